@@ -1,0 +1,1 @@
+wits_add_subfolders()

@@ -1,0 +1,57 @@
+# What every target of the project has in common.
+
+# Results must be the same bits everywhere, so the compiler may never fuse a multiply with an add.
+function(wits_configure target)
+    set_target_properties(${target} PROPERTIES
+        C_STANDARD 11 C_STANDARD_REQUIRED ON C_EXTENSIONS OFF CXX_STANDARD 17
+        C_VISIBILITY_PRESET hidden CXX_VISIBILITY_PRESET hidden POSITION_INDEPENDENT_CODE ON)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W3 /fp:precise)
+        return()
+    endif()
+    target_compile_options(${target} PRIVATE
+        -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow -Wvla
+        $<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes> $<$<BOOL:${WITS_WERROR}>:-Werror>)
+    if(WITS_SANITIZE)
+        target_compile_options(${target} PRIVATE
+            -fsanitize=${WITS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+        target_link_options(${target} PUBLIC -fsanitize=${WITS_SANITIZE})
+    endif()
+endfunction()
+
+# Every C and C++ file in the current folder and below it.
+function(wits_sources variable)
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS *.c *.cpp)
+    set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+function(wits_add_folders switch)
+    foreach(folder ${ARGN})
+        if(${switch} AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+            add_subdirectory(${folder})
+        endif()
+    endforeach()
+endfunction()
+
+# Adds each folder in the current one that has a CMakeLists.txt.
+function(wits_add_subfolders)
+    file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+    foreach(list ${lists})
+        get_filename_component(folder ${list} DIRECTORY)
+        add_subdirectory(${folder})
+    endforeach()
+endfunction()
+
+# Makes wits::NAME from the current folder. Its header is include/wits/adapters/NAME.h; the rest is what it links.
+function(wits_add_adapter name)
+    wits_sources(sources)
+    add_library(wits_${name} STATIC ${sources})
+    add_library(wits::${name} ALIAS wits_${name})
+    wits_configure(wits_${name})
+    target_link_libraries(wits_${name} PUBLIC wits::wits PRIVATE ${ARGN})
+    set_property(GLOBAL APPEND PROPERTY WITS_ADAPTER_TARGETS wits_${name})
+endfunction()
+
+function(wits_skip_adapter name package)
+    message(STATUS "wits: leaving out the ${name} adapter, which needs ${package}")
+endfunction()

@@ -1,0 +1,62 @@
+// Definitions: loading schemas, trees, queries, archetypes and agents, replacing them, and spawning agents by name.
+#pragma once
+#include "wits/entity.h"
+
+/// Adds a document's definitions: all of them, or none if any is faulty. Each problem is noted in the document, and
+/// wits_last_error has the first. Register the types that it uses first. The document may be destroyed afterwards.
+/// The sections `include`, `scripts` and `scene` belong to the adapters and the sandbox, and are passed over.
+WITS_API wits_result wits_load(wits_world* world, wits_document* document);
+
+/// Loads what wits_document_bake wrote.
+WITS_API wits_result wits_load_baked(wits_world* world, const void* bytes, size_t size);
+
+/// Registers types as part of a reload, which undoes that if it fails.
+typedef wits_result wits_prepare_fn(void* user, wits_world* world, wits_document* document);
+
+/// Replaces every definition with the document's, between steps, all or nothing. Agents whose tree or archetype changed
+/// are aborted and restarted; key values and perception memory are kept. `prepare` may be null.
+WITS_API wits_result wits_reload(wits_world* world, wits_document* document, wits_prepare_fn* prepare, void* user);
+
+enum {
+    WITS_CHANGE_BRAIN_RESTARTED, ///< Its tree or archetype changed.
+    WITS_CHANGE_BRAIN_DROPPED,   ///< Its tree or archetype is gone, or no longer fits its blackboard.
+    WITS_CHANGE_KEY_DROPPED,     ///< The key is gone, or has another type.
+    WITS_CHANGE_WORK_DROPPED,    ///< A query, an AI task or a sense whose definition is gone or changed.
+};
+
+typedef struct wits_change {
+    uint32_t kind;
+    uint32_t reserved;
+    wits_entity agent;
+    wits_name name; ///< The definition or key.
+} wits_change;
+
+/// What the latest reload or restore had to restart or drop. Valid until the next one.
+WITS_API const wits_change* wits_changes(const wits_world* world, uint32_t* count);
+
+/// The names in a section in order of loading, then zero.
+WITS_API wits_name wits_definition_at(const wits_world* world, uint32_t section, uint32_t index);
+
+/// A definition as it was written, or null. Valid until the next reload.
+WITS_API const wits_element* wits_definition_element(const wits_world* world, uint32_t section, wits_name name);
+
+/// Writes the entity properties that the agent definition gives over those in `desc`.
+WITS_API wits_result wits_agent_properties(wits_world* world, wits_name agent, wits_entity_desc* desc);
+
+/// The schema that the definition's agents get.
+WITS_API wits_name wits_agent_schema(const wits_world* world, wits_name agent);
+
+/// Creates an entity from `desc`, with the definition's blackboard, senses, trackers, mover and brain.
+/// A null `desc` stands for the defaults with the definition's properties.
+WITS_API wits_result wits_spawn(wits_world* world, wits_name agent, const wits_entity_desc* desc, wits_entity* entity);
+
+typedef struct wits_route_point {
+    double wait; ///< Seconds to stand there.
+    wits_vec3 point;
+    float yaw; ///< The way to face there, if `has_yaw`.
+    wits_bool has_yaw;
+    uint32_t reserved;
+} wits_route_point;
+
+/// A route's points, or null. Valid until the next reload.
+WITS_API const wits_route_point* wits_route_points(const wits_world* world, wits_name route, uint32_t* count);

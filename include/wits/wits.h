@@ -1,0 +1,9 @@
+// The whole core API. The adapters have their own headers, in wits/adapters.
+#pragma once
+#include "wits/backends.h"
+#include "wits/brain.h"
+#include "wits/debug.h"
+#include "wits/definitions.h"
+#include "wits/events.h"
+#include "wits/save.h"
+#include "wits/world.h"

@@ -1,0 +1,161 @@
+// What every part shares: memory, errors, names, time, events, types, definitions and the host's backends.
+#pragma once
+#include "base/events.h"
+#include "base/library.h"
+#include "base/names.h"
+#include "base/text.h"
+#include "base/types.h"
+#include "wits/backends.h"
+#include "wits/definitions.h"
+#include "wits/world.h"
+
+#include <float.h>
+
+// The deadline of a timer that is not set.
+#define WITSI_NEVER DBL_MAX
+#define WITSI_TIME_TOLERANCE 0.000001
+
+// The base's share of a save.
+typedef struct witsi_progress {
+    double now;
+    double now_error; // What rounding has dropped from `now` so far (Kahan's sum).
+    double dt;        // Of the current or latest step.
+    uint64_t step;
+    uint64_t rng_key;
+    uint64_t last_event, last_request, last_token, last_observer;
+} witsi_progress;
+
+// Whose callback is running. Moves, queries and AI tasks begun for that agent meanwhile belong to that token.
+typedef struct witsi_owner {
+    wits_entity agent;
+    uint64_t token;
+    bool used;
+} witsi_owner;
+
+struct witsi_base {
+    witsi_memory memory;
+    wits_world* world; // For passing on, never for looking inside.
+    witsi_progress progress;
+    uint64_t cause; // The event that the next ones name as their cause. Set it around a piece of work, and put it back.
+    witsi_owner owner;
+    uint32_t callback_depth;
+    bool stepping, faulted, scalar;
+
+    wits_settings settings;
+    uint32_t brain_count; // Budgets grow with it.
+    wits_jobs jobs;
+    wits_physics physics;
+    wits_navigation navigation;
+    void (*log)(void* user, wits_entity agent, const char* text);
+    void* log_user;
+
+    witsi_names names;
+    witsi_types types;
+    witsi_library library;
+    witsi_events events;
+    WITSI_ARRAY(wits_change) changes;
+    char error[512];
+};
+
+#define WITSI_TRY(call)                                                                                                \
+    do {                                                                                                               \
+        wits_result tried = (call);                                                                                    \
+        if (tried != WITS_OK) {                                                                                        \
+            return tried;                                                                                              \
+        }                                                                                                              \
+    } while (0)
+
+// Each records the cause for wits_last_error, and returns the result.
+wits_result witsi_fail(witsi_base* base, wits_result result, const char* format, ...) WITSI_PRINTF(3);
+wits_result witsi_no_memory(witsi_base* base);
+// Fails if the world is faulted; the second also fails inside a step or a callback.
+wits_result witsi_require_sound(witsi_base* base);
+wits_result witsi_require_idle(witsi_base* base, const char* call);
+
+void witsi_warn(witsi_base* base, wits_entity agent, const char* format, ...) WITSI_PRINTF(3);
+
+// Copies a caller's growable struct over `local`, which holds the defaults. Refuses unknown bytes that are not zero.
+wits_result witsi_desc_read(witsi_base* base, const char* what, const void* given, void* local, uint32_t local_size);
+// Copies `local` into a caller's struct of `size` bytes, and sets its struct_size.
+void witsi_desc_write(void* out, uint32_t size, const void* local, uint32_t local_size);
+
+static inline wits_name witsi_intern(witsi_base* base, const char* text)
+{
+    return text ? witsi_names_add(&base->memory, &base->names, text, strlen(text)) : 0;
+}
+
+static inline const char* witsi_text(const witsi_base* base, wits_name name)
+{
+    return witsi_names_text(&base->names, name);
+}
+
+static inline bool witsi_matches(const witsi_base* base, wits_name name, wits_name pattern)
+{
+    return pattern == 0 || name == pattern || (name != 0 && witsi_names_match(&base->names, name, pattern));
+}
+
+static inline bool witsi_is_due(double now, double deadline)
+{
+    return now >= deadline - WITSI_TIME_TOLERANCE;
+}
+
+static inline wits_request witsi_next_request(witsi_base* base)
+{
+    return ++base->progress.last_request;
+}
+
+// Gives the event its id and cause, keeps it if its kind is subscribed, calls its handler, and returns the id.
+// A handler may change anything, so emit only where the part's state is whole.
+uint64_t witsi_emit(witsi_base* base, wits_event* event);
+
+// On a hot path: witsi_wants(base, kind) ? witsi_emit(base, &(wits_event){...}) : witsi_skip_event(base).
+static inline bool witsi_wants(const witsi_base* base, uint32_t kind)
+{
+    return (base->events.wanted & WITS_EVENT_BIT(kind)) != 0;
+}
+
+static inline uint64_t witsi_skip_event(witsi_base* base)
+{
+    return ++base->progress.last_event;
+}
+
+// Brackets a call to host code that may act. Meanwhile removals wait, and step, save, restore and reload are refused.
+static inline witsi_owner witsi_callback_begin(witsi_base* base, witsi_owner owner)
+{
+    witsi_owner outer = base->owner;
+    base->owner = owner;
+    base->callback_depth++;
+    return outer;
+}
+
+static inline void witsi_callback_end(witsi_base* base, witsi_owner outer)
+{
+    base->owner = outer;
+    base->callback_depth--;
+}
+
+#define WITSI_NO_OWNER ((witsi_owner){{0}, 0, false})
+
+// The token that owns what is begun for `agent` now, or zero for the host. The part's `release` hook gets it back.
+static inline uint64_t witsi_claim_owner(witsi_base* base, wits_entity agent)
+{
+    if (base->owner.agent.id != agent.id) {
+        return 0;
+    }
+    base->owner.used = true;
+    return base->owner.token;
+}
+
+// Adds to what wits_changes reports.
+void witsi_note_change(witsi_base* base, uint32_t kind, wits_entity agent, wits_name name);
+
+// Runs a job over `count` items and waits: on the host's workers if `wide` and it has any, else here as worker 0.
+void witsi_run_job(witsi_base* base, bool wide, wits_job_fn* job, void* context, uint32_t count);
+
+static inline uint32_t witsi_worker_count(const witsi_base* base)
+{
+    return base->jobs.worker_count > 1 ? base->jobs.worker_count : 1;
+}
+
+// Whether this world may run kernels from files named *_avx2.c. Those are built only where WITSI_HAS_AVX2 is defined.
+bool witsi_use_avx2(const witsi_base* base);

@@ -1,0 +1,43 @@
+// Options structs as the C API takes them: defaults, checks, and items with bound options.
+#pragma once
+#include "base/base.h"
+
+// An option that takes its value from a key, or from a query's parameter.
+typedef struct witsi_binding {
+    const wits_option* option;
+    wits_name source;
+    bool shared; // It lies in the item's `shared` struct, not in `options`.
+} witsi_binding;
+
+struct wits_item {
+    const witsi_type* type;
+    const void* options;
+    const void* shared; // The options that its sort shares (the table named after the sort), or null.
+    uint64_t given, shared_given;
+    const witsi_binding* bindings;
+    uint32_t binding_count;
+    uint32_t state_size; // The type's memory, aligned to 8, then a double for each binding.
+    const witsi_type* shared_type;
+    wits_place place;
+};
+
+// For a wits_x_defaults function. `table` is a wits_type_desc whose options struct starts with struct_size.
+void witsi_desc_defaults(const wits_type_desc* table, void* desc, uint32_t size);
+
+// Fills `desc` with the defaults, then with what the caller gave (which may be null), and checks every option.
+wits_result witsi_desc_accept(witsi_base* base, const wits_type_desc* table, const void* given, void* desc);
+
+// Checks the numbers, choices and vectors in an options struct.
+wits_result witsi_options_check(witsi_base* base, const wits_type_desc* table, const void* values);
+
+// Whether a number fits the option. If not, `why` gets the rest of a sentence, such as "must be above 0".
+bool witsi_option_allows(const wits_option* option, double value, char* why, size_t size);
+// The nearest number that fits, for a bound option, where an error has nobody to go to.
+double witsi_option_clamp(const wits_option* option, double value);
+
+// For boolean, integer, float, seconds, choice, flags, colour, team and sense options.
+double witsi_option_load(const wits_option* option, const void* values);
+void witsi_option_store(const wits_option* option, void* values, double value);
+
+uint32_t witsi_option_size(uint32_t type);
+bool witsi_option_can_bind(const wits_option* option);

@@ -1,0 +1,81 @@
+// Reading definitions. Every function notes its problems in the document and carries on, so that one load reports all.
+#pragma once
+#include "base/options.h"
+
+// A schema's keys, or a query's parameters: what `$name` and key options may refer to.
+typedef struct witsi_symbol {
+    wits_name name;
+    uint32_t type;
+    uint32_t shared;
+    wits_name kind;
+    wits_names values; // An enum's.
+    wits_value initial;
+    wits_name declarer; // The schema that declares it.
+} witsi_symbol;
+
+typedef struct witsi_scope {
+    const witsi_symbol* symbols;
+    uint32_t count;
+} witsi_scope;
+
+struct wits_reader {
+    witsi_base* base;
+    wits_document* document;
+    witsi_arena* arena; // Lives as long as the definitions.
+    // Set these before reading a definition. With no keys, key options are not checked, as in a query.
+    // With no bindings, `$name` is refused.
+    const witsi_scope* keys;
+    const witsi_scope* bindings;
+    const char* binding_noun; // "key" or "parameter".
+    uint64_t fingerprint;     // Each item that is read adds its type.
+    wits_find_entity_fn* find_entity;
+    void* find_entity_user;
+    witsi_arena own_arena;
+};
+
+void witsi_read_error(wits_reader* reader, wits_place place, const char* format, ...) WITSI_PRINTF(3);
+void witsi_read_warning(wits_reader* reader, wits_place place, const char* format, ...) WITSI_PRINTF(3);
+// Reports `suggestion->wrong` as an unknown `what`.
+void witsi_read_unknown(wits_reader* reader, wits_place place, const char* what, const witsi_suggestion* suggestion);
+
+// Whether the element is of that kind. If not, notes that `what` must be. An absent or null element is false, silently.
+bool witsi_read_expect(wits_reader* reader, const wits_element* element, uint32_t kind, const char* what);
+
+// A scalar as a name. Zero, with a problem noted, for anything else.
+wits_name witsi_read_name(wits_reader* reader, const wits_element* element, const char* what);
+
+// Writes the table's defaults into `values`, then reads the element over them. `given` may be null.
+bool witsi_read_table(wits_reader* reader, const wits_element* element, const wits_type_desc* table, void* values,
+                      uint64_t* given);
+
+// Reads an ITEM: `wait`, `{wait: 2}` or `{wait: {time: 2}}`. Null if it is faulty.
+const wits_item* witsi_read_item(wits_reader* reader, const wits_element* element, uint32_t sort);
+// Reads a list of them, leaving out the faulty ones.
+wits_items witsi_read_items(wits_reader* reader, const wits_element* list, uint32_t sort);
+
+// The two halves of witsi_read_item, for shapes with more in them, such as a tree's node. `options` may be null.
+const witsi_type* witsi_read_type(wits_reader* reader, const char* name, wits_place place, uint32_t sort);
+const wits_item* witsi_read_item_of(wits_reader* reader, const witsi_type* type, const wits_element* options,
+                                    wits_place place);
+
+// The definition that a scalar names, or null with a problem noted.
+witsi_definition* witsi_read_reference(wits_reader* reader, const wits_element* element, uint32_t section);
+
+// A value for the symbol's type, or for the element's own shape if `symbol` is null.
+bool witsi_read_value(wits_reader* reader, const wits_element* element, const witsi_symbol* symbol, wits_value* value);
+
+const witsi_symbol* witsi_scope_find(const witsi_scope* scope, wits_name name);
+// The symbol, if the scope has it with one of the `accepts` types (zero for any). Else null, with a problem noted.
+const witsi_symbol* witsi_read_symbol(wits_reader* reader, const witsi_scope* scope, const char* noun, const char* name,
+                                      wits_place place, uint32_t accepts);
+
+// Compiles one definition, and returns what it made in the reader's arena.
+typedef const void* witsi_compile_fn(wits_reader* reader, const witsi_definition* definition, void* context);
+
+// Compiles a definition unless that was begun already, with a clean scope, and sets its fingerprint: its element,
+// and whatever was mixed into reader->fingerprint meanwhile. Returns null if it had any error.
+const void* witsi_compile(wits_reader* reader, witsi_definition* definition, witsi_compile_fn* compile, void* context);
+void witsi_compile_section(wits_reader* reader, uint32_t section, witsi_compile_fn* compile, void* context);
+
+// Covers keys, texts and shape, but not places.
+uint64_t witsi_element_hash(const wits_element* element);

@@ -1,0 +1,23 @@
+// Collects a debug snapshot. What memory does not allow is left out, and the snapshot then fails.
+#pragma once
+#include "base/base.h"
+#include "wits/debug.h"
+
+typedef struct witsi_sketch {
+    witsi_memory* memory;
+    uint32_t category; // Of what is added next.
+    WITSI_ARRAY(wits_debug_line) lines;
+    WITSI_ARRAY(wits_debug_shape) shapes;
+    witsi_arena texts;
+} witsi_sketch;
+
+void witsi_sketch_text(witsi_sketch* sketch, uint32_t color, const char* format, ...) WITSI_PRINTF(3);
+void witsi_sketch_label(witsi_sketch* sketch, uint32_t color, wits_vec3 at, const char* format, ...) WITSI_PRINTF(4);
+void witsi_sketch_line(witsi_sketch* sketch, uint32_t color, wits_vec3 from, wits_vec3 to);
+void witsi_sketch_sphere(witsi_sketch* sketch, uint32_t color, wits_vec3 centre, float radius);
+void witsi_sketch_circle(witsi_sketch* sketch, uint32_t color, wits_vec3 centre, float radius);
+void witsi_sketch_cone(witsi_sketch* sketch, uint32_t color, wits_vec3 apex, wits_vec3 direction, float length,
+                       float half_angle);
+
+void witsi_sketch_clear(witsi_sketch* sketch);
+void witsi_sketch_free(witsi_sketch* sketch);

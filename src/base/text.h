@@ -1,0 +1,35 @@
+// Text that reads and writes the same in every locale.
+#pragma once
+#include "wits/base.h"
+
+#include <stdarg.h>
+
+#if defined(__GNUC__) && !defined(_WIN32)
+#define WITSI_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define WITSI_PRINTF(format_index)
+#endif
+
+// As snprintf, with a decimal point always. Returns the length written, and never cuts a character in two.
+size_t witsi_format(char* text, size_t size, const char* format, ...) WITSI_PRINTF(3);
+size_t witsi_format_list(char* text, size_t size, const char* format, va_list arguments);
+// The same, after what `text` holds.
+void witsi_append(char* text, size_t size, const char* format, ...) WITSI_PRINTF(3);
+
+// Choices are words joined by bars. These give a word's index or -1, and the word at an index.
+int32_t witsi_choice_index(const char* choices, const char* word);
+bool witsi_choice_word(const char* choices, uint32_t index, char* word, size_t size);
+uint32_t witsi_choice_count(const char* choices);
+
+// Finds the valid name nearest to a wrong one: set `wrong`, offer each valid name, and describe the outcome.
+typedef struct witsi_suggestion {
+    const char* wrong;
+    char nearest[96];
+    uint32_t distance;
+    uint32_t offered;
+    char listing[200];
+} witsi_suggestion;
+
+void witsi_suggestion_offer(witsi_suggestion* suggestion, const char* valid);
+// Writes `unknown WHAT "wrong"; did you mean "nearest"?`, or lists the valid names when none is close.
+void witsi_suggestion_describe(const witsi_suggestion* suggestion, const char* what, char* text, size_t size);

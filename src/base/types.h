@@ -1,0 +1,49 @@
+// The registry of everything that files can name: nodes, senses, generators, tests, callbacks and plain tables.
+#pragma once
+#include "base/memory.h"
+#include "wits/options.h"
+
+typedef struct witsi_type {
+    wits_type_desc desc; // First, so that the public pointer is this one.
+    wits_name name;
+    uint32_t sort;
+    uint32_t index;        // Among the types of its sort. A sense's id.
+    const void* callbacks; // Its sort's callbacks struct, extended with zeros.
+    const void* defaults;  // An options struct that holds the defaults.
+    bool declared;         // It is a stand-in from a file's `declare`.
+} witsi_type;
+
+typedef WITSI_ARRAY(const witsi_type*) witsi_type_list;
+
+// A replaced type stays in the arena, since loaded items may point to it.
+typedef struct witsi_types {
+    witsi_type_list sorts[WITS_SORT_COUNT];
+    witsi_arena arena;
+} witsi_types;
+
+typedef struct witsi_base witsi_base;
+
+// Checks and copies a type. `callbacks` is null or starts with its struct_size; `known_size` is this library's.
+wits_result witsi_types_add(witsi_base* base, uint32_t sort, const wits_type_desc* desc, const void* callbacks,
+                            uint32_t known_size);
+const witsi_type* witsi_types_find(const witsi_types* types, uint32_t sort, wits_name name);
+
+// Registers a plain table, so that the schema, the reference and the studio list it.
+wits_result witsi_types_add_table(witsi_base* base, const wits_type_desc* table);
+
+// A host function that state refers to by name. `purpose`, such as "key", keeps one kind from being called as another.
+typedef struct witsi_callback {
+    uint32_t struct_size;
+    const char* purpose;
+    void (*function)(void);
+    void* user;
+} witsi_callback;
+
+wits_result witsi_callback_add(witsi_base* base, const char* purpose, const char* name, void (*function)(void),
+                               void* user);
+// Null, with the error set, when there is none of that name and purpose.
+const witsi_callback* witsi_callback_find(witsi_base* base, const char* purpose, wits_name name);
+
+// For undoing the registrations of a load that fails. The copy shares the types, not the lists.
+bool witsi_types_copy_lists(witsi_memory* memory, const witsi_types* types, witsi_types* copy);
+void witsi_types_free_lists(witsi_memory* memory, witsi_types* types);

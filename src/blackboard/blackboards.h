@@ -1,0 +1,119 @@
+// Blackboards: storing values, and announcing their changes to observers and brains.
+#pragma once
+#include "blackboard/schema.h"
+#include "entity/mailboxes.h"
+
+typedef struct witsi_key_set {
+    uint64_t words[WITS_MAX_KEYS / 64];
+} witsi_key_set;
+
+static inline void witsi_key_set_add(witsi_key_set* set, uint32_t key)
+{
+    set->words[key / 64] |= (uint64_t)1 << (key % 64);
+}
+
+static inline bool witsi_key_set_has(const witsi_key_set* set, uint32_t key)
+{
+    return (set->words[key / 64] >> (key % 64) & 1) != 0;
+}
+
+// A key's value. Each type's cleared value is all zeros. Every blackboard has its own copy of a shared key.
+typedef struct witsi_cell {
+    union {
+        int32_t integer; // bool, int, enum
+        float number;
+        uint64_t id; // string, name, kind, entity
+        struct {
+            wits_vec3 vector;
+            uint32_t written;
+        };
+    };
+    uint64_t cause; // Its latest key_changed event.
+} witsi_cell;
+
+typedef struct witsi_key_observer {
+    uint64_t id;
+    wits_name callback;
+    uint32_t key;
+} witsi_key_observer;
+
+typedef struct witsi_board {
+    const witsi_schema* schema; // Null when the entity has no blackboard.
+    witsi_cell* cells;
+    // A brain sets `watched`, and sets it again when it is restored. Announcing a watched key adds it to `changed` and
+    // wakes the brain, which takes it out again.
+    witsi_key_set watched, changed;
+    uint32_t pause_depth;
+    witsi_cell* cells_at_pause;
+    WITSI_ARRAY(witsi_key_observer) observers;
+} witsi_board;
+
+typedef struct witsi_announcement {
+    wits_entity agent;
+    uint32_t key;
+    uint32_t depth; // How many announcements led to it.
+    uint64_t cause;
+    witsi_cell value;
+} witsi_announcement;
+
+// The value of a shared key, for blackboards that come later.
+typedef struct witsi_shared_value {
+    wits_name declarer, key;
+    wits_name group; // Zero for a key that the whole world shares.
+    wits_value value;
+} witsi_shared_value;
+
+typedef struct witsi_blackboards {
+    witsi_entities* entities;
+    witsi_mailboxes* mailboxes;
+    witsi_table* boards;
+    witsi_roster* owners;
+    witsi_table* held; // For each entity, whether any key has ever held it. If none has, its removal clears nothing.
+    WITSI_ARRAY(witsi_shared_value) shared;
+    WITSI_ARRAY(witsi_announcement) waiting, postponed;
+    bool announcing;
+    uint32_t depth;
+} witsi_blackboards;
+
+witsi_blackboards* witsi_blackboards_open(witsi_mailboxes* mailboxes);
+void witsi_blackboards_close(witsi_blackboards* blackboards);
+void witsi_blackboards_archive(witsi_blackboards* blackboards, witsi_archive* archive);
+
+static inline witsi_board* witsi_board_at(const witsi_blackboards* blackboards, uint32_t slot)
+{
+    return witsi_record(blackboards->boards, slot);
+}
+
+wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t slot, const witsi_schema* schema);
+void witsi_board_destroy(witsi_blackboards* blackboards, uint32_t slot);
+
+// Finds an agent's key, and is false if there is none. It records no error, so jobs may call it.
+bool witsi_board_find(const witsi_blackboards* blackboards, wits_entity agent, wits_name name, witsi_board** board,
+                      uint32_t* key);
+
+wits_value witsi_board_get(const witsi_board* board, uint32_t key);
+bool witsi_board_is_set(const witsi_blackboards* blackboards, const witsi_board* board, uint32_t key);
+
+// Checks the value, stores it and announces the change, so observers run inside it. A value with no type clears.
+wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value);
+
+// Clears the agent's private keys that hold `target`.
+void witsi_board_forget(witsi_blackboards* blackboards, uint32_t slot, wits_entity target);
+
+wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t slot);
+wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t slot);
+
+// Gives the agent's group keys the values of the group that it has joined.
+void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t slot);
+
+// Clears every key that holds a dead entity, if any of the doomed was ever held.
+void witsi_blackboards_clear_dead(witsi_blackboards* blackboards);
+
+// Makes the announcements that an overlong chain put off.
+void witsi_blackboards_begin_step(witsi_blackboards* blackboards);
+
+// Reads each of the item's bound options from its key into `values`, clamped to the option's range.
+void witsi_bindings_read(const witsi_board* board, const wits_item* item, double* values);
+
+// Copies the item's own options, or its shared ones, into `copy` with `values` in place of the bound ones.
+void witsi_bindings_apply(const wits_item* item, const double* values, bool shared, void* copy);

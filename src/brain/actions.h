@@ -1,0 +1,70 @@
+// Actions: one run of a task, from `start` to `finished`. Both trees and the utility brain run tasks through these.
+//
+// An action never moves on by itself. It becomes DONE, by a callback's result, a message or wits_finish_task, and its
+// brain then calls witsi_action_finish.
+#pragma once
+#include "brain/calls.h"
+
+enum { WITSI_ACTION_IDLE, WITSI_ACTION_RUNNING, WITSI_ACTION_ABORTING, WITSI_ACTION_DONE };
+
+// Plain data inside a brain's state. Zeros are an idle action.
+typedef struct witsi_action {
+    uint64_t token;
+    uint64_t cause;      // Its task_started event, and once it is done the event that ended it.
+    double deadline;     // Its timer.
+    double abort_by;     // When a latent abort is forced to end.
+    double ticked;       // The time of its start or latest tick.
+    uint32_t first_step; // The low bits of the step in which it started.
+    uint8_t phase;
+    uint8_t result; // Once it is done.
+    bool owns;      // It began something that has to be released.
+    bool ticks;     // Its type has a `tick`.
+} witsi_action;
+
+// An action and all that goes with it. A class makes one when it needs one.
+struct witsi_site {
+    witsi_action* action;
+    const wits_item* item;
+    void* state;
+    wits_name label;      // For its events: the node's name, or its type's.
+    wits_name definition; // For its events.
+    uint32_t index;       // For its events.
+    wits_entity target;
+    wits_name behavior;
+};
+
+// Binds its options, emits task_started and calls `start`. Afterwards the action is RUNNING or DONE.
+void witsi_action_start(witsi_brain* brain, const witsi_site* site);
+
+// For an action that is RUNNING or ABORTING: fires its timer if that is due, forces the end of an overdue abort, and
+// ticks it if `thinks` and it started in an earlier step. Afterwards it may be DONE.
+void witsi_action_advance(witsi_brain* brain, const witsi_site* site, bool thinks);
+
+// Calls `abort` if it is RUNNING. Afterwards it is DONE, or ABORTING if `may_wait` and the task asked for that.
+// Without `may_wait`, an action that is ABORTING already becomes DONE. One that was DONE keeps its own result.
+void witsi_action_abort(witsi_brain* brain, const witsi_site* site, bool may_wait);
+
+// For an action that is DONE: calls `finished`, releases what it owns, emits task_finished, and returns the result.
+// The action is then IDLE, and base->cause is that event.
+wits_status witsi_action_finish(witsi_brain* brain, const witsi_site* site);
+
+// When an action that is RUNNING or ABORTING next needs witsi_action_advance, its ticks aside.
+static inline double witsi_action_deadline(const witsi_action* action)
+{
+    return action->deadline < action->abort_by ? action->deadline : action->abort_by;
+}
+
+// Call the task's `init` and `cleanup`, if it has them.
+void witsi_task_init(witsi_brain* brain, const wits_item* item, void* state);
+void witsi_task_cleanup(witsi_brain* brain, const wits_item* item, void* state);
+
+// Such as "running: 1.20 s left".
+void witsi_action_describe(witsi_brain* brain, const witsi_site* site, char* text, uint32_t size);
+
+// Hands a message to an action that observes it.
+void witsi_action_receive(witsi_brain* brain, const witsi_site* site, const wits_message* message);
+
+// Ends an action from outside its callbacks, if the token is current and the action is in `phase`.
+void witsi_action_report(witsi_brains* brains, wits_token token, uint32_t phase, wits_status result);
+
+void witsi_action_archive(witsi_archive* archive, witsi_action* action);

@@ -1,0 +1,133 @@
+// Brains: their life cycle and their turns. Trees, the utility brain and host brains are classes of brain.
+//
+// A brain sleeps until something wakes it (mailboxes.h) or the time that it asked for comes. Its deadlines are in the
+// brain's own time, which stands still while it is paused.
+#pragma once
+#include "base/sketch.h"
+#include "blackboard/blackboards.h"
+#include "wits/brain.h"
+
+typedef struct witsi_brain witsi_brain;
+typedef struct witsi_site witsi_site;
+
+typedef struct witsi_brain_class {
+    const char* name; // "tree", "utility" or "host".
+    uint32_t section; // Where its definitions are, or WITS_SECTION_COUNT for a registered type.
+    const witsi_schema* (*schema)(const void* compiled);
+    // The size of brain->state, which is zeroed before `begin`.
+    uint32_t (*state_size)(const void* compiled);
+    // At the first turn after a start, before messages are delivered.
+    void (*begin)(witsi_brain* brain);
+    // After messages are delivered. `reasons` is WITSI_WAKE_*. It ends by saying when it next needs a turn.
+    void (*turn)(witsi_brain* brain, uint32_t reasons);
+    // At a stop, if `begin` ran: aborts what runs, without waiting, and cleans up.
+    void (*end)(witsi_brain* brain);
+    // Optional. Sees each message after its observers have.
+    void (*notice)(witsi_brain* brain, const wits_message* message);
+    // Finds the running action with that token.
+    bool (*find_action)(witsi_brain* brain, uint64_t token, witsi_site* site);
+    // Visits the state of a brain that has begun. When reading, it also sets the blackboard's watched keys.
+    void (*archive)(witsi_brain* brain, witsi_archive* archive);
+    // Optional. Frees what the state points to, with no callback: after `end`, and when the world's state is closed.
+    void (*discard)(witsi_brain* brain);
+} witsi_brain_class;
+
+enum { WITSI_BRAIN_TREE, WITSI_BRAIN_UTILITY, WITSI_BRAIN_HOST, WITSI_BRAIN_CLASS_COUNT };
+
+typedef struct witsi_message_observer {
+    uint64_t id;
+    wits_name type;
+    wits_request request;
+    uint64_t token;     // The action that it belongs to, or zero for the host's.
+    wits_name callback; // The host's.
+} witsi_message_observer;
+
+// An entry of an agent's `inbox`.
+typedef struct witsi_inbox_rule {
+    wits_name type, payload_key, sender_key, flag_key;
+} witsi_inbox_rule;
+
+// What few brains need, kept apart so that the rest stay small.
+typedef struct witsi_brain_extras witsi_brain_extras;
+
+struct witsi_brain {
+    struct witsi_brains* brains;
+    witsi_base* base;
+    witsi_body* body;
+    witsi_board* board;
+    witsi_mailbox* mailbox;
+    const witsi_brain_class* type; // Null when the entity has no brain.
+    const void* compiled;          // Its definition, as its class compiled it.
+    void* state;
+    wits_name name; // Of the definition.
+    double now;     // The brain's time, during a turn or a stop.
+    double wake_at; // In the brain's time.
+    uint8_t class_index;
+    bool begun;
+    bool busy;        // Its class's code is running.
+    bool polls;       // It wants a turn at each think.
+    uint8_t requests; // What its own callbacks asked for, to be done when its class's code returns.
+    WITSI_ARRAY(witsi_message_observer) observers;
+    witsi_brain_extras* extras;
+};
+
+typedef struct witsi_brains {
+    witsi_entities* entities;
+    witsi_mailboxes* mailboxes;
+    witsi_blackboards* blackboards;
+    witsi_table* records;
+    witsi_roster* members; // The entities whose record is in use.
+    witsi_alarms* alarms;
+    witsi_roster* alarmed;
+    const witsi_brain_class* classes[WITSI_BRAIN_CLASS_COUNT];
+    void* class_state[WITSI_BRAIN_CLASS_COUNT]; // Whatever a class keeps for the whole world.
+    // The world's, to reach the parts that hold what a token owns. A token of zero says that the brain has stopped.
+    void (*release)(wits_world* world, wits_entity agent, uint64_t token);
+} witsi_brains;
+
+witsi_brains* witsi_brains_open(witsi_blackboards* blackboards);
+void witsi_brains_close(witsi_brains* brains);
+void witsi_brains_archive(witsi_brains* brains, witsi_archive* archive);
+void witsi_brains_step(witsi_brains* brains);
+void witsi_brains_remove(witsi_brains* brains, uint32_t slot);
+
+static inline witsi_brain* witsi_brain_at(const witsi_brains* brains, uint32_t slot)
+{
+    return witsi_record(brains->records, slot);
+}
+
+// The entity's brain if it has one of that class, else null.
+witsi_brain* witsi_brain_of(const witsi_brains* brains, wits_entity agent, uint32_t class_index);
+
+static inline uint32_t witsi_brain_slot(const witsi_brain* brain)
+{
+    return witsi_slot(brain->body->id);
+}
+
+// Whether a callback has stopped, paused or destroyed the agent. Its class then starts nothing more, and returns from
+// `turn` in a state that `end` can unwind and that a later turn can go on from. That turn comes when a pause ends.
+static inline bool witsi_brain_halted(const witsi_brain* brain)
+{
+    return brain->requests != 0 || brain->mailbox->holds != 0 || !brain->body->alive;
+}
+
+// Says when the next turn is needed: when `deadline` is due, and also at each think if `polls`.
+// A deadline that is due already gives a turn in the next step.
+void witsi_brain_sleep(witsi_brain* brain, double deadline, bool polls);
+
+// Whether this step is one in which polls, ticks and services run.
+static inline bool witsi_brain_thinks(const witsi_brain* brain)
+{
+    return brain->body->think_interval <= 0 || witsi_thinks_now(brain->brains->entities, brain->body);
+}
+
+// The brain's time of the first think at which `deadline` is due.
+double witsi_brain_think_after(const witsi_brain* brain, double deadline);
+
+// From the brain's own code, these take effect when that returns.
+void witsi_brain_start(witsi_brain* brain);
+void witsi_brain_stop(witsi_brain* brain, wits_name reason);
+void witsi_brain_restart(witsi_brain* brain);
+void witsi_brain_pause(witsi_brain* brain, wits_name reason);
+
+wits_result witsi_brain_assign(witsi_brains* brains, uint32_t slot, uint32_t class_index, wits_name name, bool start);

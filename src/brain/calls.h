@@ -1,0 +1,44 @@
+// Calling a node's callbacks.
+//
+// An item's state is `item->state_size` bytes: the type's memory, then the values of its bound options.
+#pragma once
+#include "brain/brains.h"
+
+// Lives on the stack for the length of one callback, or of several in a row.
+typedef struct witsi_frame {
+    wits_call call; // A class may fill in `dt`, `target` and `behavior`.
+    witsi_brain* brain;
+    double* deadline;            // Where wits_call_set_timer writes, if the node can have a timer.
+    struct witsi_action* action; // For a task.
+    witsi_owner outer;
+    _Alignas(8) uint8_t options[WITS_MAX_OPTIONS_SIZE];
+} witsi_frame;
+
+// Reads the item's bound options into its state. Do it when its node is entered, or before each condition.
+static inline void witsi_item_bind(const witsi_brain* brain, const wits_item* item, void* state)
+{
+    if (item->binding_count > 0) {
+        witsi_bindings_read(brain->board, item, (double*)((uint8_t*)state + item->state_size) - item->binding_count);
+    }
+}
+
+// The item's own options, or its shared ones, as last bound. `copy` is used if any is bound.
+static inline const void* witsi_item_bound(const wits_item* item, const void* state, bool shared, void* copy)
+{
+    if (item->binding_count == 0) {
+        return shared ? item->shared : item->options;
+    }
+    const double* values = (const double*)((const uint8_t*)state + item->state_size) - item->binding_count;
+    witsi_bindings_apply(item, values, shared, copy);
+    return copy;
+}
+
+// Between these two, call the type's callbacks with &frame->call. What they begin belongs to `token`, or to the brain
+// if that is zero. The second returns whether they began anything that the token owns.
+void witsi_frame_open(witsi_frame* frame, witsi_brain* brain, const wits_item* item, void* state, uint64_t token);
+bool witsi_frame_close(witsi_frame* frame);
+
+// The owner of what a brain begins outside its tasks. It is released when the brain stops.
+#define WITSI_BRAIN_TOKEN UINT64_MAX
+
+void witsi_item_archive(witsi_archive* archive, const wits_item* item, void* state);

@@ -1,0 +1,174 @@
+// The entity store.
+//
+// An id is a creation serial above a slot. Serials are never reused, so comparing ids gives entity order, for dead
+// entities too. Slots are reused, and index each part's tables. An entity's rank is its place in entity order.
+#pragma once
+#include "base/archive.h"
+#include "entity/grid.h"
+#include "entity/tables.h"
+
+#define WITSI_SLOT_BITS 24
+#define WITSI_NO_SLOT UINT32_MAX
+
+typedef struct witsi_body {
+    wits_entity id; // Zero in a free slot.
+    bool alive;     // False from its destruction until its removal.
+    bool is_character, use_known_positions;
+    bool watched;
+    uint32_t rank;
+    wits_vec3 position, forward, velocity;
+    wits_vec3 look_direction; // Zero follows `forward`.
+    float radius, height, eye_height, visibility;
+    int32_t team;
+    double think_interval;
+    wits_name name, kind, group;
+    WITSI_ARRAY(wits_name) tags;
+    uint64_t brain_stream, query_stream;
+} witsi_body;
+
+typedef struct witsi_entities {
+    witsi_base* base;
+    witsi_table* bodies;
+    uint32_t slot_count; // Every slot below it has a record in each table.
+    uint32_t live_count;
+    uint64_t last_serial;
+    WITSI_ARRAY(uint32_t) free_slots;
+    WITSI_ARRAY(uint32_t) order; // The slot of each rank, or WITSI_NO_SLOT where an entity was removed.
+    witsi_roster* everyone;      // All that are not yet removed.
+    witsi_roster* doomed;        // Destroyed, but not yet removed.
+
+    // The index of positions behind witsi_entities_near. Whoever moves an entity marks it stale.
+    bool index_stale;
+    witsi_grid index;
+
+    witsi_table tables[24];
+    witsi_roster rosters[32];
+    witsi_alarms alarms[12];
+    uint32_t table_count, roster_count, alarms_count;
+} witsi_entities;
+
+witsi_entities* witsi_entities_open(witsi_base* base);
+void witsi_entities_close(witsi_entities* entities);
+void witsi_entities_archive(witsi_entities* entities, witsi_archive* archive);
+
+// For a part that is opening, before any entity exists.
+witsi_table* witsi_entities_add_table(witsi_entities* entities, uint32_t record_size);
+witsi_roster* witsi_entities_add_roster(witsi_entities* entities);
+witsi_alarms* witsi_entities_add_alarms(witsi_entities* entities);
+
+// `desc` has been checked.
+wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_desc* desc, wits_entity* entity);
+wits_result witsi_body_assign(witsi_entities* entities, witsi_body* body, const wits_entity_desc* desc);
+void witsi_entities_doom(witsi_entities* entities, witsi_body* body);
+// The last step of removal, after every part has let go.
+void witsi_entities_remove(witsi_entities* entities, uint32_t slot);
+// Takes back the newest entity, serial and all, as if it had never been created.
+void witsi_entities_uncreate(witsi_entities* entities, uint32_t slot);
+// Closes the gaps in the ranks if there are many. Never during a walk.
+void witsi_entities_compact(witsi_entities* entities);
+
+static inline uint32_t witsi_slot(wits_entity entity)
+{
+    return (uint32_t)(entity.id & ((1u << WITSI_SLOT_BITS) - 1));
+}
+
+static inline witsi_body* witsi_body_at(const witsi_entities* entities, uint32_t slot)
+{
+    return witsi_record(entities->bodies, slot);
+}
+
+// The entity's body until it is removed, else null. An entity's own parts still work while it is being removed.
+static inline witsi_body* witsi_body_present(const witsi_entities* entities, wits_entity entity)
+{
+    uint32_t slot = witsi_slot(entity);
+    witsi_body* body = entity.id != 0 && slot < entities->slot_count ? witsi_body_at(entities, slot) : NULL;
+    return body && body->id.id == entity.id ? body : NULL;
+}
+
+// The body of a live entity, else null.
+static inline witsi_body* witsi_body_of(const witsi_entities* entities, wits_entity entity)
+{
+    witsi_body* body = witsi_body_present(entities, entity);
+    return body && body->alive ? body : NULL;
+}
+
+// What an entry point starts with: fails if the world is faulted or the entity is not alive.
+wits_result witsi_require_alive(const witsi_entities* entities, wits_entity entity);
+
+static inline wits_vec3 witsi_centre(const witsi_body* body)
+{
+    return witsi_raise(body->position, body->height * 0.5f);
+}
+
+static inline wits_vec3 witsi_eye(const witsi_body* body)
+{
+    return witsi_raise(body->position, body->eye_height);
+}
+
+static inline wits_vec3 witsi_look(const witsi_body* body)
+{
+    return witsi_is_zero(body->look_direction) ? body->forward : body->look_direction;
+}
+
+bool witsi_has_tag(const witsi_entities* entities, const witsi_body* body, wits_name tag);
+
+// An entity's name, or "#serial", for messages.
+typedef struct witsi_label {
+    char text[64];
+} witsi_label;
+
+witsi_label witsi_entity_label(const witsi_entities* entities, wits_entity entity);
+
+// Whether this step is one of the entity's staggered thinks, and the world time from which the next one is due.
+bool witsi_thinks_now(const witsi_entities* entities, const witsi_body* body);
+double witsi_next_think(const witsi_entities* entities, const witsi_body* body);
+
+typedef WITSI_ARRAY(wits_entity) witsi_entity_list;
+
+// Appends the live entities whose position is within `radius` of `point`, in entity order. Only on the stepping thread.
+bool witsi_entities_near(witsi_entities* entities, wits_vec3 point, float radius, witsi_entity_list* found);
+
+static inline bool witsi_roster_has(const witsi_entities* entities, const witsi_roster* roster, uint32_t slot)
+{
+    uint32_t rank = witsi_body_at(entities, slot)->rank;
+    return (roster->words.items[rank / 64] >> (rank % 64) & 1) != 0;
+}
+
+static inline void witsi_roster_put(const witsi_entities* entities, witsi_roster* roster, uint32_t slot, bool member)
+{
+    uint32_t rank = witsi_body_at(entities, slot)->rank;
+    uint64_t* word = &roster->words.items[rank / 64];
+    uint64_t bit = (uint64_t)1 << (rank % 64);
+    if (((*word & bit) != 0) != member) {
+        *word ^= bit;
+        roster->count = member ? roster->count + 1 : roster->count - 1;
+    }
+}
+
+// The slot of the first member whose rank is at least `*rank`, which then moves past it. WITSI_NO_SLOT at the end.
+static inline uint32_t witsi_roster_next(const witsi_entities* entities, const witsi_roster* roster, uint32_t* rank)
+{
+    uint32_t end = roster->count > 0 ? entities->order.count : 0;
+    for (uint32_t at = *rank; at < end; at = (at | 63) + 1) {
+        uint64_t later = roster->words.items[at / 64] >> (at % 64);
+        if (later != 0) {
+            at += witsi_lowest_bit(later);
+            *rank = at + 1;
+            return entities->order.items[at];
+        }
+    }
+    return WITSI_NO_SLOT;
+}
+
+// Walks a roster in entity order. Members may come and go meanwhile: one added ahead of the walk is visited.
+// NOLINTBEGIN(bugprone-macro-parentheses): `slot` is declared here
+#define WITSI_EACH(entities, roster, slot)                                                                             \
+    for (uint32_t slot##_rank = 0, slot = witsi_roster_next(entities, roster, &slot##_rank); slot != WITSI_NO_SLOT;    \
+         slot = witsi_roster_next(entities, roster, &slot##_rank))
+// NOLINTEND(bugprone-macro-parentheses)
+
+// Visits a roster's members. Then visit each one's record, with WITSI_EACH.
+void witsi_archive_roster(witsi_archive* archive, const witsi_entities* entities, witsi_roster* roster);
+
+// Clears the deadlines that are due, and adds their entities to `due`.
+void witsi_alarms_ring(const witsi_entities* entities, witsi_alarms* alarms, witsi_roster* due);

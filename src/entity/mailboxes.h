@@ -1,0 +1,75 @@
+// How the lower parts reach a brain: its message queue, waking it, and holding it paused.
+#pragma once
+#include "entity/entities.h"
+#include "wits/messages.h"
+
+// Why a brain has a turn.
+enum {
+    WITSI_WAKE_START = 1 << 0,
+    WITSI_WAKE_ALARM = 1 << 1, // The time that it asked for has come.
+    WITSI_WAKE_MESSAGE = 1 << 2,
+    WITSI_WAKE_KEY = 1 << 3,        // A key that it watches has changed.
+    WITSI_WAKE_TASK = 1 << 4,       // A task was finished from outside its turn.
+    WITSI_WAKE_PERCEPTION = 1 << 5, // Its listener fired perception_updated.
+    WITSI_WAKE_REQUEST = 1 << 6,    // A rethink, a new dynamic subtree, or the end of a pause.
+};
+
+// Why a brain is paused.
+enum { WITSI_HOLD_PAUSE = 1 << 0, WITSI_HOLD_LOCK = 1 << 1, WITSI_HOLD_AI_TASK = 1 << 2 };
+
+typedef struct witsi_letter {
+    wits_message message;
+    uint64_t cause;
+} witsi_letter;
+
+typedef struct witsi_mailbox {
+    bool open;           // The entity has a brain that is started.
+    uint8_t holds;       // WITSI_HOLD_*.
+    uint8_t reasons;     // WITSI_WAKE_*, since its last turn.
+    uint64_t wake_cause; // The event behind the latest of them.
+    double held_since;
+    double time_held; // The brain's time is the world's less this.
+    WITSI_ARRAY(witsi_letter) queue;
+} witsi_mailbox;
+
+typedef struct witsi_mailboxes {
+    witsi_entities* entities;
+    witsi_table* boxes;
+    witsi_roster* awake;
+} witsi_mailboxes;
+
+witsi_mailboxes* witsi_mailboxes_open(witsi_entities* entities);
+void witsi_mailboxes_close(witsi_mailboxes* mailboxes);
+void witsi_mailboxes_remove(witsi_mailboxes* mailboxes, uint32_t slot);
+void witsi_mailboxes_archive(witsi_mailboxes* mailboxes, witsi_archive* archive);
+
+static inline witsi_mailbox* witsi_mailbox_at(const witsi_mailboxes* mailboxes, uint32_t slot)
+{
+    return witsi_record(mailboxes->boxes, slot);
+}
+
+// Gives a started brain a turn: in this step if its turn is still to come, else in the next. Notes base->cause.
+static inline void witsi_wake(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t reason)
+{
+    witsi_mailbox* box = witsi_mailbox_at(mailboxes, slot);
+    if (box->open) {
+        box->reasons |= (uint8_t)reason;
+        box->wake_cause = mailboxes->entities->base->cause;
+        witsi_roster_put(mailboxes->entities, mailboxes->awake, slot, true);
+    }
+}
+
+// Queues a checked message, within the limit.
+wits_result witsi_post(witsi_mailboxes* mailboxes, wits_entity target, const wits_message* message);
+
+// Queues one of wits' own messages, such as "move_finished", if the agent has a started brain. No limit applies.
+void witsi_post_built_in(witsi_mailboxes* mailboxes, wits_entity agent, const char* type, wits_request request,
+                         bool success, const char* payload);
+
+// Sets or lifts one hold. The brain's time stands still while there is any.
+void witsi_hold(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t hold, bool held);
+
+static inline double witsi_mailbox_time(const witsi_mailbox* box, double now)
+{
+    return (box->holds ? box->held_since : now) - box->time_held;
+}

@@ -1,0 +1,38 @@
+# Each FOLDER/test_NAME.c is one cmocka program, linked with the folder's other C files and with support/.
+# A folder with its own CMakeLists.txt adds other kinds of test.
+find_library(CMOCKA_LIBRARY cmocka)
+if(NOT CMOCKA_LIBRARY OR NOT TARGET wits::yaml)
+    message(STATUS "wits: leaving out the tests, which need libcmocka-dev and libyaml-dev")
+    return()
+endif()
+
+get_property(adapters GLOBAL PROPERTY WITS_ADAPTER_TARGETS)
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(test_support STATIC ${support_sources})
+wits_configure(test_support)
+target_include_directories(test_support PUBLIC . ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/src)
+target_compile_definitions(test_support PUBLIC
+    PROJECT_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}" _POSIX_C_SOURCE=200809L)
+target_link_libraries(test_support PUBLIC $<TARGET_NAME_IF_EXISTS:wits_sandbox> ${adapters} ${CMOCKA_LIBRARY})
+
+file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+foreach(program ${programs})
+    string(REGEX REPLACE "/.*" "" folder ${program})
+    string(REGEX REPLACE ".*/test_(.*)\\.c" "${folder}_\\1" name ${program})
+    if(NOT TARGET test_${folder}_helpers)
+        file(GLOB helpers CONFIGURE_DEPENDS ${folder}/*.c)
+        list(FILTER helpers EXCLUDE REGEX "/test_[^/]*\\.c$")
+        if(helpers)
+            add_library(test_${folder}_helpers STATIC ${helpers})
+            wits_configure(test_${folder}_helpers)
+            target_link_libraries(test_${folder}_helpers PUBLIC test_support)
+        endif()
+    endif()
+    add_executable(test_${name} ${program})
+    wits_configure(test_${name})
+    target_link_libraries(test_${name} PRIVATE $<TARGET_NAME_IF_EXISTS:test_${folder}_helpers> test_support)
+    add_test(NAME ${name} COMMAND test_${name})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+endforeach()
+
+wits_add_subfolders()
