@@ -1,0 +1,10 @@
+find_path(YAML_INCLUDE_DIR yaml.h)
+find_library(YAML_LIBRARY yaml)
+if(NOT YAML_INCLUDE_DIR OR NOT YAML_LIBRARY)
+    wits_skip_adapter(yaml libyaml-dev)
+    return()
+endif()
+
+wits_add_adapter(yaml ${YAML_LIBRARY})
+target_include_directories(wits_yaml SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
+target_compile_definitions(wits_yaml PRIVATE _XOPEN_SOURCE=700)

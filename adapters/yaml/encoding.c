@@ -1,0 +1,107 @@
+#include "encoding.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+enum { BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd };
+
+typedef struct input {
+    const uint8_t* at;
+    const uint8_t* end;
+    bool is_utf16;
+    bool is_big_endian;
+} input;
+
+// What Windows puts where Latin-1 has control characters: curly quotes, dashes and the like.
+static const uint16_t windows_1252[32] = {
+    0x20ac, 0xfffd, 0x201a, 0x0192, 0x201e, 0x2026, 0x2020, 0x2021, 0x02c6, 0x2030, 0x0160,
+    0x2039, 0x0152, 0xfffd, 0x017d, 0xfffd, 0xfffd, 0x2018, 0x2019, 0x201c, 0x201d, 0x2022,
+    0x2013, 0x2014, 0x02dc, 0x2122, 0x0161, 0x203a, 0x0153, 0xfffd, 0x017e, 0x0178,
+};
+
+static uint32_t peek_unit(const input* in)
+{
+    return in->is_big_endian ? (uint32_t)in->at[0] << 8 | in->at[1] : (uint32_t)in->at[1] << 8 | in->at[0];
+}
+
+static uint32_t next_utf16(input* in)
+{
+    if (in->end - in->at < 2) {
+        in->at = in->end;
+        return REPLACEMENT;
+    }
+    uint32_t unit = peek_unit(in);
+    in->at += 2;
+    if (unit < 0xd800 || unit > 0xdfff) {
+        return unit;
+    }
+    if (unit > 0xdbff || in->end - in->at < 2 || (peek_unit(in) & 0xfc00) != 0xdc00) {
+        return REPLACEMENT;
+    }
+    uint32_t low = peek_unit(in);
+    in->at += 2;
+    return 0x10000 + ((unit & 0x3ff) << 10 | (low & 0x3ff));
+}
+
+// A byte that starts no valid UTF-8 sequence is taken as Latin-1.
+static uint32_t next_utf8(input* in)
+{
+    static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
+    uint32_t lead = *in->at++;
+    if (lead < 0x80) {
+        return lead;
+    }
+    int following = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
+    bool valid = lead >= 0xc0 && lead < 0xf8 && in->end - in->at >= following;
+    uint32_t code = lead & (0x3fu >> following);
+    for (int i = 0; valid && i < following; i++) {
+        valid = (in->at[i] & 0xc0) == 0x80;
+        code = code << 6 | (in->at[i] & 0x3fu);
+    }
+    if (valid && code >= smallest[following] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff)) {
+        in->at += following;
+        return code;
+    }
+    return lead < 0xa0 ? windows_1252[lead - 0x80] : lead;
+}
+
+static char* put_utf8(char* out, uint32_t code)
+{
+    static const uint32_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+    int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+    *out++ = (char)(leads[following] | code >> (6 * following));
+    while (following-- > 0) {
+        *out++ = (char)(0x80 | (code >> (6 * following) & 0x3f));
+    }
+    return out;
+}
+
+// Without a mark, UTF-16 shows by the zero half of its first character.
+static input open_input(const uint8_t* bytes, size_t size)
+{
+    bool little = size >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] != 0 && bytes[1] == 0));
+    bool big = size >= 2 && ((bytes[0] == 0xfe && bytes[1] == 0xff) || (bytes[0] == 0 && bytes[1] != 0));
+    return (input){bytes, bytes + size, little || big, big};
+}
+
+char* witsi_yaml_decode(const char* bytes, size_t size, size_t* length)
+{
+    char* text = malloc(size * 3 + 1);
+    if (!text) {
+        return NULL;
+    }
+    char* out = text;
+    uint32_t previous = 0;
+    for (input in = open_input((const uint8_t*)bytes, size); in.at < in.end;) {
+        uint32_t code = in.is_utf16 ? next_utf16(&in) : next_utf8(&in);
+        bool dropped = (code == BYTE_ORDER_MARK && out == text) || (code == '\n' && previous == '\r');
+        if (!dropped) {
+            out = put_utf8(out, code == '\r' ? '\n' : code);
+        }
+        previous = code;
+    }
+    *out = 0;
+    *length = (size_t)(out - text);
+    return text;
+}
