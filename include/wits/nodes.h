@@ -61,9 +61,10 @@ typedef struct wits_task_callbacks {
 
 /// When an observing decorator's condition is looked at again. Zero means polled.
 enum {
-    WITS_OBSERVES_POLLING = 1 << 0, ///< In every step.
-    WITS_OBSERVES_KEYS = 1 << 1,    ///< When a key that its options name, or are bound to, has changed.
-    WITS_OBSERVES_TIMER = 1 << 2,   ///< When its timer is due.
+    WITS_OBSERVES_POLLING = 1 << 0,   ///< In every step.
+    WITS_OBSERVES_KEYS = 1 << 1,      ///< When a key that its options name, or are bound to, has changed.
+    WITS_OBSERVES_TIMER = 1 << 2,     ///< When its timer is due.
+    WITS_OBSERVES_COOLDOWNS = 1 << 3, ///< When one of the brain's tag cooldowns is set or runs out.
 };
 
 typedef struct wits_decorator_callbacks {
@@ -80,6 +81,9 @@ typedef struct wits_decorator_callbacks {
     wits_status (*result)(const wits_call* call, wits_status result);
     void (*init)(const wits_call* call);
     void (*cleanup)(const wits_call* call);
+    /// Its node counts as a success when it is rejected or aborts itself, neither of which reaches `result`.
+    wits_bool excuses;
+    uint32_t reserved;
 } wits_decorator_callbacks;
 
 typedef struct wits_service_callbacks {
