@@ -1,0 +1,122 @@
+// What the verbs of the `wits` command share. To add a verb, write cli/verb_NAME.c with a `cli_verb cli_NAME`: the
+// build finds it by its file name.
+#pragma once
+#include "sandbox/sandbox.h"
+
+#include <stdio.h>
+
+enum { CLI_OK = 0, CLI_FAILED = 1, CLI_BAD_INPUT = 2 };
+
+// A flag's type, and what holds its value.
+enum {
+    CLI_SWITCH, // bool.
+    CLI_TEXT,   // const char*.
+    CLI_TEXTS,  // cli_texts: the flag may be repeated.
+    CLI_WHOLE,  // uint64_t.
+    CLI_NUMBER, // double.
+};
+
+#define CLI_MAX_TEXTS 16
+
+typedef struct cli_texts {
+    const char* items[CLI_MAX_TEXTS];
+    uint32_t count;
+} cli_texts;
+
+typedef struct cli_flag {
+    const char* name; // Without the dashes.
+    uint32_t type;
+    void* value;             // Keeps what it holds unless the flag is given.
+    const char* placeholder; // Such as "FILE".
+    const char* help;
+    double min, max; // Inclusive limits of a number, in force when min < max.
+} cli_flag;
+
+typedef struct cli_verb {
+    const char* name;
+    const char* operands; // Such as "FILE...".
+    const char* summary;  // One line.
+    const char* details;  // More for --help. May be null.
+    uint32_t min_operands, max_operands;
+    // Gets the arguments after the verb's name, and returns the exit status.
+    int (*run)(const struct cli_verb* verb, int count, char** arguments);
+} cli_verb;
+
+// Reads the flags, moves the operands to the front of `arguments` and returns how many there are.
+// It ends the process after --help, or after saying what is wrong with the usage.
+uint32_t cli_parse(const cli_verb* verb, const cli_flag* flags, uint32_t flag_count, int count, char** arguments);
+
+// The valid name that a mistyped one is nearest to, or null if none is near.
+const char* cli_nearest(const char* name, const char* const* valid, uint32_t count);
+
+// The terminal. Control characters in what these write are spelled out.
+
+// Writes `wits: message` to standard error, and returns CLI_BAD_INPUT.
+int cli_error(const char* format, ...) SANDBOX_PRINTF(1);
+void cli_print(FILE* stream, const char* format, ...) SANDBOX_PRINTF(2);
+void cli_print_problems(wits_document* document);
+
+// Shows how far long work is, if standard error is a terminal. The next thing printed takes the line away.
+void cli_progress(const char* what, uint64_t done, uint64_t total);
+void cli_progress_end(void);
+
+// Seconds on a clock that only runs forwards.
+double cli_clock(void);
+void cli_sleep(double seconds);
+
+// After the first call, Ctrl-C sets this rather than ending the process.
+bool cli_interrupted(void);
+
+// Files. Each says what is wrong before it returns false.
+
+bool cli_read_file(const char* path, sandbox_text* bytes);
+
+// A file that is written beside its target, and takes its place only once it is whole. `-` is standard output.
+typedef struct cli_output {
+    FILE* stream;
+    const char* path;
+    char* target;    // The path with its links followed.
+    char* temporary; // Null when the target is written directly, as a pipe or a device is.
+    int error;
+} cli_output;
+
+bool cli_output_open(cli_output* output, const char* path);
+// A wits_write_fn. A failure is reported by cli_output_commit.
+bool cli_output_write(void* output, const void* bytes, size_t size);
+// Both close it, and do nothing to one that is all zeros.
+bool cli_output_commit(cli_output* output);
+void cli_output_discard(cli_output* output);
+
+bool cli_write_file(const char* path, const sandbox_text* bytes);
+
+// Opening scenes.
+
+// The flags of every verb that opens a scene. Start from zeros.
+typedef struct cli_scene {
+    cli_texts plugins;
+    uint64_t seed;
+    uint64_t threads;
+    bool scalar;
+    bool no_cache;
+    wits_plugin_fn* registrars[CLI_MAX_TEXTS];
+} cli_scene;
+
+// clang-format off
+#define CLI_LOAD_FLAGS(scene)                                                                                          \
+    {"plugin", CLI_TEXTS, &(scene).plugins, "LIB", "A shared library that registers a game's own C nodes", 0, 0},      \
+    {"no-cache", CLI_SWITCH, &(scene).no_cache, NULL, "Build the navmesh afresh, and keep no copy", 0, 0}
+#define CLI_RUN_FLAGS(scene)                                                                                           \
+    {"seed", CLI_WHOLE, &(scene).seed, "N", "Seeds every random choice (default 0)", 0, 0},                            \
+    {"threads", CLI_WHOLE, &(scene).threads, "N", "Threads to step on (default 1)", 1, WITS_MAX_WORKERS},              \
+    {"scalar", CLI_SWITCH, &(scene).scalar, NULL, "Use no SIMD", 0, 0},                                                \
+    CLI_LOAD_FLAGS(scene)
+// clang-format on
+
+// Loads the plugins, and fills in a desc that prints problems, warnings and progress. Its `user` is `scene`.
+bool cli_scene_desc(cli_scene* scene, const char* path, sandbox_desc* desc);
+
+// The user's folder for built navmeshes, made if need be, or null.
+const char* cli_cache_folder(void);
+
+// Changes whenever one of the scene's files does.
+uint64_t cli_files_stamp(const sandbox* box);
