@@ -12,6 +12,9 @@ typedef struct sandbox sandbox;
 typedef struct sandbox_desc {
     const char* path;
     const char* text; ///< Read in place of the file, if given. `path` then names it and anchors its relative paths.
+    /// Fills the document in place of both, on opening and on each reload. See wits_yaml_read_drafts.
+    wits_result (*read)(void* user, wits_document* document, const char* path);
+    bool skip_level; ///< Check and load the files, but read no level and place no entity.
     uint64_t seed;
     uint32_t threads;         ///< Zero is one.
     bool scalar;              ///< Use no SIMD.

@@ -14,6 +14,8 @@ typedef struct known_file {
 
 typedef struct reading {
     wits_document* document;
+    const wits_yaml_draft* drafts;
+    uint32_t draft_count;
     known_file files[WITS_YAML_MAX_FILES];
     uint32_t file_count;
     uint32_t depth;
@@ -87,13 +89,35 @@ static char* read_bytes(const char* path, size_t limit, size_t* size)
     return bytes;
 }
 
+static bool is_same_file(const char* a, const char* b)
+{
+    char* identities[] = {identity_of(a), identity_of(b)};
+    bool same = identities[0] && identities[1] ? !strcmp(identities[0], identities[1]) : !strcmp(a, b);
+    free(identities[0]);
+    free(identities[1]);
+    return same;
+}
+
+// A copy of the file's draft if it has one, or else as read_bytes.
+static char* read_latest(const reading* r, const char* path, size_t* size)
+{
+    for (const wits_yaml_draft* draft = r->drafts; draft && draft < r->drafts + r->draft_count; draft++) {
+        if (is_same_file(draft->path, path)) {
+            *size = (size_t)draft->length;
+            char* copy = malloc(*size + 1);
+            return copy && *size ? memcpy(copy, draft->text, *size) : copy;
+        }
+    }
+    return read_bytes(path, WITS_YAML_MAX_BYTES, size);
+}
+
 static void read_source(reading* r, yaml_graph* graph, const char* path, const char* bytes, size_t size);
 
 // Problems in getting at the file go to `asker`, at `place`.
 static void read_path(reading* r, yaml_graph* asker, wits_place place, const char* path)
 {
     size_t size;
-    char* bytes = read_bytes(path, WITS_YAML_MAX_BYTES, &size);
+    char* bytes = read_latest(r, path, &size);
     if (!bytes) {
         witsi_yaml_error(asker, place, "cannot read \"%s\": %s", path, strerror(errno));
         return;
@@ -189,39 +213,37 @@ static void read_source(reading* r, yaml_graph* graph, const char* path, const c
     known->is_open = false;
 }
 
-static wits_result finish(reading* r, const yaml_graph* graph)
+wits_result wits_yaml_read_drafts(wits_document* document, const char* path, const wits_yaml_draft* drafts,
+                                  uint32_t draft_count)
 {
-    for (uint32_t i = 0; i < r->file_count; i++) {
-        free(r->files[i].identity);
+    if (!document || !path || (!drafts && draft_count > 0)) {
+        return WITS_ERROR_INVALID;
     }
-    return graph->result;
+    reading r = {.document = document, .drafts = drafts, .draft_count = draft_count};
+    yaml_graph graph = {.document = document, .spent = &r.spent};
+    size_t size;
+    char* bytes = read_latest(&r, path, &size);
+    if (bytes) {
+        read_source(&r, &graph, path, bytes, size);
+    } else {
+        const char* reason = strerror(errno);
+        graph.file = wits_document_add_source(document, path, "", 0);
+        witsi_yaml_error(&graph, (wits_place){graph.file, 1, 1}, "cannot read this file: %s", reason);
+    }
+    free(bytes);
+    for (uint32_t i = 0; i < r.file_count; i++) {
+        free(r.files[i].identity);
+    }
+    return graph.result;
 }
 
 wits_result wits_yaml_read_text(wits_document* document, const char* path, const char* text, size_t length)
 {
-    if (!document || !path || (!text && length > 0)) {
-        return WITS_ERROR_INVALID;
-    }
-    reading r = {.document = document};
-    yaml_graph graph = {.document = document, .spent = &r.spent};
-    read_source(&r, &graph, path, text ? text : "", length);
-    return finish(&r, &graph);
+    wits_yaml_draft draft = {path, text, length};
+    return text || length == 0 ? wits_yaml_read_drafts(document, path, &draft, 1) : WITS_ERROR_INVALID;
 }
 
 wits_result wits_yaml_read_file(wits_document* document, const char* path)
 {
-    if (!document || !path) {
-        return WITS_ERROR_INVALID;
-    }
-    size_t size;
-    char* bytes = read_bytes(path, WITS_YAML_MAX_BYTES, &size);
-    if (!bytes) {
-        const char* reason = strerror(errno);
-        yaml_graph graph = {.document = document, .file = wits_document_add_source(document, path, "", 0)};
-        witsi_yaml_error(&graph, (wits_place){graph.file, 1, 1}, "cannot read this file: %s", reason);
-        return graph.result;
-    }
-    wits_result result = wits_yaml_read_text(document, path, bytes, size);
-    free(bytes);
-    return result;
+    return wits_yaml_read_drafts(document, path, NULL, 0);
 }

@@ -18,6 +18,17 @@ WITS_API wits_result wits_yaml_read_file(wits_document* document, const char* pa
 /// The same for text in memory. `path` names it in problems, and its includes are found relative to that.
 WITS_API wits_result wits_yaml_read_text(wits_document* document, const char* path, const char* text, size_t length);
 
+/// An editor's unsaved text of a file, which need not exist.
+typedef struct wits_yaml_draft {
+    const char* path;
+    const char* text;
+    uint64_t length;
+} wits_yaml_draft;
+
+/// Like wits_yaml_read_file, with each draft read in place of its file.
+WITS_API wits_result wits_yaml_read_drafts(wits_document* document, const char* path, const wits_yaml_draft* drafts,
+                                           uint32_t draft_count);
+
 /// Writes the path that a scalar names: relative to the file that holds it, with backslashes as separators too.
 /// If it is no path, notes that in the document and returns false.
 WITS_API bool wits_yaml_path(wits_document* document, const wits_element* element, char* path, size_t size);
