@@ -2,8 +2,10 @@
 #pragma once
 #include "wits/backends.h"
 #include "wits/brain.h"
+#include "wits/custom_senses.h"
 #include "wits/debug.h"
 #include "wits/definitions.h"
 #include "wits/events.h"
 #include "wits/save.h"
+#include "wits/sight.h"
 #include "wits/world.h"
