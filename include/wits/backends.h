@@ -23,7 +23,7 @@ typedef struct wits_jobs {
 /// A backend's scratch for one recurring ray. It starts as zeros, may return to zeros at any time, and must never
 /// change an answer.
 typedef struct wits_ray_hint {
-    uint32_t words[8];
+    uint32_t words[12];
 } wits_ray_hint;
 
 typedef struct wits_ray {

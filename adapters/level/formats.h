@@ -1,0 +1,28 @@
+// The readers of each kind of level file. They append to a level, and their caller undoes that if they fail.
+#pragma once
+#include "../common/boxes.h"
+#include "../common/checks.h"
+#include "../common/data.h"
+#include "wits/adapters/level.h"
+
+struct wits_level {
+    WITSI_LIST(wits_vec3) vertices;
+    WITSI_LIST(uint32_t) indices;
+    WITSI_LIST(wits_box) solids;
+    wits_mesh mesh; // The lists as of the latest call that succeeded.
+};
+
+typedef struct witsi_level_source {
+    const char* path;
+    const char* extension; // In lower case, without its dot.
+    const char* bytes;
+    size_t size;
+    float scale;
+    uint32_t up;
+    uint32_t line, column; // Of a fault, where the reader knows.
+} witsi_level_source;
+
+wits_result witsi_level_reserve(wits_level* level, uint64_t vertices, uint64_t triangles, wits_error* error);
+
+wits_result witsi_level_read_grid(wits_level* level, witsi_level_source* source, wits_error* error);
+wits_result witsi_level_read_model(wits_level* level, witsi_level_source* source, wits_error* error);

@@ -1,0 +1,150 @@
+// OBJ, glTF and FBX through Assimp, flattened into world space.
+#include "formats.h"
+
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+
+#define MAX_NODE_DEPTH 1024
+
+typedef struct affine {
+    double m[3][4];
+} affine;
+
+static affine then_inner(const affine* outer, const struct aiMatrix4x4* t)
+{
+    const double inner[4][4] = {
+        {t->a1, t->a2, t->a3, t->a4}, {t->b1, t->b2, t->b3, t->b4}, {t->c1, t->c2, t->c3, t->c4}, {0, 0, 0, 1}};
+    affine product = {0};
+    for (int row = 0; row < 3; row++) {
+        for (int column = 0; column < 4; column++) {
+            for (int k = 0; k < 4; k++) {
+                product.m[row][column] += outer->m[row][k] * inner[k][column];
+            }
+        }
+    }
+    return product;
+}
+
+static bool is_mirror(const affine* t)
+{
+    double determinant = 0;
+    for (int i = 0; i < 3; i++) {
+        int j = (i + 1) % 3, k = (i + 2) % 3;
+        determinant += t->m[0][i] * (t->m[1][j] * t->m[2][k] - t->m[1][k] * t->m[2][j]);
+    }
+    return determinant < 0;
+}
+
+static float coordinate(const double row[4], struct aiVector3D v)
+{
+    return (float)(row[0] * v.x + row[1] * v.y + row[2] * v.z + row[3]);
+}
+
+static wits_result add_model_mesh(wits_level* level, const struct aiMesh* mesh, const affine* t, wits_error* error)
+{
+    if (!(mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE)) {
+        return WITS_OK;
+    }
+    wits_result result = witsi_level_reserve(level, mesh->mNumVertices, mesh->mNumFaces, error);
+    bool mirror = is_mirror(t); // Mirroring turns faces over, so they are wound the other way to keep floors up.
+    for (uint32_t i = 0; result == WITS_OK && i < mesh->mNumFaces; i++) {
+        for (uint32_t k = 0; mesh->mFaces[i].mNumIndices == 3 && k < 3; k++) {
+            uint32_t index = mesh->mFaces[i].mIndices[mirror ? 2 - k : k];
+            if (index >= mesh->mNumVertices) {
+                return WITSI_REFUSE(error, BAD_DATA, "a face names a vertex that does not exist");
+            }
+            level->indices.items[level->indices.count++] = level->vertices.count + index;
+        }
+    }
+    for (uint32_t i = 0; result == WITS_OK && i < mesh->mNumVertices; i++) {
+        struct aiVector3D v = mesh->mVertices[i];
+        level->vertices.items[level->vertices.count++] =
+            (wits_vec3){coordinate(t->m[0], v), coordinate(t->m[1], v), coordinate(t->m[2], v)};
+    }
+    return result;
+}
+
+static wits_result add_node(wits_level* level, const struct aiScene* scene, const struct aiNode* node, const affine* t,
+                            uint32_t depth, wits_error* error)
+{
+    if (depth > MAX_NODE_DEPTH) {
+        return WITSI_REFUSE(error, LIMIT, "its nodes are nested too deeply: the limit is %d", MAX_NODE_DEPTH);
+    }
+    wits_result result = WITS_OK;
+    for (uint32_t i = 0; result == WITS_OK && i < node->mNumMeshes; i++) {
+        result = node->mMeshes[i] < scene->mNumMeshes
+                     ? add_model_mesh(level, scene->mMeshes[node->mMeshes[i]], t, error)
+                     : WITSI_REFUSE(error, BAD_DATA, "a node names a mesh that does not exist");
+    }
+    for (uint32_t i = 0; result == WITS_OK && i < node->mNumChildren; i++) {
+        affine child = then_inner(t, &node->mChildren[i]->mTransformation);
+        result = add_node(level, scene, node->mChildren[i], &child, depth + 1, error);
+    }
+    return result;
+}
+
+static double setting(const struct aiScene* scene, const char* key, double otherwise)
+{
+    const struct aiMetadata* data = scene->mMetaData;
+    for (uint32_t i = 0; data && i < data->mNumProperties; i++) {
+        const struct aiMetadataEntry* entry = &data->mValues[i];
+        if (strcmp(data->mKeys[i].data, key) == 0) {
+            return entry->mType == AI_INT32    ? (double)*(const int32_t*)entry->mData
+                   : entry->mType == AI_FLOAT  ? (double)*(const float*)entry->mData
+                   : entry->mType == AI_DOUBLE ? *(const double*)entry->mData
+                                               : otherwise;
+        }
+    }
+    return otherwise;
+}
+
+// The quarter turn that brings an axis (0, 1 or 2, times `sign`) to +Y, with a scale.
+static affine upright(double axis, double sign, double scale)
+{
+    double s = sign < 0 ? -scale : scale;
+    if (axis == 0) {
+        return (affine){{{0, -s, 0, 0}, {s, 0, 0, 0}, {0, 0, scale, 0}}};
+    }
+    if (axis == 2) {
+        return (affine){{{scale, 0, 0, 0}, {0, 0, s, 0}, {0, -s, 0, 0}}};
+    }
+    return (affine){{{scale, 0, 0, 0}, {0, s, 0, 0}, {0, 0, s, 0}}};
+}
+
+static affine root_transform(const struct aiScene* scene, const witsi_level_source* source)
+{
+    bool fbx = strcmp(source->extension, "fbx") == 0;
+    double unit = fbx ? setting(scene, "UnitScaleFactor", 1) / 100 : 1; // FBX counts in centimetres.
+    double scale = source->scale > 0 ? source->scale : unit;
+    affine root = source->up != WITS_UP_FROM_FILE ? upright(source->up - WITS_UP_X, 1, scale)
+                  : fbx ? upright(setting(scene, "UpAxis", 1), setting(scene, "UpAxisSign", 1), scale)
+                        : upright(1, 1, scale);
+    // An FBX root has no transform of its own. Some versions of Assimp put the unit and axes there, and some do not.
+    return fbx ? root : then_inner(&root, &scene->mRootNode->mTransformation);
+}
+
+wits_result witsi_level_read_model(wits_level* level, witsi_level_source* source, wits_error* error)
+{
+    // Only a glTF needs the files beside it. From memory, an OBJ's materials are never looked for.
+    const struct aiScene* scene =
+        strncmp(source->extension, "gl", 2) == 0
+            ? aiImportFile(source->path, aiProcess_Triangulate)
+            : aiImportFileFromMemory(source->bytes, (unsigned)source->size, aiProcess_Triangulate, source->extension);
+    if (!scene) {
+        const char* reason = aiGetErrorString();
+        bool names_our_buffer = strstr(reason, "$$$") != NULL;
+        return WITSI_REFUSE(error, BAD_DATA, "not a valid .%s file%s%.200s", source->extension,
+                            names_our_buffer ? "" : ": ", names_our_buffer ? "" : reason);
+    }
+    wits_result result = WITS_OK;
+    if (scene->mRootNode) {
+        affine root = root_transform(scene, source);
+        result = add_node(level, scene, scene->mRootNode, &root, 0, error);
+    }
+    aiReleaseImport(scene);
+    if (result == WITS_OK && level->indices.count == 3 * level->mesh.triangle_count) {
+        return WITSI_REFUSE(error, BAD_DATA, "the file holds no triangles");
+    }
+    return result;
+}

@@ -1,0 +1,175 @@
+// Workers take ranges of one job from a shared counter. The caller works too, and never waits for a thread that has
+// not joined in, so a busy machine costs it nothing.
+#include "../common/checks.h"
+#include "wits/adapters/threads.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+// A step's jobs come close together, so a thread looks this often for the next one before it sleeps.
+#define POLLS_BEFORE_SLEEP 256
+#define RANGES_PER_WORKER 16
+
+typedef struct pool_thread {
+    wits_pool* pool;
+    pthread_t handle;
+    uint32_t worker;
+} pool_thread;
+
+struct wits_pool {
+    wits_jobs jobs;
+    wits_job_fn* job;
+    void* context;
+    uint32_t count, range;
+    atomic_uint_fast64_t next;
+    atomic_uint round;   // Odd while a job is open to join.
+    atomic_uint helping; // Threads that may be reading the job.
+    atomic_uint sleeping;
+    atomic_bool closing;
+    pthread_mutex_t lock;
+    pthread_cond_t wake;
+    uint32_t thread_count;
+    pool_thread threads[WITS_MAX_WORKERS];
+};
+
+uint32_t wits_processor_count(void)
+{
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+#ifdef __linux__
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        count = CPU_COUNT(&allowed);
+    }
+#endif
+    return count < 1 ? 1 : count > WITS_MAX_WORKERS ? WITS_MAX_WORKERS : (uint32_t)count;
+}
+
+static void take_ranges(wits_pool* pool, uint32_t worker)
+{
+    for (uint64_t begin; (begin = atomic_fetch_add(&pool->next, pool->range)) < pool->count;) {
+        uint64_t end = begin + pool->range < pool->count ? begin + pool->range : pool->count;
+        pool->job(pool->context, (uint32_t)begin, (uint32_t)end, worker);
+    }
+}
+
+static unsigned await_change(wits_pool* pool, unsigned seen)
+{
+    for (int i = 0; i < POLLS_BEFORE_SLEEP && pool->round == seen; i++) {
+        sched_yield();
+    }
+    if (pool->round == seen) {
+        pthread_mutex_lock(&pool->lock);
+        pool->sleeping++;
+        while (pool->round == seen && !pool->closing) {
+            pthread_cond_wait(&pool->wake, &pool->lock);
+        }
+        pool->sleeping--;
+        pthread_mutex_unlock(&pool->lock);
+    }
+    return pool->round;
+}
+
+static void* run_thread(void* argument)
+{
+    const pool_thread* self = argument;
+    wits_pool* pool = self->pool;
+    for (unsigned seen = 0; !pool->closing;) {
+        seen = await_change(pool, seen);
+        if (seen % 2 == 1) {
+            // Once counted, check again: the job may have closed, and its fields be changing.
+            pool->helping++;
+            if (pool->round == seen) {
+                take_ranges(pool, self->worker);
+            }
+            pool->helping--;
+        }
+    }
+    return NULL;
+}
+
+static void wake_threads(wits_pool* pool)
+{
+    pthread_mutex_lock(&pool->lock);
+    pthread_cond_broadcast(&pool->wake);
+    pthread_mutex_unlock(&pool->lock);
+}
+
+static void finish_job(void* user, void* handle)
+{
+    (void)handle;
+    wits_pool* pool = user;
+    if (pool->round % 2 == 1) {
+        take_ranges(pool, 0);
+        pool->round++;
+        while (pool->helping > 0) {
+            sched_yield();
+        }
+    }
+}
+
+static void* start_job(void* user, wits_job_fn* job, void* context, uint32_t count)
+{
+    wits_pool* pool = user;
+    finish_job(pool, pool);
+    pool->job = job;
+    pool->context = context;
+    pool->count = count;
+    pool->range = count / (RANGES_PER_WORKER * pool->jobs.worker_count) + 1;
+    pool->next = 0;
+    pool->round++;
+    if (count > 1 && pool->sleeping > 0) {
+        wake_threads(pool);
+    }
+    return pool;
+}
+
+wits_result wits_pool_create(uint32_t worker_count, wits_pool** pool, wits_error* error)
+{
+    if (!pool || worker_count > WITS_MAX_WORKERS) {
+        return WITSI_REFUSE(error, INVALID, "a pool needs a place to go, and at most %d workers", WITS_MAX_WORKERS);
+    }
+    wits_pool* made = calloc(1, sizeof *made);
+    bool has_lock = made && pthread_mutex_init(&made->lock, NULL) == 0;
+    if (!has_lock || pthread_cond_init(&made->wake, NULL) != 0) {
+        if (has_lock) {
+            pthread_mutex_destroy(&made->lock);
+        }
+        free(made);
+        return WITSI_OUT_OF_MEMORY(error);
+    }
+    worker_count = worker_count ? worker_count : wits_processor_count();
+    made->jobs = (wits_jobs){sizeof(wits_jobs), worker_count, start_job, finish_job, made};
+    for (; made->thread_count + 1 < worker_count; made->thread_count++) {
+        pool_thread* thread = &made->threads[made->thread_count];
+        *thread = (pool_thread){.pool = made, .worker = made->thread_count + 1};
+        if (pthread_create(&thread->handle, NULL, run_thread, thread) != 0) {
+            wits_pool_destroy(made);
+            return WITSI_REFUSE(error, NO_MEMORY, "the system would not start %u threads", worker_count - 1);
+        }
+    }
+    *pool = made;
+    return WITS_OK;
+}
+
+void wits_pool_destroy(wits_pool* pool)
+{
+    if (!pool) {
+        return;
+    }
+    pool->closing = true;
+    wake_threads(pool);
+    for (uint32_t i = 0; i < pool->thread_count; i++) {
+        pthread_join(pool->threads[i].handle, NULL);
+    }
+    pthread_cond_destroy(&pool->wake);
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+const wits_jobs* wits_pool_jobs(const wits_pool* pool)
+{
+    return pool ? &pool->jobs : NULL;
+}
