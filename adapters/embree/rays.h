@@ -1,0 +1,7 @@
+// Occlusion rays against the mesh, and the hints that spare most of them a walk through the tree.
+#pragma once
+#include "tree.h"
+#include "wits/backends.h"
+
+// `stamp` tells this mesh's hints from any other's.
+void witsi_mesh_occludes(const witsi_bvh* tree, uint64_t stamp, const wits_ray* rays, uint32_t count, uint8_t* blocked);

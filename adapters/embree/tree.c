@@ -1,0 +1,172 @@
+// Has Embree build the hierarchy, then copies it into flat arrays in depth-first order.
+#include "tree.h"
+
+#include <stdlib.h>
+
+#include EMBREE_HEADER
+
+#define CACHE_LINE 64
+
+// Embree's callbacks make these, in memory that it owns.
+typedef struct draft {
+    uint32_t count;
+    bool is_leaf;
+} draft;
+
+typedef struct draft_leaf {
+    draft head;
+    uint32_t triangles[WITSI_LANES];
+} draft_leaf;
+
+typedef struct draft_node {
+    draft head;
+    const draft* children[WITSI_LANES];
+    wits_box bounds[WITSI_LANES];
+} draft_node;
+
+static void* make_node(RTCThreadLocalAllocator allocator, unsigned count, void* user)
+{
+    (void)user;
+    draft_node* node = rtcThreadLocalAlloc(allocator, sizeof *node, 16);
+    if (node) {
+        node->head = (draft){count, false};
+    }
+    return node;
+}
+
+static void set_children(void* pointer, void** children, unsigned count, void* user)
+{
+    (void)user;
+    for (unsigned i = 0; pointer && i < count; i++) {
+        ((draft_node*)pointer)->children[i] = children[i];
+    }
+}
+
+static void set_bounds(void* pointer, const struct RTCBounds** bounds, unsigned count, void* user)
+{
+    (void)user;
+    for (unsigned i = 0; pointer && i < count; i++) {
+        const struct RTCBounds* b = bounds[i];
+        ((draft_node*)pointer)->bounds[i] =
+            (wits_box){{b->lower_x, b->lower_y, b->lower_z}, {b->upper_x, b->upper_y, b->upper_z}};
+    }
+}
+
+static void* make_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuildPrimitive* primitives, size_t count,
+                       void* user)
+{
+    (void)user;
+    draft_leaf* leaf = rtcThreadLocalAlloc(allocator, sizeof *leaf, 16);
+    for (size_t i = 0; leaf && i < WITSI_LANES; i++) {
+        leaf->head = (draft){(uint32_t)count, true};
+        leaf->triangles[i] = primitives[i < count ? i : count - 1].primID;
+    }
+    return leaf;
+}
+
+// False if Embree ran out of memory for any part.
+static bool count_drafts(const draft* head, size_t* nodes, size_t* packs)
+{
+    if (!head) {
+        return false;
+    }
+    ++*(head->is_leaf ? packs : nodes);
+    for (uint32_t i = 0; !head->is_leaf && i < head->count; i++) {
+        if (!count_drafts(((const draft_node*)head)->children[i], nodes, packs)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void set_lane(float rows[3][WITSI_LANES], uint32_t lane, wits_vec3 point)
+{
+    rows[0][lane] = point.x;
+    rows[1][lane] = point.y;
+    rows[2][lane] = point.z;
+}
+
+static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const draft* head)
+{
+    if (head->is_leaf) {
+        for (uint32_t i = 0; i < 3 * WITSI_LANES; i++) {
+            uint32_t vertex = mesh->indices[3 * ((const draft_leaf*)head)->triangles[i / 3] + i % 3];
+            set_lane(tree->packs[tree->pack_count].corners[i % 3], i / 3, mesh->vertices[vertex]);
+        }
+        return tree->pack_count++ | WITSI_IS_PACK;
+    }
+    const draft_node* source = (const draft_node*)head;
+    uint32_t index = tree->node_count++;
+    witsi_bvh_node* node = &tree->nodes[index];
+    for (uint32_t lane = 0; lane < WITSI_LANES; lane++) {
+        wits_box bounds = lane < head->count ? source->bounds[lane] : WITSI_EMPTY_BOX;
+        set_lane(node->bounds[0], lane, bounds.min);
+        set_lane(node->bounds[1], lane, bounds.max);
+        node->children[lane] = lane < head->count ? flatten(tree, mesh, source->children[lane]) : 0;
+    }
+    return index;
+}
+
+static bool copy_drafts(witsi_bvh* tree, const wits_mesh* mesh, const draft* root)
+{
+    size_t nodes = 0, packs = 0;
+    if (!count_drafts(root, &nodes, &packs)) {
+        return false;
+    }
+    char* block = malloc(CACHE_LINE + nodes * sizeof(witsi_bvh_node) + packs * sizeof(witsi_pack));
+    if (!block) {
+        return false;
+    }
+    tree->block = block;
+    tree->nodes = (witsi_bvh_node*)(block + CACHE_LINE - (uintptr_t)block % CACHE_LINE);
+    tree->packs = (witsi_pack*)(tree->nodes + nodes);
+    tree->root = flatten(tree, mesh, root);
+    return true;
+}
+
+static const draft* build_drafts(RTCBVH bvh, const wits_mesh* mesh)
+{
+    struct RTCBuildPrimitive* primitives = aligned_alloc(sizeof *primitives, mesh->triangle_count * sizeof *primitives);
+    if (!primitives) {
+        return NULL;
+    }
+    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
+        wits_box b = witsi_triangle_bounds(mesh, i);
+        primitives[i] = (struct RTCBuildPrimitive){b.min.x, b.min.y, b.min.z, 0, b.max.x, b.max.y, b.max.z, i};
+    }
+    struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
+    arguments.maxBranchingFactor = arguments.sahBlockSize = arguments.maxLeafSize = WITSI_LANES;
+    arguments.maxDepth = WITSI_TREE_DEPTH - 1;
+    arguments.bvh = bvh;
+    arguments.primitives = primitives;
+    arguments.primitiveCount = arguments.primitiveArrayCapacity = mesh->triangle_count;
+    arguments.createNode = make_node;
+    arguments.setNodeChildren = set_children;
+    arguments.setNodeBounds = set_bounds;
+    arguments.createLeaf = make_leaf;
+    const draft* root = rtcBuildBVH(&arguments);
+    free(primitives);
+    return root;
+}
+
+wits_result witsi_bvh_build(witsi_bvh* tree, const wits_mesh* mesh, wits_error* error)
+{
+    *tree = (witsi_bvh){0};
+    if (mesh->triangle_count == 0) {
+        return WITS_OK;
+    }
+    RTCDevice device = rtcNewDevice("threads=1"); // Otherwise Embree starts threads of its own.
+    RTCBVH bvh = device ? rtcNewBVH(device) : NULL;
+    bool built = bvh && copy_drafts(tree, mesh, build_drafts(bvh, mesh));
+    enum RTCError code = rtcGetDeviceError(device);
+    if (bvh) {
+        rtcReleaseBVH(bvh);
+    }
+    if (device) {
+        rtcReleaseDevice(device);
+    }
+    if (!built && code != RTC_ERROR_NONE && code != RTC_ERROR_OUT_OF_MEMORY) {
+        return WITSI_REFUSE(error, BAD_DATA, "Embree could not build this mesh (its error %d)", (int)code);
+    }
+    return built ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
+}
