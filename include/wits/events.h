@@ -26,7 +26,7 @@ enum {
     WITS_EVENT_TASK_FINISHED,    ///< detail and code: the result.
     WITS_EVENT_TREE_FINISHED,    ///< definition, detail and code: the result.
     WITS_EVENT_BEHAVIOR_STARTED, ///< name: the behavior, definition, index, other: the target, number: the score.
-    WITS_EVENT_BEHAVIOR_ENDED,   ///< name, definition, index, detail and code: the outcome.
+    WITS_EVENT_BEHAVIOR_ENDED,   ///< As above, and detail and code: the outcome, value: why it did not complete.
     WITS_EVENT_ACTION_STARTED,   ///< name: the behavior, index.
     WITS_EVENT_ACTION_ENDED,     ///< name: the behavior, index, detail and code: the status.
     WITS_EVENT_QUERY_STARTED,    ///< name: the query, request.

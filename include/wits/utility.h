@@ -7,13 +7,19 @@
 
 /// What a consideration returns when there is nothing to read. Its value is then 0, whatever its curve.
 #define WITS_NO_INPUT (-3.402823466e+38f)
+/// What it returns to stand for its own `input_max`.
+#define WITS_FULL_INPUT 3.402823466e+38f
 
 typedef struct wits_consideration_callbacks {
     uint32_t struct_size;
     /// Whether wits may leave out calls that cannot change the choice, and make the rest in any order.
     wits_bool skippable;
     /// The raw number for the call's agent, behavior and target. A non-finite one counts as missing, and warns once.
+    /// Without it, the raw number is the type's first option, or the value of the key that this names. That is fastest.
     float (*input)(const wits_call* call);
+    /// Whether it reads the call's target unless its option `key` is given. Loading warns if there is neither.
+    wits_bool reads_target;
+    uint32_t reserved;
 } wits_consideration_callbacks;
 
 typedef struct wits_targets_callbacks {
@@ -29,6 +35,18 @@ WITS_API wits_result wits_register_consideration(wits_world* world, const wits_t
 WITS_API wits_result wits_register_targets(wits_world* world, const wits_type_desc* type,
                                            const wits_targets_callbacks* callbacks);
 
+/// For a `list` callback: writes up to `capacity` of the other entities within `radius` of the agent, where it takes
+/// them to be (wits_locate), and returns how many there are.
+WITS_API uint32_t wits_call_nearby(const wits_call* call, float radius, bool live, wits_entity* entities,
+                                   uint32_t capacity);
+
+/// The seconds of the brain's time since the behavior last ended. False if it has not since the brain started.
+WITS_API bool wits_utility_time_since_run(const wits_world* world, wits_entity agent, wits_name behavior,
+                                          double* seconds);
+
+/// The agent whose running behavior has claimed the entity as its target, or none.
+WITS_API wits_entity wits_utility_claimant(const wits_world* world, wits_entity target);
+
 /// Has the brain score its behaviors again at its next turn, or as soon as the running one may be interrupted.
 WITS_API wits_result wits_utility_request_rethink(wits_world* world, wits_entity agent);
 
@@ -41,7 +59,7 @@ enum { WITS_OUTCOME_COMPLETED, WITS_OUTCOME_FAILED, WITS_OUTCOME_BAD_CONTEXT, WI
 /// What became of a candidate.
 enum {
     WITS_VERDICT_CHOSEN,           ///< It was picked, or it was running and stays.
-    WITS_VERDICT_IN_BAND,          ///< It could have been picked.
+    WITS_VERDICT_IN_BAND,          ///< It is within `selection_range` of the best.
     WITS_VERDICT_BELOW_BAND,       ///< It is more than `selection_range` below the best, or was running and is beaten.
     WITS_VERDICT_LOWER_PRIORITY,   ///< A higher tier has an eligible candidate.
     WITS_VERDICT_NOT_BEST_TARGET,  ///< Its behavior scores better with another target.
@@ -102,7 +120,7 @@ WITS_API bool wits_utility_latest(const wits_world* world, wits_entity agent, wi
 typedef struct wits_running_behavior {
     wits_name behavior;
     wits_entity target;
-    wits_name action;      ///< The name, or else the type, of the action that runs or starts next.
+    wits_name action;      ///< The type of the action that runs or starts next.
     double elapsed;        ///< Seconds since the behavior started.
     uint32_t index;        ///< The behavior's place in the archetype.
     uint32_t action_index; ///< The action's place in the behavior.
@@ -112,6 +130,54 @@ typedef struct wits_running_behavior {
 
 /// Whether the agent has a utility brain that is running a behavior, and which.
 WITS_API bool wits_utility_running(const wits_world* world, wits_entity agent, wits_running_behavior* running);
+
+typedef struct wits_behavior_outcome {
+    wits_name behavior;
+    wits_entity target;
+    /// Why it did not complete: "action", "target_died", "outscored", "ineligible", "stopped", or "interrupt".
+    wits_name cause;
+    /// More about that: the action's type, the challenger, the filter that vetoed, or the reason that the host gave.
+    wits_name culprit;
+    uint64_t event; ///< Its behavior_ended event.
+    double time;    ///< The world's.
+    uint32_t outcome;
+    uint32_t reserved;
+} wits_behavior_outcome;
+
+#define WITS_KEPT_OUTCOMES 16
+
+/// How a watched agent's behaviors ended, from the latest at `index` 0. False past the last that is kept.
+WITS_API bool wits_utility_outcome(const wits_world* world, wits_entity agent, uint32_t index,
+                                   wits_behavior_outcome* outcome);
+
+/// A behavior as its archetype has it. Pointers are valid until the next reload.
+typedef struct wits_behavior_info {
+    wits_name name;
+    wits_place place;
+    const wits_item* targets; ///< Null if it has none.
+    wits_items actions;
+    uint32_t consideration_count;
+    int32_t priority;
+    float weight;
+    wits_bool is_fallback;
+} wits_behavior_info;
+
+typedef struct wits_consideration_info {
+    wits_name name; ///< As in its readings.
+    const wits_item* item;
+    const wits_item* curve; ///< For wits_curve_value.
+    uint32_t role;
+    float input_min, input_max;
+    float filter_threshold;
+    wits_bool invert;
+    wits_bool entry_only;
+} wits_consideration_info;
+
+/// Each describes the one with that index, and returns false past the last or for an unknown archetype.
+/// A fallback that is not among the archetype's `behaviors` comes after them.
+WITS_API bool wits_behavior_at(const wits_world* world, wits_name archetype, uint32_t index, wits_behavior_info* info);
+WITS_API bool wits_consideration_at(const wits_world* world, wits_name archetype, uint32_t behavior, uint32_t index,
+                                    wits_consideration_info* info);
 
 /// Such as "below_band" and "completed". Null past the last.
 WITS_API const char* wits_verdict_name(uint32_t verdict);

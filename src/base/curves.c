@@ -182,6 +182,10 @@ void witsi_curve_range(const witsi_curve* curve, float from, float to, float* le
     if (curve->shape == BELL && curve->midpoint >= from && curve->midpoint <= to) {
         *greatest = 1;
     }
+    if (curve->shape == SMOOTHSTEP && from < to) { // The one shape that rounding can turn back.
+        *least = witsi_max(*least - 1e-6f, 0);
+        *greatest = witsi_min(*greatest + 1e-6f, 1);
+    }
     for (uint32_t i = 0; i < curve->knot_count; i++) {
         if (curve->knots[i].x >= from && curve->knots[i].x <= to) {
             float y = witsi_clamp(curve->knots[i].y, 0, 1);

@@ -31,5 +31,5 @@ float witsi_curve_at(const witsi_curve* curve, float x);
 // The same for an item, which may be null. `x` is clamped to 0..1.
 float witsi_curve_value(const wits_item* curve, float x);
 
-// The least and the greatest value between two inputs, up to rounding.
+// Bounds on the values between two inputs.
 void witsi_curve_range(const witsi_curve* curve, float from, float to, float* least, float* greatest);

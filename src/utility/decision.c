@@ -1,0 +1,292 @@
+#include "utility/decision.h"
+
+#include "base/hash.h"
+#include "utility/bounds.h"
+#include "utility/scoring.h"
+
+#define BAND_TOLERANCE 0.000001
+
+// The candidates that may yet be picked are in utility->pool, in behavior order.
+typedef struct contest {
+    witsi_scoring scoring;
+    int64_t priority; // Of the pool. While that is empty, the least that may enter it.
+    float bar;        // What a candidate of that priority must exceed.
+    float best;       // The pool's highest score.
+    float range;      // How far below that a candidate still matters.
+    bool dropped;     // The incumbent is not eligible.
+} contest;
+
+static bool contest_open(contest* state, witsi_brain* brain, double now, witsi_score_sheet* sheet)
+{
+    witsi_utility* utility = witsi_utility_of(brain);
+    const witsi_archetype* archetype = brain->compiled;
+    const witsi_archetype_options* options = &archetype->options;
+    const witsi_mind* mind = witsi_mind_of(brain);
+    bool has_incumbent = mind && mind->behavior != archetype->fallback && mind->ending == WITSI_END_COMPLETED;
+    *state = (contest){
+        .scoring = {utility, brain, archetype, mind, now, sheet,
+                    .incumbent = has_incumbent ? mind->behavior : WITSI_NO_BEHAVIOR},
+        .priority = INT64_MIN,
+        .range = options->selection == WITSI_SELECT_BEST && !sheet ? 0 : options->selection_range,
+    };
+    if (sheet) {
+        sheet->candidates.count = 0;
+        sheet->readings.count = 0;
+    }
+    utility->pool.count = 0;
+    witsi_memory* memory = &brain->base->memory;
+    return WITSI_RESERVE(memory, utility->bests, archetype->behavior_count) &&
+           WITSI_RESERVE(memory, utility->pool, archetype->behavior_count) &&
+           WITSI_RESERVE(memory, utility->samples, archetype->kept_total + archetype->most_kept + 1);
+}
+
+static float score_to_beat(const witsi_scoring* scoring)
+{
+    double score = scoring->incumbent_score * (1.0 + scoring->archetype->options.commitment);
+    return score < FLT_MAX ? (float)score : FLT_MAX;
+}
+
+// Sets what a challenger must beat, once the incumbent is scored.
+static void defend_incumbent(contest* state)
+{
+    const witsi_scoring* scoring = &state->scoring;
+    const witsi_behavior_options* options = &scoring->archetype->behaviors[scoring->incumbent].options;
+    if (!witsi_is_due(scoring->now, scoring->mind->started_at + options->min_run_time)) {
+        state->priority = options->priority;
+        state->bar = FLT_MAX;
+    } else if (scoring->incumbent_score > 0) {
+        state->priority = options->priority;
+        state->bar = score_to_beat(scoring);
+    } else {
+        state->dropped = true;
+    }
+}
+
+static void offer_choice(contest* state, witsi_choice choice)
+{
+    if (choice.score <= 0) {
+        return;
+    }
+    witsi_utility* utility = state->scoring.utility;
+    int32_t priority = state->scoring.archetype->behaviors[choice.behavior].options.priority;
+    if (priority > state->priority) {
+        state->priority = priority;
+        state->bar = 0;
+        state->best = 0;
+        utility->pool.count = 0;
+    }
+    if (priority < state->priority || choice.score <= state->bar) {
+        return;
+    }
+    state->best = witsi_max(state->best, choice.score);
+    uint32_t at = utility->pool.count++;
+    for (; at > 0 && utility->pool.items[at - 1].behavior > choice.behavior; at--) {
+        utility->pool.items[at] = utility->pool.items[at - 1];
+    }
+    utility->pool.items[at] = choice;
+}
+
+static double band_floor(const contest* state)
+{
+    return (double)state->best - state->range - BAND_TOLERANCE;
+}
+
+// A behavior of that priority matters only if its ceiling is above this.
+static float ceiling_needed(const contest* state, int32_t priority)
+{
+    float needed = witsi_max(state->scoring.archetype->options.min_score, 0);
+    if (priority == state->priority) {
+        needed = witsi_max(witsi_max(needed, state->bar), (float)band_floor(state));
+    }
+    return needed;
+}
+
+// Scores the most promising behavior first, since a good score rules out most of the others.
+static void contest_block(contest* state, const witsi_bound_block* block)
+{
+    float ceilings[WITSI_BOUND_LANES];
+    uint32_t open[WITSI_BOUND_LANES + 1];
+    witsi_bounds_read(block, state->scoring.brain->board->cells, ceilings);
+    float needed = ceiling_needed(state, block->priority);
+    uint32_t count = 0;
+    for (uint32_t lane = 0; lane < block->lane_count; lane++) {
+        open[count] = lane;
+        count += (ceilings[lane] > needed) & (block->behaviors[lane] != state->scoring.incumbent);
+    }
+    while (count > 0) {
+        uint32_t top = open[0];
+        for (uint32_t i = 1; i < count; i++) {
+            top = ceilings[open[i]] > ceilings[top] ? open[i] : top;
+        }
+        offer_choice(state, witsi_score_behavior(&state->scoring, block->behaviors[top]));
+        ceilings[top] = 0;
+        needed = ceiling_needed(state, block->priority);
+        uint32_t left = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            open[left] = open[i];
+            left += ceilings[open[i]] > needed;
+        }
+        count = left;
+    }
+}
+
+// Behaviors whose scoring can be seen go first, in list order (U8). For a sheet, that is all of them.
+static void hold_contest(contest* state)
+{
+    witsi_scoring* scoring = &state->scoring;
+    const witsi_archetype* archetype = scoring->archetype;
+    witsi_choice* bests = scoring->utility->bests.items;
+    uint32_t count = 0;
+    scoring->utility->scoring = true;
+    for (uint32_t i = 0; i < (scoring->sheet ? archetype->behavior_count : archetype->unskippable_count); i++) {
+        uint32_t index = scoring->sheet ? i : archetype->unskippable[i];
+        if (index != archetype->fallback) {
+            bests[count++] = witsi_score_behavior(scoring, index);
+        }
+    }
+    if (scoring->incumbent != WITSI_NO_BEHAVIOR) {
+        if (!scoring->sheet && archetype->behaviors[scoring->incumbent].skippable) {
+            bests[count++] = witsi_score_behavior(scoring, scoring->incumbent);
+        }
+        defend_incumbent(state);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        offer_choice(state, bests[i]);
+    }
+    for (uint32_t i = 0; !scoring->sheet && !state->dropped && i < archetype->block_count; i++) {
+        if (archetype->blocks[i].priority >= state->priority) {
+            contest_block(state, &archetype->blocks[i]);
+        }
+    }
+    scoring->utility->scoring = false;
+}
+
+// The pool is not empty.
+static witsi_choice pick_from_pool(const contest* state)
+{
+    const witsi_utility* utility = state->scoring.utility;
+    uint32_t selection = state->scoring.archetype->options.selection;
+    double floor = selection == WITSI_SELECT_BEST ? state->best : band_floor(state);
+    witsi_choice* band = utility->bests.items;
+    uint32_t count = 0;
+    double total = 0;
+    for (uint32_t i = 0; i < utility->pool.count; i++) {
+        if (utility->pool.items[i].score >= floor) {
+            band[count++] = utility->pool.items[i];
+            total += selection == WITSI_SELECT_WEIGHTED ? utility->pool.items[i].score : 1;
+        }
+    }
+    if (selection == WITSI_SELECT_BEST || count == 1) {
+        return band[0];
+    }
+    double left = witsi_random(&state->scoring.brain->body->brain_stream) * total;
+    uint32_t picked = 0;
+    for (; picked + 1 < count; picked++) {
+        left -= selection == WITSI_SELECT_WEIGHTED ? band[picked].score : 1;
+        if (left < 0) {
+            break;
+        }
+    }
+    return band[picked];
+}
+
+static bool is_same_candidate(const wits_candidate* candidate, const witsi_choice* choice)
+{
+    return candidate->index == choice->behavior && candidate->target.id == choice->target.id;
+}
+
+// For an eligible candidate. `chosen` is null if nothing was picked.
+static uint32_t verdict_on(const contest* state, const wits_candidate* candidate, const witsi_choice* chosen)
+{
+    const witsi_utility* utility = state->scoring.utility;
+    if (candidate->priority < state->priority) {
+        return WITS_VERDICT_LOWER_PRIORITY;
+    }
+    if (candidate->incumbent) {
+        return utility->pool.count == 0 ? WITS_VERDICT_CHOSEN : WITS_VERDICT_BELOW_BAND;
+    }
+    if (candidate->score <= state->bar) {
+        return WITS_VERDICT_BELOW_COMMITMENT;
+    }
+    if (chosen && is_same_candidate(candidate, chosen)) {
+        return WITS_VERDICT_CHOSEN;
+    }
+    for (uint32_t i = 0; i < utility->pool.count; i++) {
+        if (is_same_candidate(candidate, &utility->pool.items[i])) {
+            return candidate->score >= band_floor(state) ? WITS_VERDICT_IN_BAND : WITS_VERDICT_BELOW_BAND;
+        }
+    }
+    return WITS_VERDICT_NOT_BEST_TARGET;
+}
+
+static void finish_sheet(const contest* state, const witsi_choice* chosen)
+{
+    const witsi_scoring* scoring = &state->scoring;
+    witsi_score_sheet* sheet = scoring->sheet;
+    uint32_t first_reading = 0;
+    for (uint32_t i = 0; i < sheet->candidates.count; i++) {
+        wits_candidate* candidate = &sheet->candidates.items[i];
+        candidate->reading_count -= first_reading;
+        candidate->readings = candidate->reading_count > 0 ? &sheet->readings.items[first_reading] : NULL;
+        first_reading += candidate->reading_count;
+        if (candidate->verdict == WITS_VERDICT_IN_BAND) {
+            candidate->verdict = verdict_on(state, candidate, chosen);
+        }
+    }
+    const witsi_progress* progress = &scoring->brain->base->progress;
+    sheet->evaluation = (wits_evaluation){
+        .archetype = scoring->archetype->name,
+        .step = progress->step,
+        .time = progress->now,
+        .candidates = sheet->candidates.items,
+        .candidate_count = sheet->candidates.count,
+        .score_to_beat = score_to_beat(scoring),
+    };
+}
+
+witsi_decision witsi_decide(witsi_brain* brain)
+{
+    witsi_decision decision = {.kind = WITSI_DECIDE_NOTHING};
+    witsi_utility_log* log = brain->body->watched ? witsi_utility_log_for(brain) : NULL;
+    contest state;
+    if (!contest_open(&state, brain, brain->now, log ? &log->latest : NULL)) {
+        return decision;
+    }
+    hold_contest(&state);
+    const witsi_scoring* scoring = &state.scoring;
+    if (state.dropped) {
+        decision.kind = WITSI_DECIDE_DROP;
+        decision.veto = scoring->incumbent_veto;
+    } else if (scoring->utility->pool.count > 0) {
+        decision.kind = WITSI_DECIDE_CHOICE;
+        decision.choice = pick_from_pool(&state);
+        const witsi_behavior* behavior = &scoring->archetype->behaviors[decision.choice.behavior];
+        for (uint32_t i = 0; i < behavior->kept_count; i++) {
+            witsi_mind_kept(scoring->mind, scoring->archetype)[i] =
+                scoring->utility->samples.items[behavior->first_kept + i];
+        }
+    }
+    if (log) {
+        finish_sheet(&state, decision.kind == WITSI_DECIDE_CHOICE ? &decision.choice : NULL);
+    }
+    return decision;
+}
+
+wits_result witsi_evaluate(witsi_brain* brain, witsi_score_sheet* sheet)
+{
+    witsi_base* base = brain->base;
+    if (witsi_utility_of(brain)->scoring) {
+        return witsi_fail(base, WITS_ERROR_NOT_NOW, "behaviors cannot be scored from a consideration");
+    }
+    bool failed_before = base->memory.failed;
+    base->memory.failed = false;
+    contest state;
+    if (contest_open(&state, brain, witsi_mailbox_time(brain->mailbox, base->progress.now), sheet)) {
+        state.scoring.quiet = true;
+        hold_contest(&state);
+        finish_sheet(&state, NULL);
+    }
+    bool failed = base->memory.failed;
+    base->memory.failed = failed_before;
+    return failed ? witsi_no_memory(base) : WITS_OK;
+}

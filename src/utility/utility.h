@@ -1,0 +1,157 @@
+// The utility brain's state: each agent's, and what the world keeps for all of them.
+#pragma once
+#include "base/sort.h"
+#include "brain/actions.h"
+#include "utility/archetype.h"
+#include "wits/perception.h"
+
+// One reading of a consideration.
+typedef struct witsi_sample {
+    float raw, normalized, value;
+    bool missing;
+} witsi_sample;
+
+// In the brain's time.
+typedef struct witsi_behavior_times {
+    double ended_at; // WITSI_NEVER if it has not run.
+    double ready_at;
+} witsi_behavior_times;
+
+typedef struct witsi_target_cooldown {
+    wits_entity target;
+    double ready_at;
+    uint32_t behavior;
+} witsi_target_cooldown;
+
+// Why a behavior ends without completing.
+enum {
+    WITSI_END_COMPLETED,
+    WITSI_END_ACTION,
+    WITSI_END_TARGET_DIED,
+    WITSI_END_OUTSCORED,
+    WITSI_END_INELIGIBLE,
+    WITSI_END_STOPPED,
+    WITSI_END_INTERRUPT,
+    WITSI_END_COUNT
+};
+
+// A brain's state. It is followed by the action's state, the incumbent's kept samples and each behavior's times.
+typedef struct witsi_mind {
+    witsi_action action;
+    uint32_t behavior; // WITSI_NO_BEHAVIOR when none runs.
+    uint32_t action_index;
+    wits_entity target;
+    double started_at;
+    double rethink_at;
+    double cooling_until; // No cooldown lasts longer.
+    uint64_t seen_event;  // The last event before the latest evaluation.
+    uint64_t cause;       // The latest event of the running behavior, or the end of the last.
+    uint64_t trigger;     // The event behind `wants_rethink` or `wants_interrupt`.
+    float score;          // When it was chosen.
+    uint8_t ending;       // WITSI_END_*, during a latent abort.
+    bool wants_selection, wants_rethink, wants_interrupt;
+    wits_name culprit; // Of `ending`, or the reason for `wants_interrupt`.
+    WITSI_ARRAY(witsi_target_cooldown) cooldowns;
+} witsi_mind;
+
+static inline void* witsi_mind_action_state(const witsi_mind* mind)
+{
+    return (uint8_t*)mind + sizeof *mind;
+}
+
+static inline witsi_sample* witsi_mind_kept(const witsi_mind* mind, const witsi_archetype* archetype)
+{
+    return (witsi_sample*)((uint8_t*)witsi_mind_action_state(mind) + witsi_align8(archetype->action_size));
+}
+
+static inline witsi_behavior_times* witsi_mind_times(const witsi_mind* mind, const witsi_archetype* archetype)
+{
+    return (witsi_behavior_times*)(witsi_mind_kept(mind, archetype) + archetype->most_kept);
+}
+
+// An eligible candidate.
+typedef struct witsi_choice {
+    uint32_t behavior;
+    float score; // Zero if there is none.
+    wits_entity target;
+} witsi_choice;
+
+// An evaluation with all its numbers.
+typedef struct witsi_score_sheet {
+    wits_evaluation evaluation;
+    WITSI_ARRAY(wits_candidate) candidates;
+    WITSI_ARRAY(wits_reading) readings;
+} witsi_score_sheet;
+
+// What is kept for a watched agent.
+typedef struct witsi_utility_log {
+    witsi_score_sheet latest;
+    wits_behavior_outcome outcomes[WITS_KEPT_OUTCOMES];
+    uint64_t outcome_count;
+} witsi_utility_log;
+
+// For each entity. None of it is saved: restoring a brain takes up its target again.
+typedef struct witsi_utility_record {
+    wits_entity claimant;
+    uint32_t pursuers; // The running behaviors that have it as their target.
+    witsi_utility_log* log;
+} witsi_utility_record;
+
+typedef struct witsi_utility {
+    witsi_brains* brains;
+    witsi_table* records;
+    witsi_roster* pursuing; // The agents whose running behavior has a target.
+
+    // Scratch for the one evaluation that may be under way.
+    bool scoring;
+    WITSI_ARRAY(witsi_choice) bests, pool;
+    WITSI_ARRAY(witsi_sample) samples;
+    witsi_entity_list targets, nearby;
+    WITSI_ARRAY(witsi_ranked) ranked;
+    WITSI_ARRAY(wits_target) known;
+
+    witsi_score_sheet on_demand, for_debug;
+    wits_name outcome_names[WITS_OUTCOME_INTERRUPTED + 1];
+    wits_name status_names[WITS_BAD_CONTEXT + 1];
+    wits_name ending_names[WITSI_END_COUNT];
+} witsi_utility;
+
+witsi_utility* witsi_utility_open(witsi_brains* brains);
+void witsi_utility_close(witsi_utility* utility);
+// Frees the entity's log, and wakes the brains that have it as their target.
+void witsi_utility_remove(witsi_utility* utility, uint32_t slot);
+
+static inline witsi_utility* witsi_utility_of(const witsi_brain* brain)
+{
+    return brain->brains->class_state[WITSI_BRAIN_UTILITY];
+}
+
+static inline witsi_utility_record* witsi_utility_record_at(const witsi_utility* utility, uint32_t slot)
+{
+    return witsi_record(utility->records, slot);
+}
+
+// The state of a utility brain that has begun, else null. `brain` may be null.
+static inline witsi_mind* witsi_mind_of(const witsi_brain* brain)
+{
+    return brain && brain->begun ? brain->state : NULL;
+}
+
+// Starts and ends the running behavior's hold on its target, if it has one.
+void witsi_target_take(witsi_brain* brain);
+void witsi_target_drop(witsi_brain* brain);
+
+// The log of a watched agent, made if need be. Null for any other, and when memory runs out.
+witsi_utility_log* witsi_utility_log_for(witsi_brain* brain);
+
+// Have the brain act at its next turn, with base->cause as the cause.
+void witsi_mind_request_rethink(witsi_brain* brain);
+void witsi_mind_interrupt(witsi_brain* brain, wits_name reason);
+
+extern const witsi_brain_class witsi_utility_class;
+
+// Parts of that class.
+void witsi_mind_watch_keys(witsi_brain* brain);
+void witsi_mind_archive(witsi_brain* brain, witsi_archive* archive);
+
+void witsi_utility_debug(witsi_utility* utility, uint32_t slot, witsi_sketch* sketch);
