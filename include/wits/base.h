@@ -144,6 +144,7 @@ WITS_API wits_value wits_bool_value(bool value);
 WITS_API wits_value wits_int_value(int32_t value);
 WITS_API wits_value wits_float_value(float value);
 WITS_API wits_value wits_vector_value(wits_vec3 value);
+WITS_API wits_value wits_rotation_value(wits_vec3 pitch_yaw_roll);
 WITS_API wits_value wits_entity_value(wits_entity value);
 /// Fits a string, name, kind or enum key.
 WITS_API wits_value wits_name_value(wits_name value);

@@ -76,6 +76,7 @@ WITS_API void wits_document_warning(wits_document* document, wits_place place, c
 WITS_API void wits_document_unknown(wits_document* document, wits_place place, const char* what, const char* name,
                                     const char* const* valid, uint32_t valid_count);
 
+/// How often an error was noted. It rises with each, even one that was kept already.
 WITS_API uint32_t wits_document_error_count(const wits_document* document);
 
 /// The errors and warnings so far, by file and line. Valid until the next one is noted.

@@ -2,6 +2,9 @@
 #pragma once
 #include "wits/options.h"
 
+/// A world holds at most this many at once.
+#define WITS_MAX_ENTITIES 16777216u
+
 typedef struct wits_entity_desc {
     uint32_t struct_size;
     wits_vec3 position;            ///< The feet. The centre is half the height above.

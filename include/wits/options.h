@@ -128,6 +128,8 @@ typedef struct wits_type_desc {
     /// Optional, for memory that holds more than plain data. `restore` gets what `save` wrote, and zeroed memory.
     void (*save)(void* user, const void* memory, wits_write_fn* write, void* sink);
     bool (*restore)(void* user, void* memory, const void* bytes, size_t size);
+    /// Optional, with `save`. Frees what such memory holds when a restore or reload throws it away with no `cleanup`.
+    void (*discard)(void* user, void* memory);
 } wits_type_desc;
 
 /// Fills the three fields of a wits_type_desc that describe its options.

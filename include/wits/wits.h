@@ -5,6 +5,7 @@
 #include "wits/custom_senses.h"
 #include "wits/debug.h"
 #include "wits/definitions.h"
+#include "wits/effects.h"
 #include "wits/events.h"
 #include "wits/save.h"
 #include "wits/sight.h"

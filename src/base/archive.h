@@ -6,6 +6,17 @@
 #pragma once
 #include "base/base.h"
 
+// The hash takes the bytes in pieces of this size.
+#define WITSI_ARCHIVE_PIECE 4096u
+
+// A block of a type's memory that holds more than plain data.
+typedef struct witsi_held_memory {
+    const witsi_type* type;
+    void* memory;
+} witsi_held_memory;
+
+typedef WITSI_ARRAY(witsi_held_memory) witsi_held_list;
+
 typedef struct witsi_archive {
     witsi_base* base;
     bool reading;
@@ -15,12 +26,16 @@ typedef struct witsi_archive {
     uint64_t hash;        // Of all that was written so far.
     wits_write_fn* write; // Null when only hashing.
     void* user;
-    uint8_t buffer[4096];
+    bool discarding;       // The walk only calls each type's `discard`.
+    witsi_held_list* held; // If not null, gets the memory that reading has restored, for discarding after a failure.
+    uint32_t open_blocks;  // While there are any, written bytes wait for their length, in a larger buffer if need be.
+    uint8_t* start;
+    uint8_t buffer[2 * WITSI_ARCHIVE_PIECE];
 } witsi_archive;
 
 void witsi_archive_open_writer(witsi_archive* archive, witsi_base* base, wits_write_fn* write, void* user);
 void witsi_archive_open_reader(witsi_archive* archive, witsi_base* base, const void* bytes, size_t size);
-// Writes out what is buffered, and returns the hash.
+// Ends the writing, and returns the hash.
 uint64_t witsi_archive_flush(witsi_archive* archive);
 
 static inline bool witsi_archive_ok(const witsi_archive* archive)
@@ -35,6 +50,9 @@ bool witsi_archive_require(witsi_archive* archive, wits_result result);
 
 // Plain data, as it is.
 void witsi_archive_bytes(witsi_archive* archive, void* bytes, size_t size);
+
+// A text of `*length` bytes. Reading points `*text` into the bytes being read, with no zero byte after it.
+void witsi_archive_text(witsi_archive* archive, const char** text, uint32_t* length);
 
 void witsi_archive_bool(witsi_archive* archive, bool* value);
 void witsi_archive_u8(witsi_archive* archive, uint8_t* value);

@@ -7,6 +7,7 @@
 #include "base/types.h"
 #include "wits/backends.h"
 #include "wits/definitions.h"
+#include "wits/effects.h"
 #include "wits/world.h"
 
 #include <float.h>
@@ -14,6 +15,8 @@
 // The deadline of a timer that is not set.
 #define WITSI_NEVER DBL_MAX
 #define WITSI_TIME_TOLERANCE 0.000001
+// An entity's id is its creation serial above this many bits of slot.
+#define WITSI_SLOT_BITS 24
 
 // The base's share of a save.
 typedef struct witsi_progress {
@@ -46,6 +49,7 @@ struct witsi_base {
     wits_jobs jobs;
     wits_physics physics;
     wits_navigation navigation;
+    wits_effects effects;
     void (*log)(void* user, wits_entity agent, const char* text);
     void* log_user;
 
@@ -68,14 +72,16 @@ struct witsi_base {
 // Each records the cause for wits_last_error, and returns the result.
 wits_result witsi_fail(witsi_base* base, wits_result result, const char* format, ...) WITSI_PRINTF(3);
 wits_result witsi_no_memory(witsi_base* base);
-// Fails if the world is faulted; the second also fails inside a step or a callback.
+// The first fails if the world is faulted, the second inside a step or a callback, and the third in either case.
 wits_result witsi_require_sound(witsi_base* base);
+wits_result witsi_require_outside(witsi_base* base, const char* call);
 wits_result witsi_require_idle(witsi_base* base, const char* call);
 
 void witsi_warn(witsi_base* base, wits_entity agent, const char* format, ...) WITSI_PRINTF(3);
 
 // Copies a caller's growable struct over `local`, which holds the defaults. Refuses unknown bytes that are not zero.
 wits_result witsi_desc_read(witsi_base* base, const char* what, const void* given, void* local, uint32_t local_size);
+bool witsi_desc_copy(const void* given, void* local, uint32_t local_size);
 // Copies `local` into a caller's struct of `size` bytes, and sets its struct_size.
 void witsi_desc_write(void* out, uint32_t size, const void* local, uint32_t local_size);
 

@@ -22,6 +22,9 @@ typedef struct witsi_library {
     uint32_t index_capacity;
 } witsi_library;
 
+// Such as "tree".
+const char* witsi_section_noun(uint32_t section);
+
 witsi_definition* witsi_library_find(const witsi_library* library, uint32_t section, wits_name name);
 bool witsi_library_add(witsi_memory* memory, witsi_library* library, witsi_definition* definition);
 // Forgets the definitions past the given count of each section.

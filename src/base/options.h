@@ -40,4 +40,8 @@ double witsi_option_load(const wits_option* option, const void* values);
 void witsi_option_store(const wits_option* option, void* values, double value);
 
 uint32_t witsi_option_size(uint32_t type);
+bool witsi_option_is_number(const wits_option* option); // One of the above.
+bool witsi_option_is_name(const wits_option* option);   // A name, key or reference.
+// The place of the option with that name, or -1.
+int32_t witsi_option_index(const wits_option* options, uint32_t count, const char* name);
 bool witsi_option_can_bind(const wits_option* option);

@@ -27,19 +27,39 @@ struct wits_reader {
     const witsi_scope* keys;
     const witsi_scope* bindings;
     const char* binding_noun; // "key" or "parameter".
-    uint64_t fingerprint;     // Each item that is read adds its type.
+    uint64_t fingerprint;     // Each item that is read adds its type, and each key its name and type.
     wits_find_entity_fn* find_entity;
     void* find_entity_user;
     witsi_arena own_arena;
 };
+
+void witsi_reader_init(wits_reader* reader, witsi_base* base, wits_document* document, witsi_arena* arena);
 
 void witsi_read_error(wits_reader* reader, wits_place place, const char* format, ...) WITSI_PRINTF(3);
 void witsi_read_warning(wits_reader* reader, wits_place place, const char* format, ...) WITSI_PRINTF(3);
 // Reports `suggestion->wrong` as an unknown `what`.
 void witsi_read_unknown(wits_reader* reader, wits_place place, const char* what, const witsi_suggestion* suggestion);
 
+// Whether errors are still few enough to search long lists for the nearest name.
+bool witsi_reader_suggests(const wits_reader* reader);
+
 // Whether the element is of that kind. If not, notes that `what` must be. An absent or null element is false, silently.
 bool witsi_read_expect(wits_reader* reader, const wits_element* element, uint32_t kind, const char* what);
+
+// Such as `"fast"` or `a list`, for saying what was found.
+typedef struct witsi_found {
+    char text[80];
+} witsi_found;
+
+witsi_found witsi_element_found(const wits_element* element);
+
+// These note a problem, which names `what`, if the element is not of their type.
+bool witsi_read_number(wits_reader* reader, const wits_element* element, const char* what, bool whole, double* number);
+bool witsi_read_bool(wits_reader* reader, const wits_element* element, const char* what, bool* value);
+bool witsi_read_vector(wits_reader* reader, const wits_element* element, const char* what, wits_vec3* vector);
+bool witsi_read_entity(wits_reader* reader, const wits_element* element, const char* what, wits_entity* entity);
+// The index of the word among the choices, or -1.
+int32_t witsi_read_choice(wits_reader* reader, const wits_element* element, const char* what, const char* choices);
 
 // A scalar as a name. Zero, with a problem noted, for anything else.
 wits_name witsi_read_name(wits_reader* reader, const wits_element* element, const char* what);
@@ -76,6 +96,9 @@ typedef const void* witsi_compile_fn(wits_reader* reader, const witsi_definition
 // and whatever was mixed into reader->fingerprint meanwhile. Returns null if it had any error.
 const void* witsi_compile(wits_reader* reader, witsi_definition* definition, witsi_compile_fn* compile, void* context);
 void witsi_compile_section(wits_reader* reader, uint32_t section, witsi_compile_fn* compile, void* context);
+
+// A deep copy in the reader's arena, or null.
+const wits_element* witsi_element_copy(wits_reader* reader, const wits_element* element);
 
 // Covers keys, texts and shape, but not places.
 uint64_t witsi_element_hash(const wits_element* element);

@@ -16,6 +16,15 @@ size_t witsi_format_list(char* text, size_t size, const char* format, va_list ar
 // The same, after what `text` holds.
 void witsi_append(char* text, size_t size, const char* format, ...) WITSI_PRINTF(3);
 
+// In a variadic function whose last named parameter is `format`: formats its arguments into `text`.
+#define WITSI_FORMAT_REST(text, size, format)                                                                          \
+    do {                                                                                                               \
+        va_list rest_of_arguments;                                                                                     \
+        va_start(rest_of_arguments, format);                                                                           \
+        witsi_format_list((text), (size), (format), rest_of_arguments);                                                \
+        va_end(rest_of_arguments);                                                                                     \
+    } while (0)
+
 // Choices are words joined by bars. These give a word's index or -1, and the word at an index.
 int32_t witsi_choice_index(const char* choices, const char* word);
 bool witsi_choice_word(const char* choices, uint32_t index, char* word, size_t size);

@@ -28,6 +28,10 @@ wits_result witsi_types_add(witsi_base* base, uint32_t sort, const wits_type_des
                             uint32_t known_size);
 const witsi_type* witsi_types_find(const witsi_types* types, uint32_t sort, wits_name name);
 
+// The same for one of wits' own static descs, which leave struct_size out.
+wits_result witsi_types_add_stock(witsi_base* base, uint32_t sort, const wits_type_desc* desc, const void* callbacks,
+                                  uint32_t known_size);
+
 // Registers a plain table, so that the schema, the reference and the studio list it.
 wits_result witsi_types_add_table(witsi_base* base, const wits_type_desc* table);
 
@@ -46,4 +50,5 @@ const witsi_callback* witsi_callback_find(witsi_base* base, const char* purpose,
 
 // For undoing the registrations of a load that fails. The copy shares the types, not the lists.
 bool witsi_types_copy_lists(witsi_memory* memory, const witsi_types* types, witsi_types* copy);
+void witsi_types_swap_lists(witsi_types* a, witsi_types* b);
 void witsi_types_free_lists(witsi_memory* memory, witsi_types* types);

@@ -17,6 +17,14 @@ enum {
 
 #define WITSI_OP_CHOICES "is_set|is_not_set|==|!=|<|<=|>|>=|contains|not_contains"
 
+// The types that use a value's `integer`, `name` and `vector`.
+#define WITSI_TYPES_INTEGER                                                                                            \
+    (WITS_TYPE_BIT(WITS_TYPE_BOOL) | WITS_TYPE_BIT(WITS_TYPE_INT) | WITS_TYPE_BIT(WITS_TYPE_ENUM))
+#define WITSI_TYPES_NAMED                                                                                              \
+    (WITS_TYPE_BIT(WITS_TYPE_ENUM) | WITS_TYPE_BIT(WITS_TYPE_STRING) | WITS_TYPE_BIT(WITS_TYPE_NAME) |                 \
+     WITS_TYPE_BIT(WITS_TYPE_KIND))
+#define WITSI_TYPES_TRIPLE (WITS_TYPE_BIT(WITS_TYPE_VECTOR) | WITS_TYPE_BIT(WITS_TYPE_ROTATION))
+
 // The type that a name in a file stands for, or WITS_TYPE_NONE.
 uint32_t witsi_type_from_name(const char* name);
 

@@ -25,7 +25,7 @@ void witsi_schemas_compile(wits_reader* reader);
 // The empty schema for zero, and null for an unknown or faulty one.
 const witsi_schema* witsi_schema_find(const witsi_base* base, wits_name name);
 
-// Makes the schema's keys the reader's scope for key options and bindings, and adds it to the fingerprint.
+// Makes the schema's keys the reader's scope for key options and bindings.
 // With null, as after an error, keys go unchecked so that one fault is reported once.
 void witsi_reader_use_schema(wits_reader* reader, const witsi_schema* schema);
 

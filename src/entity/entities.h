@@ -4,10 +4,10 @@
 // entities too. Slots are reused, and index each part's tables. An entity's rank is its place in entity order.
 #pragma once
 #include "base/archive.h"
+#include "base/sort.h"
 #include "entity/grid.h"
 #include "entity/tables.h"
 
-#define WITSI_SLOT_BITS 24
 #define WITSI_NO_SLOT UINT32_MAX
 
 typedef struct witsi_body {
@@ -32,6 +32,7 @@ typedef struct witsi_entities {
     uint32_t slot_count; // Every slot below it has a record in each table.
     uint32_t live_count;
     uint64_t last_serial;
+    bool newest_took_new_slot;
     WITSI_ARRAY(uint32_t) free_slots;
     WITSI_ARRAY(uint32_t) order; // The slot of each rank, or WITSI_NO_SLOT where an entity was removed.
     witsi_roster* everyone;      // All that are not yet removed.
@@ -40,10 +41,11 @@ typedef struct witsi_entities {
     // The index of positions behind witsi_entities_near. Whoever moves an entity marks it stale.
     bool index_stale;
     witsi_grid index;
+    WITSI_ARRAY(witsi_ranked) nearby; // Scratch for a search.
 
-    witsi_table tables[24];
-    witsi_roster rosters[32];
-    witsi_alarms alarms[12];
+    witsi_table tables[32];
+    witsi_roster rosters[48];
+    witsi_alarms alarms[16];
     uint32_t table_count, roster_count, alarms_count;
 } witsi_entities;
 
@@ -55,6 +57,14 @@ void witsi_entities_archive(witsi_entities* entities, witsi_archive* archive);
 witsi_table* witsi_entities_add_table(witsi_entities* entities, uint32_t record_size);
 witsi_roster* witsi_entities_add_roster(witsi_entities* entities);
 witsi_alarms* witsi_entities_add_alarms(witsi_entities* entities);
+
+extern const wits_type_desc witsi_entity_table;
+wits_result witsi_entity_desc_check(witsi_base* base, const wits_entity_desc* desc);
+wits_entity_desc witsi_body_describe(const witsi_body* body);
+// The unit vector along any finite one. Zero stays zero.
+wits_vec3 witsi_direction_of(wits_vec3 v);
+// Finds exactly that tag, where witsi_has_tag takes any under it too.
+bool witsi_body_holds_tag(const witsi_body* body, wits_name tag, uint32_t* index);
 
 // `desc` has been checked.
 wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_desc* desc, wits_entity* entity);

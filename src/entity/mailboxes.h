@@ -59,6 +59,9 @@ static inline void witsi_wake(witsi_mailboxes* mailboxes, uint32_t slot, uint32_
     }
 }
 
+// Whether the entity is alive and has a started brain.
+bool witsi_has_receiver(const witsi_mailboxes* mailboxes, wits_entity target);
+
 // Queues a checked message, within the limit.
 wits_result witsi_post(witsi_mailboxes* mailboxes, wits_entity target, const wits_message* message);
 

@@ -1,0 +1,31 @@
+// The inside of a document.
+#pragma once
+#include "base/memory.h"
+#include "wits/document.h"
+
+typedef struct witsi_source {
+    const char* path;
+    const char* text;
+    size_t length;
+} witsi_source;
+
+struct wits_document {
+    witsi_memory memory;
+    witsi_arena arena;
+    WITSI_ARRAY(witsi_source) sources;
+    const wits_element* first_root;
+    wits_element* last_root;
+    WITSI_ARRAY(wits_problem) problems;
+    uint32_t error_count;
+    bool problems_left_out; // There were too many to keep, or no memory for them.
+};
+
+// The source with that path, or null.
+const witsi_source* witsi_document_source(const wits_document* document, const char* path);
+
+// Appends the list that starts at `first_root`, all of whose elements came from witsi_document_element.
+void witsi_document_adopt(wits_document* document, const wits_element* first_root, const wits_element* last_root);
+
+// A childless copy of `element` in the document, appended to `parent` unless that is null.
+const wits_element* witsi_document_element(wits_document* document, const wits_element* parent,
+                                           const wits_element* element);

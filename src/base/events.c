@@ -1,0 +1,79 @@
+#include "base/base.h"
+
+// Handlers that cause each other's events stop here, well before the stack does.
+#define WITSI_MAX_CALLBACK_DEPTH 64u
+
+static void keep_event(witsi_base* base, const wits_event* event)
+{
+    witsi_events* events = &base->events;
+    wits_event* kept = WITSI_PUSH(&base->memory, events->kept);
+    if (!kept) {
+        return;
+    }
+    *kept = *event;
+    if (event->text) {
+        kept->text =
+            witsi_arena_text(&base->memory, &events->texts[events->open_texts], event->text, strlen(event->text));
+        kept->text = kept->text ? kept->text : "";
+    }
+}
+
+static void handle_event(witsi_base* base, witsi_handler handler, const wits_event* event)
+{
+    if (base->callback_depth >= WITSI_MAX_CALLBACK_DEPTH) {
+        witsi_warn(base, event->agent, "handlers are nested %u deep, so the one for %s is left out",
+                   WITSI_MAX_CALLBACK_DEPTH, wits_event_kind_name(event->kind));
+        return;
+    }
+    uint64_t cause = base->cause;
+    base->cause = event->id;
+    witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
+    handler.function(handler.user, base->world, event);
+    witsi_callback_end(base, outer);
+    base->cause = cause;
+}
+
+uint64_t witsi_emit(witsi_base* base, wits_event* event)
+{
+    event->id = witsi_skip_event(base);
+    event->cause = event->cause ? event->cause : base->cause;
+    if (base->events.subscribed & WITS_EVENT_BIT(event->kind)) {
+        keep_event(base, event);
+    }
+    if (base->events.handlers[event->kind].function) {
+        handle_event(base, base->events.handlers[event->kind], event);
+    }
+    return event->id;
+}
+
+void witsi_events_drop_published(witsi_events* events)
+{
+    if (events->published > 0) {
+        events->kept.count -= events->published;
+        memmove(events->kept.items, events->kept.items + events->published, events->kept.count * sizeof(wits_event));
+        events->published = 0;
+    }
+    witsi_arena_reset(&events->texts[events->open_texts ^ 1]);
+}
+
+void witsi_events_publish(witsi_events* events)
+{
+    events->published = events->kept.count;
+    events->open_texts ^= 1;
+}
+
+void witsi_events_free(witsi_memory* memory, witsi_events* events)
+{
+    WITSI_FREE(memory, events->kept);
+    witsi_arena_free(memory, &events->texts[0]);
+    witsi_arena_free(memory, &events->texts[1]);
+    events->published = 0;
+}
+
+bool witsi_event_takes_handler(uint32_t kind)
+{
+    uint64_t traces = WITS_EVENT_BIT(WITS_EVENT_NODE_ENTERED) | WITS_EVENT_BIT(WITS_EVENT_NODE_REJECTED) |
+                      WITS_EVENT_BIT(WITS_EVENT_NODE_ABORTED) | WITS_EVENT_BIT(WITS_EVENT_SERVICE_CALLED) |
+                      WITS_EVENT_BIT(WITS_EVENT_QUERY_STARTED) | WITS_EVENT_BIT(WITS_EVENT_MOVE_STARTED);
+    return kind < WITS_EVENT_KIND_COUNT && (traces & WITS_EVENT_BIT(kind)) == 0;
+}

@@ -1,0 +1,157 @@
+#include "base/memory.h"
+
+#include <stdlib.h>
+
+#define WITSI_ALIGNMENT 16u
+
+// malloc promises only 8 bytes of alignment on some platforms, so the block is shifted and the shift kept before it.
+static void* allocate_from_libc(void* user, size_t size, size_t alignment)
+{
+    (void)user;
+    uint8_t* start = size <= SIZE_MAX - alignment ? malloc(size + alignment) : NULL;
+    if (!start) {
+        return NULL;
+    }
+    size_t shift = alignment - (uintptr_t)start % alignment;
+    start[shift - 1] = (uint8_t)shift;
+    return start + shift;
+}
+
+static void release_to_libc(void* user, void* block, size_t size)
+{
+    (void)user;
+    (void)size;
+    uint8_t* shifted = block;
+    free(shifted - shifted[-1]);
+}
+
+void witsi_memory_init(witsi_memory* memory, const wits_allocator* allocator)
+{
+    bool given = allocator && allocator->allocate && allocator->release;
+    *memory = (witsi_memory){given ? *allocator : (wits_allocator){allocate_from_libc, release_to_libc, NULL}, 0, 0, 0,
+                             false};
+}
+
+void* witsi_allocate(witsi_memory* memory, size_t size)
+{
+    size = size > 0 ? size : 1;
+    memory->allocations++;
+    void* block = memory->allocator.allocate(memory->allocator.user, size, WITSI_ALIGNMENT);
+    if (!block) {
+        memory->failed = true;
+        return NULL;
+    }
+    memory->bytes += size;
+    memory->peak_bytes = memory->bytes > memory->peak_bytes ? memory->bytes : memory->peak_bytes;
+    return memset(block, 0, size);
+}
+
+void witsi_release(witsi_memory* memory, void* block, size_t size)
+{
+    if (block) {
+        size = size > 0 ? size : 1;
+        memory->bytes -= size;
+        memory->allocator.release(memory->allocator.user, block, size);
+    }
+}
+
+bool witsi_grow(witsi_memory* memory, void* items, uint32_t* capacity, size_t wanted, size_t item_size)
+{
+    uint64_t room = (uint64_t)*capacity + *capacity / 2 + 2;
+    room = room < wanted || room > UINT32_MAX ? wanted : room;
+    if (room > UINT32_MAX || room > SIZE_MAX / item_size) {
+        memory->failed = true;
+        return false;
+    }
+    void* larger = witsi_allocate(memory, (size_t)room * item_size);
+    if (!larger) {
+        return false;
+    }
+    void* old;
+    memcpy(&old, items, sizeof old);
+    if (old) {
+        memcpy(larger, old, *capacity * item_size);
+        witsi_release(memory, old, *capacity * item_size);
+    }
+    memcpy(items, &larger, sizeof larger);
+    *capacity = (uint32_t)room;
+    return true;
+}
+
+void witsi_erase(void* items, uint32_t* count, uint32_t index, size_t item_size)
+{
+    uint8_t* gap = (uint8_t*)items + index * item_size;
+    memmove(gap, gap + item_size, (--*count - index) * item_size);
+}
+
+typedef struct witsi_chunk {
+    struct witsi_chunk* next;
+    size_t size, used; // Both count this header.
+} witsi_chunk;
+
+#define WITSI_CHUNK_HEADER 32u
+#define WITSI_FIRST_CHUNK 1024u
+#define WITSI_LARGEST_USUAL_CHUNK (1u << 20)
+
+static witsi_chunk* add_chunk(witsi_memory* memory, witsi_arena* arena, size_t size)
+{
+    size_t usual = arena->current ? arena->current->size * 2 : WITSI_FIRST_CHUNK;
+    usual = usual < WITSI_LARGEST_USUAL_CHUNK ? usual : WITSI_LARGEST_USUAL_CHUNK;
+    size_t total = size + WITSI_CHUNK_HEADER > usual ? size + WITSI_CHUNK_HEADER : usual;
+    witsi_chunk* chunk = witsi_allocate(memory, total);
+    if (chunk) {
+        *chunk = (witsi_chunk){NULL, total, WITSI_CHUNK_HEADER};
+        *(arena->current ? &arena->current->next : &arena->first) = chunk;
+    }
+    return chunk;
+}
+
+void* witsi_arena_allocate(witsi_memory* memory, witsi_arena* arena, size_t size)
+{
+    if (size > SIZE_MAX / 2) {
+        memory->failed = true;
+        return NULL;
+    }
+    size = (size + WITSI_ALIGNMENT - 1) / WITSI_ALIGNMENT * WITSI_ALIGNMENT;
+    while (!arena->current || arena->current->size - arena->current->used < size) {
+        witsi_chunk* next = arena->current ? arena->current->next : NULL;
+        next = next ? next : add_chunk(memory, arena, size);
+        if (!next) {
+            return NULL;
+        }
+        next->used = WITSI_CHUNK_HEADER;
+        arena->current = next;
+    }
+    uint8_t* block = (uint8_t*)arena->current + arena->current->used;
+    arena->current->used += size;
+    return memset(block, 0, size);
+}
+
+void* witsi_arena_copy(witsi_memory* memory, witsi_arena* arena, const void* bytes, size_t size)
+{
+    void* copy = witsi_arena_allocate(memory, arena, size);
+    return copy && size > 0 ? memcpy(copy, bytes, size) : copy;
+}
+
+char* witsi_arena_text(witsi_memory* memory, witsi_arena* arena, const char* text, size_t length)
+{
+    char* copy = witsi_arena_allocate(memory, arena, length + 1);
+    return copy && length > 0 ? memcpy(copy, text, length) : copy;
+}
+
+void witsi_arena_reset(witsi_arena* arena)
+{
+    arena->current = arena->first;
+    if (arena->first) {
+        arena->first->used = WITSI_CHUNK_HEADER;
+    }
+}
+
+void witsi_arena_free(witsi_memory* memory, witsi_arena* arena)
+{
+    for (witsi_chunk *chunk = arena->first, *next; chunk; chunk = next) {
+        next = chunk->next;
+        witsi_release(memory, chunk, chunk->size);
+    }
+    *arena = (witsi_arena){0};
+}

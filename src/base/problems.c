@@ -1,0 +1,175 @@
+// The errors and warnings that a document collects, and how they are shown.
+#include "base/document.h"
+#include "base/text.h"
+
+#define WITSI_MOST_PROBLEMS 1000u
+// A long line is shown as a window of this many characters on each side of the caret.
+#define WITSI_QUOTED_REACH 100u
+
+// Problems are ordered by file, in the order of reading, and then by line and column.
+static bool comes_after(const wits_document* document, wits_place a, wits_place b)
+{
+    if (a.file != b.file) {
+        const witsi_source *first = witsi_document_source(document, a.file),
+                           *second = witsi_document_source(document, b.file);
+        return first && (!second || first > second);
+    }
+    return a.line != b.line ? a.line > b.line : a.column > b.column;
+}
+
+static bool is_noted(const wits_document* document, wits_place place, const char* message)
+{
+    for (uint32_t i = 0; i < document->problems.count; i++) {
+        const wits_problem* problem = &document->problems.items[i];
+        if (problem->place.line == place.line && problem->place.column == place.column &&
+            problem->place.file == place.file && strcmp(problem->message, message) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void note_problem(wits_document* document, wits_place place, const char* message, bool is_warning)
+{
+    // Warnings leave room for the errors, which matter more.
+    if (document->problems.count >= (is_warning ? WITSI_MOST_PROBLEMS / 2 : WITSI_MOST_PROBLEMS)) {
+        document->problems_left_out = true;
+        return;
+    }
+    // The path may belong to a world that the document outlives.
+    const witsi_source* source = witsi_document_source(document, place.file);
+    if (source) {
+        place.file = source->path;
+    } else if (place.file) {
+        place.file = witsi_arena_text(&document->memory, &document->arena, place.file, strlen(place.file));
+    }
+    if (is_noted(document, place, message)) {
+        return;
+    }
+    const char* kept = witsi_arena_text(&document->memory, &document->arena, message, strlen(message));
+    if (!kept || !WITSI_RESERVE(&document->memory, document->problems, document->problems.count + 1)) {
+        document->problems_left_out = true;
+        return;
+    }
+    wits_problem* problems = document->problems.items;
+    uint32_t at = document->problems.count++;
+    for (; at > 0 && comes_after(document, problems[at - 1].place, place); at--) {
+        problems[at] = problems[at - 1];
+    }
+    problems[at] = (wits_problem){place, kept, is_warning, 0};
+}
+
+void wits_document_error(wits_document* document, wits_place place, const char* message)
+{
+    document->error_count++;
+    note_problem(document, place, message, false);
+}
+
+void wits_document_warning(wits_document* document, wits_place place, const char* message)
+{
+    note_problem(document, place, message, true);
+}
+
+void wits_document_unknown(wits_document* document, wits_place place, const char* what, const char* name,
+                           const char* const* valid, uint32_t valid_count)
+{
+    witsi_suggestion suggestion = {.wrong = name};
+    for (uint32_t i = 0; i < valid_count && !document->problems_left_out; i++) {
+        witsi_suggestion_offer(&suggestion, valid[i]);
+    }
+    char text[512];
+    witsi_suggestion_describe(&suggestion, what, text, sizeof text);
+    wits_document_error(document, place, text);
+}
+
+uint32_t wits_document_error_count(const wits_document* document)
+{
+    return document->error_count;
+}
+
+const wits_problem* wits_document_problems(wits_document* document, uint32_t* count)
+{
+    *count = document->problems.count;
+    return document->problems.items;
+}
+
+typedef struct problem_writer {
+    wits_write_fn* write;
+    void* user;
+    bool ok;
+} problem_writer;
+
+static void write_plain(problem_writer* out, const char* text)
+{
+    out->ok = out->ok && out->write(out->user, text, strlen(text));
+}
+
+// Control characters become spaces, so that a file cannot drive the terminal and the caret stays in line.
+static void write_harmless(problem_writer* out, const char* text, size_t length)
+{
+    const uint8_t* bytes = (const uint8_t*)text;
+    for (size_t start = 0, at = 0; at <= length; at++) {
+        bool is_c1 = at + 1 < length && bytes[at] == 0xc2 && bytes[at + 1] < 0xa0;
+        if (at == length || bytes[at] < 0x20 || bytes[at] == 0x7f || is_c1) {
+            out->ok = out->ok && out->write(out->user, text + start, at - start);
+            write_plain(out, at < length ? " " : "");
+            at += is_c1;
+            start = at + 1;
+        }
+    }
+}
+
+static const char* skip_characters(const char* at, const char* end, uint32_t count)
+{
+    for (; at < end && count > 0; count--) {
+        do {
+            at++;
+        } while (at < end && (*at & 0xc0) == 0x80);
+    }
+    return at;
+}
+
+static void write_quoted_line(problem_writer* out, const witsi_source* source, wits_place place)
+{
+    const char *line = source->text, *end = source->text + source->length;
+    for (uint32_t number = 1; line && number < place.line; number++) {
+        line = memchr(line, '\n', (size_t)(end - line));
+        line = line ? line + 1 : NULL;
+    }
+    if (!line || line == end) {
+        return;
+    }
+    end = line + strcspn(line, "\r\n");
+    uint32_t before = place.column > 0 ? place.column - 1 : 0;
+    uint32_t hidden = before > WITSI_QUOTED_REACH ? before - WITSI_QUOTED_REACH : 0;
+    line = skip_characters(line, end, hidden);
+    write_plain(out, "    ");
+    write_harmless(out, line, (size_t)(skip_characters(line, end, 2 * WITSI_QUOTED_REACH) - line));
+    char caret[WITSI_QUOTED_REACH + 16];
+    witsi_format(caret, sizeof caret, "\n    %*s^\n", (int)(before - hidden), "");
+    write_plain(out, caret);
+}
+
+bool wits_document_write_problems(wits_document* document, wits_write_fn* write, void* user)
+{
+    problem_writer out = {write, user, true};
+    for (uint32_t i = 0; i < document->problems.count; i++) {
+        const wits_problem* problem = &document->problems.items[i];
+        wits_place place = problem->place;
+        if (place.file) {
+            char position[32];
+            witsi_format(position, sizeof position, ":%u:%u: ", place.line, place.column);
+            write_harmless(&out, place.file, strlen(place.file));
+            write_plain(&out, place.line > 0 ? position : ": ");
+        }
+        write_plain(&out, problem->is_warning ? "warning: " : "");
+        write_harmless(&out, problem->message, strlen(problem->message));
+        write_plain(&out, "\n");
+        const witsi_source* source = witsi_document_source(document, place.file);
+        if (source && place.line > 0) {
+            write_quoted_line(&out, source, place);
+        }
+    }
+    write_plain(&out, document->problems_left_out ? "and more, which are not shown\n" : "");
+    return out.ok;
+}

@@ -1,0 +1,62 @@
+#include "base/seal.h"
+
+#include "base/bytes.h"
+#include "base/hash.h"
+
+#define WITSI_MAGIC_SIZE 8u
+#define WITSI_SEAL_HEAD 12u
+#define WITSI_SEAL_TAIL 8u
+
+uint64_t witsi_checksum(const void* bytes, size_t size)
+{
+    uint64_t hash = 0;
+    for (size_t done = 0; done < size; done += WITSI_ARCHIVE_PIECE) {
+        size_t piece = size - done < WITSI_ARCHIVE_PIECE ? size - done : WITSI_ARCHIVE_PIECE;
+        hash = witsi_hash_bytes(hash, (const uint8_t*)bytes + done, piece);
+    }
+    return hash;
+}
+
+void witsi_seal_begin(witsi_archive* archive, witsi_base* base, const witsi_seal* seal, wits_write_fn* write,
+                      void* user)
+{
+    witsi_seal head = *seal;
+    witsi_archive_open_writer(archive, base, write, user);
+    witsi_archive_bytes(archive, head.magic, WITSI_MAGIC_SIZE);
+    witsi_archive_u32(archive, &head.version);
+}
+
+wits_result witsi_seal_end(witsi_archive* archive)
+{
+    uint64_t checksum = witsi_archive_flush(archive);
+    witsi_archive_u64(archive, &checksum);
+    witsi_archive_flush(archive);
+    return archive->result;
+}
+
+wits_result witsi_seal_open(witsi_archive* archive, witsi_base* base, const witsi_seal* seal, const void* bytes,
+                            size_t size)
+{
+    const uint8_t* start = bytes;
+    if (!bytes || size == 0) {
+        return witsi_fail(base, WITS_ERROR_BAD_DATA, "the %s is empty", seal->noun);
+    }
+    if (memcmp(bytes, seal->magic, size < WITSI_MAGIC_SIZE ? size : WITSI_MAGIC_SIZE) != 0) {
+        return witsi_fail(base, WITS_ERROR_BAD_DATA, "this is not a wits %s", seal->noun);
+    }
+    if (size < WITSI_SEAL_HEAD + WITSI_SEAL_TAIL) {
+        return witsi_fail(base, WITS_ERROR_BAD_DATA, "the %s is truncated", seal->noun);
+    }
+    uint32_t version = witsi_get32(start + WITSI_MAGIC_SIZE);
+    if (version > seal->version) {
+        return witsi_fail(base, WITS_ERROR_BAD_DATA, "the %s has format %u, which is newer than this wits reads (%u)",
+                          seal->noun, version, seal->version);
+    }
+    size_t covered = size - WITSI_SEAL_TAIL;
+    if (version == 0 || witsi_checksum(bytes, covered) != witsi_get64(start + covered)) {
+        return witsi_fail(base, WITS_ERROR_BAD_DATA, "the %s is truncated or altered: its checksum is wrong",
+                          seal->noun);
+    }
+    witsi_archive_open_reader(archive, base, start + WITSI_SEAL_HEAD, covered - WITSI_SEAL_HEAD);
+    return WITS_OK;
+}

@@ -1,0 +1,341 @@
+#include "entity/entities.h"
+
+#include "base/hash.h"
+
+witsi_entities* witsi_entities_open(witsi_base* base)
+{
+    witsi_entities* entities = witsi_allocate(&base->memory, sizeof *entities);
+    if (entities) {
+        entities->base = base;
+        entities->bodies = witsi_entities_add_table(entities, sizeof(witsi_body));
+        entities->everyone = witsi_entities_add_roster(entities);
+        entities->doomed = witsi_entities_add_roster(entities);
+    }
+    return entities;
+}
+
+void witsi_entities_close(witsi_entities* entities)
+{
+    if (!entities) {
+        return;
+    }
+    witsi_memory* memory = &entities->base->memory;
+    for (uint32_t slot = 0; slot < entities->slot_count; slot++) {
+        WITSI_FREE(memory, witsi_body_at(entities, slot)->tags);
+    }
+    for (uint32_t i = 0; i < entities->table_count; i++) {
+        witsi_table_free(memory, &entities->tables[i]);
+    }
+    for (uint32_t i = 0; i < entities->roster_count; i++) {
+        WITSI_FREE(memory, entities->rosters[i].words);
+    }
+    for (uint32_t i = 0; i < entities->alarms_count; i++) {
+        WITSI_FREE(memory, entities->alarms[i].deadlines);
+        WITSI_FREE(memory, entities->alarms[i].block_earliest);
+    }
+    WITSI_FREE(memory, entities->free_slots);
+    WITSI_FREE(memory, entities->order);
+    WITSI_FREE(memory, entities->nearby);
+    witsi_grid_free(memory, &entities->index);
+    witsi_release(memory, entities, sizeof *entities);
+}
+
+witsi_table* witsi_entities_add_table(witsi_entities* entities, uint32_t record_size)
+{
+    witsi_table* table = &entities->tables[entities->table_count++];
+    table->record_size = record_size;
+    return table;
+}
+
+witsi_roster* witsi_entities_add_roster(witsi_entities* entities)
+{
+    return &entities->rosters[entities->roster_count++];
+}
+
+witsi_alarms* witsi_entities_add_alarms(witsi_entities* entities)
+{
+    witsi_alarms* alarms = &entities->alarms[entities->alarms_count++];
+    alarms->earliest = WITSI_NEVER;
+    return alarms;
+}
+
+static bool reserve_entities(witsi_entities* entities, uint32_t slots, uint32_t ranks)
+{
+    witsi_memory* memory = &entities->base->memory;
+    bool reserved = WITSI_RESERVE(memory, entities->order, ranks) && WITSI_RESERVE(memory, entities->free_slots, slots);
+    for (uint32_t i = 0; reserved && i < entities->table_count; i++) {
+        reserved = witsi_table_reserve(memory, &entities->tables[i], slots);
+    }
+    for (uint32_t i = 0; reserved && i < entities->roster_count; i++) {
+        reserved = witsi_roster_reserve(memory, &entities->rosters[i], ranks);
+    }
+    for (uint32_t i = 0; reserved && i < entities->alarms_count; i++) {
+        reserved = witsi_alarms_reserve(memory, &entities->alarms[i], slots);
+    }
+    return reserved;
+}
+
+wits_vec3 witsi_direction_of(wits_vec3 v)
+{
+    // A unit vector keeps its bits, so reading an entity and writing it back changes nothing.
+    if (fabsf(witsi_dot(v, v) - 1) < 1e-6f || witsi_is_zero(v)) {
+        return v;
+    }
+    double length = sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
+    return (wits_vec3){(float)(v.x / length), (float)(v.y / length), (float)(v.z / length)};
+}
+
+bool witsi_body_holds_tag(const witsi_body* body, wits_name tag, uint32_t* index)
+{
+    for (*index = 0; *index < body->tags.count; ++*index) {
+        if (body->tags.items[*index] == tag) {
+            return true;
+        }
+    }
+    return false;
+}
+
+wits_result witsi_body_assign(witsi_entities* entities, witsi_body* body, const wits_entity_desc* desc)
+{
+    // The desc's tags may be the body's own, in which case there is room already and each moves only backwards.
+    if (!WITSI_RESERVE(&entities->base->memory, body->tags, desc->tags.count)) {
+        return witsi_no_memory(entities->base);
+    }
+    body->tags.count = 0;
+    for (uint32_t i = 0, found; i < desc->tags.count; i++) {
+        if (desc->tags.items[i] != 0 && !witsi_body_holds_tag(body, desc->tags.items[i], &found)) {
+            body->tags.items[body->tags.count++] = desc->tags.items[i];
+        }
+    }
+    body->position = desc->position;
+    body->forward = witsi_direction_of(desc->forward);
+    body->velocity = desc->velocity;
+    body->look_direction = witsi_direction_of(desc->look_direction);
+    body->radius = desc->radius;
+    body->height = desc->height;
+    body->eye_height = desc->eye_height;
+    body->visibility = desc->visibility;
+    body->team = desc->team;
+    body->is_character = desc->is_character != 0;
+    body->use_known_positions = desc->use_known_positions != 0;
+    body->think_interval = desc->think_interval;
+    body->name = desc->name;
+    body->kind = desc->kind;
+    body->group = desc->group;
+    entities->index_stale = true;
+    return WITS_OK;
+}
+
+wits_entity_desc witsi_body_describe(const witsi_body* body)
+{
+    return (wits_entity_desc){.struct_size = sizeof(wits_entity_desc),
+                              .position = body->position,
+                              .forward = body->forward,
+                              .velocity = body->velocity,
+                              .look_direction = body->look_direction,
+                              .radius = body->radius,
+                              .height = body->height,
+                              .eye_height = body->eye_height,
+                              .visibility = body->visibility,
+                              .team = body->team,
+                              .is_character = body->is_character,
+                              .use_known_positions = body->use_known_positions,
+                              .think_interval = body->think_interval,
+                              .name = body->name,
+                              .kind = body->kind,
+                              .group = body->group,
+                              .tags = {body->tags.items, body->tags.count, 0}};
+}
+
+static void enter_order(witsi_entities* entities, witsi_body* body)
+{
+    uint32_t slot = witsi_slot(body->id);
+    body->rank = entities->order.count;
+    entities->order.items[entities->order.count++] = slot;
+    entities->live_count += body->alive;
+    witsi_roster_put(entities, entities->everyone, slot, true);
+    witsi_roster_put(entities, entities->doomed, slot, !body->alive);
+}
+
+wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_desc* desc, wits_entity* entity)
+{
+    witsi_base* base = entities->base;
+    bool reuses = entities->free_slots.count > 0;
+    uint32_t slot = reuses ? entities->free_slots.items[entities->free_slots.count - 1] : entities->slot_count;
+    if (slot >= WITS_MAX_ENTITIES || entities->last_serial >= UINT64_MAX >> WITSI_SLOT_BITS) {
+        return witsi_fail(base, WITS_ERROR_LIMIT, "a world holds at most %u entities", WITS_MAX_ENTITIES);
+    }
+    if (!reserve_entities(entities, entities->slot_count + !reuses, entities->order.count + 1)) {
+        return witsi_no_memory(base);
+    }
+    witsi_body* body = witsi_body_at(entities, slot);
+    WITSI_TRY(witsi_body_assign(entities, body, desc));
+
+    entities->free_slots.count -= reuses;
+    entities->slot_count += !reuses;
+    entities->newest_took_new_slot = !reuses;
+    uint64_t serial = ++entities->last_serial;
+    body->id.id = serial << WITSI_SLOT_BITS | slot;
+    body->alive = true;
+    body->brain_stream = witsi_mix(witsi_scramble(base->progress.rng_key), 2 * serial);
+    body->query_stream = witsi_mix(witsi_scramble(base->progress.rng_key), 2 * serial + 1);
+    enter_order(entities, body);
+    *entity = body->id;
+    return WITS_OK;
+}
+
+void witsi_entities_doom(witsi_entities* entities, witsi_body* body)
+{
+    entities->live_count -= body->alive;
+    body->alive = false;
+    witsi_roster_put(entities, entities->doomed, witsi_slot(body->id), true);
+}
+
+void witsi_entities_remove(witsi_entities* entities, uint32_t slot)
+{
+    witsi_body* body = witsi_body_at(entities, slot);
+    for (uint32_t i = 0; i < entities->roster_count; i++) {
+        witsi_roster_put(entities, &entities->rosters[i], slot, false);
+    }
+    for (uint32_t i = 0; i < entities->alarms_count; i++) {
+        witsi_alarm_set(&entities->alarms[i], slot, WITSI_NEVER);
+    }
+    entities->order.items[body->rank] = WITSI_NO_SLOT;
+    entities->free_slots.items[entities->free_slots.count++] = slot;
+    entities->index_stale = true;
+    WITSI_FREE(&entities->base->memory, body->tags);
+    for (uint32_t i = 0; i < entities->table_count; i++) {
+        memset(witsi_record(&entities->tables[i], slot), 0, entities->tables[i].record_size);
+    }
+}
+
+void witsi_entities_uncreate(witsi_entities* entities, uint32_t slot)
+{
+    witsi_body* body = witsi_body_at(entities, slot);
+    // A callback may have created another meanwhile, and then the serial stays used.
+    bool is_newest = body->id.id >> WITSI_SLOT_BITS == entities->last_serial;
+    witsi_entities_doom(entities, body);
+    witsi_entities_remove(entities, slot);
+    if (is_newest) {
+        entities->last_serial--;
+        entities->free_slots.count -= entities->newest_took_new_slot;
+        entities->slot_count -= entities->newest_took_new_slot;
+    }
+}
+
+void witsi_entities_compact(witsi_entities* entities)
+{
+    uint32_t gaps = entities->order.count - entities->everyone->count;
+    if (gaps < 64 || gaps < entities->everyone->count) {
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t rank = 0; rank < entities->order.count; rank++) {
+        uint32_t slot = entities->order.items[rank];
+        if (slot == WITSI_NO_SLOT) {
+            continue;
+        }
+        for (uint32_t i = 0; i < entities->roster_count; i++) {
+            uint64_t* words = entities->rosters[i].words.items;
+            uint64_t member = words[rank / 64] >> (rank % 64) & 1;
+            words[rank / 64] &= ~((uint64_t)1 << (rank % 64));
+            words[kept / 64] |= member << (kept % 64);
+        }
+        witsi_body_at(entities, slot)->rank = kept;
+        entities->order.items[kept++] = slot;
+    }
+    entities->order.count = kept;
+}
+
+static void archive_body(witsi_archive* archive, witsi_body* body)
+{
+    witsi_archive_bool(archive, &body->alive);
+    witsi_archive_bool(archive, &body->is_character);
+    witsi_archive_bool(archive, &body->use_known_positions);
+    wits_vec3* vectors[] = {&body->position, &body->forward, &body->velocity, &body->look_direction};
+    for (uint32_t i = 0; i < 4; i++) {
+        witsi_archive_vec3(archive, vectors[i]);
+    }
+    float* sizes[] = {&body->radius, &body->height, &body->eye_height, &body->visibility};
+    for (uint32_t i = 0; i < 4; i++) {
+        witsi_archive_float(archive, sizes[i]);
+    }
+    witsi_archive_i32(archive, &body->team);
+    witsi_archive_double(archive, &body->think_interval);
+    uint64_t* words[] = {&body->name, &body->kind, &body->group, &body->brain_stream, &body->query_stream};
+    for (uint32_t i = 0; i < 5; i++) {
+        witsi_archive_u64(archive, words[i]);
+    }
+    WITSI_ARCHIVE_ARRAY(archive, body->tags);
+    for (uint32_t i = 0; i < body->tags.count; i++) {
+        witsi_archive_u64(archive, &body->tags.items[i]);
+    }
+}
+
+static void read_bodies(witsi_entities* entities, witsi_archive* archive, uint32_t count)
+{
+    uint64_t previous_serial = 0;
+    for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
+        wits_entity id;
+        witsi_archive_entity(archive, &id);
+        uint64_t serial = id.id >> WITSI_SLOT_BITS;
+        bool is_next = serial > previous_serial && serial <= entities->last_serial &&
+                       witsi_slot(id) < entities->slot_count && witsi_body_at(entities, witsi_slot(id))->id.id == 0;
+        if (witsi_archive_check(archive, is_next, "an entity's id")) {
+            witsi_body* body = witsi_body_at(entities, witsi_slot(id));
+            body->id = id;
+            archive_body(archive, body);
+            enter_order(entities, body);
+            wits_entity_desc desc = witsi_body_describe(body);
+            witsi_archive_check(archive, witsi_entity_desc_check(entities->base, &desc) == WITS_OK,
+                                "an entity's properties");
+        }
+        previous_serial = serial;
+    }
+}
+
+static void read_free_slots(witsi_entities* entities, witsi_archive* archive, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
+        uint32_t slot;
+        witsi_archive_choice(archive, &slot, entities->slot_count);
+        // A free slot's rank marks it as seen, until all are read.
+        witsi_body* body = witsi_body_at(entities, slot);
+        if (witsi_archive_check(archive, body->id.id == 0 && body->rank == 0, "a free slot")) {
+            body->rank = 1;
+            entities->free_slots.items[entities->free_slots.count++] = slot;
+        }
+    }
+    for (uint32_t i = 0; i < entities->free_slots.count; i++) {
+        witsi_body_at(entities, entities->free_slots.items[i])->rank = 0;
+    }
+}
+
+void witsi_entities_archive(witsi_entities* entities, witsi_archive* archive)
+{
+    uint32_t count = entities->everyone->count, free_count = entities->free_slots.count;
+    witsi_archive_u64(archive, &entities->last_serial);
+    witsi_archive_count(archive, &count);
+    witsi_archive_count(archive, &free_count);
+    if (!archive->reading) {
+        WITSI_EACH (entities, entities->everyone, slot) {
+            witsi_archive_entity(archive, &witsi_body_at(entities, slot)->id);
+            archive_body(archive, witsi_body_at(entities, slot));
+        }
+        for (uint32_t i = 0; i < free_count; i++) {
+            witsi_archive_u32(archive, &entities->free_slots.items[i]);
+        }
+        return;
+    }
+    uint64_t slots = (uint64_t)count + free_count;
+    bool plausible = slots <= WITS_MAX_ENTITIES &&
+                     64 * (uint64_t)count + 4 * (uint64_t)free_count <= (size_t)(archive->end - archive->at);
+    if (witsi_archive_check(archive, plausible, "the number of entities") &&
+        witsi_archive_require(
+            archive, reserve_entities(entities, (uint32_t)slots, count) ? WITS_OK : witsi_no_memory(entities->base))) {
+        entities->slot_count = (uint32_t)slots;
+        entities->index_stale = true;
+        read_bodies(entities, archive, count);
+        read_free_slots(entities, archive, free_count);
+    }
+}

@@ -1,0 +1,118 @@
+#include "entity/mailboxes.h"
+
+witsi_mailboxes* witsi_mailboxes_open(witsi_entities* entities)
+{
+    witsi_mailboxes* mailboxes = witsi_allocate(&entities->base->memory, sizeof *mailboxes);
+    if (mailboxes) {
+        mailboxes->entities = entities;
+        mailboxes->boxes = witsi_entities_add_table(entities, sizeof(witsi_mailbox));
+        mailboxes->awake = witsi_entities_add_roster(entities);
+    }
+    return mailboxes;
+}
+
+void witsi_mailboxes_remove(witsi_mailboxes* mailboxes, uint32_t slot)
+{
+    WITSI_FREE(&mailboxes->entities->base->memory, witsi_mailbox_at(mailboxes, slot)->queue);
+}
+
+void witsi_mailboxes_close(witsi_mailboxes* mailboxes)
+{
+    if (mailboxes) {
+        for (uint32_t slot = 0; slot < mailboxes->entities->slot_count; slot++) {
+            witsi_mailboxes_remove(mailboxes, slot);
+        }
+        witsi_release(&mailboxes->entities->base->memory, mailboxes, sizeof *mailboxes);
+    }
+}
+
+static wits_result enqueue_letter(witsi_mailboxes* mailboxes, uint32_t slot, const wits_message* message)
+{
+    witsi_base* base = mailboxes->entities->base;
+    witsi_letter* letter = WITSI_PUSH(&base->memory, witsi_mailbox_at(mailboxes, slot)->queue);
+    if (!letter) {
+        return witsi_no_memory(base);
+    }
+    *letter = (witsi_letter){*message, base->cause};
+    witsi_wake(mailboxes, slot, WITSI_WAKE_MESSAGE);
+    return WITS_OK;
+}
+
+bool witsi_has_receiver(const witsi_mailboxes* mailboxes, wits_entity target)
+{
+    return witsi_body_of(mailboxes->entities, target) && witsi_mailbox_at(mailboxes, witsi_slot(target))->open;
+}
+
+wits_result witsi_post(witsi_mailboxes* mailboxes, wits_entity target, const wits_message* message)
+{
+    witsi_base* base = mailboxes->entities->base;
+    if (!witsi_has_receiver(mailboxes, target)) {
+        return witsi_fail(base, WITS_ERROR_NO_RECEIVER, "%s is dead, or has no brain that is started",
+                          witsi_entity_label(mailboxes->entities, target).text);
+    }
+    if (witsi_mailbox_at(mailboxes, witsi_slot(target))->queue.count >= (uint32_t)base->settings.max_queued_messages) {
+        return witsi_fail(base, WITS_ERROR_QUEUE_FULL, "%s has %d messages queued already (max_queued_messages)",
+                          witsi_entity_label(mailboxes->entities, target).text, base->settings.max_queued_messages);
+    }
+    return enqueue_letter(mailboxes, witsi_slot(target), message);
+}
+
+void witsi_post_built_in(witsi_mailboxes* mailboxes, wits_entity agent, const char* type, wits_request request,
+                         bool success, const char* payload)
+{
+    witsi_base* base = mailboxes->entities->base;
+    if (witsi_has_receiver(mailboxes, agent)) {
+        wits_message message = {.struct_size = sizeof message,
+                                .success = success,
+                                .type = witsi_intern(base, type),
+                                .request_id = request,
+                                .payload = wits_name_value(witsi_intern(base, payload))};
+        enqueue_letter(mailboxes, witsi_slot(agent), &message);
+    }
+}
+
+void witsi_hold(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t hold, bool held)
+{
+    witsi_mailbox* box = witsi_mailbox_at(mailboxes, slot);
+    double now = mailboxes->entities->base->progress.now;
+    uint8_t before = box->holds;
+    box->holds = (uint8_t)(held ? before | hold : before & ~hold);
+    if (!before && box->holds) {
+        box->held_since = now;
+    } else if (before && !box->holds) {
+        box->time_held += now - box->held_since;
+        box->held_since = 0;
+        witsi_wake(mailboxes, slot, WITSI_WAKE_REQUEST);
+    }
+}
+
+static void archive_letter(witsi_archive* archive, witsi_letter* letter)
+{
+    letter->message.struct_size = sizeof letter->message;
+    witsi_archive_choice(archive, &letter->message.success, 2);
+    witsi_archive_u64(archive, &letter->message.type);
+    witsi_archive_entity(archive, &letter->message.sender);
+    witsi_archive_u64(archive, &letter->message.request_id);
+    witsi_archive_value(archive, &letter->message.payload);
+    witsi_archive_u64(archive, &letter->cause);
+}
+
+void witsi_mailboxes_archive(witsi_mailboxes* mailboxes, witsi_archive* archive)
+{
+    const witsi_entities* entities = mailboxes->entities;
+    witsi_archive_roster(archive, entities, mailboxes->awake);
+    WITSI_EACH (entities, entities->everyone, slot) {
+        witsi_mailbox* box = witsi_mailbox_at(mailboxes, slot);
+        witsi_archive_bool(archive, &box->open);
+        witsi_archive_u8(archive, &box->holds);
+        witsi_archive_u8(archive, &box->reasons);
+        witsi_archive_u64(archive, &box->wake_cause);
+        witsi_archive_double(archive, &box->held_since);
+        witsi_archive_double(archive, &box->time_held);
+        witsi_archive_check(archive, box->held_since * 0 + box->time_held * 0 == 0, "a pause's time");
+        WITSI_ARCHIVE_ARRAY(archive, box->queue);
+        for (uint32_t i = 0; i < box->queue.count; i++) {
+            archive_letter(archive, &box->queue.items[i]);
+        }
+    }
+}

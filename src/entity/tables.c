@@ -1,0 +1,104 @@
+#include "entity/entities.h"
+
+bool witsi_table_reserve(witsi_memory* memory, witsi_table* table, uint32_t slots)
+{
+    while ((uint64_t)table->pages.count * WITSI_PAGE_RECORDS < slots) {
+        if (!WITSI_RESERVE(memory, table->pages, table->pages.count + 1)) {
+            return false;
+        }
+        uint8_t* page = witsi_allocate(memory, (size_t)table->record_size * WITSI_PAGE_RECORDS);
+        if (!page) {
+            return false;
+        }
+        table->pages.items[table->pages.count++] = page;
+    }
+    return true;
+}
+
+void witsi_table_free(witsi_memory* memory, witsi_table* table)
+{
+    for (uint32_t i = 0; i < table->pages.count; i++) {
+        witsi_release(memory, table->pages.items[i], (size_t)table->record_size * WITSI_PAGE_RECORDS);
+    }
+    WITSI_FREE(memory, table->pages);
+}
+
+bool witsi_roster_reserve(witsi_memory* memory, witsi_roster* roster, uint32_t ranks)
+{
+    uint32_t words = ranks / 64 + 1;
+    if (!WITSI_RESERVE(memory, roster->words, words)) {
+        return false;
+    }
+    roster->words.count = words > roster->words.count ? words : roster->words.count;
+    return true;
+}
+
+bool witsi_alarms_reserve(witsi_memory* memory, witsi_alarms* alarms, uint32_t slots)
+{
+    uint32_t blocks = (slots + WITSI_ALARM_BLOCK - 1) / WITSI_ALARM_BLOCK;
+    if (!WITSI_RESERVE(memory, alarms->deadlines, blocks * WITSI_ALARM_BLOCK) ||
+        !WITSI_RESERVE(memory, alarms->block_earliest, blocks)) {
+        return false;
+    }
+    while (alarms->deadlines.count < blocks * WITSI_ALARM_BLOCK) {
+        alarms->deadlines.items[alarms->deadlines.count++] = WITSI_NEVER;
+    }
+    while (alarms->block_earliest.count < blocks) {
+        alarms->block_earliest.items[alarms->block_earliest.count++] = WITSI_NEVER;
+    }
+    return true;
+}
+
+// Returns the earliest deadline that is left in the block.
+static double ring_block(const witsi_entities* entities, witsi_alarms* alarms, uint32_t block, witsi_roster* due)
+{
+    double now = entities->base->progress.now;
+    double earliest = WITSI_NEVER;
+    for (uint32_t slot = block * WITSI_ALARM_BLOCK; slot < (block + 1) * WITSI_ALARM_BLOCK; slot++) {
+        double* deadline = &alarms->deadlines.items[slot];
+        if (witsi_is_due(now, *deadline)) {
+            *deadline = WITSI_NEVER;
+            witsi_roster_put(entities, due, slot, true);
+        }
+        earliest = *deadline < earliest ? *deadline : earliest;
+    }
+    return earliest;
+}
+
+void witsi_alarms_ring(const witsi_entities* entities, witsi_alarms* alarms, witsi_roster* due)
+{
+    double now = entities->base->progress.now;
+    if (!witsi_is_due(now, alarms->earliest)) {
+        return;
+    }
+    double earliest = WITSI_NEVER;
+    for (uint32_t block = 0; block < alarms->block_earliest.count; block++) {
+        double* in_block = &alarms->block_earliest.items[block];
+        if (witsi_is_due(now, *in_block)) {
+            *in_block = ring_block(entities, alarms, block, due);
+        }
+        earliest = *in_block < earliest ? *in_block : earliest;
+    }
+    alarms->earliest = earliest;
+}
+
+void witsi_archive_roster(witsi_archive* archive, const witsi_entities* entities, witsi_roster* roster)
+{
+    uint32_t count = roster->count;
+    witsi_archive_count(archive, &count);
+    if (!archive->reading) {
+        WITSI_EACH (entities, roster, slot) {
+            witsi_archive_u32(archive, &slot);
+        }
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = 0;
+        witsi_archive_u32(archive, &slot);
+        bool is_entity = slot < entities->slot_count && witsi_body_at(entities, slot)->id.id != 0;
+        if (!witsi_archive_check(archive, is_entity, "a part belongs to no entity")) {
+            return;
+        }
+        witsi_roster_put(entities, roster, slot, true);
+    }
+}
