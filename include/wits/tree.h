@@ -42,7 +42,7 @@ enum { WITS_ABORTS_NONE, WITS_ABORTS_SELF, WITS_ABORTS_LOWER_PRIORITY, WITS_ABOR
 /// A composite, task, decorator or service. The root of a `run_tree`'s tree stands in that node's place.
 typedef struct wits_tree_element {
     uint32_t sort;   ///< WITS_SORT_COMPOSITE, _TASK, _DECORATOR or _SERVICE.
-    uint32_t parent; ///< A node's composite, or the node that carries a decorator or service. None for the root.
+    uint32_t parent; ///< A node's composite, a decorator's or service's node, or an operand's `expression`.
     uint32_t end;    ///< The first index after this element and all that is under it.
     uint32_t aborts; ///< A decorator's WITS_ABORTS_*.
     wits_name type;

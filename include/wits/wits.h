@@ -9,4 +9,5 @@
 #include "wits/events.h"
 #include "wits/save.h"
 #include "wits/sight.h"
+#include "wits/tree.h"
 #include "wits/world.h"

@@ -14,6 +14,8 @@ typedef struct witsi_brain_class {
     const char* name; // "tree", "utility" or "host".
     uint32_t section; // Where its definitions are, or WITS_SECTION_COUNT for a registered type.
     const witsi_schema* (*schema)(const void* compiled);
+    // Optional. Why the definition cannot be a brain's own, or null.
+    const char* (*objection)(const void* compiled);
     // The size of brain->state, which is zeroed before `begin`.
     uint32_t (*state_size)(const void* compiled);
     // At the first turn after a start, before messages are delivered.
@@ -30,6 +32,9 @@ typedef struct witsi_brain_class {
     void (*archive)(witsi_brain* brain, witsi_archive* archive);
     // Optional. Frees what the state points to, with no callback: after `end`, and when the world's state is closed.
     void (*discard)(witsi_brain* brain);
+    // Only the tree class, whose `find_action` also finds the tasks of a tree that another class runs as an action.
+    // Called before each turn of such a brain.
+    void (*rouse_guest)(witsi_brain* brain);
 } witsi_brain_class;
 
 enum { WITSI_BRAIN_TREE, WITSI_BRAIN_UTILITY, WITSI_BRAIN_HOST, WITSI_BRAIN_CLASS_COUNT };

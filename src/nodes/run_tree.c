@@ -1,0 +1,45 @@
+// `run_tree`. A tree compiles the named tree into its place, so these callbacks serve utility behaviors alone.
+#include "nodes/tree_nodes.h"
+#include "tree/agents.h"
+
+static const wits_option run_tree_table[] = {
+    {WITS_OPTION(witsi_subtree_options, tree, REFERENCE), .flags = WITS_OPTION_REQUIRED, .accepts = WITS_SECTION_TREES,
+     .help = "The tree to make one pass of, on the same blackboard."},
+};
+
+static void check_run_tree(wits_reader* reader, const wits_item* item, void* values)
+{
+    witsi_read_guest_tree(reader, ((const witsi_subtree_options*)values)->tree, item->place);
+}
+
+static wits_status start_run_tree(const wits_call* call)
+{
+    const witsi_base* base = ((const witsi_frame*)call->frame)->brain->base;
+    const witsi_tree* tree = witsi_tree_find(base, ((const witsi_subtree_options*)call->options)->tree);
+    return tree ? witsi_guest_start(call, tree) : WITS_BAD_CONTEXT;
+}
+
+static void finish_run_tree(const wits_call* call, wits_status result)
+{
+    (void)result;
+    witsi_guest_finish(call);
+}
+
+wits_result witsi_install_run_tree(wits_world* world)
+{
+    wits_type_desc type = {
+        .struct_size = sizeof type,
+        .name = "run_tree",
+        .help = "Runs another tree, and takes its result.",
+        WITS_OPTIONS(witsi_subtree_options, run_tree_table),
+        .check = check_run_tree,
+    };
+    wits_task_callbacks callbacks = {
+        .struct_size = sizeof callbacks,
+        .start = start_run_tree,
+        .timer = witsi_guest_turn,
+        .abort = witsi_guest_abort,
+        .finished = finish_run_tree,
+    };
+    return wits_register_task(world, &type, &callbacks);
+}

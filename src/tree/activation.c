@@ -1,0 +1,272 @@
+// Entering and leaving nodes: the callbacks of their decorators and services, and the ticks in between.
+#include "base/hash.h"
+#include "tree/turn.h"
+
+uint64_t witsi_emit_about(const witsi_tree_turn* turn, const witsi_run* run, uint32_t kind, uint32_t index,
+                          wits_name detail, uint32_t code)
+{
+    return witsi_emit(turn->base, &(wits_event){
+                                      .kind = kind,
+                                      .agent = turn->runner.brain->body->id,
+                                      .name = run->tree->captions[index].label,
+                                      .detail = detail,
+                                      .definition = run->tree->name,
+                                      .code = code,
+                                      .index = index,
+                                  });
+}
+
+static witsi_service_options service_options(const witsi_run* run, const witsi_element* service)
+{
+    witsi_service_options copy;
+    const wits_item* item = service->item;
+    witsi_service_options options =
+        *(const witsi_service_options*)witsi_item_bound(item, witsi_run_at(run, service->state), true, &copy);
+    if (((const wits_service_callbacks*)service->callbacks)->every_step) {
+        // The bits follow the order of the table.
+        options.interval = item->shared_given & 1 ? options.interval : 0;
+        options.random_deviation = item->shared_given & 2 ? options.random_deviation : 0;
+    }
+    return options;
+}
+
+// What the callback does names its service_called event as the cause.
+static void call_service(witsi_tree_turn* turn, const witsi_run* run, uint32_t index, witsi_hook_fn* hook,
+                         const char* which, double dt)
+{
+    witsi_base* base = turn->base;
+    uint64_t outer_cause = base->cause;
+    wits_name detail = witsi_wants(base, WITS_EVENT_SERVICE_CALLED) ? wits_name_of(which) : 0;
+    base->cause = witsi_trace(turn, run, WITS_EVENT_SERVICE_CALLED, index, detail, 0);
+    if (hook) {
+        witsi_frame frame;
+        witsi_element_open(&frame, &turn->runner, run, &run->tree->elements[index]);
+        frame.call.dt = dt;
+        hook(&frame.call);
+        witsi_frame_close(&frame);
+    }
+    base->cause = outer_cause;
+}
+
+static void start_service_delay(witsi_tree_turn* turn, const witsi_run* run, const witsi_element* service)
+{
+    witsi_brain* brain = turn->runner.brain;
+    witsi_service_options options = service_options(run, service);
+    double delay = options.interval;
+    if (options.random_deviation > 0) {
+        delay += (2.0 * witsi_random(&brain->body->brain_stream) - 1) * options.random_deviation;
+    }
+    witsi_clock_of(run, service)->deadline = brain->now + (delay > 0 ? delay : 0);
+}
+
+static void tick_service(witsi_tree_turn* turn, const witsi_run* run, uint32_t index, double dt)
+{
+    const witsi_element* service = &run->tree->elements[index];
+    witsi_clock_of(run, service)->ticked = turn->runner.brain->now;
+    start_service_delay(turn, run, service);
+    call_service(turn, run, index, ((const wits_service_callbacks*)service->callbacks)->tick, "tick", dt);
+}
+
+void witsi_services_activate(witsi_tree_turn* turn, witsi_run* run, uint32_t task)
+{
+    const witsi_tree* tree = run->tree;
+    uint8_t* marks = witsi_marks(run);
+    for (uint32_t i = 0; i < tree->services.count && tree->services.items[i] < tree->elements[task].end; i++) {
+        uint32_t index = tree->services.items[i];
+        const witsi_element* service = &tree->elements[index];
+        if ((marks[index] & WITSI_MARK_RELEVANT) || !witsi_node_holds(tree, service->node, task)) {
+            continue;
+        }
+        if (witsi_brain_halted(turn->runner.brain)) {
+            return;
+        }
+        marks[index] = WITSI_MARK_RELEVANT;
+        if (service->clock) {
+            witsi_clock_of(run, service)->ticked = turn->runner.brain->now;
+            if (service_options(run, service).restart_timer_on_activation) {
+                start_service_delay(turn, run, service);
+            }
+        }
+        call_service(turn, run, index, ((const wits_service_callbacks*)service->callbacks)->activate, "activate", 0);
+    }
+}
+
+static void activate_decorators(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
+{
+    const witsi_element* elements = run->tree->elements;
+    witsi_brain* brain = turn->runner.brain;
+    for (uint32_t i = elements[node].first; i < node; i++) {
+        const witsi_element* decorator = &elements[i];
+        witsi_item_bind(brain, decorator->item, witsi_run_at(run, decorator->state));
+        if (decorator->clock) {
+            witsi_clock* clock = witsi_clock_of(run, decorator);
+            clock->ticked = brain->now;
+            // Clocks stand unread while their dynamic subtree is not going.
+            clock->deadline = witsi_is_due(brain->now, clock->deadline) ? WITSI_NEVER : clock->deadline;
+        }
+        witsi_element_call(&turn->runner, run, decorator,
+                           ((const wits_decorator_callbacks*)decorator->callbacks)->activate);
+    }
+}
+
+static void start_search_of_services(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
+{
+    const witsi_element* elements = run->tree->elements;
+    for (uint32_t i = node + 1; i < elements[node].children; i++) {
+        const witsi_element* service = &elements[i];
+        witsi_item_bind(turn->runner.brain, service->item, witsi_run_at(run, service->state));
+        call_service(turn, run, i, ((const wits_service_callbacks*)service->callbacks)->search_start, "search_start",
+                     0);
+        if (service->clock && service_options(run, service).tick_on_search_start) {
+            tick_service(turn, run, i, 0);
+        }
+    }
+}
+
+static void reject_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
+{
+    witsi_base* base = turn->base;
+    uint64_t search_cause = base->cause;
+    if (witsi_wants(base, WITS_EVENT_NODE_REJECTED)) {
+        const witsi_element* decorator = &run->tree->elements[objector];
+        base->cause = witsi_latest_change(turn, decorator, decorator->key_count);
+    }
+    witsi_trace(turn, run, WITS_EVENT_NODE_REJECTED, node, run->tree->captions[objector].label, objector);
+    base->cause = search_cause;
+    witsi_observers_begin(turn, run, node, objector);
+}
+
+bool witsi_node_enter(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
+{
+    const witsi_element* elements = run->tree->elements;
+    const witsi_element* entered = &elements[node];
+    uint32_t objector = entered->first < node ? witsi_node_objector(turn, run, node) : WITSI_NOWHERE;
+    if (objector != WITSI_NOWHERE) {
+        reject_node(turn, run, node, objector);
+        return false;
+    }
+
+    uint8_t* marks = witsi_marks(run);
+    marks[node] = WITSI_MARK_ACTIVE;
+    witsi_visit_of(run, entered)->since = turn->runner.brain->now;
+    witsi_trace(turn, run, WITS_EVENT_NODE_ENTERED, node, 0, 0);
+    for (uint32_t i = entered->first; i < node; i++) {
+        if (elements[i].aborts & WITS_ABORTS_SELF) {
+            marks[i] = WITSI_MARK_OBSERVING | WITSI_MARK_TRUE;
+            *witsi_last_look(run, &elements[i]) = turn->base->progress.last_event;
+        }
+    }
+    if (entered->kind != WITSI_TASK) {
+        witsi_item_bind(turn->runner.brain, entered->item, witsi_run_at(run, entered->state));
+    }
+    if (entered->traits & WITSI_TRAIT_HOOKED) {
+        activate_decorators(turn, run, node);
+    }
+    if (entered->children > node + 1) {
+        start_search_of_services(turn, run, node);
+    }
+    return true;
+}
+
+wits_status witsi_node_judge(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
+{
+    const witsi_element* elements = run->tree->elements;
+    for (uint32_t i = node; i-- > elements[node].first && result != WITS_RUNNING;) {
+        const wits_decorator_callbacks* callbacks = elements[i].callbacks;
+        if (callbacks->result) {
+            witsi_frame frame;
+            witsi_element_open(&frame, &turn->runner, run, &elements[i]);
+            result = callbacks->result(&frame.call, result);
+            witsi_frame_close(&frame);
+            result = result == WITS_RUNNING || result == WITS_SUCCESS ? result : WITS_FAILURE;
+        }
+    }
+    return result;
+}
+
+static bool is_decorator_scope(const witsi_run* run, const witsi_element* node)
+{
+    witsi_composite_options copy;
+    const witsi_composite_options* options = witsi_item_bound(node->item, witsi_run_at(run, node->state), false, &copy);
+    return options->decorator_scope;
+}
+
+void witsi_node_leave(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
+{
+    const witsi_element* elements = run->tree->elements;
+    const witsi_element* left = &elements[node];
+    uint8_t* marks = witsi_marks(run);
+    for (uint32_t i = left->children; --i > node;) {
+        if (marks[i] & WITSI_MARK_RELEVANT) {
+            marks[i] = 0;
+            call_service(turn, run, i, ((const wits_service_callbacks*)elements[i].callbacks)->deactivate, "deactivate",
+                         0);
+        }
+    }
+    for (uint32_t i = node; i-- > left->first;) {
+        const wits_decorator_callbacks* callbacks = elements[i].callbacks;
+        marks[i] = 0;
+        if (callbacks->deactivate) {
+            witsi_frame frame;
+            witsi_element_open(&frame, &turn->runner, run, &elements[i]);
+            callbacks->deactivate(&frame.call, result);
+            witsi_frame_close(&frame);
+        }
+    }
+    marks[node] = 0;
+    if (left->kind < WITSI_TASK && is_decorator_scope(run, left)) {
+        witsi_observers_end(run, left->children, left->end);
+    }
+}
+
+static void ask_to_go_on(witsi_tree_turn* turn, witsi_run* run, uint32_t index, bool (*hook)(const wits_call*),
+                         double dt)
+{
+    if (hook && !witsi_brain_halted(turn->runner.brain) && !(witsi_marks(run)[index] & WITSI_MARK_EXPIRED)) {
+        witsi_frame frame;
+        witsi_element_open(&frame, &turn->runner, run, &run->tree->elements[index]);
+        frame.call.dt = dt;
+        bool goes_on = hook(&frame.call);
+        witsi_frame_close(&frame);
+        witsi_marks(run)[index] |= goes_on ? 0 : WITSI_MARK_EXPIRED;
+    }
+}
+
+static void tick_decorator(witsi_tree_turn* turn, witsi_run* run, uint32_t index, bool thinks)
+{
+    const witsi_element* decorator = &run->tree->elements[index];
+    const wits_decorator_callbacks* callbacks = decorator->callbacks;
+    witsi_clock* clock = witsi_clock_of(run, decorator);
+    uint8_t* marks = witsi_marks(run);
+    double now = turn->runner.brain->now;
+    bool active = marks[decorator->node] & WITSI_MARK_ACTIVE;
+    if (witsi_is_due(now, clock->deadline)) {
+        clock->deadline = WITSI_NEVER;
+        // Its `parent` is itself, or the expression that observes for it.
+        if ((decorator->observes & WITS_OBSERVES_TIMER) && (marks[decorator->parent] & WITSI_MARK_OBSERVING)) {
+            marks[decorator->parent] |= WITSI_MARK_STALE;
+        }
+        ask_to_go_on(turn, run, index, active ? callbacks->timer : NULL, 0);
+    }
+    if (active && thinks && callbacks->tick) {
+        double dt = now - clock->ticked;
+        clock->ticked = now;
+        ask_to_go_on(turn, run, index, callbacks->tick, dt);
+    }
+}
+
+void witsi_clocks_tick(witsi_tree_turn* turn, witsi_run* run, bool thinks)
+{
+    const witsi_tree* tree = run->tree;
+    const witsi_brain* brain = turn->runner.brain;
+    for (uint32_t i = 0; i < tree->timed.count && !witsi_brain_halted(brain); i++) {
+        uint32_t index = tree->timed.items[i];
+        const witsi_clock* clock = witsi_clock_of(run, &tree->elements[index]);
+        if (tree->elements[index].kind != WITSI_SERVICE) {
+            tick_decorator(turn, run, index, thinks);
+        } else if (thinks && (witsi_marks(run)[index] & WITSI_MARK_RELEVANT) &&
+                   witsi_is_due(brain->now, clock->deadline)) {
+            tick_service(turn, run, index, brain->now - clock->ticked);
+        }
+    }
+}

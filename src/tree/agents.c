@@ -1,0 +1,201 @@
+#include "tree/agents.h"
+
+static witsi_memory* memory_of_trees(const witsi_trees* trees)
+{
+    return &trees->brains->entities->base->memory;
+}
+
+witsi_trees* witsi_trees_open(witsi_brains* brains)
+{
+    witsi_entities* entities = brains->entities;
+    witsi_trees* trees = witsi_allocate(&entities->base->memory, sizeof *trees);
+    if (trees) {
+        trees->brains = brains;
+        trees->agents = witsi_entities_add_table(entities, sizeof(witsi_tree_agent*));
+        trees->members = witsi_entities_add_roster(entities);
+        brains->classes[WITSI_BRAIN_TREE] = &witsi_tree_brain;
+        brains->class_state[WITSI_BRAIN_TREE] = trees;
+    }
+    return trees;
+}
+
+void witsi_trees_close(witsi_trees* trees)
+{
+    if (trees) {
+        WITSI_EACH (trees->brains->entities, trees->members, slot) {
+            witsi_trees_remove(trees, slot);
+        }
+        trees->brains->class_state[WITSI_BRAIN_TREE] = NULL;
+        witsi_release(memory_of_trees(trees), trees, sizeof *trees);
+    }
+}
+
+witsi_tree_agent* witsi_tree_agent_make(witsi_trees* trees, uint32_t slot)
+{
+    witsi_tree_agent** agent = witsi_record(trees->agents, slot);
+    if (!*agent && (*agent = witsi_allocate(memory_of_trees(trees), sizeof **agent)) != NULL) {
+        witsi_roster_put(trees->brains->entities, trees->members, slot, true);
+    }
+    return *agent;
+}
+
+void witsi_trees_remove(witsi_trees* trees, uint32_t slot)
+{
+    witsi_memory* memory = memory_of_trees(trees);
+    witsi_tree_agent** agent = witsi_record(trees->agents, slot);
+    if (*agent) {
+        witsi_guest_discard(memory, &(*agent)->guest);
+        WITSI_FREE(memory, (*agent)->guest.block);
+        WITSI_FREE(memory, (*agent)->cooldowns);
+        WITSI_FREE(memory, (*agent)->assignments);
+        witsi_release(memory, *agent, sizeof **agent);
+        *agent = NULL;
+        witsi_roster_put(trees->brains->entities, trees->members, slot, false);
+    }
+}
+
+static void archive_tree_agent(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent)
+{
+    WITSI_ARCHIVE_ARRAY(archive, agent->cooldowns);
+    for (uint32_t i = 0; i < agent->cooldowns.count; i++) {
+        witsi_archive_u64(archive, &agent->cooldowns.items[i].tag);
+        witsi_archive_double(archive, &agent->cooldowns.items[i].deadline);
+    }
+    WITSI_ARCHIVE_ARRAY(archive, agent->assignments);
+    for (uint32_t i = 0; i < agent->assignments.count; i++) {
+        witsi_archive_u64(archive, &agent->assignments.items[i].tag);
+        witsi_archive_u64(archive, &agent->assignments.items[i].tree);
+    }
+    witsi_guest_archive(archive, brain, agent);
+}
+
+static bool holds_anything(const witsi_tree_agent* agent)
+{
+    return agent->cooldowns.count > 0 || agent->assignments.count > 0 || agent->guest.token != 0;
+}
+
+// Records that hold nothing are left out, so that the hash does not depend on what an agent once needed.
+void witsi_trees_archive(witsi_trees* trees, witsi_archive* archive)
+{
+    const witsi_entities* entities = trees->brains->entities;
+    wits_entity id = {0};
+    if (!archive->reading) {
+        WITSI_EACH (entities, trees->members, slot) {
+            if (holds_anything(witsi_tree_agent_at(trees, slot))) {
+                witsi_archive_entity(archive, &witsi_body_at(entities, slot)->id);
+                archive_tree_agent(archive, witsi_brain_at(trees->brains, slot), witsi_tree_agent_at(trees, slot));
+            }
+        }
+        witsi_archive_entity(archive, &id);
+        return;
+    }
+    for (uint64_t previous = 0;; previous = id.id) {
+        witsi_archive_entity(archive, &id);
+        if (id.id == 0 || !witsi_archive_check(archive, id.id > previous && witsi_body_present(entities, id),
+                                               "the owner of tree state")) {
+            return;
+        }
+        witsi_tree_agent* agent = witsi_tree_agent_make(trees, witsi_slot(id));
+        if (!agent) {
+            witsi_archive_require(archive, witsi_no_memory(archive->base));
+            return;
+        }
+        archive_tree_agent(archive, witsi_brain_at(trees->brains, witsi_slot(id)), agent);
+    }
+}
+
+void witsi_trees_restored(witsi_trees* trees)
+{
+    WITSI_EACH (trees->brains->entities, trees->members, slot) {
+        witsi_tree_agent* agent = witsi_tree_agent_at(trees, slot);
+        witsi_brain* brain = witsi_brain_at(trees->brains, slot);
+        if (agent->outdated) {
+            agent->outdated = false;
+            witsi_note_change(brain->base, WITS_CHANGE_BRAIN_RESTARTED, brain->body->id, brain->name);
+            witsi_brain_restart(brain);
+        }
+    }
+}
+
+static witsi_assignment* find_assignment(const witsi_tree_agent* agent, wits_name tag)
+{
+    for (uint32_t i = 0; agent && i < agent->assignments.count; i++) {
+        if (agent->assignments.items[i].tag == tag) {
+            return &agent->assignments.items[i];
+        }
+    }
+    return NULL;
+}
+
+wits_name witsi_assigned_subtree(const witsi_tree_agent* agent, wits_name tag)
+{
+    const witsi_assignment* assignment = find_assignment(agent, tag);
+    return assignment ? assignment->tree : 0;
+}
+
+wits_name witsi_chosen_subtree(const witsi_brain* brain, const witsi_element* dynamic)
+{
+    const witsi_dynamic_options* options = dynamic->item->options;
+    wits_name assigned = witsi_assigned_subtree(witsi_tree_agent_of(brain), options->tag);
+    return assigned ? assigned : options->default_tree;
+}
+
+wits_result witsi_assign_subtree(witsi_trees* trees, uint32_t slot, wits_name tag, wits_name tree)
+{
+    if (witsi_assigned_subtree(witsi_tree_agent_at(trees, slot), tag) == tree) {
+        return WITS_OK;
+    }
+    witsi_tree_agent* agent = witsi_tree_agent_make(trees, slot);
+    witsi_assignment* assignment = find_assignment(agent, tag);
+    if (!agent || (!assignment && !(assignment = WITSI_PUSH(memory_of_trees(trees), agent->assignments)))) {
+        return witsi_no_memory(trees->brains->entities->base);
+    }
+    *assignment = (witsi_assignment){tag, tree};
+    if (tree == 0) {
+        WITSI_ERASE(agent->assignments, (uint32_t)(assignment - agent->assignments.items));
+    }
+    witsi_wake(trees->brains->mailboxes, slot, WITSI_WAKE_REQUEST);
+    return WITS_OK;
+}
+
+static witsi_cooldown* find_cooldown(const witsi_tree_agent* agent, wits_name tag)
+{
+    for (uint32_t i = 0; agent && i < agent->cooldowns.count; i++) {
+        if (agent->cooldowns.items[i].tag == tag) {
+            return &agent->cooldowns.items[i];
+        }
+    }
+    return NULL;
+}
+
+wits_result witsi_cooldown_set(witsi_brain* brain, wits_name tag, double duration, bool add_to_existing)
+{
+    witsi_tree_agent* agent = witsi_tree_agent_make(witsi_trees_of(brain), witsi_brain_slot(brain));
+    witsi_cooldown* cooldown = find_cooldown(agent, tag);
+    double now = witsi_brain_time(brain);
+    double start = add_to_existing && cooldown && cooldown->deadline > now ? cooldown->deadline : now;
+    if (!agent || (!cooldown && !(cooldown = WITSI_PUSH(&brain->base->memory, agent->cooldowns)))) {
+        return witsi_no_memory(brain->base);
+    }
+    *cooldown = (witsi_cooldown){tag, start + duration};
+    witsi_wake(brain->brains->mailboxes, witsi_brain_slot(brain), WITSI_WAKE_ALARM);
+    return WITS_OK;
+}
+
+double witsi_cooldown_left(const witsi_brain* brain, wits_name tag)
+{
+    const witsi_cooldown* cooldown = find_cooldown(witsi_tree_agent_of(brain), tag);
+    double now = witsi_brain_time(brain);
+    return cooldown && !witsi_is_due(now, cooldown->deadline) ? cooldown->deadline - now : 0;
+}
+
+double witsi_next_cooldown(const witsi_brain* brain)
+{
+    const witsi_tree_agent* agent = witsi_tree_agent_of(brain);
+    double earliest = WITSI_NEVER;
+    for (uint32_t i = 0; agent && i < agent->cooldowns.count; i++) {
+        double deadline = agent->cooldowns.items[i].deadline;
+        earliest = deadline < earliest && !witsi_is_due(brain->now, deadline) ? deadline : earliest;
+    }
+    return earliest;
+}

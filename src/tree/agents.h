@@ -1,0 +1,103 @@
+// What trees keep for an agent beside its run: tag cooldowns, assigned subtrees, and the tree that a utility action
+// runs.
+#pragma once
+#include "tree/run.h"
+
+typedef struct witsi_cooldown {
+    wits_name tag;
+    double deadline; // In the brain's time.
+} witsi_cooldown;
+
+typedef struct witsi_assignment {
+    wits_name tag, tree;
+} witsi_assignment;
+
+// A tree that runs as the action of another kind of brain. That brain runs one action at a time.
+typedef struct witsi_guest {
+    uint64_t token; // The action's, or zero while there is no guest.
+    uint64_t turn_step;
+    wits_entity target;
+    wits_name behavior;
+    witsi_key_set host_keys;     // What the brain itself watches.
+    WITSI_ARRAY(uint64_t) block; // The run. Its room is kept for the next.
+} witsi_guest;
+
+// Made when an agent first needs any of it.
+typedef struct witsi_tree_agent {
+    WITSI_ARRAY(witsi_cooldown) cooldowns;
+    WITSI_ARRAY(witsi_assignment) assignments;
+    witsi_guest guest;
+    bool outdated; // A restore found that a dynamic subtree in progress has changed.
+} witsi_tree_agent;
+
+typedef struct witsi_trees {
+    witsi_brains* brains;
+    witsi_table* agents; // A pointer to each one's witsi_tree_agent, or null.
+    witsi_roster* members;
+} witsi_trees;
+
+extern const witsi_brain_class witsi_tree_brain;
+
+witsi_trees* witsi_trees_open(witsi_brains* brains);
+void witsi_trees_close(witsi_trees* trees);
+void witsi_trees_archive(witsi_trees* trees, witsi_archive* archive);
+// Restarts the brains that a restore found outdated.
+void witsi_trees_restored(witsi_trees* trees);
+void witsi_trees_remove(witsi_trees* trees, uint32_t slot);
+
+static inline witsi_trees* witsi_trees_of(const witsi_brain* brain)
+{
+    return brain->brains->class_state[WITSI_BRAIN_TREE];
+}
+
+static inline witsi_tree_agent* witsi_tree_agent_at(const witsi_trees* trees, uint32_t slot)
+{
+    return *(witsi_tree_agent**)witsi_record(trees->agents, slot);
+}
+
+static inline witsi_tree_agent* witsi_tree_agent_of(const witsi_brain* brain)
+{
+    return witsi_tree_agent_at(witsi_trees_of(brain), witsi_brain_slot(brain));
+}
+
+// Null if memory runs out.
+witsi_tree_agent* witsi_tree_agent_make(witsi_trees* trees, uint32_t slot);
+
+// `tree` has been checked, or is zero. Wakes the brain.
+wits_result witsi_assign_subtree(witsi_trees* trees, uint32_t slot, wits_name tag, wits_name tree);
+wits_name witsi_assigned_subtree(const witsi_tree_agent* agent, wits_name tag);
+// The assigned tree, or else the node's default.
+wits_name witsi_chosen_subtree(const witsi_brain* brain, const witsi_element* dynamic);
+
+// The brain's time, also outside its turn.
+static inline double witsi_brain_time(const witsi_brain* brain)
+{
+    return witsi_mailbox_time(brain->mailbox, brain->base->progress.now);
+}
+
+wits_result witsi_cooldown_set(witsi_brain* brain, wits_name tag, double duration, bool add_to_existing);
+double witsi_cooldown_left(const witsi_brain* brain, wits_name tag);
+// The earliest deadline that is not yet due, or WITSI_NEVER.
+double witsi_next_cooldown(const witsi_brain* brain);
+
+// The tree that the brain is running, as its own or as a guest. `top` is null if there is none.
+witsi_runner witsi_runner_of(witsi_brain* brain);
+// Has the blackboard wake the brain for the keys that the runner's trees watch now.
+void witsi_runner_watch(const witsi_runner* runner);
+
+// The four callbacks of the action `run_tree`.
+wits_status witsi_guest_start(const wits_call* call, const witsi_tree* tree);
+wits_status witsi_guest_turn(const wits_call* call);
+wits_status witsi_guest_abort(const wits_call* call);
+void witsi_guest_finish(const wits_call* call);
+
+// Gives the guest a turn within the turn that its brain is about to have.
+void witsi_guest_rouse(witsi_brain* brain);
+void witsi_guest_archive(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent);
+// Forgets the guest, with no callback.
+void witsi_guest_discard(witsi_memory* memory, witsi_guest* guest);
+
+// The `tree` category.
+void witsi_tree_debug(witsi_brain* brain, witsi_sketch* sketch);
+// As wits_tree_activities.
+uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activity* activities, uint32_t capacity);

@@ -1,0 +1,128 @@
+// Finds branches that can never run, from the results that each node can have. Whatever is not known for certain, such
+// as a host's node or a bound option, is taken to allow both results, so a warning is never a guess.
+#include "tree/source.h"
+
+enum { CAN_SUCCEED = 1, CAN_FAIL = 2, CAN_DO_EITHER = 3 };
+
+static bool is_fixed_use_of(const wits_item* item, const char* names)
+{
+    return item->binding_count == 0 && witsi_choice_index(names, item->type->desc.name) >= 0;
+}
+
+static double own_option(const wits_item* item, const char* name)
+{
+    return witsi_option_named(item->type, item->options, name);
+}
+
+static uint32_t named_result(const wits_item* item)
+{
+    for (uint32_t i = 0; i < item->type->desc.option_count; i++) {
+        const wits_option* option = &item->type->desc.options[i];
+        char word[16];
+        if (option->type == WITS_OPTION_CHOICE && strcmp(option->name, "result") == 0 &&
+            witsi_choice_word(option->choices, (uint32_t)witsi_option_load(option, item->options), word, sizeof word)) {
+            return strcmp(word, "success") == 0 ? CAN_SUCCEED : CAN_FAIL;
+        }
+    }
+    return CAN_DO_EITHER;
+}
+
+static uint32_t results_of_task(const wits_item* item)
+{
+    if (witsi_choice_index("wait|log", item->type->desc.name) >= 0) {
+        return CAN_SUCCEED;
+    }
+    return is_fixed_use_of(item, "finish_with_result") ? named_result(item) : CAN_DO_EITHER;
+}
+
+static uint32_t results_after_hook(const wits_item* item, uint32_t results)
+{
+    if (is_fixed_use_of(item, "force_success")) {
+        return results ? CAN_SUCCEED : 0;
+    }
+    if (is_fixed_use_of(item, "loop_until")) {
+        return results & named_result(item);
+    }
+    if (is_fixed_use_of(item, "loop")) {
+        bool endless = own_option(item, "infinite") != 0 && own_option(item, "timeout") <= 0;
+        return !endless ? results : own_option(item, "stop_on_failure") != 0 ? results & CAN_FAIL : 0;
+    }
+    const wits_decorator_callbacks* callbacks = item->type->callbacks;
+    return results && (callbacks->result || item->type->declared) ? CAN_DO_EITHER : results;
+}
+
+static bool can_cut_short(const wits_item* item)
+{
+    const wits_decorator_callbacks* callbacks = item->type->callbacks;
+    return callbacks->condition || callbacks->tick || callbacks->timer || witsi_is_expression(item) ||
+           item->type->declared || item->binding_count > 0 || ((const witsi_decorator_options*)item->shared)->invert;
+}
+
+static const char* node_title(const wits_reader* reader, const witsi_node* node)
+{
+    return node->name ? witsi_text(reader->base, node->name) : node->item->type->desc.name;
+}
+
+static uint32_t results_of_node(wits_reader* reader, const witsi_node* node, bool warn);
+
+static uint32_t results_of_children(wits_reader* reader, const witsi_node* node, bool warn)
+{
+    uint32_t goes_on = node->kind == WITSI_SELECTOR ? CAN_FAIL : CAN_SUCCEED;
+    uint32_t results = 0;
+    for (const witsi_node* child = node->first; child; child = child->next) {
+        uint32_t own = results_of_node(reader, child, warn);
+        if (!child->next) {
+            return results | own;
+        }
+        results |= own & ~goes_on;
+        if ((own & goes_on) == 0) {
+            if (warn) {
+                witsi_read_warning(reader, child->next->place, "%s can never run, because %s before it never %s",
+                                   node_title(reader, child->next), node_title(reader, child),
+                                   own == 0              ? "ends"
+                                   : goes_on == CAN_FAIL ? "fails"
+                                                         : "succeeds");
+            }
+            break;
+        }
+    }
+    return results;
+}
+
+// What the node's result hooks, and those of the roots in its place, let through.
+static uint32_t results_of_passes(wits_reader* reader, const witsi_node* node, bool warn)
+{
+    uint32_t results = CAN_DO_EITHER;
+    if (node->subtree) {
+        results = results_of_passes(reader, witsi_node_beyond(node), false); // It had its own warnings.
+    } else if (node->kind == WITSI_PARALLEL) {
+        results = results_of_node(reader, node->first, warn);
+        results_of_node(reader, node->first->next, warn);
+    } else if (node->kind == WITSI_TASK) {
+        results = results_of_task(node->item);
+    } else if (node->first) {
+        results = results_of_children(reader, node, warn);
+    }
+    for (uint32_t i = node->decorators.count; i-- > 0;) {
+        results = results_after_hook(node->decorators.items[i], results);
+    }
+    return results;
+}
+
+static uint32_t results_of_node(wits_reader* reader, const witsi_node* node, bool warn)
+{
+    bool cut_short = false, excused = false;
+    for (const witsi_node* layer = node; layer; layer = witsi_node_beyond(layer)) {
+        for (uint32_t i = 0; i < layer->decorators.count; i++) {
+            const wits_item* item = layer->decorators.items[i];
+            cut_short = cut_short || can_cut_short(item);
+            excused = excused || ((const wits_decorator_callbacks*)item->type->callbacks)->excuses;
+        }
+    }
+    return results_of_passes(reader, node, warn) | (!cut_short ? 0 : excused ? CAN_SUCCEED : CAN_FAIL);
+}
+
+void witsi_tree_find_dead_branches(wits_reader* reader, const witsi_node* root)
+{
+    results_of_node(reader, root, true);
+}

@@ -1,0 +1,159 @@
+// Looking at an agent's tree from outside: the list of activities, and the `tree` debug category.
+#include "base/values.h"
+#include "tree/agents.h"
+
+static const witsi_lane* lane_running(const witsi_run* run, uint32_t index)
+{
+    uint32_t position = run->tree->elements[index].lane;
+    const witsi_lane* lane = position < run->open_lanes ? &run->lanes[position] : NULL;
+    return lane && lane->node == index && lane->phase == WITSI_LANE_RUN ? lane : NULL;
+}
+
+// Its flags are zero for an element that is doing nothing. Times are the brain's.
+static wits_tree_activity activity_of(const witsi_run* run, uint32_t index)
+{
+    const witsi_element* element = &run->tree->elements[index];
+    uint8_t mark = witsi_marks(run)[index];
+    wits_tree_activity activity = {.tree = run->tree->name, .index = index, .nesting = run->nesting};
+    double due = WITSI_NEVER;
+    if (mark & WITSI_MARK_ACTIVE) {
+        activity.flags = WITS_ACTIVITY_ACTIVE;
+        activity.since = witsi_visit_of(run, element)->since;
+        const witsi_lane* lane = lane_running(run, index);
+        uint32_t phase = lane ? lane->action.phase : WITSI_ACTION_DONE;
+        if (phase != WITSI_ACTION_DONE) {
+            activity.flags |= phase == WITSI_ACTION_ABORTING ? WITS_ACTIVITY_ABORTING : WITS_ACTIVITY_RUNNING;
+            due = phase == WITSI_ACTION_IDLE ? due : lane->action.deadline;
+        }
+    }
+    activity.flags |= (mark & WITSI_MARK_RELEVANT ? WITS_ACTIVITY_RELEVANT : 0) |
+                      (mark & WITSI_MARK_OBSERVING ? WITS_ACTIVITY_OBSERVING : 0) |
+                      (mark & WITSI_MARK_TRUE ? WITS_ACTIVITY_TRUE : 0);
+    if (element->clock && (element->kind != WITSI_SERVICE || (mark & WITSI_MARK_RELEVANT))) {
+        due = witsi_clock_of(run, element)->deadline;
+    }
+    if (due < WITSI_NEVER) {
+        activity.flags |= WITS_ACTIVITY_TIMED;
+        activity.due = due;
+    }
+    return activity;
+}
+
+uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activity* activities, uint32_t capacity)
+{
+    uint32_t count = 0;
+    for (const witsi_run* run = runner->top; run; run = witsi_inner_run(run)) {
+        double now = witsi_brain_time(runner->brain), paused = runner->brain->base->progress.now - now;
+        for (uint32_t i = 0; i < run->tree->count; i++) {
+            wits_tree_activity activity = activity_of(run, i);
+            activity.since += activity.flags & WITS_ACTIVITY_ACTIVE ? paused : 0;
+            if (activity.flags & WITS_ACTIVITY_TIMED) {
+                activity.due = (activity.due > now ? activity.due : now) + paused;
+            }
+            if (activity.flags != 0 && count++ < capacity) {
+                activities[count - 1] = activity;
+            }
+        }
+    }
+    return count;
+}
+
+static void describe_node(const witsi_runner* runner, witsi_run* run, const wits_tree_activity* activity, char* text,
+                          size_t size)
+{
+    witsi_format(text, size, "%.2f s", witsi_brain_time(runner->brain) - activity->since);
+    witsi_lane* lane = (witsi_lane*)lane_running(run, activity->index);
+    if (lane && witsi_lane_has_task(lane)) {
+        char state[160];
+        witsi_site site = witsi_lane_site(runner, run, lane);
+        witsi_action_describe(runner->brain, &site, state, sizeof state);
+        witsi_append(text, size, ", %s", state);
+    }
+}
+
+static void describe_decorator(const witsi_base* base, const witsi_tree* tree, const wits_tree_activity* activity,
+                               double left, char* text, size_t size)
+{
+    const witsi_element* decorator = &tree->elements[activity->index];
+    witsi_format(text, size, "on %s", witsi_text(base, tree->captions[decorator->node].label));
+    for (uint32_t i = 0; i < decorator->key_count; i++) {
+        witsi_append(text, size, "%s%s", i == 0 ? ", reads " : " ",
+                     witsi_text(base, tree->schema->keys.symbols[decorator->keys[i]].name));
+    }
+    if (activity->flags & WITS_ACTIVITY_OBSERVING) {
+        witsi_append(text, size, ", observing: %s", activity->flags & WITS_ACTIVITY_TRUE ? "true" : "false");
+    }
+    if (activity->flags & WITS_ACTIVITY_TIMED) {
+        witsi_append(text, size, ", %.2f s left", left);
+    }
+}
+
+static void sketch_run(const witsi_runner* runner, witsi_run* run, witsi_sketch* sketch)
+{
+    const witsi_base* base = runner->brain->base;
+    const witsi_tree* tree = run->tree;
+    witsi_sketch_text(sketch, WITS_WHITE, "%s %s", run->outer ? "dynamic subtree" : "tree",
+                      witsi_text(base, tree->name));
+    for (uint32_t i = 0; i < tree->count; i++) {
+        wits_tree_activity activity = activity_of(run, i);
+        if (activity.flags == 0) {
+            continue;
+        }
+        double left = activity.due - witsi_brain_time(runner->brain);
+        left = left > 0 ? left : 0;
+        char text[320];
+        uint32_t color = WITS_CYAN;
+        if (activity.flags & WITS_ACTIVITY_ACTIVE) {
+            describe_node(runner, run, &activity, text, sizeof text);
+            color = activity.flags & WITS_ACTIVITY_ABORTING ? WITS_ORANGE : WITS_GREEN;
+        } else if (activity.flags & WITS_ACTIVITY_RELEVANT) {
+            witsi_format(text, sizeof text, "service");
+            if (activity.flags & WITS_ACTIVITY_TIMED) {
+                witsi_append(text, sizeof text, ", next tick in %.2f s", left);
+            }
+        } else {
+            describe_decorator(base, tree, &activity, left, text, sizeof text);
+            color = WITS_YELLOW;
+        }
+        uint32_t depth = tree->elements[tree->elements[i].node].visit - tree->elements[i].lane;
+        witsi_sketch_text(sketch, color, "%*s[%u] %s: %s", depth < 24 ? 2 * (int)depth + 2 : 50, "", i,
+                          witsi_text(base, tree->captions[i].label), text);
+    }
+}
+
+static void sketch_keys(const witsi_brain* brain, witsi_sketch* sketch)
+{
+    const witsi_scope* keys = &brain->board->schema->keys;
+    for (uint32_t key = 0; key < keys->count; key++) {
+        wits_value value = witsi_board_get(brain->board, key);
+        char text[160];
+        witsi_value_describe(brain->base, &value, text, sizeof text);
+        bool labelled = value.type == WITS_TYPE_ENTITY && value.entity.id != 0;
+        witsi_label label = labelled ? witsi_entity_label(brain->brains->entities, value.entity) : (witsi_label){0};
+        witsi_sketch_text(sketch, WITS_GREY, "%s = %s", witsi_text(brain->base, keys->symbols[key].name),
+                          labelled ? label.text : text);
+    }
+}
+
+void witsi_tree_debug(witsi_brain* brain, witsi_sketch* sketch)
+{
+    witsi_runner runner = witsi_runner_of(brain);
+    if (!runner.top && brain->type != &witsi_tree_brain) {
+        return;
+    }
+    if (!runner.top) {
+        witsi_sketch_text(sketch, WITS_WHITE, "tree %s: not running", witsi_text(brain->base, brain->name));
+    }
+    for (witsi_run* run = runner.top; run; run = witsi_inner_run(run)) {
+        sketch_run(&runner, run, sketch);
+    }
+    const witsi_tree_agent* agent = witsi_tree_agent_of(brain);
+    for (uint32_t i = 0; agent && i < agent->cooldowns.count; i++) {
+        wits_name tag = agent->cooldowns.items[i].tag;
+        double left = witsi_cooldown_left(brain, tag);
+        if (left > 0) {
+            witsi_sketch_text(sketch, WITS_YELLOW, "cooldown %s: %.2f s left", witsi_text(brain->base, tag), left);
+        }
+    }
+    sketch_keys(brain, sketch);
+}

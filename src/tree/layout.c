@@ -1,0 +1,311 @@
+// Laying a tree out: its elements in execution order, and where each keeps its state in a run.
+#include "tree/run.h"
+#include "tree/source.h"
+
+#define MAX_RUN_SIZE (16u << 20)
+
+typedef struct layout {
+    wits_reader* reader;
+    witsi_tree* tree;
+    witsi_element* elements;
+    witsi_caption* captions;
+    uint32_t count, visit_count;
+    bool failed;
+} layout;
+
+// The keys of one condition.
+typedef struct key_gathering {
+    witsi_key_set watched, read;
+} key_gathering;
+
+static witsi_element* add_element(layout* out, uint32_t kind, const wits_item* item, const witsi_node* source)
+{
+    uint32_t index = out->count++;
+    out->captions[index] = (witsi_caption){item->type->name, 0, source->written_in, 0, item->place};
+    out->elements[index] = (witsi_element){
+        .item = item, .callbacks = item->type->callbacks, .kind = (uint8_t)kind, .end = (uint16_t)(index + 1)};
+    return &out->elements[index];
+}
+
+static void gather_key(const layout* out, key_gathering* keys, wits_name name, bool watched)
+{
+    uint32_t key = name ? witsi_schema_key(out->tree->schema, name) : WITSI_NO_KEY;
+    if (key != WITSI_NO_KEY && key != WITSI_SELF_KEY) {
+        witsi_key_set_add(watched ? &keys->watched : &keys->read, key);
+    }
+}
+
+// Notes what a decorator or operand observes, and adds its keys.
+static void gather_keys(const layout* out, witsi_element* element, key_gathering* keys)
+{
+    const wits_item* item = element->item;
+    const wits_decorator_callbacks* callbacks = element->callbacks;
+    element->observes = (uint8_t)(!callbacks->condition ? WITS_OBSERVES_KEYS
+                                  : callbacks->observes ? callbacks->observes
+                                                        : WITS_OBSERVES_POLLING);
+    for (uint32_t i = 0; callbacks->condition && i < item->type->desc.option_count; i++) {
+        const wits_option* option = &item->type->desc.options[i];
+        if (option->type == WITS_OPTION_KEY) {
+            wits_name name;
+            memcpy(&name, (const uint8_t*)item->options + option->offset, sizeof name);
+            gather_key(out, keys, name, element->observes & WITS_OBSERVES_KEYS);
+        }
+    }
+    for (uint32_t i = 0; i < item->binding_count; i++) {
+        const witsi_binding* binding = &item->bindings[i];
+        gather_key(out, keys, binding->source, binding->shared || (element->observes & WITS_OBSERVES_KEYS));
+    }
+}
+
+static void store_keys(layout* out, witsi_element* element, const key_gathering* keys)
+{
+    uint8_t list[WITS_MAX_KEYS];
+    uint32_t count = 0, known = out->tree->schema->keys.count;
+    for (uint32_t key = 0; key < known; key++) {
+        if (witsi_key_set_has(&keys->watched, key)) {
+            list[count++] = (uint8_t)key;
+        }
+    }
+    element->watched_count = (uint16_t)count;
+    for (uint32_t key = 0; key < known; key++) {
+        if (witsi_key_set_has(&keys->read, key) && !witsi_key_set_has(&keys->watched, key)) {
+            list[count++] = (uint8_t)key;
+        }
+    }
+    element->key_count = (uint16_t)count;
+    element->keys = witsi_arena_copy(&out->reader->base->memory, out->reader->arena, list, count);
+    out->failed = out->failed || !element->keys;
+}
+
+// An expression becomes its operands, each with the one to ask next. That short-circuits without a stack.
+static void add_operands(layout* out, const witsi_node* source, const witsi_term* term, uint32_t if_false,
+                         uint32_t if_true)
+{
+    if (term->kind == WITSI_TERM_ITEM) {
+        witsi_element* operand = add_element(out, WITSI_OPERAND, term->item, source);
+        operand->onward[0] = (uint16_t)if_false;
+        operand->onward[1] = (uint16_t)if_true;
+    } else if (term->kind == WITSI_TERM_NOT) {
+        add_operands(out, source, term->first, if_true, if_false); // NOLINT(readability-suspicious-call-argument)
+    } else {
+        for (const witsi_term* part = term->first; part; part = part->next) {
+            uint32_t next = out->count + part->operand_count;
+            add_operands(out, source, part, part->next && term->kind == WITSI_TERM_OR ? next : if_false,
+                         part->next && term->kind == WITSI_TERM_AND ? next : if_true);
+        }
+    }
+}
+
+static void add_decorator(layout* out, const witsi_node* source, uint32_t position)
+{
+    const wits_item* item = source->decorators.items[position];
+    const witsi_term* expression = source->expressions[position];
+    uint32_t index = out->count;
+    witsi_element* decorator = add_element(out, expression ? WITSI_EXPRESSION : WITSI_DECORATOR, item, source);
+    decorator->aborts = (uint8_t)witsi_decorator_aborts(item);
+    if (((const witsi_decorator_options*)item->shared)->notify == WITSI_NOTIFY_VALUE) {
+        decorator->traits = WITSI_TRAIT_ON_VALUE;
+    }
+    if (expression) {
+        add_operands(out, source, expression, WITSI_FAILS, WITSI_HOLDS);
+    }
+    decorator->end = (uint16_t)out->count;
+
+    key_gathering keys = {0};
+    for (uint32_t i = index; i < out->count; i++) {
+        out->elements[i].parent = (uint16_t)index;
+        gather_keys(out, &out->elements[i], &keys);
+        decorator->observes |= out->elements[i].observes;
+    }
+    store_keys(out, decorator, &keys);
+}
+
+static bool can_expire(const witsi_element* element)
+{
+    const wits_decorator_callbacks* callbacks = element->callbacks;
+    return callbacks->tick || callbacks->timer;
+}
+
+// Whether a decorator or operand needs a clock.
+static bool keeps_time(const witsi_element* element)
+{
+    return can_expire(element) || (element->kind != WITSI_EXPRESSION && (element->observes & WITS_OBSERVES_TIMER));
+}
+
+static uint8_t traits_from_decorators(const layout* out, uint32_t first, uint32_t node)
+{
+    uint8_t traits = 0;
+    for (uint32_t i = first; i < node; i++) {
+        const witsi_element* element = &out->elements[i];
+        const wits_decorator_callbacks* callbacks = element->callbacks;
+        if (callbacks->activate || callbacks->deactivate || callbacks->result || keeps_time(element)) {
+            traits |= WITSI_TRAIT_HOOKED;
+        }
+        if (callbacks->excuses) {
+            traits |= WITSI_TRAIT_EXCUSED;
+        }
+    }
+    return traits;
+}
+
+// Adds the node itself and its services, and returns the source that has its children.
+static const witsi_node* add_node_proper(layout* out, const witsi_node* source)
+{
+    const witsi_node* inner = source;
+    wits_name name = source->name, icon = source->icon;
+    while (inner->subtree) {
+        inner = witsi_node_beyond(inner);
+        name = name ? name : inner->name;
+        icon = icon ? icon : inner->icon;
+    }
+    witsi_caption* caption = &out->captions[out->count];
+    add_element(out, inner->kind, inner->item, source);
+    caption->label = name ? name : caption->label;
+    caption->icon = icon;
+    caption->subtree = source->subtree ? source->subtree->name : 0;
+    caption->place = source->place;
+    for (const witsi_node* layer = source; layer; layer = witsi_node_beyond(layer)) {
+        for (uint32_t i = 0; i < layer->services.count; i++) {
+            add_element(out, WITSI_SERVICE, layer->services.items[i], layer);
+        }
+    }
+    return inner;
+}
+
+static void add_node(layout* out, const witsi_node* source, uint32_t parent)
+{
+    uint32_t first = out->count;
+    for (const witsi_node* layer = source; layer; layer = witsi_node_beyond(layer)) {
+        for (uint32_t i = 0; i < layer->decorators.count; i++) {
+            add_decorator(out, layer, i);
+        }
+    }
+    uint32_t index = out->count;
+    const witsi_node* inner = add_node_proper(out, source);
+    witsi_element* node = &out->elements[index];
+    node->parent = (uint16_t)parent;
+    node->first = (uint16_t)first;
+    node->children = (uint16_t)out->count;
+    node->traits = traits_from_decorators(out, first, index);
+    node->top = (uint16_t)index;
+    if (parent == WITSI_NOWHERE) {
+        out->tree->root = (uint16_t)index;
+    } else {
+        const witsi_element* composite = &out->elements[parent];
+        bool is_main = composite->kind == WITSI_PARALLEL && first == composite->children;
+        bool is_background = composite->kind == WITSI_PARALLEL && !is_main;
+        node->traits |= is_main ? WITSI_TRAIT_MAIN : 0;
+        node->lane = (uint16_t)(composite->lane + is_background);
+        node->visit = (uint16_t)(composite->visit + 1 + is_background);
+        node->top = is_background ? node->top : composite->top;
+    }
+    out->tree->lane_count = node->lane >= out->tree->lane_count ? (uint16_t)(node->lane + 1) : out->tree->lane_count;
+    out->visit_count = node->visit >= out->visit_count ? node->visit + 1u : out->visit_count;
+    for (uint32_t i = first; i < out->count; i++) {
+        out->elements[i].node = (uint16_t)index;
+        out->elements[i].lane = node->lane;
+    }
+    for (const witsi_node* child = inner->first; child; child = child->next) {
+        add_node(out, child, index);
+    }
+    node->end = (uint16_t)out->count;
+}
+
+static bool is_decorating(const witsi_element* element)
+{
+    return !witsi_is_node(element) && element->kind != WITSI_SERVICE;
+}
+
+static bool is_observer(const witsi_element* element)
+{
+    return element->aborts != WITS_ABORTS_NONE || (is_decorating(element) && can_expire(element));
+}
+
+static bool is_timed(const witsi_element* element)
+{
+    return element->clock != 0;
+}
+
+static bool is_service(const witsi_element* element)
+{
+    return element->kind == WITSI_SERVICE;
+}
+
+static bool is_dynamic(const witsi_element* element)
+{
+    return element->kind == WITSI_DYNAMIC;
+}
+
+static witsi_index_list list_elements(layout* out, bool (*belongs)(const witsi_element*))
+{
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < out->count; i++) {
+        count += belongs(&out->elements[i]);
+    }
+    uint16_t* items = wits_reader_allocate(out->reader, count * sizeof *items);
+    out->failed = out->failed || !items;
+    for (uint32_t i = 0, listed = 0; items && i < out->count; i++) {
+        if (belongs(&out->elements[i])) {
+            items[listed++] = (uint16_t)i;
+        }
+    }
+    return (witsi_index_list){items, count};
+}
+
+static uint32_t take_room(uint64_t* size, uint64_t bytes)
+{
+    uint32_t offset = (uint32_t)*size;
+    *size += (bytes + 7) / 8 * 8;
+    return offset;
+}
+
+static bool assign_room(layout* out)
+{
+    witsi_tree* tree = out->tree;
+    uint64_t size = sizeof(witsi_run) + tree->lane_count * sizeof(witsi_lane);
+    tree->visits = take_room(&size, out->visit_count * sizeof(witsi_visit));
+    tree->marks = take_room(&size, out->count);
+    for (uint32_t i = 0; i < out->count; i++) {
+        witsi_element* element = &out->elements[i];
+        if (element->aborts != WITS_ABORTS_NONE || element->kind == WITSI_DYNAMIC) {
+            element->own = take_room(&size, sizeof(uint64_t));
+        }
+        if (is_service(element) ? ((const wits_service_callbacks*)element->callbacks)->tick != NULL
+                                : is_decorating(element) && keeps_time(element)) {
+            element->clock = take_room(&size, sizeof(witsi_clock));
+        }
+        element->state = take_room(&size, element->item->state_size);
+        tree->observes |= element->aborts != WITS_ABORTS_NONE ? element->observes : 0;
+        tree->has_life_hooks =
+            tree->has_life_hooks || witsi_life_hook(element, true) || witsi_life_hook(element, false);
+    }
+    tree->run_size = (uint32_t)size;
+    if (size > MAX_RUN_SIZE) {
+        witsi_read_error(out->reader, tree->source->place, "the tree's nodes need more than %u MB for each agent",
+                         MAX_RUN_SIZE >> 20);
+    }
+    return size <= MAX_RUN_SIZE;
+}
+
+bool witsi_tree_lay_out(wits_reader* reader, witsi_tree* tree)
+{
+    layout out = {
+        .reader = reader,
+        .tree = tree,
+        .elements = wits_reader_allocate(reader, tree->source->size * sizeof(witsi_element)),
+        .captions = wits_reader_allocate(reader, tree->source->size * sizeof(witsi_caption)),
+    };
+    if (!out.elements || !out.captions) {
+        return false;
+    }
+    add_node(&out, tree->source, WITSI_NOWHERE);
+    tree->elements = out.elements;
+    tree->captions = out.captions;
+    tree->count = out.count;
+    bool fits = assign_room(&out);
+    tree->observers = list_elements(&out, is_observer);
+    tree->timed = list_elements(&out, is_timed);
+    tree->services = list_elements(&out, is_service);
+    tree->dynamics = list_elements(&out, is_dynamic);
+    return fits && !out.failed;
+}

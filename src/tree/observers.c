@@ -1,0 +1,259 @@
+// Conditions, and the decorators that observe them: which one asks for an abort, and whether it gets it.
+#include "tree/agents.h"
+#include "tree/turn.h"
+
+static bool apply_invert(const witsi_run* run, const witsi_element* decorator, bool holds)
+{
+    witsi_decorator_options copy;
+    const witsi_decorator_options* shared =
+        witsi_item_bound(decorator->item, witsi_run_at(run, decorator->state), true, &copy);
+    return holds != (shared->invert != 0);
+}
+
+static bool condition_holds(const witsi_tree_turn* turn, const witsi_run* run, uint32_t index)
+{
+    const witsi_element* elements = run->tree->elements;
+    const witsi_element* decorator = &elements[index];
+    const wits_decorator_callbacks* callbacks = decorator->callbacks;
+    // An active loop or limit keeps the options that it was entered with.
+    if (decorator->item->binding_count > 0 &&
+        (callbacks->condition || decorator->kind == WITSI_EXPRESSION || !witsi_marks(run)[decorator->node])) {
+        witsi_item_bind(turn->runner.brain, decorator->item, witsi_run_at(run, decorator->state));
+    }
+    bool holds = true;
+    if (callbacks->condition) {
+        witsi_frame frame;
+        witsi_element_open(&frame, &turn->runner, run, decorator);
+        holds = callbacks->condition(&frame.call);
+        witsi_frame_close(&frame);
+    } else if (decorator->kind == WITSI_EXPRESSION) {
+        uint32_t operand = index + 1;
+        while (operand < WITSI_HOLDS) {
+            operand = elements[operand].onward[condition_holds(turn, run, operand)];
+        }
+        holds = operand == WITSI_HOLDS;
+    }
+    return apply_invert(run, decorator, holds);
+}
+
+// `trusted` is a decorator that was found true a moment ago.
+static uint32_t objector_besides(const witsi_tree_turn* turn, const witsi_run* run, uint32_t node, uint32_t trusted)
+{
+    const witsi_element* elements = run->tree->elements;
+    for (uint32_t i = elements[node].first; i < node; i = elements[i].end) {
+        if (i != trusted && !condition_holds(turn, run, i)) {
+            return i;
+        }
+    }
+    return WITSI_NOWHERE;
+}
+
+uint32_t witsi_node_objector(const witsi_tree_turn* turn, const witsi_run* run, uint32_t node)
+{
+    return objector_besides(turn, run, node, WITSI_NOWHERE);
+}
+
+uint64_t witsi_latest_change(const witsi_tree_turn* turn, const witsi_element* decorator, uint32_t key_count)
+{
+    const witsi_cell* cells = turn->runner.brain->board->cells;
+    uint64_t latest = 0;
+    for (uint32_t i = 0; i < key_count; i++) {
+        uint64_t change = cells[decorator->keys[i]].cause;
+        latest = change > latest ? change : latest;
+    }
+    return latest;
+}
+
+static void record_result(const witsi_tree_turn* turn, witsi_run* run, uint32_t index, bool holds)
+{
+    uint8_t* mark = &witsi_marks(run)[index];
+    *mark = (uint8_t)((*mark & WITSI_MARK_EXPIRED) | WITSI_MARK_OBSERVING | (holds ? WITSI_MARK_TRUE : 0));
+    *witsi_last_look(run, &run->tree->elements[index]) = turn->base->progress.last_event;
+}
+
+void witsi_observers_begin(const witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
+{
+    const witsi_element* elements = run->tree->elements;
+    for (uint32_t i = elements[node].first; i < node; i = elements[i].end) {
+        if (elements[i].aborts & WITS_ABORTS_LOWER_PRIORITY) {
+            bool just_asked = objector != WITSI_NOWHERE && i <= objector;
+            record_result(turn, run, i, just_asked ? i < objector : condition_holds(turn, run, i));
+        }
+    }
+}
+
+void witsi_observers_end(witsi_run* run, uint32_t first, uint32_t end)
+{
+    // None of these elements is active, so all their marks are observers'.
+    memset(witsi_marks(run) + first, 0, end - first);
+}
+
+static bool ignores_restart(const witsi_run* run, const witsi_lane* lane)
+{
+    const witsi_element* task = &run->tree->elements[lane->node];
+    if (task->item->shared_given == 0) {
+        return false;
+    }
+    _Alignas(8) uint8_t copy[WITS_MAX_OPTIONS_SIZE];
+    const void* shared = witsi_item_bound(task->item, witsi_run_at(run, task->state), true, copy);
+    return witsi_option_named(task->item->shared_type, shared, "ignore_restart_self") != 0;
+}
+
+// The first task or dynamic node that a search from `node` would reach if only conditions counted, or WITSI_NOWHERE.
+static uint32_t rehearse_search(const witsi_tree_turn* turn, const witsi_run* run, uint32_t node)
+{
+    const witsi_tree* tree = run->tree;
+    for (;;) {
+        const witsi_element* at = &tree->elements[node];
+        if (witsi_node_objector(turn, run, node) == WITSI_NOWHERE) {
+            if (at->kind >= WITSI_TASK) {
+                return node;
+            }
+            node = witsi_node_from(tree, at->children, at->end);
+            continue;
+        }
+        bool succeeded = false;
+        for (uint32_t next = WITSI_NOWHERE; next == WITSI_NOWHERE; at = &tree->elements[at->parent]) {
+            if (at->node == at->top) {
+                return WITSI_NOWHERE;
+            }
+            const witsi_element* parent = &tree->elements[at->parent];
+            succeeded = succeeded || (at->traits & WITSI_TRAIT_EXCUSED);
+            if (parent->kind == (succeeded ? WITSI_SEQUENCE : WITSI_SELECTOR)) {
+                node = next = witsi_node_from(tree, at->end, parent->end);
+            }
+        }
+    }
+}
+
+// Whether entering `destination` would only restart a task that asks to be left alone.
+static bool would_restart_in_vain(const witsi_tree_turn* turn, witsi_cursor at, uint32_t destination)
+{
+    witsi_cursor tip = at;
+    while (tip.lane == witsi_last_lane(tip.run) && witsi_inner_run(tip.run)) {
+        tip.run = witsi_inner_run(tip.run);
+        tip.lane = tip.run->lanes;
+    }
+    if (tip.lane->action.phase != WITSI_ACTION_RUNNING || !ignores_restart(tip.run, tip.lane)) {
+        return false;
+    }
+    while (at.lane->then == WITSI_THEN_NOTHING && rehearse_search(turn, at.run, destination) == at.lane->node) {
+        if (at.run == tip.run) {
+            return true;
+        }
+        at.run = witsi_inner_run(at.run);
+        at.lane = at.run->lanes;
+        destination = at.run->tree->root;
+    }
+    return false;
+}
+
+typedef struct abort_request {
+    uint32_t then, victim, destination;
+    uint64_t cause;
+} abort_request;
+
+// For a lower-priority observer that is true: finds the selector that it shares with the running branch.
+static void request_displacement(const witsi_tree_turn* turn, witsi_cursor at, uint32_t index, abort_request* request)
+{
+    const witsi_element* elements = at.run->tree->elements;
+    const uint8_t* marks = witsi_marks(at.run);
+    uint32_t own = elements[index].node, branch = own;
+    while (branch != elements[branch].top && !(marks[elements[branch].parent] & WITSI_MARK_ACTIVE)) {
+        branch = elements[branch].parent;
+    }
+    uint32_t shared = elements[branch].parent;
+    if (branch == elements[branch].top || elements[shared].kind != WITSI_SELECTOR || at.lane->node <= branch) {
+        return;
+    }
+    for (uint32_t node = own; node != shared; node = elements[node].parent) {
+        if (objector_besides(turn, at.run, node, index) != WITSI_NOWHERE) {
+            return;
+        }
+    }
+    uint32_t victim = at.lane->node;
+    while (elements[victim].parent != shared) {
+        victim = elements[victim].parent;
+    }
+    *request = (abort_request){WITSI_THEN_ENTER, victim, branch, request->cause};
+}
+
+// Asks a decorator again if it has news, and fills in what it then wants.
+static void consult_observer(const witsi_tree_turn* turn, witsi_cursor at, uint32_t index, abort_request* request)
+{
+    const witsi_element* decorator = &at.run->tree->elements[index];
+    const uint8_t* marks = witsi_marks(at.run);
+    uint8_t before = marks[index];
+    if (before & WITSI_MARK_EXPIRED) {
+        *request = (abort_request){WITSI_THEN_FAIL, decorator->node, 0, 0};
+        return;
+    }
+    uint64_t change = witsi_latest_change(turn, decorator, decorator->watched_count);
+    bool key_changed = change > *witsi_last_look(at.run, decorator);
+    if (!key_changed && !(before & WITSI_MARK_STALE) && !(decorator->observes & WITS_OBSERVES_COOLDOWNS)) {
+        return;
+    }
+    if (!key_changed) {
+        change = witsi_latest_change(turn, decorator, decorator->key_count);
+    }
+    request->cause = change > *witsi_last_look(at.run, decorator) ? change : 0;
+    bool holds = condition_holds(turn, at.run, index), held = before & WITSI_MARK_TRUE;
+    record_result(turn, at.run, index, holds);
+
+    bool renewed = holds && key_changed && (decorator->traits & WITSI_TRAIT_ON_VALUE);
+    if (!(marks[decorator->node] & WITSI_MARK_ACTIVE)) {
+        if (renewed || (holds && !held)) {
+            request_displacement(turn, at, index, request);
+        }
+    } else if (renewed || !holds) {
+        *request = (abort_request){holds ? WITSI_THEN_ENTER : WITSI_THEN_FAIL, decorator->node, decorator->node,
+                                   request->cause};
+    }
+    if (request->then == WITSI_THEN_ENTER && would_restart_in_vain(turn, at, request->destination)) {
+        request->then = WITSI_THEN_NOTHING;
+    }
+}
+
+static witsi_cursor grant_abort(witsi_tree_turn* turn, witsi_cursor at, uint32_t asker, abort_request request)
+{
+    uint64_t event = witsi_announce_abort(turn, at.run, request.victim, asker, request.cause);
+    witsi_lane_abort(at, request.victim, request.then, event);
+    at.lane->destination = (uint16_t)request.destination;
+    at.lane->asker = (uint16_t)asker;
+    return at;
+}
+
+// During a latent abort, only a request of higher priority counts. The others keep their news for later.
+static bool may_ask(const witsi_lane* lane, uint32_t asker)
+{
+    return lane->then == WITSI_THEN_NOTHING || (lane->then != WITSI_THEN_CLOSE && asker < lane->asker);
+}
+
+witsi_cursor witsi_observers_check(witsi_tree_turn* turn)
+{
+    for (witsi_run *run = turn->runner.top, *inner; run && run->open_lanes > 0; run = inner) {
+        const witsi_tree* tree = run->tree;
+        const uint8_t* marks = witsi_marks(run);
+        witsi_cursor last = {run, witsi_last_lane(run)};
+        // Nothing observes to the right of execution.
+        for (uint32_t i = 0; i < tree->observers.count && tree->observers.items[i] < last.lane->node; i++) {
+            uint32_t index = tree->observers.items[i];
+            witsi_cursor at = {run, &run->lanes[tree->elements[index].lane]};
+            if (marks[index] == 0 || at.lane > last.lane || !may_ask(at.lane, index)) {
+                continue;
+            }
+            abort_request request = {.then = WITSI_THEN_NOTHING};
+            consult_observer(turn, at, index, &request);
+            if (request.then != WITSI_THEN_NOTHING) {
+                return grant_abort(turn, at, index, request);
+            }
+        }
+        inner = witsi_inner_run(run);
+        uint32_t tip = last.lane->node;
+        if (inner && may_ask(last.lane, tip) &&
+            witsi_chosen_subtree(turn->runner.brain, &tree->elements[tip]) != inner->tree->name) {
+            return grant_abort(turn, last, tip, (abort_request){WITSI_THEN_ENTER, tip, tip, 0});
+        }
+    }
+    return (witsi_cursor){0};
+}

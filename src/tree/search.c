@@ -1,0 +1,418 @@
+// The search, as a loop over small moves. Each returns whether the search goes on, so no depth of tree uses the stack.
+#include "tree/agents.h"
+#include "tree/turn.h"
+
+static const witsi_element* node_of(witsi_cursor at)
+{
+    return &at.run->tree->elements[at.lane->node];
+}
+
+static bool has_lane_beyond(const witsi_run* run, const witsi_lane* lane)
+{
+    return lane + 1 < run->lanes + run->open_lanes;
+}
+
+static void move_lane(witsi_lane* lane, uint32_t node, uint32_t phase)
+{
+    lane->node = (uint16_t)node;
+    lane->phase = (uint8_t)phase;
+}
+
+// For a node that was rejected or aborted itself.
+static void leave_as_failed(witsi_cursor at, uint32_t node)
+{
+    move_lane(at.lane, node, WITSI_LANE_LEFT);
+    at.lane->result = node_of(at)->traits & WITSI_TRAIT_EXCUSED ? WITS_SUCCESS : WITS_FAILURE;
+}
+
+// A node makes one pass in a step at most, so that repeating cannot hang it.
+static bool repeat_node(const witsi_tree_turn* turn, witsi_cursor at, uint32_t phase)
+{
+    const witsi_element* node = node_of(at);
+    witsi_observers_end(at.run, phase == WITSI_LANE_ENTER ? node->first : node->children, node->end);
+    at.lane->phase = (uint8_t)phase;
+    at.lane->deferred = witsi_visit_of(at.run, node)->pass_step == turn->base->progress.step;
+    return !at.lane->deferred;
+}
+
+static uint64_t trace_result(const witsi_tree_turn* turn, witsi_cursor at, uint32_t kind, wits_status result)
+{
+    wits_name detail = witsi_wants(turn->base, kind) ? wits_name_of(wits_status_name(result)) : 0;
+    return witsi_trace(turn, at.run, kind, at.lane->node, detail, result);
+}
+
+// Ends a task that is done, or a dynamic node whose subtree has closed with `result`.
+static void finish_task(witsi_tree_turn* turn, witsi_cursor at, wits_status result)
+{
+    if (witsi_lane_has_task(at.lane)) {
+        witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
+        result = witsi_action_finish(turn->runner.brain, &site);
+    } else {
+        turn->base->cause = trace_result(turn, at, WITS_EVENT_TASK_FINISHED, result);
+    }
+    at.lane->phase = WITSI_LANE_ENDED;
+    at.lane->result = result == WITS_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
+    if (at.lane->then == WITSI_THEN_NOTHING) {
+        at.lane->cause = turn->base->cause;
+    }
+}
+
+static bool may_start_task(witsi_tree_turn* turn, witsi_cursor at)
+{
+    witsi_base* base = turn->base;
+    if (turn->starts < base->settings.max_task_starts) {
+        return true;
+    }
+    if (!turn->warned) {
+        turn->warned = true;
+        witsi_warn(base, turn->runner.brain->body->id,
+                   "tree \"%s\" started %d tasks in one step (max_task_starts), and goes on with %s in the next",
+                   witsi_text(base, turn->runner.top->tree->name), base->settings.max_task_starts,
+                   witsi_text(base, at.run->tree->captions[at.lane->node].label));
+    }
+    at.lane->deferred = true;
+    return false;
+}
+
+static void start_task(witsi_tree_turn* turn, witsi_cursor at)
+{
+    witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
+    witsi_action_start(turn->runner.brain, &site);
+    const witsi_element* task = node_of(at);
+    if ((task->traits & WITSI_TRAIT_MAIN) && at.lane->action.phase == WITSI_ACTION_RUNNING &&
+        !has_lane_beyond(at.run, at.lane)) {
+        at.run->lanes[at.run->open_lanes++] = (witsi_lane){
+            .node = at.run->tree->elements[task->end].node, .phase = WITSI_LANE_ENTER, .cause = at.lane->action.cause};
+    }
+}
+
+static void drop_subtree(witsi_tree_turn* turn, witsi_run* run, const witsi_element* dynamic)
+{
+    if (*witsi_subtree_of(run, dynamic)) {
+        witsi_run_cleanup(&turn->runner, *witsi_subtree_of(run, dynamic));
+        witsi_subtree_free(&turn->base->memory, run, dynamic);
+        witsi_runner_watch(&turn->runner);
+    }
+}
+
+// The run for the tree that a dynamic node is to have now, or null.
+static witsi_run* provide_subtree(witsi_tree_turn* turn, witsi_cursor at)
+{
+    const witsi_element* dynamic = node_of(at);
+    witsi_brain* brain = turn->runner.brain;
+    wits_name name = witsi_chosen_subtree(brain, dynamic);
+    witsi_run* inner = *witsi_subtree_of(at.run, dynamic);
+    if (inner && inner->tree->name == name) {
+        return inner;
+    }
+    drop_subtree(turn, at.run, dynamic);
+    const witsi_tree* tree = witsi_tree_find(turn->base, name);
+    if (!tree || at.run->nesting >= WITS_MAX_DYNAMIC_NESTING) {
+        return NULL;
+    }
+    char why[384];
+    if (!witsi_tree_stands_alone(turn->base, tree, brain->board->schema, why, sizeof why)) {
+        witsi_warn(turn->base, brain->body->id, "%s", why); // It has been reloaded since it was assigned.
+        return NULL;
+    }
+    inner = witsi_subtree_create(&turn->base->memory, at.run, dynamic, tree);
+    if (inner) {
+        witsi_runner_watch(&turn->runner);
+        witsi_run_init(&turn->runner, inner);
+    }
+    return inner;
+}
+
+static bool start_subtree(witsi_tree_turn* turn, witsi_cursor* at)
+{
+    at->lane->cause = turn->base->cause = witsi_trace(turn, at->run, WITS_EVENT_TASK_STARTED, at->lane->node, 0, 0);
+    witsi_run* inner = provide_subtree(turn, *at);
+    if (inner) {
+        witsi_run_begin(inner, at->lane->cause);
+        *at = (witsi_cursor){inner, inner->lanes};
+    } else {
+        finish_task(turn, *at, WITS_FAILURE);
+    }
+    return true;
+}
+
+static bool begin_pass(witsi_tree_turn* turn, witsi_cursor* at)
+{
+    const witsi_element* node = node_of(*at);
+    if (node->kind >= WITSI_TASK) {
+        if (!may_start_task(turn, *at)) {
+            return false;
+        }
+        if (at->run->tree->services.count > 0) {
+            witsi_services_activate(turn, at->run, at->lane->node);
+            if (witsi_brain_halted(turn->runner.brain)) {
+                return false;
+            }
+        }
+    }
+    witsi_visit_of(at->run, node)->pass_step = turn->base->progress.step;
+    if (node->kind < WITSI_TASK) {
+        move_lane(at->lane, at->run->tree->elements[node->children].node, WITSI_LANE_ENTER);
+        return true;
+    }
+    turn->starts++;
+    at->lane->phase = WITSI_LANE_RUN;
+    if (node->kind == WITSI_DYNAMIC) {
+        return start_subtree(turn, at);
+    }
+    start_task(turn, *at);
+    return false;
+}
+
+static bool end_pass(witsi_tree_turn* turn, witsi_cursor at)
+{
+    uint32_t node = at.lane->node;
+    wits_status result = at.lane->result;
+    if (node_of(at)->traits & WITSI_TRAIT_HOOKED) {
+        result = witsi_node_judge(turn, at.run, node, result);
+        if (result == WITS_RUNNING) {
+            return repeat_node(turn, at, WITSI_LANE_PASS);
+        }
+    }
+    witsi_node_leave(turn, at.run, node, result);
+    witsi_observers_begin(turn, at.run, node, WITSI_NOWHERE);
+    at.lane->phase = WITSI_LANE_LEFT;
+    at.lane->result = (uint8_t)result;
+    return true;
+}
+
+static bool runs_inside_itself(const witsi_run* run)
+{
+    const witsi_run* outer = run->outer;
+    while (outer && outer->tree != run->tree) {
+        outer = outer->outer;
+    }
+    return outer != NULL;
+}
+
+// Closes the last lane of a run, whose nodes are all left, and moves to the lane that waits for it.
+static bool close_lane(witsi_tree_turn* turn, witsi_cursor* at, wits_status result)
+{
+    witsi_run* run = at->run;
+    const witsi_element* top = &run->tree->elements[node_of(*at)->top];
+    uint64_t cause = at->lane->cause;
+    witsi_observers_end(run, top->first, top->end);
+    *at->lane = (witsi_lane){0};
+    if (--run->open_lanes > 0) {
+        at->lane--;
+        if (at->lane->phase == WITSI_LANE_JOIN && at->lane->then == WITSI_THEN_NOTHING) {
+            at->lane->phase = WITSI_LANE_ENDED;
+        }
+        return true;
+    }
+    run->result = (uint8_t)result;
+    if (!run->outer) {
+        return false;
+    }
+    *at = (witsi_cursor){run->outer, witsi_last_lane(run->outer)};
+    turn->base->cause = cause;
+    if (runs_inside_itself(run)) {
+        drop_subtree(turn, at->run, node_of(*at)); // Kept, the runs of a recursion would multiply at each level.
+    }
+    finish_task(turn, *at, result);
+    return true;
+}
+
+static bool end_root(witsi_tree_turn* turn, witsi_cursor* at)
+{
+    witsi_base* base = turn->base;
+    wits_status result = at->lane->result;
+    if (at->run->outer) {
+        return close_lane(turn, at, result);
+    }
+    bool repeats = !turn->runner.is_guest && !at->run->tree->single_run;
+    bool goes_on = repeats ? repeat_node(turn, *at, WITSI_LANE_ENTER) : close_lane(turn, at, result);
+    if (!repeats && !turn->runner.is_guest) {
+        witsi_brain_stop(turn->runner.brain, wits_name_of("tree_finished"));
+    }
+    uint64_t event = !witsi_wants(base, WITS_EVENT_TREE_FINISHED)
+                         ? witsi_skip_event(base)
+                         : witsi_emit(base, &(wits_event){.kind = WITS_EVENT_TREE_FINISHED,
+                                                          .agent = turn->runner.brain->body->id,
+                                                          .definition = at->run->tree->name,
+                                                          .detail = wits_name_of(wits_status_name(result)),
+                                                          .code = result});
+    at->lane->cause = repeats ? event : 0;
+    return goes_on;
+}
+
+static bool end_main_task(witsi_tree_turn* turn, witsi_cursor* at)
+{
+    witsi_lane* lane = at->lane;
+    uint32_t parallel = node_of(*at)->parent;
+    if (!has_lane_beyond(at->run, lane)) {
+        move_lane(lane, parallel, WITSI_LANE_ENDED);
+        return true;
+    }
+    move_lane(lane, parallel, WITSI_LANE_JOIN);
+    const witsi_composite_options* options = node_of(*at)->item->options;
+    at->lane++;
+    uint32_t background = node_of(*at)->top;
+    if (at->lane->phase == WITSI_LANE_ENTER && at->lane->node == background) {
+        return close_lane(turn, at, WITS_ABORTED); // It is between passes.
+    }
+    if (options->finish_mode == WITSI_FINISH_DELAYED) {
+        return false;
+    }
+    witsi_lane_abort(*at, background, WITSI_THEN_CLOSE,
+                     witsi_announce_abort(turn, at->run, background, parallel, lane->cause));
+    return true;
+}
+
+static bool pass_result_up(witsi_tree_turn* turn, witsi_cursor* at)
+{
+    witsi_lane* lane = at->lane;
+    const witsi_element* node = node_of(*at);
+    if (lane->node == node->top) {
+        return node->lane == 0                     ? end_root(turn, at)
+               : lane[-1].phase == WITSI_LANE_JOIN ? close_lane(turn, at, lane->result)
+                                                   : repeat_node(turn, *at, WITSI_LANE_ENTER);
+    }
+    if (node->traits & WITSI_TRAIT_MAIN) {
+        return end_main_task(turn, at);
+    }
+    const witsi_element* parent = &at->run->tree->elements[node->parent];
+    if (node->end < parent->end && (lane->result == WITS_SUCCESS) == (parent->kind == WITSI_SEQUENCE)) {
+        move_lane(lane, at->run->tree->elements[node->end].node, WITSI_LANE_ENTER);
+    } else {
+        move_lane(lane, node->parent, WITSI_LANE_ENDED);
+    }
+    return true;
+}
+
+// What has to be left before the lane's own abort can go on: a background, or a dynamic subtree.
+static witsi_cursor inside_of_victim(const witsi_run* run, const witsi_lane* lane)
+{
+    if (has_lane_beyond(run, lane)) {
+        bool only_main = run->tree->elements[lane->victim].traits & WITSI_TRAIT_MAIN;
+        return (witsi_cursor){only_main ? NULL : (witsi_run*)run, (witsi_lane*)lane + 1};
+    }
+    witsi_run* inner = witsi_inner_run(run);
+    return (witsi_cursor){inner, inner ? inner->lanes : NULL};
+}
+
+uint64_t witsi_announce_abort(witsi_tree_turn* turn, const witsi_run* run, uint32_t victim, uint32_t asker,
+                              uint64_t cause)
+{
+    witsi_run* top = turn->runner.top;
+    turn->base->cause = cause;
+    top->abort_event = witsi_trace(turn, run, WITS_EVENT_NODE_ABORTED, victim, run->tree->captions[asker].label, asker);
+    top->abort_tree = run->tree->name;
+    top->abort_time = turn->runner.brain->now;
+    top->abort_node = (uint16_t)victim;
+    top->abort_asker = (uint16_t)asker;
+    return top->abort_event;
+}
+
+void witsi_lane_abort(witsi_cursor at, uint32_t victim, uint32_t then, uint64_t cause)
+{
+    while (at.run) {
+        at.lane->victim = (uint16_t)victim;
+        at.lane->then = (uint8_t)then;
+        at.lane->cause = cause;
+        at.lane->deferred = false;
+        at = inside_of_victim(at.run, at.lane);
+        victim = at.run ? node_of(at)->top : 0;
+        then = WITSI_THEN_CLOSE;
+    }
+}
+
+// Leaves the victim and all under it, innermost first, and then does what the abort was for.
+static bool unwind(witsi_tree_turn* turn, witsi_cursor* at)
+{
+    witsi_run* run = at->run;
+    witsi_lane* lane = at->lane;
+    witsi_cursor inside = inside_of_victim(run, lane);
+    if (inside.run) {
+        *at = inside;
+        return true;
+    }
+    if (witsi_lane_has_task(lane)) {
+        witsi_site site = witsi_lane_site(&turn->runner, run, lane);
+        witsi_action_abort(turn->runner.brain, &site, !turn->stopping);
+        if (lane->action.phase != WITSI_ACTION_DONE) {
+            return false;
+        }
+    }
+    if (lane->phase == WITSI_LANE_RUN) {
+        finish_task(turn, *at, WITS_ABORTED);
+        turn->base->cause = lane->cause;
+    }
+
+    const witsi_element* elements = run->tree->elements;
+    uint32_t victim = lane->victim, then = lane->then, destination = lane->destination;
+    uint32_t node = lane->phase == WITSI_LANE_ENTER ? elements[lane->node].parent : lane->node;
+    for (; node != WITSI_NOWHERE && node >= victim; node = elements[node].parent) {
+        witsi_node_leave(turn, run, node, WITS_ABORTED);
+        if (then == WITSI_THEN_FAIL) {
+            witsi_observers_begin(turn, run, node, WITSI_NOWHERE);
+        }
+    }
+    lane->then = WITSI_THEN_NOTHING;
+    lane->victim = lane->destination = lane->asker = 0;
+    if (then == WITSI_THEN_CLOSE) {
+        return close_lane(turn, at, WITS_ABORTED);
+    }
+    if (then == WITSI_THEN_FAIL) {
+        leave_as_failed(*at, victim);
+    } else {
+        witsi_observers_end(run, elements[destination].first, elements[victim].end);
+        move_lane(lane, destination, WITSI_LANE_ENTER);
+    }
+    return true;
+}
+
+static bool make_move(witsi_tree_turn* turn, witsi_cursor* at)
+{
+    witsi_lane* lane = at->lane;
+    turn->base->cause = lane->cause;
+    if (lane->then != WITSI_THEN_NOTHING) {
+        return unwind(turn, at);
+    }
+    switch (lane->phase) {
+    case WITSI_LANE_ENTER:
+        if (witsi_brain_halted(turn->runner.brain)) {
+            return false;
+        }
+        witsi_visit_of(at->run, node_of(*at))->pass_step = turn->base->progress.step;
+        if (witsi_node_enter(turn, at->run, lane->node)) {
+            lane->phase = WITSI_LANE_PASS;
+        } else {
+            leave_as_failed(*at, lane->node);
+        }
+        return true;
+    case WITSI_LANE_PASS:
+        return !witsi_brain_halted(turn->runner.brain) && begin_pass(turn, at);
+    case WITSI_LANE_RUN:
+        if (lane->action.phase != WITSI_ACTION_DONE) {
+            return false;
+        }
+        finish_task(turn, *at, WITS_FAILURE);
+        return true;
+    case WITSI_LANE_ENDED:
+        return end_pass(turn, *at);
+    case WITSI_LANE_LEFT:
+        return pass_result_up(turn, at);
+    default:
+        return false;
+    }
+}
+
+bool witsi_lane_is_ready(const witsi_run* run, const witsi_lane* lane)
+{
+    if (lane->then != WITSI_THEN_NOTHING) {
+        return lane->action.phase != WITSI_ACTION_ABORTING && !inside_of_victim(run, lane).run;
+    }
+    return lane->phase <= WITSI_LANE_PASS ? !lane->deferred : lane->action.phase == WITSI_ACTION_DONE;
+}
+
+void witsi_search(witsi_tree_turn* turn, witsi_cursor at)
+{
+    while (make_move(turn, &at)) {
+    }
+}

@@ -1,0 +1,77 @@
+// A tree as it is written. Reading makes these nodes, and they are then laid out flat.
+#pragma once
+#include "tree/tree.h"
+
+enum { WITSI_TERM_ITEM, WITSI_TERM_AND, WITSI_TERM_OR, WITSI_TERM_NOT };
+
+// A part of an `expression`.
+typedef struct witsi_term {
+    uint32_t kind;
+    uint32_t operand_count; // The items at or under it.
+    const wits_item* item;
+    const struct witsi_term *first, *next;
+} witsi_term;
+
+typedef struct witsi_node {
+    uint32_t kind;
+    uint32_t size;  // Its elements and all those under it.
+    uint32_t depth; // Of the deepest node under it, with itself as 1.
+    const wits_item* item;
+    wits_name name, icon, written_in;
+    wits_place place;
+    wits_items decorators, services;
+    const witsi_term* const* expressions; // Beside each decorator, and null for a plain one.
+    const struct witsi_node *first, *next;
+    const witsi_tree* subtree; // A run_tree's.
+} witsi_node;
+
+// The root that stands in a run_tree node's place, or null. Its decorators and services follow that node's own.
+static inline const witsi_node* witsi_node_beyond(const witsi_node* node)
+{
+    return node->subtree ? node->subtree->source : NULL;
+}
+
+typedef struct witsi_tree_options {
+    wits_name schema;
+    uint32_t run_mode;
+    const wits_element* root;
+} witsi_tree_options;
+
+typedef struct witsi_node_options {
+    wits_name name, icon;
+    wits_items decorators, services;
+} witsi_node_options;
+
+typedef struct witsi_expression_options {
+    const wits_element *all, *any, *opposite;
+} witsi_expression_options;
+
+extern const wits_type_desc witsi_tree_table, witsi_node_table;
+
+// One tree being read. Those that wait for it through a run_tree are its `outer` ones.
+typedef struct witsi_tree_reading {
+    wits_reader* reader;
+    const struct witsi_tree_reading* outer;
+    wits_name name;
+    const witsi_schema* schema; // Null after an error.
+    uint32_t depth;             // Of the node being read, the outer trees included.
+} witsi_tree_reading;
+
+// Each gives null, with a problem noted, for a faulty one.
+const witsi_node* witsi_read_root(witsi_tree_reading* reading, const wits_element* element);
+const witsi_tree* witsi_read_subtree(witsi_tree_reading* reading, wits_name name, wits_place place);
+const witsi_term* witsi_read_expression(wits_reader* reader, const wits_item* item);
+
+static inline bool witsi_is_expression(const wits_item* item)
+{
+    return item->type->name == wits_name_of("expression");
+}
+
+// The `aborts` in force. A decorator that has only a tick or a timer aborts by those, whatever it is given.
+uint32_t witsi_decorator_aborts(const wits_item* item);
+
+// Fills in the elements and all that follows from them. False, with a problem noted, on failure.
+bool witsi_tree_lay_out(wits_reader* reader, witsi_tree* tree);
+
+// Warns of each branch that can never run.
+void witsi_tree_find_dead_branches(wits_reader* reader, const witsi_node* root);

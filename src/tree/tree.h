@@ -1,0 +1,151 @@
+// A compiled tree: one flat array in execution order, shared by every agent that runs it.
+//
+// A node's decorators come just before it, and its services and children after it. The tree that a `run_tree` names is
+// copied into that node's place.
+#pragma once
+#include "blackboard/schema.h"
+#include "wits/tree.h"
+
+// In place of an element's index.
+#define WITSI_NOWHERE 0xffffu
+// Where an operand goes on to when it decides its expression.
+#define WITSI_HOLDS 0xfffeu
+#define WITSI_FAILS 0xffffu
+
+enum {
+    WITSI_SELECTOR,
+    WITSI_SEQUENCE,
+    WITSI_PARALLEL,
+    WITSI_TASK,
+    WITSI_DYNAMIC, // run_tree_dynamic.
+    WITSI_DECORATOR,
+    WITSI_EXPRESSION, // A decorator whose operands follow it.
+    WITSI_OPERAND,
+    WITSI_SERVICE,
+};
+
+enum {
+    WITSI_TRAIT_MAIN = 1 << 0,     // The main task of a simple_parallel.
+    WITSI_TRAIT_EXCUSED = 1 << 1,  // A node that counts as a success when it is rejected or aborts itself.
+    WITSI_TRAIT_HOOKED = 1 << 2,   // A node with a decorator that has `activate`, `deactivate`, `result` or a timer.
+    WITSI_TRAIT_ON_VALUE = 1 << 3, // A decorator with `notify: on_value_change`.
+};
+
+typedef struct witsi_element {
+    const wits_item* item;
+    const void* callbacks;
+    const uint8_t* keys; // What a decorator's condition reads. The watched ones come first.
+    uint16_t key_count, watched_count;
+
+    // Offsets into a run (run.h). The last two are zero for an element that has no need of them.
+    uint32_t state; // The item's.
+    uint32_t own;   // An observer's last look at the blackboard, or a dynamic subtree's run.
+    uint32_t clock;
+
+    uint16_t node;     // Itself, or the node that carries it.
+    uint16_t parent;   // A node's composite, or an operand's expression.
+    uint16_t first;    // A node's first decorator, or the node.
+    uint16_t children; // The first index after a node's services.
+    uint16_t end;
+    uint16_t lane;      // The number of parallel backgrounds that it lies in.
+    uint16_t top;       // The innermost of those, or the root.
+    uint16_t visit;     // Which of a run's visits a node uses. Nodes that can be active together differ in it.
+    uint16_t onward[2]; // An operand's next, when it is false and when it is true.
+    uint8_t kind, traits;
+    uint8_t aborts;   // WITS_ABORTS_*, which are also bits.
+    uint8_t observes; // WITS_OBSERVES_*.
+} witsi_element;
+
+// What only events and views need.
+typedef struct witsi_caption {
+    wits_name label, icon, written_in, subtree;
+    wits_place place;
+} witsi_caption;
+
+typedef struct witsi_index_list {
+    const uint16_t* items;
+    uint32_t count;
+} witsi_index_list;
+
+typedef struct witsi_tree {
+    const witsi_element* elements;
+    uint32_t count;
+    uint16_t root;
+    uint16_t lane_count;
+    witsi_index_list observers; // The decorators that can abort.
+    witsi_index_list timed;     // The elements that have a clock.
+    witsi_index_list services;
+    witsi_index_list dynamics;
+    uint32_t visits, marks, run_size; // Two offsets into a run, and its size.
+    uint8_t observes;                 // The WITS_OBSERVES_* of all its observers.
+    bool has_life_hooks;              // An element has `init` or `cleanup`.
+    bool single_run;
+
+    wits_name name;
+    const witsi_schema* schema;
+    const witsi_caption* captions;
+    const struct witsi_node* source; // For trees that include this one.
+    const char* objection;           // Why it can serve only under a selector, or null.
+} witsi_tree;
+
+static inline bool witsi_is_node(const witsi_element* element)
+{
+    return element->kind <= WITSI_DYNAMIC;
+}
+
+// The node that starts at `index`, if that is before `end`: a first child, or a next sibling.
+static inline uint32_t witsi_node_from(const witsi_tree* tree, uint32_t index, uint32_t end)
+{
+    return index < end ? tree->elements[index].node : WITSI_NOWHERE;
+}
+
+// Whether `inner` is that node or lies under it.
+static inline bool witsi_node_holds(const witsi_tree* tree, uint32_t node, uint32_t inner)
+{
+    return node <= inner && inner < tree->elements[node].end;
+}
+
+// The options that the tree itself acts on.
+
+enum { WITSI_FINISH_IMMEDIATE, WITSI_FINISH_DELAYED };
+enum { WITSI_NOTIFY_RESULT, WITSI_NOTIFY_VALUE };
+
+typedef struct witsi_composite_options {
+    wits_bool decorator_scope;
+    uint32_t finish_mode;
+} witsi_composite_options;
+
+typedef struct witsi_decorator_options {
+    uint32_t aborts, notify;
+    wits_bool invert;
+} witsi_decorator_options;
+
+typedef struct witsi_service_options {
+    double interval, random_deviation;
+    wits_bool tick_on_search_start, restart_timer_on_activation;
+} witsi_service_options;
+
+typedef struct witsi_subtree_options {
+    wits_name tree;
+} witsi_subtree_options;
+
+typedef struct witsi_dynamic_options {
+    wits_name tag, default_tree;
+} witsi_dynamic_options;
+
+// Registers the composites, `expression`, `run_tree_dynamic` and the tables.
+wits_result witsi_trees_install(witsi_base* base);
+void witsi_trees_compile(wits_reader* reader);
+
+// Null for an unknown or faulty tree.
+const witsi_tree* witsi_tree_find(const witsi_base* base, wits_name name);
+
+// Whether the tree can run by itself on a blackboard of that schema. If not, `why` gets a sentence.
+bool witsi_tree_stands_alone(const witsi_base* base, const witsi_tree* tree, const witsi_schema* schema, char* why,
+                             size_t size);
+
+// The tree that an action of the definition being read is to run, or null with a problem noted.
+const witsi_tree* witsi_read_guest_tree(wits_reader* reader, wits_name name, wits_place place);
+
+// The number, boolean or choice that an options struct holds under that name, or zero.
+double witsi_option_named(const witsi_type* type, const void* values, const char* name);
