@@ -1,0 +1,39 @@
+// Requests to the server that sent this page. The token comes from the page's own address.
+
+const token = new URLSearchParams(location.search).get('token') ?? '';
+
+/** The server answered, and refused. Any other failure means that it is out of reach. */
+export class Refusal extends Error {
+  constructor(
+    message: string,
+    readonly status: number,
+  ) {
+    super(message);
+  }
+}
+
+export type Params = Record<string, string | number | undefined>;
+
+async function send(method: string, route: string, params: Params, body?: string): Promise<Response> {
+  const given = Object.entries(params).flatMap(([name, value]) => (value === undefined ? [] : [[name, String(value)]]));
+  const address = `/api/${route}?${new URLSearchParams(given).toString()}`;
+  const response = await fetch(address, { method, body, headers: { 'X-Wits-Token': token } });
+  if (!response.ok) {
+    throw new Refusal(await response.text(), response.status);
+  }
+  return response;
+}
+
+export async function get<T>(route: string, params: Params = {}): Promise<T> {
+  return (await send('GET', route, params)).json() as Promise<T>;
+}
+
+export async function getBytes(route: string): Promise<ArrayBuffer> {
+  return (await send('GET', route, {})).arrayBuffer();
+}
+
+/** A text is sent as it is, and anything else as JSON. */
+export async function post<T>(route: string, params: Params = {}, body: string | object = ''): Promise<T> {
+  const text = typeof body === 'string' ? body : JSON.stringify(body);
+  return (await send('POST', route, params, text)).json() as Promise<T>;
+}

@@ -1,0 +1,228 @@
+// What the server answers. The files cli/studio_*.c write these shapes.
+import type { Value, ValueMap } from '../yaml/value';
+
+export type Vec3 = [number, number, number];
+
+/** An entity's 64-bit id, in decimal. */
+export type EntityId = string;
+
+export type Category = 'agent' | 'perception' | 'tree' | 'utility' | 'queries' | 'movement';
+
+export interface Entity {
+  id: EntityId;
+  name: string;
+  team: number;
+  radius: number;
+  height: number;
+  hasBrain: boolean;
+}
+
+export interface Shape {
+  kind: 'line' | 'sphere' | 'circle' | 'cone' | 'label';
+  category: Category;
+  color: number;
+  position: Vec3;
+  to: Vec3;
+  radius: number;
+  halfAngle: number;
+  text: string;
+}
+
+export interface Line {
+  category: Category;
+  color: number;
+  text: string;
+}
+
+export interface Key {
+  name: string;
+  type: string;
+  value: Value;
+  shared: boolean;
+}
+
+/** The bits of `Activity.flags`, as in wits/tree.h. */
+export const ACTIVITY = { active: 1, running: 2, aborting: 4, observing: 8, true: 16, relevant: 32 } as const;
+
+export interface Activity {
+  tree: string;
+  index: number;
+  flags: number;
+}
+
+export interface Abort {
+  tree: string;
+  node: number;
+  asker: number;
+  time: number;
+}
+
+export interface Reading {
+  name: string;
+  missing: boolean;
+  raw: number;
+  normalized: number;
+  value: number;
+}
+
+export interface Candidate {
+  behavior: string;
+  index: number;
+  target: string | null;
+  verdict: string;
+  veto: string;
+  priority: number;
+  score: number;
+  readings: Reading[];
+}
+
+export interface Evaluation {
+  time: number;
+  scoreToBeat: number;
+  candidates: Candidate[];
+}
+
+export interface RunningBehavior {
+  behavior: string;
+  target: string | null;
+  action: string;
+}
+
+export interface QueryItem {
+  position: Vec3;
+  score: number;
+  fate: string;
+  /** An index into the tests, or -1. */
+  removedBy: number;
+}
+
+/** The last option that a run tried. */
+export interface QueryRun {
+  query: string;
+  status: string;
+  time: number;
+  emptyContext: string | null;
+  tests: string[];
+  items: QueryItem[];
+  /** An index into the items, or -1. */
+  winner: number;
+  /** What each test made of the winner. */
+  winnerValues: { raw: number; contribution: number }[];
+}
+
+export interface Mind {
+  state: 'none' | 'stopped' | 'running' | 'paused';
+  definition: string;
+  lines: Line[];
+  shapes: Shape[];
+  keys: Key[];
+  activities: Activity[];
+  abort: Abort | null;
+  evaluation: Evaluation | null;
+  running: RunningBehavior | null;
+  query: QueryRun | null;
+}
+
+export interface AgentEvent {
+  step: number;
+  time: number;
+  kind: string;
+  fields: ValueMap;
+}
+
+export interface Moment {
+  step: number;
+  time: number;
+}
+
+export interface Frame extends Moment {
+  first: Moment;
+  last: Moment;
+  /** The scene's own length in seconds, or zero. */
+  length: number;
+  /** Changes when recorded steps are thrown away. */
+  branch: number;
+  levelRevision: number;
+  definitionsRevision: number;
+  /** Names the list of entities, which comes along only if the request named another. */
+  roster: string;
+  entities?: Entity[];
+  /** x, y, z and yaw for each entity. */
+  bodies: number[];
+  /** The selected agent's, if it was watched in this step. */
+  mind: Mind | null;
+  /** The shapes of the other watched agents, if asked for. */
+  otherShapes: Shape[];
+  /** The selected agent's events from the step asked for up to the last. */
+  events: AgentEvent[];
+  /** The index of the breakpoint that ended an advance, or -1. */
+  breakpoint: number;
+}
+
+export interface Answer {
+  text: string;
+  moment: Moment | null;
+}
+
+export interface Problem {
+  file: string;
+  line: number;
+  column: number;
+  message: string;
+  warning: boolean;
+}
+
+export interface OpenFile {
+  path: string;
+  /** With its unsaved edits. */
+  text: string;
+  unsaved: boolean;
+  changedOnDisk: boolean;
+}
+
+export interface Project {
+  revision: number;
+  /** The scene's own file first. A recording has none. */
+  files: OpenFile[];
+  problems: Problem[];
+}
+
+export interface Saved extends Project {
+  /** Whether the scene took the new definitions. */
+  reloaded: boolean;
+  restartedBrains: number;
+  /** The scene itself changed, so it began again. */
+  restartedScene: boolean;
+}
+
+export interface Status {
+  name: string;
+  mode: 'scene' | 'recording';
+  projectRevision: number;
+  lastStep: number;
+  branch: number;
+}
+
+export interface Option {
+  name: string;
+  type: string;
+  help: string;
+  unit: string;
+  required: boolean;
+  bindable: boolean;
+  initial: Value;
+  min: number | null;
+  max: number | null;
+  choices: string[];
+  /** A key's types, a reference's section or an item's sort. */
+  accepts: string[];
+}
+
+export interface ItemType {
+  name: string;
+  help: string;
+  options: Option[];
+}
+
+/** The registered types of each sort. */
+export type Catalogue = Record<string, ItemType[] | undefined>;

@@ -1,0 +1,34 @@
+import { useEffect, useRef, useState } from 'react';
+import { messageOf } from '../state/notices';
+
+export interface Answered<T> {
+  value?: T;
+  error?: string;
+}
+
+/**
+ * The latest answer to a question that may change faster than the server answers. `question` names what `ask` asks,
+ * and is undefined for nothing. One request is out at a time, and the questions in between are skipped.
+ */
+export function useAnswer<T>(question: string | undefined, ask: () => Promise<T>, restMs = 0): Answered<T> {
+  const [answered, setAnswered] = useState<Answered<T> & { question?: string }>({});
+  const busy = useRef(false);
+  const [turn, setTurn] = useState(0);
+
+  useEffect(() => {
+    if (busy.current || question === undefined || question === answered.question) {
+      return;
+    }
+    busy.current = true;
+    const rest = () => {
+      busy.current = false;
+      setTurn(turn + 1);
+    };
+    void ask()
+      .then((value) => setAnswered({ question, value }))
+      .catch((error: unknown) => setAnswered({ question, error: messageOf(error) }))
+      .finally(() => setTimeout(rest, restMs));
+  }, [question, answered.question, ask, restMs, turn]);
+
+  return question === undefined ? {} : answered;
+}

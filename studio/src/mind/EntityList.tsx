@@ -1,0 +1,74 @@
+import { Brain, X } from 'lucide-react';
+import { useState } from 'react';
+import { useShortcuts } from '../shell/shortcuts';
+import { breakpoints, toggleBreakpoint } from '../state/breakpoints';
+import { playback, select } from '../state/playback';
+import { useStore } from '../state/store';
+import { css, teamColor } from '../ui/colors';
+import { IconButton, Section } from '../ui/parts';
+
+const MAX_LISTED = 100;
+
+function Breakpoints() {
+  const list = useStore(breakpoints, (state) => state.list);
+  return (
+    <Section title="Breakpoints">
+      {list.map((breakpoint, index) => (
+        <div key={index} className="row">
+          <span className="grow">
+            <span className="hint">{breakpoint.agentName}</span> {breakpoint.label}
+          </span>
+          <IconButton
+            icon={X}
+            label={`Remove the breakpoint on ${breakpoint.label}`}
+            onClick={() => toggleBreakpoint(breakpoint)}
+          />
+        </div>
+      ))}
+      {list.length === 0 && <p className="hint">Click the ring beside a node or a key to stop there.</p>}
+    </Section>
+  );
+}
+
+export function EntityList() {
+  const entities = useStore(playback, (state) => state.entities);
+  const selected = useStore(playback, (state) => state.selected);
+  const [search, setSearch] = useState('');
+  const found = entities.filter(({ name }) => name.toLowerCase().includes(search.toLowerCase()));
+  const selectNext = (by: number) => {
+    const index = found.findIndex(({ id }) => id === selected);
+    select(found.at((Math.max(index, by < 0 ? 0 : -1) + by) % found.length)?.id);
+  };
+  useShortcuts({ ArrowDown: () => selectNext(1), ArrowUp: () => selectNext(-1) });
+
+  return (
+    <nav className="sidebar" aria-label="Entities">
+      <header className="bar-row">
+        <input
+          type="search"
+          aria-label="Find an entity"
+          placeholder={`Find among ${entities.length}`}
+          value={search}
+          onChange={(event) => setSearch(event.target.value)}
+        />
+      </header>
+      <div className="scroll list">
+        {found.slice(0, MAX_LISTED).map(({ id, name, team, hasBrain }) => (
+          <button key={id} className="list-row" aria-current={id === selected} onClick={() => select(id)}>
+            <i
+              className="dot"
+              title={team < 0 ? 'No team' : `Team ${team}`}
+              style={{ background: css(teamColor(team)) }}
+            />
+            <span className="grow">{name}</span>
+            {hasBrain && <Brain size={12} aria-hidden />}
+          </button>
+        ))}
+        {found.length > MAX_LISTED && (
+          <p className="hint padded">{found.length - MAX_LISTED} more. Type a name to find one.</p>
+        )}
+      </div>
+      <Breakpoints />
+    </nav>
+  );
+}

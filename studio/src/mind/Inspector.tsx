@@ -1,0 +1,63 @@
+import { useState } from 'react';
+import type { AgentEvent, Mind } from '../api/protocol';
+import { playback, selectedEntity } from '../state/playback';
+import { useStore } from '../state/store';
+import { css, safeColor } from '../ui/colors';
+import { Section, Tabs } from '../ui/parts';
+import { Blackboard } from './Blackboard';
+import { EventLog } from './EventLog';
+import { QuerySummary } from './QuerySummary';
+import { Why } from './Why';
+
+const TABS = ['Overview', 'Events', 'Details'] as const;
+
+const isMessage = ({ kind }: AgentEvent) => kind === 'message_delivered';
+
+/** The lines that the game's own debug overlay would show. */
+function Details({ mind: { lines, query } }: { mind: Mind }) {
+  return (
+    <>
+      {query && (
+        <Section title="Latest query">
+          <QuerySummary run={query} />
+        </Section>
+      )}
+      {[...new Set(lines.map(({ category }) => category))].map((category) => (
+        <Section key={category} title={category}>
+          {lines
+            .filter((line) => line.category === category)
+            .map(({ text, color }, index) => (
+              <p key={index} className="debug-line" style={{ color: css(safeColor(color)) }}>
+                {text}
+              </p>
+            ))}
+        </Section>
+      ))}
+    </>
+  );
+}
+
+export function Inspector() {
+  const agent = useStore(playback, selectedEntity);
+  const mind = useStore(playback, (state) => state.frame?.mind);
+  const [tab, setTab] = useState<(typeof TABS)[number]>('Overview');
+  return (
+    <aside className="inspector" aria-label="Inspector">
+      <Tabs tabs={TABS} current={tab} onChange={setTab} />
+      <div className="scroll">
+        {!agent && <p className="hint padded">The selected agent’s blackboard, messages and reasons appear here.</p>}
+        {agent && tab === 'Overview' && (
+          <>
+            {mind && <Blackboard agent={agent} keys={mind.keys} />}
+            <Why agent={agent} />
+            <EventLog title="Messages" limit={8} includes={isMessage} whenEmpty="None delivered so far." />
+          </>
+        )}
+        {agent && tab === 'Events' && (
+          <EventLog title="Events" limit={200} includes={Boolean} whenEmpty="None so far. Press Space to play." />
+        )}
+        {mind && tab === 'Details' && <Details mind={mind} />}
+      </div>
+    </aside>
+  );
+}

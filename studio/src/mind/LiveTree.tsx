@@ -1,0 +1,69 @@
+import { useMemo, useState } from 'react';
+import { ACTIVITY, type Abort, type Activity, type Entity, type Mind } from '../api/protocol';
+import { breakpoints, toggleBreakpoint } from '../state/breakpoints';
+import { playback } from '../state/playback';
+import { useStore } from '../state/store';
+import { allNodes, partsOf, runningTree, type Part } from '../tree/model';
+import type { Mark } from '../tree/NodeCard';
+import { TreeGraph } from '../tree/TreeGraph';
+import { seconds } from '../ui/format';
+import { Tabs } from '../ui/parts';
+
+const STATES = ['aborting', 'running', 'active', 'relevant'] as const;
+
+function markOf({ index }: Part, activities: Activity[], abort: Abort | undefined): Mark {
+  const flags = activities.find((activity) => activity.index === index)?.flags ?? 0;
+  return {
+    state: STATES.find((state) => flags & ACTIVITY[state]),
+    observed: flags & ACTIVITY.observing ? (flags & ACTIVITY.true) !== 0 : undefined,
+    abort: abort?.asker === index ? 'asked' : abort?.node === index ? 'ended' : undefined,
+  };
+}
+
+/** `trees` are those that the agent is running: its own, and any dynamic subtrees. */
+export function LiveTree({ agent, mind, trees }: { agent: Entity; mind: Mind; trees: string[] }) {
+  const definitions = useStore(playback, (state) => state.definitions);
+  const list = useStore(breakpoints, (state) => state.list);
+  const [wanted, setWanted] = useState('');
+  const tree = trees.includes(wanted) ? wanted : (trees[0] ?? '');
+  const root = useMemo(() => runningTree(definitions, tree), [definitions, tree]);
+
+  const abort = mind.abort?.tree === tree ? mind.abort : undefined;
+  const activities = mind.activities.filter((activity) => activity.tree === tree);
+  // Most frames change nothing in the tree, and then the graph should not be drawn again.
+  const liveState = JSON.stringify({ activities, abort });
+  const graph = useMemo(() => {
+    const live = JSON.parse(liveState) as { activities: Activity[]; abort?: Abort };
+    const breaks = ({ id }: Part) => list.some((set) => set.agent === agent.id && set.node?.id === id);
+    const parts = allNodes(root).flatMap(partsOf);
+    const marks = parts.map(
+      (part) => [part.id, { ...markOf(part, live.activities, live.abort), breakpoint: breaks(part) }] as const,
+    );
+    return (
+      root && (
+        <TreeGraph
+          root={root}
+          marks={Object.fromEntries(marks)}
+          onBreakpoint={({ id, label }) =>
+            toggleBreakpoint({ agent: agent.id, agentName: agent.name, label, node: { tree, id } })
+          }
+        />
+      )
+    );
+  }, [liveState, root, list, agent.id, agent.name, tree]);
+
+  const ended = abort && allNodes(root).find(({ index }) => index === abort.node);
+  const asker = abort && allNodes(root).find((node) => partsOf(node).some(({ index }) => index === abort.asker));
+  return (
+    <>
+      {trees.length > 1 && <Tabs tabs={trees} current={tree} onChange={setWanted} />}
+      {graph}
+      {abort && ended && (
+        <p className="last-abort">
+          Last abort at {seconds(abort.time)}: <b>{asker?.label}</b> ended{' '}
+          {asker === ended ? 'itself' : <b>{ended.label}</b>}
+        </p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,93 @@
+import { Brain, EyeOff, MousePointerClick, Pencil } from 'lucide-react';
+import { useState } from 'react';
+import type { Entity, Mind } from '../api/protocol';
+import { editDefinition } from '../editor/files';
+import { continueFromHere, isScene, playback, selectedEntity } from '../state/playback';
+import { useStore } from '../state/store';
+import { EmptyState, IconButton, Tabs } from '../ui/parts';
+import { valueAt, type ValueMap } from '../yaml/value';
+import { LiveTree } from './LiveTree';
+import { UtilityView } from './UtilityView';
+
+function sectionOf(definitions: ValueMap, { definition, evaluation }: Mind): string | undefined {
+  const sections = evaluation ? ['archetypes'] : ['trees', 'archetypes'];
+  return sections.find((section) => valueAt(definitions, [section, definition]) !== undefined);
+}
+
+function Unwatched({ agent }: { agent: Entity }) {
+  const canAct = useStore(playback, isScene);
+  return (
+    <EmptyState icon={EyeOff} title={`${agent.name} was not watched in this step`}>
+      {canAct ? (
+        <>
+          <p>Details are kept for the first agents of a scene, and for each one that you select from then on.</p>
+          <button onClick={continueFromHere}>Continue from here, watching</button>
+        </>
+      ) : (
+        <p>A recording holds the details of the agents that the game passed to wits_watch.</p>
+      )}
+    </EmptyState>
+  );
+}
+
+function BrainView({ agent, mind, section }: { agent: Entity; mind: Mind; section: string | undefined }) {
+  const [tab, setTab] = useState<'Scores' | 'Tree'>('Scores');
+  const trees = [
+    ...new Set([...(section === 'trees' ? [mind.definition] : []), ...mind.activities.map(({ tree }) => tree)]),
+  ];
+  if (section === undefined) {
+    return (
+      <EmptyState icon={Brain} title={`${agent.name} has no tree or archetype`}>
+        <p>Select an agent that has one to see it think.</p>
+      </EmptyState>
+    );
+  }
+  const showsTree = trees.length > 0 && (section === 'trees' || tab === 'Tree');
+  return (
+    <>
+      {section === 'archetypes' && trees.length > 0 && (
+        <Tabs tabs={['Scores', 'Tree']} current={tab} onChange={setTab} />
+      )}
+      {showsTree ? <LiveTree agent={agent} mind={mind} trees={trees} /> : <UtilityView mind={mind} />}
+    </>
+  );
+}
+
+export function MindView() {
+  const agent = useStore(playback, selectedEntity);
+  const mind = useStore(playback, (state) => state.frame?.mind);
+  const definitions = useStore(playback, (state) => state.definitions);
+  const canEdit = useStore(playback, isScene);
+  const section = mind ? sectionOf(definitions, mind) : undefined;
+  return (
+    <section className="pane" aria-label="Mind">
+      <header className="bar-row">
+        <h2>{agent?.name ?? 'Mind'}</h2>
+        {mind && section !== undefined && (
+          <>
+            <span className="hint">
+              {section === 'trees' ? 'tree' : 'archetype'} {mind.definition}
+            </span>
+            <span className="badge">{mind.state}</span>
+            <span className="spacer" />
+            {canEdit && (
+              <IconButton
+                icon={Pencil}
+                label="Edit this brain"
+                onClick={() => editDefinition(section, mind.definition)}
+              />
+            )}
+          </>
+        )}
+      </header>
+      {!agent && (
+        <EmptyState icon={MousePointerClick} title="Select an agent">
+          <p>
+            Click one in the world or in the list to see what it senses and thinks. <kbd>Space</kbd> plays.
+          </p>
+        </EmptyState>
+      )}
+      {agent && (mind ? <BrainView agent={agent} mind={mind} section={section} /> : <Unwatched agent={agent} />)}
+    </section>
+  );
+}

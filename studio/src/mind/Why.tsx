@@ -1,0 +1,82 @@
+import { useState } from 'react';
+import { get } from '../api/client';
+import type { Answer, Entity } from '../api/protocol';
+import { useAnswer } from '../api/useAnswer';
+import { playback, seek } from '../state/playback';
+import { useStore } from '../state/store';
+import { allNodes, runningTree } from '../tree/model';
+import { seconds } from '../ui/format';
+import { Section, TextInput } from '../ui/parts';
+
+const QUESTIONS = { now: 'Why is it doing this?', not: 'Why is it not doing…', sees: 'Why does it not see…' };
+type Question = keyof typeof QUESTIONS;
+
+const REST_MS = 250;
+const MAX_SUGGESTIONS = 200;
+
+function suggestionsFor(question: Question): string[] {
+  const { entities, frame, definitions, selected } = playback.state;
+  if (question === 'sees') {
+    return entities.filter(({ id }) => id !== selected).map(({ name }) => name);
+  }
+  const behaviors = frame?.mind?.evaluation?.candidates.map(({ behavior }) => behavior) ?? [];
+  return [...behaviors, ...allNodes(runningTree(definitions, frame?.mind?.definition ?? '')).map(({ label }) => label)];
+}
+
+export function Why({ agent }: { agent: Entity }) {
+  const step = useStore(playback, (state) => state.frame?.step);
+  const branch = useStore(playback, (state) => state.frame?.branch);
+  const [question, setQuestion] = useState<Question>('now');
+  const [subject, setSubject] = useState('');
+  const params = { agent: agent.id, step, branch, ...(question !== 'now' && { [question]: subject }) };
+  const isAsked = question === 'now' || subject !== '';
+  const { value, error } = useAnswer(
+    isAsked ? JSON.stringify(params) : undefined,
+    () => get<Answer[]>('why', params),
+    REST_MS,
+  );
+
+  return (
+    <Section title="Why">
+      <div className="row">
+        <select
+          aria-label="Question"
+          value={question}
+          onChange={(event) => {
+            setQuestion(event.target.value as Question);
+            setSubject('');
+          }}
+        >
+          {Object.entries(QUESTIONS).map(([name, text]) => (
+            <option key={name} value={name}>
+              {text}
+            </option>
+          ))}
+        </select>
+        {question !== 'now' && (
+          <>
+            <TextInput aria-label="Subject" list="subjects" placeholder="name" value={subject} onCommit={setSubject} />
+            <datalist id="subjects">
+              {[...new Set(suggestionsFor(question))].slice(0, MAX_SUGGESTIONS).map((name) => (
+                <option key={name} value={name} />
+              ))}
+            </datalist>
+          </>
+        )}
+      </div>
+      {error !== undefined && <p className="hint">{error}</p>}
+      <ol className="answers">
+        {value?.map(({ text, moment }, index) => (
+          <li key={index}>
+            {text}{' '}
+            {moment && (
+              <button className="link" title={`Go to step ${moment.step}`} onClick={() => seek(moment)}>
+                {seconds(moment.time)}
+              </button>
+            )}
+          </li>
+        ))}
+      </ol>
+    </Section>
+  );
+}

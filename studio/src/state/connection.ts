@@ -1,0 +1,42 @@
+// Asks the server for news: a recording that grew, or a file that changed.
+import { get, Refusal } from '../api/client';
+import type { Status } from '../api/protocol';
+import { hasUnsentEdits, syncDrafts } from './drafts';
+import { catchUp, pause, playback, refresh } from './playback';
+import { Store } from './store';
+
+const POLL_MS = { scene: 700, recording: 150 };
+
+export const connection = new Store<{ trouble: 'refused' | 'lost' | undefined }>({ trouble: undefined });
+
+function takeStatus(status: Status): void {
+  const { frame, playing } = playback.state;
+  playback.set({ status });
+  syncDrafts(status.projectRevision);
+  const hasNews = frame?.last.step !== status.lastStep || frame.branch !== status.branch;
+  if (status.mode === 'recording' && playing && hasNews && frame && frame.step === frame.last.step) {
+    catchUp();
+  } else if (hasNews && !playing) {
+    refresh();
+  }
+}
+
+async function poll(): Promise<void> {
+  try {
+    takeStatus(await get<Status>('status'));
+    connection.set({ trouble: undefined });
+  } catch (error) {
+    pause();
+    connection.set({ trouble: error instanceof Refusal ? 'refused' : 'lost' });
+  }
+  setTimeout(() => void poll(), POLL_MS[playback.state.status?.mode ?? 'scene']);
+}
+
+export function connect(): void {
+  void poll();
+  window.addEventListener('beforeunload', (event) => {
+    if (hasUnsentEdits()) {
+      event.preventDefault();
+    }
+  });
+}

@@ -1,0 +1,232 @@
+// The moment on show. The page keeps the clock: the server only steps when asked, so a closed tab is a pause.
+import { get, getBytes, post, type Params } from '../api/client';
+import type { AgentEvent, Entity, EntityId, Frame, Status, Vec3 } from '../api/protocol';
+import type { ValueMap } from '../yaml/value';
+import { breakpointForServer, breakpoints, followNodes, type Breakpoint } from './breakpoints';
+import { notifyError } from './notices';
+import { Store } from './store';
+import { view } from './view';
+
+export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
+const MAX_EVENTS = 20000;
+/** After a slow answer or a spell in a hidden tab, the clock does not try to make up more than this. */
+const MAX_CATCH_UP_SECONDS = 0.25;
+
+interface Playback {
+  status: Status | undefined;
+  frame: Frame | undefined;
+  entities: Entity[];
+  selected: EntityId | undefined;
+  /** All of the selected agent's events, before and after the moment on show. */
+  events: AgentEvent[];
+  definitions: ValueMap;
+  level: ArrayBuffer | undefined;
+  playing: boolean;
+  speed: number;
+  stoppedAt: Breakpoint | undefined;
+}
+
+export const playback = new Store<Playback>({
+  status: undefined,
+  frame: undefined,
+  entities: [],
+  selected: undefined,
+  events: [],
+  definitions: {},
+  level: undefined,
+  playing: false,
+  speed: 1,
+  stoppedAt: undefined,
+});
+
+/** Whose events are held, and up to which step. */
+let eventsHeld: { agent: EntityId | undefined; branch: number; through: number } | undefined;
+
+async function exchange(route: string, params: Params, body: object = {}): Promise<void> {
+  const { frame: before, selected: agent } = playback.state;
+  const held = eventsHeld?.agent === agent ? eventsHeld : undefined;
+  const asked = {
+    step: before?.step,
+    agent,
+    roster: before?.roster,
+    others: Number(view.state.layers.others),
+    branch: held?.branch,
+    events_from: held && held.through + 1,
+  };
+  const frame = await post<Frame>(route, { ...asked, ...params }, body);
+
+  const change: Partial<Playback> = { frame, entities: frame.entities ?? playback.state.entities };
+  if (frame.definitionsRevision !== before?.definitionsRevision || frame.branch !== before.branch) {
+    change.definitions = await get<ValueMap>('definitions', { step: frame.step });
+  }
+  if (frame.levelRevision !== before?.levelRevision) {
+    change.level = await getBytes('level');
+  }
+  if (held?.branch !== frame.branch) {
+    change.events = frame.events;
+  } else if (frame.events.length > 0) {
+    change.events = [...playback.state.events, ...frame.events].slice(-MAX_EVENTS);
+  }
+  eventsHeld = { agent, branch: frame.branch, through: frame.last.step };
+  playback.set(change);
+  if (change.definitions && frame.step === frame.last.step) {
+    followNodes(change.definitions);
+  }
+}
+
+interface Job {
+  kind: string | undefined;
+  run: () => Promise<void>;
+}
+
+const waiting: Job[] = [];
+let working = false;
+
+/** Runs jobs in order. Of two neighbours of one `kind`, such as the seeks of a drag, only the later one runs. */
+function enqueue(kind: string | undefined, run: () => Promise<void>): void {
+  if (kind !== undefined && waiting.at(-1)?.kind === kind) {
+    waiting.pop();
+  }
+  waiting.push({ kind, run });
+  if (!working) {
+    void work();
+  }
+}
+
+async function work(): Promise<void> {
+  working = true;
+  for (let job = waiting.shift(); job; job = waiting.shift()) {
+    await job.run().catch((error: unknown) => {
+      pause();
+      notifyError(error);
+    });
+  }
+  working = false;
+}
+
+async function advance(params: Params): Promise<void> {
+  const { list } = breakpoints.state;
+  const wanted = list.map((breakpoint) => breakpointForServer(breakpoint, playback.state.definitions));
+  await exchange('advance', params, { breakpoints: wanted });
+  const stoppedAt = list[playback.state.frame?.breakpoint ?? -1];
+  if (stoppedAt) {
+    playback.set({ playing: false, stoppedAt });
+    select(stoppedAt.agent);
+  }
+}
+
+let clock = { time: 0, wall: 0 };
+let nextTick = 0;
+
+function tick(): void {
+  const { frame, playing, speed, status } = playback.state;
+  if (!playing || !frame) {
+    return;
+  }
+  nextTick = requestAnimationFrame(tick);
+  const wall = performance.now() / 1000;
+  const time = Math.min(clock.time + (wall - clock.wall) * speed, frame.time + MAX_CATCH_UP_SECONDS * speed);
+  clock = { time, wall };
+  const isAtEnd = status?.mode === 'recording' && frame.step >= Math.max(frame.last.step, status.lastStep);
+  if (!working && !isAtEnd && time > frame.time) {
+    enqueue('advance', () => advance({ until: time }));
+  }
+}
+
+export function play(): void {
+  cancelAnimationFrame(nextTick);
+  playback.set({ playing: true, stoppedAt: undefined });
+  enqueue(undefined, () => {
+    clock = { time: playback.state.frame?.time ?? 0, wall: performance.now() / 1000 };
+    cancelAnimationFrame(nextTick);
+    nextTick = requestAnimationFrame(tick);
+    return Promise.resolve();
+  });
+}
+
+export function pause(): void {
+  playback.set({ playing: false });
+}
+
+export function togglePlaying(): void {
+  (playback.state.playing ? pause : play)();
+}
+
+function pauseThen(kind: string | undefined, run: () => Promise<void>): void {
+  playback.set({ playing: false, stoppedAt: undefined });
+  enqueue(kind, run);
+}
+
+export function seek(to: { step: number } | { time: number }): void {
+  pauseThen('seek', () => exchange('frame', 'step' in to ? { step: to.step } : to));
+}
+
+export function seekLast(): void {
+  seek({ step: Number.MAX_SAFE_INTEGER });
+}
+
+export function stepForward(): void {
+  pauseThen(undefined, () => advance({}));
+}
+
+export function stepBack(): void {
+  pauseThen(undefined, () => exchange('frame', { step: Math.max((playback.state.frame?.step ?? 0) - 1, 0) }));
+}
+
+export function changeSpeed(by: number): void {
+  playback.set({ speed: SPEEDS[SPEEDS.indexOf(playback.state.speed) + by] ?? playback.state.speed });
+}
+
+export function refresh(): void {
+  enqueue('refresh', () => exchange('frame', {}));
+}
+
+/** Shows the latest step, without pausing. */
+export function catchUp(): void {
+  enqueue('catch up', async () => {
+    await exchange('frame', { step: Number.MAX_SAFE_INTEGER });
+    clock.time = playback.state.frame?.time ?? 0;
+  });
+}
+
+/** Takes in what has changed on the server. A view of the latest step stays with the latest step. */
+export function keepUp(): void {
+  const { frame } = playback.state;
+  (frame && frame.step === frame.last.step ? catchUp : refresh)();
+}
+
+export function select(selected: EntityId | undefined): void {
+  if (selected !== playback.state.selected) {
+    eventsHeld = undefined;
+    playback.set({ selected, events: [] });
+    refresh();
+  }
+}
+
+/** Throws away all that came after the moment on show, and simulates on from there. */
+export function continueFromHere(): void {
+  enqueue(undefined, () => exchange('branch', {}));
+  play();
+}
+
+export function restart(): void {
+  pauseThen(undefined, () => exchange('restart', {}));
+}
+
+/** Runs a timeline command at the moment on show, and takes the step that shows its effect. */
+export function command(name: string, args: object): void {
+  enqueue(name === 'set' ? 'set' : undefined, () => exchange('command', {}, { [name]: args }));
+}
+
+export function selectedEntity({ entities, selected }: Playback): Entity | undefined {
+  return entities.find(({ id }) => id === selected);
+}
+
+export function positionOf({ entities, frame }: Playback, id: EntityId | undefined): Vec3 | undefined {
+  const index = entities.findIndex((entity) => entity.id === id);
+  return index < 0 ? undefined : (frame?.bodies.slice(index * 4, index * 4 + 3) as Vec3 | undefined);
+}
+
+export function isScene({ status }: Playback): boolean {
+  return status?.mode === 'scene';
+}

@@ -1,0 +1,60 @@
+// What the user is looking at.
+import type { QueryRun, Vec3 } from '../api/protocol';
+import type { Path } from '../yaml/value';
+import { Store } from './store';
+
+export type Layer = 'level' | 'navmesh' | 'agent' | 'perception' | 'movement' | 'queries' | 'labels' | 'others';
+
+/** A definition, or a section that has no named parts. */
+export interface Opened {
+  file: string;
+  path: Path;
+}
+
+interface View {
+  mode: 'debug' | 'edit';
+  tool: 'select' | 'noise';
+  layers: Record<Layer, boolean>;
+  following: boolean;
+  helpShown: boolean;
+  opened: Opened | undefined;
+  /** The node, decorator or service selected in the editor. */
+  picked: Path | undefined;
+  yamlShown: boolean;
+  /** A place that the YAML view should show. */
+  caret: { line: number; column: number } | undefined;
+  /** Where the stand-in querier is, while a query is open in the editor. */
+  querier: Vec3 | undefined;
+  preview: QueryRun | undefined;
+}
+
+export const view = new Store<View>({
+  mode: 'debug',
+  tool: 'select',
+  layers: {
+    level: true,
+    navmesh: true,
+    agent: true,
+    perception: true,
+    movement: true,
+    queries: true,
+    labels: true,
+    others: false,
+  },
+  following: false,
+  helpShown: false,
+  opened: undefined,
+  picked: undefined,
+  yamlShown: false,
+  caret: undefined,
+  querier: undefined,
+  preview: undefined,
+});
+
+export function toggleLayer(layer: Layer): void {
+  view.set({ layers: { ...view.state.layers, [layer]: !view.state.layers[layer] } });
+}
+
+export function openInEditor(opened: Opened, picked?: Path): void {
+  view.set({ mode: 'edit', yamlShown: false, opened, picked });
+}

@@ -1,0 +1,120 @@
+// A tree as written in a file, read into nodes. The live view and the editor draw the same model.
+import { flowText } from '../yaml/emit';
+import { asList, asMap, asText, entriesOf, isMap, pathId, valueAt } from '../yaml/value';
+import type { Path, Value, ValueMap } from '../yaml/value';
+
+export const COMPOSITES = ['selector', 'sequence', 'simple_parallel'];
+/** What a node may hold beside its type. */
+const NODE_FIELDS = ['name', 'icon', 'decorators', 'services'];
+/** A file may describe a tree far too large to draw, through subtrees that each use the next one twice. */
+const MAX_ELEMENTS = 16384;
+
+export type PartSort = 'composite' | 'task' | 'decorator' | 'service';
+
+/** A node, or one of its decorators or services. */
+export interface Part {
+  id: string;
+  path: Path;
+  sort: PartSort;
+  type: string;
+  /** Its options on one line. */
+  summary: string;
+  /** Its execution index (B10). */
+  index: number;
+}
+
+export interface TreeNode extends Part {
+  /** Its name, or else its type. */
+  label: string;
+  decorators: Part[];
+  services: Part[];
+  children: TreeNode[];
+}
+
+/** The type of an item or node: a bare name, or the key that stands for it. */
+export function typeOf(value: Value | undefined): string {
+  const keys = Object.keys(asMap(value));
+  const key = keys.find((name) => COMPOSITES.includes(name)) ?? keys.find((name) => !NODE_FIELDS.includes(name));
+  return key ?? asText(value);
+}
+
+export function summaryOf(item: Value | undefined): string {
+  const options = valueAt(item, [typeOf(item)]);
+  if (!isMap(options)) {
+    return options === undefined || options === null ? '' : typeof options === 'string' ? options : flowText(options);
+  }
+  const words = entriesOf(options).map(([name, value], index) => {
+    const text = typeof value === 'string' ? value : flowText(value);
+    return value === true ? name : index === 0 || name === 'op' || name === 'value' ? text : `${name} ${text}`;
+  });
+  return words.join(' · ');
+}
+
+interface Walk {
+  count: number;
+  /** The definitions that `run_tree` is replaced from, or undefined to leave it a task. */
+  definitions: ValueMap | undefined;
+}
+
+/** A node's text, followed by the root of each tree that a `run_tree` puts in its place (B58). */
+function layersOf(walk: Walk, value: Value | undefined, path: Path) {
+  const layers = [{ value, path }];
+  const seen = new Set<string>();
+  for (let top = value; walk.definitions && typeOf(top) === 'run_tree';) {
+    const options = valueAt(top, ['run_tree']);
+    const tree = asText(isMap(options) ? options.tree : options);
+    top = valueAt(walk.definitions, ['trees', tree, 'root']);
+    if (top === undefined || seen.has(tree)) {
+      break;
+    }
+    seen.add(tree);
+    layers.push({ value: top, path: [...path, ...seen] });
+  }
+  return layers;
+}
+
+function readNode(walk: Walk, written: Value | undefined, writtenPath: Path): TreeNode {
+  const layers = layersOf(walk, written, writtenPath);
+  const { value, path } = layers.at(-1) ?? { value: written, path: writtenPath };
+  const part = (sort: PartSort, item: Value | undefined, at: Path): Part => {
+    return { id: pathId(at), path: at, sort, type: typeOf(item), summary: summaryOf(item), index: walk.count++ };
+  };
+  const attached = (sort: PartSort, list: string) =>
+    layers.flatMap((layer) =>
+      asList(valueAt(layer.value, [list])).map((item, index) => part(sort, item, [...layer.path, list, index])),
+    );
+
+  const type = typeOf(value);
+  const isComposite = COMPOSITES.includes(type);
+  const decorators = attached('decorator', 'decorators');
+  const own = part(isComposite ? 'composite' : 'task', isComposite ? type : value, path);
+  const services = attached('service', 'services');
+  const below = isComposite && walk.count < MAX_ELEMENTS ? asList(valueAt(value, [type])) : [];
+  const children = below.map((child, index) => readNode(walk, child, [...path, type, index]));
+  const label = layers.map((layer) => asText(valueAt(layer.value, ['name']))).find(Boolean) ?? type;
+  return { ...own, label, decorators, services, children };
+}
+
+function readTree(file: Value | undefined, name: string, definitions: ValueMap | undefined): TreeNode | undefined {
+  const path = ['trees', name, 'root'];
+  const root = valueAt(file, path);
+  return root === undefined || root === null ? undefined : readNode({ count: 0, definitions }, root, path);
+}
+
+/** A tree as its file has it. Its parts' paths lead into that file. */
+export function writtenTree(file: Value | undefined, name: string): TreeNode | undefined {
+  return readTree(file, name, undefined);
+}
+
+/** A tree as an agent runs it, with its subtrees in place. */
+export function runningTree(definitions: ValueMap, name: string): TreeNode | undefined {
+  return readTree(definitions, name, definitions);
+}
+
+export function allNodes(node: TreeNode | undefined): TreeNode[] {
+  return node ? [node, ...node.children.flatMap(allNodes)] : [];
+}
+
+export function partsOf(node: TreeNode): Part[] {
+  return [...node.decorators, node, ...node.services];
+}

@@ -1,0 +1,135 @@
+// The 3D scene and its camera. It draws only when something has changed.
+import * as THREE from 'three';
+import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
+import type { Vec3 } from '../api/protocol';
+import { Crowd, pawnSize, type Pawn } from './crowd';
+import { showLabels, type Project } from './labels';
+import { Level } from './level';
+import { Overlay } from './overlay';
+import type { Sketch } from './sketch';
+
+const PICK_PIXELS = 16;
+const OBLIQUE = new THREE.Vector3(0.25, 1.25, 1).normalize();
+const OVERHEAD = new THREE.Vector3(0, 1, 0.001);
+
+export class Stage {
+  readonly level = new Level();
+  readonly controls: OrbitControls;
+  private readonly renderer: THREE.WebGLRenderer;
+  private readonly scene = new THREE.Scene();
+  private readonly camera = new THREE.PerspectiveCamera(35, 1, 0.5, 5000);
+  private readonly crowd = new Crowd();
+  private readonly overlay = new Overlay();
+  private readonly resizes = new ResizeObserver(() => this.resize());
+  private readonly size = new THREE.Vector2(1, 1);
+  private pawns: Pawn[] = [];
+  private sketch: Sketch | undefined;
+  private nextDraw: number | undefined;
+
+  /** Throws if the browser has no WebGL. */
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly labelLayer: HTMLElement,
+  ) {
+    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+    this.renderer.localClippingEnabled = true;
+    this.renderer.setClearColor(0x11141a);
+    const sun = new THREE.DirectionalLight(0xffffff, 1.5);
+    sun.position.set(0.6, 1, 0.35);
+    this.scene.add(new THREE.HemisphereLight(0xffffff, 0x40485a, 1.5), sun);
+    this.scene.add(this.level.solid, this.level.navmesh, this.level.grid, this.crowd, this.overlay);
+
+    this.camera.position.copy(OBLIQUE).multiplyScalar(40);
+    this.controls = new OrbitControls(this.camera, canvas);
+    this.controls.screenSpacePanning = false;
+    this.controls.zoomToCursor = true;
+    this.controls.maxPolarAngle = Math.PI / 2;
+    this.controls.addEventListener('change', () => this.redraw());
+    this.resizes.observe(canvas);
+    this.resize();
+  }
+
+  dispose(): void {
+    cancelAnimationFrame(this.nextDraw ?? 0);
+    this.resizes.disconnect();
+    this.controls.dispose();
+    this.renderer.dispose();
+  }
+
+  private resize(): void {
+    this.size.set(Math.max(this.canvas.clientWidth, 1), Math.max(this.canvas.clientHeight, 1));
+    this.renderer.setDrawingBufferSize(this.size.x, this.size.y, Math.min(devicePixelRatio, 2));
+    this.camera.aspect = this.size.x / this.size.y;
+    this.camera.updateProjectionMatrix();
+    this.redraw();
+  }
+
+  redraw(): void {
+    this.nextDraw ??= requestAnimationFrame(() => {
+      this.nextDraw = undefined;
+      this.renderer.render(this.scene, this.camera);
+      showLabels(this.labelLayer, this.sketch?.labels ?? [], this.project);
+    });
+  }
+
+  show(pawns: Pawn[], selected: Pawn | undefined, sketch: Sketch): void {
+    this.pawns = pawns;
+    this.sketch = sketch;
+    this.crowd.show(pawns, selected);
+    this.overlay.show(sketch);
+    this.redraw();
+  }
+
+  /** Moves the camera so that the level and all entities are in view. */
+  frameAll(overhead = false): void {
+    const box = this.level.bounds.clone();
+    this.pawns.forEach(({ position }) => box.expandByPoint(new THREE.Vector3(...position)));
+    const { center, radius } = box.getBoundingSphere(new THREE.Sphere());
+    const halfView = Math.tan(THREE.MathUtils.degToRad(this.camera.fov / 2)) * Math.min(this.camera.aspect, 1.2);
+    const distance = (Math.max(radius, 12) * 0.92) / halfView;
+    this.camera.far = Math.max(distance * 10, 1000);
+    this.camera.updateProjectionMatrix();
+    this.camera.position.copy(center).addScaledVector(overhead ? OVERHEAD : OBLIQUE, distance);
+    this.controls.target.copy(center);
+    this.controls.update();
+  }
+
+  centreOn(position: Vec3): void {
+    const shift = new THREE.Vector3(...position).sub(this.controls.target);
+    this.controls.target.add(shift);
+    this.camera.position.add(shift);
+    this.controls.update();
+  }
+
+  private readonly project: Project = (position) => {
+    const { x, y, z } = new THREE.Vector3(...position).project(this.camera);
+    const isInView = Math.abs(x) < 1.1 && Math.abs(y) < 1.1 && Math.abs(z) < 1;
+    return isInView ? { x: ((x + 1) / 2) * this.size.x, y: ((1 - y) / 2) * this.size.y } : undefined;
+  };
+
+  /** The pawn nearest to the pointer on the screen, so that small and distant ones are easy to hit. */
+  pawnAt({ offsetX, offsetY }: MouseEvent): Pawn | undefined {
+    const pointer = new THREE.Vector3(offsetX, offsetY);
+    let best: { pawn?: Pawn; distance: number } = { distance: PICK_PIXELS };
+    for (const pawn of this.pawns) {
+      const [x, y, z] = pawn.position;
+      const feet = this.project(pawn.position);
+      const head = this.project([x, y + pawnSize(pawn.entity).height, z]);
+      if (feet && head) {
+        const body = new THREE.Line3(new THREE.Vector3(feet.x, feet.y), new THREE.Vector3(head.x, head.y + 0.01));
+        const distance = body.closestPointToPoint(pointer, true, new THREE.Vector3()).distanceTo(pointer);
+        best = distance <= best.distance ? { pawn, distance } : best;
+      }
+    }
+    return best.pawn;
+  }
+
+  groundAt({ offsetX, offsetY }: MouseEvent, fallbackHeight: number): Vec3 | undefined {
+    const raycaster = new THREE.Raycaster();
+    raycaster.setFromCamera(
+      new THREE.Vector2((2 * offsetX) / this.size.x - 1, 1 - (2 * offsetY) / this.size.y),
+      this.camera,
+    );
+    return this.level.groundUnder(raycaster, fallbackHeight)?.toArray();
+  }
+}
