@@ -409,7 +409,6 @@ static void take_utility_turn(witsi_brain* brain, uint32_t reasons)
     if (may_select && mind->behavior == WITSI_NO_BEHAVIOR && is_rethink_due(brain) && !witsi_brain_halted(brain)) {
         select_behavior(brain);
     }
-    witsi_mind_watch_keys(brain);
     sleep_until_needed(brain);
     brain->base->cause = wake_cause;
 }
@@ -429,6 +428,7 @@ static void begin_mind(witsi_brain* brain)
     mind->behavior = WITSI_NO_BEHAVIOR;
     mind->wants_selection = true;
     mind->cause = brain->base->cause;
+    witsi_mind_watch_keys(brain);
     for (uint32_t i = 0; i < archetype->behavior_count; i++) {
         witsi_mind_times(mind, archetype)[i].ended_at = WITSI_NEVER;
     }

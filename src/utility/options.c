@@ -78,6 +78,8 @@ static const wits_option target_filter_options[] = {
 static const wits_option utility_action_options[] = {
     {WITS_OPTION(witsi_action_options, interruptible, BOOL), .flags = WITS_OPTION_FIXED, .initial = 1,
      .help = "For a utility brain's action: whether behaviors are scored while it runs."},
+    {WITS_OPTION(witsi_action_options, ignore_restart_self, BOOL), .flags = WITS_OPTION_FIXED,
+     .help = "In a tree, an abort whose search would arrive at this same task leaves it running."},
 };
 
 #define UTILITY_TABLE(table_name, owner, table, text)                                                                  \

@@ -46,7 +46,7 @@ typedef struct witsi_targets_options {
 } witsi_targets_options;
 
 typedef struct witsi_action_options {
-    wits_bool interruptible;
+    wits_bool interruptible, ignore_restart_self;
 } witsi_action_options;
 
 extern const wits_type_desc witsi_archetype_table, witsi_behavior_table;
