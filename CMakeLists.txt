@@ -15,6 +15,15 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(WitsTargets)
 
+# Only the shim over Recast is C++, and it is left out where there is no compiler for it.
+if(WITS_ADAPTERS)
+    include(CheckLanguage)
+    check_language(CXX)
+    if(CMAKE_CXX_COMPILER)
+        enable_language(CXX)
+    endif()
+endif()
+
 add_subdirectory(src)
 wits_add_folders(WITS_ADAPTERS adapters)
 wits_add_folders(WITS_COMMAND sandbox cli)

@@ -12,7 +12,7 @@ typedef struct wits_navmesh wits_navmesh;
 #define WITS_MAX_NAV_SIZES 16
 #define WITS_MAX_NAV_AREAS 60
 #define WITS_MAX_NAV_FILTERS 64
-/// Tiles of 128 by 128 cells that hold any geometry, for each size.
+/// Tiles of 128 by 128 cells that hold any ground, for each size.
 #define WITS_MAX_NAV_TILES 65536
 
 /// Each size has its own polygons. A walker uses the smallest size that holds it, or else the largest.
@@ -95,8 +95,8 @@ WITS_API wits_result wits_navmesh_create(const wits_mesh* mesh, const wits_navme
                                          wits_error* error);
 WITS_API void wits_navmesh_destroy(wits_navmesh* navmesh);
 
-/// The backend to give to wits_set_navigation, or to call directly. It is thread-safe, and lives as long as the
-/// navmesh.
+/// The backend to give to wits_set_navigation, or to call directly. It lives as long as the navmesh. It is thread-safe,
+/// with scratch for each `worker`, so worlds that share it must not step at the same time.
 WITS_API const wits_navigation* wits_navmesh_navigation(const wits_navmesh* navmesh);
 
 /// Replaces all the features, and rebuilds the tiles that differ. Call it between steps. `jobs` may be null.
@@ -136,3 +136,10 @@ WITS_API bool wits_navmesh_polygon(const wits_navmesh* navmesh, wits_walker walk
 /// Writes the built tiles, for the desc's `baked`. Machines of the same byte order can share them.
 WITS_API wits_result wits_navmesh_save(const wits_navmesh* navmesh, wits_write_fn* write, void* user,
                                        wits_error* error);
+
+struct dtNavMesh;
+
+/// Copies the walker's polygons into a Detour navmesh, for its crowd or its debug drawing. Every polygon has the flags
+/// 1, and links are left out. Give it back with dtFreeNavMesh.
+WITS_API wits_result wits_navmesh_to_detour(const wits_navmesh* navmesh, wits_walker walker, struct dtNavMesh** detour,
+                                            wits_error* error);

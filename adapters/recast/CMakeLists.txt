@@ -1,0 +1,11 @@
+# Debian's package has no CMake or pkg-config file.
+find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation)
+find_library(RECAST_LIBRARY Recast)
+find_library(DETOUR_LIBRARY Detour)
+if(NOT RECAST_INCLUDE_DIR OR NOT RECAST_LIBRARY OR NOT DETOUR_LIBRARY OR NOT CMAKE_CXX_COMPILER)
+    wits_skip_adapter(recast "librecast-dev and a C++ compiler")
+    return()
+endif()
+
+wits_add_adapter(recast ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
+target_include_directories(wits_recast SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})

@@ -1,0 +1,93 @@
+// Hands built tiles to Detour, for hosts that use its crowd or its debug drawing.
+#include "tile.h"
+
+#include <DetourCommon.h>
+#include <DetourNavMesh.h>
+#include <DetourNavMeshBuilder.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+namespace {
+
+// Of a polygon reference's 32 bits, Detour wants at least 10 for its salt.
+constexpr unsigned index_bits = 22;
+
+template <typename T> std::unique_ptr<T[], void (*)(void*)> array_of(size_t count)
+{
+    return {static_cast<T*>(std::malloc(count * sizeof(T))), std::free};
+}
+
+bool add_tile(dtNavMesh& detour, const witsi_tile& tile, const witsi_gauge& gauge)
+{
+    witsi_tile_view view = witsi_tile_open(&tile);
+    auto flags = array_of<unsigned short>(tile.polygon_count);
+    auto points = array_of<wits_vec3>(tile.point_count);
+    if (!flags || !points) {
+        return false;
+    }
+    std::fill_n(flags.get(), tile.polygon_count, 1);
+    wits_vec3 low = witsi_tile_point(&tile, gauge.cell, 0, 0, 0);
+    wits_vec3 high = witsi_tile_point(&tile, gauge.cell, WITSI_TILE_CELLS, WITSI_TILE_LEVELS, WITSI_TILE_CELLS);
+    for (uint32_t i = 0; i < tile.point_count; i++) {
+        points[i] = {low.x + view.points[i].x, low.y + view.points[i].y, low.z + view.points[i].z};
+    }
+    dtNavMeshCreateParams source = {};
+    source.verts = view.corners[0];
+    source.vertCount = int(tile.corner_count);
+    source.polys = view.polygons->corners;
+    source.polyFlags = flags.get();
+    source.polyAreas = view.areas;
+    source.polyCount = int(tile.polygon_count);
+    source.nvp = WITS_MAX_NAV_CORNERS;
+    source.detailMeshes = &view.reliefs->first_point;
+    source.detailVerts = &points[0].x;
+    source.detailVertsCount = int(tile.point_count);
+    source.detailTris = view.triangles[0];
+    source.detailTriCount = int(tile.triangle_count);
+    source.tileX = tile.x;
+    source.tileY = tile.z;
+    dtVset(source.bmin, low.x, low.y, low.z);
+    dtVset(source.bmax, high.x, high.y, high.z);
+    source.walkableHeight = gauge.height;
+    source.walkableRadius = gauge.radius;
+    source.walkableClimb = gauge.climb;
+    source.cs = gauge.cell;
+    source.ch = WITSI_CELL_HEIGHT;
+    source.buildBvTree = true;
+    unsigned char* data = nullptr;
+    int size = 0;
+    if (dtCreateNavMeshData(&source, &data, &size) &&
+        dtStatusSucceed(detour.addTile(data, size, DT_TILE_FREE_DATA, 0, nullptr))) {
+        return true;
+    }
+    dtFree(data);
+    return false;
+}
+
+} // namespace
+
+wits_result witsi_tiles_to_detour(witsi_tile* const* tiles, uint32_t count, const witsi_gauge* gauge,
+                                  dtNavMesh** detour)
+{
+    dtNavMeshParams layout = {{0, 0, 0}, gauge->cell * WITSI_TILE_CELLS, gauge->cell * WITSI_TILE_CELLS, 1, 1};
+    for (uint32_t i = 0; i < count; i++) {
+        layout.maxTiles += tiles[i]->polygon_count > 0;
+        layout.maxPolys = std::max(layout.maxPolys, int(tiles[i]->polygon_count));
+    }
+    if (dtIlog2(dtNextPow2(unsigned(layout.maxTiles))) + dtIlog2(dtNextPow2(unsigned(layout.maxPolys))) > index_bits) {
+        return WITS_ERROR_LIMIT;
+    }
+    dtNavMesh* made = dtAllocNavMesh();
+    bool fine = made && dtStatusSucceed(made->init(&layout));
+    for (uint32_t i = 0; fine && i < count; i++) {
+        fine = tiles[i]->polygon_count == 0 || add_tile(*made, *tiles[i], *gauge);
+    }
+    if (!fine) {
+        dtFreeNavMesh(made);
+        return WITS_ERROR_NO_MEMORY;
+    }
+    *detour = made;
+    return WITS_OK;
+}

@@ -1,0 +1,53 @@
+// What a navmesh is made of, for the files that build, update, store and ask it.
+#pragma once
+#include "search.h"
+
+// The names of areas by index: plain ground, those of the filters, and then those of the current features.
+typedef struct witsi_areas {
+    wits_name names[WITS_MAX_NAV_AREAS + 1];
+    uint32_t count;
+} witsi_areas;
+
+typedef struct witsi_nav_layer {
+    witsi_plots plots;
+    witsi_graph graph;
+} witsi_nav_layer;
+
+typedef struct witsi_nav_worker {
+    witsi_searcher searcher;
+    char padding[64]; // Keeps workers off each other's cache lines.
+} witsi_nav_worker;
+
+struct wits_navmesh {
+    wits_navigation navigation;
+    wits_mesh mesh;
+    uint8_t* walkable;
+    uint64_t key; // Of the mesh and all settings that shape tiles.
+    uint32_t max_search;
+    uint32_t layer_count, tariff_count, filter_area_count;
+    witsi_nav_layer* layers; // Smallest first.
+    witsi_tariff tariffs[WITS_MAX_NAV_FILTERS + 1];
+    witsi_areas areas;
+    wits_nav_features features;
+    wits_box* changes;
+    uint32_t change_count;
+    witsi_nav_worker workers[WITS_MAX_WORKERS];
+};
+
+// Finds or adds the area, and returns WITSI_NONE if there is no room for it.
+uint32_t witsi_area_index(witsi_areas* areas, wits_name name);
+wits_result witsi_too_many_areas(wits_error* error);
+wits_result witsi_read_filters(wits_navmesh* navmesh, const wits_navmesh_desc* desc, wits_error* error);
+
+// Takes on the features, building each tile that is missing or was built with other volumes. Counts them in `built`.
+// Uses only the desc's features, jobs and progress.
+wits_result witsi_navmesh_refresh(wits_navmesh* navmesh, const wits_navmesh_desc* desc, uint32_t* built,
+                                  wits_error* error);
+
+// Gives every layer its tiles from saved bytes, or else none.
+wits_result witsi_navmesh_load(wits_navmesh* navmesh, const void* bytes, uint64_t size, wits_error* error);
+void witsi_navmesh_drop_tiles(wits_navmesh* navmesh);
+void witsi_navmesh_read_cache(wits_navmesh* navmesh, const char* folder);
+void witsi_navmesh_write_cache(const wits_navmesh* navmesh, const char* folder);
+
+wits_navigation witsi_navmesh_backend(wits_navmesh* navmesh);
