@@ -1,5 +1,5 @@
-// What the benchmark's rows share. A row is a file rows/NAME.c or rows/NAME.cpp that defines, with BENCH_ROW, how to
-// measure wits against a baseline. Underscores in NAME are dashes on the command line.
+// What the benchmark's rows share. A row is a BENCH_ROW in a C or C++ file under rows/, which measures wits against a
+// baseline. Underscores in its name are dashes on the command line.
 #pragma once
 #include "wits/adapters/embree.h"
 #include "wits/adapters/level.h"
@@ -30,7 +30,7 @@ typedef struct bench_result {
 #define BENCH_ROW(name) BENCH_API bool bench_row_##name(const bench_options* options, bench_result* result)
 
 // Ends the program with a message, as the helpers here do when anything fails.
-BENCH_API void bench_fail(const char* message);
+BENCH_API void bench_fail(const char* message) __attribute__((noreturn));
 BENCH_API void bench_check(const wits_world* world, wits_result result);
 // Zeroed memory, to give back with free.
 BENCH_API void* bench_allocate(size_t count, size_t size);
@@ -41,6 +41,7 @@ BENCH_API float bench_random(uint64_t* seed);
 
 // Milliseconds by the wall clock, or of this thread's processor time under --cpu-time.
 BENCH_API double bench_now(void);
+BENCH_API void bench_use_cpu_time(void);
 // Sorts the samples, and returns the one that `fraction` of them lie below: 0.5 for the median.
 BENCH_API double bench_percentile(double* samples, uint32_t count, double fraction);
 
@@ -73,8 +74,8 @@ typedef struct bench_level {
     uint32_t side; // The copies along each axis.
 } bench_level;
 
-// The level tiled `side` by `side`, with its navmesh cached in the build folder. The dungeon takes 13 for 10,000 agents
-// and 41 for 100,000; any other level is tiled to about the same floor area.
+// The level tiled `side` by `side`, with its navmesh cached in WITS_BENCH_CACHE or else the build folder. The dungeon
+// takes 13 for 10,000 agents and 41 for 100,000; any other level is tiled to about the same floor area.
 BENCH_API bench_level bench_level_open(const bench_options* options, uint32_t side);
 // The same for a level that the row made, which this takes over.
 BENCH_API bench_level bench_level_from(wits_level* level);
@@ -98,8 +99,5 @@ BENCH_API bench_embree* bench_embree_create(const wits_mesh* mesh);
 BENCH_API void bench_embree_destroy(bench_embree* embree);
 BENCH_API bool bench_embree_occluded(const bench_embree* embree, wits_vec3 from, wits_vec3 to);
 
-#ifdef __cplusplus
 // For baselines: the navmesh's own tiles in Detour, every polygon with the flags 1. Give it back with dtFreeNavMesh.
-class dtNavMesh;
-dtNavMesh* bench_detour_create(const bench_level* level);
-#endif
+BENCH_API struct dtNavMesh* bench_detour_create(const bench_level* level);
