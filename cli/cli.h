@@ -1,11 +1,15 @@
 // What the verbs of the `wits` command share. To add a verb, write cli/verb_NAME.c with a `cli_verb cli_NAME`: the
 // build finds it by its file name.
 #pragma once
+#include "sandbox/list.h"
 #include "sandbox/sandbox.h"
 
 #include <stdio.h>
 
-enum { CLI_OK = 0, CLI_FAILED = 1, CLI_BAD_INPUT = 2 };
+enum { CLI_OK = 0, CLI_FAILED = 1, CLI_BAD_INPUT = 2, CLI_INTERRUPTED = 130 };
+
+// The command as the user typed it, such as "build/wits".
+extern const char* cli_program;
 
 // A flag's type, and what holds its value.
 enum {
@@ -86,6 +90,8 @@ bool cli_output_write(void* output, const void* bytes, size_t size);
 // Both close it, and do nothing to one that is all zeros.
 bool cli_output_commit(cli_output* output);
 void cli_output_discard(cli_output* output);
+// Writes the bytes and commits.
+bool cli_output_finish(cli_output* output, const sandbox_text* bytes);
 
 bool cli_write_file(const char* path, const sandbox_text* bytes);
 
@@ -99,6 +105,7 @@ typedef struct cli_scene {
     bool scalar;
     bool no_cache;
     wits_plugin_fn* registrars[CLI_MAX_TEXTS];
+    uint32_t warnings; // Of running worlds, so far.
 } cli_scene;
 
 // clang-format off
@@ -118,5 +125,21 @@ bool cli_scene_desc(cli_scene* scene, const char* path, sandbox_desc* desc);
 // The user's folder for built navmeshes, made if need be, or null.
 const char* cli_cache_folder(void);
 
-// Changes whenever one of the scene's files does.
+// Changes whenever one of the scene's files does, or for a stamp that is continued, whenever this file does too.
 uint64_t cli_files_stamp(const sandbox* box);
+uint64_t cli_file_stamp(uint64_t stamp, const char* path);
+
+typedef struct cli_path {
+    char* text;
+    bool is_named; // The user gave it, rather than its folder.
+} cli_path;
+
+typedef SANDBOX_LIST(cli_path) cli_paths;
+
+// Lists the operands, with the YAML and JSON files in and under a folder in that folder's place.
+bool cli_find_files(char** operands, uint32_t count, cli_paths* paths);
+void cli_paths_free(cli_paths* paths);
+
+// What a file is, by its own sections. Folders hold other programs' YAML and JSON too.
+enum { CLI_SCENE, CLI_DEFINITIONS, CLI_FOREIGN, CLI_UNREADABLE };
+uint32_t cli_file_role(const char* path);

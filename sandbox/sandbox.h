@@ -31,7 +31,7 @@ typedef struct sandbox_desc {
 } sandbox_desc;
 
 /// Loads the file, builds its level and places its entities. Returns null once `report` has been told why not.
-/// A file with no scene gives an empty one.
+/// A file with no scene gives an empty one. Mistakes that would fail silently are reported as warnings.
 sandbox* sandbox_open(const sandbox_desc* desc);
 void sandbox_close(sandbox* box);
 
@@ -51,6 +51,9 @@ wits_world* sandbox_world(const sandbox* box);
 /// The files as last loaded. Valid until a reload.
 wits_document* sandbox_document(const sandbox* box);
 
+/// The file that was opened.
+const char* sandbox_path(const sandbox* box);
+
 /// The path of each file that was read, the level included, then null.
 const char* sandbox_file(const sandbox* box, uint32_t index);
 
@@ -65,6 +68,9 @@ bool sandbox_reached(const sandbox* box, double time);
 
 /// Runs the commands that are due, steps the world, feeds the sinks, and moves the bodies.
 wits_result sandbox_step(sandbox* box);
+
+/// Each command of the timeline that ran just before the latest step, then null. Its key is its name.
+const wits_element* sandbox_played(const sandbox* box, uint32_t index);
 
 /// Runs one timeline command now, written in YAML or JSON without `at`: `{set: {entity: thief, position: [1, 0, 2]}}`.
 /// Its events come with the next step.
@@ -95,6 +101,9 @@ uint32_t sandbox_entity_index(const sandbox* box, wits_entity entity);
 /// The newest entity of that name, even if it is destroyed, or zero.
 wits_entity sandbox_find(const sandbox* box, const char* name);
 
+/// Whether the run has had an entity of that name, or its timeline spawns one.
+bool sandbox_will_have(const sandbox* box, const char* name);
+
 /// Its name, even if it is destroyed. Empty for no entity.
 const char* sandbox_name(const sandbox* box, wits_entity entity);
 
@@ -122,7 +131,7 @@ typedef struct sandbox_obstacle {
 /// Each obstacle in turn, then null.
 const sandbox_obstacle* sandbox_obstacle_at(const sandbox* box, uint32_t index);
 
-/// The scene's off-mesh links.
+/// The off-mesh links that are open.
 const wits_nav_link* sandbox_links(const sandbox* box, uint32_t* count);
 
 // Results.
@@ -133,11 +142,11 @@ void sandbox_event_json(const sandbox* box, const wits_event* event, sandbox_tex
 /// Appends a value as JSON, with an entity by its name.
 void sandbox_value_json(const sandbox* box, wits_value value, sandbox_text* out);
 
+/// Appends an element on one line, much as it was written.
+void sandbox_element_text(const wits_element* element, sandbox_text* out);
+
 uint32_t sandbox_expectation_count(const sandbox* box);
 
 /// Judges the run so far, if the desc had `judge`. Appends `file:line:column:`, what was expected and what happened
 /// instead for each expectation that fails, and returns how many do.
 uint32_t sandbox_judge(sandbox* box, sandbox_text* failures);
-
-/// Notes in the document, as warnings, the mistakes that would otherwise fail silently, and reports them.
-void sandbox_lint(sandbox* box);

@@ -1,0 +1,37 @@
+if(NOT TARGET wits_sandbox)
+    return()
+endif()
+
+wits_sources(sources)
+add_executable(wits_command)
+wits_configure(wits_command)
+set_target_properties(wits_command PROPERTIES
+    OUTPUT_NAME wits RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ENABLE_EXPORTS ON)
+target_compile_definitions(wits_command PRIVATE _XOPEN_SOURCE=700)
+target_include_directories(wits_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# Plugins call the command's own copy of the core, so all of it is linked in, used or not.
+if(APPLE)
+    target_link_libraries(wits_command PRIVATE -Wl,-force_load wits::wits)
+else()
+    target_link_libraries(wits_command PRIVATE -Wl,--whole-archive wits::wits -Wl,--no-whole-archive)
+endif()
+target_link_libraries(wits_command PRIVATE wits_sandbox ${CMAKE_DL_LIBS})
+
+# A verb's NAME.cmake adds what it needs to wits_command, or appends NAME to skipped_verbs.
+set(skipped_verbs "")
+file(GLOB extras CONFIGURE_DEPENDS *.cmake)
+foreach(extra ${extras})
+    include(${extra})
+endforeach()
+foreach(verb ${skipped_verbs})
+    list(FILTER sources EXCLUDE REGEX "/cli/(verb_)?${verb}(_[^/]*|/.*)?\\.c$")
+endforeach()
+target_sources(wits_command PRIVATE ${sources})
+
+# Each verb_NAME.c defines the verb cli_NAME.
+set(verbs ${sources})
+list(FILTER verbs INCLUDE REGEX "/verb_[^/]*\\.c$")
+list(TRANSFORM verbs REPLACE ".*/verb_(.*)\\.c$" "VERB(\\1)")
+list(JOIN verbs " " verbs)
+file(CONFIGURE OUTPUT verbs.h CONTENT "#define EACH_VERB(VERB) ${verbs}\n")

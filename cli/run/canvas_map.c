@@ -1,0 +1,310 @@
+#include "cli/run/canvas.h"
+#include "wits/movement.h"
+
+#include <math.h>
+
+static const char* const floors[HEIGHT_BANDS] = {"#f6f3ea", "#ece7d8", "#e1dac6", "#d6cdb4", "#cbc0a2"};
+
+static pixel project(const canvas* c, wits_vec3 point)
+{
+    return (pixel){(point.x - c->bounds.min.x) * c->scale, (point.z - c->bounds.min.z) * c->scale};
+}
+
+static void put_points(canvas* c, const wits_vec3* points, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        pixel at = project(c, points[i]);
+        PUT(c, "%c%.1f %.1f", i ? 'L' : 'M', at.x, at.y);
+    }
+}
+
+// With a pale rim, so that it reads over anything.
+static void put_label(canvas* c, pixel at, const char* color, const char* text)
+{
+    char attributes[96];
+    bool is_right = at.x > c->width - 110;
+    at = (pixel){at.x + (is_right ? -10.0f : 10.0f), fmaxf(at.y - 8, 14)};
+    PUT(c, "<g font-weight=\"bold\" text-anchor=\"%s\">", is_right ? "end" : "start");
+    put_text(c, at, "stroke=\"#fff\" stroke-width=\"3.5\" stroke-linejoin=\"round\" aria-hidden=\"true\"", text);
+    snprintf(attributes, sizeof attributes, "fill=\"%s\"", color);
+    put_text(c, at, attributes, text);
+    PUT(c, "</g>\n");
+}
+
+static void include_point(wits_box* bounds, wits_vec3 point)
+{
+    bounds->min =
+        (wits_vec3){fminf(bounds->min.x, point.x), fminf(bounds->min.y, point.y), fminf(bounds->min.z, point.z)};
+    bounds->max =
+        (wits_vec3){fmaxf(bounds->max.x, point.x), fmaxf(bounds->max.y, point.y), fmaxf(bounds->max.z, point.z)};
+}
+
+static bool body_of(const canvas* c, uint32_t who, wits_transform* body)
+{
+    wits_entity entity = sandbox_entity_at(c->box, who);
+    return wits_get_transforms(sandbox_world(c->box), &entity, body, 1) == WITS_OK;
+}
+
+// The whole level, unless all that happened would then be tiny.
+void frame_map(canvas* c)
+{
+    const wits_box empty = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
+    wits_box action = empty, level = empty;
+    wits_transform body;
+    for (uint32_t who = 0; who < sandbox_entity_count(c->box); who++) {
+        for (uint32_t i = 0; who < PICTURE_TRAILS && i < c->picture->trails[who].points.count; i++) {
+            include_point(&action, c->picture->trails[who].points.items[i]);
+        }
+        if (body_of(c, who, &body)) {
+            include_point(&action, body.position);
+        }
+    }
+    const wits_mesh* mesh = sandbox_mesh(c->box);
+    for (uint32_t i = 0; mesh && i < mesh->vertex_count; i++) {
+        include_point(&level, mesh->vertices[i]);
+    }
+    action = action.min.x <= action.max.x ? action : mesh ? level : (wits_box){0};
+    float reach = mesh ? fmaxf(30, fmaxf(action.max.x - action.min.x, action.max.z - action.min.z) / 2) : 6;
+    c->bounds = (wits_box){{action.min.x - reach, action.min.y, action.min.z - reach},
+                           {action.max.x + reach, action.max.y, action.max.z + reach}};
+    if (mesh) {
+        include_point(&level, action.min);
+        include_point(&level, action.max);
+        c->bounds.min.x = fmaxf(c->bounds.min.x, level.min.x - 0.5f);
+        c->bounds.min.z = fmaxf(c->bounds.min.z, level.min.z - 0.5f);
+        c->bounds.max.x = fminf(c->bounds.max.x, level.max.x + 0.5f);
+        c->bounds.max.z = fminf(c->bounds.max.z, level.max.z + 0.5f);
+    }
+    float across = fmaxf(c->bounds.max.x - c->bounds.min.x, 1), down = fmaxf(c->bounds.max.z - c->bounds.min.z, 1);
+    c->scale = MAP_SIZE / fmaxf(across, down);
+    c->width = across * c->scale;
+    c->height = down * c->scale;
+}
+
+// Roofs and the tops of walls are walkable too, but count as solid unless someone was at their height.
+static bool is_floor(const canvas* c, const wits_nav_polygon* polygon)
+{
+    wits_box box = {polygon->corners[0], polygon->corners[0]};
+    for (uint32_t i = 1; i < polygon->corner_count; i++) {
+        include_point(&box, polygon->corners[i]);
+    }
+    const wits_box* map = &c->bounds;
+    return box.max.x > map->min.x && box.min.x < map->max.x && box.max.z > map->min.z && box.min.z < map->max.z &&
+           (polygon->in_largest_area || (box.max.y > map->min.y - 0.6f && box.min.y < map->max.y + 0.6f));
+}
+
+// The navmesh keeps a body's radius from every wall. A stroke of that width gives the floor back its edges.
+static void draw_ground(canvas* c)
+{
+    const wits_navmesh* navmesh = sandbox_navmesh(c->box);
+    PUT(c, "<rect width=\"%.1f\" height=\"%.1f\" fill=\"%s\"/>\n", c->width, c->height, navmesh ? SOLID : floors[0]);
+    wits_walker walker = sandbox_walker(c->box);
+    wits_nav_polygon polygon;
+    float lowest = INFINITY, highest = -INFINITY;
+    for (uint32_t i = 0; navmesh && wits_navmesh_polygon(navmesh, walker, i, &polygon); i++) {
+        lowest = is_floor(c, &polygon) ? fminf(lowest, polygon.corners[0].y) : lowest;
+        highest = is_floor(c, &polygon) ? fmaxf(highest, polygon.corners[0].y) : highest;
+    }
+    float band_height = fmaxf(1, (highest - lowest + 0.01f) / HEIGHT_BANDS);
+    for (uint32_t band = 0; navmesh && band <= HEIGHT_BANDS; band++) {
+        bool is_areas = band == HEIGHT_BANDS;
+        const char* color = is_areas ? "#b5d8e8" : floors[band];
+        PUT(c, "<path fill=\"%s\" stroke=\"%s\" stroke-width=\"%.1f\" stroke-linejoin=\"round\" d=\"", color, color,
+            is_areas ? 0.5f : fmaxf(0.5f, 1.8f * walker.radius * c->scale));
+        for (uint32_t i = 0; wits_navmesh_polygon(navmesh, walker, i, &polygon); i++) {
+            if (is_floor(c, &polygon) &&
+                (is_areas ? polygon.area != 0 : (uint32_t)((polygon.corners[0].y - lowest) / band_height) == band)) {
+                put_points(c, polygon.corners, polygon.corner_count);
+                PUT(c, "Z\n");
+                c->shows |= is_areas ? SHOWS_AREA : 0;
+            }
+        }
+        PUT(c, "\"/>\n");
+    }
+}
+
+static void draw_fixtures(canvas* c)
+{
+    const sandbox_obstacle* obstacle;
+    for (uint32_t i = 0; (obstacle = sandbox_obstacle_at(c->box, i)); i++) {
+        pixel low = project(c, obstacle->box.min), high = project(c, obstacle->box.max);
+        PUT(c, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" stroke=\"" DOOR "\" %s/>\n", low.x, low.y,
+            high.x - low.x, high.y - low.y,
+            obstacle->open ? "fill=\"none\" stroke-dasharray=\"3 2\"" : "fill=\"" DOOR "\"");
+        if (i < MOST_NAMES) {
+            put_label(c, (pixel){high.x - 6, low.y + 6}, DOOR, obstacle->name);
+        }
+        c->shows |= SHOWS_DOOR;
+    }
+    uint32_t count;
+    const wits_nav_link* links = sandbox_links(c->box, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        PUT(c, "<path class=\"link\" d=\"");
+        put_points(c, (wits_vec3[]){links[i].from, links[i].to}, 2);
+        PUT(c, "\"/>\n");
+        c->shows |= SHOWS_LINK;
+    }
+}
+
+static void draw_view(canvas* c, const view* v, uint32_t who)
+{
+    PUT(c, "<path class=\"view\" fill=\"%s\" stroke=\"%s\" d=\"", color_of(who), color_of(who));
+    put_points(c, v->outline, WITS_COUNT(v->outline));
+    PUT(c, "Z\"/>\n");
+    c->shows |= SHOWS_VIEW;
+}
+
+// The views at the first sightings, or with none of those, the views at the end.
+static void draw_views(canvas* c)
+{
+    uint32_t drawn = 0;
+    for (uint32_t i = 0; i < c->picture->moment_count && drawn < MOST_VIEWS; i++) {
+        const moment* m = &c->picture->moments[i];
+        if (m->view.is_known) {
+            draw_view(c, &m->view, m->who);
+            drawn++;
+        }
+    }
+    bool at_end = drawn == 0;
+    for (uint32_t who = 0; at_end && who < sandbox_entity_count(c->box) && drawn < MOST_VIEWS; who++) {
+        view v;
+        take_view(c->box, sandbox_entity_at(c->box, who), &v);
+        if (v.is_known) {
+            draw_view(c, &v, who);
+            drawn++;
+        }
+    }
+    c->shows |= at_end ? SHOWS_FINAL_VIEWS : 0;
+}
+
+static void draw_searches(canvas* c)
+{
+    for (uint32_t k = 0; k < PICTURE_QUERIES; k++) {
+        const search* s = &c->picture->searches[k];
+        for (uint32_t i = 0; i < s->spots.count; i++) {
+            put_spot(c, project(c, s->spots.items[i].position), k, s->spots.items[i].fate, s->spots.items[i].score);
+        }
+    }
+}
+
+static void put_arrow(canvas* c, pixel at, float dx, float dy, const char* color)
+{
+    PUT(c, "<path d=\"M5 0L-4 4.5L-4 -4.5Z\" fill=\"%s\" transform=\"translate(%.1f %.1f) rotate(%.0f)\"/>\n", color,
+        at.x, at.y, atan2f(dy, dx) * 57.29578f);
+}
+
+static void draw_trail(canvas* c, uint32_t who, bool is_crowd)
+{
+    const point_list* points = &c->picture->trails[who].points;
+    if (points->count < 2) {
+        return;
+    }
+    PUT(c, "<path class=\"trail\" stroke=\"%s\" stroke-width=\"%.1f\" d=\"", color_of(who), is_crowd ? 1 : 2.2);
+    put_points(c, points->items, points->count);
+    PUT(c, "\"/>\n");
+    float walked = 0;
+    for (uint32_t i = 1; i < points->count && !is_crowd; i++) {
+        pixel from = project(c, points->items[i - 1]), to = project(c, points->items[i]);
+        walked += hypotf(to.x - from.x, to.y - from.y);
+        if (walked > 90 && i + 1 < points->count) {
+            put_arrow(c, to, to.x - from.x, to.y - from.y, color_of(who));
+            walked = 0;
+        }
+    }
+    pixel start = project(c, points->items[0]);
+    PUT(c, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%d\" class=\"start\" stroke=\"%s\"/>\n", start.x, start.y,
+        is_crowd ? 2 : 5, color_of(who));
+}
+
+static void draw_path_ahead(canvas* c, uint32_t who, wits_vec3 position)
+{
+    wits_move_info move;
+    wits_entity entity = sandbox_entity_at(c->box, who);
+    if (!wits_has_mover(sandbox_world(c->box), entity) ||
+        wits_move_get(sandbox_world(c->box), entity, &move, sizeof move) != WITS_OK || !move.request ||
+        move.next_point >= move.point_count) {
+        return;
+    }
+    PUT(c, "<path class=\"ahead\" stroke=\"%s\" d=\"", color_of(who));
+    put_points(c, &position, 1);
+    for (uint32_t i = move.next_point; i < move.point_count; i++) {
+        pixel at = project(c, move.points[i].position);
+        PUT(c, "L%.1f %.1f", at.x, at.y);
+    }
+    PUT(c, "\"/>\n");
+    c->shows |= SHOWS_PATH;
+}
+
+static void draw_bodies(canvas* c)
+{
+    uint32_t count = sandbox_entity_count(c->box);
+    bool is_crowd = count > MOST_NAMES;
+    for (uint32_t who = 0; who < count && who < PICTURE_TRAILS; who++) {
+        draw_trail(c, who, is_crowd);
+    }
+    for (uint32_t who = 0; who < count && who < MOST_DOTS; who++) {
+        wits_transform body;
+        if (!body_of(c, who, &body)) {
+            continue;
+        }
+        pixel at = project(c, body.position);
+        if (who < PICTURE_TRAILS) {
+            draw_path_ahead(c, who, body.position);
+        }
+        PUT(c, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%d\" fill=\"%s\"/>\n", at.x, at.y, is_crowd ? 2 : 6, color_of(who));
+        if (!is_crowd) {
+            PUT(c, "<path d=\"M%.1f %.1fl%.1f %.1f\" stroke=\"%s\" stroke-width=\"3\"/>\n", at.x, at.y,
+                body.forward.x * 12, body.forward.z * 12, color_of(who));
+            put_label(c, at, color_of(who), name_of(c, who));
+            c->taken[c->taken_count++] = at;
+            c->taken[c->taken_count++] = (pixel){at.x + 30, at.y - 12};
+        }
+    }
+}
+
+// The nearest place round a point at which a badge covers nothing.
+static pixel free_place(const canvas* c, pixel around)
+{
+    for (uint32_t attempt = 0; attempt < 64; attempt++) {
+        uint32_t ring = attempt / 8;
+        float radius = 20 + 14 * (float)ring, angle = 0.785f * (float)attempt - 2.36f;
+        pixel at = {around.x + radius * cosf(angle), around.y + radius * sinf(angle)};
+        bool is_free = at.x > BADGE && at.y > BADGE && at.x < c->width - BADGE && at.y < c->height - BADGE;
+        for (uint32_t i = 0; is_free && i < c->taken_count; i++) {
+            is_free = hypotf(at.x - c->taken[i].x, at.y - c->taken[i].y) > 2 * BADGE + 2;
+        }
+        if (is_free) {
+            return at;
+        }
+    }
+    return around;
+}
+
+static void draw_moments(canvas* c)
+{
+    for (uint32_t i = 0; i < c->picture->moment_count; i++) {
+        const moment* m = &c->picture->moments[i];
+        if (m->has_target) {
+            put_target(c, project(c, m->position), project(c, m->target), m->was_lost);
+            c->shows |= m->was_lost ? SHOWS_LOSS : SHOWS_SIGHTING;
+        }
+    }
+    for (uint32_t i = 0; i < c->picture->moment_count; i++) {
+        pixel at = project(c, c->picture->moments[i].position);
+        pixel badge = free_place(c, at);
+        c->taken[c->taken_count++] = badge;
+        PUT(c, "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"" INK "\"/><circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"/>",
+            badge.x, badge.y, at.x, at.y, at.x, at.y);
+        put_badge(c, badge, i);
+    }
+}
+
+void draw_map(canvas* c)
+{
+    draw_ground(c);
+    draw_views(c);
+    draw_searches(c);
+    draw_fixtures(c);
+    draw_bodies(c);
+    draw_moments(c);
+}

@@ -1,0 +1,195 @@
+// Prints a line for each agent in each step in which it does something.
+#include "cli/run/story.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LINE_WIDTH = 110, WIDEST_NAME = 24 };
+
+// An agent's debug text is shown at most this often, unless its colour changes.
+#define DEBUG_TEXT_INTERVAL 2.0
+
+typedef struct thread {
+    sandbox_text phrases; // Of this step, each with a zero after it.
+    uint64_t last_hash, last_step;
+    bool repeats;
+    double next_debug_text;
+    uint32_t debug_color;
+} thread;
+
+struct story {
+    focus focus;
+    thread threads[FOCUS_SIZE];
+    int name_width;
+    bool left_some_out;
+    sandbox_text phrase, line;
+};
+
+bool focus_choose(focus* f, sandbox* box, const cli_texts* names)
+{
+    *f = (focus){.count = names->count, .is_chosen = names->count > 0};
+    for (uint32_t i = 0; i < names->count; i++) {
+        f->names[i] = wits_name_of(names->items[i]);
+        if (!sandbox_will_have(box, names->items[i])) {
+            return !cli_error("--agent: the scene has no entity called \"%s\"", names->items[i]);
+        }
+    }
+    return true;
+}
+
+uint32_t focus_place(focus* f, const sandbox* box, wits_entity agent)
+{
+    wits_name name = wits_name_of(sandbox_name(box, agent));
+    uint32_t place = 0;
+    while (place < f->count && f->names[place] != name) {
+        place++;
+    }
+    if (place == f->count && !f->is_chosen && place < FOCUS_SIZE) {
+        f->names[f->count++] = name;
+    }
+    return place < f->count ? place : FOCUS_SIZE;
+}
+
+// Joins the phrases with commas, and carries a long line over.
+static void print_line(story* s, double now, const char* name, const char* phrases, size_t size)
+{
+    sandbox_text_clear(&s->phrase);
+    sandbox_text_plain(&s->phrase, name, false);
+    sandbox_text_clear(&s->line);
+    sandbox_text_format(&s->line, "%7.2f s  %-*s  ", now, s->name_width, sandbox_text_get(&s->phrase));
+    size_t indent = s->line.size, line_start = 0;
+    for (const char* phrase = phrases; phrase < phrases + size; phrase += strlen(phrase) + 1) {
+        if (phrase != phrases && s->line.size - line_start + strlen(phrase) > LINE_WIDTH) {
+            line_start = s->line.size + 2;
+            sandbox_text_format(&s->line, ",\n%*s", (int)indent, "");
+        } else if (phrase != phrases) {
+            sandbox_text_add(&s->line, ", ");
+        }
+        sandbox_text_plain(&s->line, phrase, false);
+    }
+    cli_print(stdout, "%s\n", sandbox_text_get(&s->line));
+}
+
+static void print_thread(story* s, sandbox* box, uint32_t place)
+{
+    static const char again[] = "does the same again, step after step";
+    thread* t = &s->threads[place];
+    wits_world* world = sandbox_world(box);
+    uint64_t hash = sandbox_hash(1, t->phrases.bytes, t->phrases.size);
+    bool repeats = hash == t->last_hash && wits_step_count(world) == t->last_step + 1;
+    if (!repeats || !t->repeats) {
+        const char* name = wits_name_text(world, s->focus.names[place]);
+        print_line(s, wits_now(world), name, repeats ? again : t->phrases.bytes,
+                   repeats ? sizeof again : t->phrases.size);
+    }
+    t->repeats = repeats;
+    t->last_hash = hash;
+    t->last_step = wits_step_count(world);
+    sandbox_text_clear(&t->phrases);
+}
+
+static bool is_too_soon(thread* t, const wits_event* event, double now)
+{
+    if (event->kind != WITS_EVENT_DEBUG_TEXT) {
+        return false;
+    }
+    if (now < t->next_debug_text && event->code == t->debug_color) {
+        return true;
+    }
+    t->next_debug_text = now + DEBUG_TEXT_INTERVAL;
+    t->debug_color = event->code;
+    return false;
+}
+
+static void tell_step(void* user, sandbox* box, const wits_event* events, uint32_t count)
+{
+    story* s = user;
+    double now = wits_now(sandbox_world(box));
+    for (uint32_t i = 0; sandbox_played(box, i); i++) {
+        sandbox_text command = {0};
+        sandbox_text_format(&command, "%s ", sandbox_played(box, i)->key);
+        sandbox_element_text(sandbox_played(box, i), &command);
+        print_line(s, now, "scene", sandbox_text_get(&command), command.size);
+        sandbox_text_free(&command);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t place =
+            told_kinds() & WITS_EVENT_BIT(events[i].kind) ? focus_place(&s->focus, box, events[i].agent) : UINT32_MAX;
+        s->left_some_out |= place == FOCUS_SIZE;
+        if (place >= FOCUS_SIZE || is_too_soon(&s->threads[place], &events[i], now)) {
+            continue;
+        }
+        sandbox_text* phrases = &s->threads[place].phrases;
+        size_t before = phrases->size;
+        tell_event(box, &events[i], false, phrases);
+        if (phrases->size > before) {
+            sandbox_text_write(phrases, "", 1);
+        }
+    }
+    for (uint32_t place = 0; place < s->focus.count; place++) {
+        if (s->threads[place].phrases.size > 0) {
+            print_thread(s, box, place);
+        }
+    }
+}
+
+static void print_places(story* s, sandbox* box, const char* verb)
+{
+    wits_world* world = sandbox_world(box);
+    uint32_t count = sandbox_entity_count(box);
+    for (uint32_t i = 0; i < count && i < FOCUS_SIZE; i++) {
+        wits_entity entity = sandbox_entity_at(box, i);
+        wits_transform body;
+        sandbox_text place = {0};
+        if (wits_get_transforms(world, &entity, &body, 1) == WITS_OK) {
+            sandbox_text_format(&place, "%s at ", verb);
+            tell_position(body.position, &place);
+            print_line(s, wits_now(world), sandbox_name(box, entity), sandbox_text_get(&place), place.size);
+        }
+        sandbox_text_free(&place);
+    }
+    if (count > FOCUS_SIZE) {
+        cli_print(stdout, "%11s(and %u more)\n", "", count - FOCUS_SIZE);
+    }
+}
+
+story* story_begin(sandbox* box, const focus* f)
+{
+    story* s = calloc(1, sizeof *s);
+    if (!s || sandbox_add_sink(box, told_kinds(), tell_step, s) != WITS_OK) {
+        free(s);
+        return NULL;
+    }
+    s->focus = *f;
+    s->name_width = (int)strlen("scene");
+    for (uint32_t i = 0; i < sandbox_entity_count(box) && i < FOCUS_SIZE; i++) {
+        int width = (int)strnlen(sandbox_name(box, sandbox_entity_at(box, i)), WIDEST_NAME);
+        s->name_width = width > s->name_width ? width : s->name_width;
+    }
+    if (sandbox_entity_count(box) == 0) {
+        cli_print(stdout, "There is nobody here at the start: a file lists who is under `scene: {entities: [...]}`.\n");
+    }
+    print_places(s, box, "starts");
+    return s;
+}
+
+void story_end(story* s, sandbox* box)
+{
+    print_places(s, box, "ends");
+    if (s->left_some_out && !s->focus.is_chosen) {
+        cli_print(stdout, "Only %d agents were followed. --agent NAME picks others, and --events has them all.\n",
+                  FOCUS_SIZE);
+    }
+}
+
+void story_free(story* s)
+{
+    for (uint32_t i = 0; s && i < FOCUS_SIZE; i++) {
+        sandbox_text_free(&s->threads[i].phrases);
+    }
+    if (s) {
+        sandbox_text_free(&s->phrase);
+        sandbox_text_free(&s->line);
+    }
+    free(s);
+}

@@ -1,0 +1,12 @@
+foreach(adapter yaml level embree recast threads)
+    if(NOT TARGET wits::${adapter})
+        message(STATUS "wits: leaving out the sandbox and the command, which need the ${adapter} adapter")
+        return()
+    endif()
+endforeach()
+
+wits_sources(sources)
+add_library(wits_sandbox STATIC ${sources})
+wits_configure(wits_sandbox)
+target_include_directories(wits_sandbox PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(wits_sandbox PUBLIC wits::yaml wits::level wits::embree wits::recast wits::threads)

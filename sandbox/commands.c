@@ -1,0 +1,238 @@
+// What a timeline can do.
+#include "sandbox/box.h"
+#include "wits/senses.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// The options of all the sandbox's own commands.
+typedef struct arguments {
+    wits_entity entity, sender;
+    const wits_element *agent, *key, *value, *name;
+    wits_name type;
+    wits_bool flag;
+    int32_t sense, request_id;
+    wits_vec3 by;
+} arguments;
+
+#define ARGUMENT(text, field, option_type)                                                                             \
+    .name = (text), .type = WITS_OPTION_##option_type, .offset = offsetof(arguments, field)
+#define REQUIRED .flags = WITS_OPTION_REQUIRED
+
+// clear_key takes the first two.
+static const wits_option key_rows[] = {
+    {ARGUMENT("agent", agent, ELEMENT), REQUIRED, .help = "Whose blackboard"},
+    {ARGUMENT("key", key, ELEMENT), REQUIRED, .help = "The key"},
+    {ARGUMENT("value", value, ELEMENT), REQUIRED, .help = "An entity is given by name, and `here` is its position"},
+};
+
+static const wits_option entity_rows[] = {{ARGUMENT("entity", agent, ELEMENT), REQUIRED, .help = "Its name"}};
+
+static const wits_option message_rows[] = {
+    {ARGUMENT("to", entity, ENTITY), REQUIRED, .help = "The agent that gets it"},
+    {ARGUMENT("type", type, NAME), REQUIRED, .help = "The message's type"},
+    {ARGUMENT("sender", sender, ENTITY), .help = "Whom it is from"},
+    {ARGUMENT("success", flag, BOOL), .initial = 1, .help = "Its outcome"},
+    {ARGUMENT("request_id", request_id, INT), .flags = WITS_OPTION_NOT_NEGATIVE, .help = "The operation it concerns"},
+    {ARGUMENT("payload", value, ELEMENT), .help = "A value; an entity's name stands for that entity unless quoted"},
+};
+
+// The commands for sources take the first two.
+static const wits_option sense_rows[] = {
+    {ARGUMENT("entity", entity, ENTITY), REQUIRED, .help = "Its name"},
+    {ARGUMENT("sense", sense, SENSE), .initial = WITS_SENSE_SIGHT, .help = "The sense"},
+    {ARGUMENT("enabled", flag, BOOL), .initial = 1, .help = "Whether it is on"},
+};
+
+// open and close take the first.
+static const wits_option fixture_rows[] = {
+    {ARGUMENT("name", name, ELEMENT), REQUIRED, .help = "An obstacle or a link"},
+    {ARGUMENT("by", by, VECTOR), REQUIRED, .help = "How far to shift it"},
+};
+
+static void change_key(reading* r, const wits_element* element, const sandbox_table* table)
+{
+    arguments a = {0};
+    read_table(r, element, table, &a);
+    const cast_member* member = a.agent ? read_member(r, a.agent) : NULL;
+    if (a.key) {
+        write_key(r, member, a.key->text, a.key->place, a.value);
+    }
+}
+
+static void spawn(reading* r, const wits_element* element, const sandbox_table* table)
+{
+    (void)table;
+    spawn_entities(r, element, element->next);
+}
+
+static cast_member* read_subject(reading* r, const wits_element* element, const sandbox_table* table)
+{
+    arguments a = {0};
+    return read_table(r, element, table, &a) ? read_member(r, a.agent) : NULL;
+}
+
+static void destroy(reading* r, const wits_element* element, const sandbox_table* table)
+{
+    cast_member* member = read_subject(r, element, table);
+    if (member && reading_acts(r)) {
+        reading_call(r, element, wits_entity_destroy(r->world, member->entity));
+    } else if (member && !r->box) {
+        member->is_gone = true;
+    }
+}
+
+static void control_brain(reading* r, const wits_element* element, const sandbox_table* table)
+{
+    const cast_member* member = read_subject(r, element, table);
+    if (!member || !reading_acts(r)) {
+        return;
+    }
+    wits_entity agent = member->entity;
+    reading_call(r, element,
+                 !strcmp(table->name, "pause")    ? wits_brain_pause(r->world, agent, "timeline")
+                 : !strcmp(table->name, "resume") ? wits_brain_resume(r->world, agent)
+                 : !strcmp(table->name, "stop")   ? wits_brain_stop(r->world, agent, "timeline")
+                                                  : wits_brain_start(r->world, agent));
+}
+
+static void send_message(reading* r, const wits_element* element, const sandbox_table* table)
+{
+    arguments a = {0};
+    read_table(r, element, table, &a);
+    wits_message message;
+    wits_message_defaults(&message, sizeof message);
+    message.type = a.type;
+    message.sender = a.sender;
+    message.success = a.flag;
+    message.request_id = (wits_request)a.request_id;
+    const cast_member* named = a.value && *a.value->text && !a.value->quoted ? reading_find(r, a.value->text) : NULL;
+    if (named) {
+        message.payload = wits_entity_value(named->entity);
+    } else if (is_given(a.value)) {
+        wits_read_value(r->reader, a.value, 0, 0, &message.payload);
+    }
+    if (reading_acts(r)) {
+        reading_call(r, element, wits_send_message(r->world, a.entity, &message));
+    }
+}
+
+static void change_sense(reading* r, const wits_element* element, const sandbox_table* table)
+{
+    arguments a = {0};
+    if (read_table(r, element, table, &a) && reading_acts(r)) {
+        reading_call(r, element,
+                     !strcmp(table->name, "register_source") ? wits_register_source(r->world, a.entity, a.sense)
+                     : !strcmp(table->name, "unregister_source")
+                         ? wits_unregister_source(r->world, a.entity, a.sense)
+                         : wits_set_sense_enabled(r->world, a.entity, a.sense, a.flag));
+    }
+}
+
+static void report(reading* r, const wits_element* element, const sandbox_table* table)
+{
+    const wits_type_desc* type = wits_type_find(r->world, WITS_SORT_TABLE, table->name);
+    union {
+        uint32_t struct_size;
+        wits_noise_report noise;
+        wits_damage_report damage;
+        wits_touch_report touch;
+        wits_team_report team;
+        wits_prediction_request prediction;
+        wits_stimulus_report stimulus;
+    } a;
+    memset(&a, 0, sizeof a);
+    sandbox_table own = {table->name, table->help, type->options, type->option_count};
+    if (!read_table(r, element, &own, &a) || !reading_acts(r)) {
+        return;
+    }
+    a.struct_size = type->options_size;
+    reading_call(r, element,
+                 !strcmp(table->name, "report_noise")     ? wits_report_noise(r->world, &a.noise)
+                 : !strcmp(table->name, "report_damage")  ? wits_report_damage(r->world, &a.damage)
+                 : !strcmp(table->name, "report_touch")   ? wits_report_touch(r->world, &a.touch)
+                 : !strcmp(table->name, "report_to_team") ? wits_report_to_team(r->world, &a.team)
+                 : !strcmp(table->name, "add_stimulus")   ? wits_add_stimulus(r->world, &a.stimulus)
+                                                          : wits_request_prediction(r->world, &a.prediction));
+}
+
+static wits_vec3 shifted(wits_vec3 point, wits_vec3 by)
+{
+    return (wits_vec3){point.x + by.x, point.y + by.y, point.z + by.z};
+}
+
+static void change_fixture(reading* r, const wits_element* element, const sandbox_table* table)
+{
+    arguments a = {0};
+    if (!read_table(r, element, table, &a)) {
+        return;
+    }
+    fixture* f = stage_find(r->stage, a.name->text);
+    bool moves = !strcmp(table->name, "move_obstacle");
+    if (!f || (moves && f->link.id)) {
+        name_list names = {0};
+        for (uint32_t i = 0; i < r->stage->fixtures.count; i++) {
+            const fixture* other = &r->stage->fixtures.items[i];
+            (void)((moves && other->link.id) || SANDBOX_PUSH(names, other->now.name));
+        }
+        reading_unknown(r, a.name->place, moves ? "obstacle" : "obstacle or link", a.name->text, &names);
+        return;
+    }
+    wits_box box = {shifted(f->now.box.min, a.by), shifted(f->now.box.max, a.by)};
+    if (check_box(r, element, box) && reading_acts(r)) {
+        f->now.box = box;
+        f->now.open = moves ? f->now.open : !strcmp(table->name, "open");
+        r->failure = box_update_stage(r->box);
+        if (r->failure != WITS_OK) {
+            reading_error(r, element->place, "%s", sandbox_error(r->box));
+        }
+    }
+}
+
+typedef struct command {
+    sandbox_table table;
+    void (*run)(reading* r, const wits_element* element, const sandbox_table* table);
+} command;
+
+static const command commands[] = {
+    {{"set_key", "Writes a key", key_rows, 3}, change_key},
+    {{"clear_key", "Clears a key", key_rows, 2}, change_key},
+    {{"set", "Changes an entity's properties", set_rows, SET_ROW_COUNT}, command_set},
+    {{"spawn", "Makes entities, as `entities` does", NULL, 0}, spawn},
+    {{"destroy", "Destroys an entity", entity_rows, 1}, destroy},
+    {{"pause", "Pauses an agent's brain", entity_rows, 1}, control_brain},
+    {{"resume", "Resumes an agent's brain", entity_rows, 1}, control_brain},
+    {{"stop", "Stops an agent's brain", entity_rows, 1}, control_brain},
+    {{"start", "Starts an agent's stopped brain", entity_rows, 1}, control_brain},
+    {SANDBOX_TABLE("send_message", "Sends a message to an agent's brain", message_rows), send_message},
+    {{"register_source", "Makes an entity detectable by a sense", sense_rows, 2}, change_sense},
+    {{"unregister_source", "Hides an entity from a sense", sense_rows, 2}, change_sense},
+    {{"set_sense_enabled", "Switches one of an agent's senses", sense_rows, 3}, change_sense},
+    {{"add_stimulus", "Gives a listener a stimulus", NULL, 0}, report},
+    {{"report_noise", "Makes a noise", NULL, 0}, report},
+    {{"report_damage", "Tells a victim of damage", NULL, 0}, report},
+    {{"report_touch", "Tells an entity that it is touched", NULL, 0}, report},
+    {{"report_to_team", "Tells a team where a target is", NULL, 0}, report},
+    {{"request_prediction", "Has a listener predict where a target will be", NULL, 0}, report},
+    {{"open", "Opens an obstacle or a link", fixture_rows, 1}, change_fixture},
+    {{"close", "Closes an obstacle or a link", fixture_rows, 1}, change_fixture},
+    {{"move_obstacle", "Shifts an obstacle", fixture_rows, 2}, change_fixture},
+};
+
+const sandbox_table* sandbox_command_at(uint32_t index)
+{
+    return index < WITS_COUNT(commands) ? &commands[index].table : NULL;
+}
+
+void run_command(reading* r, const wits_element* element)
+{
+    const char* names[WITS_COUNT(commands)];
+    for (uint32_t i = 0; i < WITS_COUNT(commands); i++) {
+        names[i] = commands[i].table.name;
+        if (strcmp(names[i], element->key) == 0) {
+            commands[i].run(r, element, &commands[i].table);
+            return;
+        }
+    }
+    wits_document_unknown(r->document, element->key_place, "command", element->key, names, WITS_COUNT(names));
+}

@@ -1,0 +1,102 @@
+// Finds the keys that a condition reads and nothing in the files writes. Keys go by name, whatever their schema.
+#include "sandbox/box.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct key_read {
+    const wits_element* key;
+    bool aborts; // It waits for a change, so an initial value is not enough.
+} key_read;
+
+// The casts serve as sets of names.
+typedef struct key_uses {
+    const reading* reading;
+    cast written, cleared, initial, declared;
+    SANDBOX_LIST(key_read) reads;
+} key_uses;
+
+static void add_name(cast* set, const char* name)
+{
+    if (!cast_by_name(set, name)) {
+        cast_add(set, (wits_entity){0}, name, 0);
+    }
+}
+
+static bool ends_with(const char* text, const char* end)
+{
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
+// `item` is the options under a type's name. A declared type does not say which of its keys it writes.
+static void note_item(key_uses* uses, const wits_element* item, uint32_t sort)
+{
+    const wits_type_desc* type = wits_type_find(uses->reading->world, sort, item->key);
+    const wits_element* aborts = wits_element_find(item, "aborts");
+    for (uint32_t i = 0; type && i < type->option_count; i++) {
+        const wits_option* option = &type->options[i];
+        const wits_element* key = item->kind == WITS_ELEMENT_MAP ? wits_element_find(item, option->name)
+                                  : i                            ? NULL
+                                                                 : item;
+        if (option->type != WITS_OPTION_KEY || !key || key->kind != WITS_ELEMENT_SCALAR) {
+            continue;
+        }
+        if (sort == WITS_SORT_DECORATOR || sort == WITS_SORT_CONSIDERATION) {
+            (void)SANDBOX_PUSH(uses->reads, ((key_read){key, aborts && !is_word(aborts, "none")}));
+        } else if ((option->flags & WITS_OPTION_WRITES) || cast_by_name(&uses->declared, type->name)) {
+            add_name(strcmp(type->name, "clear_key") == 0 ? &uses->cleared : &uses->written, key->text);
+        }
+    }
+}
+
+// `list` is the key of the innermost list around the element.
+static void note_uses(key_uses* uses, const wits_element* element, const char* list, bool in_scene)
+{
+    bool is_keys = strcmp(element->key, "keys") == 0;
+    for (const wits_element* child = element->first; child; child = child->next) {
+        if (is_keys && (in_scene || wits_element_find(child, "initial"))) {
+            add_name(in_scene ? &uses->written : &uses->initial, child->key);
+        } else if ((!strcmp(list, "trackers") || !strcmp(list, "inbox")) && ends_with(child->key, "key")) {
+            add_name(&uses->written, child->text);
+        } else if (!strcmp(list, "decorators") || !strcmp(list, "considerations")) {
+            note_item(uses, child, *list == 'd' ? WITS_SORT_DECORATOR : WITS_SORT_CONSIDERATION);
+        } else if (*child->key) {
+            note_item(uses, child, strcmp(list, "services") == 0 ? WITS_SORT_SERVICE : WITS_SORT_TASK);
+        }
+        note_uses(uses, child, child->kind == WITS_ELEMENT_LIST ? child->key : list,
+                  in_scene || (child->depth == 1 && strcmp(child->key, "scene") == 0));
+    }
+}
+
+void lint_keys(reading* r)
+{
+    key_uses uses = {.reading = r};
+    add_name(&uses.written, "self");
+    bool has_scripts = false; // Which may write any key.
+    for (const wits_element* root = wits_document_roots(r->document); root; root = root->next) {
+        const wits_element* declare = wits_element_find(root, "declare");
+        for (const wits_element* type = declare ? declare->first : NULL; type; type = type->next) {
+            add_name(&uses.declared, type->key);
+        }
+        has_scripts |= is_given(wits_element_find(root, "scripts"));
+    }
+    for (const wits_element* root = wits_document_roots(r->document); root && !has_scripts; root = root->next) {
+        note_uses(&uses, root, "", false);
+    }
+    for (uint32_t i = 0; i < uses.reads.count; i++) {
+        const char* key = uses.reads.items[i].key->text;
+        bool starts_set = cast_by_name(&uses.initial, key);
+        if (!cast_by_name(&uses.written, key) &&
+            !(starts_set && (!uses.reads.items[i].aborts || cast_by_name(&uses.cleared, key)))) {
+            reading_warning(r, uses.reads.items[i].key->place,
+                            "the key \"%s\" is watched here but never written: only the game's own code can change it",
+                            key);
+            add_name(&uses.written, key);
+        }
+    }
+    cast_free(&uses.written);
+    cast_free(&uses.cleared);
+    cast_free(&uses.initial);
+    cast_free(&uses.declared);
+    free(uses.reads.items);
+}
