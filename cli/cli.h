@@ -122,6 +122,9 @@ typedef struct cli_scene {
 // Loads the plugins, and fills in a desc that prints problems, warnings and progress. Its `user` is `scene`.
 bool cli_scene_desc(cli_scene* scene, const char* path, sandbox_desc* desc);
 
+// Whether a name ends in .yaml, .yml or .json.
+bool cli_has_wits_extension(const char* name);
+
 // The user's folder for built navmeshes, made if need be, or null.
 const char* cli_cache_folder(void);
 

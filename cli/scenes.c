@@ -122,7 +122,7 @@ uint64_t cli_files_stamp(const sandbox* box)
     return stamp;
 }
 
-static bool has_wits_extension(const char* name)
+bool cli_has_wits_extension(const char* name)
 {
     const char* dot = strrchr(name, '.');
     return dot && (!strcasecmp(dot, ".yaml") || !strcasecmp(dot, ".yml") || !strcasecmp(dot, ".json"));
@@ -154,7 +154,7 @@ static bool search_folder(cli_paths* paths, const char* folder)
         struct stat file;
         if (ok && name[0] != '.' && strcmp(name, "node_modules") != 0 && lstat(sandbox_text_get(&path), &file) == 0) {
             ok = S_ISDIR(file.st_mode) ? search_folder(paths, path.bytes)
-                                       : !has_wits_extension(name) || add_found(paths, path.bytes, false);
+                                       : !cli_has_wits_extension(name) || add_found(paths, path.bytes, false);
         }
         sandbox_text_free(&path);
         free(entries[i]);
