@@ -2,6 +2,7 @@
 #include "graph.h"
 
 #define MAX_SLIDES 3
+#define CORNER_SLIP 0.15f
 #define MAX_FACES_AROUND 128
 
 static bool is_beyond(const witsi_nav_edge* edge, wits_vec3 point, float grazing)
@@ -91,10 +92,28 @@ witsi_stride witsi_walk_straight(const witsi_terrain* terrain, witsi_spot start,
     return (witsi_stride){end, edge, cost * witsi_span(from, to)};
 }
 
+// Movers turn a little before they reach a corner, and sliding would carry them away from a sharp one for good.
+// So a body that stops beside a corner, from which its heading is open, edges towards that corner instead.
+static bool slip_round(const witsi_terrain* terrain, wits_vec3 from, wits_vec3 to, witsi_stride* stride)
+{
+    wits_vec3 stop = stride->end.point, ends[] = {stride->wall->from, stride->wall->to};
+    wits_vec3 corner = ends[witsi_level_squared(ends[1], stop) < witsi_level_squared(ends[0], stop)];
+    float distance = sqrtf(witsi_level_squared(corner, stop)), left = sqrtf(witsi_level_squared(stop, to));
+    float towards = (corner.x - stop.x) * (to.x - stop.x) + (corner.z - stop.z) * (to.z - stop.z);
+    wits_vec3 onward = {corner.x + (to.x - from.x), corner.y, corner.z + (to.z - from.z)};
+    if (distance > CORNER_SLIP || towards >= distance * left / 2 ||
+        witsi_walk_straight(terrain, (witsi_spot){corner, stride->end.face}, onward).wall) {
+        return false;
+    }
+    wits_vec3 end = left < distance ? witsi_between(stop, corner, left / distance) : corner;
+    stride->end = witsi_onto_face(terrain->graph, stride->end.face, end);
+    return true;
+}
+
 witsi_spot witsi_slide(const witsi_terrain* terrain, witsi_spot start, wits_vec3 to)
 {
     witsi_stride stride = witsi_walk_straight(terrain, start, to);
-    for (int i = 0; stride.wall && i < MAX_SLIDES; i++) {
+    for (int i = 0; stride.wall && i < MAX_SLIDES && !slip_round(terrain, start.point, to, &stride); i++) {
         wits_vec3 along = witsi_nearest_on(stride.wall->from, stride.wall->to, to);
         witsi_stride onward = witsi_walk_straight(terrain, witsi_onto_face(terrain->graph, stride.end.face, along), to);
         if (witsi_level_squared(onward.end.point, to) >= witsi_level_squared(stride.end.point, to)) {
