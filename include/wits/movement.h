@@ -16,15 +16,16 @@ typedef struct wits_mover_desc {
     float project_horizontal; ///< How far from a goal walkable ground is sought. Files give both as `project_extent`.
     float project_vertical;
     wits_name default_nav_filter;
-    float block_distance;    ///< It is blocked when its samples all lie this near to their mean.
-    int32_t block_samples;   ///< How many samples that takes. Zero is never.
-    double block_interval;   ///< Seconds between samples.
-    float off_path_distance; ///< It repaths when this far from its segment. Zero is never.
-    float repath_distance;   ///< It repaths when a tracked goal has moved this far.
-    double repath_interval;  ///< The least seconds between repaths.
-    double path_timeout;     ///< Seconds that a pending path may take.
-    wits_bool avoidance;     ///< Steer round other movers. Off here, and on for agents from files.
-    float avoidance_horizon; ///< Seconds that avoidance looks ahead.
+    float block_distance;      ///< It is blocked when its samples all lie this near to their mean.
+    int32_t block_samples;     ///< How many samples that takes. Zero is never.
+    double block_interval;     ///< Seconds between samples.
+    float off_path_distance;   ///< It repaths when this far from its segment. Zero is never.
+    float repath_distance;     ///< It repaths when a tracked goal has moved this far.
+    double repath_interval;    ///< The least seconds between repaths.
+    double path_timeout;       ///< Seconds that a pending path may take.
+    wits_bool avoidance;       ///< Steer round other movers. Off here, and on for agents from files.
+    float avoidance_horizon;   ///< Seconds that avoidance looks ahead.
+    double avoidance_patience; ///< Seconds that it is held up before it squeezes past others. Zero is never.
 } wits_mover_desc;
 
 WITS_API void wits_mover_defaults(wits_mover_desc* desc, uint32_t size);
@@ -54,6 +55,7 @@ typedef struct wits_steering {
 
 /// The steering of each agent that moved, had a focus or scanned in the latest step, in entity order. One that stops
 /// is listed once more, standing still, so a host needs to read nothing else. Valid until the next step or restore.
+/// An agent that the host destroys after the step stays listed.
 WITS_API const wits_steering* wits_active_steering(const wits_world* world, uint32_t* count);
 
 /// The steering of any live entities, with or without movers.
@@ -127,7 +129,7 @@ WITS_API wits_result wits_resume_move(wits_world* world, wits_entity agent, wits
 WITS_API wits_result wits_abort_move(wits_world* world, wits_entity agent, wits_request request);
 
 /// Says that the body has crossed the link of the latest WITS_EVENT_LINK_REACHED, or could not.
-/// Movers wait at links only while that event has a handler.
+/// Movers wait at links only while that event has a handler. It is ignored by one that is not waiting at a link.
 WITS_API wits_result wits_finish_link(wits_world* world, wits_entity agent, bool crossed);
 
 /// Says that the body jumped to its position, so that the line from its previous one reaches no goal. It repaths.
@@ -197,7 +199,7 @@ typedef struct wits_focus {
     uint32_t reserved;
 } wits_focus;
 
-/// Replaces what one slot holds. A focus that a brain's callback sets is cleared when that brain stops.
+/// Replaces what one slot holds, under any hold. A focus that a brain's callback sets is cleared when that brain stops.
 WITS_API wits_result wits_set_focus(wits_world* world, wits_entity agent, uint32_t slot, const wits_focus* focus);
 WITS_API wits_result wits_clear_focus(wits_world* world, wits_entity agent, uint32_t slot);
 WITS_API wits_result wits_get_focus(wits_world* world, wits_entity agent, uint32_t slot, wits_focus* focus);

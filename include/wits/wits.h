@@ -1,5 +1,6 @@
 // The whole core API. The adapters have their own headers, in wits/adapters.
 #pragma once
+#include "wits/ai_tasks.h"
 #include "wits/backends.h"
 #include "wits/brain.h"
 #include "wits/custom_senses.h"

@@ -1,0 +1,114 @@
+// Each agent's AI tasks and locks: the queue (agendas.c), resources (resources.c) and move tasks (move_tasks.c).
+#pragma once
+#include "movement/movers.h"
+
+enum { WITSI_RESOURCE_MOVEMENT, WITSI_RESOURCE_LOGIC, WITSI_STOCK_RESOURCES };
+
+#define WITSI_RESOURCE_BIT(resource) (1u << (resource))
+
+// What a registered type's `callbacks` points to.
+typedef struct witsi_ai_task_class {
+    wits_ai_task_callbacks callbacks;
+    wits_name resources[WITS_MAX_RESOURCES];
+} witsi_ai_task_class;
+
+// A task never moves, and is kept for reuse once it has ended and nothing pins it.
+typedef struct witsi_ai_task {
+    struct witsi_ai_task* next;
+    const witsi_type* type; // Null for a move task, and for one whose type a restore did not find.
+    wits_name name;
+    wits_request request;
+    uint64_t owner, cause;
+    uint32_t resources;
+    uint32_t room; // The size of `data`.
+    uint32_t pins;
+    uint8_t priority, state, outcome;
+    bool moves; // It is a move task.
+    bool pausable, continuous;
+    bool arrived;                    // A continuous task waits at its goal.
+    bool requesting;                 // The call that made it has not returned.
+    bool may_run, to_visit, to_tick; // Marks of the walk or tick in progress.
+    uint64_t data[];                 // Its options and then its memory, or a move task's wits_move_desc.
+} witsi_ai_task;
+
+typedef struct witsi_lock {
+    uint32_t resource;
+    uint32_t counts[WITS_LOCK_LEVEL_COUNT];
+} witsi_lock;
+
+typedef struct witsi_agenda {
+    witsi_ai_task* first;
+    WITSI_ARRAY(witsi_lock) locks;
+    uint32_t locked; // A bit for each of them.
+    uint32_t holds;  // While there are any, walks of the queue wait.
+    bool changed;    // The queue has to be walked.
+} witsi_agenda;
+
+static inline witsi_agenda* witsi_agenda_at(const witsi_movement* movement, uint32_t slot)
+{
+    return witsi_record(movement->agendas, slot);
+}
+
+static inline wits_move_desc* witsi_move_task_desc(witsi_ai_task* task)
+{
+    return (wits_move_desc*)task->data;
+}
+
+static inline void* witsi_ai_task_memory(witsi_ai_task* task)
+{
+    return (uint8_t*)task->data + witsi_align8(task->type->desc.options_size);
+}
+
+// Between these, changes to the agent's tasks and locks are only noted. The last to let go walks the queue.
+static inline void witsi_agenda_hold(witsi_movement* movement, uint32_t slot)
+{
+    witsi_agenda_at(movement, slot)->holds++;
+}
+
+void witsi_agenda_let_go(witsi_movement* movement, uint32_t slot);
+
+// Brings the agent's place in the rosters, and the hold on its brain, into line with its tasks.
+void witsi_agenda_refresh(witsi_movement* movement, uint32_t slot);
+
+// Makes sure that the world has that many tasks, in use or spare.
+bool witsi_ai_tasks_reserve(witsi_movement* movement, uint32_t count);
+// A zeroed task of that type, or null.
+witsi_ai_task* witsi_ai_task_make(witsi_movement* movement, const witsi_type* type);
+void witsi_ai_tasks_free_spares(witsi_movement* movement);
+
+// `options` and `desc` have been checked. A null `type` makes a move task, whose options are a wits_move_desc.
+wits_result witsi_ai_task_start(witsi_movement* movement, uint32_t slot, const witsi_type* type, const void* options,
+                                const wits_ai_task_desc* desc, wits_ai_task_answer* answer);
+witsi_ai_task* witsi_ai_task_find(const witsi_movement* movement, uint32_t slot, wits_request request);
+// Calls the host, so anything may have changed afterwards. A task that has ended is ignored.
+void witsi_ai_task_end(witsi_movement* movement, uint32_t slot, witsi_ai_task* task, uint32_t outcome);
+// For a task that was pinned by adding to `pins`: says how it stands, and lets go of it.
+wits_ai_task_answer witsi_ai_task_unpin(witsi_movement* movement, witsi_ai_task* task);
+
+void witsi_agendas_tick(witsi_movement* movement);
+// Call it while holding the agenda.
+void witsi_agenda_release(witsi_movement* movement, uint32_t slot, uint64_t token);
+void witsi_agenda_cancel_all(witsi_movement* movement, uint32_t slot);
+// Ends the tasks whose type is gone or has changed since they were saved.
+void witsi_agendas_drop_unknown(witsi_movement* movement);
+// Lets go of its memory, with no callback.
+void witsi_agenda_discard(witsi_movement* movement, uint32_t slot);
+
+// The index of a resource, or WITS_MAX_RESOURCES if nothing has used it yet.
+uint32_t witsi_resource_find(const witsi_movement* movement, wits_name name);
+// Adds the names' bits to `*bits`. To undo it, put `resource_count` back.
+wits_result witsi_resources_add(witsi_movement* movement, const wits_name* names, uint32_t count, uint32_t* bits);
+
+wits_result witsi_lock_add(witsi_movement* movement, uint32_t slot, wits_name resource, uint32_t level);
+// WITS_LOCK_LEVEL_COUNT clears every level.
+wits_result witsi_lock_lift(witsi_movement* movement, uint32_t slot, wits_name resource, uint32_t level);
+
+// What a move task does in place of a type's callbacks. They are called while the agenda is held.
+void witsi_move_task_run(witsi_movement* movement, uint32_t slot, witsi_ai_task* task);
+void witsi_move_task_pause(witsi_movement* movement, uint32_t slot, witsi_ai_task* task);
+void witsi_move_task_tick(witsi_movement* movement, uint32_t slot, witsi_ai_task* task);
+void witsi_move_task_stop(witsi_movement* movement, uint32_t slot, const witsi_ai_task* task, uint32_t reason);
+// A move that the task asked for has ended.
+void witsi_move_task_hear(witsi_movement* movement, uint32_t slot, wits_request request, bool arrived);
+wits_ai_task_answer witsi_move_task_redirect(witsi_movement* movement, uint32_t slot, witsi_ai_task* task,
+                                             const wits_move_desc* desc);

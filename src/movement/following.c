@@ -1,0 +1,266 @@
+// Following a path: a move's checks in each step, and then its steering.
+#include "movement/movers.h"
+
+// Limits are inclusive, and a body that was sent exactly to one may stop a rounding error short of it.
+#define REACH_TOLERANCE 0.0001f
+#define SLOWEST_BRAKING 0.1f
+
+// How far along the line from `from` to `to` it is nearest to the point, seen from above.
+static float nearest_fraction(wits_vec3 from, wits_vec3 to, wits_vec3 point)
+{
+    wits_vec3 along = witsi_horizontal(witsi_sub(to, from));
+    float length_squared = witsi_dot(along, along);
+    return length_squared > 0 ? witsi_dot(witsi_sub(point, from), along) / length_squared : 0;
+}
+
+static bool is_near_line(wits_vec3 from, wits_vec3 to, float first, float last, wits_vec3 point, float radius)
+{
+    float fraction = witsi_clamp(nearest_fraction(from, to, point), first, last);
+    wits_vec3 gap = witsi_horizontal(witsi_sub(witsi_sub(point, from), witsi_scale(witsi_sub(to, from), fraction)));
+    return witsi_dot(gap, gap) <= (radius + REACH_TOLERANCE) * (radius + REACH_TOLERANCE);
+}
+
+bool witsi_line_reaches(wits_vec3 from, wits_vec3 to, wits_vec3 goal, float radius, float height)
+{
+    if (!is_near_line(from, to, 0, 1, goal, radius)) {
+        return false;
+    }
+    float rise = to.y - from.y, above = goal.y - from.y, limit = height + REACH_TOLERANCE;
+    if (rise == 0) {
+        return fabsf(above) <= limit;
+    }
+    float a = (above - limit) / rise, b = (above + limit) / rise;
+    float first = witsi_max(witsi_min(a, b), 0), last = witsi_min(witsi_max(a, b), 1);
+    return first <= last && is_near_line(from, to, first, last, goal, radius);
+}
+
+void witsi_move_set_next(witsi_mover* mover, uint32_t next)
+{
+    mover->move.next = next;
+    mover->move.length_after = 0;
+    for (uint32_t i = next + 1; i < mover->path.count; i++) {
+        mover->move.length_after += witsi_distance(mover->path.items[i - 1].position, mover->path.items[i].position);
+    }
+}
+
+static bool on_last_segment(const witsi_mover* mover)
+{
+    return mover->move.next + 1 == mover->path.count;
+}
+
+static bool steers_at_goal(const witsi_mover* mover)
+{
+    return on_last_segment(mover) && !mover->move.partial && witsi_move_tracks(&mover->move);
+}
+
+static bool has_passed_waypoint(witsi_mover* mover, wits_vec3 position)
+{
+    const wits_waypoint* waypoint = &mover->path.items[mover->move.next];
+    wits_vec3 beyond = witsi_sub(position, waypoint->position);
+    if (witsi_line_reaches(position, position, waypoint->position, mover->desc.waypoint_radius,
+                           mover->desc.reach_height)) {
+        mover->move.deflected = false;
+        return true;
+    }
+    return witsi_dot(beyond, witsi_horizontal(witsi_sub(waypoint->position, waypoint[-1].position))) > 0;
+}
+
+static void announce_link(witsi_movement* movement, witsi_mover* mover, const witsi_body* body)
+{
+    witsi_base* base = movement->base;
+    witsi_move* move = &mover->move;
+    const wits_waypoint* start = &mover->path.items[move->next - 1];
+    move->link_done = move->next;
+    move->on_link = true;
+    move->sample_count = 0;
+    move->velocity = (wits_vec3){0, 0, 0};
+    move->heading = witsi_normalize(witsi_horizontal(witsi_sub(start[1].position, start->position)));
+    if (move->search != WITSI_SEARCH_NONE) {
+        move->search = WITSI_SEARCH_POSTPONED; // The new path has to start from the far side.
+    }
+    uint64_t outer_cause = base->cause;
+    base->cause = move->cause;
+    witsi_emit(base, &(wits_event){.kind = WITS_EVENT_LINK_REACHED,
+                                   .agent = body->id,
+                                   .request = move->request,
+                                   .index = start->link,
+                                   .position = start->position,
+                                   .value = wits_vector_value(start[1].position)});
+    base->cause = outer_cause;
+}
+
+// Returns false if it has stopped at a link.
+static bool pass_waypoints(witsi_movement* movement, witsi_mover* mover, const witsi_body* body)
+{
+    for (;;) {
+        if (witsi_mover_at_link(mover) && mover->move.link_done != mover->move.next &&
+            movement->base->events.handlers[WITS_EVENT_LINK_REACHED].function) {
+            announce_link(movement, mover, body);
+            return false;
+        }
+        if (on_last_segment(mover) || !has_passed_waypoint(mover, body->position)) {
+            return true;
+        }
+        witsi_move_set_next(mover, mover->move.next + 1);
+    }
+}
+
+void witsi_move_finish_link(witsi_movement* movement, uint32_t slot, bool crossed)
+{
+    witsi_mover* mover = witsi_mover_at(movement, slot);
+    if (!crossed) {
+        witsi_move_end(movement, slot, WITS_MOVE_BLOCKED, WITS_REASON_NONE);
+        return;
+    }
+    mover->move.on_link = mover->move.deflected = false;
+    mover->move.jumped = true;
+    if (!on_last_segment(mover)) {
+        witsi_move_set_next(mover, mover->move.next + 1);
+    }
+}
+
+static void end_for_lack_of_path(witsi_movement* movement, uint32_t slot, uint32_t reason)
+{
+    witsi_mover* mover = witsi_mover_at(movement, slot);
+    const witsi_body* body = witsi_body_at(movement->entities, slot);
+    wits_vec3 at = body->position;
+    if (reason == WITS_REASON_NO_PATH && !mover->warned &&
+        !witsi_project_point(movement, slot, mover->move.desc.nav_filter, &at)) {
+        mover->warned = true;
+        witsi_warn(movement->base, body->id, "%s has no path, because it stands off the navmesh at [%.2f, %.2f, %.2f]",
+                   witsi_entity_label(movement->entities, body->id).text, at.x, at.y, at.z);
+    }
+    witsi_move_end(movement, slot, mover->move.strayed ? WITS_MOVE_OFF_PATH : WITS_MOVE_INVALID, reason);
+}
+
+// Returns false if the search for a path has ended the move.
+static bool check_search(witsi_movement* movement, uint32_t slot, const witsi_move* move)
+{
+    if (move->search == WITSI_SEARCH_FAILED) {
+        end_for_lack_of_path(movement, slot, move->failure);
+        return false;
+    }
+    if (move->search == WITSI_SEARCH_PENDING && witsi_is_due(movement->base->progress.now, move->timeout_at)) {
+        end_for_lack_of_path(movement, slot, WITS_REASON_TIMEOUT);
+        return false;
+    }
+    return true;
+}
+
+static void check_for_repath(witsi_movement* movement, uint32_t slot, witsi_mover* mover, const witsi_body* body)
+{
+    witsi_move* move = &mover->move;
+    const wits_waypoint* waypoint = &mover->path.items[move->next];
+    bool goal_moved = witsi_move_tracks(move) && witsi_distance(move->goal, move->aimed) > mover->desc.repath_distance;
+    move->strayed =
+        mover->desc.off_path_distance > 0 && !steers_at_goal(mover) &&
+        !is_near_line(waypoint[-1].position, waypoint->position, 0, 1, body->position, mover->desc.off_path_distance);
+    if (move->search == WITSI_SEARCH_POSTPONED ||
+        (move->search == WITSI_SEARCH_NONE && (goal_moved || move->strayed))) {
+        witsi_path_want_again(movement, slot);
+    }
+}
+
+static bool is_blocked(witsi_mover* mover, wits_vec3 position, double now)
+{
+    witsi_move* move = &mover->move;
+    uint32_t wanted = (uint32_t)mover->desc.block_samples;
+    if (wanted == 0 || (move->sample_count > 0 && !witsi_is_due(now, move->sample_at))) {
+        return false;
+    }
+    move->sample_at = now + mover->desc.block_interval;
+    mover->samples.items[move->sample_count % wanted] = position;
+    move->sample_count = move->sample_count + 1 == 2 * wanted ? wanted : move->sample_count + 1;
+    if (move->sample_count < wanted) {
+        return false;
+    }
+    wits_vec3 sum = {0, 0, 0}; // Relative to the agent, which keeps it exact far from the origin.
+    for (uint32_t i = 0; i < wanted; i++) {
+        sum = witsi_add(sum, witsi_sub(mover->samples.items[i], position));
+    }
+    wits_vec3 mean = witsi_scale(sum, 1.0f / (float)wanted);
+    for (uint32_t i = 0; i < wanted; i++) {
+        if (witsi_distance(witsi_sub(mover->samples.items[i], position), mean) > mover->desc.block_distance) {
+            return false;
+        }
+    }
+    return true;
+}
+
+wits_vec3 witsi_mover_waypoint(const witsi_mover* mover)
+{
+    return steers_at_goal(mover) ? mover->move.goal : mover->path.items[mover->move.next].position;
+}
+
+float witsi_remaining_length(const witsi_mover* mover, wits_vec3 position)
+{
+    return witsi_distance(witsi_mover_waypoint(mover), position) + mover->move.length_after;
+}
+
+static void steer_at_waypoint(witsi_mover* mover, wits_vec3 position, float dt)
+{
+    witsi_move* move = &mover->move;
+    wits_vec3 way = witsi_sub(witsi_mover_waypoint(mover), position);
+    float distance = witsi_length(witsi_horizontal(way));
+    float speed = mover->desc.max_speed * move->desc.speed_scale;
+    move->remaining = witsi_remaining_length(mover, position);
+    if (move->remaining < mover->desc.braking_distance) {
+        speed *= witsi_max(SLOWEST_BRAKING, move->remaining / mover->desc.braking_distance);
+    }
+    move->heading = distance > 0 ? (wits_vec3){way.x / distance, 0, way.z / distance} : (wits_vec3){0, 0, 0};
+    move->velocity = witsi_scale(move->heading, dt > 0 ? witsi_min(speed, distance / dt) : 0);
+}
+
+static void update_move(witsi_movement* movement, uint32_t slot)
+{
+    witsi_mover* mover = witsi_mover_at(movement, slot);
+    witsi_move* move = &mover->move;
+    const witsi_body* body = witsi_body_at(movement->entities, slot);
+    const witsi_progress* progress = &movement->base->progress;
+    if (move->on_link || !body->alive || progress->step < move->first_step) {
+        return;
+    }
+    wits_vec3 position = body->position, previous = move->jumped ? position : move->previous;
+    move->previous = position;
+    move->last_velocity = move->velocity;
+    if (witsi_move_tracks(move) && !witsi_move_locate_goal(movement, body, move)) {
+        witsi_move_end(movement, slot, WITS_MOVE_ABORTED, WITS_REASON_GOAL_LOST);
+        return;
+    }
+    float reach = witsi_reach_distance(move, body), height = mover->desc.reach_height;
+    if (witsi_line_reaches(previous, position, move->goal, reach, height)) {
+        witsi_move_end(movement, slot, WITS_MOVE_SUCCESS, WITS_REASON_NONE);
+        return;
+    }
+    if (move->search != WITSI_SEARCH_NONE && !check_search(movement, slot, move)) {
+        return;
+    }
+    move->under_way = mover->path.count > 0;
+    if (!move->under_way || !pass_waypoints(movement, mover, body)) {
+        return;
+    }
+    if (move->partial &&
+        witsi_line_reaches(previous, position, mover->path.items[mover->path.count - 1].position, reach, height)) {
+        witsi_move_end(movement, slot, move->desc.accept_partial_end ? WITS_MOVE_SUCCESS : WITS_MOVE_PARTIAL,
+                       WITS_REASON_NONE);
+        return;
+    }
+    check_for_repath(movement, slot, mover, body);
+    move->jumped = false;
+    if (is_blocked(mover, position, progress->now)) {
+        witsi_move_end(movement, slot, WITS_MOVE_BLOCKED, WITS_REASON_NONE);
+        return;
+    }
+    steer_at_waypoint(mover, position, (float)progress->dt);
+    movement->avoider_count += mover->desc.avoidance;
+}
+
+void witsi_moves_update(witsi_movement* movement)
+{
+    movement->avoider_count = 0;
+    movement->updating = true;
+    WITSI_EACH (movement->entities, movement->travelling, slot) {
+        update_move(movement, slot);
+    }
+    movement->updating = false;
+}

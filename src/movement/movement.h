@@ -1,0 +1,71 @@
+// Movement's state, and what the world asks of it.
+#pragma once
+#include "base/sketch.h"
+#include "blackboard/blackboards.h"
+#include "wits/ai_tasks.h"
+
+// What avoidance knows of one mover, frozen for the length of a pass.
+typedef struct witsi_disc {
+    float velocity_x, velocity_z; // Over the step before.
+    float radius, height;
+    uint32_t slot;
+    bool avoids; // It is avoiding in this step, so it does its half.
+} witsi_disc;
+
+typedef struct witsi_movement {
+    witsi_base* base;
+    witsi_entities* entities;
+    witsi_mailboxes* mailboxes;
+    witsi_blackboards* blackboards;
+
+    witsi_table *movers, *gazes, *agendas;
+    witsi_roster* equipped;   // They have a mover.
+    witsi_roster* travelling; // Their move is waiting or moving.
+    witsi_roster* steered;    // The next list of steering has them.
+    witsi_roster* tasked;     // They have an AI task or a lock.
+    witsi_roster* ticking;    // One of their AI tasks needs every step.
+
+    witsi_entity_list path_queue;        // Oldest first.
+    WITSI_ARRAY(wits_steering) steering; // Of the latest step.
+    wits_name resources[WITS_MAX_RESOURCES];
+    uint32_t resource_count;
+
+    // The rest is not state.
+    bool updating; // Moves are being updated.
+    struct witsi_ai_task* spare_tasks;
+    uint32_t tasks_made;
+    WITSI_ARRAY(wits_trip) trips;
+    WITSI_ARRAY(wits_path) paths;
+    WITSI_ARRAY(uint32_t) seekers; // The slot behind each trip.
+    uint32_t avoider_count;
+    float widest_disc; // The largest radius.
+    witsi_grid grid;
+    WITSI_ARRAY(witsi_disc) discs, sorted_discs; // In entity order, and in the grid's.
+} witsi_movement;
+
+witsi_movement* witsi_movement_open(witsi_blackboards* blackboards);
+void witsi_movement_close(witsi_movement* movement);
+void witsi_movement_step(witsi_movement* movement);
+void witsi_movement_remove(witsi_movement* movement, uint32_t slot);
+
+// Ends the AI tasks, move and holds that the token owns. Zero stands for all that the agent's brain owns.
+void witsi_movement_release(witsi_movement* movement, uint32_t slot, uint64_t token);
+
+void witsi_movement_archive(witsi_movement* movement, witsi_archive* archive);
+void witsi_movement_debug(witsi_movement* movement, uint32_t slot, witsi_sketch* sketch);
+
+// Brains count their tokens up from 1. What an AI task's own callbacks begin belongs to a token made from its id.
+static inline uint64_t witsi_ai_task_token(wits_request task)
+{
+    return task | (uint64_t)1 << 62;
+}
+
+static inline bool witsi_is_brain_token(uint64_t token)
+{
+    return token != 0 && token >> 62 != 1;
+}
+
+static inline bool witsi_token_covers(uint64_t released, uint64_t owner)
+{
+    return released != 0 ? owner == released : witsi_is_brain_token(owner);
+}

@@ -1,0 +1,303 @@
+// Finding paths: the queue that shares out the budget, the host's answers, and what makes a path out of date.
+#include "movement/movers.h"
+
+#define BASE_PATH_BUDGET 256u
+#define MOVERS_PER_EXTRA_PATH 50u
+// Fewer trips than this are not worth waking the workers for.
+#define FEWEST_WIDE_TRIPS 16u
+
+bool witsi_project_point(const witsi_movement* movement, uint32_t slot, wits_name nav_filter, wits_vec3* point)
+{
+    const wits_navigation* navigation = &movement->base->navigation;
+    if (!navigation->project) {
+        return true;
+    }
+    const witsi_mover* mover = witsi_mover_at(movement, slot);
+    wits_mover_desc fallback;
+    const wits_mover_desc* desc = witsi_mover_options(mover, &fallback);
+    wits_projection projection = {witsi_walker_of(mover, witsi_body_at(movement->entities, slot), nav_filter), *point,
+                                  desc->project_horizontal, desc->project_vertical, desc->project_vertical};
+    wits_hit hit = {0};
+    navigation->project(navigation->user, 0, &projection, 1, &hit);
+    if (!hit.hit || !witsi_is_finite(hit.position)) {
+        return false;
+    }
+    *point = hit.position;
+    return true;
+}
+
+bool witsi_path_exists(const witsi_movement* movement, uint32_t slot, wits_trip trip, bool straight)
+{
+    const wits_navigation* navigation = &movement->base->navigation;
+    if (!witsi_project_point(movement, slot, trip.walker.nav_filter, &trip.to)) {
+        return false;
+    }
+    if (straight) {
+        wits_hit hit = {0};
+        if (navigation->rays) {
+            navigation->rays(navigation->user, 0, &trip, 1, &hit);
+        }
+        return !hit.hit;
+    }
+    if (navigation->reachable) {
+        uint8_t reached = 0;
+        navigation->reachable(navigation->user, 0, &trip, 1, &reached);
+        return reached != 0;
+    }
+    wits_path path = {.status = WITS_PATH_COMPLETE};
+    if (navigation->find_paths) {
+        navigation->find_paths(navigation->user, 0, &trip, 1, &path);
+    }
+    return path.status == WITS_PATH_COMPLETE;
+}
+
+static bool path_is_usable(const witsi_move* move, const wits_path* path)
+{
+    bool allowed =
+        path->status == WITS_PATH_COMPLETE || (path->status == WITS_PATH_PARTIAL && move->desc.allow_partial_path);
+    if (!allowed || path->point_count == 0 || !path->points) {
+        return false;
+    }
+    for (uint32_t i = 0; i < path->point_count; i++) {
+        if (!witsi_is_finite(path->points[i].position)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Touches only the mover, so jobs may call it. Returns false, having changed nothing, if the points do not fit.
+static bool take_path(witsi_mover* mover, const wits_path* path, double now)
+{
+    witsi_move* move = &mover->move;
+    if (path->status == WITS_PATH_PENDING) {
+        move->search = WITSI_SEARCH_PENDING;
+        move->timeout_at = (move->paused ? move->paused_at : now) + mover->desc.path_timeout;
+        return true;
+    }
+    if (!path_is_usable(move, path)) {
+        move->search = WITSI_SEARCH_FAILED;
+        move->failure = path->status == WITS_PATH_SEARCH_LIMIT ? WITS_REASON_SEARCH_LIMIT : WITS_REASON_NO_PATH;
+        return true;
+    }
+    if (path->point_count > mover->path.capacity) {
+        return false;
+    }
+    memmove(mover->path.items, path->points, path->point_count * sizeof *path->points);
+    mover->path.count = path->point_count;
+    mover->path.items[path->point_count - 1].link = 0;
+    if (path->point_count == 1) {
+        mover->path.items[mover->path.count++] = mover->path.items[0];
+    }
+    move->search = move->outdated ? WITSI_SEARCH_POSTPONED : WITSI_SEARCH_NONE;
+    move->partial = path->status == WITS_PATH_PARTIAL;
+    move->outdated = move->strayed = move->deflected = mover->warned = false;
+    move->link_done = 0;
+    witsi_move_set_next(mover, 1);
+    return true;
+}
+
+static bool take_path_of_any_length(witsi_movement* movement, witsi_mover* mover, const wits_path* path)
+{
+    double now = movement->base->progress.now;
+    return take_path(mover, path, now) ||
+           (WITSI_RESERVE(&movement->base->memory, mover->path, path->point_count) && take_path(mover, path, now));
+}
+
+static void take_straight_path(witsi_movement* movement, witsi_mover* mover, const wits_trip* trip)
+{
+    wits_waypoint points[] = {{trip->from, 0}, {trip->to, 0}};
+    take_path(mover, &(wits_path){.status = WITS_PATH_COMPLETE, .point_count = 2, .points = points},
+              movement->base->progress.now);
+}
+
+// Aims the move at where its goal is now, and starts the interval that a repath has to leave.
+static wits_trip plan_trip(witsi_movement* movement, uint32_t slot)
+{
+    const witsi_body* body = witsi_body_at(movement->entities, slot);
+    witsi_mover* mover = witsi_mover_at(movement, slot);
+    witsi_move* move = &mover->move;
+    if (witsi_move_tracks(move) && witsi_move_locate_goal(movement, body, move) &&
+        !witsi_is_zero(witsi_sub(move->goal, move->aimed))) {
+        move->aim = move->aimed = move->goal;
+        if (move->desc.use_pathfinding) {
+            witsi_project_point(movement, slot, move->desc.nav_filter, &move->aim);
+        }
+    }
+    if (mover->path.count > 0) {
+        move->repath_at = (move->paused ? move->paused_at : movement->base->progress.now) + mover->desc.repath_interval;
+    }
+    return (wits_trip){witsi_walker_of(mover, body, move->desc.nav_filter), body->position, move->aim, move->request};
+}
+
+void witsi_path_want(witsi_movement* movement, uint32_t slot)
+{
+    witsi_mover* mover = witsi_mover_at(movement, slot);
+    if (!mover->move.desc.use_pathfinding) {
+        wits_trip trip = plan_trip(movement, slot);
+        take_straight_path(movement, mover, &trip);
+        return;
+    }
+    mover->move.search = WITSI_SEARCH_QUEUED;
+    if (!mover->in_queue) {
+        mover->in_queue = true;
+        movement->path_queue.items[movement->path_queue.count++] = witsi_body_at(movement->entities, slot)->id;
+    }
+}
+
+void witsi_path_want_again(witsi_movement* movement, uint32_t slot)
+{
+    witsi_mover* mover = witsi_mover_at(movement, slot);
+    witsi_move* move = &mover->move;
+    if (move->request == 0 || move->search == WITSI_SEARCH_QUEUED || move->search == WITSI_SEARCH_FAILED) {
+        return;
+    }
+    // A link leaves walkable ground, where no path can start.
+    bool mid_link = move->on_link || (move->under_way && witsi_mover_at_link(mover) && !move->jumped && !move->strayed);
+    if (move->search == WITSI_SEARCH_PENDING) {
+        move->outdated = true;
+    } else if (move->paused || mid_link || !witsi_is_due(movement->base->progress.now, move->repath_at)) {
+        move->search = WITSI_SEARCH_POSTPONED;
+    } else {
+        witsi_path_want(movement, slot);
+    }
+}
+
+void witsi_path_leave_queue(witsi_movement* movement, uint32_t slot)
+{
+    witsi_mover* mover = witsi_mover_at(movement, slot);
+    for (uint32_t i = 0; mover->in_queue && i < movement->path_queue.count; i++) {
+        if (witsi_slot(movement->path_queue.items[i]) == slot) {
+            WITSI_ERASE(movement->path_queue, i);
+            mover->in_queue = false;
+        }
+    }
+}
+
+// Takes the oldest wishes off the queue, and returns how many trips they make.
+static uint32_t gather_trips(witsi_movement* movement)
+{
+    witsi_memory* memory = &movement->base->memory;
+    witsi_entity_list* queue = &movement->path_queue;
+    int32_t setting = movement->base->settings.path_budget;
+    uint32_t movers = movement->equipped->count;
+    uint32_t budget = setting < 0 ? BASE_PATH_BUDGET + movers / MOVERS_PER_EXTRA_PATH : (uint32_t)setting;
+    budget = budget == 0 || budget > movers ? movers : budget;
+    if (!WITSI_RESERVE(memory, movement->trips, budget) || !WITSI_RESERVE(memory, movement->paths, budget) ||
+        !WITSI_RESERVE(memory, movement->seekers, budget)) {
+        return 0;
+    }
+    uint32_t count = 0, taken = 0;
+    for (; taken < queue->count && count < budget; taken++) {
+        uint32_t slot = witsi_slot(queue->items[taken]);
+        witsi_mover* mover = witsi_mover_at(movement, slot);
+        mover->in_queue = false;
+        if (mover->move.search == WITSI_SEARCH_QUEUED) {
+            movement->seekers.items[count] = slot;
+            movement->paths.items[count] = (wits_path){0};
+            movement->trips.items[count++] = plan_trip(movement, slot);
+        }
+    }
+    queue->count -= taken;
+    memmove(queue->items, queue->items + taken, queue->count * sizeof *queue->items);
+    return count;
+}
+
+static void ask_for_paths(witsi_movement* movement, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const wits_navigation* navigation = &movement->base->navigation;
+    navigation->find_paths(navigation->user, worker, movement->trips.items + begin, end - begin,
+                           movement->paths.items + begin);
+}
+
+static void seek_paths_job(void* context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    witsi_movement* movement = context;
+    ask_for_paths(movement, begin, end, worker);
+    for (uint32_t i = begin; i < end; i++) {
+        take_path(witsi_mover_at(movement, movement->seekers.items[i]), &movement->paths.items[i],
+                  movement->base->progress.now);
+    }
+}
+
+void witsi_paths_seek(witsi_movement* movement)
+{
+    const wits_navigation* navigation = &movement->base->navigation;
+    uint32_t count = movement->path_queue.count > 0 ? gather_trips(movement) : 0;
+    bool wide = navigation->thread_safe && witsi_worker_count(movement->base) > 1 && count >= FEWEST_WIDE_TRIPS;
+    if (navigation->find_paths && wide) {
+        witsi_run_job(movement->base, true, seek_paths_job, movement, count);
+    } else if (navigation->find_paths && count > 0) {
+        ask_for_paths(movement, 0, count, 0);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        witsi_mover* mover = witsi_mover_at(movement, movement->seekers.items[i]);
+        if (!navigation->find_paths) {
+            take_straight_path(movement, mover, &movement->trips.items[i]);
+        } else if (mover->move.search == WITSI_SEARCH_QUEUED) {
+            if (wide) {
+                ask_for_paths(movement, i, i + 1, 0); // A job cannot make room for a long path.
+            }
+            take_path_of_any_length(movement, mover, &movement->paths.items[i]);
+        }
+    }
+}
+
+wits_result witsi_path_answer(witsi_movement* movement, wits_request request, const wits_path* path)
+{
+    WITSI_EACH (movement->entities, movement->equipped, slot) {
+        witsi_mover* mover = witsi_mover_at(movement, slot);
+        if (mover->move.request == request && mover->move.search == WITSI_SEARCH_PENDING) {
+            return take_path_of_any_length(movement, mover, path) ? WITS_OK : witsi_no_memory(movement->base);
+        }
+    }
+    return WITS_OK;
+}
+
+// Narrows `span`, a part of a segment, to where one coordinate lies from `low` to `high`.
+static bool clip_to_slab(float from, float to, float low, float high, float span[2])
+{
+    if (from == to) {
+        return from >= low && from <= high;
+    }
+    float a = (low - from) / (to - from), b = (high - from) / (to - from);
+    span[0] = witsi_max(span[0], witsi_min(a, b));
+    span[1] = witsi_min(span[1], witsi_max(a, b));
+    return span[0] <= span[1];
+}
+
+static bool path_touches_box(const witsi_mover* mover, const witsi_body* body, wits_vec3 min, wits_vec3 max)
+{
+    // A path runs straight from corner to corner, and may so pass under or over the ground.
+    float radius = body->radius, slack = mover->desc.reach_height;
+    wits_vec3 from = body->position;
+    for (uint32_t i = mover->move.next; i < mover->path.count; i++) {
+        wits_vec3 to = mover->path.items[i].position;
+        float span[2] = {0, 1};
+        if (clip_to_slab(from.x, to.x, min.x - radius, max.x + radius, span) &&
+            clip_to_slab(from.z, to.z, min.z - radius, max.z + radius, span) &&
+            clip_to_slab(from.y, to.y, min.y - body->height - slack, max.y + slack, span)) {
+            return true;
+        }
+        from = to;
+    }
+    return false;
+}
+
+uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_vec3 max, bool partial_too)
+{
+    uint32_t count = 0;
+    WITSI_EACH (movement->entities, movement->equipped, slot) {
+        witsi_mover* mover = witsi_mover_at(movement, slot);
+        const witsi_move* move = &mover->move;
+        mover->walls.range = 0;
+        mover->walls.count = 0;
+        if (move->request != 0 && move->desc.use_pathfinding &&
+            (move->search == WITSI_SEARCH_PENDING || (partial_too && move->partial) ||
+             path_touches_box(mover, witsi_body_at(movement->entities, slot), min, max))) {
+            witsi_path_want_again(movement, slot);
+            count++;
+        }
+    }
+    return count;
+}

@@ -1,0 +1,104 @@
+// The names of resources, and the locks on them.
+#include "movement/agendas.h"
+
+uint32_t witsi_resource_find(const witsi_movement* movement, wits_name name)
+{
+    for (uint32_t i = 0; i < movement->resource_count; i++) {
+        if (movement->resources[i] == name) {
+            return i;
+        }
+    }
+    return WITS_MAX_RESOURCES;
+}
+
+wits_result witsi_resources_add(witsi_movement* movement, const wits_name* names, uint32_t count, uint32_t* bits)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t resource = witsi_resource_find(movement, names[i]);
+        if (names[i] == 0) {
+            return witsi_fail(movement->base, WITS_ERROR_INVALID, "a resource needs a name");
+        }
+        if (resource == WITS_MAX_RESOURCES) {
+            if (movement->resource_count == WITS_MAX_RESOURCES) {
+                return witsi_fail(movement->base, WITS_ERROR_LIMIT, "a world has at most %d resources, so not \"%s\"",
+                                  WITS_MAX_RESOURCES, witsi_text(movement->base, names[i]));
+            }
+            resource = movement->resource_count++;
+            movement->resources[resource] = names[i];
+        }
+        *bits |= WITSI_RESOURCE_BIT(resource);
+    }
+    return WITS_OK;
+}
+
+static witsi_lock* find_lock(const witsi_agenda* agenda, uint32_t resource)
+{
+    for (uint32_t i = 0; i < agenda->locks.count; i++) {
+        if (agenda->locks.items[i].resource == resource) {
+            return &agenda->locks.items[i];
+        }
+    }
+    return NULL;
+}
+
+static void set_locked(witsi_movement* movement, uint32_t slot, uint32_t resource, bool locked)
+{
+    witsi_agenda* agenda = witsi_agenda_at(movement, slot);
+    agenda->locked ^= WITSI_RESOURCE_BIT(resource);
+    agenda->changed = true;
+    witsi_agenda_hold(movement, slot);
+    if (resource == WITSI_RESOURCE_MOVEMENT) {
+        witsi_move_pause(movement, slot, WITSI_PAUSED_BY_LOCK, locked);
+    } else if (resource == WITSI_RESOURCE_LOGIC) {
+        witsi_hold(movement->mailboxes, slot, WITSI_HOLD_LOCK, locked);
+    }
+    witsi_agenda_let_go(movement, slot);
+}
+
+wits_result witsi_lock_add(witsi_movement* movement, uint32_t slot, wits_name resource, uint32_t level)
+{
+    witsi_agenda* agenda = witsi_agenda_at(movement, slot);
+    witsi_lock* lock = find_lock(agenda, witsi_resource_find(movement, resource));
+    if (lock) {
+        if (lock->counts[level] == UINT32_MAX) {
+            return witsi_fail(movement->base, WITS_ERROR_LIMIT, "\"%s\" cannot be locked any more often",
+                              witsi_text(movement->base, resource));
+        }
+        lock->counts[level]++;
+        return WITS_OK;
+    }
+    if (!WITSI_RESERVE(&movement->base->memory, agenda->locks, agenda->locks.count + 1)) {
+        return witsi_no_memory(movement->base);
+    }
+    uint32_t bit = 0;
+    WITSI_TRY(witsi_resources_add(movement, &resource, 1, &bit));
+    lock = &agenda->locks.items[agenda->locks.count++];
+    *lock = (witsi_lock){.resource = witsi_lowest_bit(bit)};
+    lock->counts[level] = 1;
+    set_locked(movement, slot, lock->resource, true);
+    return WITS_OK;
+}
+
+wits_result witsi_lock_lift(witsi_movement* movement, uint32_t slot, wits_name resource, uint32_t level)
+{
+    witsi_agenda* agenda = witsi_agenda_at(movement, slot);
+    uint32_t index = witsi_resource_find(movement, resource);
+    witsi_lock* lock = find_lock(agenda, index);
+    if (level < WITS_LOCK_LEVEL_COUNT) {
+        if (!lock || lock->counts[level] == 0) {
+            return witsi_fail(movement->base, WITS_ERROR_INVALID, "\"%s\" is not locked at the level %s",
+                              witsi_text(movement->base, resource), wits_lock_level_name(level));
+        }
+        lock->counts[level]--;
+        for (uint32_t i = 0; i < WITS_LOCK_LEVEL_COUNT; i++) {
+            if (lock->counts[i] > 0) {
+                return WITS_OK;
+            }
+        }
+    }
+    if (lock) {
+        WITSI_ERASE(agenda->locks, (uint32_t)(lock - agenda->locks.items));
+        set_locked(movement, slot, index, false);
+    }
+    return WITS_OK;
+}

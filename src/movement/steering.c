@@ -1,0 +1,129 @@
+// The last pass: each agent's facing and look, listed with its velocity for the host.
+#include "movement/gazes.h"
+
+// The most that a mover can turn in this step. Neighbours in the list mostly share it.
+typedef struct turn_limit {
+    float degrees, sine, cosine;
+} turn_limit;
+
+static wits_vec3 turn_towards(wits_vec3 forward, wits_vec3 offset, float degrees, turn_limit* limit)
+{
+    float level = witsi_length(witsi_horizontal(forward)), distance = witsi_length(witsi_horizontal(offset));
+    if (level == 0 || distance == 0 || degrees == 0) {
+        return forward;
+    }
+    if (limit->degrees != degrees) {
+        *limit = (turn_limit){degrees, witsi_sin_degrees(degrees), witsi_cos_degrees(degrees)};
+    }
+    float x = offset.x / distance * level, z = offset.z / distance * level;
+    float ahead = forward.x * x + forward.z * z, aside = forward.z * x - forward.x * z;
+    // The sine of the angle that would be left over, which unlike a cosine tells small angles apart.
+    if (degrees >= 180 || (fabsf(aside) * limit->cosine <= ahead * limit->sine)) {
+        return (wits_vec3){x, forward.y, z};
+    }
+    float sine = aside >= 0 ? limit->sine : -limit->sine;
+    return (wits_vec3){forward.x * limit->cosine + forward.z * sine, forward.y,
+                       forward.z * limit->cosine - forward.x * sine};
+}
+
+// A sweep goes from ahead to the positive side, across to the other and back, with a pause at each.
+static float scan_angle(const wits_scan_desc* scan, double elapsed)
+{
+    double quarter = (double)scan->half_angle / scan->rate, half = 2 * quarter + scan->pause;
+    if (quarter <= 0) {
+        return 0;
+    }
+    double halves = floor(elapsed / half), into = elapsed - halves * half;
+    double outward = into < half - into ? into : half - into;
+    float angle = witsi_clamp((float)(outward * scan->rate), 0, scan->half_angle);
+    return floor(halves / 2) * 2 == halves ? angle : -angle;
+}
+
+static wits_steering standing_still(const witsi_body* body)
+{
+    return (wits_steering){.agent = body->id, .desired_facing = body->forward, .aim_direction = body->forward};
+}
+
+static wits_steering work_out_steering(witsi_movement* movement, uint32_t slot, turn_limit* limit)
+{
+    const witsi_progress* progress = &movement->base->progress;
+    const witsi_body* body = witsi_body_at(movement->entities, slot);
+    const witsi_mover* mover = witsi_mover_at(movement, slot);
+    witsi_gaze* gaze = witsi_gaze_at(movement, slot);
+    wits_steering steering = standing_still(body);
+    steering.state = witsi_mover_state(&mover->move);
+    steering.desired_velocity = mover->move.velocity;
+
+    wits_vec3 offset;
+    uint32_t focus_slot = witsi_focus_in_effect(movement, slot, &offset);
+    if (focus_slot != WITS_SLOT_COUNT && !witsi_is_zero(offset)) {
+        wits_mover_desc fallback;
+        float rate = witsi_mover_options(mover, &fallback)->turn_rate;
+        float degrees = rate > 0 ? witsi_min(rate * (float)progress->dt, 180) : 180;
+        steering.desired_facing = turn_towards(body->forward, offset, degrees, limit);
+        steering.aim_direction = witsi_normalize(offset);
+    }
+
+    const witsi_gaze_layer* scan = witsi_gaze_top(gaze, WITSI_SLOT_SCAN);
+    if (scan) {
+        steering.desired_look = focus_slot == WITS_SLOT_GAMEPLAY
+                                    ? steering.aim_direction
+                                    : witsi_turn(body->forward, scan_angle(&scan->scan, progress->now - scan->since));
+    }
+    steering.sets_look = scan || gaze->looking;
+    gaze->looking = scan != NULL;
+    return steering;
+}
+
+void witsi_steering_publish(witsi_movement* movement)
+{
+    movement->steering.count = 0;
+    if (!WITSI_RESERVE(&movement->base->memory, movement->steering, movement->steered->count)) {
+        return;
+    }
+    turn_limit limit = {0};
+    WITSI_EACH (movement->entities, movement->steered, slot) {
+        if (!witsi_body_at(movement->entities, slot)->alive) {
+            continue;
+        }
+        witsi_gaze_forget_dead(movement, slot);
+        wits_steering steering = work_out_steering(movement, slot, &limit);
+        movement->steering.items[movement->steering.count++] = steering;
+        if ((steering.state == WITS_MOVER_IDLE || steering.state == WITS_MOVER_PAUSED) &&
+            witsi_gaze_at(movement, slot)->layers.count == 0) {
+            witsi_roster_put(movement->entities, movement->steered, slot, false);
+        }
+    }
+}
+
+// The index of the first steering whose agent is not before this one.
+static uint32_t place_in_steering(const witsi_movement* movement, wits_entity agent)
+{
+    uint32_t low = 0, high = movement->steering.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (movement->steering.items[middle].agent.id < agent.id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+wits_steering witsi_steering_of(const witsi_movement* movement, wits_entity agent, uint32_t* cursor)
+{
+    const wits_steering* listed = movement->steering.items;
+    uint32_t count = movement->steering.count;
+    if (*cursor >= count || listed[*cursor].agent.id != agent.id) {
+        *cursor = place_in_steering(movement, agent);
+    }
+    wits_steering steering = *cursor < count && listed[*cursor].agent.id == agent.id
+                                 ? listed[(*cursor)++]
+                                 : standing_still(witsi_body_at(movement->entities, witsi_slot(agent)));
+    // The move may have been paused, ended or replaced since the step.
+    const witsi_move* move = &witsi_mover_at(movement, witsi_slot(agent))->move;
+    steering.state = witsi_mover_state(move);
+    steering.desired_velocity = move->velocity;
+    return steering;
+}

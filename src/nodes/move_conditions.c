@@ -1,0 +1,102 @@
+// The decorators that ask about places and moves: is_at_location, path_exists and reached_move_goal.
+#include "nodes/movement_nodes.h"
+
+enum { LOCATION_REACH_TEST, LOCATION_3D, LOCATION_HORIZONTAL, LOCATION_VERTICAL };
+
+typedef struct location_options {
+    wits_name key;
+    float acceptance_radius;
+    uint32_t mode;
+    wits_bool live;
+} location_options;
+
+static bool is_at_location(const wits_call* call)
+{
+    const location_options* options = call->options;
+    if (options->mode == LOCATION_REACH_TEST) {
+        wits_move_desc move;
+        wits_move_defaults(&move, sizeof move);
+        move.acceptance_radius = options->acceptance_radius;
+        move.use_pathfinding = false;
+        move.live = options->live;
+        return witsi_aim_at_key(call, options->key, &move) && wits_reach_test(call->world, call->agent, &move);
+    }
+    wits_vec3 here, there;
+    if (!wits_locate(call->world, call->agent, call->agent, true, &here) ||
+        !wits_key_position(call->world, call->agent, options->key, options->live, &there)) {
+        return false;
+    }
+    wits_vec3 gap = witsi_sub(there, here);
+    float distance = options->mode == LOCATION_VERTICAL
+                         ? fabsf(gap.y)
+                         : witsi_length(options->mode == LOCATION_HORIZONTAL ? witsi_horizontal(gap) : gap);
+    return distance <= options->acceptance_radius;
+}
+
+enum { PATH_METHOD_PATH, PATH_METHOD_RAY };
+
+typedef struct path_exists_options {
+    wits_name from, to, nav_filter;
+    uint32_t method;
+    wits_bool live;
+} path_exists_options;
+
+static bool path_exists_between_keys(const wits_call* call)
+{
+    const path_exists_options* options = call->options;
+    wits_vec3 from, to;
+    return wits_key_position(call->world, call->agent, options->from, options->live, &from) &&
+           wits_key_position(call->world, call->agent, options->to, options->live, &to) &&
+           wits_path_exists(call->world, call->agent, from, to, options->nav_filter,
+                            options->method == PATH_METHOD_RAY);
+}
+
+static bool reached_move_goal(const wits_call* call)
+{
+    wits_move_info info;
+    return wits_has_mover(call->world, call->agent) &&
+           wits_move_get(call->world, call->agent, &info, sizeof info) == WITS_OK && info.reached_goal;
+}
+
+static wits_result register_move_condition(wits_world* world, wits_type_desc type, bool (*condition)(const wits_call*),
+                                           uint32_t observes)
+{
+    type.struct_size = sizeof type;
+    wits_decorator_callbacks callbacks = {
+        .struct_size = sizeof callbacks, .observes = observes, .condition = condition};
+    return wits_register_decorator(world, &type, &callbacks);
+}
+
+wits_result witsi_register_move_conditions(wits_world* world)
+{
+    static const wits_option location[] = {
+        {WITS_OPTION(location_options, key, KEY), .flags = WITS_OPTION_REQUIRED, .accepts = WITS_TYPES_PLACE,
+         .help = "The entity or point."},
+        {WITS_OPTION(location_options, acceptance_radius, FLOAT), .flags = WITS_OPTION_NOT_NEGATIVE, .initial = 0.5,
+         .unit = "m", .help = "How near counts."},
+        {WITS_OPTION(location_options, mode, CHOICE), .choices = "reach_test|3d|horizontal|vertical",
+         .help = "A move's reach test, which adds both radii, or a plain distance."},
+        WITSI_LIVE_OPTION(location_options),
+    };
+    static const wits_option path[] = {
+        {WITS_OPTION(path_exists_options, to, KEY), .flags = WITS_OPTION_REQUIRED, .accepts = WITS_TYPES_PLACE,
+         .help = "Where the path ends."},
+        {WITS_OPTION(path_exists_options, from, KEY), .accepts = WITS_TYPES_PLACE, .initial_text = "self",
+         .help = "Where the path starts."},
+        {WITS_OPTION(path_exists_options, nav_filter, NAME),
+         .help = "Area exclusions, in place of the mover's default."},
+        {WITS_OPTION(path_exists_options, method, CHOICE), .choices = "path|ray",
+         .help = "Any complete path, or a straight walk."},
+        WITSI_LIVE_OPTION(path_exists_options),
+    };
+    wits_type_desc at_location = {.name = "is_at_location",
+                                  .help = "The agent is at a key's position.",
+                                  WITS_OPTIONS(location_options, location)};
+    wits_type_desc path_exists = {.name = "path_exists",
+                                  .help = "One can walk between two keys' positions.",
+                                  WITS_OPTIONS(path_exists_options, path)};
+    wits_type_desc reached = {.name = "reached_move_goal", .help = "The agent's last move got to its goal."};
+    WITSI_TRY(register_move_condition(world, at_location, is_at_location, WITS_OBSERVES_POLLING));
+    WITSI_TRY(register_move_condition(world, path_exists, path_exists_between_keys, WITS_OBSERVES_KEYS));
+    return register_move_condition(world, reached, reached_move_goal, WITS_OBSERVES_POLLING);
+}

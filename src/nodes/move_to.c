@@ -1,0 +1,205 @@
+// The tasks that run an AI task: move_to, move_directly_toward and run_ai_task.
+#include "nodes/movement_nodes.h"
+
+void witsi_option_list_borrow(witsi_option_list* list, const wits_world* world, const char* table, size_t offset,
+                              const char* except)
+{
+    const wits_type_desc* type = wits_type_find(world, WITS_SORT_TABLE, table);
+    for (uint32_t i = 0; i < type->option_count; i++) {
+        wits_option option = type->options[i];
+        if (option.type != WITS_OPTION_VECTOR && option.type != WITS_OPTION_ENTITY &&
+            option.type != WITS_OPTION_NAMES && witsi_choice_index(except, option.name) < 0) {
+            option.offset += (uint32_t)offset;
+            list->items[list->count++] = option;
+        }
+    }
+}
+
+static wits_status status_of_ai_task(const wits_ai_task_answer* answer)
+{
+    if (answer->state != WITS_AI_TASK_FINISHED) {
+        return WITS_RUNNING;
+    }
+    return answer->outcome == WITS_AI_TASK_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
+}
+
+static wits_status await_ai_task(const wits_call* call, wits_result started, const wits_ai_task_answer* answer)
+{
+    if (started != WITS_OK) {
+        wits_warn(call->world, call->agent, wits_last_error(call->world));
+        return WITS_FAILURE;
+    }
+    wits_status status = status_of_ai_task(answer);
+    if (status == WITS_RUNNING &&
+        wits_call_observe(call, wits_name_of("ai_task_finished"), answer->request) != WITS_OK) {
+        return WITS_FAILURE;
+    }
+    return status;
+}
+
+wits_status witsi_start_node_move(const wits_call* call, wits_move_desc move, const wits_ai_task_desc* desc,
+                                  wits_request* task)
+{
+    wits_ai_task_answer answer = {0};
+    move.struct_size = sizeof move;
+    wits_result started = wits_move_task_start(call->world, call->agent, &move, desc, &answer);
+    *task = answer.request;
+    return await_ai_task(call, started, &answer);
+}
+
+bool witsi_aim_at_key(const wits_call* call, wits_name key, wits_move_desc* move)
+{
+    move->struct_size = sizeof *move;
+    move->entity = wits_key_entity(call->world, call->agent, key);
+    return move->entity.id != 0 || wits_key_position(call->world, call->agent, key, true, &move->point);
+}
+
+typedef struct move_to_options {
+    wits_name key;
+    wits_bool observe_key;
+    float key_tolerance;
+    wits_move_desc move;
+    wits_ai_task_desc task;
+} move_to_options;
+
+typedef struct move_to_memory {
+    wits_request task;
+    wits_entity entity;
+    wits_vec3 point;
+} move_to_memory;
+
+// A timer stands in for a tick, so that the many moves that observe nothing can sleep.
+static wits_status note_goal(const wits_call* call, const wits_move_desc* move, wits_status status)
+{
+    move_to_memory* memory = call->memory;
+    memory->entity = move->entity;
+    memory->point = move->point;
+    if (((const move_to_options*)call->options)->observe_key) {
+        wits_call_set_timer(call, WITSI_NEXT_STEP);
+    }
+    return status;
+}
+
+static wits_status start_move_to(const wits_call* call)
+{
+    const move_to_options* options = call->options;
+    wits_move_desc move = options->move;
+    if (!witsi_aim_at_key(call, options->key, &move)) {
+        return WITS_BAD_CONTEXT;
+    }
+    wits_ai_task_desc desc = options->task;
+    desc.struct_size = sizeof desc;
+    return note_goal(call, &move, witsi_start_node_move(call, move, &desc, &((move_to_memory*)call->memory)->task));
+}
+
+static wits_status follow_observed_key(const wits_call* call)
+{
+    const move_to_options* options = call->options;
+    const move_to_memory* memory = call->memory;
+    wits_move_desc move = options->move;
+    if (!witsi_aim_at_key(call, options->key, &move)) {
+        return WITS_BAD_CONTEXT;
+    }
+    wits_ai_task_answer answer;
+    if ((move.entity.id == memory->entity.id && witsi_distance(move.point, memory->point) <= options->key_tolerance) ||
+        wits_move_task_redirect(call->world, call->agent, memory->task, &move, &answer) != WITS_OK) {
+        wits_call_set_timer(call, WITSI_NEXT_STEP);
+        return WITS_RUNNING;
+    }
+    return note_goal(call, &move, status_of_ai_task(&answer));
+}
+
+static void describe_move_to(const wits_call* call, char* text, uint32_t size)
+{
+    wits_move_info info;
+    uint32_t state = wits_ai_task_state(call->world, call->agent, ((const move_to_memory*)call->memory)->task);
+    if (state == WITS_AI_TASK_ACTIVE && wits_move_get(call->world, call->agent, &info, sizeof info) == WITS_OK) {
+        witsi_format(text, size, "%s, %.2f m left", wits_mover_state_name(info.state), info.remaining_length);
+    } else {
+        witsi_format(text, size, "%s", wits_ai_task_state_name(state));
+    }
+}
+
+static wits_result register_move_task(wits_world* world, const char* name, const char* help, bool finds_path)
+{
+    witsi_option_list list = {
+        {
+            {WITS_OPTION(move_to_options, key, KEY), .flags = WITS_OPTION_REQUIRED, .accepts = WITS_TYPES_PLACE,
+             .help = "The entity or point to go to."},
+            {WITS_OPTION(move_to_options, observe_key, BOOL), .help = "Change course when the key changes."},
+            {WITS_OPTION(move_to_options, key_tolerance, FLOAT), .flags = WITS_OPTION_NOT_NEGATIVE, .initial = 0.05,
+             .unit = "m", .help = "How far an observed point may move without a change of course."},
+        },
+        3,
+    };
+    witsi_option_list_borrow(&list, world, "move", offsetof(move_to_options, move), "");
+    witsi_option_list_borrow(&list, world, "ai_task_request", offsetof(move_to_options, task), "lock_logic");
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (strcmp(list.items[i].name, "use_pathfinding") == 0) {
+            list.items[i].initial = finds_path;
+        }
+    }
+    wits_type_desc type = {.struct_size = sizeof type,
+                           .name = name,
+                           .help = help,
+                           .options = list.items,
+                           .option_count = list.count,
+                           .options_size = sizeof(move_to_options),
+                           .memory_size = sizeof(move_to_memory)};
+    wits_task_callbacks callbacks = {.struct_size = sizeof callbacks,
+                                     .start = start_move_to,
+                                     .timer = follow_observed_key,
+                                     .describe = describe_move_to};
+    return wits_register_task(world, &type, &callbacks);
+}
+
+typedef struct run_ai_task_options {
+    const wits_item* name;
+    wits_names resources;
+    wits_ai_task_desc task;
+} run_ai_task_options;
+
+static wits_status start_named_ai_task(const wits_call* call)
+{
+    const run_ai_task_options* options = call->options;
+    wits_ai_task_desc desc = options->task;
+    desc.struct_size = sizeof desc;
+    desc.resources = options->resources;
+    wits_ai_task_answer answer = {0};
+    wits_result started =
+        wits_ai_task_start(call->world, call->agent, wits_name_of(wits_item_type(options->name)->name),
+                           wits_item_options(options->name), &desc, &answer);
+    return await_ai_task(call, started, &answer);
+}
+
+static wits_result register_run_ai_task(wits_world* world)
+{
+    witsi_option_list list = {
+        {
+            {WITS_OPTION(run_ai_task_options, name, ITEM), .flags = WITS_OPTION_REQUIRED, .accepts = WITS_SORT_AI_TASK,
+             .help = "The AI task, with its own options."},
+            {WITS_OPTION(run_ai_task_options, resources, NAMES), .help = "What it requires beside those of its type."},
+        },
+        2,
+    };
+    witsi_option_list_borrow(&list, world, "ai_task_request", offsetof(run_ai_task_options, task),
+                             "lock_logic|continuous");
+    wits_type_desc type = {.struct_size = sizeof type,
+                           .name = "run_ai_task",
+                           .help = "Runs one of the host's AI tasks, and ends with its outcome.",
+                           .options = list.items,
+                           .option_count = list.count,
+                           .options_size = sizeof(run_ai_task_options)};
+    wits_task_callbacks callbacks = {.struct_size = sizeof callbacks, .start = start_named_ai_task};
+    return wits_register_task(world, &type, &callbacks);
+}
+
+wits_result witsi_register_movement_nodes(wits_world* world)
+{
+    WITSI_TRY(register_move_task(world, "move_to", "Walks to a key's entity or point.", true));
+    WITSI_TRY(register_move_task(world, "move_directly_toward", "Walks straight at a key's entity or point.", false));
+    WITSI_TRY(register_run_ai_task(world));
+    WITSI_TRY(witsi_register_route_task(world));
+    WITSI_TRY(witsi_register_focus_nodes(world));
+    return witsi_register_move_conditions(world);
+}
