@@ -1,0 +1,88 @@
+// Claims: the points that agents have taken for themselves.
+#include "query/queries.h"
+
+void witsi_claim_set(witsi_queries* queries, witsi_held_claim claim)
+{
+    uint32_t slot = witsi_slot(claim.holder);
+    witsi_querier* querier = witsi_querier_at(queries, slot);
+    if (querier->claim == 0) {
+        querier->claim = ++queries->claims.count;
+        witsi_roster_put(queries->entities, queries->claimants, slot, true);
+    }
+    queries->claims.items[querier->claim - 1] = claim;
+    queries->claims_version++;
+}
+
+void witsi_claim_release(witsi_queries* queries, uint32_t slot)
+{
+    witsi_querier* querier = witsi_querier_at(queries, slot);
+    if (querier->claim == 0) {
+        return;
+    }
+    witsi_held_claim last = queries->claims.items[--queries->claims.count];
+    queries->claims.items[querier->claim - 1] = last;
+    witsi_querier_at(queries, witsi_slot(last.holder))->claim = querier->claim;
+    querier->claim = 0;
+    witsi_roster_put(queries->entities, queries->claimants, slot, false);
+    queries->claims_version++;
+}
+
+const witsi_held_claim* witsi_claim_of(const witsi_queries* queries, wits_entity agent)
+{
+    uint32_t place =
+        witsi_body_present(queries->entities, agent) ? witsi_querier_at(queries, witsi_slot(agent))->claim : 0;
+    return place > 0 ? &queries->claims.items[place - 1] : NULL;
+}
+
+typedef struct claim_window {
+    float min_x, min_z, max_x, max_z;
+} claim_window;
+
+static void widen_window(claim_window* window, wits_vec3 point)
+{
+    *window = (claim_window){witsi_min(window->min_x, point.x), witsi_min(window->min_z, point.z),
+                             witsi_max(window->max_x, point.x), witsi_max(window->max_z, point.z)};
+}
+
+bool witsi_search_note_claims(const witsi_queries* queries, witsi_search* search)
+{
+    if (search->run->claim_radius <= 0 || search->rivals_version == queries->claims_version) {
+        return true;
+    }
+    search->rivals_version = queries->claims_version;
+    // An item can still move towards its centre, and a little sideways for each projection.
+    claim_window window = {FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX};
+    for (uint32_t i = 0; i < search->items.count; i++) {
+        widen_window(&window, search->items.items[i].position);
+    }
+    for (uint32_t i = 0; i < search->origins.count; i++) {
+        widen_window(&window, search->origins.items[i].spot.position);
+    }
+    float drift = WITSI_PROJECT_REACH * (float)(search->option->test_count + 2);
+
+    uint32_t count = 0;
+    bool changed = false;
+    for (uint32_t i = 0; i < queries->claims.count; i++) {
+        const witsi_held_claim* held = &queries->claims.items[i];
+        witsi_claim claim = held->claim;
+        float reach = claim.radius + drift;
+        if (claim.point.x < window.min_x - reach || claim.point.x > window.max_x + reach ||
+            claim.point.z < window.min_z - reach || claim.point.z > window.max_z + reach ||
+            held->holder.id == search->run->querier.id || !witsi_body_of(queries->entities, held->holder)) {
+            continue;
+        }
+        if (!WITSI_RESERVE(&queries->base->memory, search->rivals, count + 1)) {
+            return false;
+        }
+        witsi_claim* rival = &search->rivals.items[count];
+        changed = changed || count >= search->rivals.count || rival->radius != claim.radius ||
+                  !witsi_is_zero(witsi_sub(rival->point, claim.point));
+        *rival = claim;
+        count++;
+    }
+    if (changed || count != search->rivals.count) {
+        search->rivals.count = count;
+        witsi_search_restart(search);
+    }
+    return true;
+}

@@ -1,0 +1,217 @@
+// The start of a search: resolving its contexts, and generating an option's items.
+#include "query/params.h"
+#include "query/search.h"
+
+bool witsi_search_attach(witsi_search* search, witsi_run* run)
+{
+    search->run = run;
+    search->query = run->definition->compiled;
+    search->generated = false;
+    search->worker = 0;
+    search->capture.options = NULL;
+    if (!WITSI_RESERVE(&witsi_search_base(search)->memory, search->bound, search->query->bound_size)) {
+        return false;
+    }
+    witsi_params_apply(search->query, run->params.items, search->bound.items);
+    return true;
+}
+
+static wits_vec3 facing_or_ahead(wits_vec3 direction)
+{
+    wits_vec3 facing = witsi_normalize(direction);
+    return witsi_is_zero(facing) || !witsi_is_finite(facing) ? (wits_vec3){0, 0, 1} : facing;
+}
+
+static bool add_origin(witsi_search* search, wits_spot spot, uint32_t source)
+{
+    witsi_origin* origin = WITSI_PUSH(&witsi_search_base(search)->memory, search->origins);
+    if (origin) {
+        *origin = (witsi_origin){spot, source};
+    }
+    return origin != NULL;
+}
+
+static bool add_candidate(witsi_search* search, wits_vec3 position, uint32_t origin)
+{
+    witsi_candidate* item = WITSI_PUSH(&witsi_search_base(search)->memory, search->items);
+    if (item) {
+        *item = (witsi_candidate){.position = position, .origin = origin};
+    }
+    return item != NULL;
+}
+
+bool wits_query_yield(const wits_query_call* call, const wits_spot* spot)
+{
+    witsi_query_frame* frame = call ? call->frame : NULL;
+    if (!frame || !spot || frame->yields == WITSI_YIELDS_NOTHING) {
+        return false;
+    }
+    witsi_search* search = frame->search;
+    if (frame->room == 0) {
+        frame->overflowed = true;
+        return false;
+    }
+    frame->room--;
+    if (!witsi_is_finite(spot->position)) {
+        return true;
+    }
+    if (frame->yields == WITSI_YIELDS_POINTS) {
+        return add_candidate(search, spot->position, search->origins.count - 1);
+    }
+    wits_spot whole = {spot->position, facing_or_ahead(spot->facing), spot->entity};
+    if (frame->yields == WITSI_YIELDS_ENTITIES) {
+        return add_origin(search, whole, frame->source) &&
+               add_candidate(search, spot->position, search->origins.count - 1);
+    }
+    wits_spot* added = WITSI_PUSH(&witsi_search_base(search)->memory, search->spots);
+    if (added) {
+        *added = whole;
+    }
+    return added != NULL;
+}
+
+static witsi_query_frame open_yielding(witsi_search* search)
+{
+    return (witsi_query_frame){.search = search, .room = (uint32_t)witsi_search_base(search)->settings.max_items};
+}
+
+static void warn_of_overflow(const witsi_query_frame* frame, const wits_item* item)
+{
+    witsi_base* base = witsi_search_base(frame->search);
+    const witsi_run* run = frame->search->run;
+    if (frame->overflowed) {
+        witsi_warn(base, run->querier, "query \"%s\": %s stopped at max_items (%d)", witsi_text(base, run->name),
+                   item->type->desc.name, (int)base->settings.max_items);
+    }
+}
+
+bool witsi_search_resolve(witsi_search* search)
+{
+    witsi_memory* memory = &witsi_search_base(search)->memory;
+    const witsi_query* query = search->query;
+    search->spots.count = search->contexts.count = 0;
+    if (!WITSI_RESERVE(memory, search->contexts, query->context_count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < query->context_count; i++) {
+        const witsi_use* use = &query->contexts[i];
+        const wits_context_callbacks* callbacks = use->item->type->callbacks;
+        uint32_t first = search->spots.count;
+        if (callbacks && callbacks->resolve) {
+            witsi_query_frame frame = open_yielding(search);
+            frame.yields = WITSI_YIELDS_SPOTS;
+            wits_query_call call = witsi_query_call(&frame, use);
+            callbacks->resolve(&call);
+            warn_of_overflow(&frame, use->item);
+        }
+        search->contexts.items[search->contexts.count++] = (witsi_span){first, search->spots.count - first};
+    }
+    return !memory->failed;
+}
+
+uint32_t witsi_search_empty_context(const witsi_search* search)
+{
+    for (uint32_t i = 0; i < search->option->need_count; i++) {
+        if (witsi_context_size(search, search->option->needs[i]) == 0) {
+            return search->option->needs[i];
+        }
+    }
+    return WITSI_NO_CONTEXT;
+}
+
+static void generate_source(witsi_query_frame* frame, const witsi_source* source)
+{
+    witsi_search* search = frame->search;
+    wits_query_call call = witsi_query_call(frame, &source->use);
+    const wits_spot* around = witsi_context_spots(search, source->around);
+    uint32_t count = witsi_context_size(search, source->around);
+    if (source->callbacks->yields_entities) {
+        frame->yields = WITSI_YIELDS_ENTITIES;
+        source->callbacks->generate(&call, around, count);
+        return;
+    }
+    frame->yields = WITSI_YIELDS_POINTS;
+    for (uint32_t i = 0; i < count && !frame->overflowed; i++) {
+        wits_spot centre = around[i];
+        if (source->direction.from != WITSI_NO_CONTEXT) {
+            const wits_spot* from = witsi_context_spots(search, source->direction.from);
+            centre.facing = from->facing;
+            if (source->direction.to != WITSI_NO_CONTEXT) {
+                wits_vec3 to = witsi_context_spots(search, source->direction.to)->position;
+                centre.facing = facing_or_ahead(witsi_sub(to, from->position));
+            }
+        }
+        if (add_origin(search, centre, frame->source)) {
+            source->callbacks->generate(&call, &centre, 1);
+        }
+    }
+}
+
+// An entity is kept only while the generator still yields it. A point joins the items as it is.
+static bool find_held_item(witsi_search* search)
+{
+    const witsi_run* run = search->run;
+    if (!search->option->yields_entities) {
+        search->held = search->items.count;
+        return add_candidate(search, run->held_position, search->items.items[0].origin);
+    }
+    for (uint32_t i = 0; i < search->items.count && search->held == WITS_QUERY_NONE; i++) {
+        wits_spot spot = witsi_item_spot(search, i);
+        if (run->held_entity.id != 0 ? spot.entity.id == run->held_entity.id
+                                     : witsi_distance(spot.position, run->held_position) <= 0.001f) {
+            search->held = i;
+        }
+    }
+    return true;
+}
+
+bool witsi_search_generate(witsi_search* search)
+{
+    witsi_memory* memory = &witsi_search_base(search)->memory;
+    const witsi_query_option* option = &search->query->options[search->run->option];
+    search->option = option;
+    search->origins.count = search->items.count = 0;
+    search->step = search->cursor = search->examined = 0;
+    search->held = WITS_QUERY_NONE;
+    if (witsi_search_empty_context(search) == WITSI_NO_CONTEXT) {
+        witsi_query_frame frame = open_yielding(search);
+        for (; frame.source < option->source_count && !frame.overflowed; frame.source++) {
+            generate_source(&frame, &option->sources[frame.source]);
+        }
+        warn_of_overflow(&frame, option->generator);
+    }
+    if (search->run->holds && search->items.count > 0 && !find_held_item(search)) {
+        return false;
+    }
+    search->spent += (int64_t)search->items.count * WITSI_COST_GENERATE;
+
+    size_t cells = (size_t)search->items.count * option->test_count;
+    if (memory->failed || !WITSI_RESERVE(memory, search->raws, cells)) {
+        return false;
+    }
+    search->raws.count = (uint32_t)cells;
+    if (cells > 0) {
+        memset(search->raws.items, 0, cells * sizeof(float));
+    }
+    search->generated = witsi_search_plan(search);
+    return search->generated;
+}
+
+void witsi_search_free(witsi_memory* memory, witsi_search* search)
+{
+    WITSI_FREE(memory, search->spots);
+    WITSI_FREE(memory, search->contexts);
+    WITSI_FREE(memory, search->origins);
+    WITSI_FREE(memory, search->items);
+    WITSI_FREE(memory, search->raws);
+    WITSI_FREE(memory, search->bound);
+    WITSI_FREE(memory, search->plan.steps);
+    WITSI_FREE(memory, search->plan.scorers);
+    WITSI_FREE(memory, search->rivals);
+    WITSI_FREE(memory, search->near);
+    WITSI_FREE(memory, search->targets);
+    WITSI_FREE(memory, search->heap);
+    WITSI_FREE(memory, search->chosen);
+    witsi_arena_free(memory, &search->capture.arena);
+    witsi_release(memory, search, sizeof *search);
+}

@@ -1,0 +1,337 @@
+// The stock generators.
+#include "query/run.h"
+#include "query/stock.h"
+
+// How many whole steps fit. A float such as 0.1 is a little off the number that was written, so allow for that too.
+static int64_t whole_steps(double length, double step)
+{
+    double steps = floor(length / step * (1 + 2 * (double)FLT_EPSILON) + 0.000001);
+    return steps < 1e15 ? (int64_t)steps : (int64_t)1e15;
+}
+
+static bool yield_offset(const wits_query_call* call, const wits_spot* centre, wits_vec3 offset)
+{
+    return wits_query_yield(call, &(wits_spot){.position = witsi_add(centre->position, offset)});
+}
+
+// The horizontal unit vector at an angle from the centre's facing.
+static wits_vec3 heading(const wits_spot* centre, double degrees)
+{
+    wits_vec3 ahead = witsi_normalize(witsi_horizontal(centre->facing));
+    return witsi_turn(witsi_is_zero(ahead) ? (wits_vec3){0, 0, 1} : ahead, (float)degrees);
+}
+
+static void generate_grid(const wits_query_call* call, const wits_spot* centre, uint32_t count)
+{
+    (void)count;
+    const witsi_grid_options* grid = call->options;
+    int64_t k = whole_steps(grid->half_size, grid->spacing);
+    for (int64_t i = -k; i <= k; i++) {
+        for (int64_t j = -k; j <= k; j++) {
+            if (!yield_offset(call, centre, (wits_vec3){(float)i * grid->spacing, 0, (float)j * grid->spacing})) {
+                return;
+            }
+        }
+    }
+}
+
+typedef struct ring_options {
+    float radius, inner_radius, outer_radius, arc_angle, spacing;
+    int32_t count, rings, points_per_ring;
+    wits_bool spiral;
+    wits_bool by_spacing;
+} ring_options;
+
+// `twist` turns the ring by that fraction of the angle between its points.
+static bool yield_ring(const wits_query_call* call, const wits_spot* centre, float radius, int64_t count, double twist)
+{
+    const ring_options* options = call->options;
+    double arc = options->arc_angle;
+    bool full = arc >= 360;
+    if (options->by_spacing) {
+        count = whole_steps(radius * arc * (WITSI_PI / 180), options->spacing);
+        count = (count > 1 ? count : 1) + !full;
+    }
+    double between = full ? 360 / (double)count : count > 1 ? arc / (double)(count - 1) : 0;
+    double first = full || count == 1 ? 0 : -arc / 2;
+    for (int64_t k = 0; k < count; k++) {
+        if (!yield_offset(call, centre, witsi_scale(heading(centre, first + between * ((double)k + twist)), radius))) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void generate_circle(const wits_query_call* call, const wits_spot* centre, uint32_t count)
+{
+    (void)count;
+    const ring_options* circle = call->options;
+    yield_ring(call, centre, circle->radius, circle->count, 0);
+}
+
+static void generate_donut(const wits_query_call* call, const wits_spot* centre, uint32_t count)
+{
+    (void)count;
+    const ring_options* donut = call->options;
+    for (int32_t ring = 0; ring < donut->rings; ring++) {
+        double outwards = donut->rings > 1 ? (double)ring / (donut->rings - 1) : 0;
+        float radius = (float)(donut->inner_radius + ((double)donut->outer_radius - donut->inner_radius) * outwards);
+        if (!yield_ring(call, centre, radius, donut->points_per_ring,
+                        donut->spiral ? (double)ring / donut->rings : 0)) {
+            return;
+        }
+    }
+}
+
+static void check_ring(wits_reader* reader, const wits_item* item, void* options)
+{
+    ((ring_options*)options)->by_spacing = wits_item_given(item, "spacing");
+    if (wits_item_given(item, "spacing") &&
+        (wits_item_given(item, "count") || wits_item_given(item, "points_per_ring"))) {
+        witsi_read_error(reader, item->place, "give either a number of points or their \"spacing\", not both");
+    }
+}
+
+typedef struct cone_options {
+    float angle, angle_step, range, spacing;
+    wits_bool include_origin;
+} cone_options;
+
+static void generate_cone(const wits_query_call* call, const wits_spot* centre, uint32_t count)
+{
+    (void)count;
+    const cone_options* cone = call->options;
+    if (cone->include_origin && !yield_offset(call, centre, (wits_vec3){0, 0, 0})) {
+        return;
+    }
+    int64_t last_ray = whole_steps(cone->angle, cone->angle_step);
+    int64_t points = whole_steps(cone->range, cone->spacing);
+    for (int64_t ray = 0; ray <= last_ray && points > 0; ray++) {
+        wits_vec3 along = heading(centre, (double)ray * cone->angle_step - cone->angle / 2);
+        for (int64_t k = 1; k <= points; k++) {
+            if (!yield_offset(call, centre, witsi_scale(along, (float)k * cone->spacing))) {
+                return;
+            }
+        }
+    }
+}
+
+static void generate_context_points(const wits_query_call* call, const wits_spot* centre, uint32_t count)
+{
+    (void)count;
+    wits_query_yield(call, centre);
+}
+
+typedef struct entities_options {
+    wits_name kind;
+    float radius;
+    wits_bool limit_radius, include_querier, live;
+} entities_options;
+
+// Leaves in search->near, in entity order and perhaps repeated, all that the querier could take to be in range.
+static bool gather_entities(const wits_query_call* call, const wits_spot* around, uint32_t count)
+{
+    const entities_options* options = call->options;
+    witsi_search* search = ((witsi_query_frame*)call->frame)->search;
+    witsi_entities* entities = search->entities;
+    witsi_memory* memory = &entities->base->memory;
+    witsi_entity_list* near = &search->near;
+    near->count = search->targets.count = 0;
+    if (!options->limit_radius) {
+        if (!WITSI_RESERVE(memory, *near, entities->live_count)) {
+            return false;
+        }
+        near->count = wits_entity_list(call->world, near->items, near->capacity);
+        return true;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        witsi_entities_near(entities, around[i].position, options->radius, near);
+    }
+    const witsi_body* querier = witsi_body_of(entities, call->querier);
+    if (querier && querier->use_known_positions) {
+        witsi_list_targets(call, WITS_SENSE_ANY, WITS_ANY_ATTITUDE, true);
+    }
+    uint32_t total = near->count + search->targets.count;
+    if (!WITSI_RESERVE(memory, *near, total) || !WITSI_RESERVE(memory, search->heap, total) ||
+        !WITSI_RESERVE(memory, search->chosen, total)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < total; i++) {
+        search->heap.items[i].key =
+            (i < near->count ? near->items[i] : search->targets.items[i - near->count].entity).id;
+    }
+    witsi_sort(search->heap.items, search->chosen.items, total);
+    for (near->count = 0; near->count < total; near->count++) {
+        near->items[near->count].id = search->heap.items[near->count].key;
+    }
+    return true;
+}
+
+static void generate_entities(const wits_query_call* call, const wits_spot* around, uint32_t count)
+{
+    const entities_options* options = call->options;
+    const witsi_entity_list* near = &((witsi_query_frame*)call->frame)->search->near;
+    if (!gather_entities(call, around, count)) {
+        return;
+    }
+    for (uint32_t i = 0; i < near->count; i++) {
+        wits_entity entity = near->items[i];
+        wits_vec3 position;
+        if ((i > 0 && entity.id == near->items[i - 1].id) ||
+            (entity.id == call->querier.id && !options->include_querier) ||
+            !wits_entity_is_kind(call->world, entity, options->kind) ||
+            !wits_locate(call->world, call->querier, entity, options->live, &position)) {
+            continue;
+        }
+        bool in_range = !options->limit_radius;
+        for (uint32_t k = 0; k < count && !in_range; k++) {
+            in_range = witsi_distance_squared(position, around[k].position) <= options->radius * options->radius;
+        }
+        if (in_range && !witsi_yield_entity(call, entity, position)) {
+            return;
+        }
+    }
+}
+
+static void generate_perceived(const wits_query_call* call, const wits_spot* around, uint32_t count)
+{
+    (void)around;
+    (void)count;
+    witsi_yield_perceived(call);
+}
+
+#define GENERATOR_LENGTH(owner, field, value, limit, text)                                                             \
+    {                                                                                                                  \
+        WITS_OPTION(owner, field, FLOAT), .initial = (value), .flags = WITS_OPTION_##limit, .unit = "m", .help = text  \
+    }
+
+// `grid` takes the first two.
+static const wits_option grid_table[] = {
+    GENERATOR_LENGTH(witsi_grid_options, half_size, 5, NOT_NEGATIVE, "From the centre to each side."),
+    GENERATOR_LENGTH(witsi_grid_options, spacing, 1, POSITIVE, "Between neighbouring points."),
+    GENERATOR_LENGTH(witsi_grid_options, max_path_length, 0, NOT_NEGATIVE, "The longest path allowed. Zero is any."),
+    {WITS_OPTION(witsi_grid_options, to_context, BOOL), .help = "Seeks paths to the centre instead of from it."},
+    {WITS_OPTION(witsi_grid_options, nav_filter, NAME), .help = "For those paths. By default the mover's."},
+};
+
+#define GENERATOR_ARC_OPTIONS                                                                                          \
+    {WITS_OPTION(ring_options, arc_angle, FLOAT), .initial = 360, .max = 360, .unit = "deg",                           \
+     .help = "How much of the circle is used, centred on `direction`."},                                               \
+        GENERATOR_LENGTH(ring_options, spacing, 1, POSITIVE, "If given, sets the number of points by their distance.")
+
+static const wits_option circle_table[] = {
+    GENERATOR_LENGTH(ring_options, radius, 10, NOT_NEGATIVE, "From the centre to each point."),
+    {WITS_OPTION(ring_options, count, INT), .initial = 8, .flags = WITS_OPTION_POSITIVE, .help = "How many points."},
+    GENERATOR_ARC_OPTIONS,
+};
+
+static const wits_option donut_table[] = {
+    GENERATOR_LENGTH(ring_options, inner_radius, 3, NOT_NEGATIVE, "Of the first ring."),
+    GENERATOR_LENGTH(ring_options, outer_radius, 10, NOT_NEGATIVE, "Of the last ring."),
+    {WITS_OPTION(ring_options, rings, INT), .initial = 3, .flags = WITS_OPTION_POSITIVE, .help = "How many rings."},
+    {WITS_OPTION(ring_options, points_per_ring, INT), .initial = 8, .flags = WITS_OPTION_POSITIVE,
+     .help = "How many points on each."},
+    GENERATOR_ARC_OPTIONS,
+    {WITS_OPTION(ring_options, spiral, BOOL), .help = "Turns each ring a little further than the one inside it."},
+};
+
+static const wits_option cone_table[] = {
+    {WITS_OPTION(cone_options, angle, FLOAT), .initial = 90, .max = 360, .unit = "deg", .help = "From edge to edge."},
+    {WITS_OPTION(cone_options, angle_step, FLOAT), .initial = 10, .flags = WITS_OPTION_POSITIVE, .unit = "deg",
+     .help = "Between neighbouring rays."},
+    GENERATOR_LENGTH(cone_options, range, 10, NOT_NEGATIVE, "The length of each ray."),
+    GENERATOR_LENGTH(cone_options, spacing, 1, POSITIVE, "Between the points of a ray."),
+    {WITS_OPTION(cone_options, include_origin, BOOL), .help = "Makes the centre the first item."},
+};
+
+static const wits_option entities_table[] = {
+    {WITS_OPTION(entities_options, kind, NAME), .help = "Only entities of this kind."},
+    GENERATOR_LENGTH(entities_options, radius, 5, NOT_NEGATIVE, "How far from `around` they may be."),
+    {WITS_OPTION(entities_options, limit_radius, BOOL), .initial = 1, .help = "When off, they may be anywhere."},
+    {WITS_OPTION(entities_options, include_querier, BOOL), .help = "Lets the querier be an item."},
+    {WITS_OPTION(entities_options, live, BOOL),
+     .help = "Takes real positions even if the querier has `use_known_positions`."},
+};
+
+static const wits_option context_points_table[] = {
+    {WITS_OPTION(witsi_context_points_options, context, ITEM), .accepts = WITS_SORT_CONTEXT,
+     .help = "Whose positions to yield. By default `around`."},
+};
+
+static const wits_option composite_table[] = {
+    {WITS_OPTION(witsi_composite_options, generators, ITEMS), .accepts = WITS_SORT_GENERATOR,
+     .flags = WITS_OPTION_REQUIRED, .help = "They also get those shared options that only the composite gives."},
+};
+
+typedef struct stock_generator {
+    wits_type_desc type;
+    void (*generate)(const wits_query_call* call, const wits_spot* around, uint32_t count);
+    bool yields_entities;
+    uint32_t kind;
+} stock_generator;
+
+static const stock_generator stock_generators[] = {
+    {{.name = "grid",
+      .help = "A square of points, aligned with the world.",
+      .options = grid_table,
+      .option_count = 2,
+      .options_size = sizeof(witsi_grid_options)},
+     .generate = generate_grid},
+    {{.name = "pathing_grid",
+      .help = "The points of a grid that can be walked to.",
+      WITS_OPTIONS(witsi_grid_options, grid_table)},
+     .generate = generate_grid,
+     .kind = WITSI_GENERATOR_PATHING_GRID},
+    {{.name = "circle",
+      .help = "Points on a circle or an arc.",
+      WITS_OPTIONS(ring_options, circle_table),
+      .check = check_ring},
+     .generate = generate_circle},
+    {{.name = "donut",
+      .help = "Points on several circles.",
+      WITS_OPTIONS(ring_options, donut_table),
+      .check = check_ring},
+     .generate = generate_donut},
+    {{.name = "cone", .help = "Points along a fan of rays.", WITS_OPTIONS(cone_options, cone_table)},
+     .generate = generate_cone},
+    {{.name = "entities", .help = "The entities nearby.", WITS_OPTIONS(entities_options, entities_table)},
+     .generate = generate_entities,
+     .yields_entities = true},
+    {{.name = "perceived",
+      .help = "The querier's targets, at their last known positions.",
+      WITS_OPTIONS(witsi_perceived_options, witsi_perceived_table)},
+     .generate = generate_perceived,
+     .yields_entities = true},
+    {{.name = "context_points",
+      .help = "A context's own positions, as points.",
+      WITS_OPTIONS(witsi_context_points_options, context_points_table)},
+     .generate = generate_context_points,
+     .kind = WITSI_GENERATOR_CONTEXT_POINTS},
+    // The compiler puts a composite's generators in its place.
+    {{.name = "composite",
+      .help = "The items of several generators.",
+      WITS_OPTIONS(witsi_composite_options, composite_table)},
+     .kind = WITSI_GENERATOR_COMPOSITE},
+};
+
+wits_result witsi_generators_install(witsi_base* base)
+{
+    for (uint32_t i = 0; i < WITS_COUNT(stock_generators); i++) {
+        const stock_generator* stock = &stock_generators[i];
+        wits_generator_callbacks callbacks = {sizeof callbacks, stock->yields_entities, stock->generate};
+        wits_type_desc type = stock->type;
+        type.user = (void*)stock;
+        WITSI_TRY(witsi_types_add_stock(base, WITS_SORT_GENERATOR, &type, &callbacks, sizeof callbacks));
+    }
+    return WITS_OK;
+}
+
+uint32_t witsi_generator_kind(const wits_item* generator)
+{
+    for (uint32_t i = 0; i < WITS_COUNT(stock_generators); i++) {
+        if (generator->type->desc.user == &stock_generators[i]) {
+            return stock_generators[i].kind;
+        }
+    }
+    return WITSI_GENERATOR_PLAIN;
+}

@@ -1,0 +1,133 @@
+// The query part's state: unfinished runs, claims, and the captures of watched agents.
+#pragma once
+#include "base/sketch.h"
+#include "blackboard/blackboards.h"
+#include "query/search.h"
+
+#define WITSI_MAX_WORKING_RUNS 64u
+
+// The purpose of the callbacks that requests name.
+#define WITSI_QUERY_CALLBACK "query"
+
+typedef struct witsi_query_history {
+    witsi_capture captures[WITS_QUERY_HISTORY];
+    uint64_t count; // Of all there have been.
+} witsi_query_history;
+
+typedef struct witsi_querier {
+    witsi_run *oldest, *newest; // Its runs that have not reported.
+    witsi_query_history* history;
+    uint32_t claim; // Its place among the claims, plus one.
+} witsi_querier;
+
+typedef struct witsi_held_claim {
+    witsi_claim claim;
+    wits_entity holder;
+    wits_request request;
+} witsi_held_claim;
+
+typedef struct witsi_run_entry {
+    wits_request id;
+    witsi_run* run; // Null once it has reported.
+} witsi_run_entry;
+
+typedef WITSI_ARRAY(wits_query_item) witsi_query_results;
+
+typedef struct witsi_queries {
+    witsi_base* base;
+    witsi_entities* entities;
+    witsi_blackboards* blackboards;
+    witsi_table* queriers;
+    // Gives an agent's default `nav_filter`, which movement keeps.
+    wits_name (*nav_filter_of)(wits_world* world, wits_entity agent);
+
+    WITSI_ARRAY(witsi_run_entry) runs; // By id.
+    uint32_t run_count;                // Of those that have not reported.
+    uint32_t next_waiting;             // No entry before it is waiting.
+    // In the order of their next turns. One that has ended stays until the next query phase.
+    witsi_run* working[WITSI_MAX_WORKING_RUNS];
+    uint32_t working_count;
+    WITSI_ARRAY(witsi_run*) ended; // In order of completion. It has room for every run, so that ending cannot fail.
+    witsi_query_results results;   // Of the runs that this phase has completed.
+    witsi_query_results immediate; // Of wits_query_run_now.
+    uint32_t immediate_depth;
+    bool busy; // Contexts, generators or tests are running.
+
+    WITSI_ARRAY(witsi_held_claim) claims; // In no order.
+    witsi_roster* claimants;
+    uint64_t claims_version;
+
+    witsi_run* spare_runs;
+    witsi_search* spare_searches;
+} witsi_queries;
+
+static inline witsi_querier* witsi_querier_at(const witsi_queries* queries, uint32_t slot)
+{
+    return witsi_record(queries->queriers, slot);
+}
+
+// runs.c
+
+witsi_queries* witsi_queries_open(witsi_blackboards* blackboards);
+void witsi_queries_close(witsi_queries* queries);
+void witsi_queries_remove(witsi_queries* queries, uint32_t slot);
+void witsi_queries_release(witsi_queries* queries, wits_entity agent, uint64_t token);
+
+// A zeroed run with room to be listed, or null. Either list it or recycle it.
+witsi_run* witsi_run_create(witsi_queries* queries);
+// Its id is above that of every listed run.
+void witsi_run_list(witsi_queries* queries, witsi_run* run);
+void witsi_run_unlist(witsi_queries* queries, witsi_run* run);
+void witsi_run_recycle(witsi_queries* queries, witsi_run* run);
+witsi_run* witsi_run_find(const witsi_queries* queries, wits_request id);
+// Gives the run a search, and takes it back.
+bool witsi_run_equip(witsi_queries* queries, witsi_run* run);
+void witsi_run_unequip(witsi_queries* queries, witsi_run* run);
+// Queues its report. If it was only waiting to report, it reports this status instead, and gives up what it claimed.
+void witsi_run_end(witsi_queries* queries, witsi_run* run, uint32_t status);
+
+// requests.c
+
+wits_result witsi_query_request(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
+                                wits_request* request);
+wits_result witsi_query_complete(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
+                                 wits_query_result* result);
+// Writes the key, calls the callback and sends the message of each run that has ended.
+void witsi_queries_report(witsi_queries* queries);
+
+// turns.c
+
+void witsi_queries_step(witsi_queries* queries);
+// Does all of a run's work here and now, and returns false if memory runs out.
+bool witsi_run_through(witsi_queries* queries, witsi_run* run);
+// Claims the first item of a run that has one and asked for that. Concluding the run made room.
+void witsi_run_claim(witsi_queries* queries, const witsi_run* run, const witsi_query_results* results);
+
+// claims.c
+
+// Makes room first, with WITSI_RESERVE on `claims`.
+void witsi_claim_set(witsi_queries* queries, witsi_held_claim claim);
+void witsi_claim_release(witsi_queries* queries, uint32_t slot);
+const witsi_held_claim* witsi_claim_of(const witsi_queries* queries, wits_entity agent);
+// Brings a claiming search's rivals up to date, and restarts it if they have changed.
+bool witsi_search_note_claims(const witsi_queries* queries, witsi_search* search);
+
+// capture.c
+
+bool witsi_run_is_captured(const witsi_queries* queries, const witsi_run* run);
+// Records the current option of a search that has picked its result. It spoils the items, and is not charged.
+void witsi_capture_option(witsi_search* search);
+// Adds a run that has ended to its querier's history.
+void witsi_capture_run(witsi_queries* queries, witsi_run* run);
+const wits_captured_run* witsi_captured_run(const witsi_queries* queries, uint32_t slot, uint32_t index);
+void witsi_history_free(witsi_memory* memory, witsi_querier* querier);
+
+// overlay.c
+
+void witsi_queries_sketch(const witsi_queries* queries, uint32_t slot, witsi_sketch* sketch);
+
+// saving.c
+
+void witsi_queries_archive(witsi_queries* queries, witsi_archive* archive);
+// After a restore, cancels the runs whose query is gone or changed.
+void witsi_queries_drop_changed(witsi_queries* queries);

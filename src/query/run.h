@@ -1,0 +1,223 @@
+// A run: its request, and the search that works on it.
+//
+// Each item goes through the steps of a plan. All items take the plan's eager steps. The rest are put off until an
+// item could be the result, or set a bound that scores depend on. Which item is next follows from what the items have
+// been through so far, so a search saves only that, and can start over at no cost when an entity dies or claims change.
+#pragma once
+#include "base/hash.h"
+#include "base/sort.h"
+#include "entity/entities.h"
+#include "query/definition.h"
+#include "wits/perception.h"
+
+// The most items, or values, that one call works on.
+#define WITSI_QUERY_BATCH 64u
+
+// Work units.
+enum { WITSI_COST_GENERATE = 1, WITSI_COST_TRACE = 10, WITSI_COST_PATH = 50 };
+
+// The raw value of an item that a path does not reach, or that a host's test gave no finite number.
+#define WITSI_NO_VALUE INFINITY
+
+// How far projection may move a point along X or Z, with room for rounding.
+#define WITSI_PROJECT_SIDEWAYS 0.5f
+#define WITSI_PROJECT_REACH 0.51f
+
+enum { WITSI_RUN_WAITING, WITSI_RUN_WORKING, WITSI_RUN_ENDED };
+
+typedef struct witsi_run {
+    wits_request id;
+    wits_entity querier;
+    uint64_t owner; // The token whose release cancels it, or zero.
+    uint64_t cause; // Its query_started event.
+    uint64_t seed;
+    wits_name name, key, callback;
+    const witsi_definition* definition; // Not used once it has ended.
+    WITSI_ARRAY(double) params;
+    uint32_t run_mode, max_results;
+    float claim_radius, keep_margin;
+    wits_vec3 held_position; // What `key` held, if `holds`.
+    wits_entity held_entity;
+    bool holds, clear_on_fail, capture;
+
+    uint32_t phase, status;
+    uint32_t option;
+    uint32_t work;
+    uint64_t first_step; // Zero until work on it begins.
+    struct witsi_search* search;
+    uint32_t first_result, result_count;
+    bool linked;                       // It is in its querier's list.
+    struct witsi_run *earlier, *later; // In that list. `later` also chains the spare runs.
+} witsi_run;
+
+// The centre that points were generated about, or an entity item.
+typedef struct witsi_origin {
+    wits_spot spot;
+    uint32_t source;
+} witsi_origin;
+
+typedef struct witsi_candidate {
+    wits_vec3 position;
+    uint32_t origin;
+    uint32_t passed; // How many of the plan's steps. Unless it survives, it failed the next or has died.
+    uint32_t fate;
+} witsi_candidate;
+
+enum { WITSI_STEP_PLACE, WITSI_STEP_UNIQUE, WITSI_STEP_REACH, WITSI_STEP_TEST };
+
+typedef struct witsi_step {
+    uint32_t kind;
+    uint32_t test;
+    uint32_t rank; // Its place in the order that the rules give, which a capture shows.
+    uint64_t cost; // For one item.
+} witsi_step;
+
+// A scoring test, with the bounds of its values.
+typedef struct witsi_scorer {
+    uint32_t test;
+    bool varies;   // Survivors can differ in it.
+    bool seeks[2]; // That bound depends on which items survive.
+    double bounds[2];
+} witsi_scorer;
+
+typedef struct witsi_plan {
+    WITSI_ARRAY(witsi_step) steps;
+    WITSI_ARRAY(witsi_scorer) scorers;
+    uint32_t eager;   // The steps that every item takes.
+    uint32_t keyed;   // The steps after which an item's position and score are known. The rest can only remove it.
+    uint64_t dearest; // The most that a batch of one item costs.
+    // The best survivor follows from one test's raw values, so no bounds are needed.
+    bool ranked;
+    uint32_t ranking_test; // WITS_QUERY_NONE if all survivors tie.
+    bool prefers_low;
+    bool thread_safe;
+} witsi_plan;
+
+typedef struct witsi_claim {
+    wits_vec3 point;
+    float radius;
+} witsi_claim;
+
+typedef struct witsi_span {
+    uint32_t first, count;
+} witsi_span;
+
+// A captured run, or one that is being captured.
+typedef struct witsi_capture {
+    witsi_arena arena;
+    wits_captured_run run;
+    wits_captured_option* options; // With room for all the query's.
+} witsi_capture;
+
+typedef struct witsi_search {
+    witsi_entities* entities;
+    witsi_run* run;
+    const witsi_query* query;
+    const witsi_query_option* option;
+
+    // What a save holds.
+    wits_walker walker;
+    wits_spot querier;
+    WITSI_ARRAY(wits_spot) spots;
+    WITSI_ARRAY(witsi_span) contexts; // The spots of each.
+    bool generated;                   // The current option has its items.
+    WITSI_ARRAY(witsi_origin) origins;
+    WITSI_ARRAY(witsi_candidate) items;
+    WITSI_ARRAY(float) raws; // After `context_score`, for each test in turn.
+    uint32_t held;           // The item that the result key holds, or WITS_QUERY_NONE.
+    uint32_t step, cursor;   // The next eager step, and the next item for it.
+    uint32_t examined;       // The items that took steps which were put off. Batches grow with it.
+
+    // What follows from that.
+    WITSI_ARRAY(uint8_t) bound;
+    witsi_plan plan;
+    WITSI_ARRAY(witsi_claim) rivals; // Other agents' claims near the items.
+    uint64_t rivals_version;
+    uint32_t goal; // Two for each scorer's bounds, then the result.
+    bool goal_begun, finished;
+    WITSI_ARRAY(witsi_ranked) heap;
+    WITSI_ARRAY(witsi_ranked) chosen; // The survivors that make the result, best first. `value` is the item.
+    double best;
+
+    // The current turn.
+    int64_t allowance, spent;
+    uint32_t worker;
+
+    // Scratch for the stock contexts and generators.
+    witsi_entity_list near;
+    WITSI_ARRAY(wits_target) targets;
+
+    witsi_capture capture;
+    struct witsi_search* next_spare;
+} witsi_search;
+
+// What wits_query_call.frame points to.
+typedef struct witsi_query_frame {
+    witsi_search* search;
+    enum { WITSI_YIELDS_NOTHING, WITSI_YIELDS_SPOTS, WITSI_YIELDS_POINTS, WITSI_YIELDS_ENTITIES } yields;
+    uint32_t room;   // For how many more.
+    bool overflowed; // One more than that was offered.
+    uint32_t source;
+    // For a test: the item of each value, and which of that item's values it is.
+    const witsi_test* test;
+    const uint32_t *items, *ordinals;
+} witsi_query_frame;
+
+static inline witsi_base* witsi_search_base(const witsi_search* search)
+{
+    return search->entities->base;
+}
+
+static inline const void* witsi_use_options(const witsi_search* search, const witsi_use* use)
+{
+    return use->options_at == WITSI_UNBOUND ? use->item->options : search->bound.items + use->options_at;
+}
+
+static inline const void* witsi_use_shared(const witsi_search* search, const witsi_use* use)
+{
+    return use->shared_at == WITSI_UNBOUND ? use->item->shared : search->bound.items + use->shared_at;
+}
+
+static inline wits_query_call witsi_query_call(witsi_query_frame* frame, const witsi_use* use)
+{
+    const witsi_search* search = frame->search;
+    return (wits_query_call){.world = witsi_search_base(search)->world,
+                             .querier = search->run->querier,
+                             .options = witsi_use_options(search, use),
+                             .user = use->item->type->desc.user,
+                             .item = use->item,
+                             .frame = frame,
+                             .worker = search->worker};
+}
+
+static inline float* witsi_raws(const witsi_search* search, uint32_t test)
+{
+    return search->raws.items + (size_t)test * search->items.count;
+}
+
+static inline wits_spot witsi_item_spot(const witsi_search* search, uint32_t index)
+{
+    const witsi_candidate* item = &search->items.items[index];
+    if (!search->option->yields_entities) {
+        return (wits_spot){.position = item->position, .facing = {0, 0, 1}};
+    }
+    wits_spot spot = search->origins.items[item->origin].spot;
+    spot.position = item->position;
+    return spot;
+}
+
+static inline uint32_t witsi_context_size(const witsi_search* search, uint32_t context)
+{
+    return context >= WITSI_CONTEXT_ITEM ? 1 : search->contexts.items[context].count;
+}
+
+static inline const wits_spot* witsi_context_spots(const witsi_search* search, uint32_t context)
+{
+    return search->spots.items + search->contexts.items[context].first;
+}
+
+// What a `random` test gives an item. It does not depend on which other items were measured.
+static inline float witsi_item_random(const witsi_search* search, const witsi_test* test, uint32_t item)
+{
+    return witsi_unit_float(witsi_mix(search->run->seed, (uint64_t)(test - search->option->tests) << 32 | item));
+}

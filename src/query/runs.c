@@ -1,0 +1,200 @@
+// Keeping runs: their lists, and the spares that let a step allocate nothing.
+#include "query/queries.h"
+
+witsi_queries* witsi_queries_open(witsi_blackboards* blackboards)
+{
+    witsi_entities* entities = blackboards->entities;
+    witsi_queries* queries = witsi_allocate(&entities->base->memory, sizeof *queries);
+    if (queries) {
+        queries->base = entities->base;
+        queries->entities = entities;
+        queries->blackboards = blackboards;
+        queries->queriers = witsi_entities_add_table(entities, sizeof(witsi_querier));
+        queries->claimants = witsi_entities_add_roster(entities);
+        queries->claims_version = 1;
+    }
+    return queries;
+}
+
+void witsi_queries_close(witsi_queries* queries)
+{
+    if (!queries) {
+        return;
+    }
+    witsi_memory* memory = &queries->base->memory;
+    for (uint32_t slot = 0; slot < queries->entities->slot_count; slot++) {
+        witsi_history_free(memory, witsi_querier_at(queries, slot));
+    }
+    for (uint32_t i = 0; i < queries->runs.count; i++) {
+        if (queries->runs.items[i].run) {
+            witsi_run_recycle(queries, queries->runs.items[i].run);
+        }
+    }
+    while (queries->spare_runs) {
+        witsi_run* run = queries->spare_runs;
+        queries->spare_runs = run->later;
+        WITSI_FREE(memory, run->params);
+        witsi_release(memory, run, sizeof *run);
+    }
+    while (queries->spare_searches) {
+        witsi_search* search = queries->spare_searches;
+        queries->spare_searches = search->next_spare;
+        witsi_search_free(memory, search);
+    }
+    WITSI_FREE(memory, queries->runs);
+    WITSI_FREE(memory, queries->ended);
+    WITSI_FREE(memory, queries->results);
+    WITSI_FREE(memory, queries->immediate);
+    WITSI_FREE(memory, queries->claims);
+    witsi_release(memory, queries, sizeof *queries);
+}
+
+witsi_run* witsi_run_create(witsi_queries* queries)
+{
+    witsi_memory* memory = &queries->base->memory;
+    if (!WITSI_RESERVE(memory, queries->runs, (size_t)queries->runs.count + 1) ||
+        !WITSI_RESERVE(memory, queries->ended, (size_t)queries->ended.count + queries->run_count + 1)) {
+        return NULL;
+    }
+    witsi_run* run = queries->spare_runs;
+    if (!run) {
+        return witsi_allocate(memory, sizeof *run);
+    }
+    queries->spare_runs = run->later;
+    *run = (witsi_run){.params = {run->params.items, 0, run->params.capacity}};
+    return run;
+}
+
+void witsi_run_recycle(witsi_queries* queries, witsi_run* run)
+{
+    witsi_run_unequip(queries, run);
+    run->later = queries->spare_runs;
+    queries->spare_runs = run;
+}
+
+bool witsi_run_equip(witsi_queries* queries, witsi_run* run)
+{
+    witsi_search* search =
+        queries->spare_searches ? queries->spare_searches : witsi_allocate(&queries->base->memory, sizeof *search);
+    if (!search) {
+        return false;
+    }
+    queries->spare_searches = search->next_spare;
+    search->entities = queries->entities;
+    run->search = search;
+    return witsi_search_attach(search, run);
+}
+
+void witsi_run_unequip(witsi_queries* queries, witsi_run* run)
+{
+    if (run->search) {
+        run->search->next_spare = queries->spare_searches;
+        queries->spare_searches = run->search;
+        run->search = NULL;
+    }
+}
+
+void witsi_run_list(witsi_queries* queries, witsi_run* run)
+{
+    queries->runs.items[queries->runs.count++] = (witsi_run_entry){run->id, run};
+    queries->run_count++;
+    if (witsi_body_present(queries->entities, run->querier)) {
+        witsi_querier* querier = witsi_querier_at(queries, witsi_slot(run->querier));
+        run->linked = true;
+        run->earlier = querier->newest;
+        *(querier->newest ? &querier->newest->later : &querier->oldest) = run;
+        querier->newest = run;
+    }
+}
+
+static void unlink_run(witsi_queries* queries, witsi_run* run)
+{
+    if (run->linked) {
+        witsi_querier* querier = witsi_querier_at(queries, witsi_slot(run->querier));
+        *(run->earlier ? &run->earlier->later : &querier->oldest) = run->later;
+        *(run->later ? &run->later->earlier : &querier->newest) = run->earlier;
+        run->linked = false;
+    }
+}
+
+static witsi_run_entry* find_run_entry(const witsi_queries* queries, wits_request id)
+{
+    uint32_t low = 0, high = queries->runs.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (queries->runs.items[middle].id < id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low < queries->runs.count && queries->runs.items[low].id == id ? &queries->runs.items[low] : NULL;
+}
+
+witsi_run* witsi_run_find(const witsi_queries* queries, wits_request id)
+{
+    const witsi_run_entry* entry = find_run_entry(queries, id);
+    return entry ? entry->run : NULL;
+}
+
+void witsi_run_unlist(witsi_queries* queries, witsi_run* run)
+{
+    unlink_run(queries, run);
+    find_run_entry(queries, run->id)->run = NULL;
+    queries->run_count--;
+    if (queries->run_count > queries->runs.count / 2) {
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < queries->runs.count; i++) {
+        if (queries->runs.items[i].run) {
+            queries->runs.items[kept++] = queries->runs.items[i];
+        }
+    }
+    queries->runs.count = kept;
+    queries->next_waiting = 0;
+}
+
+void witsi_run_end(witsi_queries* queries, witsi_run* run, uint32_t status)
+{
+    if (run->phase != WITSI_RUN_ENDED) {
+        run->phase = WITSI_RUN_ENDED;
+        queries->ended.items[queries->ended.count++] = run;
+    } else if (run->status == WITS_QUERY_CANCELLED || run->status == WITS_QUERY_QUERIER_LOST) {
+        return;
+    } else {
+        const witsi_held_claim* claim = witsi_claim_of(queries, run->querier);
+        if (claim && claim->request == run->id) {
+            witsi_claim_release(queries, witsi_slot(run->querier));
+        }
+    }
+    run->status = status;
+    run->result_count = status == WITS_QUERY_SUCCESS ? run->result_count : 0;
+}
+
+void witsi_queries_release(witsi_queries* queries, wits_entity agent, uint64_t token)
+{
+    if (!witsi_body_present(queries->entities, agent)) {
+        return;
+    }
+    uint32_t status = witsi_body_of(queries->entities, agent) ? WITS_QUERY_CANCELLED : WITS_QUERY_QUERIER_LOST;
+    for (witsi_run* run = witsi_querier_at(queries, witsi_slot(agent))->oldest; run; run = run->later) {
+        if (run->owner != 0 && (token == 0 || run->owner == token)) {
+            witsi_run_end(queries, run, status);
+        }
+    }
+    if (token == 0) {
+        witsi_claim_release(queries, witsi_slot(agent));
+    }
+}
+
+void witsi_queries_remove(witsi_queries* queries, uint32_t slot)
+{
+    witsi_querier* querier = witsi_querier_at(queries, slot);
+    while (querier->oldest) {
+        witsi_run_end(queries, querier->oldest, WITS_QUERY_QUERIER_LOST);
+        unlink_run(queries, querier->oldest);
+    }
+    witsi_claim_release(queries, slot);
+    witsi_history_free(&queries->base->memory, querier);
+}

@@ -1,0 +1,384 @@
+// The search: eager steps for all items, then one goal after another.
+//
+// Each goal is the best survivors in some order: first by a raw value, for each bound, and last by score. The items
+// wait in a heap in that order. Whichever is on top takes the steps that were put off, and if it passes them it has
+// beaten everything below it, which never has to take them.
+#include "query/search.h"
+
+static bool is_ahead(witsi_ranked a, witsi_ranked b)
+{
+    return a.key < b.key || (a.key == b.key && a.value < b.value);
+}
+
+static void sink_entry(witsi_ranked* heap, uint32_t count, uint32_t at, witsi_ranked entry)
+{
+    for (uint32_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
+        child += child + 1 < count && is_ahead(heap[child + 1], heap[child]);
+        if (!is_ahead(heap[child], entry)) {
+            break;
+        }
+        heap[at] = heap[child];
+    }
+    heap[at] = entry;
+}
+
+static witsi_ranked pop_entry(witsi_search* search)
+{
+    witsi_ranked top = search->heap.items[0];
+    search->heap.count--;
+    sink_entry(search->heap.items, search->heap.count, 0, search->heap.items[search->heap.count]);
+    return top;
+}
+
+static void push_entry(witsi_search* search, witsi_ranked entry)
+{
+    witsi_ranked* heap = search->heap.items;
+    uint32_t at = search->heap.count++;
+    for (; at > 0 && is_ahead(entry, heap[(at - 1) / 2]); at = (at - 1) / 2) {
+        heap[at] = heap[(at - 1) / 2];
+    }
+    heap[at] = entry;
+}
+
+// Orders numbers that are not negative.
+static uint64_t magnitude_key(float value, bool low_first)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return low_first ? bits : ~bits;
+}
+
+// The least that a distance test can make of a point, wherever projection puts it.
+static float least_distance(const witsi_search* search, const witsi_test* test, wits_vec3 point)
+{
+    uint32_t how = ((const witsi_test_options*)test->use.item->shared)->context_score;
+    const wits_spot* spots = witsi_context_spots(search, test->context);
+    uint32_t count = witsi_context_size(search, test->context);
+    double sum = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        float x = witsi_max(fabsf(point.x - spots[i].position.x) - WITSI_PROJECT_REACH, 0);
+        float z = witsi_max(fabsf(point.z - spots[i].position.z) - WITSI_PROJECT_REACH, 0);
+        float least = sqrtf(x * x + z * z) * 0.9999f;
+        if (count == 1) {
+            return least;
+        }
+        sum = i == 0 ? least : witsi_reduce_add(how, sum, least);
+    }
+    return witsi_reduce_finish(how, sum, count);
+}
+
+static uint64_t ranked_key(const witsi_search* search, uint32_t index)
+{
+    const witsi_plan* plan = &search->plan;
+    if (plan->ranking_test == WITS_QUERY_NONE) {
+        return 0;
+    }
+    const witsi_test* test = &search->option->tests[plan->ranking_test];
+    const witsi_candidate* item = &search->items.items[index];
+    float value = item->passed >= plan->keyed       ? witsi_raws(search, plan->ranking_test)[index]
+                  : test->kind == WITSI_TEST_RANDOM ? witsi_item_random(search, test, index)
+                                                    : least_distance(search, test, item->position);
+    return magnitude_key(value, plan->prefers_low);
+}
+
+static bool seeks_result(const witsi_search* search)
+{
+    return search->goal == 2 * search->plan.scorers.count;
+}
+
+static uint64_t score_key(double score)
+{
+    return ~witsi_double_key(score);
+}
+
+// Fills the heap with the items that could improve on where a bound starts.
+static void begin_bound(witsi_search* search)
+{
+    const witsi_scorer* scorer = &search->plan.scorers.items[search->goal / 2];
+    uint32_t side = search->goal % 2;
+    const float* raws = witsi_raws(search, scorer->test);
+    for (uint32_t i = 0; scorer->seeks[side] && i < search->items.count; i++) {
+        bool beyond = side == 0 ? raws[i] < scorer->bounds[0] : raws[i] > scorer->bounds[1];
+        if (search->items.items[i].fate == WITS_FATE_SURVIVED && beyond && raws[i] != WITSI_NO_VALUE) {
+            uint64_t key = witsi_float_key(raws[i]);
+            search->heap.items[search->heap.count++] = (witsi_ranked){side == 0 ? key : ~key, i};
+        }
+    }
+}
+
+static void begin_goal(witsi_search* search)
+{
+    search->heap.count = search->chosen.count = 0;
+    if (!seeks_result(search)) {
+        begin_bound(search);
+    }
+    for (uint32_t i = 0; seeks_result(search) && i < search->items.count; i++) {
+        if (search->items.items[i].fate == WITS_FATE_SURVIVED) {
+            uint64_t key = search->plan.ranked ? ranked_key(search, i) : score_key(witsi_item_score(search, i));
+            search->heap.items[search->heap.count++] = (witsi_ranked){key, i};
+        }
+    }
+    for (uint32_t at = search->heap.count / 2; at-- > 0;) {
+        sink_entry(search->heap.items, search->heap.count, at, search->heap.items[at]);
+    }
+    search->goal_begun = true;
+}
+
+void witsi_search_restart(witsi_search* search)
+{
+    witsi_plan* plan = &search->plan;
+    for (uint32_t i = 0; i < plan->scorers.count; i++) {
+        witsi_scorer_reset(search, &plan->scorers.items[i]);
+    }
+    search->goal = plan->ranked ? 2 * plan->scorers.count : 0;
+    search->goal_begun = search->finished = false;
+}
+
+bool witsi_search_is_claimed(const witsi_search* search, uint32_t item)
+{
+    wits_vec3 position = search->items.items[item].position;
+    for (uint32_t i = 0; i < search->rivals.count; i++) {
+        if (witsi_distance(position, search->rivals.items[i].point) <= search->rivals.items[i].radius) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// How many items of that cost the turn has room for. Its first batch is never empty.
+static uint32_t batch_room(const witsi_search* search, uint64_t cost, uint32_t most)
+{
+    if (search->spent >= search->allowance) {
+        return 0;
+    }
+    uint64_t room = (uint64_t)(search->allowance - search->spent) / (cost > 0 ? cost : 1);
+    room = room == 0 && search->spent == 0 ? 1 : room;
+    most = most < WITSI_QUERY_BATCH ? most : WITSI_QUERY_BATCH;
+    return room < most ? (uint32_t)room : most;
+}
+
+// Takes the items through one step, and leaves those that passed. Returns how many did.
+static uint32_t take_step(witsi_search* search, uint32_t step, uint32_t* items, uint32_t count)
+{
+    witsi_step_apply(search, &search->plan.steps.items[step], items, count);
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        witsi_candidate* item = &search->items.items[items[i]];
+        if (item->fate == WITS_FATE_SURVIVED) {
+            item->passed = step + 1;
+            items[left++] = items[i];
+        }
+    }
+    return left;
+}
+
+// Each of these returns false if the turn ends first.
+static bool take_eager_steps(witsi_search* search)
+{
+    witsi_candidate* items = search->items.items;
+    for (; search->step < search->plan.eager; search->step++, search->cursor = 0) {
+        const witsi_step* step = &search->plan.steps.items[search->step];
+        if (step->kind == WITSI_STEP_UNIQUE) {
+            witsi_drop_duplicates(search);
+            for (uint32_t i = 0; i < search->items.count; i++) {
+                items[i].passed += items[i].fate == WITS_FATE_SURVIVED;
+            }
+            continue;
+        }
+        while (search->cursor < search->items.count) {
+            uint32_t batch[WITSI_QUERY_BATCH], count = 0;
+            uint32_t room = batch_room(search, step->cost, WITSI_QUERY_BATCH);
+            for (; search->cursor < search->items.count; search->cursor++) {
+                if (items[search->cursor].fate == WITS_FATE_SURVIVED) {
+                    if (count == room) {
+                        break;
+                    }
+                    batch[count++] = search->cursor;
+                }
+            }
+            if (count == 0 && search->cursor < search->items.count) {
+                return false;
+            }
+            take_step(search, search->step, batch, count);
+        }
+    }
+    return true;
+}
+
+static uint32_t result_limit(const witsi_search* search)
+{
+    const witsi_run* run = search->run;
+    if (!seeks_result(search) || run->run_mode == WITS_QUERY_SINGLE_BEST) {
+        return 1;
+    }
+    const witsi_query_options* settings = witsi_use_options(search, &search->query->settings);
+    uint32_t limit = run->max_results > 0 ? run->max_results : (uint32_t)settings->max_results;
+    return run->run_mode == WITS_QUERY_ALL_MATCHING && limit > 0 ? limit : UINT32_MAX;
+}
+
+// Drops the claimed items from the top of the heap, and returns whether the one that is then there is wanted.
+static bool top_is_wanted(witsi_search* search)
+{
+    if (search->chosen.count == result_limit(search)) {
+        return false;
+    }
+    const witsi_ranked* top = search->heap.items;
+    while (search->heap.count > 0 && search->rivals.count > 0 && seeks_result(search) &&
+           search->items.items[top->value].passed >= search->plan.keyed &&
+           witsi_search_is_claimed(search, (uint32_t)top->value)) {
+        pop_entry(search);
+    }
+    uint32_t mode = search->run->run_mode;
+    if (search->heap.count == 0 || search->chosen.count == 0 || mode == WITS_QUERY_ALL_MATCHING) {
+        return search->heap.count > 0;
+    }
+    return top->key <= score_key(search->best * (mode == WITS_QUERY_RANDOM_BEST_5 ? 0.95 : 0.75));
+}
+
+// The steps that an item takes next: up to where it has a key, or all the rest.
+static uint32_t leg_end(const witsi_plan* plan, uint32_t passed)
+{
+    return passed < plan->keyed ? plan->keyed : plan->steps.count;
+}
+
+static uint64_t leg_cost(const witsi_plan* plan, uint32_t passed)
+{
+    uint64_t cost = 0;
+    for (uint32_t step = passed; step < leg_end(plan, passed); step++) {
+        cost += plan->steps.items[step].cost;
+    }
+    return cost;
+}
+
+static uint32_t take_leg(witsi_search* search, uint32_t passed, uint32_t* items, uint32_t count)
+{
+    search->examined += count;
+    for (uint32_t step = passed; step < leg_end(&search->plan, passed); step++) {
+        count = take_step(search, step, items, count);
+    }
+    return count;
+}
+
+// Batches start small, since the first item often wins, and grow to save calls to the host when it does not.
+static bool examine_top(witsi_search* search, uint32_t passed)
+{
+    uint32_t room = batch_room(search, leg_cost(&search->plan, passed), 1 + search->examined / 4);
+    witsi_ranked entries[WITSI_QUERY_BATCH];
+    uint32_t items[WITSI_QUERY_BATCH], count = 0;
+    for (; count < room && top_is_wanted(search) && search->items.items[search->heap.items[0].value].passed == passed;
+         count++) {
+        entries[count] = pop_entry(search);
+        items[count] = (uint32_t)entries[count].value;
+    }
+    take_leg(search, passed, items, count);
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t item = (uint32_t)entries[i].value;
+        if (search->items.items[item].fate == WITS_FATE_SURVIVED) {
+            entries[i].key = passed < search->plan.keyed ? ranked_key(search, item) : entries[i].key;
+            push_entry(search, entries[i]);
+        }
+    }
+    return count > 0;
+}
+
+static bool reach_goal(witsi_search* search)
+{
+    if (!search->goal_begun) {
+        begin_goal(search);
+    }
+    while (top_is_wanted(search)) {
+        uint32_t item = (uint32_t)search->heap.items[0].value;
+        uint32_t passed = search->items.items[item].passed;
+        if (passed < search->plan.steps.count) {
+            if (!examine_top(search, passed)) {
+                return false;
+            }
+            continue;
+        }
+        if (!seeks_result(search)) {
+            witsi_scorer* scorer = &search->plan.scorers.items[search->goal / 2];
+            scorer->bounds[search->goal % 2] = witsi_raws(search, scorer->test)[item];
+        } else if (search->chosen.count == 0 && !search->plan.ranked) {
+            search->best = witsi_item_score(search, item);
+        }
+        search->chosen.items[search->chosen.count++] = pop_entry(search);
+    }
+    return true;
+}
+
+static bool held_is_in_margin(const witsi_search* search)
+{
+    uint32_t held = search->held;
+    return held != WITS_QUERY_NONE && search->chosen.count > 0 &&
+           search->items.items[held].fate == WITS_FATE_SURVIVED &&
+           witsi_item_score(search, held) >= search->best * (1 - (double)search->run->keep_margin) &&
+           !witsi_search_is_claimed(search, held);
+}
+
+static bool settle_held(witsi_search* search)
+{
+    if (!held_is_in_margin(search) || search->items.items[search->held].passed == search->plan.steps.count) {
+        return true;
+    }
+    uint32_t item = search->held;
+    uint32_t passed = search->items.items[item].passed;
+    if (batch_room(search, leg_cost(&search->plan, passed), 1) == 0) {
+        return false;
+    }
+    take_leg(search, passed, &item, 1);
+    return true;
+}
+
+void witsi_search_advance(witsi_search* search)
+{
+    if (search->finished || !take_eager_steps(search)) {
+        return;
+    }
+    while (reach_goal(search)) {
+        if (seeks_result(search)) {
+            search->finished = settle_held(search);
+            return;
+        }
+        search->goal++;
+        search->goal_begun = false;
+    }
+}
+
+static void put_held_first(witsi_search* search, uint32_t limit)
+{
+    witsi_ranked* chosen = search->chosen.items;
+    uint32_t at = 0;
+    while (at < search->chosen.count && chosen[at].value != search->held) {
+        at++;
+    }
+    memmove(chosen + 1, chosen, (at < search->chosen.count ? at : at - 1) * sizeof *chosen);
+    chosen[0].value = search->held;
+    search->chosen.count = search->chosen.count < limit ? search->chosen.count : limit;
+}
+
+void witsi_search_pick(witsi_search* search)
+{
+    uint32_t mode = search->run->run_mode;
+    witsi_ranked* chosen = search->chosen.items;
+    uint32_t count = search->chosen.count;
+    if (held_is_in_margin(search)) {
+        put_held_first(search, mode == WITS_QUERY_ALL_MATCHING ? count : 1);
+    } else if (count > 1 && mode != WITS_QUERY_ALL_MATCHING) {
+        for (uint32_t i = 0; i < count; i++) {
+            chosen[i].key = chosen[i].value;
+        }
+        witsi_sort(chosen, search->heap.items, count);
+        chosen[0] = chosen[(witsi_scramble(search->run->seed) >> 32) * count >> 32];
+        search->chosen.count = 1;
+    }
+}
+
+float witsi_search_reported_score(const witsi_search* search, uint32_t item)
+{
+    const witsi_query_options* settings = witsi_use_options(search, &search->query->settings);
+    if (search->plan.ranked || (settings->normalize_scores && search->best == 0)) {
+        return 1;
+    }
+    double score = witsi_item_score(search, item) / (settings->normalize_scores ? search->best : 1);
+    return score < FLT_MAX ? (float)score : FLT_MAX;
+}

@@ -1,0 +1,64 @@
+// The work of a run. Only witsi_search_advance and what it calls may run in a job.
+#pragma once
+#include "query/run.h"
+
+// generate.c
+
+// Gives the search to a run, with the run's parameters filled in. False if memory runs out, as for all below.
+bool witsi_search_attach(witsi_search* search, witsi_run* run);
+bool witsi_search_resolve(witsi_search* search);
+// Generates the items of the run's current option, and plans the rest.
+bool witsi_search_generate(witsi_search* search);
+// A context that the current option needs and that is empty, or WITSI_NO_CONTEXT.
+uint32_t witsi_search_empty_context(const witsi_search* search);
+void witsi_search_free(witsi_memory* memory, witsi_search* search);
+
+// plan.c
+
+// Plans the current option, and makes room for all that advancing needs.
+bool witsi_search_plan(witsi_search* search);
+// The values that a test gives each item.
+uint64_t witsi_test_value_count(const witsi_search* search, const witsi_test* test);
+// Fails if the query needs a backend callback that the host has not installed.
+wits_result witsi_query_check_backends(witsi_base* base, const witsi_definition* definition);
+
+// ground.c
+
+// What `projection` comes to with this host.
+uint32_t witsi_ground_surface(const witsi_base* base, const witsi_ground_options* ground);
+// Moves each point onto the ground, and sets `found`. Returns the work units.
+uint32_t witsi_ground_project(const witsi_search* search, const witsi_ground_options* ground, wits_vec3* points,
+                              uint32_t count, bool* found);
+// Sets each value to what `mode` asks of the trip's complete path. With none it is 0 for `exists`, else WITSI_NO_VALUE.
+void witsi_ground_travel(const witsi_search* search, uint32_t mode, const wits_trip* trips, uint32_t count,
+                         float* values);
+wits_trip witsi_ground_trip(const witsi_search* search, wits_name nav_filter, wits_vec3 from, wits_vec3 to);
+
+// steps.c
+
+// Takes up to WITSI_QUERY_BATCH items through one step, sets the fate of those that fail, and charges the turn.
+void witsi_step_apply(witsi_search* search, const witsi_step* step, const uint32_t* items, uint32_t count);
+// Drops each surviving item that falls on an earlier one. All have been placed.
+void witsi_drop_duplicates(witsi_search* search);
+
+// scoring.c
+
+// Sets the bounds that are given, and starts the others where any survivor's value will move them.
+void witsi_scorer_reset(const witsi_search* search, witsi_scorer* scorer);
+double witsi_contribution(const witsi_search* search, const witsi_scorer* scorer, uint32_t item);
+double witsi_item_score(const witsi_search* search, uint32_t item);
+// Reduces a test's values: start from the first, add each further one, and finish.
+double witsi_reduce_add(uint32_t how, double sum, double value);
+float witsi_reduce_finish(uint32_t how, double sum, uint64_t count);
+
+// search.c
+
+// Works until the option is finished or the turn's allowance is spent. With none it only does what is free.
+void witsi_search_advance(witsi_search* search);
+// Makes it choose again from what is known of the items.
+void witsi_search_restart(witsi_search* search);
+bool witsi_search_is_claimed(const witsi_search* search, uint32_t item);
+// For a finished search: leaves in `chosen` the items that its run mode returns.
+void witsi_search_pick(witsi_search* search);
+// The score that the result shows for one of them.
+float witsi_search_reported_score(const witsi_search* search, uint32_t item);

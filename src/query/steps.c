@@ -1,0 +1,270 @@
+// The steps that an item takes: being placed, being unique, being reachable, and each test.
+#include "query/search.h"
+#include "query/stock.h"
+
+#define SAME_POINT 0.001f
+
+static const witsi_origin* origin_of(const witsi_search* search, uint32_t item)
+{
+    return &search->origins.items[search->items.items[item].origin];
+}
+
+static const witsi_source* source_of(const witsi_search* search, uint32_t item)
+{
+    return &search->option->sources[origin_of(search, item)->source];
+}
+
+// How many of the items, from the first on, one source made. The held item goes alone.
+static uint32_t count_of_one_source(const witsi_search* search, const uint32_t* items, uint32_t count)
+{
+    uint32_t same = 1;
+    while (same < count && source_of(search, items[same]) == source_of(search, items[0]) &&
+           items[same] != search->held && items[0] != search->held) {
+        same++;
+    }
+    return same;
+}
+
+static void trace_edges(witsi_search* search, const witsi_generator_options* shared, const uint32_t* items,
+                        uint32_t count, wits_vec3* points)
+{
+    const witsi_base* base = witsi_search_base(search);
+    wits_hit hits[WITSI_QUERY_BATCH];
+    memset(hits, 0, count * sizeof *hits);
+    if (shared->edge_trace == WITSI_ON_NAVIGATION && base->navigation.rays) {
+        wits_trip trips[WITSI_QUERY_BATCH];
+        for (uint32_t i = 0; i < count; i++) {
+            trips[i] = witsi_ground_trip(search, 0, origin_of(search, items[i])->spot.position, points[i]);
+        }
+        base->navigation.rays(base->navigation.user, search->worker, trips, count, hits);
+    } else if (shared->edge_trace == WITSI_ON_GEOMETRY && base->physics.sweep) {
+        wits_sweep sweeps[WITSI_QUERY_BATCH];
+        for (uint32_t i = 0; i < count; i++) {
+            const wits_spot* centre = &origin_of(search, items[i])->spot;
+            sweeps[i] = (wits_sweep){.from = witsi_raise(centre->position, shared->edge_height),
+                                     .to = witsi_raise(points[i], shared->edge_height),
+                                     .ignore = {search->run->querier, centre->entity}};
+        }
+        base->physics.sweep(base->physics.user, search->worker, sweeps, count, hits);
+    } else {
+        return;
+    }
+    search->spent += count * WITSI_COST_TRACE;
+    for (uint32_t i = 0; i < count; i++) {
+        if (hits[i].hit) {
+            wits_vec3 centre = origin_of(search, items[i])->spot.position;
+            wits_vec3 ray = witsi_sub(points[i], centre);
+            float clear = witsi_length(witsi_horizontal(witsi_sub(hits[i].position, centre))) - shared->edge_margin;
+            float whole = witsi_length(witsi_horizontal(ray));
+            points[i] =
+                clear > 0 && whole > 0 ? witsi_add(centre, witsi_scale(ray, witsi_min(clear / whole, 1))) : centre;
+        }
+    }
+}
+
+// Where the items of one source come to lie.
+static void find_places(witsi_search* search, const uint32_t* items, uint32_t count, wits_vec3* points, bool* found)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        points[i] = search->items.items[items[i]].position;
+        found[i] = true;
+    }
+    const witsi_source* source = source_of(search, items[0]);
+    if (!source->callbacks->yields_entities && items[0] != search->held) {
+        const witsi_generator_options* shared = witsi_use_shared(search, &source->use);
+        trace_edges(search, shared, items, count, points);
+        search->spent += witsi_ground_project(search, &shared->ground, points, count, found);
+    }
+}
+
+static void place_items(witsi_search* search, const uint32_t* items, uint32_t count)
+{
+    wits_vec3 points[WITSI_QUERY_BATCH];
+    bool found[WITSI_QUERY_BATCH];
+    find_places(search, items, count, points, found);
+    for (uint32_t i = 0; i < count; i++) {
+        witsi_candidate* item = &search->items.items[items[i]];
+        item->position = found[i] ? points[i] : item->position;
+        item->fate = found[i] ? WITS_FATE_SURVIVED : WITS_FATE_NOT_PROJECTED;
+    }
+}
+
+static void reach_items(witsi_search* search, const uint32_t* items, uint32_t count)
+{
+    const witsi_source* source = source_of(search, items[0]);
+    if (!source->needs_path || count == 0) {
+        return;
+    }
+    const witsi_grid_options* grid = witsi_use_options(search, &source->use);
+    wits_trip trips[WITSI_QUERY_BATCH];
+    float values[WITSI_QUERY_BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        wits_vec3 centre = origin_of(search, items[i])->spot.position;
+        wits_vec3 point = search->items.items[items[i]].position;
+        trips[i] = witsi_ground_trip(search, grid->nav_filter, grid->to_context ? point : centre,
+                                     grid->to_context ? centre : point);
+    }
+    bool limited = grid->max_path_length > 0;
+    witsi_ground_travel(search, limited ? WITSI_PATH_LENGTH : WITSI_PATH_EXISTS, trips, count, values);
+    search->spent += count * WITSI_COST_PATH;
+    for (uint32_t i = 0; i < count; i++) {
+        if (!(limited ? values[i] <= grid->max_path_length : values[i] != 0)) {
+            search->items.items[items[i]].fate = WITS_FATE_NO_PATH;
+        }
+    }
+}
+
+static bool is_same_point(wits_vec3 a, wits_vec3 b)
+{
+    return witsi_distance_squared(a, b) <= SAME_POINT * SAME_POINT;
+}
+
+// An earlier item that is not yet placed is only tried out, since placing it would change its rank behind the search.
+static bool falls_on_earlier(witsi_search* search, uint32_t index)
+{
+    wits_vec3 position = search->items.items[index].position;
+    for (uint32_t earlier = 0; earlier < index; earlier++) {
+        const witsi_candidate* other = &search->items.items[earlier];
+        wits_vec3 point = other->position;
+        float reach = WITSI_PROJECT_REACH + 2 * SAME_POINT;
+        if (fabsf(point.x - position.x) > reach || fabsf(point.z - position.z) > reach) {
+            continue;
+        }
+        bool found = other->fate != WITS_FATE_NOT_PROJECTED;
+        if (found && other->passed == 0) {
+            find_places(search, &earlier, 1, &point, &found);
+        }
+        if (found && is_same_point(point, position)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A direction along which the rows and columns of a grid do not line up.
+static double skewed(wits_vec3 point)
+{
+    return (double)point.x + 0.6180339887 * (double)point.z;
+}
+
+void witsi_drop_duplicates(witsi_search* search)
+{
+    witsi_candidate* items = search->items.items;
+    witsi_ranked* order = search->heap.items;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < search->items.count; i++) {
+        if (items[i].fate == WITS_FATE_SURVIVED && i != search->held) {
+            order[count++] = (witsi_ranked){witsi_double_key(skewed(items[i].position)), i};
+        }
+    }
+    witsi_sort(order, search->chosen.items, count);
+    for (uint32_t a = 0; a < count; a++) {
+        const witsi_candidate* first = &items[order[a].value];
+        double last = skewed(first->position) + 2 * SAME_POINT;
+        for (uint32_t b = a + 1; b < count && skewed(items[order[b].value].position) <= last; b++) {
+            if (is_same_point(first->position, items[order[b].value].position)) {
+                items[order[a].value > order[b].value ? order[a].value : order[b].value].fate = WITS_FATE_DUPLICATE;
+            }
+        }
+    }
+}
+
+// What one item's values have come to so far.
+typedef struct value_tally {
+    double reduced;
+    uint64_t passes;
+    bool lacks_value;
+} value_tally;
+
+static void tally_value(const witsi_test* test, const witsi_test_options* shared, value_tally* tally, uint32_t ordinal,
+                        float value)
+{
+    if (!(fabsf(value) <= FLT_MAX)) {
+        tally->lacks_value = true;
+        tally->passes += shared->filter == WITSI_FILTER_MINIMUM;
+        return;
+    }
+    if (test->is_boolean) {
+        value = (float)((value != 0) == (shared->expect != 0));
+        tally->passes += value != 0;
+    } else {
+        tally->passes += (!test->has_min || value >= shared->min) && (!test->has_max || value <= shared->max);
+    }
+    tally->reduced = ordinal == 0 ? value : witsi_reduce_add(shared->context_score, tally->reduced, value);
+}
+
+static void measure_items(witsi_search* search, const witsi_test* test, const uint32_t* items, uint32_t count,
+                          value_tally* tallies)
+{
+    wits_spot spots[WITSI_QUERY_BATCH], contexts[WITSI_QUERY_BATCH];
+    uint32_t indices[WITSI_QUERY_BATCH], ordinals[WITSI_QUERY_BATCH], owners[WITSI_QUERY_BATCH];
+    float values[WITSI_QUERY_BATCH];
+    witsi_query_frame frame = {.search = search, .test = test, .items = indices, .ordinals = ordinals};
+    wits_query_call call = witsi_query_call(&frame, &test->use);
+    const witsi_test_options* shared = witsi_use_shared(search, &test->use);
+    const wits_spot* context = test->context < WITSI_CONTEXT_ITEM ? witsi_context_spots(search, test->context) : NULL;
+    uint64_t each = witsi_test_value_count(search, test);
+    for (uint32_t owner = 0, ordinal = 0; owner < count;) {
+        uint32_t filled = 0;
+        for (; filled < WITSI_QUERY_BATCH && owner < count; filled++) {
+            spots[filled] = witsi_item_spot(search, items[owner]);
+            contexts[filled] = context                               ? context[ordinal]
+                               : test->context == WITSI_CONTEXT_ITEM ? spots[filled]
+                                                                     : search->querier;
+            indices[filled] = items[owner];
+            ordinals[filled] = ordinal;
+            owners[filled] = owner;
+            values[filled] = WITSI_NO_VALUE;
+            if (++ordinal == each) {
+                ordinal = 0;
+                owner++;
+            }
+        }
+        test->callbacks->measure(&call, spots, contexts, filled, values);
+        for (uint32_t i = 0; i < filled; i++) {
+            tally_value(test, shared, &tallies[owners[i]], ordinals[i], values[i]);
+        }
+    }
+}
+
+static void test_items(witsi_search* search, const witsi_step* step, const uint32_t* items, uint32_t count)
+{
+    const witsi_test* test = &search->option->tests[step->test];
+    value_tally tallies[WITSI_QUERY_BATCH];
+    memset(tallies, 0, count * sizeof *tallies);
+    measure_items(search, test, items, count, tallies);
+    search->spent += (int64_t)(count * step->cost);
+
+    const witsi_test_options* shared = witsi_use_shared(search, &test->use);
+    const witsi_path_options* path = witsi_use_options(search, &test->use);
+    bool needs_value = test->kind != WITSI_TEST_PATH || path->discard_unreachable;
+    uint64_t each = witsi_test_value_count(search, test);
+    uint64_t passes_needed = !test->filters ? 0 : shared->context_filter == WITSI_PASS_ALL ? each : 1;
+    float* raws = witsi_raws(search, step->test);
+    for (uint32_t i = 0; i < count; i++) {
+        const value_tally* tally = &tallies[i];
+        raws[items[i]] =
+            tally->lacks_value ? WITSI_NO_VALUE : witsi_reduce_finish(shared->context_score, tally->reduced, each);
+        if (tally->passes < passes_needed || (tally->lacks_value && needs_value)) {
+            search->items.items[items[i]].fate = WITS_FATE_FILTERED;
+        }
+    }
+}
+
+void witsi_step_apply(witsi_search* search, const witsi_step* step, const uint32_t* items, uint32_t count)
+{
+    for (uint32_t taken; count > 0; items += taken, count -= taken) {
+        taken = count;
+        if (step->kind == WITSI_STEP_TEST) {
+            test_items(search, step, items, count);
+        } else if (step->kind == WITSI_STEP_UNIQUE) {
+            taken = 1;
+            if (falls_on_earlier(search, items[0])) {
+                search->items.items[items[0]].fate = WITS_FATE_DUPLICATE;
+            }
+        } else {
+            taken = count_of_one_source(search, items, count);
+            (step->kind == WITSI_STEP_PLACE ? place_items : reach_items)(search, items, taken);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+// What the compiler and the planner need to know of the stock contexts, generators and tests.
+#pragma once
+#include "query/definition.h"
+
+bool witsi_context_is_item(const wits_item* context);
+// The querier's key that it reads, or zero.
+wits_name witsi_context_key(const wits_item* context);
+// Such as "key(home)".
+void witsi_context_describe(const witsi_base* base, const wits_item* context, char* text, size_t size);
+
+// Which of a listener's targets count.
+typedef struct witsi_perceived_options {
+    int32_t sense;
+    uint32_t attitude;
+    wits_name kind;
+    wits_bool include_known, include_querier;
+} witsi_perceived_options;
+
+extern const wits_option witsi_perceived_table[5];
+
+// Serves the context and the generator `perceived`.
+void witsi_yield_perceived(const wits_query_call* call);
+
+// Lists the querier's targets in the search's `targets`, and returns false if memory runs out.
+bool witsi_list_targets(const wits_query_call* call, int32_t sense, uint32_t attitude, bool include_known);
+
+// Yields a live entity as being at `position`, with its facing only if it really is there.
+bool witsi_yield_entity(const wits_query_call* call, wits_entity entity, wits_vec3 position);
+
+enum {
+    WITSI_GENERATOR_PLAIN,
+    WITSI_GENERATOR_PATHING_GRID,
+    WITSI_GENERATOR_CONTEXT_POINTS,
+    WITSI_GENERATOR_COMPOSITE,
+};
+
+uint32_t witsi_generator_kind(const wits_item* generator);
+
+typedef struct witsi_grid_options {
+    float half_size, spacing, max_path_length;
+    wits_bool to_context;
+    wits_name nav_filter;
+} witsi_grid_options;
+
+typedef struct witsi_context_points_options {
+    const wits_item* context;
+} witsi_context_points_options;
+
+typedef struct witsi_composite_options {
+    wits_items generators;
+} witsi_composite_options;
+
+uint32_t witsi_test_kind(const wits_item* test);
+
+enum { WITSI_DISTANCE_3D, WITSI_DISTANCE_HORIZONTAL, WITSI_DISTANCE_VERTICAL, WITSI_DISTANCE_VERTICAL_ABS };
+
+typedef struct witsi_distance_options {
+    uint32_t mode;
+} witsi_distance_options;
+
+typedef struct witsi_dot_options {
+    const wits_element *line_a, *line_b;
+    wits_bool horizontal, absolute;
+} witsi_dot_options;
+
+// Of `trace`, `overlap` and `volume`, which each list those that they use.
+typedef struct witsi_shape_options {
+    uint32_t shape;
+    int32_t channel;
+    wits_vec3 extent, offset;
+    float radius, item_height, context_height;
+    wits_bool from_context;
+    wits_bool has_radius;
+} witsi_shape_options;
+
+enum { WITSI_PATH_EXISTS, WITSI_PATH_LENGTH, WITSI_PATH_COST };
+
+typedef struct witsi_path_options {
+    uint32_t mode;
+    wits_bool from_context, discard_unreachable;
+    wits_name nav_filter;
+} witsi_path_options;

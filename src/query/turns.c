@@ -1,0 +1,246 @@
+// The query phase. Working runs take their turns in waves: what allocates or calls the host's contexts and generators
+// is done here in order, the turns themselves are one job, and the runs that finished are concluded in order again.
+#include "query/queries.h"
+
+#define UNLIMITED_WORK (INT64_MAX / 2)
+
+// Fewer turns than this are not worth waking the workers for.
+#define WIDE_WAVE 8u
+
+static bool begin_work(witsi_queries* queries, witsi_run* run, const witsi_body* body)
+{
+    if (!witsi_run_equip(queries, run)) {
+        return false;
+    }
+    witsi_search* search = run->search;
+    run->first_step = queries->base->progress.step;
+    search->querier = (wits_spot){body->position, body->forward, run->querier};
+    search->walker =
+        (wits_walker){body->radius, body->height, queries->nav_filter_of(queries->base->world, run->querier)};
+    return witsi_search_resolve(search);
+}
+
+static void note_deaths(witsi_search* search)
+{
+    bool any = false;
+    for (uint32_t i = 0; search->option->yields_entities && i < search->items.count; i++) {
+        witsi_candidate* item = &search->items.items[i];
+        if (item->fate == WITS_FATE_SURVIVED && !witsi_body_of(search->entities, witsi_item_spot(search, i).entity)) {
+            item->fate = WITS_FATE_DEAD;
+            any = true;
+        }
+    }
+    if (any) {
+        witsi_search_restart(search);
+    }
+}
+
+// Readies a run for a turn. False if it has ended instead, or memory has run out.
+static bool open_turn(witsi_queries* queries, witsi_run* run, int64_t allowance)
+{
+    const witsi_body* body = witsi_body_of(queries->entities, run->querier);
+    if (!body) {
+        witsi_run_end(queries, run, WITS_QUERY_QUERIER_LOST);
+        return false;
+    }
+    if (!run->search && !begin_work(queries, run, body)) {
+        return false;
+    }
+    witsi_search* search = run->search;
+    search->allowance = allowance;
+    search->spent = 0;
+    search->worker = 0;
+    if (!search->generated && !witsi_search_generate(search)) {
+        return false;
+    }
+    note_deaths(search);
+    return witsi_search_note_claims(queries, search);
+}
+
+static int64_t charge_turn(witsi_run* run)
+{
+    int64_t spent = run->search->spent;
+    run->search->spent = 0;
+    run->work = spent < (int64_t)(UINT32_MAX - run->work) ? run->work + (uint32_t)spent : UINT32_MAX;
+    return spent;
+}
+
+// Takes the result of a finished option, or moves on to the next. Returns whether that settles the run's status.
+static bool conclude_option(witsi_queries* queries, witsi_run* run, witsi_query_results* results)
+{
+    witsi_search* search = run->search;
+    witsi_search_pick(search);
+    uint32_t count = search->chosen.count;
+    if (!WITSI_RESERVE(&queries->base->memory, *results, (size_t)results->count + count) ||
+        !WITSI_RESERVE(&queries->base->memory, queries->claims, queries->claims.count + (run->claim_radius > 0))) {
+        return false;
+    }
+    run->first_result = results->count;
+    run->result_count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t item = (uint32_t)search->chosen.items[i].value;
+        wits_spot spot = witsi_item_spot(search, item);
+        results->items[results->count++] =
+            (wits_query_item){spot.entity, spot.position, witsi_search_reported_score(search, item)};
+    }
+    if (witsi_run_is_captured(queries, run)) {
+        witsi_capture_option(search);
+        search->spent = 0;
+    }
+    if (count == 0 && run->option + 1 < search->query->option_count) {
+        run->option++;
+        search->generated = false;
+        return false;
+    }
+    run->status = count > 0 ? WITS_QUERY_SUCCESS : WITS_QUERY_NO_ITEMS;
+    return true;
+}
+
+void witsi_run_claim(witsi_queries* queries, const witsi_run* run, const witsi_query_results* results)
+{
+    if (run->status == WITS_QUERY_SUCCESS && run->claim_radius > 0 && witsi_body_of(queries->entities, run->querier)) {
+        witsi_claim claim = {results->items[run->first_result].position, run->claim_radius};
+        witsi_claim_set(queries, (witsi_held_claim){claim, run->querier, run->id});
+    }
+}
+
+bool witsi_run_through(witsi_queries* queries, witsi_run* run)
+{
+    while (!queries->base->memory.failed) {
+        if (!witsi_body_of(queries->entities, run->querier)) {
+            run->status = WITS_QUERY_QUERIER_LOST;
+            return true;
+        }
+        if (open_turn(queries, run, UNLIMITED_WORK)) {
+            witsi_search_advance(run->search);
+            charge_turn(run);
+            if (conclude_option(queries, run, &queries->immediate)) {
+                break;
+            }
+        }
+    }
+    return !queries->base->memory.failed;
+}
+
+// Drops the runs that have ended from those working, and admits the oldest waiting ones in their place.
+static void admit_runs(witsi_queries* queries)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < queries->working_count; i++) {
+        if (queries->working[i]->phase == WITSI_RUN_WORKING) {
+            queries->working[kept++] = queries->working[i];
+        }
+    }
+    for (; kept < WITSI_MAX_WORKING_RUNS && queries->next_waiting < queries->runs.count; queries->next_waiting++) {
+        witsi_run* run = queries->runs.items[queries->next_waiting].run;
+        if (run && run->phase == WITSI_RUN_WAITING) {
+            run->phase = WITSI_RUN_WORKING;
+            queries->working[kept++] = run;
+        }
+    }
+    queries->working_count = kept;
+}
+
+typedef struct query_wave {
+    witsi_search* searches[WITSI_MAX_WORKING_RUNS];
+    uint32_t count;
+    bool wide; // Only the searches that are thread-safe are in the job.
+} query_wave;
+
+static void take_turns(void* context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    const query_wave* wave = context;
+    for (uint32_t i = begin; i < end; i++) {
+        witsi_search* search = wave->searches[i];
+        if (search->plan.thread_safe == wave->wide) {
+            search->worker = worker;
+            witsi_search_advance(search);
+            search->worker = 0;
+        }
+    }
+}
+
+static bool backends_are_thread_safe(const witsi_base* base)
+{
+    const wits_physics* physics = &base->physics;
+    const wits_navigation* navigation = &base->navigation;
+    return (physics->thread_safe || !(physics->occluded || physics->sweep || physics->overlap)) &&
+           (navigation->thread_safe ||
+            !(navigation->find_paths || navigation->project || navigation->rays || navigation->reachable));
+}
+
+static int64_t turn_allowance(const witsi_queries* queries, int64_t budget)
+{
+    int64_t quantum = queries->base->settings.query_quantum > 0 ? queries->base->settings.query_quantum : 1;
+    return budget < quantum ? budget : quantum;
+}
+
+// Opens the turns of as many runs as the budget has room for, and moves those to the back.
+static void open_wave(witsi_queries* queries, query_wave* wave, int64_t budget)
+{
+    witsi_run* turned[WITSI_MAX_WORKING_RUNS];
+    uint32_t count = 0;
+    for (; count < queries->working_count && budget > 0; count++) {
+        witsi_run* run = turned[count] = queries->working[count];
+        if (open_turn(queries, run, turn_allowance(queries, budget))) {
+            witsi_search* search = wave->searches[wave->count++] = run->search;
+            int64_t most = search->spent > 0 ? search->spent : (int64_t)search->plan.dearest;
+            budget -= most > search->allowance ? most : search->allowance;
+        }
+    }
+    uint32_t rest = queries->working_count - count;
+    for (uint32_t i = 0; i < queries->working_count; i++) {
+        queries->working[i] = i < rest ? queries->working[count + i] : turned[i - rest];
+    }
+}
+
+// A run that finished earlier in the wave may have claimed this one's winner, which then looks further at once.
+static int64_t close_turn(witsi_queries* queries, witsi_search* search, int64_t budget)
+{
+    witsi_run* run = search->run;
+    if (!search->finished || run->phase == WITSI_RUN_ENDED || !witsi_search_note_claims(queries, search)) {
+        return 0;
+    }
+    search->allowance = turn_allowance(queries, budget);
+    witsi_search_advance(search);
+    int64_t spent = charge_turn(run);
+    if (search->finished && conclude_option(queries, run, &queries->results) && run->phase != WITSI_RUN_ENDED) {
+        witsi_run_claim(queries, run, &queries->results);
+        witsi_run_end(queries, run, run->status);
+        witsi_capture_run(queries, run);
+        witsi_run_unequip(queries, run);
+    }
+    return spent;
+}
+
+static void spend_budget(witsi_queries* queries)
+{
+    witsi_base* base = queries->base;
+    int32_t setting = base->settings.query_budget;
+    int64_t budget = setting > 0 ? setting : setting == 0 ? UNLIMITED_WORK : 4000 + 20 * (int64_t)base->brain_count;
+    for (admit_runs(queries); budget > 0 && queries->working_count > 0 && !base->memory.failed; admit_runs(queries)) {
+        query_wave wave = {.wide = true};
+        open_wave(queries, &wave, budget);
+        witsi_run_job(base, wave.count >= WIDE_WAVE && backends_are_thread_safe(base), take_turns, &wave, wave.count);
+        wave.wide = false;
+        take_turns(&wave, 0, wave.count, 0);
+        for (uint32_t i = 0; i < wave.count; i++) {
+            budget -= charge_turn(wave.searches[i]->run);
+        }
+        for (uint32_t i = 0; i < wave.count; i++) {
+            budget -= close_turn(queries, wave.searches[i], budget);
+        }
+    }
+}
+
+void witsi_queries_step(witsi_queries* queries)
+{
+    if (queries->run_count == 0) {
+        return;
+    }
+    queries->results.count = 0;
+    queries->busy = true;
+    spend_budget(queries);
+    queries->busy = false;
+    witsi_queries_report(queries);
+}
