@@ -66,6 +66,17 @@ static inline float witsi_lane_room(const witsi_walk* walk, const witsi_pack* pa
     return witsi_greater(room, witsi_room_along(f, witsi_square_to(ca, f.end)));
 }
 
+static inline bool witsi_lane_is_suspect(const witsi_walk* walk, const witsi_pack* pack, int lane)
+{
+    wits_vec3 a = witsi_lane_corner(pack->corners[0], lane, walk->from);
+    wits_vec3 b = witsi_lane_corner(pack->corners[1], lane, walk->from);
+    wits_vec3 c = witsi_lane_corner(pack->corners[2], lane, walk->from);
+    wits_vec3 way = {walk->delta[0], walk->delta[1], walk->delta[2]}, past_a = witsi_square_to(way, a);
+    float u = witsi_along(c, witsi_square_to(way, b)), v = -witsi_along(c, past_a), w = witsi_along(b, past_a);
+    float rounding = 2e-6f * witsi_spread(way) * (witsi_along(a, a) + witsi_along(b, b) + witsi_along(c, c));
+    return witsi_lesser(-witsi_lesser(u, witsi_lesser(v, w)), witsi_greater(u, witsi_greater(v, w))) <= rounding;
+}
+
 // For each triangle, a scale of the walk's shape that stays clear of it all the way. It is zero or less for any
 // triangle that the segment itself could touch. Returns the least.
 static inline float witsi_pack_room(const witsi_walk* walk, const witsi_pack* pack, float room[restrict WITSI_LANES])
@@ -77,4 +88,15 @@ static inline float witsi_pack_room(const witsi_walk* walk, const witsi_pack* pa
         least = witsi_lesser(least, room[lane]);
     }
     return least;
+}
+
+// A bit for each triangle that the line through the segment could pass through. This is far cheaper than their room.
+static inline uint32_t witsi_pack_suspects(const witsi_walk* walk, const witsi_pack* pack)
+{
+    uint32_t suspects = 0;
+#pragma omp simd reduction(| : suspects)
+    for (int lane = 0; lane < WITSI_LANES; lane++) {
+        suspects |= witsi_lane_bit(lane, witsi_lane_is_suspect(walk, pack, lane));
+    }
+    return suspects;
 }

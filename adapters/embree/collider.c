@@ -11,25 +11,36 @@ struct wits_collider {
     witsi_blockers solids;
 };
 
+static double meet_subtree(const witsi_bvh* tree, uint32_t index, const witsi_walk* walk, const witsi_body* body)
+{
+    double first = WITSI_MISS;
+    if (index & WITSI_IS_PACK) {
+        const witsi_pack* pack = &tree->packs[index & ~WITSI_IS_PACK];
+        float room[WITSI_LANES];
+        witsi_pack_room(walk, pack, room);
+        for (uint32_t lane = 0; lane < WITSI_LANES; lane++) {
+            if (room[lane] <= walk->scale) {
+                witsi_triangle triangle = witsi_pack_triangle(pack, lane);
+                first = fmin(first, witsi_meets_triangle(body, &triangle));
+            }
+        }
+        return first;
+    }
+    const witsi_bvh_node* node = &tree->nodes[index];
+    for (uint32_t touched = witsi_node_touched(walk, node); touched && first > 0; touched &= touched - 1) {
+        first = fmin(first, meet_subtree(tree, node->children[witsi_first_lane(touched)], walk, body));
+    }
+    return first;
+}
+
 // The fraction of the way at which the body first meets the mesh.
 static double meet_mesh(const witsi_bvh* tree, const witsi_body* body)
 {
     witsi_walk walk;
     float skin = (float)WITSI_SKIN;
-    witsi_walk_begin(&walk, tree, body->from, body->to,
-                     (wits_vec3){body->reach.x + skin, body->reach.y + skin, body->reach.z + skin}, 1);
-    double first = WITSI_MISS;
-    for (const witsi_pack* pack; first > 0 && (pack = witsi_walk_next(&walk, tree));) {
-        float room[WITSI_LANES];
-        witsi_pack_room(&walk, pack, room);
-        for (uint32_t lane = 0; lane < WITSI_LANES; lane++) {
-            if (room[lane] <= 1) {
-                witsi_triangle triangle = witsi_pack_triangle(pack, lane);
-                first = fmin(first, witsi_meets_triangle(body, &triangle));
-            }
-        }
-    }
-    return first;
+    wits_vec3 shape = {body->reach.x + skin, body->reach.y + skin, body->reach.z + skin};
+    witsi_walk_begin(&walk, body->from, body->to, shape, 1);
+    return tree->pack_count > 0 ? meet_subtree(tree, tree->root, &walk, body) : WITSI_MISS;
 }
 
 static wits_hit first_hit(const wits_collider* collider, const wits_sweep* sweep, wits_vec3 to)

@@ -8,9 +8,12 @@
 
 // A margin is this many metres sideways at most. It is flatter than it is wide, as walkers' paths are.
 #define WIDEST_MARGIN 1.5f
-#define MARGIN_FLATNESS 0.25f
+#define MARGIN_FLATNESS 0.375f
 // An end that strays further than this from the margin has jumped, and a new margin would be of no use either.
 #define LONGEST_STRIDE 0.5f
+// The most nodes in one wave, and the length of the queue past which waves shrink to one.
+#define WAVE 32
+#define CROWDED 512
 
 typedef struct ray_proof {
     union {
@@ -33,83 +36,176 @@ static inline float stray(wits_vec3 a, wits_vec3 b)
     return witsi_greater(witsi_greater(fabsf(a.x - b.x), fabsf(a.z - b.z)), fabsf(a.y - b.y) * (1 / MARGIN_FLATNESS));
 }
 
-// Returns whether a triangle of the pack blocks the ray, and otherwise narrows the walk's margin to stay clear of it.
-static inline bool pack_blocks(witsi_walk* walk, const witsi_pack* pack, const wits_ray* ray, witsi_triangle* blocker)
-{
-    float room[WITSI_LANES];
-    float least = witsi_pack_room(walk, pack, room);
-    walk->scale = witsi_greater(witsi_lesser(walk->scale, least), 0);
-    for (uint32_t lane = 0; least <= 0 && lane < WITSI_LANES; lane++) {
-        if (room[lane] <= 0) {
-            double part, whole;
-            *blocker = witsi_pack_triangle(pack, lane);
-            if (witsi_pierces(ray->from, ray->to, blocker, &part, &whole)) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-// Finds the answer and its proof. It starts with the pack that mattered last time, which often settles it.
-static inline bool prove(const witsi_bvh* tree, const wits_ray* ray, float margin, ray_proof* proof)
-{
+// A ray whose hint did not settle it.
+typedef struct trace {
     witsi_walk walk;
-    witsi_walk_begin(&walk, tree, ray->from, ray->to, (wits_vec3){1, MARGIN_FLATNESS, 1}, margin);
-    if (proof->pack < tree->pack_count) {
-        walk.stack[walk.pending++] = proof->pack | WITSI_IS_PACK;
-    }
-    for (const witsi_pack* pack; (pack = witsi_walk_next(&walk, tree));) {
-        float before = walk.scale;
-        bool blocks = pack_blocks(&walk, pack, ray, &proof->blocker);
-        proof->pack = blocks || walk.scale < before ? (uint32_t)(pack - tree->packs) : proof->pack;
-        if (blocks) {
-            return true;
-        }
-    }
-    proof->clear.from = ray->from;
-    proof->clear.to = ray->to;
-    proof->clear.margin = walk.scale;
-    return false;
+    const wits_ray* ray;
+    uint8_t* blocked;
+    uint32_t pack; // The one that comes nearest to it.
+} trace;
+
+typedef struct visit {
+    uint32_t trace, index;
+} visit;
+
+// Rays go through the tree together in waves, so that the nodes of a whole wave load at once.
+typedef struct stream {
+    const witsi_bvh* tree;
+    uint64_t stamp;
+    trace traces[WAVE];
+    visit nodes[CROWDED + WAVE * WITSI_LANES + WITSI_TREE_DEPTH * WITSI_LANES];
+    visit packs[WAVE * WITSI_LANES + 1];
+    uint32_t trace_count, node_count, pack_count;
+} stream;
+
+static inline void queue_visit(stream* s, uint32_t trace_index, uint32_t child)
+{
+    // Written to both and counted in one, since a branch here would be a coin toss.
+    s->nodes[s->node_count] = s->packs[s->pack_count] = (visit){trace_index, child & ~WITSI_IS_PACK};
+    s->pack_count += child >= WITSI_IS_PACK;
+    s->node_count += child < WITSI_IS_PACK;
 }
 
-static inline bool ray_is_blocked(const witsi_bvh* tree, uint64_t stamp, const wits_ray* ray)
+static inline void answer_or_queue(stream* s, const wits_ray* ray, uint8_t* blocked)
 {
-    if (!witsi_is_askable(ray->from) || !witsi_is_askable(ray->to)) {
-        return false;
-    }
+    *blocked = false;
     ray_proof proof = {0};
     if (ray->hint) {
         memcpy(&proof, ray->hint, sizeof proof);
     }
     float margin = 0;
-    if (proof.stamp == stamp + PROVES_BLOCKED) {
+    if (proof.stamp == s->stamp + PROVES_BLOCKED) {
         double part, whole;
         if (witsi_pierces(ray->from, ray->to, &proof.blocker, &part, &whole)) {
-            return true;
+            *blocked = witsi_is_askable(ray->from) & witsi_is_askable(ray->to);
+            return;
         }
-    } else if (proof.stamp == stamp + PROVES_CLEAR) {
+    } else if (proof.stamp == s->stamp + PROVES_CLEAR) {
         float moved = witsi_greater(stray(ray->from, proof.clear.from), stray(ray->to, proof.clear.to));
         if (moved <= proof.clear.margin) {
-            return false;
+            return;
         }
         margin = moved < proof.clear.margin + LONGEST_STRIDE ? WIDEST_MARGIN : 0;
     } else {
         proof.pack = UINT32_MAX;
     }
-    bool blocked = prove(tree, ray, margin, &proof);
+    if (s->tree->pack_count > 0 && witsi_is_askable(ray->from) && witsi_is_askable(ray->to)) {
+        trace* t = &s->traces[s->trace_count];
+        witsi_walk_begin(&t->walk, ray->from, ray->to, (wits_vec3){1, MARGIN_FLATNESS, 1}, margin);
+        t->ray = ray;
+        t->blocked = blocked;
+        t->pack = proof.pack;
+        if (proof.pack < s->tree->pack_count) { // What mattered last time often settles it again.
+            queue_visit(s, s->trace_count, proof.pack | WITSI_IS_PACK);
+        }
+        queue_visit(s, s->trace_count++, s->tree->root);
+    }
+}
+
+static inline void keep_proof(const wits_ray* ray, ray_proof proof)
+{
     if (ray->hint) {
-        proof.stamp = stamp + (blocked ? PROVES_BLOCKED : PROVES_CLEAR);
         memcpy(ray->hint, &proof, sizeof proof);
     }
-    return blocked;
+}
+
+// Finds a triangle of the pack that blocks the ray, or else narrows the margin to stay clear of them all.
+static inline void visit_pack(const stream* s, trace* t, uint32_t index)
+{
+    const witsi_pack* pack = &s->tree->packs[index];
+    if (t->walk.scale > 0) {
+        float room[WITSI_LANES];
+        float least = witsi_pack_room(&t->walk, pack, room);
+        t->pack = least < t->walk.scale ? index : t->pack;
+        t->walk.scale = witsi_greater(witsi_lesser(least, t->walk.scale), 0);
+        if (least > 0) {
+            return;
+        }
+    }
+    for (uint32_t suspects = witsi_pack_suspects(&t->walk, pack); suspects; suspects &= suspects - 1) {
+        double part, whole;
+        witsi_triangle suspect = witsi_pack_triangle(pack, witsi_first_lane(suspects));
+        if (witsi_pierces(t->ray->from, t->ray->to, &suspect, &part, &whole)) {
+            *t->blocked = true;
+            keep_proof(t->ray, (ray_proof){.blocker = suspect, .pack = index, .stamp = s->stamp + PROVES_BLOCKED});
+            return;
+        }
+    }
+}
+
+static inline void prefetch(const void* start, size_t size)
+{
+    for (size_t at = 0; at < size; at += WITSI_CACHE_LINE) {
+#if defined(__GNUC__)
+        __builtin_prefetch((const char*)start + at);
+#endif
+    }
+}
+
+// Drops the visits of rays that are blocked already, and returns how many are left.
+static inline uint32_t keep_open(const stream* s, const visit* visits, uint32_t count, visit* kept)
+{
+    uint32_t left = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        kept[left] = visits[i];
+        left += !*s->traces[visits[i].trace].blocked;
+    }
+    return left;
+}
+
+static inline void run_wave(stream* s)
+{
+    const witsi_bvh* tree = s->tree;
+    for (uint32_t i = 0; i < s->pack_count; i++) {
+        prefetch(&tree->packs[s->packs[i].index], sizeof(witsi_pack));
+    }
+    // One at a time is a depth-first walk, which cannot outgrow the room that is left.
+    uint32_t count = s->node_count > CROWDED ? 1 : s->node_count < WAVE ? s->node_count : WAVE;
+    s->node_count -= count;
+    for (uint32_t i = 0; i < count; i++) {
+        prefetch(&tree->nodes[s->nodes[s->node_count + i].index], sizeof(witsi_bvh_node));
+    }
+    for (uint32_t i = 0; i < s->pack_count; i++) {
+        trace* t = &s->traces[s->packs[i].trace];
+        if (!*t->blocked) {
+            visit_pack(s, t, s->packs[i].index);
+        }
+    }
+    s->pack_count = 0;
+    visit wave[WAVE];
+    uint32_t touched[WAVE];
+    count = keep_open(s, s->nodes + s->node_count, count, wave);
+    for (uint32_t i = 0; i < count; i++) {
+        touched[i] = witsi_node_touched(&s->traces[wave[i].trace].walk, &tree->nodes[wave[i].index]);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t lanes = touched[i]; lanes; lanes &= lanes - 1) {
+            queue_visit(s, wave[i].trace, tree->nodes[wave[i].index].children[witsi_first_lane(lanes)]);
+        }
+    }
 }
 
 static inline void trace_batch(const witsi_bvh* tree, uint64_t stamp, const wits_ray* rays, uint32_t count,
                                uint8_t* blocked)
 {
-    for (uint32_t i = 0; i < count; i++) {
-        blocked[i] = ray_is_blocked(tree, stamp, &rays[i]);
+    stream s;
+    s.tree = tree;
+    s.stamp = stamp;
+    for (uint32_t next = 0; next < count;) {
+        s.trace_count = s.node_count = s.pack_count = 0;
+        for (; next < count && s.trace_count < WAVE; next++) {
+            answer_or_queue(&s, &rays[next], &blocked[next]);
+        }
+        while (s.node_count + s.pack_count > 0) {
+            run_wave(&s);
+        }
+        for (const trace* t = s.traces; t < s.traces + s.trace_count; t++) {
+            if (!*t->blocked) {
+                keep_proof(t->ray, (ray_proof){.clear = {t->ray->from, t->ray->to, t->walk.scale},
+                                               .pack = t->pack,
+                                               .stamp = stamp + PROVES_CLEAR});
+            }
+        }
     }
 }
 

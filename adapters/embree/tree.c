@@ -5,7 +5,11 @@
 
 #include EMBREE_HEADER
 
-#define CACHE_LINE 64
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+#define HUGE_PAGE (2u << 20)
 
 // Embree's callbacks make these, in memory that it owns.
 typedef struct draft {
@@ -107,18 +111,30 @@ static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const draft* hea
     return index;
 }
 
+// Sets `block` to what to free.
+static void* aligned_block(size_t size, size_t alignment, void** block)
+{
+    *block = malloc(size + alignment);
+    return *block ? (char*)*block + alignment - (uintptr_t)*block % alignment : NULL;
+}
+
 static bool copy_drafts(witsi_bvh* tree, const wits_mesh* mesh, const draft* root)
 {
     size_t nodes = 0, packs = 0;
     if (!count_drafts(root, &nodes, &packs)) {
         return false;
     }
-    char* block = malloc(CACHE_LINE + nodes * sizeof(witsi_bvh_node) + packs * sizeof(witsi_pack));
-    if (!block) {
+    size_t size = nodes * sizeof(witsi_bvh_node) + packs * sizeof(witsi_pack);
+    size_t alignment = size < HUGE_PAGE ? WITSI_CACHE_LINE : HUGE_PAGE;
+    tree->nodes = aligned_block(size, alignment, &tree->block);
+    if (!tree->nodes) {
         return false;
     }
-    tree->block = block;
-    tree->nodes = (witsi_bvh_node*)(block + CACHE_LINE - (uintptr_t)block % CACHE_LINE);
+#ifdef MADV_HUGEPAGE
+    if (alignment == HUGE_PAGE) {
+        madvise(tree->nodes, size, MADV_HUGEPAGE); // Walks jump about, so small pages cost them many misses.
+    }
+#endif
     tree->packs = (witsi_pack*)(tree->nodes + nodes);
     tree->root = flatten(tree, mesh, root);
     return true;
@@ -126,7 +142,9 @@ static bool copy_drafts(witsi_bvh* tree, const wits_mesh* mesh, const draft* roo
 
 static const draft* build_drafts(RTCBVH bvh, const wits_mesh* mesh)
 {
-    struct RTCBuildPrimitive* primitives = aligned_alloc(sizeof *primitives, mesh->triangle_count * sizeof *primitives);
+    void* block;
+    struct RTCBuildPrimitive* primitives =
+        aligned_block(mesh->triangle_count * sizeof *primitives, sizeof *primitives, &block);
     if (!primitives) {
         return NULL;
     }
@@ -135,7 +153,8 @@ static const draft* build_drafts(RTCBVH bvh, const wits_mesh* mesh)
         primitives[i] = (struct RTCBuildPrimitive){b.min.x, b.min.y, b.min.z, 0, b.max.x, b.max.y, b.max.z, i};
     }
     struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
-    arguments.maxBranchingFactor = arguments.sahBlockSize = arguments.maxLeafSize = WITSI_LANES;
+    arguments.maxBranchingFactor = arguments.minLeafSize = arguments.maxLeafSize = WITSI_LANES;
+    arguments.sahBlockSize = WITSI_LANES / 2;
     arguments.maxDepth = WITSI_TREE_DEPTH - 1;
     arguments.bvh = bvh;
     arguments.primitives = primitives;
@@ -145,7 +164,7 @@ static const draft* build_drafts(RTCBVH bvh, const wits_mesh* mesh)
     arguments.setNodeBounds = set_bounds;
     arguments.createLeaf = make_leaf;
     const draft* root = rtcBuildBVH(&arguments);
-    free(primitives);
+    free(block);
     return root;
 }
 

@@ -8,6 +8,7 @@
 
 #define WITSI_LANES 8
 #define WITSI_TREE_DEPTH 64
+#define WITSI_CACHE_LINE 64
 #define WITSI_IS_PACK 0x80000000u
 
 typedef struct witsi_bvh_node {
@@ -47,15 +48,13 @@ static inline witsi_triangle witsi_pack_triangle(const witsi_pack* pack, uint32_
 // A box with the half sizes `shape` times `scale`, swept along a segment. The scale may shrink as the walk goes on.
 typedef struct witsi_walk {
     float from[3], delta[3], shape[3], inverse[3];
+    float growth[3], padding[3]; // The shape and the slack, with the signs of `delta`.
     float scale;
     float slack; // Metres that cover all rounding.
     uint32_t backwards[3];
-    uint32_t pending;
-    uint32_t stack[WITSI_TREE_DEPTH * WITSI_LANES];
 } witsi_walk;
 
-static inline void witsi_walk_begin(witsi_walk* walk, const witsi_bvh* tree, wits_vec3 from, wits_vec3 to,
-                                    wits_vec3 shape, float scale)
+static inline void witsi_walk_begin(witsi_walk* walk, wits_vec3 from, wits_vec3 to, wits_vec3 shape, float scale)
 {
     const float starts[3] = {from.x, from.y, from.z}, ends[3] = {to.x, to.y, to.z};
     const float halves[3] = {shape.x, shape.y, shape.z};
@@ -69,9 +68,18 @@ static inline void witsi_walk_begin(witsi_walk* walk, const witsi_bvh* tree, wit
         walk->backwards[axis] = walk->inverse[axis] < 0;
         walk->slack += 1e-6f * (fabsf(delta) + halves[axis]) + 2e-7f * fabsf(starts[axis]);
     }
+    for (int axis = 0; axis < 3; axis++) {
+        walk->growth[axis] = copysignf(halves[axis], walk->inverse[axis]);
+        walk->padding[axis] = copysignf(walk->slack, walk->inverse[axis]);
+    }
     walk->scale = scale;
-    walk->stack[0] = tree->root;
-    walk->pending = tree->pack_count > 0;
+}
+
+// With no branch or variable shift, which not every vector unit has.
+static inline uint32_t witsi_lane_bit(int lane, bool set)
+{
+    static const uint32_t bits[WITSI_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    return bits[lane] & (0u - set);
 }
 
 static inline uint32_t witsi_first_lane(uint32_t lanes)
@@ -83,40 +91,27 @@ static inline uint32_t witsi_first_lane(uint32_t lanes)
 #endif
 }
 
-// The next pack whose bounds the swept box touches, or null.
-static inline const witsi_pack* witsi_walk_next(witsi_walk* walk, const witsi_bvh* tree)
+// A bit for each child whose bounds the swept box touches.
+static inline uint32_t witsi_node_touched(const witsi_walk* walk, const witsi_bvh_node* node)
 {
-    static const uint32_t bits[WITSI_LANES] = {1, 2, 4, 8, 16, 32, 64, 128};
+    const float *near[3], *far[3], *inverse = walk->inverse;
     float lead[3], tail[3];
     for (int axis = 0; axis < 3; axis++) {
-        float reach = copysignf(walk->shape[axis] * walk->scale + walk->slack, walk->inverse[axis]);
+        float reach = walk->growth[axis] * walk->scale + walk->padding[axis];
         lead[axis] = walk->from[axis] + reach;
         tail[axis] = walk->from[axis] - reach;
+        near[axis] = node->bounds[walk->backwards[axis]][axis];
+        far[axis] = node->bounds[1 - walk->backwards[axis]][axis];
     }
-    const float ix = walk->inverse[0], iy = walk->inverse[1], iz = walk->inverse[2];
-    const uint32_t bx = walk->backwards[0], by = walk->backwards[1], bz = walk->backwards[2];
-    for (uint32_t pending = walk->pending; pending > 0;) {
-        uint32_t index = walk->stack[--pending];
-        if (index & WITSI_IS_PACK) {
-            walk->pending = pending;
-            return &tree->packs[index & ~WITSI_IS_PACK];
-        }
-        const witsi_bvh_node* node = &tree->nodes[index];
-        const float *near_x = node->bounds[bx][0], *near_y = node->bounds[by][1], *near_z = node->bounds[bz][2];
-        const float *far_x = node->bounds[!bx][0], *far_y = node->bounds[!by][1], *far_z = node->bounds[!bz][2];
-        uint32_t touched = 0;
+    uint32_t touched = 0;
 #pragma omp simd reduction(| : touched)
-        for (int i = 0; i < WITSI_LANES; i++) {
-            float enter = witsi_greater(witsi_greater((near_x[i] - lead[0]) * ix, (near_y[i] - lead[1]) * iy),
-                                        witsi_greater((near_z[i] - lead[2]) * iz, 0));
-            float leave = witsi_lesser(witsi_lesser((far_x[i] - tail[0]) * ix, (far_y[i] - tail[1]) * iy),
-                                       witsi_lesser((far_z[i] - tail[2]) * iz, 1));
-            touched |= bits[i] & (0u - (enter <= leave));
-        }
-        for (; touched; touched &= touched - 1) {
-            walk->stack[pending++] = node->children[witsi_first_lane(touched)];
-        }
+    for (int i = 0; i < WITSI_LANES; i++) {
+        float enter =
+            witsi_greater(witsi_greater((near[0][i] - lead[0]) * inverse[0], (near[1][i] - lead[1]) * inverse[1]),
+                          witsi_greater((near[2][i] - lead[2]) * inverse[2], 0));
+        float leave = witsi_lesser(witsi_lesser((far[0][i] - tail[0]) * inverse[0], (far[1][i] - tail[1]) * inverse[1]),
+                                   witsi_lesser((far[2][i] - tail[2]) * inverse[2], 1));
+        touched |= witsi_lane_bit(i, enter <= leave);
     }
-    walk->pending = 0;
-    return NULL;
+    return touched;
 }
