@@ -58,8 +58,6 @@ typedef struct wits_sense_callbacks {
     void (*character_created)(wits_sense_call* call, wits_entity character);
     /// Senses, with wits_add_stimulus. Returns the seconds until its next update, or zero for `update_interval`.
     double (*update)(wits_sense_call* call);
-    /// Frees what the memory points to, when a restore replaces it or the world ends. It must not call wits.
-    void (*cleanup)(void* user, void* memory);
 } wits_sense_callbacks;
 
 /// Registers a sense, or finds the id of one that has that name. `defaults` and `sense` may be null.

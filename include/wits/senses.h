@@ -164,5 +164,6 @@ WITS_API wits_result wits_report_touch(wits_world* world, const wits_touch_repor
 WITS_API wits_result wits_report_to_team(wits_world* world, const wits_team_report* report);
 WITS_API wits_result wits_request_prediction(wits_world* world, const wits_prediction_request* request);
 
-/// Gives a listener a stimulus of one of its enabled senses, whatever the range and attitude.
+/// Gives a listener a stimulus whatever the range and attitude. It is dropped unless the listener has that sense
+/// enabled.
 WITS_API wits_result wits_add_stimulus(wits_world* world, const wits_stimulus_report* report);

@@ -33,7 +33,7 @@ enum { WITS_HIDDEN, WITS_VISIBLE, WITS_VISIBILITY_PENDING };
 
 typedef struct wits_visibility_question {
     wits_entity listener, source;
-    wits_request request; ///< For wits_answer_visibility.
+    uint64_t step; ///< In which it was asked.
     wits_vec3 eye;
     wits_bool seen; ///< The listener sees it now.
 } wits_visibility_question;
@@ -57,8 +57,8 @@ WITS_API wits_result wits_register_visibility_callback(wits_world* world, const 
 /// Has the named callback replace the source's traces. Zero goes back to them.
 WITS_API wits_result wits_set_visibility_callback(wits_world* world, wits_entity source, wits_name callback);
 
-/// Answers, as visible or hidden, a question that the callback left pending. A late answer is ignored.
-WITS_API wits_result wits_answer_visibility(wits_world* world, wits_request request,
+/// Answers, as visible or hidden, a copy of a question that the callback left pending. A late answer is ignored.
+WITS_API wits_result wits_answer_visibility(wits_world* world, const wits_visibility_question* question,
                                             const wits_visibility_answer* answer);
 
 enum {

@@ -1,0 +1,34 @@
+// Trackers, and all else that joins a listener to its blackboard.
+#pragma once
+#include "blackboard/blackboards.h"
+#include "perception/perception.h"
+
+typedef struct witsi_tracker {
+    wits_tracker_desc* desc; // From witsi_options_keep.
+    wits_entity target;      // May be none while it has one: a stimulus with no instigator.
+    bool has_target;
+    bool holding; // The target has stopped matching, and is kept until `hold_until`.
+    double hold_until;
+    // As last written. A key is written only when its value changes, so that a tree may consume it.
+    wits_vec3 position;
+    float awareness;
+} witsi_tracker;
+
+typedef WITSI_ARRAY(witsi_tracker) witsi_tracker_list;
+
+typedef struct witsi_trackers {
+    witsi_perception* perception;
+    witsi_blackboards* blackboards;
+    witsi_table* lists;
+} witsi_trackers;
+
+// Becomes the perception system's client.
+bool witsi_trackers_open(witsi_perception* perception, witsi_blackboards* blackboards);
+void witsi_trackers_close(witsi_perception* perception);
+void witsi_trackers_archive(witsi_perception* perception, witsi_archive* archive);
+
+// Keeps the agent's first `kept` trackers, and follows them with new ones that have been checked. A new one carries on
+// from the one that it replaces if they write the same `key`. It makes the listener if need be.
+wits_result witsi_trackers_set(witsi_perception* perception, uint32_t slot, uint32_t kept,
+                               const wits_tracker_desc* descs, uint32_t count);
+uint32_t witsi_trackers_count(const witsi_perception* perception, uint32_t slot);

@@ -1,0 +1,115 @@
+// Hearing. A noise visits only the entities within the range of the keenest listener.
+#include "perception/reports.h"
+#include "perception/stimuli.h"
+
+#define HEARING_BATCH 64u
+
+// Listeners that hear one noise unless a wall is in the way.
+typedef struct muffled_batch {
+    wits_ray rays[HEARING_BATCH];
+    uint32_t count;
+} muffled_batch;
+
+void witsi_hearing_include(witsi_perception* perception, uint32_t slot)
+{
+    const witsi_config* config = witsi_enabled_config(witsi_listener_at(perception, slot), WITS_SENSE_HEARING);
+    if (config) {
+        const wits_hearing_desc* hearing = config->options;
+        float ear = fabsf(witsi_body_at(perception->entities, slot)->eye_height);
+        perception->keenest_hearing = witsi_max(perception->keenest_hearing, hearing->hearing_range);
+        perception->highest_ear = witsi_max(perception->highest_ear, ear);
+    }
+}
+
+// The bounds only grow, so they are measured again after enough changes to pay for that.
+static void tighten_hearing_bounds(witsi_perception* perception)
+{
+    if (perception->hearing_changes > perception->members->count / 16) {
+        perception->keenest_hearing = perception->highest_ear = 0;
+        perception->hearing_changes = 0;
+        WITSI_EACH (perception->entities, perception->members, slot) {
+            witsi_hearing_include(perception, slot);
+        }
+    }
+}
+
+static void hear_noise(witsi_perception* perception, const witsi_report* noise, const witsi_body* listener)
+{
+    witsi_memo memo = witsi_report_memo(noise, WITS_SENSE_HEARING, listener);
+    uint32_t slot = witsi_slot(listener->id);
+    float speed = perception->base->settings.speed_of_sound;
+    double delay = speed > 0 ? (double)witsi_distance(memo.position, memo.receiver) / speed : 0;
+    if (delay > 0) {
+        witsi_deliver_later(perception, &(witsi_delivery){.cause = noise->cause, .memo = memo, .slot = slot}, delay);
+    } else {
+        witsi_deliver(perception, slot, &memo, noise->cause);
+    }
+}
+
+static void trace_muffled(witsi_perception* perception, const witsi_report* noise, muffled_batch* batch)
+{
+    if (batch->count == 0) {
+        return;
+    }
+    const wits_physics* physics = &perception->base->physics;
+    uint8_t blocked[HEARING_BATCH] = {0};
+    physics->occluded(physics->user, 0, batch->rays, batch->count, blocked);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (!blocked[i]) {
+            hear_noise(perception, noise, witsi_body_at(perception->entities, witsi_slot(batch->rays[i].ignore[0])));
+        }
+    }
+    perception->stats.total_traces += batch->count;
+    batch->count = 0;
+}
+
+static float noise_reach(const witsi_report* noise, float hearing_range)
+{
+    return (noise->reach > 0 ? witsi_min(noise->reach, hearing_range) : hearing_range) * noise->strength;
+}
+
+static void spread_noise(witsi_perception* perception, const witsi_report* noise)
+{
+    float search = (noise_reach(noise, perception->keenest_hearing) + perception->highest_ear) * 1.001f;
+    perception->nearby.count = 0;
+    if (!witsi_entities_near(perception->entities, noise->position, witsi_min(search, FLT_MAX), &perception->nearby)) {
+        return;
+    }
+    muffled_batch batch;
+    batch.count = 0;
+    for (uint32_t i = 0; i < perception->nearby.count; i++) {
+        wits_entity entity = perception->nearby.items[i];
+        const witsi_config* config = witsi_accepting_config(perception, entity, WITS_SENSE_HEARING);
+        if (!config || entity.id == noise->target.id) {
+            continue;
+        }
+        const wits_hearing_desc* hearing = config->options;
+        const witsi_body* listener = witsi_body_at(perception->entities, witsi_slot(entity));
+        float distance = witsi_distance(noise->position, witsi_eye(listener));
+        float reach = noise_reach(noise, hearing->hearing_range);
+        if (distance > reach || !witsi_regards_as(perception, listener, noise->target, config->desc.detect)) {
+            continue;
+        }
+        // Within the shortened range a wall would make no difference.
+        if (distance <= reach * hearing->occluded_range_scale || !perception->base->physics.occluded) {
+            hear_noise(perception, noise, listener);
+            continue;
+        }
+        batch.rays[batch.count++] =
+            (wits_ray){.from = noise->position, .to = witsi_eye(listener), .ignore = {entity, noise->target}};
+        if (batch.count == HEARING_BATCH) {
+            trace_muffled(perception, noise, &batch);
+        }
+    }
+    trace_muffled(perception, noise, &batch);
+}
+
+void witsi_hearing_update(witsi_perception* perception, const witsi_report* reports, uint32_t count)
+{
+    tighten_hearing_bounds(perception);
+    for (uint32_t i = 0; i < count; i++) {
+        if (reports[i].strength > 0) {
+            spread_noise(perception, &reports[i]);
+        }
+    }
+}

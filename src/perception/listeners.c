@@ -1,0 +1,257 @@
+#include "perception/memory.h"
+#include "perception/reports.h"
+#include "perception/senses.h"
+#include "perception/sight.h"
+#include "perception/stimuli.h"
+#include "perception/tables.h"
+
+// A listener starts with room for this many slots beyond its max_records, and for no more than the default's worth.
+#define MEMOS_IN_SIGHT 8
+#define MOST_RECORDS_RESERVED 64
+
+wits_result witsi_require_listener(const witsi_perception* perception, wits_entity entity)
+{
+    WITSI_TRY(witsi_require_alive(perception->entities, entity));
+    if (!witsi_listener_of(perception, entity)) {
+        return witsi_fail(perception->base, WITS_ERROR_NOT_FOUND, "%s has no listener",
+                          witsi_entity_label(perception->entities, entity).text);
+    }
+    return WITS_OK;
+}
+
+bool witsi_listener_reserve_memory(witsi_perception* perception, witsi_listener* listener, int32_t max_records)
+{
+    uint32_t room = (uint32_t)(max_records < MOST_RECORDS_RESERVED ? max_records : MOST_RECORDS_RESERVED);
+    return room + MEMOS_IN_SIGHT <= listener->memos.capacity ||
+           witsi_memos_reserve(perception, listener, room + MEMOS_IN_SIGHT);
+}
+
+wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t slot, const wits_listener_desc* desc)
+{
+    witsi_listener* listener = witsi_listener_at(perception, slot);
+    if (listener->id != 0 && !desc) {
+        return WITS_OK;
+    }
+    wits_listener_desc defaults;
+    if (!desc) {
+        witsi_desc_defaults(&witsi_listener_table, &defaults, sizeof defaults);
+        desc = &defaults;
+    }
+    if (!witsi_listener_reserve_memory(perception, listener, desc->max_records)) {
+        return witsi_no_memory(perception->base);
+    }
+    if (listener->id == 0) {
+        listener->id = ++perception->last_listener;
+        listener->wake_at = WITSI_NEVER;
+        witsi_roster_put(perception->entities, perception->members, slot, true);
+    }
+    listener->desc = *desc;
+    listener->desc.struct_size = sizeof *desc;
+    // Sight has to know of an attitude function from the moment that it is in force.
+    witsi_watcher_at(&perception->sight, slot)->own_attitude = desc->attitude_callback != 0;
+    witsi_roster_put(perception->entities, perception->reconfigured, slot, true);
+    return WITS_OK;
+}
+
+void witsi_listener_free(witsi_perception* perception, witsi_listener* listener)
+{
+    witsi_memory* memory = &perception->base->memory;
+    for (uint32_t i = 0; i < listener->senses.count; i++) {
+        witsi_options_release(memory, listener->senses.items[i].live.options);
+        witsi_options_release(memory, listener->senses.items[i].next.options);
+    }
+    WITSI_FREE(memory, listener->senses);
+    WITSI_FREE(memory, listener->memos);
+    WITSI_FREE(memory, listener->awareness);
+    WITSI_FREE(memory, listener->share_at);
+    WITSI_FREE(memory, listener->farewells);
+    memset(listener, 0, sizeof *listener);
+}
+
+static void count_listener(witsi_perception* perception, const witsi_listener* listener, uint32_t step)
+{
+    for (uint32_t senses = listener->configured; senses != 0; senses &= senses - 1) {
+        uint32_t id = witsi_lowest_bit(senses);
+        perception->senses[id].user_count += step;
+        perception->senses[id].listener_count += listener->mask >> id & 1 ? step : 0;
+    }
+    perception->hearing_changes += listener->mask >> WITS_SENSE_HEARING & 1 && step != 1;
+}
+
+void witsi_listener_remove(witsi_perception* perception, uint32_t slot)
+{
+    witsi_entities* entities = perception->entities;
+    witsi_listener* listener = witsi_listener_at(perception, slot);
+    if (listener->id == 0) {
+        return;
+    }
+    witsi_depart(perception, (witsi_departure){witsi_body_at(entities, slot)->id, 0, listener->configured});
+    count_listener(perception, listener, UINT32_MAX);
+    witsi_watcher_remove(perception, slot);
+    witsi_listener_free(perception, listener);
+    perception->client.removed(perception->client.context, slot);
+    witsi_roster_put(entities, perception->members, slot, false);
+    witsi_roster_put(entities, perception->reconfigured, slot, false);
+    witsi_roster_put(entities, perception->busy, slot, false);
+    witsi_alarm_set(perception->alarms, slot, WITSI_NEVER);
+}
+
+wits_result witsi_listener_configure(witsi_perception* perception, uint32_t slot, const witsi_type* type,
+                                     const wits_sense_desc* desc, const void* options)
+{
+    witsi_memory* memory = &perception->base->memory;
+    witsi_listener* listener = witsi_listener_at(perception, slot);
+    int32_t sense = (int32_t)type->index;
+    witsi_senses_sync(perception);
+    witsi_config config = {type, witsi_options_keep(memory, &type->desc, options), *desc};
+    config.desc.struct_size = sizeof config.desc;
+    if (!config.options || (!witsi_use_of(listener, sense) && !witsi_uses_reserve(perception, listener)) ||
+        witsi_listener_ensure(perception, slot, NULL) != WITS_OK) {
+        witsi_options_release(memory, config.options);
+        if (listener->id == 0) {
+            witsi_listener_free(perception, listener);
+        }
+        return witsi_no_memory(perception->base);
+    }
+    if (sense < WITS_BUILT_IN_SENSES && type->desc.options_size > 0) {
+        memcpy(config.options, &type->desc.options_size, sizeof(uint32_t)); // Its struct_size, which files leave unset.
+    }
+    witsi_sense_use* use = witsi_use_ensure(listener, sense);
+    witsi_options_release(memory, use->next.options);
+    use->next = config;
+    witsi_listener_switch(perception, slot, sense, desc->starts_enabled);
+    return WITS_OK;
+}
+
+bool witsi_uses_reserve(witsi_perception* perception, witsi_listener* listener)
+{
+    // Exactly one more, since most listeners have one sense or two.
+    witsi_memory* memory = &perception->base->memory;
+    uint32_t count = listener->senses.count;
+    witsi_sense_use* uses = witsi_allocate(memory, (count + 1) * sizeof *uses);
+    if (!uses) {
+        return false;
+    }
+    if (count > 0) {
+        memcpy(uses, listener->senses.items, count * sizeof *uses);
+    }
+    WITSI_FREE(memory, listener->senses);
+    listener->senses.items = uses;
+    listener->senses.count = count;
+    listener->senses.capacity = count + 1;
+    return true;
+}
+
+witsi_sense_use* witsi_use_ensure(witsi_listener* listener, int32_t sense)
+{
+    witsi_sense_use* use = witsi_use_of(listener, sense);
+    if (use) {
+        return use;
+    }
+    for (use = &listener->senses.items[listener->senses.count++];
+         use != listener->senses.items && use[-1].sense > sense; use--) {
+        use[0] = use[-1];
+    }
+    *use = (witsi_sense_use){.sense = sense};
+    return use;
+}
+
+void witsi_listener_switch(witsi_perception* perception, uint32_t slot, int32_t sense, bool enabled)
+{
+    witsi_listener* listener = witsi_listener_at(perception, slot);
+    listener->wanted = (listener->wanted & ~WITS_SENSE_BIT(sense)) | (uint32_t)enabled << sense;
+    witsi_roster_put(perception->entities, perception->reconfigured, slot, true);
+}
+
+void witsi_listener_derive(witsi_perception* perception, uint32_t slot, uint32_t mask)
+{
+    witsi_listener* listener = witsi_listener_at(perception, slot);
+    count_listener(perception, listener, UINT32_MAX);
+    listener->configured = listener->ageing = 0;
+    listener->gradual = false;
+    for (uint32_t i = 0; i < listener->senses.count; i++) {
+        const witsi_sense_use* use = &listener->senses.items[i];
+        if (use->live.type) {
+            listener->configured |= WITS_SENSE_BIT(use->sense);
+            listener->ageing |= (uint32_t)(use->live.desc.max_age > 0) << use->sense;
+            listener->gradual |=
+                use->sense == WITS_SENSE_SIGHT && ((const wits_sight_desc*)use->live.options)->notice_time > 0;
+        }
+    }
+    listener->mask = mask & listener->configured;
+    listener->awareness.count = listener->gradual ? listener->awareness.count : 0;
+    count_listener(perception, listener, 1);
+    witsi_watcher_configure(perception, slot);
+    witsi_hearing_include(perception, slot);
+}
+
+// Loses what a sense that is being switched off holds in view. The stimuli of the reported senses are never lost.
+static void silence_sense(witsi_perception* perception, uint32_t slot, witsi_sense_use* use)
+{
+    const witsi_listener* listener = witsi_listener_at(perception, slot);
+    use->silenced_to = perception->last_delayed;
+    if (use->sense != WITS_SENSE_SIGHT && use->sense < WITS_BUILT_IN_SENSES) {
+        return;
+    }
+    for (uint32_t i = 0; i < listener->memos.count; i++) {
+        witsi_memo memo = listener->memos.items[i];
+        if (memo.sense == use->sense && memo.state == WITSI_MEMO_ACTIVE) {
+            memo.state = WITSI_MEMO_LOST;
+            witsi_deliver(perception, slot, &memo, 0);
+        }
+    }
+}
+
+// A config that was made for an earlier registration of its sense falls back on the defaults, unless it still fits.
+static void fit_config(witsi_perception* perception, witsi_config* config, const witsi_type* type)
+{
+    const wits_type_desc *old = &config->type->desc, *current = &type->desc;
+    bool fits =
+        old->options_size == current->options_size && witsi_options_layout(old) == witsi_options_layout(current);
+    void* options = fits ? config->options : witsi_options_keep(&perception->base->memory, current, type->defaults);
+    if (options) {
+        witsi_options_release(&perception->base->memory, fits ? NULL : config->options);
+        config->options = options;
+        config->type = type;
+    }
+}
+
+static void apply_changes(witsi_perception* perception, uint32_t slot)
+{
+    witsi_memory* memory = &perception->base->memory;
+    witsi_listener* listener = witsi_listener_at(perception, slot);
+    uint32_t known = listener->configured, changed = listener->mask ^ listener->wanted;
+    for (uint32_t i = 0; i < listener->senses.count; i++) {
+        witsi_sense_use* use = &listener->senses.items[i];
+        if (use->next.type) {
+            witsi_options_release(memory, use->live.options);
+            use->live = use->next;
+            use->next = (witsi_config){0};
+            changed |= WITS_SENSE_BIT(use->sense);
+        }
+        if (use->live.type != perception->senses[use->sense].type) {
+            fit_config(perception, &use->live, perception->senses[use->sense].type);
+        }
+        if (listener->mask & ~listener->wanted & WITS_SENSE_BIT(use->sense)) {
+            silence_sense(perception, slot, use);
+        }
+    }
+    witsi_listener_derive(perception, slot, memory->failed ? 0 : listener->wanted);
+    (void)WITSI_RESERVE(memory, listener->awareness, listener->gradual ? 4 : 0);
+    (void)WITSI_RESERVE(memory, listener->share_at, listener->desc.share_senses ? 4 : 0);
+    if (listener->memos.count > 0) {
+        witsi_listener_rouse(perception, slot);
+    }
+    wits_entity entity = witsi_body_at(perception->entities, slot)->id;
+    uint32_t added = listener->configured & ~known;
+    WITSI_TELL_SENSES(perception, added, listener_added, entity);
+    WITSI_TELL_SENSES(perception, changed & ~added, listener_changed, entity);
+}
+
+void witsi_listeners_apply(witsi_perception* perception)
+{
+    WITSI_EACH (perception->entities, perception->reconfigured, slot) {
+        witsi_roster_put(perception->entities, perception->reconfigured, slot, false);
+        apply_changes(perception, slot);
+    }
+}

@@ -1,0 +1,120 @@
+// Listeners and their sense configs. A change is noted at once, and put in force when the next phase begins.
+#pragma once
+#include "base/archive.h"
+#include "wits/custom_senses.h"
+#include "wits/sight.h"
+
+typedef struct witsi_perception witsi_perception;
+
+enum { WITSI_MEMO_ACTIVE, WITSI_MEMO_LOST, WITSI_MEMO_EXPIRED };
+
+enum {
+    WITSI_MEMO_NOTICED = 1 << 0, // Its record has fired target_noticed, and not yet target_dismissed.
+    WITSI_MEMO_SHARED = 1 << 1,  // It has been reported to the team since it became active.
+    // The rest last only for one perception phase.
+    WITSI_MEMO_DOOMED = 1 << 2,  // Its record is to be forgotten.
+    WITSI_MEMO_UPDATED = 1 << 3, // Its record is in the list of perception_updated.
+    WITSI_MEMO_HURT = 1 << 4,    // Its target has just done damage.
+};
+
+// One slot of a record. Read the position of a sight slot through witsi_memo_view.
+typedef struct witsi_memo {
+    wits_entity target;
+    wits_name tag;
+    double stored_at; // Less any initial age.
+    wits_vec3 position, receiver;
+    float strength;
+    uint8_t sense, state, flags;
+} witsi_memo;
+
+typedef struct witsi_config {
+    const witsi_type* type; // Null for no config.
+    void* options;          // From witsi_options_keep.
+    wits_sense_desc desc;
+} witsi_config;
+
+typedef struct witsi_sense_use {
+    int32_t sense;
+    uint64_t silenced_to; // Delayed stimuli up to this serial were undelivered when it was last switched off.
+    witsi_config live, next;
+} witsi_sense_use;
+
+// A number that few of a listener's records have.
+typedef struct witsi_gauge {
+    wits_entity target;
+    double value;
+} witsi_gauge;
+
+typedef WITSI_ARRAY(witsi_gauge) witsi_gauges;
+
+// A record that the host deleted, whose events are still to fire.
+typedef struct witsi_farewell {
+    wits_entity target;
+    uint64_t cause;
+    bool noticed;
+} witsi_farewell;
+
+// A set of entities that may answer yes wrongly, but never no.
+typedef struct witsi_signature {
+    uint64_t words[8];
+} witsi_signature;
+
+typedef struct witsi_listener {
+    uint64_t id;                   // Zero when the entity has no listener.
+    uint32_t mask;                 // The senses in force.
+    uint32_t wanted;               // The senses in force from the next phase on.
+    WITSI_ARRAY(witsi_memo) memos; // By target in entity order with no entity last, and then by sense.
+    witsi_signature signature;     // Of the targets in `memos`.
+    uint32_t configured;           // The senses that have a config in force.
+    uint32_t ageing;               // The senses that have a max_age.
+    bool gradual;                  // Its sight has a notice_time.
+    double wake_at;
+    wits_listener_desc desc;
+    WITSI_ARRAY(witsi_sense_use) senses; // By id.
+    witsi_gauges awareness;              // Those between 0 and 1.
+    witsi_gauges share_at;               // When each target that it is sharing is next reported.
+    WITSI_ARRAY(witsi_farewell) farewells;
+} witsi_listener;
+
+// The use of a sense that it has been given, or null.
+static inline witsi_sense_use* witsi_use_of(const witsi_listener* listener, int32_t sense)
+{
+    for (uint32_t i = 0; i < listener->senses.count; i++) {
+        if (listener->senses.items[i].sense == sense) {
+            return &listener->senses.items[i];
+        }
+    }
+    return NULL;
+}
+
+// The config in force of a sense in the listener's mask, else null.
+static inline const witsi_config* witsi_enabled_config(const witsi_listener* listener, int32_t sense)
+{
+    return listener->mask & WITS_SENSE_BIT(sense) ? &witsi_use_of(listener, sense)->live : NULL;
+}
+
+static inline const witsi_config* witsi_latest_config(const witsi_sense_use* use)
+{
+    return use->next.type ? &use->next : &use->live;
+}
+
+// Makes a listener if the entity has none. `desc` has been checked; null keeps what it has, or gives the defaults.
+wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t slot, const wits_listener_desc* desc);
+// Takes the room that its memory usually needs at most, so that steps do not allocate as it fills.
+bool witsi_listener_reserve_memory(witsi_perception* perception, witsi_listener* listener, int32_t max_records);
+void witsi_listener_remove(witsi_perception* perception, uint32_t slot);
+void witsi_listener_free(witsi_perception* perception, witsi_listener* listener);
+
+// The first makes room for one more sense, which the second may then add.
+bool witsi_uses_reserve(witsi_perception* perception, witsi_listener* listener);
+witsi_sense_use* witsi_use_ensure(witsi_listener* listener, int32_t sense);
+
+// `desc` and `options` have been checked. It makes the listener if need be.
+wits_result witsi_listener_configure(witsi_perception* perception, uint32_t slot, const witsi_type* type,
+                                     const wits_sense_desc* desc, const void* options);
+void witsi_listener_switch(witsi_perception* perception, uint32_t slot, int32_t sense, bool enabled);
+
+// Stage 1: puts the changes in force.
+void witsi_listeners_apply(witsi_perception* perception);
+// Puts a mask in force, and works out again all that follows from the configs.
+void witsi_listener_derive(witsi_perception* perception, uint32_t slot, uint32_t mask);

@@ -1,0 +1,197 @@
+// The perception system: its state, and the stages of its phase.
+//
+// A listener has a turn only in steps in which a stimulus reaches it or a time that it asked for comes.
+#pragma once
+#include "base/sketch.h"
+#include "base/sort.h"
+#include "entity/mailboxes.h"
+#include "perception/attitudes.h"
+#include "perception/listeners.h"
+#include "perception/pairs.h"
+
+// A noise, damage, touch, team report or prediction request that waits for its sense's update.
+typedef struct witsi_report {
+    wits_entity subject; // The victim, receiver, broadcaster or requester.
+    wits_entity target;
+    wits_name tag;
+    uint64_t cause;
+    double age;
+    wits_vec3 position;
+    wits_vec3 subject_position;
+    float strength;
+    float reach; // A noise's max_range, a team report's range or a prediction's seconds.
+    int32_t team;
+} witsi_report;
+
+typedef struct witsi_sense {
+    const witsi_type* type;
+    wits_sense_settings settings;
+    bool started, updated;
+    double updated_at;
+    double delay; // Replaces update_interval once, if above zero.
+    WITSI_ARRAY(witsi_report) reports;
+    WITSI_ARRAY(uint64_t) events; // A custom sense's: each is its size and then its bytes.
+    uint32_t ready;               // How much of either was there when the phase began.
+    uint32_t user_count;          // The listeners that have a config of it in force,
+    uint32_t listener_count;      // and those of them that have it enabled.
+    uint32_t source_count;
+    uint8_t* memory;
+    uint32_t memory_size;
+} witsi_sense;
+
+// A stimulus on its way to a listener.
+typedef struct witsi_delivery {
+    uint64_t listener_id;
+    uint64_t cause;
+    double age;
+    witsi_memo memo; // Active or lost.
+    uint32_t slot;
+    bool from_pair; // Sight's own check of a source's centre, which the pair can refresh from now on.
+    bool injected;
+} witsi_delivery;
+
+typedef struct witsi_delayed {
+    double due;
+    uint64_t serial;
+    witsi_delivery delivery;
+} witsi_delayed;
+
+// An event of the listener whose turn it is.
+typedef struct witsi_note {
+    uint32_t kind;
+    uint64_t cause; // Zero if it follows from the latest update of the same target.
+    uint64_t id;    // Once it is emitted.
+    witsi_memo memo;
+} witsi_note;
+
+// How line of sight to one source is checked, where that is not one ray to its centre.
+typedef struct witsi_outline {
+    wits_name callback;
+    uint32_t point_count;
+    wits_vec3 points[WITS_MAX_SIGHT_POINTS];
+} witsi_outline;
+
+// What perception keeps for every entity. The masks have a bit for each sense.
+typedef struct witsi_presence {
+    uint32_t sources;                  // In force.
+    uint32_t registered, unregistered; // By the host, whatever is automatic.
+    uint32_t kit_senses;               // The senses that its agent definition gave it.
+    witsi_outline* outline;
+} witsi_presence;
+
+typedef struct witsi_registration {
+    wits_entity entity;
+    int32_t sense;
+    bool added;
+} witsi_registration;
+
+// A source or listener that is gone, of which its custom senses are still to be told.
+typedef struct witsi_departure {
+    wits_entity entity;
+    uint32_t sources, senses;
+} witsi_departure;
+
+// How perception reaches blackboards, which it does not know of.
+typedef struct witsi_perception_client {
+    void* context;
+    // After a listener's events. Returns when it next needs a turn.
+    double (*follow)(void* context, uint32_t slot);
+    void (*forgot)(void* context, uint32_t slot, wits_entity target);
+    void (*removed)(void* context, uint32_t slot);
+    bool (*read_number)(void* context, uint32_t slot, wits_name key, double* number);
+} witsi_perception_client;
+
+struct witsi_perception {
+    witsi_base* base;
+    witsi_entities* entities;
+    witsi_mailboxes* mailboxes;
+    witsi_perception_client client;
+
+    witsi_sense senses[WITS_MAX_SENSES];
+    uint32_t sense_count;
+    witsi_attitudes attitudes;
+    witsi_sight sight;
+    wits_perception_stats stats;
+    int32_t saved_senses[WITS_MAX_SENSES]; // While restoring, the id here of each sense in the save, or -1.
+
+    witsi_table *listeners, *presences;
+    uint64_t last_listener;
+    witsi_roster* members;      // Have a listener.
+    witsi_roster* reconfigured; // Have changes to put in force.
+    witsi_roster* busy;         // Have a turn in the next phase.
+    witsi_alarms* alarms;
+
+    witsi_roster* custom_sources;
+    witsi_roster* newcomers; // Have become characters.
+    witsi_roster* unsettled; // May have to become sources, or stop being so.
+    bool all_unsettled;      // An automatic registration has been switched.
+    WITSI_ARRAY(witsi_registration) registrations;
+    WITSI_ARRAY(witsi_departure) departures;
+
+    // Whoever remembers an entity that has died, stopped being a source or been relabelled has to look again.
+    witsi_roster* relabelled;
+    witsi_signature to_review;
+
+    WITSI_ARRAY(witsi_delivery) queue;  // Empty between phases.
+    WITSI_ARRAY(witsi_delayed) delayed; // A binary heap.
+    uint64_t last_delayed;
+    int32_t updating; // The sense whose update is running, or WITS_SENSE_ANY.
+
+    // No hearing listener exceeds these, so they bound the search around a noise.
+    float keenest_hearing, highest_ear;
+    uint32_t hearing_changes; // Since they were last measured.
+
+    // Scratch.
+    WITSI_ARRAY(witsi_note) notes;
+    WITSI_ARRAY(wits_entity) updated_targets;
+    WITSI_ARRAY(witsi_ranked) turns, ranking, sort_scratch;
+    witsi_entity_list nearby;
+    witsi_arena scratch;
+};
+
+witsi_perception* witsi_perception_open(witsi_mailboxes* mailboxes);
+void witsi_perception_close(witsi_perception* perception);
+void witsi_perception_step(witsi_perception* perception);
+void witsi_perception_created(witsi_perception* perception, uint32_t slot);
+void witsi_perception_changed(witsi_perception* perception, uint32_t slot, const wits_entity_desc* before);
+void witsi_perception_remove(witsi_perception* perception, uint32_t slot);
+void witsi_perception_archive(witsi_perception* perception, witsi_archive* archive);
+void witsi_perception_debug(const witsi_perception* perception, uint32_t slot, witsi_sketch* sketch);
+
+static inline witsi_listener* witsi_listener_at(const witsi_perception* perception, uint32_t slot)
+{
+    return witsi_record(perception->listeners, slot);
+}
+
+// The entity's listener, or null.
+static inline witsi_listener* witsi_listener_of(const witsi_perception* perception, wits_entity entity)
+{
+    if (!witsi_body_present(perception->entities, entity)) {
+        return NULL;
+    }
+    witsi_listener* listener = witsi_listener_at(perception, witsi_slot(entity));
+    return listener->id != 0 ? listener : NULL;
+}
+
+// Fails unless the entity is alive and has a listener.
+wits_result witsi_require_listener(const witsi_perception* perception, wits_entity entity);
+
+static inline witsi_presence* witsi_presence_at(const witsi_perception* perception, uint32_t slot)
+{
+    return witsi_record(perception->presences, slot);
+}
+
+// Gives a listener a turn in the next phase.
+static inline void witsi_listener_rouse(witsi_perception* perception, uint32_t slot)
+{
+    witsi_roster_put(perception->entities, perception->busy, slot, true);
+}
+
+// Sorts by key, stably. False if there is no memory for that.
+bool witsi_perception_sort(witsi_perception* perception, witsi_ranked* items, uint32_t count);
+
+// Whether a host's function has a say in this listener's attitudes.
+static inline bool witsi_attitude_is_hosted(const witsi_perception* perception, uint32_t slot)
+{
+    return perception->attitudes.callback != 0 || witsi_listener_at(perception, slot)->desc.attitude_callback != 0;
+}

@@ -1,0 +1,59 @@
+// The senses of a world, their sources, and the calls to custom ones.
+#pragma once
+#include "perception/perception.h"
+
+// The callbacks of a sense's type.
+typedef struct witsi_sense_class {
+    uint32_t struct_size;
+    wits_sense_callbacks callbacks;
+    wits_sense_desc defaults;
+} witsi_sense_class;
+
+wits_result witsi_senses_install(witsi_base* base);
+wits_result witsi_sense_register(witsi_base* base, const wits_type_desc* type, const wits_sense_callbacks* callbacks,
+                                 const wits_sense_desc* defaults);
+
+// The registered type, or null.
+const witsi_type* witsi_sense_type(const witsi_base* base, int32_t sense);
+// A sense that a file only declares has no callbacks, and the defaults of the table. So has a null type.
+witsi_sense_class witsi_class_of(const witsi_type* type);
+// Covers what the sense's own memory depends on.
+uint64_t witsi_sense_memory_layout(const witsi_type* type);
+
+// Gives the senses that were registered since the last call their state.
+void witsi_senses_sync(witsi_perception* perception);
+// Does that, and fails for an unknown id.
+wits_result witsi_require_sense(witsi_perception* perception, int32_t sense);
+void witsi_sense_settle(witsi_perception* perception, int32_t sense, const wits_sense_settings* settings);
+
+// Stage 1: starts the senses that are new or have been replaced.
+void witsi_senses_start(witsi_perception* perception);
+// Stage 3.
+void witsi_senses_update(witsi_perception* perception);
+void witsi_senses_free(witsi_perception* perception);
+
+bool witsi_sense_resize(witsi_perception* perception, witsi_sense* sense, uint32_t size);
+wits_result witsi_sense_add_event(witsi_perception* perception, int32_t sense, const void* data, size_t size);
+
+#define WITSI_CUSTOM_SENSES (~(WITS_SENSE_BIT(WITS_BUILT_IN_SENSES) - 1))
+
+// Calls one of the callbacks that take an entity, in each of the custom senses in the mask that has it.
+#define WITSI_TELL_SENSES(perception, senses, callback, entity)                                                        \
+    witsi_tell_senses((perception), (senses), offsetof(wits_sense_callbacks, callback), (entity))
+void witsi_tell_senses(witsi_perception* perception, uint32_t senses, size_t callback_offset, wits_entity entity);
+
+// Stage 1: tells of who has gone, and applies the registrations.
+void witsi_sources_apply(witsi_perception* perception);
+// Stage 1, last: loses and forgets what is gone, and rouses the listeners to whom something looks different.
+void witsi_review_memories(witsi_perception* perception);
+// Has whoever remembers the entity look at it again.
+void witsi_relabel(witsi_perception* perception, uint32_t slot);
+void witsi_depart(witsi_perception* perception, witsi_departure departure);
+// Counts an entity in or out of each sense that only one of the masks has.
+void witsi_count_sources(witsi_perception* perception, uint32_t before, uint32_t after);
+// Keeps enough room that no departure is ever dropped.
+bool witsi_reserve_departures(witsi_perception* perception);
+
+// Sets or clears how line of sight to the entity is checked.
+wits_result witsi_outline_set(witsi_perception* perception, uint32_t slot, const witsi_outline* outline);
+witsi_outline witsi_outline_of(const witsi_perception* perception, uint32_t slot);

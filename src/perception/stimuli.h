@@ -1,0 +1,25 @@
+// Stimuli on their way to listeners, and the turns in which listeners take them.
+#pragma once
+#include "perception/perception.h"
+
+// Queues a stimulus for this phase's turns. Null if there is no memory for it.
+witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t slot, const witsi_memo* memo, uint64_t cause);
+
+// Holds a stimulus until it is due. Its `listener_id` is filled in.
+bool witsi_deliver_later(witsi_perception* perception, const witsi_delivery* delivery, double delay);
+bool witsi_delayed_push(witsi_perception* perception, const witsi_delayed* delayed);
+
+// Stage 4.
+void witsi_release_delayed(witsi_perception* perception);
+
+// Stage 5.
+void witsi_take_turns(witsi_perception* perception);
+
+// Adds an event to those of the turn in progress.
+void witsi_note_add(witsi_perception* perception, uint32_t kind, const witsi_memo* memo, uint64_t cause);
+// The id of the latest event of this turn about the target, or zero.
+uint64_t witsi_turn_cause(const witsi_perception* perception, wits_entity target);
+
+// Parts of a turn. Each returns when it next needs one.
+double witsi_awareness_update(witsi_perception* perception, uint32_t slot);
+double witsi_share_targets(witsi_perception* perception, uint32_t slot);

@@ -1,0 +1,114 @@
+// Team reports, and listeners that share what they sense.
+#include "perception/memory.h"
+#include "perception/reports.h"
+#include "perception/stimuli.h"
+
+static void tell_teammate(witsi_perception* perception, const witsi_report* report, const witsi_body* body)
+{
+    if (body->team == report->team && body->id.id != report->subject.id && body->id.id != report->target.id &&
+        witsi_accepting_config(perception, body->id, WITS_SENSE_TEAM)) {
+        witsi_memo memo = witsi_report_memo(report, WITS_SENSE_TEAM, body);
+        witsi_delivery* delivery = witsi_deliver(perception, witsi_slot(body->id), &memo, report->cause);
+        if (delivery) {
+            delivery->age = report->age;
+        }
+    }
+}
+
+void witsi_team_update(witsi_perception* perception, const witsi_report* reports, uint32_t count)
+{
+    witsi_entities* entities = perception->entities;
+    for (const witsi_report* report = reports; report != reports + count; report++) {
+        if (report->team == WITS_NO_TEAM) {
+            continue;
+        }
+        if (report->reach == 0) {
+            WITSI_EACH (entities, perception->members, slot) {
+                tell_teammate(perception, report, witsi_body_at(entities, slot));
+            }
+            continue;
+        }
+        perception->nearby.count = 0;
+        witsi_entities_near(entities, report->subject_position, report->reach, &perception->nearby);
+        for (uint32_t i = 0; i < perception->nearby.count; i++) {
+            tell_teammate(perception, report, witsi_body_at(entities, witsi_slot(perception->nearby.items[i])));
+        }
+    }
+}
+
+// Marks the slots of a record that are shared, and returns the youngest or null. `is_news` says that one has just
+// begun.
+static const witsi_memo* mark_shared(const witsi_perception* perception, const witsi_body* body, witsi_memo_run run,
+                                     bool* is_news)
+{
+    const witsi_listener* listener = witsi_listener_at(perception, witsi_slot(body->id));
+    uint32_t senses = witsi_record_active(run) & listener->desc.share_senses &
+                      ~(WITS_SENSE_BIT(WITS_SENSE_TEAM) | WITS_SENSE_BIT(WITS_SENSE_PREDICTION));
+    if (senses && (float)witsi_record_awareness(listener, run) < listener->desc.share_min_awareness) {
+        senses &= ~WITS_SENSE_BIT(WITS_SENSE_SIGHT);
+    }
+    if (senses && witsi_attitude_of(perception, body, run.first->target) != WITS_HOSTILE) {
+        senses = 0;
+    }
+    const witsi_memo* youngest = NULL;
+    for (witsi_memo* memo = run.first; memo != run.end; memo++) {
+        if (!(senses >> memo->sense & 1)) {
+            memo->flags &= (uint8_t)~WITSI_MEMO_SHARED;
+            continue;
+        }
+        *is_news |= !(memo->flags & WITSI_MEMO_SHARED);
+        memo->flags |= WITSI_MEMO_SHARED;
+        if (!youngest || witsi_memo_age(perception, memo) < witsi_memo_age(perception, youngest)) {
+            youngest = memo;
+        }
+    }
+    return youngest;
+}
+
+static void report_memo(witsi_perception* perception, const witsi_body* body, const witsi_memo* memo)
+{
+    uint32_t slot = witsi_slot(body->id);
+    witsi_report report = {
+        .subject = body->id,
+        .target = memo->target,
+        .age = witsi_memo_age(perception, memo),
+        .position = witsi_memo_view(perception, slot, memo).position,
+        .subject_position = body->position,
+        .strength = 1,
+        .reach = witsi_listener_at(perception, slot)->desc.share_range,
+        .team = body->team,
+    };
+    perception->base->cause = witsi_turn_cause(perception, memo->target);
+    witsi_reports_add(perception, WITS_SENSE_TEAM, &report, 1);
+}
+
+double witsi_share_targets(witsi_perception* perception, uint32_t slot)
+{
+    witsi_listener* listener = witsi_listener_at(perception, slot);
+    if (listener->desc.share_senses == 0 && listener->share_at.count == 0) {
+        return WITSI_NEVER;
+    }
+    const witsi_body* body = witsi_body_at(perception->entities, slot);
+    double now = perception->base->progress.now, next = WITSI_NEVER;
+    WITSI_EACH_RECORD (listener, run) {
+        wits_entity target = run.first->target;
+        bool is_news = false;
+        const witsi_memo* youngest = mark_shared(perception, body, run, &is_news);
+        if (!youngest) {
+            witsi_gauge_clear(&listener->share_at, target);
+            // Nothing says when a host's attitude function changes its mind.
+            bool may_turn = witsi_attitude_is_hosted(perception, slot);
+            next = may_turn && witsi_record_active(run) & listener->desc.share_senses ? now : next;
+            continue;
+        }
+        const witsi_gauge* timer = witsi_gauge_find(&listener->share_at, target);
+        double due = timer ? timer->value : now;
+        if (is_news || witsi_is_due(now, due)) {
+            report_memo(perception, body, youngest);
+            due = now + listener->desc.share_interval;
+            witsi_gauge_set(&perception->base->memory, &listener->share_at, target, due);
+        }
+        next = due < next ? due : next;
+    }
+    return next;
+}

@@ -1,0 +1,336 @@
+// A listener's turn: it stores its stimuli, expires and forgets, and only then fires its events.
+#include "perception/memory.h"
+#include "perception/stimuli.h"
+
+// The value of a turn that no stimulus asked for is this and the listener's slot.
+#define ROUSED_TURN ((uint64_t)1 << 32)
+
+void witsi_note_add(witsi_perception* perception, uint32_t kind, const witsi_memo* memo, uint64_t cause)
+{
+    witsi_note* note = WITSI_PUSH(&perception->base->memory, perception->notes);
+    if (note) {
+        *note = (witsi_note){.kind = kind, .cause = cause, .memo = *memo};
+    }
+}
+
+uint64_t witsi_turn_cause(const witsi_perception* perception, wits_entity target)
+{
+    for (uint32_t i = perception->notes.count; i-- > 0;) {
+        const witsi_note* note = &perception->notes.items[i];
+        if (note->id != 0 && note->memo.target.id == target.id && note->kind != WITS_EVENT_PERCEPTION_UPDATED) {
+            return note->id;
+        }
+    }
+    return 0;
+}
+
+static void note_update(witsi_perception* perception, witsi_listener* listener, witsi_memo* memo, uint64_t cause)
+{
+    witsi_note_add(perception, WITS_EVENT_TARGET_UPDATED, memo, cause);
+    witsi_memo* first = memo;
+    while (first != listener->memos.items && first[-1].target.id == memo->target.id) {
+        first--;
+    }
+    if (!(witsi_record_flags(witsi_run_from(listener, first)) & WITSI_MEMO_UPDATED)) {
+        memo->flags |= WITSI_MEMO_UPDATED;
+        wits_entity* target = WITSI_PUSH(&perception->base->memory, perception->updated_targets);
+        if (target) {
+            *target = memo->target;
+        }
+    }
+}
+
+static void note_farewell(witsi_perception* perception, witsi_farewell farewell)
+{
+    witsi_memo memo = {.target = farewell.target};
+    if (farewell.noticed) {
+        witsi_note_add(perception, WITS_EVENT_TARGET_DISMISSED, &memo, farewell.cause);
+    }
+    witsi_note_add(perception, WITS_EVENT_TARGET_FORGOTTEN, &memo, farewell.cause);
+}
+
+static void store_loss(witsi_perception* perception, witsi_listener* listener, const witsi_delivery* delivery)
+{
+    witsi_memo* memo = witsi_memo_find(listener, delivery->memo.target, delivery->memo.sense);
+    if (!memo || memo->state != WITSI_MEMO_ACTIVE) {
+        return;
+    }
+    if (memo->sense == WITS_SENSE_SIGHT) {
+        *memo = witsi_memo_view(perception, delivery->slot, memo);
+        witsi_pair* pair = witsi_pair_find(witsi_watcher_at(&perception->sight, delivery->slot), memo->target);
+        if (pair) {
+            pair->seen = pair->fresh = false;
+        }
+    }
+    memo->state = WITSI_MEMO_LOST;
+    memo->strength = 0;
+    memo->stored_at = perception->base->progress.now;
+    memo->flags &= (uint8_t)~WITSI_MEMO_SHARED;
+    note_update(perception, listener, memo, delivery->cause);
+}
+
+// Whether a team report is too old for the listener, or older than what it has been told already.
+static bool report_is_stale(const witsi_perception* perception, const witsi_listener* listener,
+                            const witsi_delivery* delivery, double max_age)
+{
+    const witsi_memo* told = witsi_memo_find(listener, delivery->memo.target, WITS_SENSE_TEAM);
+    return (max_age > 0 && witsi_is_due(delivery->age, max_age)) ||
+           (told && !witsi_is_due(witsi_memo_age(perception, told), delivery->age));
+}
+
+static void pair_sighting(witsi_perception* perception, const witsi_delivery* delivery)
+{
+    witsi_watcher* watcher = witsi_watcher_at(&perception->sight, delivery->slot);
+    witsi_pair* pair = witsi_pair_ensure(perception, watcher, delivery->memo.target);
+    if (pair) {
+        pair->seen = true;
+        pair->fresh = delivery->from_pair;
+        pair->anchor = delivery->injected ? delivery->memo.position : pair->anchor;
+    }
+}
+
+static void store_sensed(witsi_perception* perception, witsi_listener* listener, const witsi_delivery* delivery)
+{
+    const witsi_memo* sensed = &delivery->memo;
+    const witsi_config* config = witsi_enabled_config(listener, sensed->sense);
+    if (!config ||
+        (sensed->sense == WITS_SENSE_TEAM && report_is_stale(perception, listener, delivery, config->desc.max_age))) {
+        return;
+    }
+    witsi_memo* memo = witsi_memo_ensure(perception, listener, sensed->target, sensed->sense);
+    if (!memo) {
+        return;
+    }
+    bool was_active = memo->state == WITSI_MEMO_ACTIVE;
+    uint8_t flags = memo->flags;
+    *memo = *sensed;
+    memo->stored_at = perception->base->progress.now - delivery->age;
+    memo->flags = flags | (sensed->sense == WITS_SENSE_DAMAGE ? WITSI_MEMO_HURT : 0);
+    if (memo->target.id != 0 && !witsi_body_of(perception->entities, memo->target)) {
+        memo->flags |= WITSI_MEMO_DOOMED;
+    }
+    if (memo->sense == WITS_SENSE_SIGHT) {
+        pair_sighting(perception, delivery);
+    }
+    if (!was_active || config->desc.notify == WITS_NOTIFY_ON_EVERY) {
+        note_update(perception, listener, memo, delivery->cause);
+    }
+}
+
+// Returns when the next slot expires.
+static double expire_memos(witsi_perception* perception, witsi_listener* listener)
+{
+    double next = WITSI_NEVER;
+    for (uint32_t i = 0; listener->ageing != 0 && i < listener->memos.count; i++) {
+        witsi_memo* memo = &listener->memos.items[i];
+        if (!(listener->ageing >> memo->sense & 1) || memo->state == WITSI_MEMO_EXPIRED || witsi_memo_in_sight(memo)) {
+            continue;
+        }
+        double deadline = memo->stored_at + witsi_use_of(listener, memo->sense)->live.desc.max_age;
+        if (witsi_is_due(perception->base->progress.now, deadline)) {
+            memo->state = WITSI_MEMO_EXPIRED;
+            memo->flags &= (uint8_t)~WITSI_MEMO_SHARED;
+            note_update(perception, listener, memo, 0);
+        } else if (deadline < next) {
+            next = deadline;
+        }
+    }
+    return next;
+}
+
+static double record_refreshed_at(witsi_memo_run run)
+{
+    double latest = run.first->stored_at;
+    for (const witsi_memo* memo = run.first + 1; memo != run.end; memo++) {
+        latest = memo->stored_at > latest ? memo->stored_at : latest;
+    }
+    return latest;
+}
+
+static bool record_is_spare(witsi_memo_run run)
+{
+    return !witsi_memo_in_sight(run.first) && !(witsi_record_flags(run) & WITSI_MEMO_DOOMED);
+}
+
+// Dooms the `excess` longest unrefreshed of the `spare` records that are out of sight.
+static void doom_stalest(witsi_perception* perception, witsi_listener* listener, uint32_t spare, uint32_t excess)
+{
+    if (!WITSI_RESERVE(&perception->base->memory, perception->ranking, spare)) {
+        return;
+    }
+    witsi_ranked* ages = perception->ranking.items;
+    uint32_t count = 0, stalest = 0;
+    WITSI_EACH_RECORD (listener, run) {
+        if (record_is_spare(run)) {
+            ages[count] = (witsi_ranked){witsi_double_key(record_refreshed_at(run)),
+                                         (uint64_t)(run.first - listener->memos.items)};
+            stalest = ages[count].key < ages[stalest].key ? count : stalest;
+            count++;
+        }
+    }
+    if (excess == 1) {
+        listener->memos.items[ages[stalest].value].flags |= WITSI_MEMO_DOOMED;
+    } else if (witsi_perception_sort(perception, ages, count)) {
+        for (uint32_t i = 0; i < excess; i++) {
+            listener->memos.items[ages[i].value].flags |= WITSI_MEMO_DOOMED;
+        }
+    }
+}
+
+// Marks the records that this turn forgets, and returns whether there are any.
+static bool doom_records(witsi_perception* perception, witsi_listener* listener)
+{
+    uint32_t spare = 0, flags = 0;
+    WITSI_EACH_RECORD (listener, run) {
+        bool all_expired = listener->desc.forget_expired;
+        for (witsi_memo* memo = run.first; memo != run.end; memo++) {
+            memo->flags &= (uint8_t)~WITSI_MEMO_UPDATED;
+            all_expired &= memo->state == WITSI_MEMO_EXPIRED;
+        }
+        run.first->flags |= all_expired ? WITSI_MEMO_DOOMED : 0;
+        flags |= witsi_record_flags(run);
+        spare += record_is_spare(run);
+    }
+    uint32_t limit = (uint32_t)listener->desc.max_records;
+    if (spare > limit) {
+        doom_stalest(perception, listener, spare, spare - limit);
+    }
+    return spare > limit || flags & WITSI_MEMO_DOOMED;
+}
+
+static void forget_doomed(witsi_perception* perception, uint32_t slot)
+{
+    WITSI_EACH_RECORD (witsi_listener_at(perception, slot), run) {
+        uint32_t flags = witsi_record_flags(run);
+        if (flags & WITSI_MEMO_DOOMED) {
+            note_farewell(perception, (witsi_farewell){run.first->target, 0, (flags & WITSI_MEMO_NOTICED) != 0});
+        }
+    }
+    witsi_memory_drop_doomed(perception, slot);
+}
+
+static uint64_t emit_note(witsi_perception* perception, wits_entity agent, const witsi_note* note)
+{
+    witsi_base* base = perception->base;
+    const witsi_memo* memo = &note->memo;
+    wits_event event = {.kind = note->kind, .agent = agent, .other = memo->target};
+    base->cause = note->cause;
+    if (note->kind == WITS_EVENT_TARGET_UPDATED) {
+        event.name = perception->senses[memo->sense].type->name;
+        event.detail = memo->tag;
+        event.index = memo->sense;
+        event.number = memo->strength;
+        event.position = memo->position;
+        event.flags = (memo->state == WITSI_MEMO_ACTIVE ? WITS_EVENT_SENSED : 0) |
+                      (memo->state == WITSI_MEMO_EXPIRED ? WITS_EVENT_EXPIRED : 0) |
+                      (witsi_body_of(perception->entities, memo->target) ? WITS_EVENT_TARGET_ALIVE : 0);
+    } else if (note->kind == WITS_EVENT_PERCEPTION_UPDATED) {
+        event.index = perception->updated_targets.count;
+        base->cause = note[-1].id;
+    } else if (note->cause == 0) {
+        base->cause = witsi_turn_cause(perception, memo->target);
+    }
+    return witsi_emit(base, &event);
+}
+
+// A handler or a key's observer may have removed the listener or destroyed its entity, which ends the turn.
+static bool turn_goes_on(const witsi_perception* perception, uint32_t slot, uint64_t listener_id)
+{
+    return witsi_listener_at(perception, slot)->id == listener_id && witsi_body_at(perception->entities, slot)->alive;
+}
+
+// The notes before `first_new` are of records that the host deleted, whose keys were cleared then.
+static void emit_notes(witsi_perception* perception, uint32_t slot, uint64_t listener_id, uint32_t first_new)
+{
+    witsi_base* base = perception->base;
+    wits_entity agent = witsi_body_at(perception->entities, slot)->id;
+    for (uint32_t i = 0; i < perception->notes.count && turn_goes_on(perception, slot, listener_id); i++) {
+        witsi_note* note = &perception->notes.items[i];
+        note->id = witsi_wants(base, note->kind) ? emit_note(perception, agent, note) : witsi_skip_event(base);
+        base->cause = note->id;
+        if (note->kind == WITS_EVENT_PERCEPTION_UPDATED) {
+            witsi_wake(perception->mailboxes, slot, WITSI_WAKE_PERCEPTION);
+        } else if (note->kind == WITS_EVENT_TARGET_FORGOTTEN && i >= first_new) {
+            perception->client.forgot(perception->client.context, slot, note->memo.target);
+        }
+    }
+}
+
+static double sooner(double a, double b)
+{
+    return a < b ? a : b;
+}
+
+static void take_turn(witsi_perception* perception, uint32_t slot, const witsi_ranked* turns, uint32_t count)
+{
+    witsi_listener* listener = witsi_listener_at(perception, slot);
+    uint64_t id = listener->id;
+    perception->notes.count = perception->updated_targets.count = 0;
+    for (uint32_t i = 0; i < listener->farewells.count; i++) {
+        note_farewell(perception, listener->farewells.items[i]);
+    }
+    listener->farewells.count = 0;
+    uint32_t first_new = perception->notes.count;
+
+    for (uint32_t i = 0; i < count && !(turns[i].value & ROUSED_TURN); i++) {
+        const witsi_delivery* delivery = &perception->queue.items[turns[i].value];
+        (delivery->memo.state == WITSI_MEMO_ACTIVE ? store_sensed : store_loss)(perception, listener, delivery);
+    }
+    double wake_at = expire_memos(perception, listener);
+    if (perception->notes.count > first_new) {
+        witsi_note_add(perception, WITS_EVENT_PERCEPTION_UPDATED, &(witsi_memo){0}, 0);
+    }
+    bool forgets = doom_records(perception, listener);
+    wake_at = sooner(wake_at, witsi_awareness_update(perception, slot));
+    if (forgets) {
+        forget_doomed(perception, slot);
+    }
+
+    emit_notes(perception, slot, id, first_new);
+    if (turn_goes_on(perception, slot, id)) {
+        wake_at = sooner(wake_at, witsi_share_targets(perception, slot));
+        wake_at = sooner(wake_at, perception->client.follow(perception->client.context, slot));
+    }
+    if (listener->id == id && (wake_at != WITSI_NEVER || listener->wake_at != WITSI_NEVER)) {
+        listener->wake_at = wake_at;
+        witsi_alarm_set(perception->alarms, slot, wake_at);
+    }
+}
+
+// Lists each stimulus and each roused listener, in listener order and then queue order.
+static bool list_turns(witsi_perception* perception)
+{
+    witsi_alarms_ring(perception->entities, perception->alarms, perception->busy);
+    uint32_t count = perception->queue.count;
+    if (!WITSI_RESERVE(&perception->base->memory, perception->turns, (size_t)count + perception->busy->count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        perception->turns.items[i] = (witsi_ranked){perception->queue.items[i].listener_id, i};
+    }
+    WITSI_EACH (perception->entities, perception->busy, slot) {
+        perception->turns.items[count++] = (witsi_ranked){witsi_listener_at(perception, slot)->id, ROUSED_TURN | slot};
+        witsi_roster_put(perception->entities, perception->busy, slot, false);
+    }
+    perception->turns.count = count;
+    return witsi_perception_sort(perception, perception->turns.items, count);
+}
+
+void witsi_take_turns(witsi_perception* perception)
+{
+    uint64_t cause = perception->base->cause;
+    uint32_t count = list_turns(perception) ? perception->turns.count : 0;
+    const witsi_ranked* turns = perception->turns.items;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && turns[end].key == turns[first].key) {
+            end++;
+        }
+        uint64_t value = turns[first].value;
+        uint32_t slot = value & ROUSED_TURN ? (uint32_t)value : perception->queue.items[value].slot;
+        if (turns[first].key != 0 && turn_goes_on(perception, slot, turns[first].key)) {
+            take_turn(perception, slot, &turns[first], end - first);
+        }
+    }
+    perception->queue.count = perception->notes.count = perception->updated_targets.count = 0;
+    perception->base->cause = cause;
+}
