@@ -222,7 +222,7 @@ static void score_each_target(witsi_scoring* scoring, witsi_choice* best)
     const witsi_behavior* behavior = &scoring->archetype->behaviors[index];
     const witsi_entity_list* targets = &scoring->utility->targets;
     bool owes_incumbent = index == scoring->incumbent;
-    witsi_list_targets(scoring, behavior);
+    witsi_behavior_targets(scoring, behavior);
     if (targets->count == 0 && !owes_incumbent) {
         note_barred(scoring, index, (wits_entity){0}, WITS_VERDICT_NO_TARGET);
     }

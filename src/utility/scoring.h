@@ -21,7 +21,7 @@ typedef struct witsi_scoring {
 witsi_choice witsi_score_behavior(witsi_scoring* scoring, uint32_t index);
 
 // Fills utility->targets, from the nearest.
-void witsi_list_targets(const witsi_scoring* scoring, const witsi_behavior* behavior);
+void witsi_behavior_targets(const witsi_scoring* scoring, const witsi_behavior* behavior);
 
 // Fills utility->nearby with the other entities that the agent takes to be within `radius`.
 void witsi_list_nearby(witsi_brain* brain, float radius, bool live);

@@ -47,7 +47,7 @@ static float believed_distance_squared(const witsi_brain* brain, const witsi_bod
     return witsi_distance_squared(brain->body->position, position);
 }
 
-void witsi_list_targets(const witsi_scoring* scoring, const witsi_behavior* behavior)
+void witsi_behavior_targets(const witsi_scoring* scoring, const witsi_behavior* behavior)
 {
     witsi_utility* utility = scoring->utility;
     const witsi_entities* entities = utility->brains->entities;
