@@ -68,7 +68,7 @@ bool witsi_search_note_claims(const witsi_queries* queries, witsi_search* search
         float reach = claim.radius + drift;
         if (claim.point.x < window.min_x - reach || claim.point.x > window.max_x + reach ||
             claim.point.z < window.min_z - reach || claim.point.z > window.max_z + reach ||
-            held->holder.id == search->run->querier.id || !witsi_body_of(queries->entities, held->holder)) {
+            held->holder.id == search->run->querier.id) {
             continue;
         }
         if (!WITSI_RESERVE(&queries->base->memory, search->rivals, count + 1)) {
