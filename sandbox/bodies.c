@@ -31,6 +31,7 @@ wits_vec3 slide_body(const stage* s, uint32_t worker, wits_walker walker, wits_v
         return to;
     }
     wits_vec3 end;
+    walker.nav_filter = BODY_FILTER;
     if (!wits_navmesh_move(navmesh, walker, from, to, &end)) {
         // It was put down in the air, or a door has shut on it.
         const wits_navigation* navigation = wits_navmesh_navigation(navmesh);

@@ -9,6 +9,9 @@
 #define BODY_HEIGHT 1.8f
 #define BODY_EYE_HEIGHT 1.7f
 
+// The nav filter that bodies slide by. It excludes nothing, since a filter only decides where an agent plans to go.
+#define BODY_FILTER ((wits_name)1)
+
 // An obstacle or an off-mesh link.
 typedef struct fixture {
     sandbox_obstacle now;

@@ -206,9 +206,9 @@ static bool has_area(const stage* s, wits_name area)
     return found;
 }
 
-static void read_filter(stage* s, reading* r, const wits_element* element)
+static void read_filter(stage* s, reading* r, const wits_element* element, wits_name name)
 {
-    wits_nav_filter filter = {.name = strcmp(element->key, "default") ? wits_name_of(element->key) : 0};
+    wits_nav_filter filter = {.name = name};
     wits_nav_cost* costs = calloc(element->count + 1, sizeof *costs);
     for (const wits_element* item = read_children(r, element, WITS_ELEMENT_MAP); costs && item; item = item->next) {
         wits_name area = strcmp(item->key, "ground") ? wits_name_of(item->key) : 0;
@@ -219,7 +219,7 @@ static void read_filter(stage* s, reading* r, const wits_element* element)
         } else if (area && !has_area(s, area)) {
             reading_warning(r, item->key_place, "no area or link is of the type \"%s\"", item->key);
         }
-        costs[filter.cost_count++] = (wits_nav_cost){area, (float)cost, excluded};
+        costs[filter.cost_count++] = (wits_nav_cost){area, (float)cost, excluded && name != BODY_FILTER};
     }
     filter.costs = costs;
     if (!reading_memory(r, element, costs && SANDBOX_PUSH(s->filters, filter))) {
@@ -239,7 +239,11 @@ static void read_navmesh(stage* s, reading* r, const wits_element* element)
         s->sizes_given = reading_memory(r, item, SANDBOX_PUSH(s->sizes, size));
     }
     for (const wits_element* item = read_children(r, options.filters, WITS_ELEMENT_MAP); item; item = item->next) {
-        read_filter(s, r, item);
+        bool is_default = strcmp(item->key, "default") == 0;
+        read_filter(s, r, item, is_default ? 0 : wits_name_of(item->key));
+        if (is_default) {
+            read_filter(s, r, item, BODY_FILTER);
+        }
     }
     s->cache_folder = is_given(options.cache) ? read_path(r, options.cache) : NULL;
 }

@@ -1,0 +1,3 @@
+foreach(verb run test check)
+    add_dependencies(test_command_${verb} wits_command guard_nodes)
+endforeach()

@@ -1,0 +1,178 @@
+#include "command/shell.h"
+
+#include <glob.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+static void the_story_and_the_picture_tell_what_happened(void** state)
+{
+    (void)state;
+    wits(0, "run " CASTLE GUARD_PLUGIN " --svg castle.svg");
+    const char* const parts[] = {"sees thief", "loses sight of thief", "begins \"search\"", "find_view"};
+    for (uint32_t i = 0; i < WITS_COUNT(parts); i++) {
+        assert_contains(contents("out"), parts[i]);
+        assert_contains(contents("castle.svg"), i == 2 ? "begins &quot;search&quot;" : parts[i]);
+    }
+    assert_contains(contents("out"), "says \"hop\"");
+    assert_string_equal(contents("err"), "");
+}
+
+static void events_on_standard_output_replace_the_story(void** state)
+{
+    (void)state;
+    wits(0, "run " CASTLE " --seconds=1 --events - --stats stats.json");
+    for (const char* line = contents("out"); *line; line = strchr(line, '\n') + 1) {
+        assert_memory_equal(line, "{\"step\": ", 9);
+    }
+    assert_null(strstr(contents("out"), "node_entered"));
+    const char* const fields[] = {"\"steps\": 20,",    "\"agents\": 1,", "\"hash\": \"",    "\"step_ms_median\": ",
+                                  "\"step_ms_p99\": ", "\"traces\": ",   "\"peak_bytes\": "};
+    for (uint32_t i = 0; i < WITS_COUNT(fields); i++) {
+        assert_contains(contents("stats.json"), fields[i]);
+    }
+    wits(0, "run " CASTLE " --seconds 1 --events - --all-events");
+    assert_contains(contents("out"), "\"cause\": ");
+}
+
+static void assert_same_hash(const char* first, const char* second, bool same)
+{
+    assert_int_equal(strncmp(strstr(contents(first), "\"hash\""), strstr(contents(second), "\"hash\""), 26) == 0, same);
+}
+
+// X10
+static void another_process_resumes_with_the_same_events_and_hash(void** state)
+{
+    (void)state;
+    wits(0, "run " CASTLE GUARD_PLUGIN " --seconds 16 --events whole --stats whole.json --seed 5");
+    for (int at = 3; at < 12; at += 4) {
+        wits(0, "run " CASTLE GUARD_PLUGIN " --seconds %d.25 --events before --save half.save --seed 5", at);
+        wits(0,
+             "run " CASTLE GUARD_PLUGIN
+             " --seconds %d.75 --events after --resume half.save --stats rest.json --threads 2 --scalar",
+             15 - at);
+        assert_string_equal(contents("whole") + strlen(contents("before")), contents("after"));
+        assert_same_hash("whole.json", "rest.json", true);
+    }
+    wits(0, "run " CASTLE GUARD_PLUGIN " --seconds 16 --stats other.json --seed 6");
+    assert_same_hash("whole.json", "other.json", false);
+}
+
+static void a_failed_run_leaves_old_files_alone(void** state)
+{
+    (void)state;
+    write_text("kept.save", "precious");
+    wits(2, "run " CASTLE " --save kept.save --svg no/such/folder.svg");
+    assert_contains(contents("err"), "cannot write \"no/such/folder.svg\"");
+    wits(2, "run " CASTLE " --save kept.save --resume kept.save");
+    assert_contains(contents("err"), "cannot resume from \"kept.save\"");
+    assert_string_equal(contents("kept.save"), "precious");
+    glob_t found;
+    assert_int_equal(glob("*.tmp-*", 0, NULL, &found), GLOB_NOMATCH);
+    globfree(&found);
+}
+
+static void text_stays_text_in_every_output(void** state)
+{
+    (void)state;
+    write_text(
+        "odd <&>.yaml",
+        "trees: {t: {root: {sequence: [{name: \"</text>%s\\\"\", log: \"\\e[2J\\n\\\\ caf\\u00e9\"}, {wait: 9}]}}}\n"
+        "agents: {x: {tree: t}}\n"
+        "scene: {seconds: 1, entities: [{name: \"<b>&\\a\", agent: x}], expect: [{logs: [']]>']}]}");
+    wits(0, "run 'odd <&>.yaml' --svg odd.svg --events odd.jsonl");
+    assert_contains(contents("out"), "<b>&\\u0007");
+    assert_contains(contents("out"), "\\u001b[2J\\n\\ caf\xc3\xa9");
+    assert_contains(contents("odd.jsonl"), "\"agent\": \"<b>&\\u0007\", \"text\": \"\\u001b[2J\\n\\\\ caf\xc3\xa9\"");
+    assert_contains(contents("odd.svg"), "&lt;b&gt;&amp;\\u0007 begins &quot;&lt;/text&gt;%s&quot;&quot;");
+    assert_contains(contents("odd.svg"), "odd &lt;&amp;&gt;.yaml");
+    wits(1, "test 'odd <&>.yaml' --junit odd.xml");
+    assert_contains(contents("odd.xml"), "]]&gt;");
+    assert_contains(contents("out"), "test 'odd <&>.yaml' --seed 0");
+    assert_null(strpbrk(contents("odd.xml"), "\a\033"));
+    assert_null(strpbrk(contents("out"), "\a\033"));
+}
+
+static void bad_usage_exits_with_two_and_says_why(void** state)
+{
+    (void)state;
+    const char* const cases[][2] = {
+        {"", "Usage"},
+        {"rnu x", "did you mean \"run\"?"},
+        {"run", "wits run FILE"},
+        {"run a b", "unexpected \"b\""},
+        {"run absent.yaml", "absent.yaml:1:1: cannot read"},
+        {"run . ", ".:1:1: cannot read"},
+        {"run " CASTLE " --secnds 1", "did you mean \"--seconds\"?"},
+        {"run " CASTLE " --seconds -1", "--seconds takes a number from 0"},
+        {"run " CASTLE " --seed 1.5", "whole number"},
+        {"run " CASTLE " --threads 0", "from 1 to 64"},
+        {"run " CASTLE " --svg --scalar", "--svg needs a value"},
+        {"run " CASTLE " --plugin absent.so", "cannot load the plugin"},
+        {"run " CASTLE " --agent nobody", "no entity called \"nobody\""},
+    };
+    for (uint32_t i = 0; i < WITS_COUNT(cases); i++) {
+        wits(2, "%s", cases[i][0]);
+        assert_contains(contents("err"), cases[i][1]);
+        assert_string_equal(contents("out"), "");
+    }
+    wits(0, "run --help");
+    assert_contains(contents("out"), "--resume FILE");
+}
+
+static bool comes_to_hold(const char* path, const char* part)
+{
+    for (int i = 0; i < 3000 && !strstr(contents(path), part); i++) {
+        nanosleep(&(struct timespec){0, 10000000}, NULL);
+    }
+    return strstr(contents(path), part) != NULL;
+}
+
+#define SPEAKER(task)                                                                                                  \
+    "trees: {t: {root: {sequence: [{" task "}, {wait: 99}]}}}\nagents: {x: {tree: t}}\nscene: {entities: [{agent: "    \
+                                           "x}]}"
+
+// X14
+static void watch_reloads_a_changed_file_and_survives_a_faulty_one(void** state)
+{
+    (void)state;
+    write_text("live.yaml", SPEAKER("log: first"));
+    write_text("live.txt", "");
+    pid_t child = fork();
+    if (child == 0) {
+        execl("/bin/sh", "sh", "-c",
+              "exec " WITS_PROGRAM " run live.yaml --watch --no-cache --save live.save >live.txt 2>&1", NULL);
+        _exit(127);
+    }
+    assert_true(child > 0);
+    bool ok = comes_to_hold("live.txt", "says \"first\"");
+    write_text("live.yaml", SPEAKER("lgo: broken"));
+    ok = ok && comes_to_hold("live.txt", "Not reloaded");
+    write_text("live.yaml", SPEAKER("log: second"));
+    ok = ok && comes_to_hold("live.txt", "says \"second\"");
+    int status;
+    kill(child, SIGINT);
+    waitpid(child, &status, 0);
+    assert_true(ok && WIFEXITED(status) && WEXITSTATUS(status) == 0);
+    assert_contains(contents("live.txt"), "x restarted its brain");
+    wits(0, "run live.yaml --resume live.save");
+}
+
+int main(void)
+{
+    enter_scratch_folder("run");
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_story_and_the_picture_tell_what_happened),
+        cmocka_unit_test(events_on_standard_output_replace_the_story),
+        cmocka_unit_test(another_process_resumes_with_the_same_events_and_hash),
+        cmocka_unit_test(a_failed_run_leaves_old_files_alone),
+        cmocka_unit_test(text_stays_text_in_every_output),
+        cmocka_unit_test(bad_usage_exits_with_two_and_says_why),
+        cmocka_unit_test(watch_reloads_a_changed_file_and_survives_a_faulty_one),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

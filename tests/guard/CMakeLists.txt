@@ -1,0 +1,3 @@
+foreach(program test_guard_situations test_guard_levels)
+    target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/examples/guard/nodes.c)
+endforeach()
