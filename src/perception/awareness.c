@@ -33,7 +33,7 @@ static double awareness_rise(const witsi_perception* perception, uint32_t slot, 
 static double gradual_awareness(witsi_perception* perception, uint32_t slot, witsi_memo_run run, bool* moving)
 {
     witsi_listener* listener = witsi_listener_at(perception, slot);
-    const wits_sight_desc* sight = witsi_use_of(listener, WITS_SENSE_SIGHT)->live.options;
+    const wits_sight_desc* sight = witsi_live_config(listener, WITS_SENSE_SIGHT)->options;
     double value = witsi_record_awareness(listener, run);
     bool in_sight = witsi_memo_in_sight(run.first);
     if (witsi_record_flags(run) & WITSI_MEMO_HURT) {

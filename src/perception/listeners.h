@@ -87,10 +87,20 @@ static inline witsi_sense_use* witsi_use_of(const witsi_listener* listener, int3
     return NULL;
 }
 
-// The config in force of a sense in the listener's mask, else null.
+// The config in force of a sense that the listener is known to have.
+static inline const witsi_config* witsi_live_config(const witsi_listener* listener, int32_t sense)
+{
+    const witsi_sense_use* use = listener->senses.items;
+    while (use->sense != sense) {
+        use++;
+    }
+    return &use->live;
+}
+
+// The same for a sense in the listener's mask, and null for any other.
 static inline const witsi_config* witsi_enabled_config(const witsi_listener* listener, int32_t sense)
 {
-    return listener->mask & WITS_SENSE_BIT(sense) ? &witsi_use_of(listener, sense)->live : NULL;
+    return listener->mask & WITS_SENSE_BIT(sense) ? witsi_live_config(listener, sense) : NULL;
 }
 
 static inline const witsi_config* witsi_latest_config(const witsi_sense_use* use)

@@ -277,7 +277,7 @@ static bool sample_listeners(witsi_perception* perception, wits_sense_call* call
     for (uint32_t i = 0; i < count; i++, copy += stride) {
         uint32_t slot = (uint32_t)order[i].value;
         const witsi_body* body = witsi_body_at(perception->entities, slot);
-        const witsi_config* config = witsi_enabled_config(witsi_listener_at(perception, slot), call->sense);
+        const witsi_config* config = witsi_live_config(witsi_listener_at(perception, slot), call->sense);
         listeners[i] = (wits_sense_listener){body->id,
                                              memcpy(copy, &config->desc, sizeof config->desc),
                                              memcpy(copy + sizeof config->desc, config->options, options_size),

@@ -55,7 +55,7 @@ void witsi_sight_explain(const witsi_perception* perception, const witsi_body* l
     witsi_pair pair = kept ? *kept : (witsi_pair){.target = entity->id};
     witsi_cone cone = witsi_watcher_cone(&watcher);
     const witsi_config* config =
-        witsi_enabled_config(witsi_listener_at(perception, witsi_slot(listener->id)), WITS_SENSE_SIGHT);
+        witsi_live_config(witsi_listener_at(perception, witsi_slot(listener->id)), WITS_SENSE_SIGHT);
     explanation->distance = witsi_distance(source.centre, cone.eye);
     explanation->range = witsi_pair_range(&watcher, &pair, &source);
     explanation->angle = angle_between(cone.look, witsi_sub(source.centre, cone.apex));

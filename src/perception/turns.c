@@ -126,7 +126,7 @@ static double expire_memos(witsi_perception* perception, witsi_listener* listene
         if (!(listener->ageing >> memo->sense & 1) || memo->state == WITSI_MEMO_EXPIRED || witsi_memo_in_sight(memo)) {
             continue;
         }
-        double deadline = memo->stored_at + witsi_use_of(listener, memo->sense)->live.desc.max_age;
+        double deadline = memo->stored_at + witsi_live_config(listener, memo->sense)->desc.max_age;
         if (witsi_is_due(perception->base->progress.now, deadline)) {
             memo->state = WITSI_MEMO_EXPIRED;
             memo->flags &= (uint8_t)~WITSI_MEMO_SHARED;
