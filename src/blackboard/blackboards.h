@@ -68,7 +68,7 @@ typedef struct witsi_blackboards {
     witsi_mailboxes* mailboxes;
     witsi_table* boards;
     witsi_roster* owners;
-    witsi_table* held; // For each entity, whether any key has ever held it. If none has, its removal clears nothing.
+    witsi_table* holders; // For each entity, how many keys hold it. With none, its removal searches no blackboard.
     WITSI_ARRAY(witsi_shared_value) shared;
     WITSI_ARRAY(witsi_announcement) waiting, postponed;
     bool announcing;
@@ -77,7 +77,10 @@ typedef struct witsi_blackboards {
 
 witsi_blackboards* witsi_blackboards_open(witsi_mailboxes* mailboxes);
 void witsi_blackboards_close(witsi_blackboards* blackboards);
-void witsi_blackboards_archive(witsi_blackboards* blackboards, witsi_archive* archive);
+
+// When reading, gives the schema that an agent's blackboard is to have now. `saved` is null if that one is gone.
+typedef const witsi_schema* witsi_successor_fn(wits_world* world, uint32_t slot, const witsi_schema* saved);
+void witsi_blackboards_archive(witsi_blackboards* blackboards, witsi_archive* archive, witsi_successor_fn* successor);
 
 static inline witsi_board* witsi_board_at(const witsi_blackboards* blackboards, uint32_t slot)
 {
@@ -106,8 +109,8 @@ wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t slot);
 // Gives the agent's group keys the values of the group that it has joined.
 void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t slot);
 
-// Clears every key that holds a dead entity, if any of the doomed was ever held.
-void witsi_blackboards_clear_dead(witsi_blackboards* blackboards);
+// For an entity that is being removed. If any key holds it, clears every key that holds a dead entity.
+void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t slot);
 
 // Makes the announcements that an overlong chain put off.
 void witsi_blackboards_begin_step(witsi_blackboards* blackboards);

@@ -6,6 +6,8 @@
 
 #define WITSI_NO_KEY UINT32_MAX
 #define WITSI_SELF_KEY 0u
+// wits_name_of("self"), as a constant for the empty schema.
+#define WITSI_SELF_NAME 0x8a0eded60bf1cdf2u
 
 typedef struct witsi_schema {
     wits_name name;

@@ -7,6 +7,14 @@
 
 enum { WITSI_ACTION_IDLE, WITSI_ACTION_RUNNING, WITSI_ACTION_ABORTING, WITSI_ACTION_DONE };
 
+// The options that all tasks share: an item's `shared`.
+typedef struct witsi_task_options {
+    wits_bool interruptible;
+    wits_bool ignore_restart_self;
+} witsi_task_options;
+
+extern const wits_type_desc witsi_task_table;
+
 // Plain data inside a brain's state. Zeros are an idle action.
 typedef struct witsi_action {
     uint64_t token;

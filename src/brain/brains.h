@@ -37,6 +37,8 @@ typedef struct witsi_brain_class {
     void (*rouse_guest)(witsi_brain* brain);
 } witsi_brain_class;
 
+extern const witsi_brain_class witsi_host_brain_class;
+
 enum { WITSI_BRAIN_TREE, WITSI_BRAIN_UTILITY, WITSI_BRAIN_HOST, WITSI_BRAIN_CLASS_COUNT };
 
 typedef struct witsi_message_observer {
@@ -52,8 +54,33 @@ typedef struct witsi_inbox_rule {
     wits_name type, payload_key, sender_key, flag_key;
 } witsi_inbox_rule;
 
+#define WITSI_MESSAGE_HISTORY 16u
+
+typedef struct witsi_delivery {
+    double time;
+    wits_name type;
+    uint32_t observers;
+} witsi_delivery;
+
 // What few brains need, kept apart so that the rest stay small.
-typedef struct witsi_brain_extras witsi_brain_extras;
+typedef struct witsi_brain_extras {
+    WITSI_ARRAY(witsi_inbox_rule) inbox;
+    wits_name reason; // Of the latest stop or pause.
+    // The brain that one of this brain's own callbacks chose to replace it.
+    wits_name successor;
+    uint32_t successor_class;
+    // Kept only while the agent is watched, and never saved.
+    uint32_t delivery_count;
+    witsi_delivery deliveries[WITSI_MESSAGE_HISTORY];
+} witsi_brain_extras;
+
+// A brain's `requests`, in the order in which they are carried out.
+enum {
+    WITSI_REQUEST_STOP = 1 << 0,
+    WITSI_REQUEST_REPLACE = 1 << 1,
+    WITSI_REQUEST_START = 1 << 2,
+    WITSI_REQUEST_PAUSE = 1 << 3,
+};
 
 struct witsi_brain {
     struct witsi_brains* brains;
@@ -65,8 +92,10 @@ struct witsi_brain {
     const void* compiled;          // Its definition, as its class compiled it.
     void* state;
     wits_name name; // Of the definition.
+    uint64_t fingerprint;
     double now;     // The brain's time, during a turn or a stop.
     double wake_at; // In the brain's time.
+    uint32_t state_size;
     uint8_t class_index;
     bool begun;
     bool busy;        // Its class's code is running.
@@ -83,14 +112,16 @@ typedef struct witsi_brains {
     witsi_table* records;
     witsi_roster* members; // The entities whose record is in use.
     witsi_alarms* alarms;
-    witsi_roster* alarmed;
     const witsi_brain_class* classes[WITSI_BRAIN_CLASS_COUNT];
     void* class_state[WITSI_BRAIN_CLASS_COUNT]; // Whatever a class keeps for the whole world.
+    wits_name status_names[WITS_BAD_CONTEXT + 1];
     // The world's, to reach the parts that hold what a token owns. A token of zero says that the brain has stopped.
     void (*release)(wits_world* world, wits_entity agent, uint64_t token);
 } witsi_brains;
 
 witsi_brains* witsi_brains_open(witsi_blackboards* blackboards);
+// Has each class free what its brains' state points to. It comes before any part is closed.
+void witsi_brains_discard(witsi_brains* brains);
 void witsi_brains_close(witsi_brains* brains);
 void witsi_brains_archive(witsi_brains* brains, witsi_archive* archive);
 void witsi_brains_step(witsi_brains* brains);
@@ -134,5 +165,22 @@ void witsi_brain_start(witsi_brain* brain);
 void witsi_brain_stop(witsi_brain* brain, wits_name reason);
 void witsi_brain_restart(witsi_brain* brain);
 void witsi_brain_pause(witsi_brain* brain, wits_name reason);
+
+void witsi_brain_resume(witsi_brain* brain);
+// Carries out the brain's requests. Its class's code must not be running.
+void witsi_brain_settle(witsi_brain* brain);
+
+// The entity's record, brought into use if it is not yet. It need not have a brain.
+witsi_brain* witsi_brains_enrol(witsi_brains* brains, uint32_t slot);
+// Null when memory runs out.
+witsi_brain_extras* witsi_brain_extras_of(witsi_brain* brain);
+
+// A definition as a class compiled it, or a host brain's type. Null if there is none of that name.
+const void* witsi_brain_find(const witsi_brains* brains, uint32_t class_index, wits_name name, uint64_t* fingerprint);
+// Gives a stopped brain another definition and fresh state, or none for null. False when memory runs out.
+bool witsi_brain_install(witsi_brain* brain, uint32_t class_index, wits_name name, const void* compiled);
+
+// Finds the running action with that token, in a tree that is the brain's guest too.
+bool witsi_brain_find_action(witsi_brain* brain, uint64_t token, witsi_site* site);
 
 wits_result witsi_brain_assign(witsi_brains* brains, uint32_t slot, uint32_t class_index, wits_name name, bool start);

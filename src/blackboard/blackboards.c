@@ -1,0 +1,377 @@
+#include "base/values.h"
+#include "blackboard/cells.h"
+
+#define WITSI_MAX_CHAIN 64u
+// Observers that each write several keys would otherwise make a chain of 64 astronomically wide.
+#define WITSI_CHAIN_ALLOWANCE 4096u
+
+witsi_blackboards* witsi_blackboards_open(witsi_mailboxes* mailboxes)
+{
+    witsi_entities* entities = mailboxes->entities;
+    witsi_blackboards* blackboards = witsi_allocate(&entities->base->memory, sizeof *blackboards);
+    if (blackboards) {
+        blackboards->entities = entities;
+        blackboards->mailboxes = mailboxes;
+        blackboards->boards = witsi_entities_add_table(entities, sizeof(witsi_board));
+        blackboards->holders = witsi_entities_add_table(entities, sizeof(int32_t));
+        blackboards->owners = witsi_entities_add_roster(entities);
+    }
+    return blackboards;
+}
+
+void witsi_blackboards_close(witsi_blackboards* blackboards)
+{
+    if (blackboards) {
+        witsi_memory* memory = &blackboards->entities->base->memory;
+        WITSI_EACH (blackboards->entities, blackboards->owners, slot) {
+            witsi_board_destroy(blackboards, slot);
+        }
+        WITSI_FREE(memory, blackboards->shared);
+        WITSI_FREE(memory, blackboards->waiting);
+        WITSI_FREE(memory, blackboards->postponed);
+        witsi_release(memory, blackboards, sizeof *blackboards);
+    }
+}
+
+static size_t size_of_cells(const witsi_schema* schema)
+{
+    return schema->keys.count * sizeof(witsi_cell);
+}
+
+wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t slot, const witsi_schema* schema)
+{
+    witsi_base* base = blackboards->entities->base;
+    witsi_board* board = witsi_board_at(blackboards, slot);
+    board->cells = witsi_allocate(&base->memory, size_of_cells(schema));
+    if (!board->cells) {
+        return witsi_no_memory(base);
+    }
+    board->schema = schema;
+    for (uint32_t key = 0; key < schema->keys.count; key++) {
+        const witsi_symbol* symbol = &schema->keys.symbols[key];
+        witsi_cell value = witsi_cell_at_birth(blackboards, symbol, witsi_body_at(blackboards->entities, slot));
+        witsi_cell_put(blackboards, symbol, &board->cells[key], &value);
+    }
+    witsi_roster_put(blackboards->entities, blackboards->owners, slot, true);
+    return WITS_OK;
+}
+
+void witsi_board_destroy(witsi_blackboards* blackboards, uint32_t slot)
+{
+    witsi_memory* memory = &blackboards->entities->base->memory;
+    witsi_board* board = witsi_board_at(blackboards, slot);
+    if (board->schema) {
+        for (uint32_t key = 0; key < board->schema->keys.count; key++) {
+            witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], &(witsi_cell){0});
+        }
+        witsi_release(memory, board->cells, size_of_cells(board->schema));
+        witsi_release(memory, board->cells_at_pause, size_of_cells(board->schema));
+        WITSI_FREE(memory, board->observers);
+        *board = (witsi_board){0};
+    }
+    for (uint32_t i = blackboards->postponed.count; i-- > 0;) {
+        if (witsi_slot(blackboards->postponed.items[i].agent) == slot) {
+            WITSI_ERASE(blackboards->postponed, i);
+        }
+    }
+    witsi_roster_put(blackboards->entities, blackboards->owners, slot, false);
+}
+
+bool witsi_board_find(const witsi_blackboards* blackboards, wits_entity agent, wits_name name, witsi_board** board,
+                      uint32_t* key)
+{
+    *board = witsi_body_present(blackboards->entities, agent) ? witsi_board_at(blackboards, witsi_slot(agent)) : NULL;
+    *key = *board && (*board)->schema ? witsi_schema_key((*board)->schema, name) : WITSI_NO_KEY;
+    return *key != WITSI_NO_KEY;
+}
+
+// Observers may come and go meanwhile, so the walk goes by their rising ids.
+static void call_key_observers(witsi_blackboards* blackboards, witsi_board* board, wits_entity agent, uint32_t key)
+{
+    witsi_base* base = blackboards->entities->base;
+    uint64_t newest = base->progress.last_observer, called = 0;
+    for (uint32_t i = 0; i < board->observers.count; i++) {
+        witsi_key_observer observer = board->observers.items[i];
+        if (observer.id <= called || observer.id > newest || observer.key != key) {
+            continue;
+        }
+        called = observer.id;
+        const witsi_callback* callback = witsi_callback_find(base, "key", observer.callback);
+        if (callback) {
+            witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
+            ((wits_key_fn*)callback->function)(callback->user, base->world, agent,
+                                               board->schema->keys.symbols[key].name);
+            witsi_callback_end(base, outer);
+        }
+        bool moved = i >= board->observers.count || board->observers.items[i].id != called;
+        i = moved ? UINT32_MAX : i;
+    }
+}
+
+static void announce(witsi_blackboards* blackboards, const witsi_announcement* news)
+{
+    witsi_base* base = blackboards->entities->base;
+    uint32_t slot = witsi_slot(news->agent);
+    witsi_board* board = witsi_board_at(blackboards, slot);
+    const witsi_symbol* key = &board->schema->keys.symbols[news->key];
+    uint64_t outer_cause = base->cause;
+    blackboards->depth = news->depth;
+    base->cause = news->cause;
+    base->cause = witsi_wants(base, WITS_EVENT_KEY_CHANGED)
+                      ? witsi_emit(base, &(wits_event){.kind = WITS_EVENT_KEY_CHANGED,
+                                                       .agent = news->agent,
+                                                       .name = key->name,
+                                                       .value = witsi_cell_value(key, &news->value)})
+                      : witsi_skip_event(base);
+    board->cells[news->key].cause = base->cause;
+    if (witsi_key_set_has(&board->watched, news->key)) {
+        witsi_key_set_add(&board->changed, news->key);
+        witsi_wake(blackboards->mailboxes, slot, WITSI_WAKE_KEY);
+    }
+    if (board->observers.count > 0) {
+        call_key_observers(blackboards, board, news->agent, news->key);
+    }
+    base->cause = outer_cause;
+}
+
+static void postpone(witsi_blackboards* blackboards, const witsi_announcement* news)
+{
+    witsi_announcement* kept = NULL;
+    for (uint32_t i = 0; i < blackboards->postponed.count && !kept; i++) {
+        witsi_announcement* earlier = &blackboards->postponed.items[i];
+        kept = earlier->agent.id == news->agent.id && earlier->key == news->key ? earlier : NULL;
+    }
+    kept = kept ? kept : WITSI_PUSH(&blackboards->entities->base->memory, blackboards->postponed);
+    if (kept) {
+        *kept = *news;
+        kept->depth = 0;
+    }
+}
+
+// Makes the waiting announcements, and those that they lead to, unless an announcement is being made already.
+static void make_announcements(witsi_blackboards* blackboards)
+{
+    if (blackboards->announcing) {
+        return;
+    }
+    blackboards->announcing = true;
+    uint64_t allowance =
+        WITSI_CHAIN_ALLOWANCE + (uint64_t)WITSI_MAX_CHAIN * (blackboards->waiting.count + blackboards->owners->count);
+    wits_entity cut_off = {0};
+    for (uint32_t i = 0; i < blackboards->waiting.count; i++) {
+        witsi_announcement news = blackboards->waiting.items[i];
+        if (news.depth >= WITSI_MAX_CHAIN || i >= allowance) {
+            postpone(blackboards, &news);
+            cut_off = news.agent;
+        } else if (witsi_body_present(blackboards->entities, news.agent)) {
+            announce(blackboards, &news);
+        }
+    }
+    blackboards->waiting.count = 0;
+    blackboards->announcing = false;
+    if (cut_off.id) {
+        witsi_warn(blackboards->entities->base, cut_off,
+                   "%s: observers have chained %u key changes, so the rest wait for the next step",
+                   witsi_entity_label(blackboards->entities, cut_off).text, WITSI_MAX_CHAIN);
+    }
+}
+
+static void queue_announcement(witsi_blackboards* blackboards, uint32_t slot, uint32_t key)
+{
+    witsi_base* base = blackboards->entities->base;
+    const witsi_board* board = witsi_board_at(blackboards, slot);
+    witsi_announcement* news = board->pause_depth == 0 ? WITSI_PUSH(&base->memory, blackboards->waiting) : NULL;
+    if (news) {
+        *news =
+            (witsi_announcement){witsi_body_at(blackboards->entities, slot)->id, key,
+                                 blackboards->announcing ? blackboards->depth + 1 : 0, base->cause, board->cells[key]};
+    }
+}
+
+static void store_cell(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, const witsi_cell* value)
+{
+    witsi_board* board = witsi_board_at(blackboards, slot);
+    if (!witsi_cells_equal(&board->cells[key], value)) {
+        witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], value);
+        queue_announcement(blackboards, slot, key);
+    }
+}
+
+// Takes the memory for that many announcements and their events, so that a write is made whole or not at all.
+static bool reserve_announcements(witsi_blackboards* blackboards, uint32_t count)
+{
+    witsi_base* base = blackboards->entities->base;
+    bool are_kept = (base->events.subscribed & WITS_EVENT_BIT(WITS_EVENT_KEY_CHANGED)) != 0;
+    return WITSI_RESERVE(&base->memory, blackboards->waiting, (size_t)blackboards->waiting.count + count) &&
+           (!are_kept || WITSI_RESERVE(&base->memory, base->events.kept, (size_t)base->events.kept.count + count));
+}
+
+static bool share_cell(witsi_blackboards* blackboards, const witsi_symbol* symbol, uint32_t key, wits_name group,
+                       const witsi_cell* value)
+{
+    witsi_entities* entities = blackboards->entities;
+    witsi_shared_value* shared = witsi_shared_find(blackboards, symbol, group);
+    if (!reserve_announcements(blackboards, blackboards->owners->count)) {
+        return false;
+    }
+    shared = shared ? shared : WITSI_PUSH(&entities->base->memory, blackboards->shared);
+    if (!shared) {
+        return false;
+    }
+    *shared = (witsi_shared_value){symbol->declarer, symbol->name, group, witsi_cell_value(symbol, value)};
+    WITSI_EACH (entities, blackboards->owners, slot) {
+        const witsi_scope* keys = &witsi_board_at(blackboards, slot)->schema->keys;
+        if (key < keys->count && keys->symbols[key].declarer == symbol->declarer &&
+            (group == 0 || witsi_body_at(entities, slot)->group == group)) {
+            store_cell(blackboards, slot, key, value);
+        }
+    }
+    return true;
+}
+
+static wits_result accept_cell(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value* value,
+                               witsi_cell* cell)
+{
+    witsi_base* base = blackboards->entities->base;
+    if (!key->declarer) {
+        return witsi_fail(base, WITS_ERROR_INVALID, "the key \"self\" is read-only");
+    }
+    if (value->type > WITS_TYPE_INT) {
+        WITSI_TRY(witsi_value_accept(base, value));
+    }
+    if (!witsi_cell_from_value(key, value, cell)) {
+        if (key->type == WITS_TYPE_ENUM && (value->type == WITS_TYPE_ENUM || value->type == WITS_TYPE_NAME)) {
+            return witsi_fail(base, WITS_ERROR_INVALID, "that is not one of the values of the enum key \"%s\"",
+                              witsi_text(base, key->name));
+        }
+        return witsi_fail(base, WITS_ERROR_INVALID, "the key \"%s\" has type %s, not %s", witsi_text(base, key->name),
+                          wits_type_name(key->type), wits_type_name(value->type));
+    }
+    if (key->type == WITS_TYPE_ENTITY && cell->id != 0) {
+        WITSI_TRY(witsi_require_alive(blackboards->entities, value->entity));
+        if (!witsi_matches(base, witsi_body_of(blackboards->entities, value->entity)->kind, key->kind)) {
+            return witsi_fail(base, WITS_ERROR_INVALID,
+                              "the key \"%s\" takes only entities of kind %s, and %s is not one",
+                              witsi_text(base, key->name), witsi_text(base, key->kind),
+                              witsi_entity_label(blackboards->entities, value->entity).text);
+        }
+    }
+    return WITS_OK;
+}
+
+wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value)
+{
+    witsi_board* board = witsi_board_at(blackboards, slot);
+    const witsi_symbol* symbol = &board->schema->keys.symbols[key];
+    witsi_cell cell;
+    WITSI_TRY(accept_cell(blackboards, symbol, &value, &cell));
+    if (witsi_cells_equal(&board->cells[key], &cell)) {
+        return WITS_OK;
+    }
+    wits_name group;
+    if (symbol->shared && witsi_key_is_shared(symbol, witsi_body_at(blackboards->entities, slot), &group)) {
+        WITSI_TRY(share_cell(blackboards, symbol, key, group, &cell) ? WITS_OK
+                                                                     : witsi_no_memory(blackboards->entities->base));
+    } else {
+        WITSI_TRY(reserve_announcements(blackboards, 1) ? WITS_OK : witsi_no_memory(blackboards->entities->base));
+        store_cell(blackboards, slot, key, &cell);
+    }
+    make_announcements(blackboards);
+    return WITS_OK;
+}
+
+void witsi_board_forget(witsi_blackboards* blackboards, uint32_t slot, wits_entity target)
+{
+    const witsi_board* board = witsi_board_at(blackboards, slot);
+    for (uint32_t key = 1; board->schema && key < board->schema->keys.count; key++) {
+        const witsi_symbol* symbol = &board->schema->keys.symbols[key];
+        wits_name group;
+        if (symbol->type == WITS_TYPE_ENTITY && board->cells[key].id == target.id &&
+            !witsi_key_is_shared(symbol, witsi_body_at(blackboards->entities, slot), &group)) {
+            store_cell(blackboards, slot, key, &(witsi_cell){0});
+        }
+    }
+    make_announcements(blackboards);
+}
+
+wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t slot)
+{
+    witsi_base* base = blackboards->entities->base;
+    witsi_board* board = witsi_board_at(blackboards, slot);
+    if (board->pause_depth == 0) {
+        board->cells_at_pause =
+            board->cells_at_pause ? board->cells_at_pause : witsi_allocate(&base->memory, size_of_cells(board->schema));
+        if (!board->cells_at_pause) {
+            return witsi_no_memory(base);
+        }
+        memcpy(board->cells_at_pause, board->cells, size_of_cells(board->schema));
+    }
+    board->pause_depth++;
+    return WITS_OK;
+}
+
+wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t slot)
+{
+    witsi_board* board = witsi_board_at(blackboards, slot);
+    if (board->pause_depth == 0) {
+        return witsi_fail(blackboards->entities->base, WITS_ERROR_INVALID,
+                          "the blackboard's notifications are not paused");
+    }
+    if (!reserve_announcements(blackboards, board->schema->keys.count)) {
+        return witsi_no_memory(blackboards->entities->base);
+    }
+    board->pause_depth--;
+    for (uint32_t key = 0; key < board->schema->keys.count; key++) {
+        if (!witsi_cells_equal(&board->cells[key], &board->cells_at_pause[key])) {
+            queue_announcement(blackboards, slot, key);
+        }
+    }
+    make_announcements(blackboards);
+    return WITS_OK;
+}
+
+void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t slot)
+{
+    const witsi_board* board = witsi_board_at(blackboards, slot);
+    const witsi_body* body = witsi_body_at(blackboards->entities, slot);
+    for (uint32_t key = 1; board->schema && body->group && key < board->schema->keys.count; key++) {
+        if (board->schema->keys.symbols[key].shared == WITS_SHARED_GROUP) {
+            witsi_cell value = witsi_cell_at_birth(blackboards, &board->schema->keys.symbols[key], body);
+            store_cell(blackboards, slot, key, &value);
+        }
+    }
+    make_announcements(blackboards);
+}
+
+void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t slot)
+{
+    const witsi_entities* entities = blackboards->entities;
+    for (uint32_t i = 0; i < blackboards->shared.count; i++) {
+        wits_entity* held = &blackboards->shared.items[i].value.entity;
+        held->id = held->id && witsi_body_of(entities, *held) ? held->id : 0;
+    }
+    if (*(const int32_t*)witsi_record(blackboards->holders, slot) == 0) {
+        return;
+    }
+    WITSI_EACH (entities, blackboards->owners, owner) {
+        const witsi_board* board = witsi_board_at(blackboards, owner);
+        for (uint32_t key = 1; key < board->schema->keys.count; key++) {
+            if (board->schema->keys.symbols[key].type == WITS_TYPE_ENTITY && board->cells[key].id != 0 &&
+                !witsi_board_is_set(blackboards, board, key)) {
+                store_cell(blackboards, owner, key, &(witsi_cell){0});
+            }
+        }
+    }
+    make_announcements(blackboards);
+}
+
+void witsi_blackboards_begin_step(witsi_blackboards* blackboards)
+{
+    if (blackboards->postponed.count > 0 && reserve_announcements(blackboards, blackboards->postponed.count)) {
+        blackboards->waiting.count = blackboards->postponed.count;
+        memcpy(blackboards->waiting.items, blackboards->postponed.items,
+               blackboards->waiting.count * sizeof(witsi_announcement));
+        blackboards->postponed.count = 0;
+        make_announcements(blackboards);
+    }
+}

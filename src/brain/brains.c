@@ -1,0 +1,193 @@
+#include "brain/delivery.h"
+
+witsi_brains* witsi_brains_open(witsi_blackboards* blackboards)
+{
+    witsi_entities* entities = blackboards->entities;
+    witsi_brains* brains = witsi_allocate(&entities->base->memory, sizeof *brains);
+    if (brains) {
+        brains->entities = entities;
+        brains->mailboxes = blackboards->mailboxes;
+        brains->blackboards = blackboards;
+        brains->records = witsi_entities_add_table(entities, sizeof(witsi_brain));
+        brains->members = witsi_entities_add_roster(entities);
+        brains->alarms = witsi_entities_add_alarms(entities);
+        brains->classes[WITSI_BRAIN_HOST] = &witsi_host_brain_class;
+        for (wits_status status = 0; status <= WITS_BAD_CONTEXT; status++) {
+            brains->status_names[status] = wits_name_of(wits_status_name(status));
+        }
+    }
+    return brains;
+}
+
+static void free_brain_record(witsi_brain* brain)
+{
+    witsi_memory* memory = &brain->base->memory;
+    witsi_release(memory, brain->state, brain->state_size);
+    WITSI_FREE(memory, brain->observers);
+    if (brain->extras) {
+        WITSI_FREE(memory, brain->extras->inbox);
+        witsi_release(memory, brain->extras, sizeof *brain->extras);
+    }
+    *brain = (witsi_brain){0};
+}
+
+void witsi_brains_discard(witsi_brains* brains)
+{
+    WITSI_EACH (brains->entities, brains->members, slot) {
+        witsi_brain* brain = witsi_brain_at(brains, slot);
+        if (brain->begun && brain->type->discard) {
+            brain->type->discard(brain);
+        }
+        brain->begun = false;
+    }
+}
+
+void witsi_brains_close(witsi_brains* brains)
+{
+    if (brains) {
+        WITSI_EACH (brains->entities, brains->members, slot) {
+            free_brain_record(witsi_brains_enrol(brains, slot));
+        }
+        witsi_release(&brains->entities->base->memory, brains, sizeof *brains);
+    }
+}
+
+witsi_brain* witsi_brains_enrol(witsi_brains* brains, uint32_t slot)
+{
+    witsi_brain* brain = witsi_brain_at(brains, slot);
+    if (!brain->brains) {
+        *brain = (witsi_brain){.brains = brains,
+                               .base = brains->entities->base,
+                               .body = witsi_body_at(brains->entities, slot),
+                               .board = witsi_board_at(brains->blackboards, slot),
+                               .mailbox = witsi_mailbox_at(brains->mailboxes, slot),
+                               .wake_at = WITSI_NEVER};
+        witsi_roster_put(brains->entities, brains->members, slot, true);
+    }
+    return brain;
+}
+
+witsi_brain_extras* witsi_brain_extras_of(witsi_brain* brain)
+{
+    if (!brain->extras) {
+        brain->extras = witsi_allocate(&brain->base->memory, sizeof *brain->extras);
+    }
+    return brain->extras;
+}
+
+witsi_brain* witsi_brain_of(const witsi_brains* brains, wits_entity agent, uint32_t class_index)
+{
+    witsi_brain* brain = witsi_body_present(brains->entities, agent) ? witsi_brain_at(brains, witsi_slot(agent)) : NULL;
+    return brain && brain->type && brain->class_index == class_index ? brain : NULL;
+}
+
+bool witsi_brain_find_action(witsi_brain* brain, uint64_t token, witsi_site* site)
+{
+    const witsi_brain_class* trees = brain->brains->classes[WITSI_BRAIN_TREE];
+    return brain->begun && ((brain->type->find_action && brain->type->find_action(brain, token, site)) ||
+                            (trees && trees != brain->type && trees->find_action(brain, token, site)));
+}
+
+void witsi_brain_sleep(witsi_brain* brain, double deadline, bool polls)
+{
+    witsi_brains* brains = brain->brains;
+    brain->wake_at = deadline;
+    brain->polls = polls;
+    double at = deadline < WITSI_NEVER ? deadline + brain->mailbox->time_held : WITSI_NEVER;
+    if (polls) {
+        double think = witsi_next_think(brains->entities, brain->body);
+        at = think < at ? think : at;
+    }
+    witsi_alarm_set(brains->alarms, witsi_brain_slot(brain), at);
+}
+
+double witsi_brain_think_after(const witsi_brain* brain, double deadline)
+{
+    if (brain->body->think_interval <= 0) {
+        return deadline;
+    }
+    double think = witsi_next_think(brain->brains->entities, brain->body) - brain->mailbox->time_held;
+    return think > deadline ? think : deadline;
+}
+
+static void begin_brain(witsi_brain* brain)
+{
+    witsi_base* base = brain->base;
+    base->cause = witsi_emit(
+        base, &(wits_event){.kind = WITS_EVENT_BRAIN_STARTED, .agent = brain->body->id, .name = brain->name});
+    memset(brain->state, 0, brain->state_size);
+    brain->begun = true;
+    brain->type->begin(brain);
+}
+
+static bool has_changed_keys(const witsi_board* board)
+{
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < WITS_COUNT(board->changed.words); i++) {
+        bits |= board->changed.words[i];
+    }
+    return bits != 0;
+}
+
+static void take_turn(witsi_brains* brains, witsi_brain* brain, uint32_t slot)
+{
+    witsi_mailbox* box = brain->mailbox;
+    witsi_base* base = brain->base;
+    brain->now = base->progress.now - box->time_held;
+    uint32_t reasons = box->reasons | (witsi_is_due(brain->now, brain->wake_at) ? WITSI_WAKE_ALARM : 0);
+    base->cause = box->wake_cause;
+    box->reasons = 0;
+    box->wake_cause = 0;
+    brain->busy = true;
+    if (!brain->begun) {
+        begin_brain(brain);
+    }
+    if (box->queue.count > 0) {
+        witsi_brain_deliver(brain);
+    }
+    const witsi_brain_class* trees = brains->classes[WITSI_BRAIN_TREE];
+    if (trees != brain->type && trees && trees->rouse_guest && !witsi_brain_halted(brain)) {
+        trees->rouse_guest(brain);
+    }
+    if (witsi_brain_halted(brain)) {
+        box->reasons |= (uint8_t)reasons;
+    } else {
+        brain->type->turn(brain, reasons | (box->reasons & (WITSI_WAKE_KEY | WITSI_WAKE_TASK)));
+    }
+    brain->busy = false;
+    // Its own writes woke it, and it has dealt with them already.
+    if (box->reasons == WITSI_WAKE_KEY && !has_changed_keys(brain->board)) {
+        box->reasons = 0;
+        box->wake_cause = 0;
+        witsi_roster_put(brains->entities, brains->mailboxes->awake, slot, false);
+    }
+    if (brain->requests) {
+        witsi_brain_settle(brain);
+    }
+}
+
+void witsi_brains_step(witsi_brains* brains)
+{
+    witsi_entities* entities = brains->entities;
+    witsi_roster* awake = brains->mailboxes->awake;
+    witsi_alarms_ring(entities, brains->alarms, awake);
+    WITSI_EACH (entities, awake, slot) {
+        witsi_brain* brain = witsi_brain_at(brains, slot);
+        witsi_roster_put(entities, awake, slot, false);
+        if (brain->type && brain->mailbox->open && !brain->mailbox->holds && brain->body->alive) {
+            take_turn(brains, brain, slot);
+        }
+    }
+    entities->base->cause = 0;
+}
+
+void witsi_brains_remove(witsi_brains* brains, uint32_t slot)
+{
+    witsi_brain* brain = witsi_brain_at(brains, slot);
+    if (brain->brains) {
+        witsi_brain_stop(brain, 0);
+        witsi_brain_install(brain, 0, 0, NULL);
+        free_brain_record(brain);
+        witsi_roster_put(brains->entities, brains->members, slot, false);
+    }
+}

@@ -1,0 +1,72 @@
+#include "brain/calls.h"
+
+#include "base/hash.h"
+#include "brain/actions.h"
+#include "brain/delivery.h"
+
+void witsi_frame_open(witsi_frame* frame, witsi_brain* brain, const wits_item* item, void* state, uint64_t token)
+{
+    wits_entity agent = brain->body->id;
+    frame->call = (wits_call){.world = brain->base->world,
+                              .agent = agent,
+                              .options = witsi_item_bound(item, state, false, frame->options),
+                              .memory = state,
+                              .user = item->type->desc.user,
+                              .item = item,
+                              .token = {agent, token},
+                              .now = brain->now,
+                              .frame = frame};
+    frame->brain = brain;
+    frame->deadline = NULL;
+    frame->action = NULL;
+    frame->outer = witsi_callback_begin(brain->base, (witsi_owner){agent, token ? token : WITSI_BRAIN_TOKEN, false});
+}
+
+bool witsi_frame_close(witsi_frame* frame)
+{
+    bool used = frame->brain->base->owner.used;
+    witsi_callback_end(frame->brain->base, frame->outer);
+    return used;
+}
+
+void witsi_item_archive(witsi_archive* archive, const wits_item* item, void* state)
+{
+    witsi_archive_memory(archive, item->type, state);
+    // As bits, since one may be a name. A number is clamped again before each use.
+    uint8_t* values = (uint8_t*)state + item->state_size - item->binding_count * sizeof(double);
+    for (uint32_t i = 0; i < item->binding_count; i++) {
+        witsi_archive_u64(archive, (uint64_t*)values + i);
+    }
+}
+
+void wits_call_set_timer(const wits_call* call, double seconds)
+{
+    const witsi_frame* frame = call->frame;
+    if (frame && frame->deadline) {
+        *frame->deadline = seconds >= 0 && seconds < FLT_MAX ? frame->brain->now + seconds : WITSI_NEVER;
+    }
+}
+
+wits_result wits_call_observe(const wits_call* call, wits_name type, wits_request request_id)
+{
+    const witsi_frame* frame = call->frame;
+    if (!frame || !frame->action) {
+        return frame ? witsi_fail(frame->brain->base, WITS_ERROR_NOT_NOW, "only a running task can observe messages")
+                     : WITS_ERROR_NOT_NOW;
+    }
+    frame->action->owns = true;
+    return witsi_brain_observe(
+        frame->brain, &(witsi_message_observer){.type = type, .request = request_id, .token = frame->action->token});
+}
+
+float wits_call_random(const wits_call* call)
+{
+    const witsi_frame* frame = call->frame;
+    return frame ? witsi_random(&frame->brain->body->brain_stream) : 0;
+}
+
+const char* wits_status_name(wits_status status)
+{
+    static const char* const names[] = {"running", "success", "failure", "aborted", "bad_context"};
+    return status < WITS_COUNT(names) ? names[status] : NULL;
+}
