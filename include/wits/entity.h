@@ -32,6 +32,7 @@ typedef struct wits_transform {
 WITS_API void wits_entity_defaults(wits_entity_desc* desc, uint32_t size);
 WITS_API wits_result wits_entity_create(wits_world* world, const wits_entity_desc* desc, wits_entity* entity);
 
+/// Removal runs callbacks, so running out of memory in it faults the world, as in a step.
 /// The entity is dead at once. From a callback, its parts are removed at the end of this step or the start of the next.
 WITS_API wits_result wits_entity_destroy(wits_world* world, wits_entity entity);
 WITS_API bool wits_entity_alive(const wits_world* world, wits_entity entity);

@@ -17,7 +17,7 @@ typedef struct wits_broadcast_desc {
     wits_vec3 position;
     float range; ///< Only agents this near to `position`. Zero is unlimited.
     wits_bool include_sender;
-    uint32_t reserved;
+    wits_bool exact_team; ///< WITS_NO_TEAM then stands for the agents with no team, not for everyone.
 } wits_broadcast_desc;
 
 WITS_API void wits_message_defaults(wits_message* message, uint32_t size);

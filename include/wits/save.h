@@ -17,4 +17,5 @@ WITS_API wits_result wits_save_host_bytes(wits_world* world, const void* bytes, 
                                           size_t* host_size);
 
 /// A hash of all the state that a save holds, the host's bytes aside. The same on every platform.
+/// Zero from a callback, in a faulted world, and when memory runs out.
 WITS_API uint64_t wits_world_hash(wits_world* world);

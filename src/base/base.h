@@ -56,6 +56,7 @@ struct witsi_base {
     witsi_names names;
     witsi_types types;
     witsi_library library;
+    uint32_t library_revision; // Rises with each load and reload.
     witsi_events events;
     WITSI_ARRAY(wits_change) changes;
     char error[512];

@@ -105,6 +105,13 @@ static inline witsi_body* witsi_body_of(const witsi_entities* entities, wits_ent
 // What an entry point starts with: fails if the world is faulted or the entity is not alive.
 wits_result witsi_require_alive(const witsi_entities* entities, wits_entity entity);
 
+// The same, but a destroyed agent passes inside its own brain's callbacks, so that its nodes can clean up.
+static inline wits_result witsi_require_own_or_alive(const witsi_entities* entities, wits_entity entity)
+{
+    bool is_own = entities->base->owner.agent.id == entity.id && witsi_body_present(entities, entity);
+    return is_own ? WITS_OK : witsi_require_alive(entities, entity);
+}
+
 static inline wits_vec3 witsi_centre(const witsi_body* body)
 {
     return witsi_raise(body->position, body->height * 0.5f);

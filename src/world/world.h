@@ -4,9 +4,17 @@
 #include "base/sketch.h"
 #include "brain/brains.h"
 
+// The agent definition that an entity was spawned from, as it was then.
+typedef struct witsi_origin {
+    wits_name agent;
+    uint64_t fingerprint;
+    wits_name brain;
+} witsi_origin;
+
 // All that a restore replaces. Each part's `open` fills in its own pointer, from those before it.
 typedef struct witsi_state {
     witsi_entities* entities;
+    witsi_table* origins; // A witsi_origin for each entity.
     witsi_mailboxes* mailboxes;
     witsi_blackboards* blackboards;
     struct witsi_perception* perception;
@@ -45,7 +53,8 @@ typedef struct witsi_part {
     // Reads what it owns at the top of each file, such as `attitudes`; `adopt` gets the result if the load succeeds.
     const void* (*read_file)(wits_reader* reader, const wits_element* root);
     void (*adopt)(wits_world* world, const void* file);
-    // Compiles its share of an agent's definition, with the agent's schema in scope; `equip` gives that to an entity.
+    // Compiles its share of an agent's definition, with the agent's schema in scope; `equip` gives that to an entity,
+    // and again, in place of what it had, when the definition has changed.
     const void* (*read_agent)(wits_reader* reader, const witsi_agent_source* source);
     wits_result (*equip)(wits_world* world, wits_entity agent, const void* kit);
 
@@ -78,6 +87,18 @@ struct wits_world {
 
 bool witsi_state_open(wits_world* world, witsi_state* state);
 void witsi_state_close(witsi_state* state);
+
+// Visits the progress and every part, and returns the archive's result.
+wits_result witsi_state_archive(wits_world* world, witsi_archive* archive);
+// Reads a new state in place of the present one, or fails and leaves that. Then call witsi_state_restored.
+wits_result witsi_state_replace(wits_world* world, witsi_archive* archive);
+void witsi_state_restored(wits_world* world);
+
+extern const wits_type_desc witsi_settings_table;
+
+// Creates an entity, with the parts of an agent's definition unless that is null.
+wits_result witsi_world_spawn(wits_world* world, const witsi_definition* agent, const wits_entity_desc* desc,
+                              wits_entity* entity);
 
 // Removes the entities that are destroyed.
 void witsi_world_remove_doomed(wits_world* world);

@@ -1,0 +1,55 @@
+// Asking the host for sounds and animations.
+#include "brain/calls.h"
+#include "nodes/plain_tasks.h"
+
+typedef struct effect_options {
+    wits_name name;
+    wits_bool looping, blocking;
+} effect_options;
+
+// `play_sound` has only the first.
+static const wits_option effect_table[] = {
+    {WITS_OPTION(effect_options, name, NAME), .flags = WITS_OPTION_REQUIRED, .help = "What the host calls it."},
+    {WITS_OPTION(effect_options, looping, BOOL), .help = "It repeats, and the task succeeds at once."},
+    {WITS_OPTION(effect_options, blocking, BOOL), .initial = 1, .help = "The task waits until the host reports the end."},
+};
+
+static const wits_effects* effects_of(const wits_call* call)
+{
+    return &((const witsi_frame*)call->frame)->brain->base->effects;
+}
+
+static wits_status start_sound(const wits_call* call)
+{
+    const wits_effects* effects = effects_of(call);
+    wits_name name = ((const effect_options*)call->options)->name;
+    return effects->play_sound && effects->play_sound(effects->user, call->agent, name) ? WITS_SUCCESS : WITS_FAILURE;
+}
+
+static wits_status start_animation(const wits_call* call)
+{
+    const wits_effects* effects = effects_of(call);
+    const effect_options* options = call->options;
+    if (!effects->play_animation || !effects->play_animation(effects->user, call->agent, options->name, options->looping, call->token)) {
+        return WITS_FAILURE;
+    }
+    return options->blocking && !options->looping ? WITS_RUNNING : WITS_SUCCESS;
+}
+
+static wits_status abort_animation(const wits_call* call)
+{
+    const wits_effects* effects = effects_of(call);
+    if (effects->stop_animation) {
+        effects->stop_animation(effects->user, call->agent, ((const effect_options*)call->options)->name);
+    }
+    return WITS_ABORTED;
+}
+
+wits_result witsi_install_effect_tasks(wits_world* world)
+{
+    static const witsi_stock_task tasks[] = {
+        {{.name = "play_sound", .help = "Has the host play a sound.", .options = effect_table, .option_count = 1, .options_size = sizeof(effect_options)}, {.start = start_sound}},
+        {{.name = "play_animation", .help = "Has the host play an animation.", WITS_OPTIONS(effect_options, effect_table)}, {.start = start_animation, .abort = abort_animation}},
+    };
+    return witsi_install_tasks(world, tasks, WITS_COUNT(tasks));
+}

@@ -1,0 +1,108 @@
+// The entry points of base.h, options.h and events.h that need a world.
+#include "blackboard/schema.h"
+#include "world/world.h"
+
+const char* wits_last_error(const wits_world* world)
+{
+    return world ? world->base.error : "there is no world";
+}
+
+wits_name wits_intern(wits_world* world, const char* text)
+{
+    return witsi_intern(&world->base, text);
+}
+
+const char* wits_name_text(const wits_world* world, wits_name name)
+{
+    return witsi_text(&world->base, name);
+}
+
+bool wits_name_matches(const wits_world* world, wits_name name, wits_name pattern)
+{
+    return witsi_matches(&world->base, name, pattern);
+}
+
+const wits_type_desc* wits_type_at(const wits_world* world, uint32_t sort, uint32_t index)
+{
+    const witsi_type_list* list = sort < WITS_SORT_COUNT ? &world->base.types.sorts[sort] : NULL;
+    return list && index < list->count ? &list->items[index]->desc : NULL;
+}
+
+const wits_type_desc* wits_type_find(const wits_world* world, uint32_t sort, const char* name)
+{
+    const witsi_type* type = sort < WITS_SORT_COUNT ? witsi_types_find(&world->base.types, sort, wits_name_of(name)) : NULL;
+    return type ? &type->desc : NULL;
+}
+
+wits_reader* wits_reader_create(wits_world* world, wits_document* document, wits_find_entity_fn* find_entity, void* user)
+{
+    wits_reader* reader = witsi_allocate(&world->base.memory, sizeof *reader);
+    if (reader) {
+        witsi_reader_init(reader, &world->base, document, NULL);
+        reader->find_entity = find_entity;
+        reader->find_entity_user = user;
+    }
+    return reader;
+}
+
+void wits_reader_destroy(wits_reader* reader)
+{
+    if (reader) {
+        witsi_arena_free(&reader->base->memory, &reader->own_arena);
+        witsi_release(&reader->base->memory, reader, sizeof *reader);
+    }
+}
+
+bool wits_read_value(wits_reader* reader, const wits_element* element, wits_name schema_name, wits_name key, wits_value* value)
+{
+    const witsi_schema* schema = key ? witsi_schema_find(reader->base, schema_name) : NULL;
+    wits_place place = element ? element->key_place : (wits_place){0};
+    const witsi_symbol* symbol = schema ? witsi_scope_find(&schema->keys, key) : NULL;
+    if (schema && !symbol) {
+        witsi_read_symbol(reader, &schema->keys, "key", witsi_text(reader->base, key), place, 0);
+        return false;
+    }
+    return witsi_read_value(reader, element, symbol, value);
+}
+
+static void note_wanted_events(witsi_events* events)
+{
+    events->wanted = events->subscribed;
+    for (uint32_t kind = 0; kind < WITS_EVENT_KIND_COUNT; kind++) {
+        events->wanted |= events->handlers[kind].function ? WITS_EVENT_BIT(kind) : 0;
+    }
+}
+
+void wits_events_subscribe(wits_world* world, uint64_t kinds)
+{
+    world->base.events.subscribed = kinds;
+    note_wanted_events(&world->base.events);
+}
+
+uint64_t wits_events_subscribed(const wits_world* world)
+{
+    return world->base.events.subscribed;
+}
+
+const wits_event* wits_events(const wits_world* world, uint32_t* count)
+{
+    *count = world->base.events.published;
+    return world->base.events.kept.items;
+}
+
+wits_result wits_set_handler(wits_world* world, uint32_t kind, wits_handler_fn* handler, void* user)
+{
+    if (!witsi_event_takes_handler(kind)) {
+        return witsi_fail(&world->base, WITS_ERROR_INVALID, "events of kind %u take no handler: read them with wits_events", kind);
+    }
+    world->base.events.handlers[kind] = (witsi_handler){handler, user};
+    note_wanted_events(&world->base.events);
+    return WITS_OK;
+}
+
+wits_result wits_log(wits_world* world, wits_entity agent, const char* text)
+{
+    WITSI_TRY(agent.id ? witsi_require_own_or_alive(world->state.entities, agent) : witsi_require_sound(&world->base));
+    witsi_emit(&world->base, &(wits_event){.kind = WITS_EVENT_LOG, .agent = agent, .text = text ? text : ""});
+    return WITS_OK;
+}

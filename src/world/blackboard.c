@@ -1,0 +1,212 @@
+// The entry points of blackboard.h, and how the world drives blackboards.
+#include "world/loading.h"
+
+static wits_result install_blackboards(wits_world* world)
+{
+    return witsi_schemas_install(&world->base);
+}
+
+static bool open_blackboards(wits_world* world, witsi_state* state)
+{
+    (void)world;
+    state->blackboards = witsi_blackboards_open(state->mailboxes);
+    return state->blackboards != NULL;
+}
+
+static void close_blackboards(witsi_state* state)
+{
+    witsi_blackboards_close(state->blackboards);
+}
+
+static void archive_blackboards(wits_world* world, witsi_archive* archive)
+{
+    witsi_blackboards_archive(world->state.blackboards, archive, witsi_agent_schema_now);
+}
+
+static void announce_postponed(wits_world* world)
+{
+    witsi_blackboards_begin_step(world->state.blackboards);
+}
+
+static void remove_blackboard(wits_world* world, uint32_t slot)
+{
+    witsi_board_destroy(world->state.blackboards, slot);
+    witsi_blackboards_clear_dead(world->state.blackboards, slot);
+}
+
+const witsi_part witsi_blackboard_part = {
+    .name = "blackboards",
+    .install = install_blackboards,
+    .open = open_blackboards,
+    .close = close_blackboards,
+    .archive = archive_blackboards,
+    .compile = witsi_schemas_compile,
+    .step = announce_postponed,
+    .remove = remove_blackboard,
+};
+
+bool wits_schema_key(const wits_world* world, wits_name name, uint32_t index, wits_key_info* key)
+{
+    const witsi_schema* schema = witsi_schema_find(&world->base, name);
+    const witsi_symbol* symbol = schema && index < schema->keys.count ? &schema->keys.symbols[index] : NULL;
+    if (symbol) {
+        *key = (wits_key_info){symbol->name, symbol->type, symbol->shared, symbol->kind, symbol->values};
+    }
+    return symbol != NULL;
+}
+
+static witsi_board* board_in(const wits_world* world, wits_entity agent)
+{
+    return witsi_board_at(world->state.blackboards, witsi_slot(agent));
+}
+
+wits_result wits_blackboard_create(wits_world* world, wits_entity agent, wits_name name)
+{
+    WITSI_TRY(witsi_require_alive(world->state.entities, agent));
+    const witsi_schema* schema = witsi_schema_find(&world->base, name);
+    if (!schema) {
+        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "there is no schema \"%s\"", witsi_text(&world->base, name));
+    }
+    if (board_in(world, agent)->schema) {
+        return witsi_fail(&world->base, WITS_ERROR_INVALID, "%s has a blackboard already", witsi_entity_label(world->state.entities, agent).text);
+    }
+    return witsi_board_create(world->state.blackboards, witsi_slot(agent), schema);
+}
+
+bool wits_blackboard_schema(const wits_world* world, wits_entity agent, wits_name* name)
+{
+    const witsi_schema* schema = wits_entity_alive(world, agent) ? board_in(world, agent)->schema : NULL;
+    if (name) {
+        *name = schema ? schema->name : 0;
+    }
+    return schema != NULL;
+}
+
+static wits_result require_board(wits_world* world, wits_entity agent)
+{
+    // Reading a live agent's key writes nothing, so callbacks on workers may do it.
+    if (world->base.faulted || !wits_entity_alive(world, agent)) {
+        WITSI_TRY(witsi_require_own_or_alive(world->state.entities, agent));
+    }
+    if (!board_in(world, agent)->schema) {
+        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "%s has no blackboard", witsi_entity_label(world->state.entities, agent).text);
+    }
+    return WITS_OK;
+}
+
+static wits_result require_key(wits_world* world, wits_entity agent, wits_name name, uint32_t* key)
+{
+    WITSI_TRY(require_board(world, agent));
+    *key = witsi_schema_key(board_in(world, agent)->schema, name);
+    if (*key == WITSI_NO_KEY) {
+        const char* text = witsi_text(&world->base, name);
+        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, text[0] ? "the blackboard of %s has no key \"%s\"" : "the blackboard of %s has no key of that name%s",
+                          witsi_entity_label(world->state.entities, agent).text, text);
+    }
+    return WITS_OK;
+}
+
+wits_result wits_key_get(wits_world* world, wits_entity agent, wits_name name, wits_value* value)
+{
+    uint32_t key;
+    WITSI_TRY(require_key(world, agent, name, &key));
+    *value = witsi_board_get(board_in(world, agent), key);
+    return WITS_OK;
+}
+
+wits_result wits_key_set(wits_world* world, wits_entity agent, wits_name name, wits_value value)
+{
+    uint32_t key;
+    WITSI_TRY(require_key(world, agent, name, &key));
+    return witsi_board_set(world->state.blackboards, witsi_slot(agent), key, value);
+}
+
+wits_result wits_key_clear(wits_world* world, wits_entity agent, wits_name name)
+{
+    return wits_key_set(world, agent, name, (wits_value){0});
+}
+
+// A value with no type if there is no such key.
+static wits_value peek_key(const wits_world* world, wits_entity agent, wits_name name)
+{
+    witsi_board* board;
+    uint32_t key;
+    return witsi_board_find(world->state.blackboards, agent, name, &board, &key) ? witsi_board_get(board, key) : (wits_value){0};
+}
+
+uint32_t wits_key_type(const wits_world* world, wits_entity agent, wits_name name)
+{
+    witsi_board* board;
+    uint32_t key;
+    return witsi_board_find(world->state.blackboards, agent, name, &board, &key) ? board->schema->keys.symbols[key].type : WITS_TYPE_NONE;
+}
+
+bool wits_key_is_set(const wits_world* world, wits_entity agent, wits_name name)
+{
+    witsi_board* board;
+    uint32_t key;
+    return witsi_board_find(world->state.blackboards, agent, name, &board, &key) && witsi_board_is_set(world->state.blackboards, board, key);
+}
+
+wits_entity wits_key_entity(const wits_world* world, wits_entity agent, wits_name name)
+{
+    wits_entity entity = peek_key(world, agent, name).entity;
+    return wits_entity_alive(world, entity) ? entity : (wits_entity){0};
+}
+
+bool wits_key_position(const wits_world* world, wits_entity agent, wits_name name, bool live, wits_vec3* position)
+{
+    wits_value value = peek_key(world, agent, name);
+    if (value.type == WITS_TYPE_VECTOR) {
+        *position = value.vector;
+        return true;
+    }
+    return value.type == WITS_TYPE_ENTITY && wits_locate(world, agent, value.entity, live, position);
+}
+
+wits_result wits_blackboard_pause(wits_world* world, wits_entity agent)
+{
+    WITSI_TRY(require_board(world, agent));
+    return witsi_board_pause(world->state.blackboards, witsi_slot(agent));
+}
+
+wits_result wits_blackboard_resume(wits_world* world, wits_entity agent)
+{
+    WITSI_TRY(require_board(world, agent));
+    return witsi_board_resume(world->state.blackboards, witsi_slot(agent));
+}
+
+wits_result wits_register_key_callback(wits_world* world, const char* name, wits_key_fn* callback, void* user)
+{
+    return witsi_callback_add(&world->base, "key", name, (void (*)(void))callback, user);
+}
+
+wits_result wits_key_observe(wits_world* world, wits_entity agent, wits_name name, wits_name callback, wits_observer* observer)
+{
+    uint32_t key;
+    WITSI_TRY(require_key(world, agent, name, &key));
+    WITSI_TRY(witsi_callback_find(&world->base, "key", callback) ? WITS_OK : WITS_ERROR_NOT_FOUND);
+    witsi_board* board = board_in(world, agent);
+    witsi_key_observer* added = WITSI_PUSH(&world->base.memory, board->observers);
+    if (!added) {
+        return witsi_no_memory(&world->base);
+    }
+    *added = (witsi_key_observer){++world->base.progress.last_observer, callback, key};
+    if (observer) {
+        observer->id = added->id;
+    }
+    return WITS_OK;
+}
+
+wits_result wits_key_unobserve(wits_world* world, wits_entity agent, wits_observer observer)
+{
+    WITSI_TRY(require_board(world, agent));
+    witsi_board* board = board_in(world, agent);
+    for (uint32_t i = 0; i < board->observers.count; i++) {
+        if (board->observers.items[i].id == observer.id) {
+            WITSI_ERASE(board->observers, i);
+            return WITS_OK;
+        }
+    }
+    return witsi_fail(&world->base, WITS_ERROR_STALE, "the blackboard has no such observer");
+}
