@@ -346,7 +346,7 @@ static bool may_rethink(const witsi_brain* brain)
         return false;
     }
     return mind->action.phase == WITSI_ACTION_IDLE ||
-           ((const witsi_action_options*)current_action(brain)->shared)->interruptible;
+           ((const witsi_task_options*)current_action(brain)->shared)->interruptible;
 }
 
 static bool is_rethink_due(const witsi_brain* brain)

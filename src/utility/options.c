@@ -75,13 +75,6 @@ static const wits_option target_filter_options[] = {
     {WITS_OPTION(witsi_targets_options, without_tags, NAMES), .help = "Only entities with none of these tags."},
 };
 
-static const wits_option utility_action_options[] = {
-    {WITS_OPTION(witsi_action_options, interruptible, BOOL), .flags = WITS_OPTION_FIXED, .initial = 1,
-     .help = "For a utility brain's action: whether behaviors are scored while it runs."},
-    {WITS_OPTION(witsi_action_options, ignore_restart_self, BOOL), .flags = WITS_OPTION_FIXED,
-     .help = "In a tree, an abort whose search would arrive at this same task leaves it running."},
-};
-
 #define UTILITY_TABLE(table_name, owner, table, text)                                                                  \
     {                                                                                                                  \
         .struct_size = sizeof(wits_type_desc), .name = (table_name), .help = (text), WITS_OPTIONS(owner, table)        \
@@ -103,8 +96,6 @@ wits_result witsi_utility_add_tables(witsi_base* base)
                       "What every consideration takes."),
         UTILITY_TABLE(wits_sort_name(WITS_SORT_TARGETS), witsi_targets_options, target_filter_options,
                       "What every source of targets takes."),
-        UTILITY_TABLE(wits_sort_name(WITS_SORT_TASK), witsi_action_options, utility_action_options,
-                      "What every task takes."),
     };
     for (uint32_t i = 0; i < WITS_COUNT(tables); i++) {
         WITSI_TRY(witsi_types_add_table(base, &tables[i]));

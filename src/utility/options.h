@@ -45,10 +45,6 @@ typedef struct witsi_targets_options {
     wits_names tags, without_tags;
 } witsi_targets_options;
 
-typedef struct witsi_action_options {
-    wits_bool interruptible, ignore_restart_self;
-} witsi_action_options;
-
 extern const wits_type_desc witsi_archetype_table, witsi_behavior_table;
 
 wits_result witsi_utility_add_tables(witsi_base* base);

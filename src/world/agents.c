@@ -169,7 +169,7 @@ wits_result witsi_agent_equip(wits_world* world, wits_entity entity, const witsi
 {
     const compiled_agent* agent = definition->compiled;
     uint32_t slot = witsi_slot(entity);
-    *(witsi_origin*)witsi_record(world->state.origins, slot) = (witsi_origin){definition->name, definition->fingerprint, agent->brain};
+    *(witsi_pedigree*)witsi_record(world->state.pedigrees, slot) = (witsi_pedigree){definition->name, definition->fingerprint, agent->brain};
     if (agent->schema && !witsi_board_at(world->state.blackboards, slot)->schema) {
         WITSI_TRY(witsi_board_create(world->state.blackboards, slot, agent->schema));
     }
@@ -183,7 +183,7 @@ wits_result witsi_agent_equip(wits_world* world, wits_entity entity, const witsi
 
 const witsi_definition* witsi_world_agent_of(const wits_world* world, uint32_t slot)
 {
-    const witsi_origin* origin = witsi_record(world->state.origins, slot);
+    const witsi_pedigree* origin = witsi_record(world->state.pedigrees, slot);
     return origin->agent ? witsi_library_find(&world->base.library, WITS_SECTION_AGENTS, origin->agent) : NULL;
 }
 
@@ -201,7 +201,7 @@ const void* witsi_agent_kit(const witsi_definition* agent, const witsi_part* par
 static const witsi_definition* changed_origin(const wits_world* world, uint32_t slot)
 {
     const witsi_definition* definition = witsi_world_agent_of(world, slot);
-    const witsi_origin* origin = witsi_record(world->state.origins, slot);
+    const witsi_pedigree* origin = witsi_record(world->state.pedigrees, slot);
     return definition && definition->fingerprint != origin->fingerprint ? definition : NULL;
 }
 
@@ -242,7 +242,7 @@ void witsi_agents_follow_definitions(wits_world* world)
         // A brain that the host chose in place of the definition's stays.
         witsi_brain* brain = witsi_brain_at(world->state.brains, slot);
         wits_name had = brain->name;
-        if (had && had == ((const witsi_origin*)witsi_record(world->state.origins, slot))->brain &&
+        if (had && had == ((const witsi_pedigree*)witsi_record(world->state.pedigrees, slot))->brain &&
             had != ((const compiled_agent*)definition->compiled)->brain) {
             witsi_brain_stop(brain, 0);
             witsi_brain_install(brain, 0, 0, NULL);

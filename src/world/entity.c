@@ -5,7 +5,7 @@ static bool open_entities(wits_world* world, witsi_state* state)
 {
     state->entities = witsi_entities_open(&world->base);
     if (state->entities) {
-        state->origins = witsi_entities_add_table(state->entities, sizeof(witsi_origin));
+        state->pedigrees = witsi_entities_add_table(state->entities, sizeof(witsi_pedigree));
         state->mailboxes = witsi_mailboxes_open(state->entities);
     }
     return state->mailboxes != NULL;
@@ -27,7 +27,7 @@ static void archive_entities(wits_world* world, witsi_archive* archive)
     witsi_entities* entities = world->state.entities;
     witsi_entities_archive(entities, archive);
     WITSI_EACH (entities, entities->everyone, slot) {
-        witsi_origin* origin = witsi_record(world->state.origins, slot);
+        witsi_pedigree* origin = witsi_record(world->state.pedigrees, slot);
         witsi_archive_u64(archive, &origin->agent);
         witsi_archive_u64(archive, &origin->fingerprint);
         witsi_archive_u64(archive, &origin->brain);
@@ -108,7 +108,6 @@ wits_result witsi_world_spawn(wits_world* world, const witsi_definition* agent, 
     }
     wits_result result = agent ? witsi_agent_equip(world, entity, agent) : WITS_OK;
     if (result != WITS_OK) {
-        witsi_entities_doom(entities, witsi_body_at(entities, witsi_slot(entity)));
         remove_parts(world, witsi_slot(entity));
         witsi_entities_uncreate(entities, witsi_slot(entity));
         return result;
@@ -164,6 +163,17 @@ wits_result wits_entity_get(wits_world* world, wits_entity entity, wits_entity_d
     return WITS_OK;
 }
 
+static void announce_change(wits_world* world, wits_entity entity, wits_entity_desc before, bool tags_changed)
+{
+    const witsi_body* body = body_in(world, entity);
+    before.tags = (wits_names){body->tags.items, tags_changed ? UINT32_MAX : body->tags.count, 0};
+    for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
+        if (witsi_parts[i]->changed) {
+            witsi_parts[i]->changed(world, witsi_slot(entity), &before);
+        }
+    }
+}
+
 wits_result wits_entity_set(wits_world* world, wits_entity entity, const wits_entity_desc* given)
 {
     wits_entity_desc desc;
@@ -171,13 +181,10 @@ wits_result wits_entity_set(wits_world* world, wits_entity entity, const wits_en
     WITSI_TRY(accept_entity_desc(world, given, &desc));
     witsi_body* body = body_in(world, entity);
     wits_entity_desc before = witsi_body_describe(body);
-    before.tags = (wits_names){0};
+    bool tags_changed = desc.tags.count != before.tags.count ||
+                        (desc.tags.count > 0 && memcmp(desc.tags.items, before.tags.items, desc.tags.count * sizeof(wits_name)) != 0);
     WITSI_TRY(witsi_body_assign(world->state.entities, body, &desc));
-    for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
-        if (witsi_parts[i]->changed) {
-            witsi_parts[i]->changed(world, witsi_slot(entity), &before);
-        }
-    }
+    announce_change(world, entity, before, tags_changed);
     if (body->group != before.group) {
         witsi_board_join_group(world->state.blackboards, witsi_slot(entity));
     }
@@ -257,6 +264,7 @@ wits_result wits_entity_add_tag(wits_world* world, wits_entity entity, wits_name
     if (!witsi_body_holds_tag(body, tag, &(uint32_t){0})) {
         WITSI_TRY(WITSI_RESERVE(&world->base.memory, body->tags, body->tags.count + 1) ? WITS_OK : witsi_no_memory(&world->base));
         body->tags.items[body->tags.count++] = tag;
+        announce_change(world, entity, witsi_body_describe(body), true);
     }
     return WITS_OK;
 }
@@ -267,6 +275,7 @@ wits_result wits_entity_remove_tag(wits_world* world, wits_entity entity, wits_n
     uint32_t index;
     if (witsi_body_holds_tag(body_in(world, entity), tag, &index)) {
         WITSI_ERASE(body_in(world, entity)->tags, index);
+        announce_change(world, entity, witsi_body_describe(body_in(world, entity)), true);
     }
     return WITS_OK;
 }

@@ -1,6 +1,7 @@
 // Making a world, its settings and backends, and the order of the step.
 #include "world/world.h"
 
+#include "base/curves.h"
 #include "world/loading.h"
 
 const witsi_part* const witsi_parts[WITSI_PART_COUNT] = {
@@ -74,6 +75,7 @@ static wits_result install_parts(wits_world* world)
 {
     WITSI_TRY(witsi_state_open(world, &world->state) ? WITS_OK : WITS_ERROR_NO_MEMORY);
     WITSI_TRY(witsi_types_add_table(&world->base, &witsi_settings_table));
+    WITSI_TRY(witsi_curves_install(&world->base));
     WITSI_TRY(witsi_loading_install(&world->base));
     for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
         WITSI_TRY(witsi_parts[i]->install ? witsi_parts[i]->install(world) : WITS_OK);

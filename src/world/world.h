@@ -5,16 +5,16 @@
 #include "brain/brains.h"
 
 // The agent definition that an entity was spawned from, as it was then.
-typedef struct witsi_origin {
+typedef struct witsi_pedigree {
     wits_name agent;
     uint64_t fingerprint;
     wits_name brain;
-} witsi_origin;
+} witsi_pedigree;
 
 // All that a restore replaces. Each part's `open` fills in its own pointer, from those before it.
 typedef struct witsi_state {
     witsi_entities* entities;
-    witsi_table* origins; // A witsi_origin for each entity.
+    witsi_table* pedigrees; // A witsi_pedigree for each entity.
     witsi_mailboxes* mailboxes;
     witsi_blackboards* blackboards;
     struct witsi_perception* perception;
@@ -61,6 +61,7 @@ typedef struct witsi_part {
     // Its phase of the step.
     void (*step)(wits_world* world);
     // An entity has been created, or wits_entity_set has changed it from `before`. Neither can fail or call back.
+    // The old tags are gone by then: if they differed, `before` has a count of UINT32_MAX.
     void (*created)(wits_world* world, uint32_t slot);
     void (*changed)(wits_world* world, uint32_t slot, const wits_entity_desc* before);
     // Lets go of a destroyed entity, in reverse order. Also undoes a spawn that failed half-way.
