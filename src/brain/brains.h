@@ -56,11 +56,11 @@ typedef struct witsi_inbox_rule {
 
 #define WITSI_MESSAGE_HISTORY 16u
 
-typedef struct witsi_delivery {
+typedef struct witsi_message_record {
     double time;
     wits_name type;
     uint32_t observers;
-} witsi_delivery;
+} witsi_message_record;
 
 // What few brains need, kept apart so that the rest stay small.
 typedef struct witsi_brain_extras {
@@ -71,7 +71,7 @@ typedef struct witsi_brain_extras {
     uint32_t successor_class;
     // Kept only while the agent is watched, and never saved.
     uint32_t delivery_count;
-    witsi_delivery deliveries[WITSI_MESSAGE_HISTORY];
+    witsi_message_record deliveries[WITSI_MESSAGE_HISTORY];
 } witsi_brain_extras;
 
 // A brain's `requests`, in the order in which they are carried out.

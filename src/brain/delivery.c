@@ -100,7 +100,7 @@ static void deliver_letter(witsi_brain* brain, const witsi_letter* letter)
     witsi_brain_extras* extras = brain->body->watched ? witsi_brain_extras_of(brain) : NULL;
     if (extras) {
         extras->deliveries[extras->delivery_count++ % WITSI_MESSAGE_HISTORY] =
-            (witsi_delivery){base->progress.now, message->type, matches};
+            (witsi_message_record){base->progress.now, message->type, matches};
     }
     base->cause = letter->cause;
     base->cause = witsi_emit(base, &(wits_event){.kind = WITS_EVENT_MESSAGE_DELIVERED,

@@ -67,7 +67,7 @@ static void sketch_brain(const wits_world* world, const witsi_brain* brain, wits
     witsi_sketch_text(sketch, WITS_WHITE, "queued messages: %u", brain->mailbox->queue.count);
     uint32_t count = extras ? extras->delivery_count : 0;
     for (uint32_t i = count > WITSI_MESSAGE_HISTORY ? count - WITSI_MESSAGE_HISTORY : 0; i < count; i++) {
-        const witsi_delivery* delivery = &extras->deliveries[i % WITSI_MESSAGE_HISTORY];
+        const witsi_message_record* delivery = &extras->deliveries[i % WITSI_MESSAGE_HISTORY];
         witsi_sketch_text(sketch, WITS_GREY, "%.2f s: %s, %u observer%s", delivery->time, witsi_text(base, delivery->type),
                           delivery->observers, delivery->observers == 1 ? "" : "s");
     }
