@@ -229,7 +229,6 @@ static void compile_scoring(query_compiler* compiler, witsi_test* test)
     test->has_reference = wits_item_given(item, "reference_value");
     test->clamps[0] = compile_clamp(compiler, shared->clamp_min, "min", test->has_min);
     test->clamps[1] = compile_clamp(compiler, shared->clamp_max, "max", test->has_max);
-    test->curve = compile_use(compiler, shared->curve);
     test->equation = shared->curve && !wits_item_given(item, "equation") ? WITSI_CURVE : shared->equation;
     if ((test->equation == WITSI_CURVE) != wits_item_given(item, "curve")) {
         witsi_read_error(compiler->reader, item->place, "\"curve\" goes with the equation curve, and only with that");

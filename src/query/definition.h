@@ -107,7 +107,7 @@ typedef struct witsi_limit {
 } witsi_limit;
 
 typedef struct witsi_test {
-    witsi_use use, curve;
+    witsi_use use;
     const wits_test_callbacks* callbacks;
     uint32_t kind;
     uint32_t cost;

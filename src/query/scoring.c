@@ -56,7 +56,7 @@ static double normalized_value(const witsi_test* test, const witsi_test_options*
     return furthest == 0 ? 1 : 1 - fabs(value - reference) / furthest;
 }
 
-static double apply_equation(const witsi_search* search, const witsi_test* test, double x)
+static double apply_equation(const witsi_test* test, const witsi_test_options* shared, double x)
 {
     switch (test->equation) {
     case WITSI_INVERSE_LINEAR:
@@ -67,11 +67,8 @@ static double apply_equation(const witsi_search* search, const witsi_test* test,
         return sqrt(x);
     case WITSI_CONSTANT:
         return x > 0 ? 1 : 0;
-    case WITSI_CURVE: {
-        wits_item curve = *test->curve.item;
-        curve.options = witsi_use_options(search, &test->curve);
-        return witsi_curve_value(&curve, (float)x);
-    }
+    case WITSI_CURVE:
+        return witsi_curve_value(shared->curve, (float)x);
     default:
         return x;
     }
@@ -90,7 +87,7 @@ double witsi_contribution(const witsi_search* search, const witsi_scorer* scorer
         }
         x = clamp_double(test->is_boolean ? raw : normalized_value(test, shared, scorer->bounds, raw), 0, 1);
     }
-    double y = apply_equation(search, test, x);
+    double y = apply_equation(test, shared, x);
     return fabs((double)shared->weight) * (shared->weight < 0 ? 1 - y : y);
 }
 
