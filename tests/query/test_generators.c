@@ -117,7 +117,7 @@ static void points_go_round_each_position_of_a_context_until_max_items(void** st
     assert_int_equal(result.item_count, 2);
     assert_at(result.items[0].position, 1, 2, 13);
     assert_at(result.items[1].position, 7, 0, 10);
-    assert_null(r->warnings.bytes);
+    assert_int_equal(r->warnings.size, 0);
 
     assert_int_equal(all_of(r, agent, "generator: {grid: {half_size: 40}}").item_count, 4096);
     assert_contains(r->warnings.bytes, "stopped at max_items (4096)");
