@@ -35,6 +35,8 @@ typedef struct witsi_brain_class {
     // Only the tree class, whose `find_action` also finds the tasks of a tree that another class runs as an action.
     // Called before each turn of such a brain.
     void (*rouse_guest)(witsi_brain* brain);
+    // Only the tree class, for a brain of any class: whether a tree that it is running differs from the library's.
+    bool (*runs_outdated)(witsi_brain* brain);
 } witsi_brain_class;
 
 extern const witsi_brain_class witsi_host_brain_class;

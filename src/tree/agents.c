@@ -112,7 +112,11 @@ void witsi_trees_restored(witsi_trees* trees)
         if (agent->outdated) {
             agent->outdated = false;
             witsi_note_change(brain->base, WITS_CHANGE_BRAIN_RESTARTED, brain->body->id, brain->name);
+            bool paused = brain->mailbox->holds & WITSI_HOLD_PAUSE;
             witsi_brain_restart(brain);
+            if (paused) {
+                witsi_brain_pause(brain, 0);
+            }
         }
     }
 }

@@ -57,6 +57,7 @@ static void take_tree_turn(witsi_brain* brain, uint32_t reasons)
     (void)reasons;
     witsi_runner runner = own_runner(brain);
     witsi_rest rest = witsi_runner_turn(&runner);
+    brain->board->changed = (witsi_key_set){0};
     witsi_brain_sleep(brain, rest.deadline, rest.polls);
 }
 
@@ -92,6 +93,17 @@ static void archive_tree(witsi_brain* brain, witsi_archive* archive)
     }
 }
 
+static bool runs_outdated_subtree(witsi_brain* brain)
+{
+    for (const witsi_run* run = witsi_runner_of(brain).top; run; run = witsi_inner_run(run)) {
+        const witsi_tree* current = witsi_tree_find(brain->base, run->tree->name);
+        if (!current || current->fingerprint != run->tree->fingerprint) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void discard_tree(witsi_brain* brain)
 {
     if (brain->state) {
@@ -111,5 +123,6 @@ const witsi_brain_class witsi_tree_brain = {
     .find_action = find_tree_action,
     .archive = archive_tree,
     .discard = discard_tree,
+    .runs_outdated = runs_outdated_subtree,
     .rouse_guest = witsi_guest_rouse,
 };

@@ -28,7 +28,7 @@ bool witsi_tree_stands_alone(const witsi_base* base, const witsi_tree* tree, con
                              size_t size)
 {
     if (tree->objection) {
-        witsi_format(why, size, "%s", tree->objection);
+        witsi_format(why, size, "tree \"%s\" cannot run by itself: %s", witsi_text(base, tree->name), tree->objection);
         return false;
     }
     return tree_fits_schema(base, tree, schema, why, size);
@@ -41,9 +41,9 @@ static bool note_objection(wits_reader* reader, witsi_tree* tree)
         if (tree->elements[i].aborts & WITS_ABORTS_LOWER_PRIORITY) {
             char text[320];
             size_t length = witsi_format(text, sizeof text,
-                                         "tree \"%s\" can run only through a run_tree under a selector, since its root "
-                                         "aborts lower_priority (line %u); on its own a root may use only none or self",
-                                         witsi_text(reader->base, tree->name), tree->captions[i].place.line);
+                                         "its root aborts lower_priority (line %u), which needs a run_tree under a "
+                                         "selector; elsewhere a root may use only none or self",
+                                         tree->captions[i].place.line);
             tree->objection = witsi_arena_text(&reader->base->memory, reader->arena, text, length);
             return tree->objection != NULL;
         }
@@ -74,8 +74,11 @@ static const void* compile_tree(wits_reader* reader, const witsi_definition* def
     if (!tree) {
         return NULL;
     }
-    *tree = (witsi_tree){
-        .name = definition->name, .schema = reading.schema, .source = root, .single_run = options.run_mode != 0};
+    *tree = (witsi_tree){.name = definition->name,
+                         .fingerprint = reader->fingerprint,
+                         .schema = reading.schema,
+                         .source = root,
+                         .single_run = options.run_mode != 0};
     witsi_tree_find_dead_branches(reader, root);
     return witsi_tree_lay_out(reader, tree) && note_objection(reader, tree) ? tree : NULL;
 }

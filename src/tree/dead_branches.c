@@ -9,22 +9,26 @@ static bool is_fixed_use_of(const wits_item* item, const char* names)
     return item->binding_count == 0 && witsi_choice_index(names, item->type->desc.name) >= 0;
 }
 
+static const wits_option* option_of_item(const wits_item* item, const char* name)
+{
+    const wits_type_desc* type = &item->type->desc;
+    int32_t index = witsi_option_index(type->options, type->option_count, name);
+    return index >= 0 && witsi_option_is_number(&type->options[index]) ? &type->options[index] : NULL;
+}
+
 static double own_option(const wits_item* item, const char* name)
 {
-    return witsi_option_named(item->type, item->options, name);
+    const wits_option* option = option_of_item(item, name);
+    return option ? witsi_option_load(option, item->options) : 0;
 }
 
 static uint32_t named_result(const wits_item* item)
 {
-    for (uint32_t i = 0; i < item->type->desc.option_count; i++) {
-        const wits_option* option = &item->type->desc.options[i];
-        char word[16];
-        if (option->type == WITS_OPTION_CHOICE && strcmp(option->name, "result") == 0 &&
-            witsi_choice_word(option->choices, (uint32_t)witsi_option_load(option, item->options), word, sizeof word)) {
-            return strcmp(word, "success") == 0 ? CAN_SUCCEED : CAN_FAIL;
-        }
+    const wits_option* option = option_of_item(item, "result");
+    if (!option || option->type != WITS_OPTION_CHOICE) {
+        return CAN_DO_EITHER;
     }
-    return CAN_DO_EITHER;
+    return own_option(item, "result") == witsi_choice_index(option->choices, "success") ? CAN_SUCCEED : CAN_FAIL;
 }
 
 static uint32_t results_of_task(const wits_item* item)

@@ -90,13 +90,7 @@ void witsi_observers_end(witsi_run* run, uint32_t first, uint32_t end)
 
 static bool ignores_restart(const witsi_run* run, const witsi_lane* lane)
 {
-    const witsi_element* task = &run->tree->elements[lane->node];
-    if (task->item->shared_given == 0) {
-        return false;
-    }
-    _Alignas(8) uint8_t copy[WITS_MAX_OPTIONS_SIZE];
-    const void* shared = witsi_item_bound(task->item, witsi_run_at(run, task->state), true, copy);
-    return witsi_option_named(task->item->shared_type, shared, "ignore_restart_self") != 0;
+    return ((const witsi_task_options*)run->tree->elements[lane->node].item->shared)->ignore_restart_self;
 }
 
 // The first task or dynamic node that a search from `node` would reach if only conditions counted, or WITSI_NOWHERE.

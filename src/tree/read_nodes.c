@@ -1,4 +1,5 @@
 // Reading a tree's nodes. A faulty node is still read to its end, so that one load reports every problem.
+#include "brain/actions.h"
 #include "tree/source.h"
 
 // A node's map, sorted by what each key is.
@@ -12,12 +13,7 @@ static witsi_node* read_node(witsi_tree_reading* reading, const wits_element* el
 
 static bool table_lists(const wits_type_desc* table, const char* key)
 {
-    for (uint32_t i = 0; i < table->option_count; i++) {
-        if (strcmp(table->options[i].name, key) == 0) {
-            return true;
-        }
-    }
-    return false;
+    return witsi_option_index(table->options, table->option_count, key) >= 0;
 }
 
 static const witsi_type* node_type_named(const witsi_base* base, const char* name)
@@ -56,9 +52,8 @@ static void report_unknown_type(wits_reader* reader, const char* name, wits_plac
 // Reports a key beside the type that is neither the node's nor a composite's own.
 static void report_stray_key(wits_reader* reader, const witsi_type* type, const wits_element* entry)
 {
-    const witsi_type* shared = witsi_types_find(&reader->base->types, WITS_SORT_TABLE, wits_name_of("task"));
     if (type->sort == WITS_SORT_TASK &&
-        (table_lists(&type->desc, entry->key) || (shared && table_lists(&shared->desc, entry->key)))) {
+        (table_lists(&type->desc, entry->key) || table_lists(&witsi_task_table, entry->key))) {
         witsi_read_error(reader, entry->key_place, "\"%s\" goes among the task's options: %s: {%s: ...}", entry->key,
                          type->desc.name, entry->key);
     } else if (node_type_named(reader->base, entry->key)) {

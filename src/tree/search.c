@@ -35,12 +35,6 @@ static bool repeat_node(const witsi_tree_turn* turn, witsi_cursor at, uint32_t p
     return !at.lane->deferred;
 }
 
-static uint64_t trace_result(const witsi_tree_turn* turn, witsi_cursor at, uint32_t kind, wits_status result)
-{
-    wits_name detail = witsi_wants(turn->base, kind) ? wits_name_of(wits_status_name(result)) : 0;
-    return witsi_trace(turn, at.run, kind, at.lane->node, detail, result);
-}
-
 // Ends a task that is done, or a dynamic node whose subtree has closed with `result`.
 static void finish_task(witsi_tree_turn* turn, witsi_cursor at, wits_status result)
 {
@@ -48,7 +42,8 @@ static void finish_task(witsi_tree_turn* turn, witsi_cursor at, wits_status resu
         witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
         result = witsi_action_finish(turn->runner.brain, &site);
     } else {
-        turn->base->cause = trace_result(turn, at, WITS_EVENT_TASK_FINISHED, result);
+        turn->base->cause = witsi_trace(turn, at.run, WITS_EVENT_TASK_FINISHED, at.lane->node,
+                                        turn->runner.brain->brains->status_names[result], result);
     }
     at.lane->phase = WITSI_LANE_ENDED;
     at.lane->result = result == WITS_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
@@ -235,7 +230,7 @@ static bool end_root(witsi_tree_turn* turn, witsi_cursor* at)
                          : witsi_emit(base, &(wits_event){.kind = WITS_EVENT_TREE_FINISHED,
                                                           .agent = turn->runner.brain->body->id,
                                                           .definition = at->run->tree->name,
-                                                          .detail = wits_name_of(wits_status_name(result)),
+                                                          .detail = turn->runner.brain->brains->status_names[result],
                                                           .code = result});
     at->lane->cause = repeats ? event : 0;
     return goes_on;

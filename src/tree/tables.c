@@ -114,6 +114,11 @@ static const struct {
 
 wits_result witsi_trees_install(witsi_base* base)
 {
+    // Events hold these names.
+    static const char* const words[] = {"search_start", "activate", "deactivate", "tick", "tree_finished"};
+    for (uint32_t i = 0; i < WITS_COUNT(words); i++) {
+        WITSI_TRY(witsi_intern(base, words[i]) ? WITS_OK : witsi_no_memory(base));
+    }
     WITSI_TRY(witsi_types_add_table(base, &witsi_tree_table));
     WITSI_TRY(witsi_types_add_table(base, &witsi_node_table));
     for (uint32_t i = 0; i < WITS_COUNT(structural_types); i++) {
@@ -140,14 +145,4 @@ wits_result witsi_trees_install(witsi_base* base)
     };
     wits_task_callbacks no_steps = {.struct_size = sizeof no_steps};
     return witsi_types_add(base, WITS_SORT_TASK, &dynamic, &no_steps, sizeof no_steps);
-}
-
-double witsi_option_named(const witsi_type* type, const void* values, const char* name)
-{
-    for (uint32_t i = 0; type && i < type->desc.option_count; i++) {
-        if (strcmp(type->desc.options[i].name, name) == 0) {
-            return witsi_option_load(&type->desc.options[i], values);
-        }
-    }
-    return 0;
 }

@@ -82,6 +82,7 @@ typedef struct witsi_tree {
     bool single_run;
 
     wits_name name;
+    uint64_t fingerprint;
     const witsi_schema* schema;
     const witsi_caption* captions;
     const struct witsi_node* source; // For trees that include this one.
@@ -146,6 +147,3 @@ bool witsi_tree_stands_alone(const witsi_base* base, const witsi_tree* tree, con
 
 // The tree that an action of the definition being read is to run, or null with a problem noted.
 const witsi_tree* witsi_read_guest_tree(wits_reader* reader, wits_name name, wits_place place);
-
-// The number, boolean or choice that an options struct holds under that name, or zero.
-double witsi_option_named(const witsi_type* type, const void* values, const char* name);

@@ -22,9 +22,14 @@ static bool list_outdated_brains(wits_world* world, witsi_entity_list* outdated)
         return false;
     }
     WITSI_EACH (brains->entities, brains->members, slot) {
-        const witsi_brain* brain = witsi_brain_at(brains, slot);
+        witsi_brain* brain = witsi_brain_at(brains, slot);
         uint64_t fingerprint;
-        if (brain->begun && (!witsi_brain_find(brains, brain->class_index, brain->name, &fingerprint) || fingerprint != brain->fingerprint)) {
+        if (brain->begun && brains->classes[WITSI_BRAIN_TREE]->runs_outdated(brain)) {
+            brain->fingerprint =
+                0; // A dynamic subtree has changed, which counts as a change to the brain's definition.
+        }
+        if (brain->begun && (!witsi_brain_find(brains, brain->class_index, brain->name, &fingerprint) ||
+                             fingerprint != brain->fingerprint)) {
             outdated->items[outdated->count++] = brain->body->id;
         }
     }

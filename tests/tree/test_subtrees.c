@@ -127,6 +127,8 @@ static void a_reload_aborts_a_dynamic_subtree_only_if_that_has_changed(void** st
     assert_ok(r, reload(r, PATCHED("{job: u}") "\n  w: {root: wait}"));
     assert_told(r, 1, "");
     assert_ok(r, reload(r, PATCHED("{job: v}")));
+    uint32_t count;
+    assert_int_equal(wits_changes(r->world, &count)->kind, WITS_CHANGE_BRAIN_RESTARTED);
     assert_told(r, 1, "u.abort u.aborted v.start");
 }
 
