@@ -56,6 +56,9 @@ static bool read_binding(form_reading* r, const wits_element* element, const wit
         return false;
     }
     wits_reader* reader = r->reader;
+    if (could_bind && r->bindings && !reader->bindings && reader->keys_unknown) {
+        return true;
+    }
     if (!could_bind || !r->bindings || !reader->bindings) {
         witsi_read_error(reader, element->place, "%s cannot be bound to %s here: give it a value", option->name,
                          element->text);

@@ -122,6 +122,7 @@ const void* witsi_compile(wits_reader* reader, witsi_definition* definition, wit
     wits_reader outer = *reader;
     reader->keys = reader->bindings = NULL;
     reader->binding_noun = "key";
+    reader->keys_unknown = false;
     reader->fingerprint = witsi_element_hash(definition->element);
     uint32_t errors = wits_document_error_count(reader->document);
 

@@ -27,6 +27,7 @@ struct wits_reader {
     const witsi_scope* keys;
     const witsi_scope* bindings;
     const char* binding_noun; // "key" or "parameter".
+    bool keys_unknown;        // There will be keys, but they cannot be checked now, so `$name` passes.
     uint64_t fingerprint;     // Each item that is read adds its type, and each key its name and type.
     wits_find_entity_fn* find_entity;
     void* find_entity_user;

@@ -63,6 +63,7 @@ void witsi_reader_use_schema(wits_reader* reader, const witsi_schema* schema)
 {
     reader->keys = reader->bindings = schema ? &schema->keys : NULL;
     reader->binding_noun = "key";
+    reader->keys_unknown = schema == NULL;
 }
 
 bool witsi_schema_descends(const witsi_schema* schema, const witsi_schema* ancestor)

@@ -71,7 +71,8 @@ static void compile_consideration(wits_reader* reader, const witsi_schema* schem
     consideration->curve = *witsi_curve_of(options->curve);
     resolve_input(reader, schema, consideration);
 
-    if (options->input_min == options->input_max && !is_bound(item, "input_min") && !is_bound(item, "input_max")) {
+    bool may_differ = !schema || is_bound(item, "input_min") || is_bound(item, "input_max");
+    if (options->input_min == options->input_max && !may_differ) {
         witsi_read_error(reader, item->place, "input_min and input_max must differ, but both are %g",
                          options->input_min);
     }

@@ -324,13 +324,10 @@ static void note_trigger(witsi_mind* mind, uint64_t cause)
 }
 
 // A key's latest event shows whether it has changed, which leaves board->changed to a tree that an action runs.
-static void gather_triggers(witsi_brain* brain, uint32_t reasons)
+static void note_key_triggers(witsi_brain* brain)
 {
     witsi_mind* mind = brain->state;
     const witsi_archetype* archetype = brain->compiled;
-    if ((reasons & WITSI_WAKE_PERCEPTION) && archetype->options.rethink_on_perception) {
-        note_trigger(mind, brain->base->cause);
-    }
     for (uint32_t i = 0; i < archetype->rethink_key_count; i++) {
         uint64_t change = brain->board->cells[archetype->rethink_keys[i]].cause;
         if (change > mind->seen_event) {
@@ -399,7 +396,10 @@ static void take_utility_turn(witsi_brain* brain, uint32_t reasons)
 {
     witsi_mind* mind = brain->state;
     uint64_t wake_cause = brain->base->cause;
-    gather_triggers(brain, reasons);
+    if ((reasons & WITSI_WAKE_PERCEPTION) && ((const witsi_archetype*)brain->compiled)->options.rethink_on_perception) {
+        note_trigger(mind, wake_cause);
+    }
+    note_key_triggers(brain);
     settle_action(brain);
     bool may_select = true;
     if (mind->behavior != WITSI_NO_BEHAVIOR && !witsi_brain_halted(brain)) {
@@ -409,6 +409,7 @@ static void take_utility_turn(witsi_brain* brain, uint32_t reasons)
     if (may_select && mind->behavior == WITSI_NO_BEHAVIOR && is_rethink_due(brain) && !witsi_brain_halted(brain)) {
         select_behavior(brain);
     }
+    note_key_triggers(brain); // Its own writes.
     sleep_until_needed(brain);
     brain->base->cause = wake_cause;
 }
