@@ -8,6 +8,7 @@
 #include "wits/definitions.h"
 #include "wits/effects.h"
 #include "wits/events.h"
+#include "wits/recording.h"
 #include "wits/save.h"
 #include "wits/sight.h"
 #include "wits/tree.h"
