@@ -1,6 +1,7 @@
 // The start of a search: resolving its contexts, and generating an option's items.
 #include "query/params.h"
 #include "query/search.h"
+#include "query/stock.h"
 
 bool witsi_search_attach(witsi_search* search, witsi_run* run)
 {
@@ -68,6 +69,27 @@ bool wits_query_yield(const wits_query_call* call, const wits_spot* spot)
         *added = whole;
     }
     return added != NULL;
+}
+
+bool witsi_yield_row(const wits_query_call* call, wits_vec3 centre, int64_t k, float spacing)
+{
+    witsi_query_frame* frame = call->frame;
+    witsi_search* search = frame->search;
+    frame->overflowed = 2 * k + 1 > frame->room;
+    uint32_t count = frame->overflowed ? frame->room : (uint32_t)(2 * k + 1);
+    frame->room -= count;
+    if (!WITSI_RESERVE(&witsi_search_base(search)->memory, search->items, (size_t)search->items.count + count)) {
+        return false;
+    }
+    witsi_candidate item = {.position = centre, .origin = search->origins.count - 1};
+    uint32_t total = search->items.count;
+    for (uint32_t j = 0; j < count && witsi_is_finite(centre); j++) {
+        item.position.z = centre.z + (float)(j - k) * spacing;
+        search->items.items[total] = item;
+        total += fabsf(item.position.z) <= FLT_MAX;
+    }
+    search->items.count = total;
+    return !frame->overflowed;
 }
 
 static witsi_query_frame open_yielding(witsi_search* search)
@@ -210,7 +232,8 @@ void witsi_search_free(witsi_memory* memory, witsi_search* search)
     WITSI_FREE(memory, search->rivals);
     WITSI_FREE(memory, search->near);
     WITSI_FREE(memory, search->targets);
-    WITSI_FREE(memory, search->heap);
+    WITSI_FREE(memory, search->scratch);
+    WITSI_FREE(memory, search->tournament.keys);
     WITSI_FREE(memory, search->chosen);
     witsi_arena_free(memory, &search->capture.arena);
     witsi_release(memory, search, sizeof *search);

@@ -27,10 +27,9 @@ static void generate_grid(const wits_query_call* call, const wits_spot* centre, 
     const witsi_grid_options* grid = call->options;
     int64_t k = whole_steps(grid->half_size, grid->spacing);
     for (int64_t i = -k; i <= k; i++) {
-        for (int64_t j = -k; j <= k; j++) {
-            if (!yield_offset(call, centre, (wits_vec3){(float)i * grid->spacing, 0, (float)j * grid->spacing})) {
-                return;
-            }
+        wits_vec3 middle = witsi_add(centre->position, (wits_vec3){(float)i * grid->spacing, 0, 0});
+        if (!witsi_yield_row(call, middle, k, grid->spacing)) {
+            return;
         }
     }
 }
@@ -152,17 +151,17 @@ static bool gather_entities(const wits_query_call* call, const wits_spot* around
         witsi_list_targets(call, WITS_SENSE_ANY, WITS_ANY_ATTITUDE, true);
     }
     uint32_t total = near->count + search->targets.count;
-    if (!WITSI_RESERVE(memory, *near, total) || !WITSI_RESERVE(memory, search->heap, total) ||
+    if (!WITSI_RESERVE(memory, *near, total) || !WITSI_RESERVE(memory, search->scratch, total) ||
         !WITSI_RESERVE(memory, search->chosen, total)) {
         return false;
     }
     for (uint32_t i = 0; i < total; i++) {
-        search->heap.items[i].key =
+        search->scratch.items[i].key =
             (i < near->count ? near->items[i] : search->targets.items[i - near->count].entity).id;
     }
-    witsi_sort(search->heap.items, search->chosen.items, total);
+    witsi_sort(search->scratch.items, search->chosen.items, total);
     for (near->count = 0; near->count < total; near->count++) {
-        near->items[near->count].id = search->heap.items[near->count].key;
+        near->items[near->count].id = search->scratch.items[near->count].key;
     }
     return true;
 }

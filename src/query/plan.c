@@ -207,7 +207,7 @@ bool witsi_search_plan(witsi_search* search)
     uint32_t test_count = search->option->test_count;
     if (!WITSI_RESERVE(memory, plan->steps, test_count + WITSI_STEP_TEST) ||
         !WITSI_RESERVE(memory, plan->scorers, test_count) ||
-        !WITSI_RESERVE(memory, search->heap, search->items.count)) {
+        !witsi_tournament_open(memory, &search->tournament, search->items.count)) {
         return false;
     }
     list_steps(search);
@@ -226,8 +226,8 @@ bool witsi_search_plan(witsi_search* search)
     search->rivals.count = 0;
     search->rivals_version = 0;
     witsi_search_restart(search);
-    // Dropping duplicates and capturing sort in `chosen`.
-    return WITSI_RESERVE(memory, search->chosen, search->items.count);
+    return WITSI_RESERVE(memory, search->chosen, search->items.count) &&
+           WITSI_RESERVE(memory, search->scratch, search->items.count);
 }
 
 static const char* missing_for_ground(const witsi_base* base, const witsi_ground_options* ground)

@@ -8,6 +8,7 @@
 #include "base/sort.h"
 #include "entity/entities.h"
 #include "query/definition.h"
+#include "query/tournament.h"
 #include "wits/perception.h"
 
 // The most items, or values, that one call works on.
@@ -135,15 +136,16 @@ typedef struct witsi_search {
     uint64_t rivals_version;
     uint32_t goal; // Two for each scorer's bounds, then the result.
     bool goal_begun, finished;
-    WITSI_ARRAY(witsi_ranked) heap;
-    WITSI_ARRAY(witsi_ranked) chosen; // The survivors that make the result, best first. `value` is the item.
+    witsi_tournament tournament;
+    WITSI_ARRAY(witsi_ranked) chosen; // The survivors that make the result, best first. Both fields are the item.
     double best;
 
     // The current turn.
     int64_t allowance, spent;
     uint32_t worker;
 
-    // Scratch for the stock contexts and generators.
+    // Scratch. A sort may use `chosen` too, before the search has chosen or after its result is taken.
+    WITSI_ARRAY(witsi_ranked) scratch;
     witsi_entity_list near;
     WITSI_ARRAY(wits_target) targets;
 

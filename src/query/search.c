@@ -1,44 +1,9 @@
 // The search: eager steps for all items, then one goal after another.
 //
 // Each goal is the best survivors in some order: first by a raw value, for each bound, and last by score. The items
-// wait in a heap in that order. Whichever is on top takes the steps that were put off, and if it passes them it has
-// beaten everything below it, which never has to take them.
+// wait in a tournament in that order. Its leader takes the steps that were put off, and if it passes them it has
+// beaten all the others, which never have to take them.
 #include "query/search.h"
-
-static bool is_ahead(witsi_ranked a, witsi_ranked b)
-{
-    return a.key < b.key || (a.key == b.key && a.value < b.value);
-}
-
-static void sink_entry(witsi_ranked* heap, uint32_t count, uint32_t at, witsi_ranked entry)
-{
-    for (uint32_t child = 2 * at + 1; child < count; at = child, child = 2 * at + 1) {
-        child += child + 1 < count && is_ahead(heap[child + 1], heap[child]);
-        if (!is_ahead(heap[child], entry)) {
-            break;
-        }
-        heap[at] = heap[child];
-    }
-    heap[at] = entry;
-}
-
-static witsi_ranked pop_entry(witsi_search* search)
-{
-    witsi_ranked top = search->heap.items[0];
-    search->heap.count--;
-    sink_entry(search->heap.items, search->heap.count, 0, search->heap.items[search->heap.count]);
-    return top;
-}
-
-static void push_entry(witsi_search* search, witsi_ranked entry)
-{
-    witsi_ranked* heap = search->heap.items;
-    uint32_t at = search->heap.count++;
-    for (; at > 0 && is_ahead(entry, heap[(at - 1) / 2]); at = (at - 1) / 2) {
-        heap[at] = heap[(at - 1) / 2];
-    }
-    heap[at] = entry;
-}
 
 // Orders numbers that are not negative.
 static uint64_t magnitude_key(float value, bool low_first)
@@ -48,36 +13,45 @@ static uint64_t magnitude_key(float value, bool low_first)
     return low_first ? bits : ~bits;
 }
 
-// The least that a distance test can make of a point, wherever projection puts it.
-static float least_distance(const witsi_search* search, const witsi_test* test, wits_vec3 point)
+// The least distance that a point can have from another, wherever projection puts it.
+static float least_gap(wits_vec3 point, wits_vec3 other)
 {
-    uint32_t how = ((const witsi_test_options*)test->use.item->shared)->context_score;
+    float x = fabsf(point.x - other.x) - WITSI_PROJECT_REACH, z = fabsf(point.z - other.z) - WITSI_PROJECT_REACH;
+    x += fabsf(x); // Twice its positive part, with no branch.
+    z += fabsf(z);
+    return sqrtf(x * x + z * z) * 0.49995f;
+}
+
+// The best raw value that the ranking test could give a point that is not yet placed.
+static float best_unplaced_value(const witsi_search* search, const witsi_test* test, uint32_t index)
+{
+    if (test->kind == WITSI_TEST_RANDOM) {
+        return witsi_item_random(search, test, index);
+    }
+    wits_vec3 point = search->items.items[index].position;
     const wits_spot* spots = witsi_context_spots(search, test->context);
     uint32_t count = witsi_context_size(search, test->context);
-    double sum = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        float x = witsi_max(fabsf(point.x - spots[i].position.x) - WITSI_PROJECT_REACH, 0);
-        float z = witsi_max(fabsf(point.z - spots[i].position.z) - WITSI_PROJECT_REACH, 0);
-        float least = sqrtf(x * x + z * z) * 0.9999f;
-        if (count == 1) {
-            return least;
-        }
-        sum = i == 0 ? least : witsi_reduce_add(how, sum, least);
+    float first = least_gap(point, spots[0].position);
+    if (count == 1) {
+        return first;
+    }
+    uint32_t how = ((const witsi_test_options*)test->use.item->shared)->context_score;
+    double sum = first;
+    for (uint32_t i = 1; i < count; i++) {
+        sum = witsi_reduce_add(how, sum, least_gap(point, spots[i].position));
     }
     return witsi_reduce_finish(how, sum, count);
 }
 
-static uint64_t ranked_key(const witsi_search* search, uint32_t index)
+static inline uint64_t ranked_key(const witsi_search* search, uint32_t index)
 {
     const witsi_plan* plan = &search->plan;
     if (plan->ranking_test == WITS_QUERY_NONE) {
         return 0;
     }
-    const witsi_test* test = &search->option->tests[plan->ranking_test];
-    const witsi_candidate* item = &search->items.items[index];
-    float value = item->passed >= plan->keyed       ? witsi_raws(search, plan->ranking_test)[index]
-                  : test->kind == WITSI_TEST_RANDOM ? witsi_item_random(search, test, index)
-                                                    : least_distance(search, test, item->position);
+    float value = search->items.items[index].passed >= plan->keyed
+                      ? witsi_raws(search, plan->ranking_test)[index]
+                      : best_unplaced_value(search, &search->option->tests[plan->ranking_test], index);
     return magnitude_key(value, plan->prefers_low);
 }
 
@@ -91,36 +65,33 @@ static uint64_t score_key(double score)
     return ~witsi_double_key(score);
 }
 
-// Fills the heap with the items that could improve on where a bound starts.
-static void begin_bound(witsi_search* search)
+// Enters the items that could improve on where a bound starts.
+static void enter_for_bound(witsi_search* search, uint64_t* keys)
 {
     const witsi_scorer* scorer = &search->plan.scorers.items[search->goal / 2];
-    uint32_t side = search->goal % 2;
+    bool low = search->goal % 2 == 0;
     const float* raws = witsi_raws(search, scorer->test);
-    for (uint32_t i = 0; scorer->seeks[side] && i < search->items.count; i++) {
-        bool beyond = side == 0 ? raws[i] < scorer->bounds[0] : raws[i] > scorer->bounds[1];
-        if (search->items.items[i].fate == WITS_FATE_SURVIVED && beyond && raws[i] != WITSI_NO_VALUE) {
-            uint64_t key = witsi_float_key(raws[i]);
-            search->heap.items[search->heap.count++] = (witsi_ranked){side == 0 ? key : ~key, i};
-        }
+    for (uint32_t i = 0; i < search->items.count; i++) {
+        bool beyond = low ? raws[i] < scorer->bounds[0] : raws[i] > scorer->bounds[1] && raws[i] != WITSI_NO_VALUE;
+        keys[i] = beyond && search->items.items[i].fate == WITS_FATE_SURVIVED
+                      ? witsi_float_key(low ? raws[i] : -raws[i])
+                      : WITSI_OUT;
     }
 }
 
 static void begin_goal(witsi_search* search)
 {
-    search->heap.count = search->chosen.count = 0;
+    uint64_t* keys = witsi_entrants(&search->tournament);
     if (!seeks_result(search)) {
-        begin_bound(search);
+        enter_for_bound(search, keys);
     }
-    for (uint32_t i = 0; seeks_result(search) && i < search->items.count; i++) {
-        if (search->items.items[i].fate == WITS_FATE_SURVIVED) {
-            uint64_t key = search->plan.ranked ? ranked_key(search, i) : score_key(witsi_item_score(search, i));
-            search->heap.items[search->heap.count++] = (witsi_ranked){key, i};
-        }
+    for (uint32_t i = 0, count = seeks_result(search) ? search->items.count : 0; i < count; i++) {
+        keys[i] = search->items.items[i].fate != WITS_FATE_SURVIVED ? WITSI_OUT
+                  : search->plan.ranked                             ? ranked_key(search, i)
+                                                                    : score_key(witsi_item_score(search, i));
     }
-    for (uint32_t at = search->heap.count / 2; at-- > 0;) {
-        sink_entry(search->heap.items, search->heap.count, at, search->heap.items[at]);
-    }
+    witsi_tournament_play(&search->tournament);
+    search->chosen.count = 0;
     search->goal_begun = true;
 }
 
@@ -216,23 +187,26 @@ static uint32_t result_limit(const witsi_search* search)
     return run->run_mode == WITS_QUERY_ALL_MATCHING && limit > 0 ? limit : UINT32_MAX;
 }
 
-// Drops the claimed items from the top of the heap, and returns whether the one that is then there is wanted.
-static bool top_is_wanted(witsi_search* search)
+// The leading item that is not claimed, or WITS_QUERY_NONE if the goal has no use for it.
+static uint32_t wanted_item(witsi_search* search)
 {
-    if (search->chosen.count == result_limit(search)) {
-        return false;
-    }
-    const witsi_ranked* top = search->heap.items;
-    while (search->heap.count > 0 && search->rivals.count > 0 && seeks_result(search) &&
-           search->items.items[top->value].passed >= search->plan.keyed &&
-           witsi_search_is_claimed(search, (uint32_t)top->value)) {
-        pop_entry(search);
-    }
+    witsi_tournament* tournament = &search->tournament;
     uint32_t mode = search->run->run_mode;
-    if (search->heap.count == 0 || search->chosen.count == 0 || mode == WITS_QUERY_ALL_MATCHING) {
-        return search->heap.count > 0;
+    if (search->chosen.count == result_limit(search)) {
+        return WITS_QUERY_NONE;
     }
-    return top->key <= score_key(search->best * (mode == WITS_QUERY_RANDOM_BEST_5 ? 0.95 : 0.75));
+    uint64_t worst = search->chosen.count == 0 || mode == WITS_QUERY_ALL_MATCHING
+                         ? WITSI_OUT - 1
+                         : score_key(search->best * (mode == WITS_QUERY_RANDOM_BEST_5 ? 0.95 : 0.75));
+    while (witsi_leading_key(tournament) <= worst) {
+        uint32_t item = witsi_leader(tournament);
+        if (search->rivals.count == 0 || !seeks_result(search) ||
+            search->items.items[item].passed < search->plan.keyed || !witsi_search_is_claimed(search, item)) {
+            return item;
+        }
+        witsi_tournament_set(tournament, item, WITSI_OUT);
+    }
+    return WITS_QUERY_NONE;
 }
 
 // The steps that an item takes next: up to where it has a key, or all the rest.
@@ -260,22 +234,25 @@ static uint32_t take_leg(witsi_search* search, uint32_t passed, uint32_t* items,
 }
 
 // Batches start small, since the first item often wins, and grow to save calls to the host when it does not.
-static bool examine_top(witsi_search* search, uint32_t passed)
+static bool examine_leaders(witsi_search* search, uint32_t item)
 {
+    witsi_tournament* tournament = &search->tournament;
+    uint32_t passed = search->items.items[item].passed;
     uint32_t room = batch_room(search, leg_cost(&search->plan, passed), 1 + search->examined / 4);
     witsi_ranked entries[WITSI_QUERY_BATCH];
     uint32_t items[WITSI_QUERY_BATCH], count = 0;
-    for (; count < room && top_is_wanted(search) && search->items.items[search->heap.items[0].value].passed == passed;
-         count++) {
-        entries[count] = pop_entry(search);
-        items[count] = (uint32_t)entries[count].value;
+    while (count < room && item != WITS_QUERY_NONE && search->items.items[item].passed == passed) {
+        entries[count] = (witsi_ranked){witsi_entrants(tournament)[item], item};
+        items[count++] = item;
+        witsi_tournament_set(tournament, item, WITSI_OUT);
+        item = count < room ? wanted_item(search) : WITS_QUERY_NONE;
     }
     take_leg(search, passed, items, count);
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t item = (uint32_t)entries[i].value;
+        item = (uint32_t)entries[i].value;
         if (search->items.items[item].fate == WITS_FATE_SURVIVED) {
-            entries[i].key = passed < search->plan.keyed ? ranked_key(search, item) : entries[i].key;
-            push_entry(search, entries[i]);
+            witsi_tournament_set(tournament, item,
+                                 passed < search->plan.keyed ? ranked_key(search, item) : entries[i].key);
         }
     }
     return count > 0;
@@ -283,25 +260,27 @@ static bool examine_top(witsi_search* search, uint32_t passed)
 
 static bool reach_goal(witsi_search* search)
 {
+    witsi_scorer* scorer = seeks_result(search) ? NULL : &search->plan.scorers.items[search->goal / 2];
+    if (scorer && !scorer->seeks[search->goal % 2]) {
+        return true;
+    }
     if (!search->goal_begun) {
         begin_goal(search);
     }
-    while (top_is_wanted(search)) {
-        uint32_t item = (uint32_t)search->heap.items[0].value;
-        uint32_t passed = search->items.items[item].passed;
-        if (passed < search->plan.steps.count) {
-            if (!examine_top(search, passed)) {
+    for (uint32_t item = wanted_item(search); item != WITS_QUERY_NONE; item = wanted_item(search)) {
+        if (search->items.items[item].passed < search->plan.steps.count) {
+            if (!examine_leaders(search, item)) {
                 return false;
             }
             continue;
         }
-        if (!seeks_result(search)) {
-            witsi_scorer* scorer = &search->plan.scorers.items[search->goal / 2];
+        if (scorer) {
             scorer->bounds[search->goal % 2] = witsi_raws(search, scorer->test)[item];
         } else if (search->chosen.count == 0 && !search->plan.ranked) {
             search->best = witsi_item_score(search, item);
         }
-        search->chosen.items[search->chosen.count++] = pop_entry(search);
+        search->chosen.items[search->chosen.count++] = (witsi_ranked){item, item};
+        witsi_tournament_set(&search->tournament, item, WITSI_OUT);
     }
     return true;
 }
@@ -352,7 +331,7 @@ static void put_held_first(witsi_search* search, uint32_t limit)
         at++;
     }
     memmove(chosen + 1, chosen, (at < search->chosen.count ? at : at - 1) * sizeof *chosen);
-    chosen[0].value = search->held;
+    chosen[0] = (witsi_ranked){search->held, search->held};
     search->chosen.count = search->chosen.count < limit ? search->chosen.count : limit;
 }
 
@@ -364,10 +343,7 @@ void witsi_search_pick(witsi_search* search)
     if (held_is_in_margin(search)) {
         put_held_first(search, mode == WITS_QUERY_ALL_MATCHING ? count : 1);
     } else if (count > 1 && mode != WITS_QUERY_ALL_MATCHING) {
-        for (uint32_t i = 0; i < count; i++) {
-            chosen[i].key = chosen[i].value;
-        }
-        witsi_sort(chosen, search->heap.items, count);
+        witsi_sort(chosen, search->scratch.items, count);
         chosen[0] = chosen[(witsi_scramble(search->run->seed) >> 32) * count >> 32];
         search->chosen.count = 1;
     }

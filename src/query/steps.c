@@ -150,7 +150,7 @@ static double skewed(wits_vec3 point)
 void witsi_drop_duplicates(witsi_search* search)
 {
     witsi_candidate* items = search->items.items;
-    witsi_ranked* order = search->heap.items;
+    witsi_ranked* order = search->scratch.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < search->items.count; i++) {
         if (items[i].fate == WITS_FATE_SURVIVED && i != search->held) {

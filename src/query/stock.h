@@ -24,6 +24,9 @@ void witsi_yield_perceived(const wits_query_call* call);
 // Lists the querier's targets in the search's `targets`, and returns false if memory runs out.
 bool witsi_list_targets(const wits_query_call* call, int32_t sense, uint32_t attitude, bool include_known);
 
+// Yields the points from -k to k spacings along Z, as wits_query_yield would one by one.
+bool witsi_yield_row(const wits_query_call* call, wits_vec3 centre, int64_t k, float spacing);
+
 // Yields a live entity as being at `position`, with its facing only if it really is there.
 bool witsi_yield_entity(const wits_query_call* call, wits_entity entity, wits_vec3 position);
 

@@ -1,0 +1,67 @@
+// A tournament tree over numbered entrants. The one with the least key leads, and of those the earliest.
+// Unlike a heap's, its updates have no branch to mispredict.
+#pragma once
+#include "base/memory.h"
+
+// The key of an entrant that is out.
+#define WITSI_OUT UINT64_MAX
+
+typedef struct witsi_tournament {
+    WITSI_ARRAY(uint64_t) keys; // Node n holds the lesser of nodes 2n and 2n + 1. The entrants start at `width`.
+    uint32_t width;
+} witsi_tournament;
+
+// Makes room for `count` entrants. Give them their keys in witsi_entrants, then play.
+static inline bool witsi_tournament_open(witsi_memory* memory, witsi_tournament* tournament, uint32_t count)
+{
+    size_t width = 1;
+    while (width < count) {
+        width *= 2;
+    }
+    if (!WITSI_RESERVE(memory, tournament->keys, 2 * width)) {
+        return false;
+    }
+    tournament->width = (uint32_t)width;
+    memset(tournament->keys.items + width + count, 0xff, (width - count) * sizeof(uint64_t));
+    return true;
+}
+
+static inline uint64_t* witsi_entrants(const witsi_tournament* tournament)
+{
+    return tournament->keys.items + tournament->width;
+}
+
+static inline void witsi_tournament_play(witsi_tournament* tournament)
+{
+    uint64_t* keys = tournament->keys.items;
+    for (size_t node = tournament->width - 1; node > 0; node--) {
+        keys[node] = keys[2 * node + 1] < keys[2 * node] ? keys[2 * node + 1] : keys[2 * node];
+    }
+}
+
+static inline void witsi_tournament_set(witsi_tournament* tournament, uint32_t entrant, uint64_t key)
+{
+    uint64_t* keys = tournament->keys.items;
+    size_t node = (size_t)tournament->width + entrant;
+    for (; node > 1; node /= 2) {
+        keys[node] = key;
+        key = keys[node ^ 1] < key ? keys[node ^ 1] : key;
+    }
+    keys[1] = key;
+}
+
+static inline uint64_t witsi_leading_key(const witsi_tournament* tournament)
+{
+    return tournament->keys.items[1];
+}
+
+// Some entrant is not out.
+static inline uint32_t witsi_leader(const witsi_tournament* tournament)
+{
+    const uint64_t* keys = tournament->keys.items;
+    size_t node = 1;
+    while (node < tournament->width) {
+        node = 2 * node + (keys[2 * node] != keys[1]);
+    }
+    return (uint32_t)(node - tournament->width);
+}
