@@ -39,7 +39,7 @@ typedef struct expectation {
 typedef struct scene {
     wits_document* document;
     double dt, seconds;
-    const wits_element* entities;
+    const wits_element *entities, *animations;
     SANDBOX_LIST(cue) timeline;
     SANDBOX_LIST(expectation) expectations;
     stage stage;
@@ -59,10 +59,16 @@ typedef struct walk {
     SANDBOX_LIST(wits_waypoint) path;
 } walk;
 
+typedef struct animation {
+    wits_token token;
+    double ends_at;
+} animation;
+
 // What a run adds to its world. A restore replaces it whole.
 typedef struct run {
     cast cast;
     SANDBOX_LIST(walk) walks;
+    SANDBOX_LIST(animation) animations;
     uint64_t random;
 } run;
 
@@ -156,6 +162,13 @@ wits_result advance_walks(sandbox* box);
 // Has the entity's walk, or everyone's for zero, find its way again.
 void replan_walks(sandbox* box, wits_entity entity);
 void run_free(run* run);
+
+// effects.c
+
+void read_animations(reading* r, const wits_element* animations);
+wits_result install_effects(sandbox* box);
+// Ends those that are due in the next step.
+void finish_animations(sandbox* box);
 
 // expectations.c and judge.c
 

@@ -158,6 +158,7 @@ static void begin_run(sandbox* box)
     box->run.random = box->desc.seed;
     box->first_played = box->next_cue = 0;
     wits_result result = attach_stage(box);
+    result = result == WITS_OK ? install_effects(box) : result;
     result = result == WITS_OK ? wits_set_jobs(box->world, box_jobs(box)) : result;
     result = result == WITS_OK ? wits_set_handler(box->world, WITS_EVENT_LINK_REACHED, begin_crossing, box) : result;
     reading r = {.box = box, .world = box->world, .document = document, .stage = &box->scene.stage};
@@ -346,6 +347,7 @@ static bool welcome_strangers(sandbox* box, const wits_event* events, uint32_t c
 wits_result sandbox_step(sandbox* box)
 {
     finish_walks(box);
+    finish_animations(box);
     wits_result result = play_timeline(box);
     result = result == WITS_OK ? box_check(box, wits_step(box->world, box->scene.dt)) : result;
     if (result != WITS_OK) {

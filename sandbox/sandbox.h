@@ -119,6 +119,15 @@ const wits_navmesh* sandbox_navmesh(const sandbox* box);
 /// The walker whose polygons stand for the navmesh in a picture: the scene's first size.
 wits_walker sandbox_walker(const sandbox* box);
 
+/// A box that has a name, for maps to show.
+typedef struct sandbox_landmark {
+    const char* name;
+    wits_box box;
+} sandbox_landmark;
+
+/// Each in turn, then null.
+const sandbox_landmark* sandbox_landmark_at(const sandbox* box, uint32_t index);
+
 /// A door, a crate or a cloud of smoke, as it is now.
 typedef struct sandbox_obstacle {
     const char* name;

@@ -5,7 +5,7 @@
 
 typedef struct scene_options {
     double seconds, dt;
-    const wits_element *entities, *timeline, *expect;
+    const wits_element *entities, *animations, *timeline, *expect;
     const wits_element *level, *boxes, *navmesh, *areas, *links, *obstacles;
 } scene_options;
 
@@ -21,6 +21,7 @@ static const wits_option scene_rows[] = {
     {WITS_OPTION(scene_options, links, ELEMENT), .help = "Jumps, ladders and teleporters"},
     {WITS_OPTION(scene_options, obstacles, ELEMENT), .help = "Doors and other boxes that can change"},
     {WITS_OPTION(scene_options, entities, ELEMENT), .help = "Who is there at the start"},
+    {WITS_OPTION(scene_options, animations, ELEMENT), .help = "The seconds that each animation takes; 1 if left out"},
     {WITS_OPTION(scene_options, timeline, ELEMENT), .help = "Commands, each with the time `at` which it runs"},
     {WITS_OPTION(scene_options, expect, ELEMENT), .help = "What `wits test` checks"},
 };
@@ -81,6 +82,8 @@ void scene_read(scene* s, wits_world* world, bool has_definitions, bool skip_lev
     stage_read(&s->stage, &r, &source, skip_level);
     s->entities = read_children(&r, options.entities, WITS_ELEMENT_LIST);
     spawn_entities(&r, s->entities, NULL);
+    s->animations = inherited(document, "animations");
+    read_animations(&r, s->animations);
     read_timeline(&r, s, options.timeline);
     read_expectations(&r, s, options.expect);
     reading_end(&r);

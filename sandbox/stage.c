@@ -197,6 +197,7 @@ void stage_free(stage* s)
     free(s->filters.items);
     free(s->areas.items);
     free(s->fixtures.items);
+    free(s->landmarks.items);
     free(s->volumes.items);
     free(s->open_links.items);
     *s = (stage){0};

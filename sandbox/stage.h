@@ -39,6 +39,7 @@ typedef struct stage {
     SANDBOX_LIST(wits_nav_filter) filters;
     SANDBOX_LIST(wits_nav_volume) areas;
     SANDBOX_LIST(fixture) fixtures;
+    SANDBOX_LIST(sandbox_landmark) landmarks;
     bool has_geometry;
     ground ground;
     // The features as the navmesh has them.

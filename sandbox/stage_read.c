@@ -36,7 +36,10 @@ typedef struct box_options {
         WITS_OPTION(box_options, max, VECTOR), .flags = WITS_OPTION_REQUIRED, .help = "The highest corner"             \
     }
 
-static const wits_option box_table[] = {CORNERS};
+static const wits_option box_table[] = {
+    CORNERS,
+    {WITS_OPTION(box_options, name, ELEMENT), .help = "A label for pictures"},
+};
 
 static const wits_option area_table[] = {
     {WITS_OPTION(box_options, area, NAME), .flags = WITS_OPTION_REQUIRED, .help = "The type of the ground inside"},
@@ -262,6 +265,9 @@ void stage_read(stage* s, reading* r, const stage_source* source, bool skip_leve
         s->has_geometry = true;
         if (read_box(r, item, BOX, &options, &box) && wits_level_add_box(s->level, box, &error) != WITS_OK) {
             reading_error(r, item->place, "%s", error.text);
+        }
+        if (options.name) {
+            reading_memory(r, item, SANDBOX_PUSH(s->landmarks, ((sandbox_landmark){options.name->text, box})));
         }
     }
     for (const wits_element* item = read_children(r, source->areas, WITS_ELEMENT_LIST); item; item = item->next) {

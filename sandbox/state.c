@@ -158,6 +158,12 @@ static void pass_state(transfer* t, run* state, fixture_states* fixtures)
         pass_walk(t, &state->walks.items[i]);
         t->failed |= i > 0 && state->walks.items[i].entity.id <= state->walks.items[i - 1].entity.id;
     }
+    PASS_LIST(t, state->animations);
+    for (uint32_t i = 0; i < state->animations.count; i++) {
+        pass_u64(t, &state->animations.items[i].token.agent.id);
+        pass_u64(t, &state->animations.items[i].token.id);
+        pass_seconds(t, &state->animations.items[i].ends_at);
+    }
     PASS_LIST(t, *fixtures);
     for (uint32_t i = 0; i < fixtures->count; i++) {
         sandbox_obstacle* f = &fixtures->items[i];

@@ -91,6 +91,11 @@ wits_walker sandbox_walker(const sandbox* box)
     return stage_walker(&box->scene.stage);
 }
 
+const sandbox_landmark* sandbox_landmark_at(const sandbox* box, uint32_t index)
+{
+    return index < box->scene.stage.landmarks.count ? &box->scene.stage.landmarks.items[index] : NULL;
+}
+
 // Obstacles come before links among the fixtures.
 const sandbox_obstacle* sandbox_obstacle_at(const sandbox* box, uint32_t index)
 {

@@ -41,6 +41,7 @@ void run_free(run* state)
         walk_free(&state->walks.items[i]);
     }
     free(state->walks.items);
+    free(state->animations.items);
     cast_free(&state->cast);
     *state = (run){0};
 }

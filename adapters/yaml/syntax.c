@@ -77,6 +77,15 @@ void witsi_yaml_syntax_error(yaml_graph* graph, const yaml_parser_t* parser, con
         return;
     }
     const char* line = line_start(text, place.line);
+    if (parser->context && strstr(parser->context, "flow node") &&
+        place.line >= offset_place(graph, text, length).line + (length && text[length - 1] != '\n')) {
+        while (length > 0 && strchr(" \n", text[length - 1])) {
+            length--;
+        }
+        witsi_yaml_error(graph, offset_place(graph, text, length),
+                         "the file ends inside a list or map: a ] or } is missing");
+        return;
+    }
     size_t spaces = strspn(line, " -");
     if (line[spaces] == '\t' && place.column <= strspn(line, " -\t") + 1) {
         place.column = (uint32_t)spaces + 1;

@@ -24,15 +24,13 @@ void put_text(canvas* c, pixel at, const char* attributes, const char* text)
     PUT(c, "</text>\n");
 }
 
-// The first query's spots are round, and the second's square.
-void put_spot(canvas* c, pixel at, uint32_t search_index, uint32_t fate, float score)
+void put_spot(canvas* c, pixel at, uint32_t fate, float score)
 {
     float size = fate == SPOT_CHOSEN ? 6 : fate == SPOT_PASSED ? 2 + 1.5f * score : 1.5f;
     const char* paint = fate == SPOT_CHOSEN   ? "fill=\"#ffd23f\" stroke=\"" INK "\" stroke-width=\"1.5\""
-                        : fate == SPOT_PASSED ? "fill=\"#3f9d4a\" opacity=\".65\""
+                        : fate == SPOT_PASSED ? "fill=\"#3f9d4a\" opacity=\".5\""
                                               : "fill=\"#8d939c\" opacity=\".6\"";
-    PUT(c, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" rx=\"%.1f\" %s/>\n", at.x - size, at.y - size,
-        2 * size, 2 * size, search_index ? 0 : size, paint);
+    PUT(c, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%.1f\" %s/>\n", at.x, at.y, size, paint);
 }
 
 void put_badge(canvas* c, pixel at, uint32_t moment_index)
@@ -46,7 +44,7 @@ void put_target(canvas* c, pixel from, pixel to, bool was_lost)
 {
     PUT(c, "<path class=\"glance\" d=\"M%.1f %.1fL%.1f %.1f\"/>", from.x, from.y, to.x, to.y);
     PUT(c, "<path class=\"mark\" d=\"M%.1f %.1f%s\"/>\n", to.x, to.y,
-        was_lost ? "m-5 -5l10 10m0 -10l-10 10" : "m0 -6l6 6l-6 6l-6 -6z");
+        was_lost ? "m-5 -5l10 10m0 -10l-10 10" : "m0 -8l8 8l-8 8l-8 -8z");
 }
 
 static void draw_scale(canvas* c)
@@ -65,8 +63,9 @@ static const char style[] = "<style>\n"
                             ".start{fill:#fff;stroke-width:2}\n"
                             ".view{fill-opacity:.1;stroke-opacity:.3}\n"
                             ".glance{stroke:" INK ";stroke-width:1.2;stroke-dasharray:2 3}\n"
-                            ".mark{fill:#fff;stroke:" INK ";stroke-width:2}\n"
+                            ".mark{fill:none;stroke:" INK ";stroke-width:2}\n"
                             ".link{stroke:" DOOR ";stroke-width:4;stroke-dasharray:1 6;stroke-linecap:round}\n"
+                            ".landmark{fill:#c9ced6;font-style:italic;text-anchor:middle}\n"
                             ".badge{fill:#fff;font-size:11px;font-weight:bold;text-anchor:middle}\n"
                             "</style>\n";
 

@@ -49,7 +49,7 @@ const char* name_of(const canvas* c, uint32_t who);
 // The marks that the map and the panel share.
 void put_text(canvas* c, pixel at, const char* attributes, const char* text);
 void put_badge(canvas* c, pixel at, uint32_t moment_index);
-void put_spot(canvas* c, pixel at, uint32_t search_index, uint32_t fate, float score);
+void put_spot(canvas* c, pixel at, uint32_t fate, float score);
 void put_target(canvas* c, pixel from, pixel to, bool was_lost);
 
 // Sets the canvas's bounds, scale and size, and draws in the map's own pixels.

@@ -177,13 +177,20 @@ static void draw_views(canvas* c)
     c->shows |= at_end ? SHOWS_FINAL_VIEWS : 0;
 }
 
-static void draw_searches(canvas* c)
+static void draw_search(canvas* c)
 {
-    for (uint32_t k = 0; k < PICTURE_QUERIES; k++) {
-        const search* s = &c->picture->searches[k];
-        for (uint32_t i = 0; i < s->spots.count; i++) {
-            put_spot(c, project(c, s->spots.items[i].position), k, s->spots.items[i].fate, s->spots.items[i].score);
-        }
+    const search* s = rarest_search(c->picture);
+    for (uint32_t i = 0; s && i < s->spots.count; i++) {
+        put_spot(c, project(c, s->spots.items[i].position), s->spots.items[i].fate, s->spots.items[i].score);
+    }
+}
+
+static void draw_landmarks(canvas* c)
+{
+    const sandbox_landmark* landmark;
+    for (uint32_t i = 0; (landmark = sandbox_landmark_at(c->box, i)); i++) {
+        pixel low = project(c, landmark->box.min), high = project(c, landmark->box.max);
+        put_text(c, (pixel){(low.x + high.x) / 2, (low.y + high.y) / 2 + 4}, "class=\"landmark\"", landmark->name);
     }
 }
 
@@ -280,15 +287,22 @@ static pixel free_place(const canvas* c, pixel around)
     return around;
 }
 
-static void draw_moments(canvas* c)
+static void draw_glances(canvas* c)
 {
     for (uint32_t i = 0; i < c->picture->moment_count; i++) {
         const moment* m = &c->picture->moments[i];
         if (m->has_target) {
-            put_target(c, project(c, m->position), project(c, m->target), m->was_lost);
+            pixel at = project(c, m->target);
+            put_target(c, project(c, m->position), at, m->was_lost);
+            PUT(c, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"11\" font-weight=\"bold\">%u</text>\n", at.x - 13,
+                at.y + 17, i + 1);
             c->shows |= m->was_lost ? SHOWS_LOSS : SHOWS_SIGHTING;
         }
     }
+}
+
+static void draw_moments(canvas* c)
+{
     for (uint32_t i = 0; i < c->picture->moment_count; i++) {
         pixel at = project(c, c->picture->moments[i].position);
         pixel badge = free_place(c, at);
@@ -303,8 +317,10 @@ void draw_map(canvas* c)
 {
     draw_ground(c);
     draw_views(c);
-    draw_searches(c);
+    draw_search(c);
+    draw_landmarks(c);
     draw_fixtures(c);
     draw_bodies(c);
+    draw_glances(c);
     draw_moments(c);
 }

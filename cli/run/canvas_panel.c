@@ -94,22 +94,21 @@ static void list_legend(canvas* c)
             c->shows & SHOWS_FINAL_VIEWS ? "what an agent could see at the end"
                                          : "what an agent could see when it spotted someone");
     if (c->shows & SHOWS_SIGHTING) {
-        pixel at = put_row(c, 40, "where it sensed someone or something");
+        pixel at = put_row(c, 40, "what it sensed at that moment, and where");
         put_target(c, (pixel){at.x - 13, at.y}, (pixel){at.x + 7, at.y}, false);
     }
     if (c->shows & SHOWS_LOSS) {
-        pixel at = put_row(c, 40, "where it last saw them");
+        pixel at = put_row(c, 40, "where it last saw them, when it lost them");
         put_target(c, (pixel){at.x - 13, at.y}, (pixel){at.x + 7, at.y}, true);
     }
-    for (uint32_t k = 0; k < PICTURE_QUERIES && c->picture->searches[k].query; k++) {
-        const search* s = &c->picture->searches[k];
+    const search* s = rarest_search(c->picture);
+    if (s) {
         sandbox_text_clear(&text);
         sandbox_text_format(&text, "spots that %s weighed at %.1f s (query %s): rejected, possible, chosen",
                             name_of(c, s->who), s->time, wits_name_text(sandbox_world(c->box), s->query));
         pixel at = put_row(c, 40, sandbox_text_get(&text));
         for (uint32_t fate = SPOT_REJECTED; fate <= SPOT_CHOSEN; fate++) {
-            put_spot(c, (pixel){at.x - 12 + 8 * (float)fate + (fate == SPOT_CHOSEN ? 5.0f : 0.0f), at.y}, k, fate,
-                     0.5f);
+            put_spot(c, (pixel){at.x - 12 + 8 * (float)fate + (fate == SPOT_CHOSEN ? 5.0f : 0.0f), at.y}, fate, 0.5f);
         }
     }
     put_key(c, sandbox_navmesh(c->box), SWATCH("fill=\"#f6f3ea\" stroke=\"#bbb\""),

@@ -116,7 +116,7 @@ static void tell_node(const teller* t)
     } else if (event->kind == WITS_EVENT_NODE_ABORTED) {
         sandbox_text_format(t->out, is_named ? "breaks off \"%s\"" : "breaks off %s", t->name);
     } else if (event->kind == WITS_EVENT_TASK_STARTED && !is_plain) {
-        sandbox_text_format(t->out, "runs %s", t->name);
+        sandbox_text_format(t->out, strcmp(t->name, "wait") ? "runs %s" : "%ss", t->name);
     } else if (event->kind == WITS_EVENT_TASK_FINISHED && event->code != WITS_SUCCESS && event->code != WITS_ABORTED) {
         sandbox_text_format(t->out, "fails at %s", t->name);
     }
@@ -166,7 +166,7 @@ static void tell_detail(const teller* t)
         sandbox_text_format(t->out, "forgets %s", event->other.id ? t->other : "what it sensed");
         break;
     case WITS_EVENT_KEY_CHANGED:
-        sandbox_text_format(t->out, is_unset ? "clears its key %s" : "notes %s = ", t->name);
+        sandbox_text_format(t->out, is_unset ? "clears %s" : "sets %s to ", t->name);
         if (!is_unset) {
             tell_value(t, event->value);
         }

@@ -68,17 +68,26 @@ void extend_trails(picture* p, sandbox* box, bool is_end)
     }
 }
 
-// Keeps the latest run of each of the queries that ran last.
+const search* rarest_search(const picture* p)
+{
+    const search* rarest = NULL;
+    for (const search* s = p->searches; s < p->searches + PICTURE_QUERIES && s->query; s++) {
+        rarest = !rarest || s->runs < rarest->runs || (s->runs == rarest->runs && s->time > rarest->time) ? s : rarest;
+    }
+    return rarest;
+}
+
 static void keep_search(picture* p, sandbox* box, const wits_event* event)
 {
     const wits_captured_run* run = wits_query_captured(sandbox_world(box), event->agent, 0);
-    if (!run || run->request != event->request || run->option_count == 0) {
+    search* s = p->searches;
+    while (s < p->searches + PICTURE_QUERIES && s->query && s->query != event->name) {
+        s++;
+    }
+    if (!run || run->request != event->request || run->option_count == 0 || s == p->searches + PICTURE_QUERIES) {
         return;
     }
-    search* s = &p->searches[0];
-    for (uint32_t i = 1; i < PICTURE_QUERIES && s->query != run->query; i++) {
-        s = p->searches[i].query == run->query || p->searches[i].time < s->time ? &p->searches[i] : s;
-    }
+    s->runs++;
     const wits_captured_option* option = &run->options[run->option_count - 1];
     float worst = option->best_score;
     for (uint32_t i = 0; i < option->item_count; i++) {

@@ -12,7 +12,7 @@ void picture_free(picture* picture);
 // The first entities have trails, and the rest are dots.
 #define PICTURE_TRAILS 64
 #define PICTURE_MOMENTS 24
-#define PICTURE_QUERIES 2
+#define PICTURE_QUERIES 16
 #define VIEW_RAYS 96
 
 typedef SANDBOX_LIST(wits_vec3) point_list;
@@ -51,6 +51,7 @@ typedef struct spot {
 // The latest run of one query.
 typedef struct search {
     wits_name query;
+    uint32_t runs;
     uint32_t who;
     double time;
     SANDBOX_LIST(spot) spots;
@@ -67,4 +68,6 @@ struct picture {
 };
 
 void take_view(sandbox* box, wits_entity agent, view* view);
+// The query that ran least often, which is the one to draw: the others are routine. Null if none ran.
+const search* rarest_search(const picture* picture);
 void extend_trails(picture* picture, sandbox* box, bool is_end);

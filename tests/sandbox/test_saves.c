@@ -68,6 +68,19 @@ static void doors_links_routes_and_spawns_go_on_after_a_restore(void** state)
 }
 
 // X10
+static void animations_take_their_time_across_a_restore(void** state)
+{
+    (void)state;
+    const char* yaml =
+        "trees: {t: {root: {sequence: [{play_sound: hey}, {play_animation: wave}, {play_animation: bow}]}}}\n"
+        "agents: {x: {tree: t}}\nscene:\n  seconds: 4\n  dt: 0.1\n  animations: {wave: 2.5}\n  entities: [{agent: x}]\n"
+        "  expect: [{event: task_finished, result: success, time: 2.6}, {event: tree_finished, result: success, time: "
+        "3.6}]";
+    assert_scene_passes(yaml);
+    check_saves((sandbox_desc){.text = yaml}, 8);
+}
+
+// X10
 static void every_example_goes_on_after_a_restore(void** state)
 {
     (void)state;
@@ -165,6 +178,7 @@ int main(void)
     enter_scratch_folder("saves");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(doors_links_routes_and_spawns_go_on_after_a_restore),
+        cmocka_unit_test(animations_take_their_time_across_a_restore),
         cmocka_unit_test(every_example_goes_on_after_a_restore),
         cmocka_unit_test(every_outside_scene_goes_on_after_a_restore),
         cmocka_unit_test(a_damaged_save_is_refused_or_runs_safely),

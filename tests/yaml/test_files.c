@@ -112,6 +112,7 @@ static void mistakes_are_named_with_their_place(void** state)
         {"# only a comment\n", "a.yaml:1:1: ", "empty"},
         {"a: [1, 2\n", "a.yaml:1:4: ", "closing ]"},
         {"a: {op: >=}\n", "a.yaml:1:9: ", "quotes around a comparison operator"},
+        {"a: [1,\n\n", "a.yaml:1:7: ", "ends inside a list"},
         {"a: *b\n", "a.yaml:1:4: ", "no anchor &b"},
         {"a: &b [*b]\n", "a.yaml:1:8: ", "its own anchor"},
         {"a: 1\n---\nb: 2\n", "a.yaml:2:1: ", "second YAML document"},
