@@ -62,6 +62,20 @@ char* witsi_arena_text(witsi_memory* memory, witsi_arena* arena, const char* tex
 void witsi_arena_reset(witsi_arena* arena);
 void witsi_arena_free(witsi_memory* memory, witsi_arena* arena);
 
+// Asks for memory that is about to be used. It never faults.
+static inline void witsi_prefetch(const void* start, size_t size)
+{
+#if defined(__GNUC__)
+    for (size_t offset = 0; offset < size; offset += 64) {
+        __builtin_prefetch((const char*)start + offset);
+    }
+    __builtin_prefetch((const char*)start + size - 1);
+#else
+    (void)start;
+    (void)size;
+#endif
+}
+
 static inline uint32_t witsi_align8(uint32_t size)
 {
     return (size + 7u) & ~7u;

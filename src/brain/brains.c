@@ -166,12 +166,41 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain, uint32_t slot)
     }
 }
 
+// Runs a few turns ahead of the step's walk, so that a crowd's scattered records are on their way when it gets there.
+typedef struct lookahead {
+    uint32_t rank;
+    const witsi_brain* brain; // Its record was asked for last time, and what that points to is next.
+} lookahead;
+
+static void look_ahead(const witsi_brains* brains, lookahead* ahead)
+{
+    const witsi_brain* brain = ahead->brain;
+    if (brain && brain->state) {
+        witsi_prefetch(brain->state, brain->state_size < 256 ? brain->state_size : 256);
+        witsi_prefetch(brain->board->cells, 1);
+    }
+    uint32_t slot = witsi_roster_next(brains->entities, brains->mailboxes->awake, &ahead->rank);
+    ahead->brain = slot != WITSI_NO_SLOT ? witsi_brain_at(brains, slot) : NULL;
+    ahead->rank = slot != WITSI_NO_SLOT ? ahead->rank : UINT32_MAX;
+    if (ahead->brain) {
+        witsi_prefetch(ahead->brain, sizeof *ahead->brain);
+        witsi_prefetch(witsi_body_at(brains->entities, slot), offsetof(witsi_body, name));
+        witsi_prefetch(witsi_mailbox_at(brains->mailboxes, slot), sizeof(witsi_mailbox));
+        witsi_prefetch(witsi_board_at(brains->blackboards, slot), 1);
+        witsi_prefetch(&brains->alarms->deadlines.items[slot], 1);
+    }
+}
+
 void witsi_brains_step(witsi_brains* brains)
 {
     witsi_entities* entities = brains->entities;
     witsi_roster* awake = brains->mailboxes->awake;
     witsi_alarms_ring(entities, brains->alarms, awake);
+    lookahead ahead = {0};
+    look_ahead(brains, &ahead);
+    look_ahead(brains, &ahead);
     WITSI_EACH (entities, awake, slot) {
+        look_ahead(brains, &ahead);
         witsi_brain* brain = witsi_brain_at(brains, slot);
         witsi_roster_put(entities, awake, slot, false);
         if (brain->type && brain->mailbox->open && !brain->mailbox->holds && brain->body->alive) {

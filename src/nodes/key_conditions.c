@@ -1,61 +1,19 @@
 // The decorators that test keys: blackboard, conditional_loop, compare_keys, key_is_kind and has_tags.
-#include "base/maths.h"
 #include "base/values.h"
 #include "brain/calls.h"
 #include "nodes/tree_nodes.h"
-
-#define KEY_TOLERANCE 0.0001
-
-static wits_value value_of_key(const wits_call* call, wits_name key)
-{
-    wits_value value = {0};
-    wits_key_get(call->world, call->agent, key, &value);
-    if (value.type == WITS_TYPE_ENTITY && !wits_entity_alive(call->world, value.entity)) {
-        value.entity.id = 0;
-    }
-    return value;
-}
-
-// A float cannot hold the tolerance exactly, so the limit is tested as the float nearest to it.
-static bool floats_are_equal(float a, float b)
-{
-    return fabsf(a - b) <= (float)KEY_TOLERANCE;
-}
-
-// Both are of one key type, or unset.
-static bool values_are_equal(const wits_value* a, const wits_value* b)
-{
-    uint32_t type = WITS_TYPE_BIT(a->type);
-    if (a->type == WITS_TYPE_NONE || b->type == WITS_TYPE_NONE) {
-        return a->type == b->type;
-    }
-    if (type & WITSI_TYPES_TRIPLE) {
-        return floats_are_equal(a->vector.x, b->vector.x) && floats_are_equal(a->vector.y, b->vector.y) &&
-               floats_are_equal(a->vector.z, b->vector.z);
-    }
-    return a->type == WITS_TYPE_FLOAT     ? floats_are_equal(a->number, b->number)
-           : a->type == WITS_TYPE_ENTITY  ? a->entity.id == b->entity.id
-           : (type & WITSI_TYPES_INTEGER) ? a->integer == b->integer
-                                          : a->name == b->name;
-}
-
-typedef struct key_test_options {
-    wits_name key;
-    uint32_t op;
-    wits_bool invert; // conditional_loop's own, since it must not block entry.
-    wits_value value;
-} key_test_options;
+#include "tree/key_tests.h"
 
 static const wits_option key_test_table[] = {
-    {WITS_OPTION(key_test_options, key, KEY), .flags = WITS_OPTION_REQUIRED, .help = "The key to test."},
-    {WITS_OPTION(key_test_options, op, CHOICE), .choices = WITSI_OP_CHOICES, .help = "The test."},
-    {WITS_OPTION(key_test_options, value, VALUE), .help = "What the key is compared with."},
-    {WITS_OPTION(key_test_options, invert, BOOL), .help = "Repeats while the test does not hold."},
+    {WITS_OPTION(witsi_key_test, key, KEY), .flags = WITS_OPTION_REQUIRED, .help = "The key to test."},
+    {WITS_OPTION(witsi_key_test, op, CHOICE), .choices = WITSI_OP_CHOICES, .help = "The test."},
+    {WITS_OPTION(witsi_key_test, value, VALUE), .help = "What the key is compared with."},
+    {WITS_OPTION(witsi_key_test, invert, BOOL), .help = "Repeats while the test does not hold."},
 };
 
 static void check_key_test(wits_reader* reader, const wits_item* item, void* values)
 {
-    const key_test_options* options = values;
+    const witsi_key_test* options = values;
     uint32_t type = wits_reader_key_type(reader, options->key);
     uint32_t ordered = WITS_TYPES_NUMBER | WITS_TYPE_BIT(WITS_TYPE_ENUM);
     uint32_t texts = WITS_TYPE_BIT(WITS_TYPE_STRING) | WITS_TYPE_BIT(WITS_TYPE_NAME);
@@ -73,32 +31,11 @@ static void check_key_test(wits_reader* reader, const wits_item* item, void* val
     }
 }
 
-static bool key_test_holds(const wits_call* call)
-{
-    const key_test_options* options = call->options;
-    if (options->op <= WITSI_OP_IS_NOT_SET) {
-        return wits_key_is_set(call->world, call->agent, options->key) == (options->op == WITSI_OP_IS_SET);
-    }
-    wits_value held = value_of_key(call, options->key);
-    if (options->op >= WITSI_OP_CONTAINS) {
-        bool found = strstr(wits_name_text(call->world, held.name), wits_name_text(call->world, options->value.name));
-        return found == (options->op == WITSI_OP_CONTAINS);
-    }
-    bool equal = values_are_equal(&held, &options->value);
-    if (options->op <= WITSI_OP_NOT_EQUAL) {
-        return equal == (options->op == WITSI_OP_EQUAL);
-    }
-    if (equal) {
-        return options->op == WITSI_OP_LESS_EQUAL || options->op == WITSI_OP_GREATER_EQUAL;
-    }
-    return (witsi_value_number(&held) < witsi_value_number(&options->value)) == (options->op <= WITSI_OP_LESS_EQUAL);
-}
-
 // The test is a condition, so its bound options are read for each evaluation.
 static wits_status repeat_while_key_test_holds(const wits_call* call, wits_status result)
 {
     witsi_brain* brain = ((const witsi_frame*)call->frame)->brain;
-    key_test_options copy;
+    witsi_key_test copy;
     wits_call fresh = *call;
     double bound[WITS_MAX_OPTIONS];
     if (call->item->binding_count > 0) {
@@ -106,8 +43,8 @@ static wits_status repeat_while_key_test_holds(const wits_call* call, wits_statu
         witsi_bindings_apply(call->item, bound, false, &copy);
         fresh.options = &copy;
     }
-    bool inverted = ((const key_test_options*)fresh.options)->invert;
-    return key_test_holds(&fresh) != inverted ? WITS_RUNNING : result;
+    bool inverted = ((const witsi_key_test*)fresh.options)->invert;
+    return witsi_key_test_holds(&fresh) != inverted ? WITS_RUNNING : result;
 }
 
 typedef struct compare_keys_options {
@@ -136,9 +73,9 @@ static void check_compare_keys(wits_reader* reader, const wits_item* item, void*
 static bool keys_compare(const wits_call* call)
 {
     const compare_keys_options* options = call->options;
-    wits_value a = value_of_key(call, options->a), b = value_of_key(call, options->b);
+    wits_value a = witsi_key_as_tested(call, options->a), b = witsi_key_as_tested(call, options->b);
     // Two enums may number the same name differently.
-    bool equal = a.type == WITS_TYPE_ENUM ? a.name == b.name : values_are_equal(&a, &b);
+    bool equal = a.type == WITS_TYPE_ENUM ? a.name == b.name : witsi_values_match(&a, &b);
     return equal == (options->op == 0);
 }
 
@@ -156,7 +93,7 @@ static const wits_option key_is_kind_table[] = {
 static bool key_has_kind(const wits_call* call)
 {
     const key_is_kind_options* options = call->options;
-    wits_value held = value_of_key(call, options->key);
+    wits_value held = witsi_key_as_tested(call, options->key);
     return held.type == WITS_TYPE_ENTITY ? wits_entity_is_kind(call->world, held.entity, options->kind)
                                          : held.name != 0 && wits_name_matches(call->world, held.name, options->kind);
 }
@@ -192,12 +129,12 @@ static const witsi_stock_decorator key_decorators[] = {
       .help = "True when a key is set, or compares with a value.",
       .options = key_test_table,
       .option_count = WITS_COUNT(key_test_table) - 1,
-      .options_size = sizeof(key_test_options),
+      .options_size = sizeof(witsi_key_test),
       .check = check_key_test},
-     {.observes = WITS_OBSERVES_KEYS, .condition = key_test_holds}},
+     {.observes = WITS_OBSERVES_KEYS, .condition = witsi_key_test_holds}},
     {{.name = "conditional_loop",
       .help = "Repeats its node after each pass for as long as a key passes the test.",
-      WITS_OPTIONS(key_test_options, key_test_table),
+      WITS_OPTIONS(witsi_key_test, key_test_table),
       .check = check_key_test},
      {.result = repeat_while_key_test_holds}},
     {{.name = "compare_keys",

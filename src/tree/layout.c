@@ -115,6 +115,8 @@ static void add_decorator(layout* out, const witsi_node* source, uint32_t positi
     for (uint32_t i = index; i < out->count; i++) {
         out->elements[i].parent = (uint16_t)index;
         gather_keys(out, &out->elements[i], &keys);
+        const witsi_decorator_options* shared = out->elements[i].item->shared;
+        out->elements[i].shortcut = witsi_shortcut_for(out->elements[i].item, shared->invert, out->tree->schema);
         decorator->observes |= out->elements[i].observes;
     }
     store_keys(out, decorator, &keys);

@@ -10,7 +10,18 @@ static bool apply_invert(const witsi_run* run, const witsi_element* decorator, b
     return holds != (shared->invert != 0);
 }
 
-static bool condition_holds(const witsi_tree_turn* turn, const witsi_run* run, uint32_t index)
+static bool call_condition(const witsi_tree_turn* turn, const witsi_run* run, uint32_t index);
+
+static inline bool condition_holds(const witsi_tree_turn* turn, const witsi_run* run, uint32_t index)
+{
+    const witsi_shortcut* shortcut = &run->tree->elements[index].shortcut;
+    const witsi_brain* brain = turn->runner.brain;
+    return shortcut->kind != WITSI_SHORTCUT_NONE
+               ? witsi_shortcut_holds(shortcut, brain->brains->blackboards, brain->board)
+               : call_condition(turn, run, index);
+}
+
+static bool call_condition(const witsi_tree_turn* turn, const witsi_run* run, uint32_t index)
 {
     const witsi_element* elements = run->tree->elements;
     const witsi_element* decorator = &elements[index];

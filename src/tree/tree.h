@@ -3,7 +3,7 @@
 // A node's decorators come just before it, and its services and children after it. The tree that a `run_tree` names is
 // copied into that node's place.
 #pragma once
-#include "blackboard/schema.h"
+#include "tree/key_tests.h"
 #include "wits/tree.h"
 
 // In place of an element's index.
@@ -36,6 +36,7 @@ typedef struct witsi_element {
     const void* callbacks;
     const uint8_t* keys; // What a decorator's condition reads. The watched ones come first.
     uint16_t key_count, watched_count;
+    witsi_shortcut shortcut;
 
     // Offsets into a run (run.h). The last two are zero for an element that has no need of them.
     uint32_t state; // The item's.

@@ -1,0 +1,86 @@
+#include "tree/key_tests.h"
+
+#include "base/values.h"
+
+#define KEY_TOLERANCE 0.0001
+
+wits_value witsi_key_as_tested(const wits_call* call, wits_name key)
+{
+    wits_value value = {0};
+    wits_key_get(call->world, call->agent, key, &value);
+    if (value.type == WITS_TYPE_ENTITY && !wits_entity_alive(call->world, value.entity)) {
+        value.entity.id = 0;
+    }
+    return value;
+}
+
+// A float cannot hold the tolerance exactly, so the limit is tested as the float nearest to it.
+static bool floats_are_equal(float a, float b)
+{
+    return fabsf(a - b) <= (float)KEY_TOLERANCE;
+}
+
+bool witsi_values_match(const wits_value* a, const wits_value* b)
+{
+    uint32_t type = WITS_TYPE_BIT(a->type);
+    if (a->type == WITS_TYPE_NONE || b->type == WITS_TYPE_NONE) {
+        return a->type == b->type;
+    }
+    if (type & WITSI_TYPES_TRIPLE) {
+        return floats_are_equal(a->vector.x, b->vector.x) && floats_are_equal(a->vector.y, b->vector.y) &&
+               floats_are_equal(a->vector.z, b->vector.z);
+    }
+    return a->type == WITS_TYPE_FLOAT     ? floats_are_equal(a->number, b->number)
+           : a->type == WITS_TYPE_ENTITY  ? a->entity.id == b->entity.id
+           : (type & WITSI_TYPES_INTEGER) ? a->integer == b->integer
+                                          : a->name == b->name;
+}
+
+bool witsi_key_test_holds(const wits_call* call)
+{
+    const witsi_key_test* options = call->options;
+    if (options->op <= WITSI_OP_IS_NOT_SET) {
+        return wits_key_is_set(call->world, call->agent, options->key) == (options->op == WITSI_OP_IS_SET);
+    }
+    wits_value held = witsi_key_as_tested(call, options->key);
+    if (options->op >= WITSI_OP_CONTAINS) {
+        bool found = strstr(wits_name_text(call->world, held.name), wits_name_text(call->world, options->value.name));
+        return found == (options->op == WITSI_OP_CONTAINS);
+    }
+    bool equal = witsi_values_match(&held, &options->value);
+    if (options->op <= WITSI_OP_NOT_EQUAL) {
+        return equal == (options->op == WITSI_OP_EQUAL);
+    }
+    if (equal) {
+        return options->op == WITSI_OP_LESS_EQUAL || options->op == WITSI_OP_GREATER_EQUAL;
+    }
+    return (witsi_value_number(&held) < witsi_value_number(&options->value)) == (options->op <= WITSI_OP_LESS_EQUAL);
+}
+
+witsi_shortcut witsi_shortcut_for(const wits_item* decorator, bool invert, const witsi_schema* schema)
+{
+    const wits_decorator_callbacks* callbacks = decorator->type->callbacks;
+    if (callbacks->condition != witsi_key_test_holds || decorator->binding_count > 0) {
+        return (witsi_shortcut){0};
+    }
+    const witsi_key_test* test = decorator->options;
+    uint32_t key = witsi_schema_key(schema, test->key), op = test->op;
+    if (key == WITSI_NO_KEY) {
+        return (witsi_shortcut){0};
+    }
+    if (!(WITS_TYPE_BIT(schema->keys.symbols[key].type) & WITSI_TYPES_INTEGER)) {
+        return (witsi_shortcut){.kind = op <= WITSI_OP_IS_NOT_SET ? WITSI_SHORTCUT_IS_SET : WITSI_SHORTCUT_NONE,
+                                .key = (uint8_t)key,
+                                .negated = (op == WITSI_OP_IS_NOT_SET) != invert};
+    }
+    // Each test is ==, <= or >=, or the opposite of one.
+    int32_t value = op <= WITSI_OP_IS_NOT_SET ? 0 : test->value.integer;
+    bool opposite = op == WITSI_OP_IS_SET || op == WITSI_OP_NOT_EQUAL || op == WITSI_OP_LESS || op == WITSI_OP_GREATER;
+    return (witsi_shortcut){
+        .low = op == WITSI_OP_LESS_EQUAL || op == WITSI_OP_GREATER ? INT32_MIN : value,
+        .high = op == WITSI_OP_GREATER_EQUAL || op == WITSI_OP_LESS ? INT32_MAX : value,
+        .kind = WITSI_SHORTCUT_RANGE,
+        .key = (uint8_t)key,
+        .negated = opposite != invert,
+    };
+}
