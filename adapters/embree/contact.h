@@ -1,12 +1,17 @@
 // The tests that decide what touches what. They work in doubles, relative to where the ray or shape starts.
 #pragma once
-#include "tree.h"
+#include "../common/boxes.h"
+#include "../common/checks.h"
 #include "wits/backends.h"
 
 // Metres by which rays and shapes fall short, so that mere touching is not a hit.
 #define WITSI_SKIN 0.001
 // A fraction of the way that is past any hit.
 #define WITSI_MISS 2.0
+
+typedef struct witsi_triangle {
+    wits_vec3 corners[3];
+} witsi_triangle;
 
 typedef struct witsi_wide {
     double x, y, z;

@@ -3,8 +3,7 @@
 // Embree's own queries take only thin rays and spheres, and may miss a triangle that a ray grazes. This walk never
 // leaves out a triangle that could be touched, so an exact test of its proposals is the test of every triangle.
 #pragma once
-#include "../common/boxes.h"
-#include "../common/checks.h"
+#include "contact.h"
 
 #define WITSI_LANES 8
 #define WITSI_TREE_DEPTH 64
@@ -30,10 +29,6 @@ typedef struct witsi_bvh {
 } witsi_bvh;
 
 wits_result witsi_bvh_build(witsi_bvh* tree, const wits_mesh* mesh, wits_error* error);
-
-typedef struct witsi_triangle {
-    wits_vec3 corners[3];
-} witsi_triangle;
 
 static inline witsi_triangle witsi_pack_triangle(const witsi_pack* pack, uint32_t lane)
 {

@@ -1,0 +1,290 @@
+#include "geometry.h"
+
+#include "adapters/embree/contact.h"
+
+#define SOUP_TRIANGLES 1500
+#define RAYS 300
+
+static wits_collider* collider_of(const wits_mesh* mesh)
+{
+    wits_collider* collider;
+    assert_done(wits_collider_create(mesh, &collider, &latest_error));
+    return collider;
+}
+
+static wits_collider* collider_of_box(wits_box box)
+{
+    wits_level* level = level_of_boxes(&box, 1);
+    wits_collider* collider = collider_of(wits_level_mesh(level));
+    wits_level_destroy(level);
+    return collider;
+}
+
+static wits_hit first_hit(const wits_collider* collider, wits_sweep sweep)
+{
+    const wits_physics* physics = wits_collider_physics(collider);
+    wits_hit hit;
+    physics->sweep(physics->user, 0, &sweep, 1, &hit);
+    return hit;
+}
+
+static bool overlaps(const wits_collider* collider, wits_sweep shape)
+{
+    const wits_physics* physics = wits_collider_physics(collider);
+    uint8_t touching;
+    physics->overlap(physics->user, 0, &shape, 1, &touching);
+    return touching;
+}
+
+static wits_vec3 near_to(uint64_t* seed, wits_vec3 point, float reach)
+{
+    return random_point_in(seed, witsi_box_grown((wits_box){point, point}, POINT(reach, reach, reach)));
+}
+
+static wits_vec3 snapped(wits_vec3 point)
+{
+    return POINT(roundf(point.x * 4) / 4, roundf(point.y * 4) / 4, roundf(point.z * 4) / 4);
+}
+
+// Valid until the next call. On a lattice, rays often graze edges and corners exactly.
+static wits_mesh soup(uint64_t seed, wits_vec3 centre, bool lattice)
+{
+    static wits_vec3 vertices[3 * SOUP_TRIANGLES];
+    static uint32_t indices[3 * SOUP_TRIANGLES];
+    for (uint32_t i = 0; i < WITS_COUNT(vertices); i++) {
+        wits_vec3 point = i % 3 ? near_to(&seed, vertices[i - 1], 2) : near_to(&seed, centre, 12);
+        vertices[i] = lattice ? snapped(point) : point;
+        indices[i] = i;
+    }
+    return (wits_mesh){vertices, indices, NULL, WITS_COUNT(vertices), SOUP_TRIANGLES, 0, 0};
+}
+
+// The literal model: the deciding test, put to every triangle.
+static double meet_every_triangle(const wits_mesh* mesh, const wits_sweep* sweep)
+{
+    witsi_body body = witsi_body_of(sweep, sweep->to);
+    double first = WITSI_MISS;
+    for (const wits_vec3* v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v += 3) {
+        first = fmin(first, witsi_meets_triangle(&body, &(witsi_triangle){{v[0], v[1], v[2]}}));
+    }
+    return first;
+}
+
+static void hints_never_change_an_answer(void** state)
+{
+    (void)state;
+    static wits_ray_hint hints[RAYS]; // They carry over from one mesh to the next.
+    uint64_t seed = 7;
+    for (uint32_t round = 0; round < 4; round++) {
+        wits_vec3 centre = round < 2 ? POINT(0, 0, 0) : POINT(9000, 100, -9000);
+        wits_mesh mesh = soup(round, centre, round % 2);
+        wits_collider* collider = collider_of(&mesh);
+        const wits_physics* physics = wits_collider_physics(collider);
+        wits_ray rays[RAYS];
+        for (uint32_t i = 0; i < RAYS; i++) {
+            rays[i] = (wits_ray){.from = near_to(&seed, centre, 12), .hint = &hints[i]};
+            rays[i].to = near_to(&seed, rays[i].from, 9);
+        }
+        uint32_t blocked_count = 0;
+        for (uint32_t step = 0; step < 40; step++) {
+            uint8_t blocked[RAYS];
+            physics->occluded(physics->user, 0, rays, RAYS, blocked);
+            for (uint32_t i = 0; i < RAYS; i++) {
+                wits_ray* ray = &rays[i];
+                assert_int_equal(blocked[i], is_blocked(collider, (wits_ray){.from = ray->from, .to = ray->to}));
+                if (step % 10 == 9) {
+                    wits_sweep line = {.from = ray->from, .to = ray->to};
+                    assert_int_equal(blocked[i], meet_every_triangle(&mesh, &line) <= 1);
+                }
+                blocked_count += blocked[i];
+                ray->from = round % 2 ? snapped(near_to(&seed, ray->from, 0.15f)) : near_to(&seed, ray->from, 0.06f);
+                ray->to = round % 2 ? snapped(near_to(&seed, ray->to, 0.15f)) : near_to(&seed, ray->to, 0.06f);
+            }
+        }
+        assert_in_range(blocked_count, 40 * RAYS / 5, 40 * RAYS * 4 / 5);
+        wits_collider_destroy(collider);
+    }
+}
+
+static void no_ray_slips_between_triangles(void** state)
+{
+    (void)state;
+    enum { SPOKES = 12 };
+    uint64_t seed = 3;
+    wits_vec3 vertices[SPOKES + 1] = {{0.3f, 0.1f, 0.7f}};
+    uint32_t indices[SPOKES][3];
+    for (uint32_t i = 0; i < SPOKES; i++) {
+        wits_vec3 spoke = wits_yaw_direction(30 * (float)i);
+        vertices[i + 1] = POINT(5 * spoke.x, random_between(&seed, -0.2f, 0.2f), 5 * spoke.z);
+        memcpy(indices[i], (uint32_t[]){0, i + 1, (i + 1) % SPOKES + 1}, sizeof indices[i]);
+    }
+    wits_collider* collider = collider_of(&(wits_mesh){vertices, indices[0], NULL, SPOKES + 1, SPOKES, 0, 0});
+    for (uint32_t i = 0; i < 20000; i++) {
+        float along = i % 2 ? random_between(&seed, 0, 0.9f) : 0;
+        wits_vec3 on_seam = witsi_between(vertices[0], vertices[1 + i / 2 % SPOKES], along);
+        wits_vec3 from = near_to(&seed, POINT(0, 9, 0), 4);
+        assert_true(is_blocked(collider, (wits_ray){.from = from, .to = witsi_between(from, on_seam, 2)}));
+    }
+    wits_collider_destroy(collider);
+}
+
+static void touching_is_not_a_hit(void** state)
+{
+    (void)state;
+    wits_collider* collider = collider_of_box(BOX(-9, -1, -9, 9, 0, 9));
+    assert_false(is_blocked(collider, (wits_ray){.from = {0, 1.7f, 0}, .to = {5, 0, 5}}));
+    assert_false(is_blocked(collider, (wits_ray){.from = {0, 0, 0}, .to = {5, 0, 5}}));
+    assert_true(is_blocked(collider, (wits_ray){.from = {0, 1.7f, 0}, .to = {5, -0.01f, 5}}));
+    assert_false(is_blocked(collider, (wits_ray){.from = {0, 1, 0}, .to = {NAN, -1, 0}}));
+    for (uint32_t shape = WITS_SHAPE_SPHERE; shape <= WITS_SHAPE_CAPSULE; shape++) {
+        wits_sweep resting = {.from = {0, 1, 0}, .to = {5, 1, 0}, .extent = {1, 1, 1}, .shape = shape};
+        assert_false(first_hit(collider, resting).hit || overlaps(collider, resting));
+        resting.from.y = 0.99f;
+        assert_true(overlaps(collider, resting));
+        assert_true(
+            overlaps(collider, (wits_sweep){.from = {0, -0.5f, 0}, .extent = {0.1f, 0.1f, 0.1f}, .shape = shape}));
+    }
+    float height;
+    assert_true(wits_collider_ground(collider, POINT(1, 0.3f, 1), 0.5f, 5, &height));
+    assert_near(height, 0, 0);
+    assert_false(wits_collider_ground(collider, POINT(1, 3, 1), 0.5f, 2, &height));
+    wits_collider_destroy(collider);
+}
+
+static void each_shape_stops_where_it_first_touches(void** state)
+{
+    (void)state;
+    static const struct {
+        uint32_t shape;
+        float y, z, stop;
+    } cases[] = {
+        {WITS_SHAPE_LINE, 1, 0, 5},       {WITS_SHAPE_SPHERE, 1, 0, 4.5f},     {WITS_SHAPE_SPHERE, 1, 1.3f, 4.6f},
+        {WITS_SHAPE_SPHERE, 2.6f, 0, 10}, {WITS_SHAPE_BOX, 1, 1.2f, 4.5f},     {WITS_SHAPE_BOX, 1, 1.3f, 10},
+        {WITS_SHAPE_BOX, 2.9f, 0, 4.5f},  {WITS_SHAPE_CAPSULE, 2.4f, 0, 4.5f}, {WITS_SHAPE_CAPSULE, 2.9f, 0, 4.7f},
+    };
+    wits_box crate = BOX(5, 0, -1, 6, 2, 1);
+    wits_collider* colliders[] = {collider_of_box(crate), collider_of(&(wits_mesh){0})};
+    assert_done(wits_collider_set_blocker(colliders[1], 0, &(wits_blocker){.box = crate, .channels = 1}, NULL));
+    for (uint32_t k = 0; k < WITS_COUNT(colliders); k++) {
+        for (uint32_t i = 0; i < WITS_COUNT(cases); i++) {
+            float y = cases[i].y, z = cases[i].z;
+            wits_sweep sweep = {
+                .from = {0, y, z}, .to = {10, y, z}, .extent = {0.5f, 1, 0.25f}, .shape = cases[i].shape};
+            wits_hit hit = first_hit(colliders[k], sweep);
+            assert_int_equal(hit.hit, cases[i].stop < 10);
+            assert_point(hit.position, POINT(cases[i].stop, y, z), 0.003);
+        }
+        wits_collider_destroy(colliders[k]);
+    }
+}
+
+static void sweeps_agree_with_overlaps_and_with_every_triangle(void** state)
+{
+    (void)state;
+    uint64_t seed = 11;
+    wits_mesh mesh = soup(seed, POINT(0, 0, 0), false);
+    wits_collider* collider = collider_of(&mesh);
+    for (uint32_t i = 0; i < 300; i++) {
+        wits_sweep sweep = {.from = near_to(&seed, POINT(0, 0, 0), 12), .shape = 1 + i % 3};
+        sweep.to = near_to(&seed, sweep.from, 5);
+        sweep.extent = near_to(&seed, POINT(0.3f, 0.5f, 0.3f), 0.2f);
+        wits_hit hit = first_hit(collider, sweep);
+        double fraction = meet_every_triangle(&mesh, &sweep);
+        assert_int_equal(hit.hit, fraction <= 1);
+        assert_point(hit.position, witsi_between(sweep.from, sweep.to, (float)fmin(fraction, 1)), 1e-5);
+        wits_sweep standing = sweep;
+        for (int k = 0; fraction > 0.01 && k < 20; k++) {
+            standing.from = witsi_between(sweep.from, hit.position, (float)k / 20);
+            assert_false(overlaps(collider, standing));
+        }
+        standing.from = hit.position;
+        standing.extent = POINT(sweep.extent.x + 0.002f, sweep.extent.y + 0.002f, sweep.extent.z + 0.002f);
+        assert_true(!hit.hit || overlaps(collider, standing));
+    }
+    wits_collider_destroy(collider);
+}
+
+static void a_blocker_moves_and_blocks_only_its_channels(void** state)
+{
+    (void)state;
+    wits_collider* collider = collider_of(&(wits_mesh){0});
+    wits_blocker glass = {.box = BOX(4, 0, -1, 5, 3, 1), .channels = 1u << 1 | 1u << 31, .entity = {42}};
+    assert_done(wits_collider_set_blocker(collider, 3, &glass, &latest_error));
+    wits_ray ray = {.from = {0, 1, 0}, .to = {9, 1, 0}};
+    for (ray.channel = 0; ray.channel < 40; ray.channel++) {
+        assert_int_equal(is_blocked(collider, ray), ray.channel == 1 || ray.channel >= 31);
+    }
+    assert_int_equal(first_hit(collider, (wits_sweep){.from = ray.from, .to = ray.to, .channel = 1}).entity.id, 42);
+    assert_false(is_blocked(collider, (wits_ray){.from = ray.from, .to = ray.to, .channel = 1, .ignore = {{7}, {42}}}));
+    glass.box.max.y = -1;
+    assert_refused(wits_collider_set_blocker(collider, 3, &glass, &latest_error), INVALID, "min that is above");
+    assert_true(is_blocked(collider, ray));
+    assert_done(wits_collider_set_blocker(collider, 3, NULL, &latest_error));
+    assert_false(is_blocked(collider, ray));
+    wits_collider_destroy(collider);
+}
+
+static void many_moving_blockers_agree_with_a_plain_list(void** state)
+{
+    (void)state;
+    wits_collider* collider = collider_of(&(wits_mesh){0});
+    wits_blocker blockers[200] = {0};
+    uint64_t seed = 5;
+    uint32_t hits = 0;
+    for (uint32_t round = 0; round < 4000; round++) {
+        uint32_t id = random_below(&seed, WITS_COUNT(blockers));
+        wits_vec3 centre = random_point_in(&seed, BOX(-150, 0, -150, 150, 1, 150));
+        wits_box box = witsi_box_grown((wits_box){centre, centre}, near_to(&seed, POINT(5, 5, 5), 4));
+        blockers[id] = (wits_blocker){.box = box, .channels = random_below(&seed, 4)};
+        assert_done(wits_collider_set_blocker(collider, id, &blockers[id], &latest_error));
+        wits_ray ray = {.from = random_point_in(&seed, BOX(-150, 0, -150, 150, 1, 150))};
+        ray.to = near_to(&seed, ray.from, 25);
+        bool expected = false;
+        for (uint32_t i = 0; i < WITS_COUNT(blockers); i++) {
+            witsi_body line = {.from = ray.from, .to = ray.to};
+            expected |= (blockers[i].channels & 1) && witsi_meets_box(&line, &blockers[i].box) <= 1;
+        }
+        assert_int_equal(is_blocked(collider, ray), expected);
+        hits += expected;
+    }
+    assert_in_range(hits, 300, 3000);
+    wits_collider_destroy(collider);
+}
+
+static void a_heap_of_equal_triangles_does_not_overflow_the_walk(void** state)
+{
+    (void)state;
+    static uint32_t indices[3 * 30000];
+    for (uint32_t i = 0; i < WITS_COUNT(indices); i++) {
+        indices[i] = i % 3;
+    }
+    wits_mesh mesh = {(wits_vec3[]){{0, 0, 0}, {0, 0, 9}, {9, 0, 0}}, indices, NULL, 3, WITS_COUNT(indices) / 3, 0, 0};
+    wits_collider* collider = collider_of(&mesh);
+    wits_ray rays[100];
+    uint8_t blocked[WITS_COUNT(rays)];
+    for (uint32_t i = 0; i < WITS_COUNT(rays); i++) {
+        rays[i] = (wits_ray){.from = {i % 9 ? 8 : 1, 1, 7}, .to = {i % 9 ? 8 : 1, -1, 7}};
+    }
+    wits_collider_physics(collider)->occluded(collider, 0, rays, WITS_COUNT(rays), blocked);
+    for (uint32_t i = 0; i < WITS_COUNT(rays); i++) {
+        assert_int_equal(blocked[i], i % 9 == 0);
+    }
+    wits_collider_destroy(collider);
+    indices[4] = 3;
+    assert_refused(wits_collider_create(&mesh, &collider, &latest_error), INVALID, "triangle 1 names a vertex");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(hints_never_change_an_answer),
+        cmocka_unit_test(no_ray_slips_between_triangles),
+        cmocka_unit_test(touching_is_not_a_hit),
+        cmocka_unit_test(each_shape_stops_where_it_first_touches),
+        cmocka_unit_test(sweeps_agree_with_overlaps_and_with_every_triangle),
+        cmocka_unit_test(a_blocker_moves_and_blocks_only_its_channels),
+        cmocka_unit_test(many_moving_blockers_agree_with_a_plain_list),
+        cmocka_unit_test(a_heap_of_equal_triangles_does_not_overflow_the_walk),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
