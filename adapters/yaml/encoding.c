@@ -3,6 +3,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd };
 
@@ -85,6 +86,33 @@ static input open_input(const uint8_t* bytes, size_t size)
     return (input){bytes, bytes + size, little || big, big};
 }
 
+// The value of an escape such as \ud83d, or zero.
+static uint32_t escaped_unit(const char* at)
+{
+    char digits[5] = {0};
+    bool is_escape = at[0] == '\\' && at[1] == 'u' && strspn(at + 2, "0123456789abcdefABCDEF") >= 4;
+    return is_escape ? (uint32_t)strtoul(memcpy(digits, at + 2, 4), NULL, 16) : 0;
+}
+
+// JSON spells a character beyond U+FFFF as two escapes, which libyaml refuses. Returns the text's new end.
+static char* join_surrogates(char* text, const char* end)
+{
+    char* out = text;
+    for (const char* at = text; at < end;) {
+        uint32_t high = escaped_unit(at);
+        uint32_t low = (high & 0xfc00) == 0xd800 ? escaped_unit(at + 6) : 0;
+        if ((low & 0xfc00) == 0xdc00) {
+            out = put_utf8(out, 0x10000 + ((high & 0x3ff) << 10 | (low & 0x3ff)));
+            at += 12;
+            continue;
+        }
+        for (int left = at[0] == '\\' && at[1] == '\\' ? 2 : 1; left > 0; left--) {
+            *out++ = *at++;
+        }
+    }
+    return out;
+}
+
 char* witsi_yaml_decode(const char* bytes, size_t size, size_t* length)
 {
     char* text = malloc(size * 3 + 1);
@@ -102,6 +130,10 @@ char* witsi_yaml_decode(const char* bytes, size_t size, size_t* length)
         previous = code;
     }
     *out = 0;
+    if (text[strspn(text, " \t\n")] == '{') {
+        out = join_surrogates(text, out);
+        *out = 0;
+    }
     *length = (size_t)(out - text);
     return text;
 }

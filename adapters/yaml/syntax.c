@@ -63,6 +63,27 @@ static const char* advice(const yaml_parser_t* parser, const char* line)
     return "this is not valid YAML";
 }
 
+// What pasting from a web page or a chat leaves behind confuses the parser only later. Looks up to `end`.
+static bool blame_pasting(yaml_graph* graph, const char* text, const char* end)
+{
+    static const char* const no_break_space = "this is a no-break space: YAML needs a plain one";
+    for (const char* line = text; line <= end && *line; line += strcspn(line, "\n"), line += *line != 0) {
+        const char* at = line + strspn(line, " \t");
+        const char* message = strncmp(at, "```", 3) == 0  ? "this is a Markdown fence: remove it, and the closing one"
+                              : strncmp(at, "//", 2) == 0 ? "a comment starts with #, not with //"
+                                                          : NULL;
+        for (const char* first = at; !message && *at && *at != '\n' && *at != '#'; at += !message) {
+            bool is_syntax = at == first || at[-1] == ':' || at[-1] == '-';
+            message = is_syntax && strncmp(at, "\xc2\xa0", 2) == 0 ? no_break_space : NULL;
+        }
+        if (message) {
+            witsi_yaml_error(graph, offset_place(graph, text, (size_t)(at - text)), "%s", message);
+            return true;
+        }
+    }
+    return false;
+}
+
 void witsi_yaml_syntax_error(yaml_graph* graph, const yaml_parser_t* parser, const char* text, size_t length)
 {
     wits_place place = witsi_yaml_mark_place(graph, parser->problem_mark);
@@ -77,6 +98,9 @@ void witsi_yaml_syntax_error(yaml_graph* graph, const yaml_parser_t* parser, con
         return;
     }
     const char* line = line_start(text, place.line);
+    if (blame_pasting(graph, text, line)) {
+        return;
+    }
     if (parser->context && strstr(parser->context, "flow node") &&
         place.line >= offset_place(graph, text, length).line + (length && text[length - 1] != '\n')) {
         while (length > 0 && strchr(" \n", text[length - 1])) {

@@ -64,7 +64,7 @@ void frame_map(canvas* c)
         include_point(&level, mesh->vertices[i]);
     }
     action = action.min.x <= action.max.x ? action : mesh ? level : (wits_box){0};
-    float reach = mesh ? fmaxf(30, fmaxf(action.max.x - action.min.x, action.max.z - action.min.z) / 2) : 6;
+    float reach = mesh ? fmaxf(15, fmaxf(action.max.x - action.min.x, action.max.z - action.min.z) / 4) : 6;
     c->bounds = (wits_box){{action.min.x - reach, action.min.y, action.min.z - reach},
                            {action.max.x + reach, action.max.y, action.max.z + reach}};
     if (mesh) {

@@ -54,7 +54,10 @@ static void list_moments(canvas* c)
     } else if (c->picture->moment_count == 0) {
         sandbox_text_add(&text, "Nobody sensed anything or began a named branch.");
     }
-    put_row(c, 0, sandbox_text_get(&text));
+    if (text.size > 0) {
+        put_row(c, 0, text.bytes);
+    }
+    c->panel_y += ROW;
     sandbox_text_free(&text);
 }
 

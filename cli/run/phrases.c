@@ -18,6 +18,12 @@ uint64_t told_kinds(void)
            KIND(DEBUG_TEXT);
 }
 
+bool is_glimpse_of_friend(sandbox* box, const wits_event* event)
+{
+    return event->kind == WITS_EVENT_TARGET_UPDATED && event->index == WITS_SENSE_SIGHT &&
+           wits_attitude(sandbox_world(box), event->agent, event->other) == WITS_FRIENDLY;
+}
+
 typedef struct teller {
     sandbox* box;
     wits_world* world;

@@ -119,10 +119,8 @@ static void keep_moment(picture* p, sandbox* box, uint32_t place, const wits_eve
     bool saw = false;
     for (uint32_t i = 0, phrases = 0; i < count && phrases < MOST_PHRASES; i++) {
         const wits_event* event = &events[i];
-        // Colleagues come in and out of view all the time.
         bool is_stimulus = event->kind == WITS_EVENT_TARGET_UPDATED;
-        if (event->agent.id != agent.id || (is_stimulus && event->index == WITS_SENSE_SIGHT &&
-                                            wits_attitude(sandbox_world(box), agent, event->other) == WITS_FRIENDLY)) {
+        if (event->agent.id != agent.id || is_glimpse_of_friend(box, event)) {
             continue;
         }
         sandbox_text_clear(&phrase);

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_WIDTH = 110, WIDEST_NAME = 24 };
+enum { LINE_WIDTH = 110, WIDEST_NAME = 24, FOLLOWED_IN_A_CROWD = 4, MOST_STIMULI = 6 };
 
 // An agent's debug text is shown at most this often, unless its colour changes.
 #define DEBUG_TEXT_INTERVAL 2.0
@@ -13,6 +13,7 @@ typedef struct thread {
     sandbox_text phrases; // Of this step, each with a zero after it.
     uint64_t last_hash, last_step;
     bool repeats;
+    uint32_t stimuli; // In this step.
     double next_debug_text;
     uint32_t debug_color;
 } thread;
@@ -27,7 +28,9 @@ struct story {
 
 bool focus_choose(focus* f, sandbox* box, const cli_texts* names)
 {
-    *f = (focus){.count = names->count, .is_chosen = names->count > 0};
+    bool is_crowd = sandbox_entity_count(box) > FOCUS_SIZE;
+    uint32_t room = names->count > 0 ? names->count : is_crowd ? FOLLOWED_IN_A_CROWD : FOCUS_SIZE;
+    *f = (focus){.count = names->count, .room = room, .is_crowd = is_crowd};
     for (uint32_t i = 0; i < names->count; i++) {
         f->names[i] = wits_name_of(names->items[i]);
         if (!sandbox_will_have(box, names->items[i])) {
@@ -44,7 +47,7 @@ uint32_t focus_place(focus* f, const sandbox* box, wits_entity agent)
     while (place < f->count && f->names[place] != name) {
         place++;
     }
-    if (place == f->count && !f->is_chosen && place < FOCUS_SIZE) {
+    if (place == f->count && place < f->room) {
         f->names[f->count++] = name;
     }
     return place < f->count ? place : FOCUS_SIZE;
@@ -82,6 +85,7 @@ static void print_thread(story* s, sandbox* box, uint32_t place)
         print_line(s, wits_now(world), name, repeats ? again : t->phrases.bytes,
                    repeats ? sizeof again : t->phrases.size);
     }
+    t->stimuli = 0;
     t->repeats = repeats;
     t->last_hash = hash;
     t->last_step = wits_step_count(world);
@@ -116,12 +120,18 @@ static void tell_step(void* user, sandbox* box, const wits_event* events, uint32
         uint32_t place =
             told_kinds() & WITS_EVENT_BIT(events[i].kind) ? focus_place(&s->focus, box, events[i].agent) : UINT32_MAX;
         s->left_some_out |= place == FOCUS_SIZE;
-        if (place >= FOCUS_SIZE || is_too_soon(&s->threads[place], &events[i], now)) {
+        if (place >= FOCUS_SIZE || is_too_soon(&s->threads[place], &events[i], now) ||
+            (s->focus.is_crowd && is_glimpse_of_friend(box, &events[i]))) {
             continue;
         }
         sandbox_text* phrases = &s->threads[place].phrases;
         size_t before = phrases->size;
-        tell_event(box, &events[i], false, phrases);
+        uint32_t stimuli = events[i].kind == WITS_EVENT_TARGET_UPDATED ? ++s->threads[place].stimuli : 0;
+        if (stimuli <= MOST_STIMULI) {
+            tell_event(box, &events[i], false, phrases);
+        } else if (stimuli == MOST_STIMULI + 1) {
+            sandbox_text_add(phrases, "senses more besides");
+        }
         if (phrases->size > before) {
             sandbox_text_write(phrases, "", 1);
         }
@@ -137,7 +147,8 @@ static void print_places(story* s, sandbox* box, const char* verb)
 {
     wits_world* world = sandbox_world(box);
     uint32_t count = sandbox_entity_count(box);
-    for (uint32_t i = 0; i < count && i < FOCUS_SIZE; i++) {
+    uint32_t shown = count > FOCUS_SIZE ? FOLLOWED_IN_A_CROWD : count;
+    for (uint32_t i = 0; i < shown; i++) {
         wits_entity entity = sandbox_entity_at(box, i);
         wits_transform body;
         sandbox_text place = {0};
@@ -148,8 +159,8 @@ static void print_places(story* s, sandbox* box, const char* verb)
         }
         sandbox_text_free(&place);
     }
-    if (count > FOCUS_SIZE) {
-        cli_print(stdout, "%11s(and %u more)\n", "", count - FOCUS_SIZE);
+    if (count > shown) {
+        cli_print(stdout, "%11s(and %u more)\n", "", count - shown);
     }
 }
 
@@ -176,9 +187,8 @@ story* story_begin(sandbox* box, const focus* f)
 void story_end(story* s, sandbox* box)
 {
     print_places(s, box, "ends");
-    if (s->left_some_out && !s->focus.is_chosen) {
-        cli_print(stdout, "Only %d agents were followed. --agent NAME picks others, and --events has them all.\n",
-                  FOCUS_SIZE);
+    if (s->left_some_out) {
+        cli_print(stdout, "Not every agent was followed: --agent NAME picks who is, and --events has them all.\n");
     }
 }
 

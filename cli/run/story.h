@@ -7,8 +7,8 @@
 
 typedef struct focus {
     wits_name names[FOCUS_SIZE];
-    uint32_t count;
-    bool is_chosen;
+    uint32_t count, room;
+    bool is_crowd; // Sightings of friends then go untold.
 } focus;
 
 // Says what is wrong before it returns false.
@@ -16,6 +16,9 @@ bool focus_choose(focus* focus, sandbox* box, const cli_texts* names);
 
 // The agent's place in the focus, which takes it in if there is room. FOCUS_SIZE if it is left out.
 uint32_t focus_place(focus* focus, const sandbox* box, wits_entity agent);
+
+// Whether the event is an agent's gaining or losing sight of a friend.
+bool is_glimpse_of_friend(sandbox* box, const wits_event* event);
 
 // The kinds that tell_event has words for.
 uint64_t told_kinds(void);

@@ -76,6 +76,13 @@ static void utf16_and_latin1_become_utf8(void** state)
     }
 }
 
+static void json_may_spell_a_character_as_two_escapes(void** state)
+{
+    (void)state;
+    assert_string_equal(from_text("{\"a\": \"\\ud83d\\uDD2C\\u00e9\", \"b\": \"\\\\ud83d\\\\udd2c\"}"),
+                        "{a: \xf0\x9f\x94\xac\xc3\xa9, b: \\ud83d\\udd2c}");
+}
+
 static void anchors_and_merge_keys_are_expanded(void** state)
 {
     (void)state;
@@ -113,6 +120,9 @@ static void mistakes_are_named_with_their_place(void** state)
         {"a: [1, 2\n", "a.yaml:1:4: ", "closing ]"},
         {"a: {op: >=}\n", "a.yaml:1:9: ", "quotes around a comparison operator"},
         {"a: [1,\n\n", "a.yaml:1:7: ", "ends inside a list"},
+        {"```yaml\na: 1\n```\n", "a.yaml:1:1: ", "Markdown fence"},
+        {"{\n // note\n \"a\": 1}", "a.yaml:2:2: ", "starts with #"},
+        {"a:\xc2\xa0z\nb: 2\n", "a.yaml:1:3: ", "no-break space"},
         {"a: *b\n", "a.yaml:1:4: ", "no anchor &b"},
         {"a: &b [*b]\n", "a.yaml:1:8: ", "its own anchor"},
         {"a: 1\n---\nb: 2\n", "a.yaml:2:1: ", "second YAML document"},
@@ -178,6 +188,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(line_ends_and_marks_make_no_difference),
         cmocka_unit_test(utf16_and_latin1_become_utf8),
+        cmocka_unit_test(json_may_spell_a_character_as_two_escapes),
         cmocka_unit_test(anchors_and_merge_keys_are_expanded),
         cmocka_unit_test(numbers_and_booleans_are_read_in_any_spelling_and_locale),
         cmocka_unit_test(mistakes_are_named_with_their_place),
