@@ -17,9 +17,17 @@
 // Courses leave this fraction of the radii to spare.
 #define COURSE_MARGIN 0.08f
 #define SECONDS_TO_SEPARATE 0.4f
-#define SECONDS_TO_THIN 1.0f
+#define SECONDS_TO_THIN 0.5f
 // Below this fraction of its speed, a mover is held up.
-#define HEADWAY 0.25f
+#define HEADWAY 0.5f
+// A later tactic has to gain this fraction of the speed over an earlier one.
+#define TACTIC_GAIN 0.1f
+#define CLOSE_HORIZON 0.3f
+// In a crowd, a mover bears aside from one that is ahead and comes towards it, within this many times their radii.
+#define FEWEST_IN_CROWD 4u
+#define LANE_RADII 3.0f
+#define LANE_COSINE 0.3f
+#define LANE_DEGREES 35.0f
 // A course that is off centre by a smaller sine than this passes on the agreed side.
 #define SIDE_BIAS 0.05f
 #define WALL_SECONDS 0.1f
@@ -27,6 +35,9 @@
 // How far ahead a mover that was pushed aside looks for ground between it and its waypoint.
 #define DETOUR_LOOKAHEAD 0.75f
 #define DETOUR_TOLERANCE 0.05f
+
+// Ways of dealing with a neighbour that is in the way, in the order in which they are tried.
+enum { STEP_ASIDE, TAKE_OTHER_SIDE, CLOSE_IN };
 
 typedef struct neighbour {
     float distance_squared;
@@ -38,7 +49,9 @@ typedef struct avoider {
     witsi_mover* mover;
     const witsi_body* body;
     uint32_t index;
-    witsi_flat wanted, velocity;
+    witsi_flat wanted;   // Along its path.
+    witsi_flat aimed;    // The same, or turned aside to keep to its lane.
+    witsi_flat velocity; // Of the step before.
     float speed, dt, horizon;
     float girth; // The fraction of the radii that it respects.
     neighbour neighbours[MOST_NEIGHBOURS];
@@ -127,10 +140,10 @@ static witsi_half_plane shared_plane(const avoider* self, const encounter* pair,
     return (witsi_half_plane){normal, witsi_flat_dot(normal, self->velocity) + pair->share * gain};
 }
 
-static witsi_half_plane course_plane(const avoider* self, const encounter* pair, float horizon)
+static witsi_half_plane course_plane(const avoider* self, const encounter* pair, float horizon, uint32_t tactic)
 {
     witsi_flat closing = witsi_flat_sub(self->velocity, pair->other_velocity);
-    witsi_flat wanted_closing = witsi_flat_sub(self->wanted, pair->other_velocity);
+    witsi_flat wanted_closing = witsi_flat_sub(self->aimed, pair->other_velocity);
     float radius = pair->radius * (1 + COURSE_MARGIN);
     bool in_the_way = is_collision_course(pair, wanted_closing, radius, horizon);
     witsi_flat away = witsi_flat_scale(pair->toward, -1);
@@ -143,25 +156,28 @@ static witsi_half_plane course_plane(const avoider* self, const encounter* pair,
     float sine = radius / pair->distance;
     witsi_flat from_tip = witsi_flat_sub(closing, witsi_flat_scale(pair->toward, pair->distance / horizon));
     float behind = witsi_flat_dot(from_tip, away), length_squared = witsi_flat_dot(from_tip, from_tip);
-    if (!in_the_way && behind > 0 && behind * behind > sine * sine * length_squared) {
+    if ((!in_the_way || tactic == CLOSE_IN) && behind > 0 && behind * behind > sine * sine * length_squared) {
         float length = sqrtf(length_squared);
         return shared_plane(self, pair, witsi_flat_scale(from_tip, 1 / length), radius / horizon - length);
     }
-    witsi_flat course = witsi_flat_dot(closing, pair->toward) > HEADWAY * self->speed ? closing : wanted_closing;
+    witsi_flat course = witsi_flat_dot(closing, pair->toward) > HEADWAY / 2 * self->speed ? closing : wanted_closing;
     float off_centre = witsi_flat_cross(pair->toward, course);
     float side = off_centre > SIDE_BIAS * fabsf(witsi_flat_dot(pair->toward, course)) ? 1.0f : -1.0f;
+    side = tactic == TAKE_OTHER_SIDE && in_the_way && pair->share == 1 ? -side : side;
     float cosine = sqrtf(1 - sine * sine) * side;
     witsi_flat normal = {pair->toward.z * cosine + away.x * sine, away.z * sine - pair->toward.x * cosine};
     return shared_plane(self, pair, normal, -witsi_flat_dot(normal, closing));
 }
 
 // Writes the firm planes and then the others, and returns how many are firm.
-static uint32_t limit_by_neighbours(const witsi_movement* movement, const avoider* self, witsi_half_plane* planes)
+static uint32_t limit_by_neighbours(const witsi_movement* movement, const avoider* self, uint32_t tactic,
+                                    witsi_half_plane* planes)
 {
     // What would happen only after it has arrived is of no concern.
     const witsi_move* move = &self->mover->move;
     float left = (move->remaining - witsi_reach_distance(move, self->body)) / self->speed;
-    float horizon = witsi_max(witsi_min(self->horizon, left), witsi_max(self->dt, 0.05f));
+    float horizon =
+        witsi_max(witsi_min(tactic == CLOSE_IN ? CLOSE_HORIZON : self->horizon, left), witsi_max(self->dt, 0.05f));
     encounter pairs[MOST_NEIGHBOURS];
     uint32_t firm_count = 0;
     for (uint32_t i = 0; i < self->neighbour_count; i++) {
@@ -172,7 +188,7 @@ static uint32_t limit_by_neighbours(const witsi_movement* movement, const avoide
         }
     }
     for (uint32_t i = 0; i < self->neighbour_count; i++) {
-        planes[firm_count + i] = course_plane(self, &pairs[i], horizon);
+        planes[firm_count + i] = course_plane(self, &pairs[i], horizon, tactic);
     }
     return firm_count;
 }
@@ -183,17 +199,17 @@ static bool minds_walls(const witsi_movement* movement, const witsi_mover* mover
 }
 
 // Few edges ever matter, so each becomes a limit only once a velocity has been found to cross it.
-static witsi_flat choose_velocity(const witsi_movement* movement, const avoider* self, uint32_t worker)
+static witsi_flat try_tactic(const witsi_movement* movement, const avoider* self, uint32_t tactic, uint32_t worker)
 {
     witsi_half_plane limits[MOST_WALL_LIMITS + 2 * MOST_NEIGHBOURS], tried[WITS_COUNT(limits)];
     uint32_t first = MOST_WALL_LIMITS;
-    uint32_t firm_end = first + limit_by_neighbours(movement, self, limits + first);
+    uint32_t firm_end = first + limit_by_neighbours(movement, self, tactic, limits + first);
     uint32_t end = firm_end + self->neighbour_count;
     float way = witsi_horizontal_distance(witsi_mover_waypoint(self->mover), self->body->position);
     float seconds = witsi_max(witsi_min(WALL_SECONDS, way / self->speed), self->dt);
     for (;; first--) {
         memcpy(tried, limits + first, (end - first) * sizeof *limits);
-        witsi_flat velocity = witsi_nearest_velocity(self->wanted, tried, firm_end - first, end - first);
+        witsi_flat velocity = witsi_nearest_velocity(self->aimed, tried, firm_end - first, end - first);
         bool on_course = velocity.x == self->wanted.x && velocity.z == self->wanted.z && !self->mover->move.deflected;
         if (on_course || !minds_walls(movement, self->mover)) {
             return velocity;
@@ -209,6 +225,41 @@ static witsi_flat choose_velocity(const witsi_movement* movement, const avoider*
         }
         limits[first - 1] = (witsi_half_plane){wall.normal, wall.least / seconds};
     }
+}
+
+static float headway_of(const avoider* self, witsi_flat velocity)
+{
+    return witsi_flat_dot(velocity, self->wanted) / (self->speed * self->speed);
+}
+
+// Crowds that flow against each other sort themselves into lanes if everyone bears to the same side.
+static bool is_in_counterflow(const witsi_movement* movement, const avoider* self)
+{
+    witsi_flat heading = witsi_flatten(self->mover->move.heading);
+    for (uint32_t i = 0; self->neighbour_count >= FEWEST_IN_CROWD && i < self->neighbour_count; i++) {
+        const witsi_disc* disc = &movement->sorted_discs.items[self->neighbours[i].index];
+        if (disc->avoids && disc->heading_x * heading.x + disc->heading_z * heading.z < -LANE_COSINE) {
+            encounter pair = meet(movement, self, &self->neighbours[i]);
+            if (pair.distance < LANE_RADII * pair.radius && witsi_flat_dot(pair.toward, heading) > LANE_COSINE) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static witsi_flat choose_velocity(const witsi_movement* movement, avoider* self, uint32_t worker)
+{
+    self->aimed = is_in_counterflow(movement, self)
+                      ? witsi_flatten(witsi_turn(self->mover->move.velocity, -LANE_DEGREES * self->girth))
+                      : self->wanted;
+    witsi_flat best = try_tactic(movement, self, STEP_ASIDE, worker);
+    for (uint32_t tactic = TAKE_OTHER_SIDE; tactic <= CLOSE_IN && headway_of(self, best) < HEADWAY + TACTIC_GAIN;
+         tactic++) {
+        witsi_flat velocity = try_tactic(movement, self, tactic, worker);
+        best = headway_of(self, velocity) > headway_of(self, best) + TACTIC_GAIN ? velocity : best;
+    }
+    return best;
 }
 
 // Whether the mover has been pushed to where the edge lies between it and its waypoint.
@@ -243,8 +294,11 @@ static void avoid_neighbours(const witsi_movement* movement, uint32_t index, uin
     self.girth = patience > 0 ? witsi_clamp(1 - (move->held_up - patience) / SECONDS_TO_THIN, 0, 1) : 1;
     self.neighbour_count = 0;
 
-    find_neighbours(movement, &self);
-    witsi_flat velocity = self.neighbour_count > 0 ? choose_velocity(movement, &self, worker) : self.wanted;
+    if (self.girth > 0) {
+        find_neighbours(movement, &self);
+    }
+    witsi_flat velocity =
+        self.neighbour_count > 0 || move->deflected ? choose_velocity(movement, &self, worker) : self.wanted;
     if (!witsi_is_finite((wits_vec3){velocity.x, 0, velocity.z})) {
         velocity = self.wanted;
     }
@@ -253,7 +307,7 @@ static void avoid_neighbours(const witsi_movement* movement, uint32_t index, uin
     }
     move->deflected = move->deflected || velocity.x != self.wanted.x || velocity.z != self.wanted.z;
     move->velocity = (wits_vec3){velocity.x, 0, velocity.z};
-    float headway = witsi_flat_dot(velocity, witsi_flatten(move->heading)) / self.speed;
+    float headway = headway_of(&self, velocity);
     move->held_up = witsi_clamp(move->held_up + self.dt * (1 - headway / HEADWAY), 0, patience + 2 * SECONDS_TO_THIN);
 }
 
@@ -273,7 +327,8 @@ static witsi_disc disc_of(const witsi_mover* mover, const witsi_body* body)
     bool steers = witsi_mover_state(move) == WITS_MOVER_MOVING && !move->on_link;
     bool avoids = steers && mover->desc.avoidance && witsi_dot(move->velocity, move->velocity) > 0;
     wits_vec3 velocity = avoids ? move->last_velocity : steers ? move->velocity : body->velocity;
-    return (witsi_disc){velocity.x, velocity.z, body->radius, body->height, witsi_slot(body->id), avoids};
+    return (witsi_disc){velocity.x,   velocity.z,   move->heading.x,      move->heading.z,
+                        body->radius, body->height, witsi_slot(body->id), avoids};
 }
 
 static bool index_movers(witsi_movement* movement)

@@ -7,6 +7,7 @@
 // What avoidance knows of one mover, frozen for the length of a pass.
 typedef struct witsi_disc {
     float velocity_x, velocity_z; // Over the step before.
+    float heading_x, heading_z;
     float radius, height;
     uint32_t slot;
     bool avoids; // It is avoiding in this step, so it does its half.

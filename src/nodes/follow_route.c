@@ -11,6 +11,7 @@ typedef struct route_options {
 
 // A tree keeps it from one run to the next.
 typedef struct route_memory {
+    wits_request task;
     wits_request facing; // The hold on a point's yaw.
     uint32_t index;      // The point that it is going to, or waiting at.
     uint8_t backwards, waiting;
@@ -73,9 +74,8 @@ static wits_status walk_route(const wits_call* call, bool arrived)
         memory->index = memory->index < count ? memory->index : 0;
         if (!arrived) {
             wits_move_desc move = options->move;
-            wits_request task;
             move.point = points[memory->index].point;
-            wits_status status = witsi_start_node_move(call, move, NULL, &task);
+            wits_status status = witsi_start_node_move(call, move, NULL, &memory->task);
             if (status != WITS_SUCCESS) {
                 return status;
             }
@@ -100,11 +100,15 @@ static wits_status start_route(const wits_call* call)
         memory->index = (uint32_t)index.integer;
     }
     memory->waiting = false;
-    return walk_route(call, false);
+    // An observer lasts as long as the node runs, so one serves for all its moves.
+    return witsi_await_ai_task(call, walk_route(call, false), 0);
 }
 
 static wits_status route_move_ended(const wits_call* call, const wits_message* message)
 {
+    if (message->request_id != ((const route_memory*)call->memory)->task) {
+        return WITS_RUNNING;
+    }
     return message->success ? walk_route(call, true) : WITS_FAILURE;
 }
 

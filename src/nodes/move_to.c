@@ -23,18 +23,19 @@ static wits_status status_of_ai_task(const wits_ai_task_answer* answer)
     return answer->outcome == WITS_AI_TASK_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
 }
 
-static wits_status await_ai_task(const wits_call* call, wits_result started, const wits_ai_task_answer* answer)
+static wits_status status_of_start(const wits_call* call, wits_result started, const wits_ai_task_answer* answer)
 {
     if (started != WITS_OK) {
         wits_warn(call->world, call->agent, wits_last_error(call->world));
         return WITS_FAILURE;
     }
-    wits_status status = status_of_ai_task(answer);
-    if (status == WITS_RUNNING &&
-        wits_call_observe(call, wits_name_of("ai_task_finished"), answer->request) != WITS_OK) {
-        return WITS_FAILURE;
-    }
-    return status;
+    return status_of_ai_task(answer);
+}
+
+wits_status witsi_await_ai_task(const wits_call* call, wits_status status, wits_request task)
+{
+    bool deaf = status == WITS_RUNNING && wits_call_observe(call, wits_name_of("ai_task_finished"), task) != WITS_OK;
+    return deaf ? WITS_FAILURE : status;
 }
 
 wits_status witsi_start_node_move(const wits_call* call, wits_move_desc move, const wits_ai_task_desc* desc,
@@ -44,7 +45,7 @@ wits_status witsi_start_node_move(const wits_call* call, wits_move_desc move, co
     move.struct_size = sizeof move;
     wits_result started = wits_move_task_start(call->world, call->agent, &move, desc, &answer);
     *task = answer.request;
-    return await_ai_task(call, started, &answer);
+    return status_of_start(call, started, &answer);
 }
 
 bool witsi_aim_at_key(const wits_call* call, wits_name key, wits_move_desc* move)
@@ -89,7 +90,9 @@ static wits_status start_move_to(const wits_call* call)
     }
     wits_ai_task_desc desc = options->task;
     desc.struct_size = sizeof desc;
-    return note_goal(call, &move, witsi_start_node_move(call, move, &desc, &((move_to_memory*)call->memory)->task));
+    move_to_memory* memory = call->memory;
+    wits_status status = witsi_start_node_move(call, move, &desc, &memory->task);
+    return note_goal(call, &move, witsi_await_ai_task(call, status, memory->task));
 }
 
 static wits_status follow_observed_key(const wits_call* call)
@@ -169,7 +172,7 @@ static wits_status start_named_ai_task(const wits_call* call)
     wits_result started =
         wits_ai_task_start(call->world, call->agent, wits_name_of(wits_item_type(options->name)->name),
                            wits_item_options(options->name), &desc, &answer);
-    return await_ai_task(call, started, &answer);
+    return witsi_await_ai_task(call, status_of_start(call, started, &answer), answer.request);
 }
 
 static wits_result register_run_ai_task(wits_world* world)

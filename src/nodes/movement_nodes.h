@@ -20,7 +20,10 @@ typedef struct witsi_option_list {
 void witsi_option_list_borrow(witsi_option_list* list, const wits_world* world, const char* table, size_t offset,
                               const char* except);
 
-// Starts a move task for the calling node, which is then told of its end. Returns its status so far.
+// If `status` is WITS_RUNNING, has the end of that AI task, or of any for zero, reported to the calling node.
+wits_status witsi_await_ai_task(const wits_call* call, wits_status status, wits_request task);
+
+// Starts a move task for the calling node, and returns its status so far.
 wits_status witsi_start_node_move(const wits_call* call, wits_move_desc move, const wits_ai_task_desc* desc,
                                   wits_request* task);
 
