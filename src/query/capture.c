@@ -147,6 +147,7 @@ static void record_outcome(const option_record* record, wits_captured_option* ca
         wits_spot spot = witsi_item_spot(search, i);
         item->entity = spot.entity;
         item->position = spot.position;
+        search->items.items[i].passed = search->plan.steps.count;
         item->score = item->fate == WITS_FATE_SURVIVED ? (float)witsi_item_score(search, i) : 0;
         if (item->fate == WITS_FATE_SURVIVED && witsi_search_is_claimed(search, i)) {
             item->fate = WITS_FATE_CLAIMED;

@@ -120,15 +120,29 @@ static void put_off_steps(witsi_search* search)
     plan->eager = plan->keyed;
 }
 
-// Whether a test's values are never negative, and a higher one always scores higher, or always lower.
-static bool is_monotone(const witsi_search* search, const witsi_test* test)
+static bool is_never_negative(const witsi_test* test)
 {
-    const witsi_test_options* shared = witsi_use_shared(search, &test->use);
     const witsi_distance_options* distance = test->use.item->options;
-    bool never_negative = test->kind == WITSI_TEST_RANDOM ||
-                          (test->kind == WITSI_TEST_DISTANCE && distance->mode != WITSI_DISTANCE_VERTICAL);
-    return never_negative && shared->normalization == WITSI_ABSOLUTE && test->equation <= WITSI_SQUARE_ROOT &&
-           !test->has_reference && test->clamps[0].kind == WITSI_LIMIT_NONE && test->clamps[1].kind == WITSI_LIMIT_NONE;
+    return test->kind == WITSI_TEST_RANDOM ||
+           (test->kind == WITSI_TEST_DISTANCE && distance->mode != WITSI_DISTANCE_VERTICAL);
+}
+
+static witsi_scorer plan_scorer(const witsi_search* search, uint32_t index)
+{
+    const witsi_test* test = &search->option->tests[index];
+    const witsi_test_options* shared = witsi_use_shared(search, &test->use);
+    witsi_scorer scorer = {.test = index, .varies = score_varies(search, test)};
+    for (uint32_t side = 0; side < 2; side++) {
+        scorer.seeks[side] = scorer.varies && !test->is_boolean && test->clamps[side].kind == WITSI_LIMIT_NONE;
+    }
+    scorer.seeks[0] = scorer.seeks[0] && !(is_never_negative(test) && shared->normalization == WITSI_ABSOLUTE);
+    scorer.monotone = test->equation <= WITSI_SQUARE_ROOT && !test->has_reference;
+    scorer.prefers_low = (shared->weight < 0) != (test->equation == WITSI_INVERSE_LINEAR);
+    bool is_nearness = test->kind == WITSI_TEST_DISTANCE && scorer.monotone && scorer.prefers_low &&
+                       ((const witsi_distance_options*)test->use.item->options)->mode <= WITSI_DISTANCE_HORIZONTAL;
+    scorer.foreseen =
+        scorer.varies && (test->kind == WITSI_TEST_RANDOM || (is_nearness && test->context != WITSI_CONTEXT_ITEM));
+    return scorer;
 }
 
 static void plan_scoring(witsi_search* search)
@@ -137,7 +151,7 @@ static void plan_scoring(witsi_search* search)
     const witsi_query_options* settings = witsi_use_options(search, &search->query->settings);
     plan->ranked = search->run->run_mode == WITS_QUERY_SINGLE_BEST && settings->normalize_scores &&
                    search->held == WITS_QUERY_NONE;
-    plan->ranking_test = WITS_QUERY_NONE;
+    plan->ranker = NULL;
     plan->scorers.count = 0;
     for (uint32_t i = 0; i < search->option->test_count; i++) {
         const witsi_test* test = &search->option->tests[i];
@@ -145,25 +159,22 @@ static void plan_scoring(witsi_search* search)
             continue;
         }
         witsi_scorer* scorer = &plan->scorers.items[plan->scorers.count++];
-        *scorer = (witsi_scorer){.test = i, .varies = score_varies(search, test)};
-        for (uint32_t side = 0; side < 2; side++) {
-            scorer->seeks[side] = scorer->varies && !test->is_boolean && test->clamps[side].kind == WITSI_LIMIT_NONE;
-        }
+        *scorer = plan_scorer(search, i);
         if (scorer->varies) {
-            const witsi_test_options* shared = witsi_use_shared(search, &test->use);
-            plan->ranked = plan->ranked && plan->ranking_test == WITS_QUERY_NONE && is_monotone(search, test);
-            plan->ranking_test = i;
-            plan->prefers_low = (shared->weight < 0) != (test->equation == WITSI_INVERSE_LINEAR);
+            // Between zero and the highest of them, no two values score alike.
+            bool from_zero = is_never_negative(test) && !scorer->seeks[0] && test->clamps[0].kind == WITSI_LIMIT_NONE;
+            plan->ranked = plan->ranked && !plan->ranker && scorer->monotone && from_zero && scorer->seeks[1];
+            plan->ranker = scorer;
         }
     }
 }
 
-// Whether the best that a point could rank is known before it is placed.
+// Whether the order of the points can be guessed, with no bound to find first, before they are placed.
 static bool can_rank_unplaced(const witsi_search* search)
 {
     const witsi_plan* plan = &search->plan;
     const witsi_query_option* option = search->option;
-    if (!plan->ranked || option->yields_entities) {
+    if (search->run->run_mode != WITS_QUERY_SINGLE_BEST || option->yields_entities) {
         return false;
     }
     for (uint32_t i = WITSI_STEP_UNIQUE + 1; i < plan->keyed; i++) {
@@ -176,12 +187,15 @@ static bool can_rank_unplaced(const witsi_search* search)
             return false;
         }
     }
-    const witsi_test* test = plan->ranking_test == WITS_QUERY_NONE ? NULL : &option->tests[plan->ranking_test];
-    if (!test || test->kind == WITSI_TEST_RANDOM) {
-        return true;
+    bool foreseen = !plan->ranker;
+    for (uint32_t i = 0; i < plan->scorers.count; i++) {
+        const witsi_scorer* scorer = &plan->scorers.items[i];
+        if (!plan->ranked && (scorer->seeks[0] || scorer->seeks[1])) {
+            return false;
+        }
+        foreseen = foreseen || scorer->foreseen;
     }
-    uint32_t mode = ((const witsi_distance_options*)test->use.item->options)->mode;
-    return plan->prefers_low && mode <= WITSI_DISTANCE_HORIZONTAL && test->context != WITSI_CONTEXT_ITEM;
+    return foreseen;
 }
 
 // Finding a point's duplicates means placing its neighbours, so it comes last, unless a host's test would see them.

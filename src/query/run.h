@@ -78,6 +78,9 @@ typedef struct witsi_scorer {
     uint32_t test;
     bool varies;   // Survivors can differ in it.
     bool seeks[2]; // That bound depends on which items survive.
+    bool monotone; // It always prefers the lower of two values, or always the higher.
+    bool prefers_low;
+    bool foreseen; // The best raw value that a point could get is known before the point is placed.
     double bounds[2];
 } witsi_scorer;
 
@@ -89,8 +92,7 @@ typedef struct witsi_plan {
     uint64_t dearest; // The most that a batch of one item costs.
     // The best survivor follows from one test's raw values, so no bounds are needed.
     bool ranked;
-    uint32_t ranking_test; // WITS_QUERY_NONE if all survivors tie.
-    bool prefers_low;
+    const witsi_scorer* ranker; // That test. Null if all survivors tie.
     bool thread_safe;
 } witsi_plan;
 

@@ -74,14 +74,13 @@ static double apply_equation(const witsi_test* test, const witsi_test_options* s
     }
 }
 
-double witsi_contribution(const witsi_search* search, const witsi_scorer* scorer, uint32_t item)
+static double contribution_of(const witsi_search* search, const witsi_scorer* scorer, float raw)
 {
     const witsi_test* test = &search->option->tests[scorer->test];
     const witsi_test_options* shared = witsi_use_shared(search, &test->use);
     // A test in which survivors cannot differ may not have run yet. It is true for them all, or has no weight.
     double x = 1;
     if (scorer->varies) {
-        float raw = witsi_raws(search, scorer->test)[item];
         if (raw == WITSI_NO_VALUE) {
             return 0;
         }
@@ -91,11 +90,73 @@ double witsi_contribution(const witsi_search* search, const witsi_scorer* scorer
     return fabs((double)shared->weight) * (shared->weight < 0 ? 1 - y : y);
 }
 
+double witsi_contribution(const witsi_search* search, const witsi_scorer* scorer, uint32_t item)
+{
+    return contribution_of(search, scorer, witsi_raws(search, scorer->test)[item]);
+}
+
+// The least distance that a point can have from another, wherever projection puts it.
+static float least_gap(wits_vec3 point, wits_vec3 other)
+{
+    float x = fabsf(point.x - other.x) - WITSI_PROJECT_REACH, z = fabsf(point.z - other.z) - WITSI_PROJECT_REACH;
+    x += fabsf(x); // Twice its positive part, with no branch.
+    z += fabsf(z);
+    return witsi_min(sqrtf(x * x + z * z) * 0.49995f, 1e18f);
+}
+
+static inline float foresee_value(const witsi_search* search, const witsi_scorer* scorer, uint32_t item)
+{
+    const witsi_test* test = &search->option->tests[scorer->test];
+    if (test->kind == WITSI_TEST_RANDOM) {
+        return witsi_item_random(search, test, item);
+    }
+    wits_vec3 point = search->items.items[item].position;
+    const wits_spot* spots = witsi_context_spots(search, test->context);
+    uint32_t count = witsi_context_size(search, test->context);
+    float first = least_gap(point, spots[0].position);
+    if (count == 1) {
+        return first;
+    }
+    uint32_t how = ((const witsi_test_options*)test->use.item->shared)->context_score;
+    double sum = first;
+    for (uint32_t i = 1; i < count; i++) {
+        sum = witsi_reduce_add(how, sum, least_gap(point, spots[i].position));
+    }
+    return witsi_reduce_finish(how, sum, count);
+}
+
 double witsi_item_score(const witsi_search* search, uint32_t item)
 {
+    bool measured = search->items.items[item].passed >= search->plan.keyed;
     double score = 0;
     for (uint32_t i = 0; i < search->plan.scorers.count; i++) {
-        score += witsi_contribution(search, &search->plan.scorers.items[i], item);
+        const witsi_scorer* scorer = &search->plan.scorers.items[i];
+        const witsi_test_options* shared = witsi_use_shared(search, &search->option->tests[scorer->test].use);
+        score += measured || !scorer->varies ? witsi_contribution(search, scorer, item)
+                 : scorer->foreseen          ? contribution_of(search, scorer, foresee_value(search, scorer, item))
+                                             : fabs((double)shared->weight);
     }
     return score;
+}
+
+uint64_t witsi_score_key(double score)
+{
+    return ~witsi_double_key(score);
+}
+
+uint64_t witsi_item_key(const witsi_search* search, uint32_t item)
+{
+    const witsi_scorer* ranker = search->plan.ranker;
+    if (!search->plan.ranked) {
+        return witsi_score_key(witsi_item_score(search, item));
+    }
+    if (!ranker) {
+        return 0;
+    }
+    bool measured = search->items.items[item].passed >= search->plan.keyed;
+    float value = measured ? witsi_raws(search, ranker->test)[item] : foresee_value(search, ranker, item);
+    // The bits of floats that are not negative order as the floats do.
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return ranker->prefers_low ? bits : ~bits;
 }

@@ -5,64 +5,9 @@
 // beaten all the others, which never have to take them.
 #include "query/search.h"
 
-// Orders numbers that are not negative.
-static uint64_t magnitude_key(float value, bool low_first)
-{
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return low_first ? bits : ~bits;
-}
-
-// The least distance that a point can have from another, wherever projection puts it.
-static float least_gap(wits_vec3 point, wits_vec3 other)
-{
-    float x = fabsf(point.x - other.x) - WITSI_PROJECT_REACH, z = fabsf(point.z - other.z) - WITSI_PROJECT_REACH;
-    x += fabsf(x); // Twice its positive part, with no branch.
-    z += fabsf(z);
-    return sqrtf(x * x + z * z) * 0.49995f;
-}
-
-// The best raw value that the ranking test could give a point that is not yet placed.
-static float best_unplaced_value(const witsi_search* search, const witsi_test* test, uint32_t index)
-{
-    if (test->kind == WITSI_TEST_RANDOM) {
-        return witsi_item_random(search, test, index);
-    }
-    wits_vec3 point = search->items.items[index].position;
-    const wits_spot* spots = witsi_context_spots(search, test->context);
-    uint32_t count = witsi_context_size(search, test->context);
-    float first = least_gap(point, spots[0].position);
-    if (count == 1) {
-        return first;
-    }
-    uint32_t how = ((const witsi_test_options*)test->use.item->shared)->context_score;
-    double sum = first;
-    for (uint32_t i = 1; i < count; i++) {
-        sum = witsi_reduce_add(how, sum, least_gap(point, spots[i].position));
-    }
-    return witsi_reduce_finish(how, sum, count);
-}
-
-static inline uint64_t ranked_key(const witsi_search* search, uint32_t index)
-{
-    const witsi_plan* plan = &search->plan;
-    if (plan->ranking_test == WITS_QUERY_NONE) {
-        return 0;
-    }
-    float value = search->items.items[index].passed >= plan->keyed
-                      ? witsi_raws(search, plan->ranking_test)[index]
-                      : best_unplaced_value(search, &search->option->tests[plan->ranking_test], index);
-    return magnitude_key(value, plan->prefers_low);
-}
-
 static bool seeks_result(const witsi_search* search)
 {
     return search->goal == 2 * search->plan.scorers.count;
-}
-
-static uint64_t score_key(double score)
-{
-    return ~witsi_double_key(score);
 }
 
 // Enters the items that could improve on where a bound starts.
@@ -86,9 +31,7 @@ static void begin_goal(witsi_search* search)
         enter_for_bound(search, keys);
     }
     for (uint32_t i = 0, count = seeks_result(search) ? search->items.count : 0; i < count; i++) {
-        keys[i] = search->items.items[i].fate != WITS_FATE_SURVIVED ? WITSI_OUT
-                  : search->plan.ranked                             ? ranked_key(search, i)
-                                                                    : score_key(witsi_item_score(search, i));
+        keys[i] = search->items.items[i].fate == WITS_FATE_SURVIVED ? witsi_item_key(search, i) : WITSI_OUT;
     }
     witsi_tournament_play(&search->tournament);
     search->chosen.count = 0;
@@ -197,7 +140,7 @@ static uint32_t wanted_item(witsi_search* search)
     }
     uint64_t worst = search->chosen.count == 0 || mode == WITS_QUERY_ALL_MATCHING
                          ? WITSI_OUT - 1
-                         : score_key(search->best * (mode == WITS_QUERY_RANDOM_BEST_5 ? 0.95 : 0.75));
+                         : witsi_score_key(search->best * (mode == WITS_QUERY_RANDOM_BEST_5 ? 0.95 : 0.75));
     while (witsi_leading_key(tournament) <= worst) {
         uint32_t item = witsi_leader(tournament);
         if (search->rivals.count == 0 || !seeks_result(search) ||
@@ -252,7 +195,7 @@ static bool examine_leaders(witsi_search* search, uint32_t item)
         item = (uint32_t)entries[i].value;
         if (search->items.items[item].fate == WITS_FATE_SURVIVED) {
             witsi_tournament_set(tournament, item,
-                                 passed < search->plan.keyed ? ranked_key(search, item) : entries[i].key);
+                                 passed < search->plan.keyed ? witsi_item_key(search, item) : entries[i].key);
         }
     }
     return count > 0;
@@ -296,15 +239,16 @@ static bool held_is_in_margin(const witsi_search* search)
 
 static bool settle_held(witsi_search* search)
 {
-    if (!held_is_in_margin(search) || search->items.items[search->held].passed == search->plan.steps.count) {
-        return true;
+    for (uint32_t item = search->held; held_is_in_margin(search);) {
+        uint32_t passed = search->items.items[item].passed;
+        if (passed == search->plan.steps.count) {
+            break;
+        }
+        if (batch_room(search, leg_cost(&search->plan, passed), 1) == 0) {
+            return false;
+        }
+        take_leg(search, passed, &item, 1);
     }
-    uint32_t item = search->held;
-    uint32_t passed = search->items.items[item].passed;
-    if (batch_room(search, leg_cost(&search->plan, passed), 1) == 0) {
-        return false;
-    }
-    take_leg(search, passed, &item, 1);
     return true;
 }
 

@@ -46,7 +46,11 @@ void witsi_drop_duplicates(witsi_search* search);
 // Sets the bounds that are given, and starts the others where any survivor's value will move them.
 void witsi_scorer_reset(const witsi_search* search, witsi_scorer* scorer);
 double witsi_contribution(const witsi_search* search, const witsi_scorer* scorer, uint32_t item);
+// For an item that has yet to take the plan's keyed steps, these two give the best that it could turn out to have.
 double witsi_item_score(const witsi_search* search, uint32_t item);
+// The better item has the lesser key. Unless the plan is ranked, it is the key of the item's score.
+uint64_t witsi_item_key(const witsi_search* search, uint32_t item);
+uint64_t witsi_score_key(double score);
 // Reduces a test's values: start from the first, add each further one, and finish.
 double witsi_reduce_add(uint32_t how, double sum, double value);
 float witsi_reduce_finish(uint32_t how, double sum, uint64_t count);

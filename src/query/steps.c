@@ -259,7 +259,7 @@ void witsi_step_apply(witsi_search* search, const witsi_step* step, const uint32
             test_items(search, step, items, count);
         } else if (step->kind == WITSI_STEP_UNIQUE) {
             taken = 1;
-            if (falls_on_earlier(search, items[0])) {
+            if (items[0] != search->held && falls_on_earlier(search, items[0])) {
                 search->items.items[items[0]].fate = WITS_FATE_DUPLICATE;
             }
         } else {

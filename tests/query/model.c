@@ -38,7 +38,7 @@ static model_test make_test(uint64_t* seed)
     test.has_max = one_in(seed, 4);
     test.has_reference = one_in(seed, 8);
     test.has_low = one_in(seed, 8);
-    test.has_high = one_in(seed, 8);
+    test.has_high = one_in(seed, 3);
     test.relative = one_in(seed, 5);
     test.expect = !one_in(seed, 5);
     test.discard = one_in(seed, 2);
@@ -163,7 +163,7 @@ static void add_grid(const model_query* query, wits_vec3 centre, model_outcome* 
             for (const model_item* earlier = outcome->items; earlier < item && item->fate == WITS_FATE_SURVIVED;
                  earlier++) {
                 if (earlier->fate != WITS_FATE_NOT_PROJECTED &&
-                    distance_between(earlier->position, item->position) <= 0.001f) {
+                    yard_distance(earlier->position, item->position) <= 0.001f) {
                     item->fate = WITS_FATE_DUPLICATE;
                 }
             }
@@ -199,11 +199,11 @@ static float raw_value(const model_query* query, const model_test* test, model_i
     wits_vec3 at = item->position, ground;
     switch (test->kind) {
     case MODEL_DISTANCE:
-        return distance_between(at, context);
+        return yard_distance(at, context);
     case MODEL_FLAT_DISTANCE:
-        return distance_between((wits_vec3){at.x, context.y, at.z}, context);
+        return yard_distance((wits_vec3){at.x, context.y, at.z}, context);
     case MODEL_DOT:
-        return distance_between(at, querier) > 0 ? (at.z - querier.z) / distance_between(at, querier) : 0;
+        return yard_distance(at, querier) > 0 ? (at.z - querier.z) / yard_distance(at, querier) : 0;
     case MODEL_VOLUME:
         return (float)(fabsf(at.x - context.x) <= 5 && fabsf(at.z - context.z) <= 4);
     case MODEL_TRACE:
@@ -326,7 +326,7 @@ static void choose(const model_query* query, model_outcome* outcome)
     uint32_t count = 0;
     for (uint32_t i = 0; i < outcome->item_count; i++) {
         if (items[i].fate == WITS_FATE_SURVIVED && query->claims &&
-            distance_between(items[i].position, query->claimed) <= 2) {
+            yard_distance(items[i].position, query->claimed) <= 2) {
             items[i].fate = WITS_FATE_CLAIMED;
         } else if (items[i].fate == WITS_FATE_SURVIVED) {
             uint32_t at = count++;

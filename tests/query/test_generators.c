@@ -99,7 +99,7 @@ static void a_cone_goes_ray_by_ray(void** state)
     assert_int_equal(all_of(r, agent, "generator: cone").item_count, 100);
     wits_query_result result = all_of(r, agent, "generator: {cone: {angle_step: 40, range: 5, spacing: 2}}");
     assert_yaws(result, (const float[]){-45, -45, -5, -5, 35, 35}, 6);
-    assert_near(distance_between(result.items[1].position, origin), 4, 0.001);
+    assert_near(yard_distance(result.items[1].position, origin), 4, 0.001);
     result = all_of(r, agent, "generator: {cone: {range: 0.5, include_origin: true}}");
     assert_int_equal(result.item_count, 1);
     assert_at(result.items[0].position, 0, 0, 0);

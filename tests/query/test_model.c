@@ -49,7 +49,7 @@ static void compare_capture(const wits_captured_option* capture, const model_out
         const model_item* item = &outcome->items[i];
         assert_int_equal(capture->items[i].fate, item->fate);
         assert_int_equal(capture->items[i].removed_by, item->removed_by);
-        assert_near(distance_between(capture->items[i].position, item->position), 0, 0);
+        assert_near(yard_distance(capture->items[i].position, item->position), 0, 0);
         assert_near(capture->items[i].score, item->score, 0.00001);
     }
 }
@@ -66,7 +66,7 @@ static void compare_result(const model_query* query, const wits_query_result* re
         }
         assert_true(i > 0 || outcome->chosen[place] == winner);
         const model_item* item = &outcome->items[outcome->chosen[place]];
-        assert_near(distance_between(result->items[i].position, item->position), 0, 0);
+        assert_near(yard_distance(result->items[i].position, item->position), 0, 0);
         assert_near(result->items[i].score,
                     !query->normalize   ? item->score
                     : outcome->best > 0 ? item->score / outcome->best

@@ -137,10 +137,10 @@ static void ten_agents_asking_for_cover_get_ten_places_and_keep_them(void** stat
             assert_int_equal(noted.results[i].status, WITS_QUERY_SUCCESS);
             wits_vec3 place = get_key(r, agents[i], "goal").vector;
             assert_true(yard_blocks(threat, (wits_vec3){place.x, 1, place.z}));
-            assert_true(round == 0 || distance_between(place, places[i]) == 0);
+            assert_true(round == 0 || yard_distance(place, places[i]) == 0);
             places[i] = place;
             for (uint32_t other = 0; other < i; other++) {
-                assert_true(distance_between(place, places[other]) > 1.2f);
+                assert_true(yard_distance(place, places[other]) > 1.2f);
             }
         }
     }

@@ -345,6 +345,24 @@ static void find_view_returns_the_nearest_reachable_view_and_asks_the_host_littl
     assert_int_equal(log.paths, 0);
 }
 
+// Q21, X8
+static void with_clamps_several_scores_and_a_held_point_still_project_few_points(void** state)
+{
+    rig* r = *state;
+    yard_log log = {0};
+    use_yard(r, &log);
+    wits_entity agent = begin(r);
+    wits_query_desc desc = query_from(r,
+                                      "generator: {grid: 10}, tests: [{distance: {min: 1, weight: -4, clamp_max: 10}},"
+                                      " {dot: {purpose: score, clamp_min: -1, clamp_max: 1}}]",
+                                      WITS_QUERY_SINGLE_BEST);
+    desc.key = named(r, "goal");
+    desc.keep_margin = 0.1f;
+    set_key(r, agent, "goal", wits_vector_value((wits_vec3){0, 0, 5}));
+    assert_at(run_now(r, agent, &desc).items[0].position, 0, 0, 1);
+    assert_true(log.projections < 30);
+}
+
 // Q30, Q34
 static void a_watched_agents_runs_are_captured_whole_at_no_charge(void** state)
 {
@@ -491,6 +509,7 @@ int main(void)
         RIG_TEST(draws_come_from_the_queriers_own_stream_whatever_the_budget),
         RIG_TEST(requests_are_refused_without_their_backend_or_beyond_the_limit),
         RIG_TEST(find_view_returns_the_nearest_reachable_view_and_asks_the_host_little),
+        RIG_TEST(with_clamps_several_scores_and_a_held_point_still_project_few_points),
         RIG_TEST(a_watched_agents_runs_are_captured_whole_at_no_charge),
         RIG_TEST(a_reload_cancels_only_the_runs_whose_query_changed),
         RIG_TEST(warmed_up_runs_allocate_nothing),

@@ -8,7 +8,7 @@ static const float wall_min[3] = {3, 0, -2}, wall_max[3] = {4, 3, 2};
 #define MOAT_NEAR 6.25f
 #define MOAT_FAR 8.25f
 
-float distance_between(wits_vec3 a, wits_vec3 b)
+float yard_distance(wits_vec3 a, wits_vec3 b)
 {
     float x = a.x - b.x, y = a.y - b.y, z = a.z - b.z;
     return sqrtf(x * x + y * y + z * z);
@@ -52,8 +52,8 @@ bool yard_project(wits_vec3 point, float sideways, float up, float down, wits_ve
                                {x, 0, 2}, {x, 0, MOAT_NEAR}, {x, 0, MOAT_FAR}};
     bool found = false;
     for (uint32_t i = 0; i < WITS_COUNT(tries) && point.y <= down && -point.y <= up; i++) {
-        if (is_walkable(tries[i]) && distance_between(tries[i], tries[0]) < nearest) {
-            nearest = distance_between(tries[i], tries[0]);
+        if (is_walkable(tries[i]) && yard_distance(tries[i], tries[0]) < nearest) {
+            nearest = yard_distance(tries[i], tries[0]);
             *ground = tries[i];
             found = true;
         }
@@ -68,8 +68,7 @@ float yard_path_length(wits_vec3 from, wits_vec3 to)
     if (!is_walkable(from) || !is_walkable(to) || (from.z > MOAT_NEAR) != (to.z > MOAT_NEAR)) {
         return -1;
     }
-    return yard_blocks(from, to) ? distance_between(from, detour) + distance_between(detour, to)
-                                 : distance_between(from, to);
+    return yard_blocks(from, to) ? yard_distance(from, detour) + yard_distance(detour, to) : yard_distance(from, to);
 }
 
 static void answer_occluded(void* user, uint32_t worker, const wits_ray* rays, uint32_t count, uint8_t* blocked)

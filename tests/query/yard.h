@@ -25,7 +25,7 @@ bool yard_project(wits_vec3 point, float sideways, float up, float down, wits_ve
 // The length of the complete path, or -1. Its cost is twice that.
 float yard_path_length(wits_vec3 from, wits_vec3 to);
 
-float distance_between(wits_vec3 a, wits_vec3 b);
+float yard_distance(wits_vec3 a, wits_vec3 b);
 
 // An agent with the vector keys `mark` and `goal`, the entity key `target`, the float key `reach` and no brain.
 wits_entity add_querier(rig* r, wits_vec3 position);
