@@ -115,6 +115,15 @@ static inline wits_request witsi_next_request(witsi_base* base)
 // A handler may change anything, so emit only where the part's state is whole.
 uint64_t witsi_emit(witsi_base* base, wits_event* event);
 
+// The same for an event about a node of a tree, or an action. These are many, so they are written in place.
+typedef struct witsi_node_event {
+    wits_entity agent;
+    wits_name name, detail, definition;
+    uint32_t kind, code, index;
+} witsi_node_event;
+
+uint64_t witsi_emit_node(witsi_base* base, const witsi_node_event* about);
+
 // On a hot path: witsi_wants(base, kind) ? witsi_emit(base, &(wits_event){...}) : witsi_skip_event(base).
 static inline bool witsi_wants(const witsi_base* base, uint32_t kind)
 {

@@ -108,7 +108,7 @@ static void call_key_observers(witsi_blackboards* blackboards, witsi_board* boar
     }
 }
 
-static void announce(witsi_blackboards* blackboards, const witsi_announcement* news)
+static inline void announce(witsi_blackboards* blackboards, const witsi_announcement* news)
 {
     witsi_base* base = blackboards->entities->base;
     uint32_t slot = witsi_slot(news->agent);
@@ -151,7 +151,7 @@ static void postpone(witsi_blackboards* blackboards, const witsi_announcement* n
 // Makes the waiting announcements, and those that they lead to, unless an announcement is being made already.
 static void make_announcements(witsi_blackboards* blackboards)
 {
-    if (blackboards->announcing) {
+    if (blackboards->announcing || blackboards->waiting.count == 0) {
         return;
     }
     blackboards->announcing = true;
@@ -195,6 +195,22 @@ static void store_cell(witsi_blackboards* blackboards, uint32_t slot, uint32_t k
         witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], value);
         queue_announcement(blackboards, slot, key);
     }
+}
+
+// A write that comes from no observer is announced without a turn in the queue.
+static void store_cell_and_announce(witsi_blackboards* blackboards, uint32_t slot, uint32_t key,
+                                    const witsi_cell* value)
+{
+    witsi_board* board = witsi_board_at(blackboards, slot);
+    witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], value);
+    if (blackboards->announcing || board->pause_depth > 0) {
+        queue_announcement(blackboards, slot, key);
+        return;
+    }
+    blackboards->announcing = true;
+    announce(blackboards, &(witsi_announcement){witsi_body_at(blackboards->entities, slot)->id, key, 0,
+                                                blackboards->entities->base->cause, *value});
+    blackboards->announcing = false;
 }
 
 // Takes the memory for that many announcements and their events, so that a write is made whole or not at all.
@@ -274,7 +290,7 @@ wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint3
                                                                      : witsi_no_memory(blackboards->entities->base));
     } else {
         WITSI_TRY(reserve_announcements(blackboards, 1) ? WITS_OK : witsi_no_memory(blackboards->entities->base));
-        store_cell(blackboards, slot, key, &cell);
+        store_cell_and_announce(blackboards, slot, key, &cell);
     }
     make_announcements(blackboards);
     return WITS_OK;

@@ -65,13 +65,13 @@ static bool conclude(witsi_action* action, wits_status status)
     return true;
 }
 
-static wits_event task_event(const witsi_brain* brain, const witsi_site* site, uint32_t kind)
+static witsi_node_event task_event(const witsi_brain* brain, const witsi_site* site, uint32_t kind)
 {
-    return (wits_event){.kind = kind,
-                        .agent = brain->body->id,
-                        .name = site->label,
-                        .definition = site->definition,
-                        .index = site->index};
+    return (witsi_node_event){.kind = kind,
+                              .agent = brain->body->id,
+                              .name = site->label,
+                              .definition = site->definition,
+                              .index = site->index};
 }
 
 void witsi_action_start(witsi_brain* brain, const witsi_site* site)
@@ -88,8 +88,8 @@ void witsi_action_start(witsi_brain* brain, const witsi_site* site)
                              .ticks = callbacks->tick != NULL};
     witsi_item_bind(brain, site->item, site->state);
     if (witsi_wants(base, WITS_EVENT_TASK_STARTED)) {
-        wits_event event = task_event(brain, site, WITS_EVENT_TASK_STARTED);
-        action->cause = witsi_emit(base, &event);
+        witsi_node_event event = task_event(brain, site, WITS_EVENT_TASK_STARTED);
+        action->cause = witsi_emit_node(base, &event);
     } else {
         action->cause = witsi_skip_event(base);
     }
@@ -156,11 +156,11 @@ wits_status witsi_action_finish(witsi_brain* brain, const witsi_site* site)
     }
     *action = (witsi_action){0};
     if (witsi_wants(base, WITS_EVENT_TASK_FINISHED)) {
-        wits_event event = task_event(brain, site, WITS_EVENT_TASK_FINISHED);
+        witsi_node_event event = task_event(brain, site, WITS_EVENT_TASK_FINISHED);
         // A tree counts a bad context as failure, and its events say so.
         event.code = result == WITS_BAD_CONTEXT && !site->behavior ? WITS_FAILURE : result;
         event.detail = brain->brains->status_names[event.code];
-        base->cause = witsi_emit(base, &event);
+        base->cause = witsi_emit_node(base, &event);
     } else {
         base->cause = witsi_skip_event(base);
     }

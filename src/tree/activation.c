@@ -1,19 +1,19 @@
-// Entering and leaving nodes: the callbacks of their decorators and services, and the ticks in between.
+// The callbacks of a node's decorators and services: when it is entered and left, and the ticks in between.
 #include "base/hash.h"
 #include "tree/turn.h"
 
 uint64_t witsi_emit_about(const witsi_tree_turn* turn, const witsi_run* run, uint32_t kind, uint32_t index,
                           wits_name detail, uint32_t code)
 {
-    return witsi_emit(turn->base, &(wits_event){
-                                      .kind = kind,
-                                      .agent = turn->runner.brain->body->id,
-                                      .name = run->tree->captions[index].label,
-                                      .detail = detail,
-                                      .definition = run->tree->name,
-                                      .code = code,
-                                      .index = index,
-                                  });
+    return witsi_emit_node(turn->base, &(witsi_node_event){
+                                           .kind = kind,
+                                           .agent = turn->runner.brain->body->id,
+                                           .name = run->tree->captions[index].label,
+                                           .detail = detail,
+                                           .definition = run->tree->name,
+                                           .code = code,
+                                           .index = index,
+                                       });
 }
 
 static witsi_service_options service_options(const witsi_run* run, const witsi_element* service)
@@ -123,49 +123,16 @@ static void start_search_of_services(witsi_tree_turn* turn, witsi_run* run, uint
     }
 }
 
-static void reject_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
+void witsi_node_activate(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
 {
-    witsi_base* base = turn->base;
-    uint64_t search_cause = base->cause;
-    if (witsi_wants(base, WITS_EVENT_NODE_REJECTED)) {
-        const witsi_element* decorator = &run->tree->elements[objector];
-        base->cause = witsi_latest_change(turn, decorator, decorator->key_count);
-    }
-    witsi_trace(turn, run, WITS_EVENT_NODE_REJECTED, node, run->tree->captions[objector].label, objector);
-    base->cause = search_cause;
-    witsi_observers_begin(turn, run, node, objector);
-}
-
-bool witsi_node_enter(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
-{
-    const witsi_element* elements = run->tree->elements;
-    const witsi_element* entered = &elements[node];
-    uint32_t objector = entered->first < node ? witsi_node_objector(turn, run, node) : WITSI_NOWHERE;
-    if (objector != WITSI_NOWHERE) {
-        reject_node(turn, run, node, objector);
-        return false;
-    }
-
-    uint8_t* marks = witsi_marks(run);
-    marks[node] = WITSI_MARK_ACTIVE;
-    witsi_visit_of(run, entered)->since = turn->runner.brain->now;
-    witsi_trace(turn, run, WITS_EVENT_NODE_ENTERED, node, 0, 0);
-    for (uint32_t i = entered->first; i < node; i++) {
-        if (elements[i].aborts & WITS_ABORTS_SELF) {
-            marks[i] = WITSI_MARK_OBSERVING | WITSI_MARK_TRUE;
-            *witsi_last_look(run, &elements[i]) = turn->base->progress.last_event;
-        }
-    }
+    const witsi_element* entered = &run->tree->elements[node];
     if (entered->kind != WITSI_TASK) {
         witsi_item_bind(turn->runner.brain, entered->item, witsi_run_at(run, entered->state));
     }
     if (entered->traits & WITSI_TRAIT_HOOKED) {
         activate_decorators(turn, run, node);
     }
-    if (entered->children > node + 1) {
-        start_search_of_services(turn, run, node);
-    }
-    return true;
+    start_search_of_services(turn, run, node);
 }
 
 wits_status witsi_node_judge(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
@@ -191,7 +158,7 @@ static bool is_decorator_scope(const witsi_run* run, const witsi_element* node)
     return options->decorator_scope;
 }
 
-void witsi_node_leave(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
+void witsi_node_deactivate(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
 {
     const witsi_element* elements = run->tree->elements;
     const witsi_element* left = &elements[node];

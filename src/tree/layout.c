@@ -174,6 +174,14 @@ static const witsi_node* add_node_proper(layout* out, const witsi_node* source)
     return inner;
 }
 
+static bool is_quiet(const witsi_element* node, uint32_t index)
+{
+    bool may_be_scope =
+        node->kind < WITSI_TASK &&
+        (node->item->binding_count > 0 || ((const witsi_composite_options*)node->item->options)->decorator_scope);
+    return !may_be_scope && !(node->traits & WITSI_TRAIT_HOOKED) && node->children == index + 1;
+}
+
 static void add_node(layout* out, const witsi_node* source, uint32_t parent)
 {
     uint32_t first = out->count;
@@ -189,6 +197,7 @@ static void add_node(layout* out, const witsi_node* source, uint32_t parent)
     node->first = (uint16_t)first;
     node->children = (uint16_t)out->count;
     node->traits = traits_from_decorators(out, first, index);
+    node->traits |= is_quiet(node, index) ? WITSI_TRAIT_QUIET : 0;
     node->top = (uint16_t)index;
     if (parent == WITSI_NOWHERE) {
         out->tree->root = (uint16_t)index;

@@ -10,21 +10,9 @@ static bool apply_invert(const witsi_run* run, const witsi_element* decorator, b
     return holds != (shared->invert != 0);
 }
 
-static bool call_condition(const witsi_tree_turn* turn, const witsi_run* run, uint32_t index);
-
-static inline bool condition_holds(const witsi_tree_turn* turn, const witsi_run* run, uint32_t index)
-{
-    const witsi_shortcut* shortcut = &run->tree->elements[index].shortcut;
-    const witsi_brain* brain = turn->runner.brain;
-    return shortcut->kind != WITSI_SHORTCUT_NONE
-               ? witsi_shortcut_holds(shortcut, brain->brains->blackboards, brain->board)
-               : call_condition(turn, run, index);
-}
-
-static bool call_condition(const witsi_tree_turn* turn, const witsi_run* run, uint32_t index)
+bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, const witsi_element* decorator)
 {
     const witsi_element* elements = run->tree->elements;
-    const witsi_element* decorator = &elements[index];
     const wits_decorator_callbacks* callbacks = decorator->callbacks;
     // An active loop or limit keeps the options that it was entered with.
     if (decorator->item->binding_count > 0 &&
@@ -38,65 +26,13 @@ static bool call_condition(const witsi_tree_turn* turn, const witsi_run* run, ui
         holds = callbacks->condition(&frame.call);
         witsi_frame_close(&frame);
     } else if (decorator->kind == WITSI_EXPRESSION) {
-        uint32_t operand = index + 1;
+        uint32_t operand = (uint32_t)(decorator - elements) + 1;
         while (operand < WITSI_HOLDS) {
-            operand = elements[operand].onward[condition_holds(turn, run, operand)];
+            operand = elements[operand].onward[witsi_condition_holds(turn, run, &elements[operand])];
         }
         holds = operand == WITSI_HOLDS;
     }
     return apply_invert(run, decorator, holds);
-}
-
-// `trusted` is a decorator that was found true a moment ago.
-static uint32_t objector_besides(const witsi_tree_turn* turn, const witsi_run* run, uint32_t node, uint32_t trusted)
-{
-    const witsi_element* elements = run->tree->elements;
-    for (uint32_t i = elements[node].first; i < node; i = elements[i].end) {
-        if (i != trusted && !condition_holds(turn, run, i)) {
-            return i;
-        }
-    }
-    return WITSI_NOWHERE;
-}
-
-uint32_t witsi_node_objector(const witsi_tree_turn* turn, const witsi_run* run, uint32_t node)
-{
-    return objector_besides(turn, run, node, WITSI_NOWHERE);
-}
-
-uint64_t witsi_latest_change(const witsi_tree_turn* turn, const witsi_element* decorator, uint32_t key_count)
-{
-    const witsi_cell* cells = turn->runner.brain->board->cells;
-    uint64_t latest = 0;
-    for (uint32_t i = 0; i < key_count; i++) {
-        uint64_t change = cells[decorator->keys[i]].cause;
-        latest = change > latest ? change : latest;
-    }
-    return latest;
-}
-
-static void record_result(const witsi_tree_turn* turn, witsi_run* run, uint32_t index, bool holds)
-{
-    uint8_t* mark = &witsi_marks(run)[index];
-    *mark = (uint8_t)((*mark & WITSI_MARK_EXPIRED) | WITSI_MARK_OBSERVING | (holds ? WITSI_MARK_TRUE : 0));
-    *witsi_last_look(run, &run->tree->elements[index]) = turn->base->progress.last_event;
-}
-
-void witsi_observers_begin(const witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
-{
-    const witsi_element* elements = run->tree->elements;
-    for (uint32_t i = elements[node].first; i < node; i = elements[i].end) {
-        if (elements[i].aborts & WITS_ABORTS_LOWER_PRIORITY) {
-            bool just_asked = objector != WITSI_NOWHERE && i <= objector;
-            record_result(turn, run, i, just_asked ? i < objector : condition_holds(turn, run, i));
-        }
-    }
-}
-
-void witsi_observers_end(witsi_run* run, uint32_t first, uint32_t end)
-{
-    // None of these elements is active, so all their marks are observers'.
-    memset(witsi_marks(run) + first, 0, end - first);
 }
 
 static bool ignores_restart(const witsi_run* run, const witsi_lane* lane)
@@ -110,7 +46,7 @@ static uint32_t rehearse_search(const witsi_tree_turn* turn, const witsi_run* ru
     const witsi_tree* tree = run->tree;
     for (;;) {
         const witsi_element* at = &tree->elements[node];
-        if (witsi_node_objector(turn, run, node) == WITSI_NOWHERE) {
+        if (witsi_node_objector(turn, run, node, WITSI_NOWHERE) == WITSI_NOWHERE) {
             if (at->kind >= WITSI_TASK) {
                 return node;
             }
@@ -172,7 +108,7 @@ static void request_displacement(const witsi_tree_turn* turn, witsi_cursor at, u
         return;
     }
     for (uint32_t node = own; node != shared; node = elements[node].parent) {
-        if (objector_besides(turn, at.run, node, index) != WITSI_NOWHERE) {
+        if (witsi_node_objector(turn, at.run, node, index) != WITSI_NOWHERE) {
             return;
         }
     }
@@ -193,17 +129,19 @@ static void consult_observer(const witsi_tree_turn* turn, witsi_cursor at, uint3
         *request = (abort_request){WITSI_THEN_FAIL, decorator->node, 0, 0};
         return;
     }
-    uint64_t change = witsi_latest_change(turn, decorator, decorator->watched_count);
-    bool key_changed = change > *witsi_last_look(at.run, decorator);
-    if (!key_changed && !(before & WITSI_MARK_STALE) && !(decorator->observes & WITS_OBSERVES_COOLDOWNS)) {
-        return;
-    }
+    const witsi_cell* cells = turn->runner.brain->board->cells;
+    uint64_t last_look = *witsi_last_look(at.run, decorator);
+    uint64_t change = witsi_latest_change(cells, decorator, decorator->watched_count);
+    bool key_changed = change > last_look;
     if (!key_changed) {
-        change = witsi_latest_change(turn, decorator, decorator->key_count);
+        if (!(before & WITSI_MARK_STALE) && !(decorator->observes & WITS_OBSERVES_COOLDOWNS)) {
+            return;
+        }
+        change = witsi_latest_change(cells, decorator, decorator->key_count);
     }
-    request->cause = change > *witsi_last_look(at.run, decorator) ? change : 0;
-    bool holds = condition_holds(turn, at.run, index), held = before & WITSI_MARK_TRUE;
-    record_result(turn, at.run, index, holds);
+    request->cause = change > last_look ? change : 0;
+    bool holds = witsi_condition_holds(turn, at.run, decorator), held = before & WITSI_MARK_TRUE;
+    witsi_observer_record(turn, at.run, index, holds);
 
     bool renewed = holds && key_changed && (decorator->traits & WITSI_TRAIT_ON_VALUE);
     if (!(marks[decorator->node] & WITSI_MARK_ACTIVE)) {
@@ -225,6 +163,8 @@ static witsi_cursor grant_abort(witsi_tree_turn* turn, witsi_cursor at, uint32_t
     witsi_lane_abort(at, request.victim, request.then, event);
     at.lane->destination = (uint16_t)request.destination;
     at.lane->asker = (uint16_t)asker;
+    // The observers that were not reached end with the victim, except those in the background of a main task.
+    turn->checked = !(at.run->tree->elements[request.victim].traits & WITSI_TRAIT_MAIN);
     return at;
 }
 
@@ -236,15 +176,21 @@ static bool may_ask(const witsi_lane* lane, uint32_t asker)
 
 witsi_cursor witsi_observers_check(witsi_tree_turn* turn)
 {
+    turn->checked = true;
     for (witsi_run *run = turn->runner.top, *inner; run && run->open_lanes > 0; run = inner) {
         const witsi_tree* tree = run->tree;
         const uint8_t* marks = witsi_marks(run);
         witsi_cursor last = {run, witsi_last_lane(run)};
         // Nothing observes to the right of execution.
-        for (uint32_t i = 0; i < tree->observers.count && tree->observers.items[i] < last.lane->node; i++) {
-            uint32_t index = tree->observers.items[i];
+        const witsi_index_list observers = tree->observers;
+        uint32_t tip = last.lane->node;
+        for (uint32_t i = 0; i < observers.count && observers.items[i] < tip; i++) {
+            uint32_t index = observers.items[i];
+            if (marks[index] == 0) {
+                continue;
+            }
             witsi_cursor at = {run, &run->lanes[tree->elements[index].lane]};
-            if (marks[index] == 0 || at.lane > last.lane || !may_ask(at.lane, index)) {
+            if (at.lane > last.lane || !may_ask(at.lane, index)) {
                 continue;
             }
             abort_request request = {.then = WITSI_THEN_NOTHING};
@@ -254,7 +200,6 @@ witsi_cursor witsi_observers_check(witsi_tree_turn* turn)
             }
         }
         inner = witsi_inner_run(run);
-        uint32_t tip = last.lane->node;
         if (inner && may_ask(last.lane, tip) &&
             witsi_chosen_subtree(turn->runner.brain, &tree->elements[tip]) != inner->tree->name) {
             return grant_abort(turn, last, tip, (abort_request){WITSI_THEN_ENTER, tip, tip, 0});

@@ -159,6 +159,95 @@ static bool begin_pass(witsi_tree_turn* turn, witsi_cursor* at)
     return false;
 }
 
+// For a node that was just left, or rejected by `objector`: its lower-priority observers begin.
+static inline void begin_observing(const witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
+{
+    const witsi_element* elements = run->tree->elements;
+    for (uint32_t i = elements[node].first; i < node; i = elements[i].end) {
+        if (elements[i].aborts & WITS_ABORTS_LOWER_PRIORITY) {
+            bool just_asked = objector != WITSI_NOWHERE && i <= objector;
+            witsi_observer_record(turn, run, i,
+                                  just_asked ? i < objector : witsi_condition_holds(turn, run, &elements[i]));
+        }
+    }
+}
+
+static void reject_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
+{
+    witsi_base* base = turn->base;
+    if (witsi_wants(base, WITS_EVENT_NODE_REJECTED)) {
+        const witsi_element* decorator = &run->tree->elements[objector];
+        uint64_t search_cause = base->cause;
+        base->cause = witsi_latest_change(turn->runner.brain->board->cells, decorator, decorator->key_count);
+        witsi_emit_about(turn, run, WITS_EVENT_NODE_REJECTED, node, run->tree->captions[objector].label, objector);
+        base->cause = search_cause;
+    } else {
+        witsi_skip_event(base);
+    }
+    begin_observing(turn, run, node, objector);
+}
+
+static void activate_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
+{
+    const witsi_element* elements = run->tree->elements;
+    witsi_visit_of(run, &elements[node])->since = turn->runner.brain->now;
+    witsi_trace(turn, run, WITS_EVENT_NODE_ENTERED, node, 0, 0);
+    witsi_marks(run)[node] = WITSI_MARK_ACTIVE;
+    for (uint32_t i = elements[node].first; i < node; i++) {
+        if (elements[i].aborts & WITS_ABORTS_SELF) {
+            witsi_observer_record(turn, run, i, true);
+        }
+    }
+    if (!(elements[node].traits & WITSI_TRAIT_QUIET)) {
+        witsi_node_activate(turn, run, node);
+    }
+}
+
+// Goes down and along until it has entered a task, or a rejection has to be passed up.
+static bool enter_nodes(witsi_tree_turn* turn, witsi_cursor at)
+{
+    const witsi_element* elements = at.run->tree->elements;
+    uint64_t step = turn->base->progress.step;
+    uint32_t node = at.lane->node;
+    while (!witsi_brain_halted(turn->runner.brain)) {
+        const witsi_element* next = &elements[node];
+        witsi_visit_of(at.run, next)->pass_step = step;
+        uint32_t objector = witsi_node_objector(turn, at.run, node, WITSI_NOWHERE);
+        if (objector == WITSI_NOWHERE) {
+            at.lane->phase = WITSI_LANE_PASS;
+            activate_node(turn, at.run, node);
+            if (next->kind >= WITSI_TASK) {
+                return true;
+            }
+            node = elements[next->children].node;
+        } else {
+            reject_node(turn, at.run, node, objector);
+            if (node == next->top || (next->traits & WITSI_TRAIT_EXCUSED) ||
+                elements[next->parent].kind != WITSI_SELECTOR || next->end == elements[next->parent].end) {
+                leave_as_failed(at, node);
+                return true;
+            }
+            node = elements[next->end].node;
+        }
+        move_lane(at.lane, node, WITSI_LANE_ENTER);
+    }
+    return false;
+}
+
+static inline void leave_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
+{
+    const witsi_element* left = &run->tree->elements[node];
+    if (!(left->traits & WITSI_TRAIT_QUIET)) {
+        witsi_node_deactivate(turn, run, node, result);
+        return;
+    }
+    uint8_t* marks = witsi_marks(run);
+    marks[node] = 0;
+    for (uint32_t i = left->first; i < node; i = run->tree->elements[i].end) {
+        marks[i] = 0;
+    }
+}
+
 static bool end_pass(witsi_tree_turn* turn, witsi_cursor at)
 {
     uint32_t node = at.lane->node;
@@ -169,8 +258,8 @@ static bool end_pass(witsi_tree_turn* turn, witsi_cursor at)
             return repeat_node(turn, at, WITSI_LANE_PASS);
         }
     }
-    witsi_node_leave(turn, at.run, node, result);
-    witsi_observers_begin(turn, at.run, node, WITSI_NOWHERE);
+    leave_node(turn, at.run, node, result);
+    begin_observing(turn, at.run, node, WITSI_NOWHERE);
     at.lane->phase = WITSI_LANE_LEFT;
     at.lane->result = (uint8_t)result;
     return true;
@@ -343,9 +432,9 @@ static bool unwind(witsi_tree_turn* turn, witsi_cursor* at)
     uint32_t victim = lane->victim, then = lane->then, destination = lane->destination;
     uint32_t node = lane->phase == WITSI_LANE_ENTER ? elements[lane->node].parent : lane->node;
     for (; node != WITSI_NOWHERE && node >= victim; node = elements[node].parent) {
-        witsi_node_leave(turn, run, node, WITS_ABORTED);
+        leave_node(turn, run, node, WITS_ABORTED);
         if (then == WITSI_THEN_FAIL) {
-            witsi_observers_begin(turn, run, node, WITSI_NOWHERE);
+            begin_observing(turn, run, node, WITSI_NOWHERE);
         }
     }
     lane->then = WITSI_THEN_NOTHING;
@@ -371,16 +460,7 @@ static bool make_move(witsi_tree_turn* turn, witsi_cursor* at)
     }
     switch (lane->phase) {
     case WITSI_LANE_ENTER:
-        if (witsi_brain_halted(turn->runner.brain)) {
-            return false;
-        }
-        witsi_visit_of(at->run, node_of(*at))->pass_step = turn->base->progress.step;
-        if (witsi_node_enter(turn, at->run, lane->node)) {
-            lane->phase = WITSI_LANE_PASS;
-        } else {
-            leave_as_failed(*at, lane->node);
-        }
-        return true;
+        return enter_nodes(turn, *at);
     case WITSI_LANE_PASS:
         return !witsi_brain_halted(turn->runner.brain) && begin_pass(turn, at);
     case WITSI_LANE_RUN:

@@ -28,7 +28,8 @@ enum {
     WITSI_TRAIT_MAIN = 1 << 0,     // The main task of a simple_parallel.
     WITSI_TRAIT_EXCUSED = 1 << 1,  // A node that counts as a success when it is rejected or aborts itself.
     WITSI_TRAIT_HOOKED = 1 << 2,   // A node with a decorator that has `activate`, `deactivate`, `result` or a timer.
-    WITSI_TRAIT_ON_VALUE = 1 << 3, // A decorator with `notify: on_value_change`.
+    WITSI_TRAIT_QUIET = 1 << 3,    // A node whose entering and leaving only change marks.
+    WITSI_TRAIT_ON_VALUE = 1 << 4, // A decorator with `notify: on_value_change`.
 };
 
 typedef struct witsi_element {

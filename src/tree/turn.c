@@ -31,7 +31,9 @@ static bool aborts_are_spent(const witsi_tree_turn* turn)
 static void settle(witsi_tree_turn* turn)
 {
     while (!witsi_brain_halted(turn->runner.brain) && !aborts_are_spent(turn)) {
-        witsi_cursor at = witsi_observers_check(turn);
+        // A key, a cooldown or a subtree that changes also wakes the brain.
+        bool has_news = !turn->checked || turn->runner.brain->mailbox->reasons != 0;
+        witsi_cursor at = has_news ? witsi_observers_check(turn) : (witsi_cursor){0};
         if (at.run) {
             turn->aborts++;
         } else if (!(at = first_ready_lane(turn)).run) {
@@ -137,7 +139,9 @@ static witsi_rest plan_rest(const witsi_tree_turn* turn)
                 wake_by(&rest, brain->now);
             }
         }
-        plan_for_clocks(brain, run, &rest);
+        if (run->tree->timed.count > 0) {
+            plan_for_clocks(brain, run, &rest);
+        }
         if (run->tree->observes & (WITS_OBSERVES_POLLING | WITS_OBSERVES_COOLDOWNS)) {
             plan_for_observers(brain, run, &rest);
         }

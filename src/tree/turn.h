@@ -7,6 +7,7 @@ typedef struct witsi_tree_turn {
     witsi_base* base;
     int64_t starts, aborts; // So far in this step.
     bool warned;
+    bool checked;  // Every observer has had its news, unless something has woken the brain since the turn began.
     bool stopping; // No abort may wait.
 } witsi_tree_turn;
 
@@ -56,11 +57,12 @@ static inline uint64_t witsi_trace(const witsi_tree_turn* turn, const witsi_run*
                                          : witsi_skip_event(turn->base);
 }
 
-// Asks the node's decorators, and activates it unless one objects. Returns whether it did.
-bool witsi_node_enter(witsi_tree_turn* turn, witsi_run* run, uint32_t node);
+// The callbacks of a node that is not quiet, once it is marked active.
+void witsi_node_activate(witsi_tree_turn* turn, witsi_run* run, uint32_t node);
 // The node's result after its decorators' hooks, or WITS_RUNNING to repeat it.
 wits_status witsi_node_judge(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result);
-void witsi_node_leave(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result);
+// Its callbacks and marks when it is left.
+void witsi_node_deactivate(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result);
 // Activates the services at and above a task that is about to start.
 void witsi_services_activate(witsi_tree_turn* turn, witsi_run* run, uint32_t task);
 // Stage 2, for one run.
@@ -68,13 +70,54 @@ void witsi_clocks_tick(witsi_tree_turn* turn, witsi_run* run, bool thinks);
 
 // observers.c
 
-// The first of the node's decorators whose condition is false, or WITSI_NOWHERE.
-uint32_t witsi_node_objector(const witsi_tree_turn* turn, const witsi_run* run, uint32_t node);
-// The latest change to a key that the decorator reads, or zero.
-uint64_t witsi_latest_change(const witsi_tree_turn* turn, const witsi_element* decorator, uint32_t key_count);
-// For a node that was just left, or rejected by `objector`: its lower-priority observers begin.
-void witsi_observers_begin(const witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector);
-// Ends all observing by the elements from `first` up to `end`.
-void witsi_observers_end(witsi_run* run, uint32_t first, uint32_t end);
+// A decorator's or operand's condition after `invert`, for one that has no shortcut.
+bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, const witsi_element* decorator);
+
+static inline bool witsi_condition_holds(const witsi_tree_turn* turn, const witsi_run* run,
+                                         const witsi_element* decorator)
+{
+    const witsi_brain* brain = turn->runner.brain;
+    return decorator->shortcut.kind != WITSI_SHORTCUT_NONE
+               ? witsi_shortcut_holds(&decorator->shortcut, brain->brains->blackboards, brain->board)
+               : witsi_condition_call(turn, run, decorator);
+}
+
+// The first of the node's decorators whose condition is false, or WITSI_NOWHERE. `trusted` is one that is not asked.
+static inline uint32_t witsi_node_objector(const witsi_tree_turn* turn, const witsi_run* run, uint32_t node,
+                                           uint32_t trusted)
+{
+    const witsi_element* elements = run->tree->elements;
+    for (uint32_t i = elements[node].first; i < node; i = elements[i].end) {
+        if (i != trusted && !witsi_condition_holds(turn, run, &elements[i])) {
+            return i;
+        }
+    }
+    return WITSI_NOWHERE;
+}
+
+// The latest change to one of the first `key_count` keys that the decorator reads, or zero.
+static inline uint64_t witsi_latest_change(const witsi_cell* cells, const witsi_element* decorator, uint32_t key_count)
+{
+    uint64_t latest = 0;
+    for (uint32_t i = 0; i < key_count; i++) {
+        uint64_t change = cells[decorator->keys[i]].cause;
+        latest = change > latest ? change : latest;
+    }
+    return latest;
+}
+
+static inline void witsi_observer_record(const witsi_tree_turn* turn, witsi_run* run, uint32_t index, bool holds)
+{
+    uint8_t* mark = &witsi_marks(run)[index];
+    *witsi_last_look(run, &run->tree->elements[index]) = turn->base->progress.last_event;
+    *mark = (uint8_t)(WITSI_MARK_OBSERVING | (holds ? WITSI_MARK_TRUE : 0));
+}
+
+// Ends all observing by the elements from `first` up to `end`. None of them is active, so they have no other marks.
+static inline void witsi_observers_end(witsi_run* run, uint32_t first, uint32_t end)
+{
+    memset(witsi_marks(run) + first, 0, end - first);
+}
+
 // Asks the observers that have news, and notes the winning abort if there is one. Returns its lane, or a null run.
 witsi_cursor witsi_observers_check(witsi_tree_turn* turn);

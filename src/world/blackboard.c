@@ -65,10 +65,12 @@ wits_result wits_blackboard_create(wits_world* world, wits_entity agent, wits_na
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
     const witsi_schema* schema = witsi_schema_find(&world->base, name);
     if (!schema) {
-        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "there is no schema \"%s\"", witsi_text(&world->base, name));
+        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "there is no schema \"%s\"",
+                          witsi_text(&world->base, name));
     }
     if (board_in(world, agent)->schema) {
-        return witsi_fail(&world->base, WITS_ERROR_INVALID, "%s has a blackboard already", witsi_entity_label(world->state.entities, agent).text);
+        return witsi_fail(&world->base, WITS_ERROR_INVALID, "%s has a blackboard already",
+                          witsi_entity_label(world->state.entities, agent).text);
     }
     return witsi_board_create(world->state.blackboards, witsi_slot(agent), schema);
 }
@@ -82,25 +84,28 @@ bool wits_blackboard_schema(const wits_world* world, wits_entity agent, wits_nam
     return schema != NULL;
 }
 
-static wits_result require_board(wits_world* world, wits_entity agent)
+static inline wits_result require_board(wits_world* world, wits_entity agent)
 {
     // Reading a live agent's key writes nothing, so callbacks on workers may do it.
-    if (world->base.faulted || !wits_entity_alive(world, agent)) {
+    if (world->base.faulted || !witsi_body_of(world->state.entities, agent)) {
         WITSI_TRY(witsi_require_own_or_alive(world->state.entities, agent));
     }
     if (!board_in(world, agent)->schema) {
-        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "%s has no blackboard", witsi_entity_label(world->state.entities, agent).text);
+        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "%s has no blackboard",
+                          witsi_entity_label(world->state.entities, agent).text);
     }
     return WITS_OK;
 }
 
-static wits_result require_key(wits_world* world, wits_entity agent, wits_name name, uint32_t* key)
+static inline wits_result require_key(wits_world* world, wits_entity agent, wits_name name, uint32_t* key)
 {
     WITSI_TRY(require_board(world, agent));
     *key = witsi_schema_key(board_in(world, agent)->schema, name);
     if (*key == WITSI_NO_KEY) {
         const char* text = witsi_text(&world->base, name);
-        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, text[0] ? "the blackboard of %s has no key \"%s\"" : "the blackboard of %s has no key of that name%s",
+        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND,
+                          text[0] ? "the blackboard of %s has no key \"%s\""
+                                  : "the blackboard of %s has no key of that name%s",
                           witsi_entity_label(world->state.entities, agent).text, text);
     }
     return WITS_OK;
@@ -117,6 +122,11 @@ wits_result wits_key_get(wits_world* world, wits_entity agent, wits_name name, w
 wits_result wits_key_set(wits_world* world, wits_entity agent, wits_name name, wits_value value)
 {
     uint32_t key;
+    if (witsi_slot(agent) < world->state.entities->slot_count) {
+        // A host writes to scattered agents, so have their records arrive together.
+        witsi_prefetch(board_in(world, agent), sizeof(witsi_board));
+        witsi_prefetch(witsi_mailbox_at(world->state.mailboxes, witsi_slot(agent)), sizeof(witsi_mailbox));
+    }
     WITSI_TRY(require_key(world, agent, name, &key));
     return witsi_board_set(world->state.blackboards, witsi_slot(agent), key, value);
 }
@@ -131,21 +141,24 @@ static wits_value peek_key(const wits_world* world, wits_entity agent, wits_name
 {
     witsi_board* board;
     uint32_t key;
-    return witsi_board_find(world->state.blackboards, agent, name, &board, &key) ? witsi_board_get(board, key) : (wits_value){0};
+    return witsi_board_find(world->state.blackboards, agent, name, &board, &key) ? witsi_board_get(board, key)
+                                                                                 : (wits_value){0};
 }
 
 uint32_t wits_key_type(const wits_world* world, wits_entity agent, wits_name name)
 {
     witsi_board* board;
     uint32_t key;
-    return witsi_board_find(world->state.blackboards, agent, name, &board, &key) ? board->schema->keys.symbols[key].type : WITS_TYPE_NONE;
+    return witsi_board_find(world->state.blackboards, agent, name, &board, &key) ? board->schema->keys.symbols[key].type
+                                                                                 : WITS_TYPE_NONE;
 }
 
 bool wits_key_is_set(const wits_world* world, wits_entity agent, wits_name name)
 {
     witsi_board* board;
     uint32_t key;
-    return witsi_board_find(world->state.blackboards, agent, name, &board, &key) && witsi_board_is_set(world->state.blackboards, board, key);
+    return witsi_board_find(world->state.blackboards, agent, name, &board, &key) &&
+           witsi_board_is_set(world->state.blackboards, board, key);
 }
 
 wits_entity wits_key_entity(const wits_world* world, wits_entity agent, wits_name name)
@@ -181,7 +194,8 @@ wits_result wits_register_key_callback(wits_world* world, const char* name, wits
     return witsi_callback_add(&world->base, "key", name, (void (*)(void))callback, user);
 }
 
-wits_result wits_key_observe(wits_world* world, wits_entity agent, wits_name name, wits_name callback, wits_observer* observer)
+wits_result wits_key_observe(wits_world* world, wits_entity agent, wits_name name, wits_name callback,
+                             wits_observer* observer)
 {
     uint32_t key;
     WITSI_TRY(require_key(world, agent, name, &key));
