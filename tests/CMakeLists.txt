@@ -15,6 +15,8 @@ target_compile_definitions(test_support PUBLIC
     PROJECT_FOLDER="${PROJECT_SOURCE_DIR}" BUILD_FOLDER="${PROJECT_BINARY_DIR}" _POSIX_C_SOURCE=200809L)
 target_link_libraries(test_support PUBLIC $<TARGET_NAME_IF_EXISTS:wits_sandbox> ${adapters} ${CMOCKA_LIBRARY})
 
+add_custom_target(threaded_tests)
+
 file(GLOB programs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(program ${programs})
     string(REGEX REPLACE "/.*" "" folder ${program})
@@ -33,6 +35,11 @@ foreach(program ${programs})
     target_link_libraries(test_${name} PRIVATE $<TARGET_NAME_IF_EXISTS:test_${folder}_helpers> test_support)
     add_test(NAME ${name} COMMAND test_${name})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 600)
+    file(STRINGS ${program} starts_threads REGEX "wits/adapters/threads.h|\\.threads = ")
+    if(starts_threads)
+        set_tests_properties(${name} PROPERTIES LABELS threads)
+        add_dependencies(threaded_tests test_${name})
+    endif()
 endforeach()
 
 wits_add_subfolders()

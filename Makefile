@@ -1,0 +1,53 @@
+# A thin front to CMake. Each target first installs the packages that it lacks (tools/packages).
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
+CMAKE_FLAGS ?=
+MAKEFLAGS += --no-print-directory
+
+configure = cmake -S . -B $(1) --log-level=STATUS -DCMAKE_RULE_MESSAGES=OFF $(2) $(CMAKE_FLAGS)
+build = cmake --build $(1) -j $(JOBS)
+run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --no-tests=error
+sanitized = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g1" -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DWITS_SANITIZE=$(1)
+
+.PHONY: command all demo test bench lint sanitize clean
+
+command:
+	@tools/install-packages build
+	@$(call configure,build,-DWITS_STUDIO_PAGE=ON)
+	@$(call build,build) --target wits_command
+
+all:
+	@tools/install-packages build test
+	@$(call configure,build,-DWITS_STUDIO_PAGE=ON)
+	@$(call build,build)
+
+demo: command
+	@$(call build,build) --target guard_nodes
+	@echo
+	build/wits run examples/guard/castle.yaml --plugin build/guard_nodes.so --svg build/guard.svg
+	@echo
+	@echo "Open build/guard.svg to see it from above."
+
+test: all
+	@$(call run_tests,build)
+
+bench: all
+	build/wits-bench
+
+lint: all
+	@tools/install-packages lint
+	tools/lint build
+
+# Every test under AddressSanitizer and UBSan, and those that start threads under ThreadSanitizer.
+sanitize:
+	@tools/install-packages build test
+	@$(call configure,build-address,$(call sanitized,address$(comma)undefined))
+	@$(call build,build-address)
+	@$(call run_tests,build-address)
+	@$(call configure,build-thread,$(call sanitized,thread))
+	@$(call build,build-thread) --target threaded_tests
+	@$(call run_tests,build-thread) -L threads
+
+clean:
+	rm -rf build build-*
+
+comma := ,
