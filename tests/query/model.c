@@ -51,6 +51,24 @@ static model_test make_test(uint64_t* seed)
     return test;
 }
 
+// Most real queries filter, and then take the nearest or a random item. The search skips the most work for those.
+static void make_typical(model_query* query, uint64_t* seed)
+{
+    query->run_mode = WITS_QUERY_SINGLE_BEST;
+    query->half_size = query->spacing * 5;
+    for (uint32_t i = 0; i < query->test_count; i++) {
+        model_test* test = &query->tests[i];
+        test->purpose = 0;
+        if (i == 0) {
+            test->kind = one_in(seed, 3) ? MODEL_RANDOM : random_below(seed, MODEL_FLAT_DISTANCE + 1);
+            test->purpose = 1;
+            test->weight = -1;
+            test->equation = 0;
+            test->has_reference = test->has_low = test->relative = false;
+        }
+    }
+}
+
 model_query model_make(uint64_t* seed)
 {
     model_query query = {.generator = random_below(seed, MODEL_ENTITIES + 1)};
@@ -71,6 +89,9 @@ model_query model_make(uint64_t* seed)
     query.claimed = any_point(seed, 0);
     for (uint32_t i = 0; i < MODEL_ENTITY_COUNT; i++) {
         query.entities[i] = any_point(seed, 0);
+    }
+    if (one_in(seed, 3)) {
+        make_typical(&query, seed);
     }
     return query;
 }

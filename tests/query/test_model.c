@@ -125,7 +125,7 @@ static void budgets_workers_watching_and_saves_change_no_result(void** state)
         check_at_once(&query, firsts);
 
         int32_t quantum = 1 + (int32_t)random_below(&seed, 400);
-        int32_t budget = round % 8 == 0 ? 0 : 200 + (int32_t)random_below(&seed, 5000);
+        int32_t budget = round % 8 == 0 ? 0 : 200 + (int32_t)random_below(&seed, round % 2 ? 5000 : 500);
         for (stage* s = &plain; s; s = s == &plain ? &shaken : NULL) {
             open_stage(s, &query);
             set_budget(s->r, budget, quantum);
