@@ -149,6 +149,30 @@ static bool read_pair(table* t, const record* r, cli_pair* pair)
     return fine;
 }
 
+// A spreadsheet's error, such as #DIV/0!, also starts with a hash.
+static bool is_comment(const record* r)
+{
+    field f = r->fields[0];
+    bool like_error = f.length > 1 && f.text[1] >= 'A' && f.text[1] <= 'Z' && r->numbers > 0;
+    return f.length > 0 && f.text[0] == '#' && !like_error;
+}
+
+// Columns count by place, so a header that names them in another order would be misread.
+static bool check_header(table* t, const record* r)
+{
+    static const char* const names[COORDINATES] = {"from_x", "from_y", "from_z", "to_x", "to_y", "to_z"};
+    for (uint32_t i = 0; i < r->count; i++) {
+        field f = r->fields[i];
+        for (uint32_t k = 0; k < COORDINATES; k++) {
+            if (k != i && f.length == strlen(names[k]) && memcmp(f.text, names[k], f.length) == 0) {
+                return refuse_row(t, r, f.text,
+                                  "the first six columns must be from_x, from_y, from_z, to_x, to_y, to_z");
+            }
+        }
+    }
+    return true;
+}
+
 static bool read_record(table* t)
 {
     char separator = t->separator;
@@ -158,7 +182,7 @@ static bool read_record(table* t)
     record r;
     const char* end = split(t->next, t->end, separator, &r);
     t->next = end + (end < t->end);
-    if (r.count == 0 || (r.fields[0].length && r.fields[0].text[0] == '#')) {
+    if (r.count == 0 || is_comment(&r)) {
         return true;
     }
     if (!t->separator && r.numbers < COORDINATES / 2) { // A title or a header.
@@ -167,7 +191,7 @@ static bool read_record(table* t)
             t->is_scenario = true;
             t->separator = ' ';
         }
-        return true;
+        return check_header(t, &r);
     }
     t->separator = separator;
     cli_pair pair;

@@ -2,6 +2,13 @@
 #pragma once
 #include "tree.h"
 
+// A loop over lanes only becomes vector instructions once all that it calls is inlined.
+#if defined(__GNUC__)
+#define WITSI_IN_LANES static inline __attribute__((always_inline))
+#else
+#define WITSI_IN_LANES static inline
+#endif
+
 // One triangle relative to the segment's start, with the segment's own end.
 typedef struct witsi_figure {
     wits_vec3 a, b, c, end, shape;
@@ -31,7 +38,7 @@ static inline float witsi_gap(float a, float b, float c, float end)
 }
 
 // Holds for any axis at all, so rounding in the choice of axis does no harm.
-static inline float witsi_room_along(witsi_figure f, wits_vec3 axis)
+WITSI_IN_LANES float witsi_room_along(witsi_figure f, wits_vec3 axis)
 {
     wits_vec3 size = {fabsf(axis.x), fabsf(axis.y), fabsf(axis.z)};
     float gap =
@@ -49,7 +56,7 @@ static inline float witsi_spread(wits_vec3 v)
     return fabsf(v.x) + fabsf(v.y) + fabsf(v.z);
 }
 
-static inline float witsi_lane_room(const witsi_walk* walk, const witsi_pack* pack, int lane)
+WITSI_IN_LANES float witsi_lane_room(const witsi_walk* walk, const witsi_pack* pack, int lane)
 {
     witsi_figure f = {
         witsi_lane_corner(pack->corners[0], lane, walk->from), witsi_lane_corner(pack->corners[1], lane, walk->from),
@@ -66,7 +73,7 @@ static inline float witsi_lane_room(const witsi_walk* walk, const witsi_pack* pa
     return witsi_greater(room, witsi_room_along(f, witsi_square_to(ca, f.end)));
 }
 
-static inline bool witsi_lane_is_suspect(const witsi_walk* walk, const witsi_pack* pack, int lane)
+WITSI_IN_LANES bool witsi_lane_is_suspect(const witsi_walk* walk, const witsi_pack* pack, int lane)
 {
     wits_vec3 a = witsi_lane_corner(pack->corners[0], lane, walk->from);
     wits_vec3 b = witsi_lane_corner(pack->corners[1], lane, walk->from);
@@ -78,16 +85,16 @@ static inline bool witsi_lane_is_suspect(const witsi_walk* walk, const witsi_pac
 }
 
 // For each triangle, a scale of the walk's shape that stays clear of it all the way. It is zero or less for any
-// triangle that the segment itself could touch. Returns the least.
-static inline float witsi_pack_room(const witsi_walk* walk, const witsi_pack* pack, float room[restrict WITSI_LANES])
+// triangle that the segment itself could touch. Returns a bit for each that leaves no room for the walk's own scale.
+static inline uint32_t witsi_pack_room(const witsi_walk* walk, const witsi_pack* pack, float room[restrict WITSI_LANES])
 {
-    float least = FLT_MAX;
-#pragma omp simd reduction(min : least)
+    uint32_t tight = 0;
+#pragma omp simd reduction(| : tight)
     for (int lane = 0; lane < WITSI_LANES; lane++) {
         room[lane] = witsi_lane_room(walk, pack, lane);
-        least = witsi_lesser(least, room[lane]);
+        tight |= witsi_lane_bit(lane, room[lane] <= walk->scale);
     }
-    return least;
+    return tight;
 }
 
 // A bit for each triangle that the line through the segment could pass through. This is far cheaper than their room.

@@ -17,12 +17,9 @@ static double meet_subtree(const witsi_bvh* tree, uint32_t index, const witsi_wa
     if (index & WITSI_IS_PACK) {
         const witsi_pack* pack = &tree->packs[index & ~WITSI_IS_PACK];
         float room[WITSI_LANES];
-        witsi_pack_room(walk, pack, room);
-        for (uint32_t lane = 0; lane < WITSI_LANES; lane++) {
-            if (room[lane] <= walk->scale) {
-                witsi_triangle triangle = witsi_pack_triangle(pack, lane);
-                first = fmin(first, witsi_meets_triangle(body, &triangle));
-            }
+        for (uint32_t tight = witsi_pack_room(walk, pack, room); tight; tight &= tight - 1) {
+            witsi_triangle triangle = witsi_pack_triangle(pack, witsi_first_lane(tight));
+            first = fmin(first, witsi_meets_triangle(body, &triangle));
         }
         return first;
     }

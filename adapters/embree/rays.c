@@ -77,7 +77,7 @@ static inline void answer_or_queue(stream* s, const wits_ray* ray, uint8_t* bloc
     if (proof.stamp == s->stamp + PROVES_BLOCKED) {
         double part, whole;
         if (witsi_pierces(ray->from, ray->to, &proof.blocker, &part, &whole)) {
-            *blocked = witsi_is_askable(ray->from) & witsi_is_askable(ray->to);
+            *blocked = witsi_is_askable(ray->from) && witsi_is_askable(ray->to);
             return;
         }
     } else if (proof.stamp == s->stamp + PROVES_CLEAR) {
@@ -115,10 +115,15 @@ static inline void visit_pack(const stream* s, trace* t, uint32_t index)
     const witsi_pack* pack = &s->tree->packs[index];
     if (t->walk.scale > 0) {
         float room[WITSI_LANES];
-        float least = witsi_pack_room(&t->walk, pack, room);
-        t->pack = least < t->walk.scale ? index : t->pack;
-        t->walk.scale = witsi_greater(witsi_lesser(least, t->walk.scale), 0);
-        if (least > 0) {
+        if (witsi_pack_room(&t->walk, pack, room)) {
+            float least = t->walk.scale;
+            for (int lane = 0; lane < WITSI_LANES; lane++) {
+                least = witsi_lesser(least, room[lane]);
+            }
+            t->walk.scale = witsi_greater(least, 0);
+            t->pack = index;
+        }
+        if (t->walk.scale > 0) {
             return;
         }
     }

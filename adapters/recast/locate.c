@@ -17,8 +17,12 @@ float witsi_face_height(const witsi_graph* graph, uint32_t face, wits_vec3 point
     wits_vec3 origin = witsi_tile_point(graph->tiles[plot], graph->plots->gauge.cell, 0, 0, 0);
     wits_vec3 local = {point.x - origin.x, 0, point.z - origin.z};
     // A point on the outline may round to just outside every triangle, so the least outside wins.
-    float best = -FLT_MAX, height = bounds->min.y;
+    float best = -FLT_MAX, height = origin.y + points[0].y;
+    uint32_t footprint = witsi_footprint(local.x, local.z, local.x, local.z, graph->plots->gauge.cell);
     for (uint32_t i = 0; i < relief->triangle_count && best < 0; i++) {
+        if (!witsi_footprint_holds(view.footprints[relief->first_triangle + i], footprint)) {
+            continue;
+        }
         const uint8_t* triangle = view.triangles[relief->first_triangle + i];
         wits_vec3 a = points[triangle[0]], b = points[triangle[1]], c = points[triangle[2]];
         float whole = witsi_side(a, b, c);
@@ -133,7 +137,7 @@ static witsi_spot spot_beside(const witsi_terrain* terrain, wits_vec3 point, flo
 {
     const witsi_gauge* gauge = &terrain->graph->plots->gauge;
     float to_wall = gauge->cell * (float)(gauge->radius_cells + 2);
-    witsi_reach reach = {to_wall + allowance, gauge->height / 2, witsi_greater(gauge->height, LEAST_DROP), NULL, 0};
+    witsi_reach reach = {to_wall + allowance, gauge->height * 0.75f, witsi_greater(gauge->height, LEAST_DROP), NULL, 0};
     return witsi_nearest_spot(terrain, point, reach);
 }
 

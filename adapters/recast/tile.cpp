@@ -120,6 +120,15 @@ bool find_ground(rcContext& context, const witsi_tile_order& order, rcCompactHei
     return eroded;
 }
 
+uint32_t footprint_of(const wits_vec3* points, const uint8_t triangle[4], float cell)
+{
+    wits_vec3 a = points[triangle[0]], b = points[triangle[1]], c = points[triangle[2]];
+    auto [low_x, high_x] = std::minmax({a.x, b.x, c.x});
+    auto [low_z, high_z] = std::minmax({a.z, b.z, c.z});
+    float slack = cell / 4;
+    return witsi_footprint(low_x - slack, low_z - slack, high_x + slack, high_z + slack, cell);
+}
+
 witsi_tile* pack(witsi_tile head, const rcPolyMesh& mesh, const rcPolyMeshDetail& detail)
 {
     if (mesh.npolys > 0) {
@@ -142,6 +151,10 @@ witsi_tile* pack(witsi_tile head, const rcPolyMesh& mesh, const rcPolyMeshDetail
     }
     for (uint32_t i = 0; i < head.polygon_count; i++) {
         view.areas[i] = uint8_t(mesh.areas[i] - first_area);
+        witsi_tile_relief relief = view.reliefs[i];
+        for (uint32_t k = relief.first_triangle; k < relief.first_triangle + relief.triangle_count; k++) {
+            view.footprints[k] = footprint_of(view.points + relief.first_point, view.triangles[k], mesh.cs);
+        }
     }
     return tile;
 }

@@ -37,6 +37,7 @@ typedef struct witsi_tile_view {
     witsi_tile_relief* reliefs;
     wits_vec3* points;       // Metres from the tile's origin.
     uint8_t (*triangles)[4]; // Three points, and Recast's edge flags.
+    uint32_t* footprints;    // For each triangle.
     witsi_tile_polygon* polygons;
     uint16_t (*corners)[3]; // Cells from the tile's origin.
     uint8_t* areas;
@@ -45,7 +46,7 @@ typedef struct witsi_tile_view {
 static inline uint64_t witsi_tile_size(const witsi_tile* tile)
 {
     return sizeof *tile + (uint64_t)tile->polygon_count * (sizeof(witsi_tile_relief) + sizeof(witsi_tile_polygon) + 1) +
-           (uint64_t)tile->point_count * sizeof(wits_vec3) + (uint64_t)tile->triangle_count * 4 +
+           (uint64_t)tile->point_count * sizeof(wits_vec3) + (uint64_t)tile->triangle_count * 8 +
            (uint64_t)tile->corner_count * sizeof(uint16_t[3]);
 }
 
@@ -55,10 +56,32 @@ static inline witsi_tile_view witsi_tile_open(const witsi_tile* tile)
     view.reliefs = (witsi_tile_relief*)(tile + 1);
     view.points = (wits_vec3*)(view.reliefs + tile->polygon_count);
     view.triangles = (uint8_t(*)[4])(view.points + tile->point_count);
-    view.polygons = (witsi_tile_polygon*)(view.triangles + tile->triangle_count);
+    view.footprints = (uint32_t*)(view.triangles + tile->triangle_count);
+    view.polygons = (witsi_tile_polygon*)(view.footprints + tile->triangle_count);
     view.corners = (uint16_t(*)[3])(view.polygons + tile->polygon_count);
     view.areas = (uint8_t*)(view.corners + tile->corner_count);
     return view;
+}
+
+// From 0 to 127.
+static inline uint32_t witsi_tile_column(float metres, float cell)
+{
+    float cells = metres / cell;
+    return cells > 0 ? (uint32_t)(cells < WITSI_TILE_CELLS - 1 ? cells : WITSI_TILE_CELLS - 1) : 0;
+}
+
+// A rectangle of a tile as its distance in cells from each of the tile's sides, a byte for each.
+static inline uint32_t witsi_footprint(float low_x, float low_z, float high_x, float high_z, float cell)
+{
+    return witsi_tile_column(low_x, cell) | witsi_tile_column(low_z, cell) << 8 |
+           (WITSI_TILE_CELLS - 1 - witsi_tile_column(high_x, cell)) << 16 |
+           (WITSI_TILE_CELLS - 1 - witsi_tile_column(high_z, cell)) << 24;
+}
+
+// A byte's top bit survives the subtraction only if the inner one is at least as far from that side.
+static inline bool witsi_footprint_holds(uint32_t outer, uint32_t inner)
+{
+    return (((inner | 0x80808080u) - outer) & 0x80808080u) == 0x80808080u;
 }
 
 static inline uint32_t witsi_corner_count(const witsi_tile_polygon* polygon)

@@ -58,6 +58,8 @@ static void faulty_input_gives_its_place_and_cause_and_no_answers(void** state)
                         "pairs.csv:2:5: expected a number from -100000 to 100000, not \"one\"\nexit 2");
     assert_contains(probe("sight", "1,1,1,2,1,1\n1,1,1\n", ""), "pairs.csv:2:1: expected six numbers");
     assert_contains(probe("sight", "a,b,c,d,e,f\n1,5,1,1,2,1,1\n", ""), "write 1.5, not 1,5");
+    assert_contains(probe("sight", "#DIV/0!,1,1,2,1,1\n", ""), "not \"#DIV/0!\"");
+    assert_contains(probe("sight", "id,from_x,from_y,from_z,to_x,to_y,to_z\n", ""), "1:4: the first six columns");
     assert_contains(probe("sight", "", ""), "pairs.csv:1:1: no pairs here");
     assert_contains(probe("smell", "1,1,1,2,1,1", ""), "not `smell`\nexit 2");
     assert_contains(probe("path", "1,1,1,2,1,1", "--radius 5"), "no walkable ground");
