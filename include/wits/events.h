@@ -74,8 +74,8 @@ typedef struct wits_event {
 WITS_API void wits_events_subscribe(wits_world* world, uint64_t kinds);
 WITS_API uint64_t wits_events_subscribed(const wits_world* world);
 
-/// The events of the latest step, led by those of the host's calls before it. Valid until the next call that changes
-/// the world.
+/// The events of the latest step, led by those of the host's calls before it. Valid until the next step or restore,
+/// so a host may act on them as it reads.
 WITS_API const wits_event* wits_events(const wits_world* world, uint32_t* count);
 
 /// Runs as its event happens, on the stepping thread. It may call anything but step, save, restore and reload.

@@ -73,17 +73,17 @@ uint64_t witsi_emit_node(witsi_base* base, const witsi_node_event* about)
 
 void witsi_events_drop_published(witsi_events* events)
 {
-    if (events->published > 0) {
-        events->kept.count -= events->published;
-        memmove(events->kept.items, events->kept.items + events->published, events->kept.count * sizeof(wits_event));
-        events->published = 0;
-    }
+    events->published.count = 0;
     witsi_arena_reset(&events->texts[events->open_texts ^ 1]);
 }
 
-void witsi_events_publish(witsi_events* events)
+void witsi_events_publish(witsi_memory* memory, witsi_events* events)
 {
-    events->published = events->kept.count;
+    if (events->kept.count > 0 && WITSI_RESERVE(memory, events->published, events->kept.capacity)) {
+        memcpy(events->published.items, events->kept.items, events->kept.count * sizeof(wits_event));
+        events->published.count = events->kept.count;
+    }
+    events->kept.count = 0;
     events->open_texts ^= 1;
 }
 
@@ -92,7 +92,7 @@ void witsi_events_free(witsi_memory* memory, witsi_events* events)
     WITSI_FREE(memory, events->kept);
     witsi_arena_free(memory, &events->texts[0]);
     witsi_arena_free(memory, &events->texts[1]);
-    events->published = 0;
+    WITSI_FREE(memory, events->published);
 }
 
 bool witsi_event_takes_handler(uint32_t kind)

@@ -30,11 +30,13 @@ const wits_type_desc* wits_type_at(const wits_world* world, uint32_t sort, uint3
 
 const wits_type_desc* wits_type_find(const wits_world* world, uint32_t sort, const char* name)
 {
-    const witsi_type* type = sort < WITS_SORT_COUNT ? witsi_types_find(&world->base.types, sort, wits_name_of(name)) : NULL;
+    const witsi_type* type =
+        sort < WITS_SORT_COUNT ? witsi_types_find(&world->base.types, sort, wits_name_of(name)) : NULL;
     return type ? &type->desc : NULL;
 }
 
-wits_reader* wits_reader_create(wits_world* world, wits_document* document, wits_find_entity_fn* find_entity, void* user)
+wits_reader* wits_reader_create(wits_world* world, wits_document* document, wits_find_entity_fn* find_entity,
+                                void* user)
 {
     wits_reader* reader = witsi_allocate(&world->base.memory, sizeof *reader);
     if (reader) {
@@ -53,7 +55,8 @@ void wits_reader_destroy(wits_reader* reader)
     }
 }
 
-bool wits_read_value(wits_reader* reader, const wits_element* element, wits_name schema_name, wits_name key, wits_value* value)
+bool wits_read_value(wits_reader* reader, const wits_element* element, wits_name schema_name, wits_name key,
+                     wits_value* value)
 {
     const witsi_schema* schema = key ? witsi_schema_find(reader->base, schema_name) : NULL;
     wits_place place = element ? element->key_place : (wits_place){0};
@@ -86,14 +89,15 @@ uint64_t wits_events_subscribed(const wits_world* world)
 
 const wits_event* wits_events(const wits_world* world, uint32_t* count)
 {
-    *count = world->base.events.published;
-    return world->base.events.kept.items;
+    *count = world->base.events.published.count;
+    return world->base.events.published.items;
 }
 
 wits_result wits_set_handler(wits_world* world, uint32_t kind, wits_handler_fn* handler, void* user)
 {
     if (!witsi_event_takes_handler(kind)) {
-        return witsi_fail(&world->base, WITS_ERROR_INVALID, "events of kind %u take no handler: read them with wits_events", kind);
+        return witsi_fail(&world->base, WITS_ERROR_INVALID,
+                          "events of kind %u take no handler: read them with wits_events", kind);
     }
     world->base.events.handlers[kind] = (witsi_handler){handler, user};
     note_wanted_events(&world->base.events);

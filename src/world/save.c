@@ -7,15 +7,18 @@ static const witsi_seal save_seal = {"WITSSAVE", 1, "save"};
 static void archive_progress(witsi_archive* archive, witsi_progress* progress)
 {
     double* times[] = {&progress->now, &progress->now_error, &progress->dt};
-    uint64_t* counters[] = {&progress->step, &progress->rng_key, &progress->last_event, &progress->last_request, &progress->last_token, &progress->last_observer};
+    uint64_t* counters[] = {&progress->step,         &progress->rng_key,    &progress->last_event,
+                            &progress->last_request, &progress->last_token, &progress->last_observer};
     for (uint32_t i = 0; i < 3; i++) {
         witsi_archive_double(archive, times[i]);
     }
     for (uint32_t i = 0; i < 6; i++) {
         witsi_archive_u64(archive, counters[i]);
     }
-    witsi_archive_check(archive, progress->now >= 0 && progress->now < 1e30 && fabs(progress->now_error) <= progress->now &&
-                                     progress->dt >= 0 && progress->dt < 1e30, "the time");
+    witsi_archive_check(archive,
+                        progress->now >= 0 && progress->now < 1e30 && fabs(progress->now_error) <= progress->now &&
+                            progress->dt >= 0 && progress->dt < 1e30,
+                        "the time");
 }
 
 wits_result witsi_state_archive(wits_world* world, witsi_archive* archive)
@@ -177,7 +180,8 @@ wits_result wits_save(wits_world* world, const void* host_bytes, size_t host_siz
     witsi_base* base = &world->base;
     WITSI_TRY(witsi_require_idle(base, "wits_save"));
     if (!write || (!host_bytes && host_size > 0) || host_size > INT32_MAX) {
-        return witsi_fail(base, WITS_ERROR_INVALID, "a save needs a write callback, and host bytes that exist and are under 2 GB");
+        return witsi_fail(base, WITS_ERROR_INVALID,
+                          "a save needs a write callback, and host bytes that exist and are under 2 GB");
     }
     witsi_archive archive;
     const char* host_text = host_bytes;
@@ -191,7 +195,8 @@ wits_result wits_save(wits_world* world, const void* host_bytes, size_t host_siz
     return result;
 }
 
-static wits_result open_save(witsi_base* base, witsi_archive* archive, const void* bytes, size_t size, const char** host_bytes, uint32_t* host_size)
+static wits_result open_save(witsi_base* base, witsi_archive* archive, const void* bytes, size_t size,
+                             const char** host_bytes, uint32_t* host_size)
 {
     WITSI_TRY(witsi_seal_open(archive, base, &save_seal, bytes, size));
     *host_size = 0;
@@ -199,7 +204,8 @@ static wits_result open_save(witsi_base* base, witsi_archive* archive, const voi
     return archive->result;
 }
 
-wits_result wits_save_host_bytes(wits_world* world, const void* bytes, size_t size, const void** host_bytes, size_t* host_size)
+wits_result wits_save_host_bytes(wits_world* world, const void* bytes, size_t size, const void** host_bytes,
+                                 size_t* host_size)
 {
     witsi_archive archive;
     const char* found;
@@ -218,7 +224,7 @@ wits_result wits_restore(wits_world* world, const void* bytes, size_t size)
     WITSI_TRY(open_save(base, &archive, bytes, size, &(const char*){NULL}, &(uint32_t){0}));
     WITSI_TRY(read_saved_names(&archive, base));
     WITSI_TRY(witsi_state_replace(world, &archive));
-    base->events.kept.count = base->events.published = 0;
+    base->events.kept.count = base->events.published.count = 0;
     witsi_state_restored(world);
     return base->faulted ? witsi_no_memory(base) : WITS_OK;
 }

@@ -16,22 +16,30 @@ static const wits_option setting_options[] = {
     {SETTING(speed_of_sound, FLOAT), NOT_NEGATIVE, .unit = "m/s", .help = "Delays noises. Zero is no delay."},
     {SETTING(max_queued_messages, INT), NOT_NEGATIVE, .initial = 256, .help = "For each brain."},
     {SETTING(max_task_starts, INT), .initial = 64, .min = 1, .max = 1000000, .help = "For each tree in one step."},
-    {SETTING(abort_timeout, SECONDS), NOT_NEGATIVE, .initial = 5, .unit = "s", .help = "How long a latent abort may take. Zero is unlimited."},
+    {SETTING(abort_timeout, SECONDS), NOT_NEGATIVE, .initial = 5, .unit = "s",
+     .help = "How long a latent abort may take. Zero is unlimited."},
     {SETTING(max_traces_per_step, INT), NOT_NEGATIVE, .help = "Sight's budget of rays. Zero is unlimited."},
-    {SETTING(pending_timeout, SECONDS), NOT_NEGATIVE, .initial = 1, .unit = "s", .help = "How long a visibility callback may take to answer."},
-    {SETTING(high_importance_distance, FLOAT), NOT_NEGATIVE, .initial = 3, .unit = "m", .help = "Sight pairs this near have max_importance."},
+    {SETTING(pending_timeout, SECONDS), NOT_NEGATIVE, .initial = 1, .unit = "s",
+     .help = "How long a visibility callback may take to answer."},
+    {SETTING(high_importance_distance, FLOAT), NOT_NEGATIVE, .initial = 3, .unit = "m",
+     .help = "Sight pairs this near have max_importance."},
     {SETTING(max_importance, FLOAT), NOT_NEGATIVE, .initial = 60, .help = "The importance of a near sight pair."},
-    {SETTING(limit_importance, FLOAT), NOT_NEGATIVE, .initial = 10, .help = "The importance of a sight pair at the limit of its range."},
-    {SETTING(query_budget, INT), OR_AUTOMATIC, .help = "Work units per step. Zero is unlimited; -1 is 4000 plus 20 per brain."},
-    {SETTING(query_quantum, INT), .flags = WITS_OPTION_POSITIVE, .initial = 250, .help = "Work units in one query's turn."},
+    {SETTING(limit_importance, FLOAT), NOT_NEGATIVE, .initial = 10,
+     .help = "The importance of a sight pair at the limit of its range."},
+    {SETTING(query_budget, INT), OR_AUTOMATIC,
+     .help = "Work units per step. Zero is unlimited; -1 is 4000 plus 20 per brain."},
+    {SETTING(query_quantum, INT), .flags = WITS_OPTION_POSITIVE, .initial = 250,
+     .help = "Work units in one query's turn."},
     {SETTING(max_running_queries, INT), OR_AUTOMATIC, .help = "More are refused. -1 is 256 plus 4 per brain."},
     {SETTING(max_items, INT), .initial = 4096, .min = 1, .max = 1 << 20, .help = "For each option of a query."},
-    {SETTING(path_budget, INT), OR_AUTOMATIC, .help = "Paths per step. Zero is unlimited; -1 is 256 plus 1 per 50 movers."},
+    {SETTING(path_budget, INT), OR_AUTOMATIC,
+     .help = "Paths per step. Zero is unlimited; -1 is 256 plus 1 per 50 movers."},
 };
 
 #undef NOT_NEGATIVE
 
-const wits_type_desc witsi_settings_table = {.name = "world", .help = "Settings for the whole world.", WITS_OPTIONS(wits_settings, setting_options)};
+const wits_type_desc witsi_settings_table = {
+    .name = "world", .help = "Settings for the whole world.", WITS_OPTIONS(wits_settings, setting_options)};
 
 #define WITSI_QUOTE(number) #number
 #define WITSI_VERSION_TEXT(major, minor, patch) WITSI_QUOTE(major) "." WITSI_QUOTE(minor) "." WITSI_QUOTE(patch)
@@ -90,7 +98,8 @@ wits_result wits_world_create(const wits_world_desc* given, wits_world** created
         return WITS_ERROR_INVALID;
     }
     *created = NULL;
-    if ((given && !witsi_desc_copy(given, &desc, sizeof desc)) || (desc.allocator && !desc.allocator->allocate != !desc.allocator->release)) {
+    if ((given && !witsi_desc_copy(given, &desc, sizeof desc)) ||
+        (desc.allocator && !desc.allocator->allocate != !desc.allocator->release)) {
         return WITS_ERROR_INVALID;
     }
     witsi_memory memory;
@@ -100,15 +109,20 @@ wits_result wits_world_create(const wits_world_desc* given, wits_world** created
         return WITS_ERROR_NO_MEMORY;
     }
     witsi_base* base = &world->base;
-    *base = (witsi_base){.memory = memory, .world = world, .progress.rng_key = desc.rng_key, .scalar = desc.scalar != 0,
-                         .log = desc.log, .log_user = desc.log_user};
+    *base = (witsi_base){.memory = memory,
+                         .world = world,
+                         .progress.rng_key = desc.rng_key,
+                         .scalar = desc.scalar != 0,
+                         .log = desc.log,
+                         .log_user = desc.log_user};
     world->sketch.memory = &base->memory;
     witsi_desc_defaults(&witsi_settings_table, &base->settings, sizeof base->settings);
     wits_result result = install_parts(world);
     if (result == WITS_OK) {
         *created = world;
     } else {
-        witsi_warn(base, (wits_entity){0}, "the world cannot be created: %s", result == WITS_ERROR_NO_MEMORY ? "out of memory" : base->error);
+        witsi_warn(base, (wits_entity){0}, "the world cannot be created: %s",
+                   result == WITS_ERROR_NO_MEMORY ? "out of memory" : base->error);
         wits_world_destroy(world);
     }
     return result;
@@ -168,7 +182,8 @@ wits_result wits_set_jobs(wits_world* world, const wits_jobs* given)
     wits_jobs jobs;
     WITSI_TRY(set_backend(world, "wits_set_jobs", given, &jobs, sizeof jobs));
     if (jobs.worker_count > WITS_MAX_WORKERS || (jobs.worker_count > 1 && (!jobs.enqueue || !jobs.wait))) {
-        return witsi_fail(&world->base, WITS_ERROR_INVALID, "jobs need enqueue, wait and at most %d workers", WITS_MAX_WORKERS);
+        return witsi_fail(&world->base, WITS_ERROR_INVALID, "jobs need enqueue, wait and at most %d workers",
+                          WITS_MAX_WORKERS);
     }
     world->base.jobs = jobs;
     return WITS_OK;
@@ -223,10 +238,12 @@ wits_result wits_step(wits_world* world, double dt)
         base->cause = 0;
     }
     witsi_world_remove_doomed(world);
-    witsi_events_publish(&base->events);
+    witsi_events_publish(&base->memory, &base->events);
     base->stepping = false;
     base->faulted = base->memory.failed;
-    return base->faulted ? witsi_fail(base, WITS_ERROR_NO_MEMORY, "the step ran out of memory, and the world is faulted") : WITS_OK;
+    return base->faulted
+               ? witsi_fail(base, WITS_ERROR_NO_MEMORY, "the step ran out of memory, and the world is faulted")
+               : WITS_OK;
 }
 
 double wits_now(const wits_world* world)
@@ -252,6 +269,12 @@ void wits_warn(wits_world* world, wits_entity agent, const char* text)
 void wits_world_get_stats(const wits_world* world, wits_world_stats* stats, uint32_t size)
 {
     const witsi_memory* memory = &world->base.memory;
-    wits_world_stats local = {0, world->state.entities->live_count, world->base.brain_count, 0, memory->bytes, memory->peak_bytes, memory->allocations};
+    wits_world_stats local = {0,
+                              world->state.entities->live_count,
+                              world->base.brain_count,
+                              0,
+                              memory->bytes,
+                              memory->peak_bytes,
+                              memory->allocations};
     witsi_desc_write(stats, size, &local, sizeof local);
 }

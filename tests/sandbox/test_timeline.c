@@ -113,6 +113,23 @@ static void a_command_given_at_once_runs_whole_or_not_at_all(void** state)
     play_close(p);
 }
 
+static void the_events_of_a_step_stay_put_while_a_host_acts_on_them(void** state)
+{
+    (void)state;
+    play* p = play_text("scene: {entities: [{name: a}]}");
+    play_until(p, 0);
+    uint32_t count, later_count;
+    const wits_event* events = wits_events(sandbox_world(p->box), &count);
+    for (int i = 0; i < 1000; i++) {
+        assert_int_equal(wits_log(sandbox_world(p->box), events[0].agent, "more"), WITS_OK);
+    }
+    assert_ptr_equal(wits_events(sandbox_world(p->box), &later_count), events);
+    assert_int_equal(later_count, count);
+    assert_int_equal(sandbox_step(p->box), WITS_OK);
+    assert_int_equal(play_count(p, "more"), 1000);
+    play_close(p);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -122,6 +139,7 @@ int main(void)
         cmocka_unit_test(a_paused_brain_gets_its_message_on_resuming),
         cmocka_unit_test(a_command_on_the_dead_is_a_warning_with_its_place),
         cmocka_unit_test(a_command_given_at_once_runs_whole_or_not_at_all),
+        cmocka_unit_test(the_events_of_a_step_stay_put_while_a_host_acts_on_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
