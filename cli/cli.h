@@ -71,6 +71,10 @@ void cli_sleep(double seconds);
 // After the first call, Ctrl-C sets this rather than ending the process.
 bool cli_interrupted(void);
 
+// Has the process carry on when the reader of its output has gone, as `head` does, and says whether one has.
+void cli_outlive_reader(void);
+bool cli_reader_has_gone(void);
+
 // Files. Each says what is wrong before it returns false.
 
 bool cli_read_file(const char* path, sandbox_text* bytes);
@@ -145,4 +149,6 @@ void cli_paths_free(cli_paths* paths);
 
 // What a file is, by its own sections. Folders hold other programs' YAML and JSON too.
 enum { CLI_SCENE, CLI_DEFINITIONS, CLI_FOREIGN, CLI_UNREADABLE };
-uint32_t cli_file_role(const char* path);
+// If `includes` is given, it gets the cli_file_stamp from zero of each file that this one includes.
+typedef SANDBOX_LIST(uint64_t) cli_stamps;
+uint32_t cli_file_role(const char* path, cli_stamps* includes);

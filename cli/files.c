@@ -42,6 +42,7 @@ static FILE* open_beside(cli_output* output, const struct stat* existing)
         return NULL;
     }
     output->temporary = name.bytes;
+    cli_outlive_reader();
     mode_t mask = umask(0);
     umask(mask);
     fchmod(descriptor, existing ? existing->st_mode & 0777 : 0666 & ~mask);

@@ -59,7 +59,7 @@ int main(int count, char** arguments)
         status = run_verb(first, count - 2, arguments + 2);
     }
     cli_progress_end();
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status != CLI_BAD_INPUT) {
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status != CLI_BAD_INPUT && !cli_reader_has_gone()) {
         return cli_error("cannot write to standard output: %s", strerror(errno));
     }
     return status;

@@ -182,13 +182,16 @@ void cli_paths_free(cli_paths* paths)
     free(paths->items);
 }
 
-uint32_t cli_file_role(const char* path)
+uint32_t cli_file_role(const char* path, cli_stamps* includes)
 {
     wits_document* document = wits_document_create(NULL);
     bool is_sound = document && wits_yaml_read_file(document, path) == WITS_OK;
     const wits_element* own = is_sound ? wits_document_roots(document) : NULL;
     while (own && own->next) {
         own = own->next;
+    }
+    for (uint32_t i = 1; includes && is_sound && wits_document_source(document, i); i++) {
+        (void)SANDBOX_PUSH(*includes, cli_file_stamp(0, wits_document_source(document, i)));
     }
     bool is_ours = wits_element_find(own, "wits") || wits_element_find(own, "include");
     for (uint32_t section = 0; section < WITS_SECTION_COUNT; section++) {

@@ -13,7 +13,7 @@
 
 static double next_progress;
 static bool progress_is_shown;
-static volatile sig_atomic_t was_interrupted;
+static volatile sig_atomic_t was_interrupted, reader_has_gone;
 
 double cli_clock(void)
 {
@@ -46,6 +46,22 @@ bool cli_interrupted(void)
         signal(SIGTERM, note_interrupt);
     }
     return was_interrupted;
+}
+
+static void note_closed_pipe(int number)
+{
+    reader_has_gone = 1;
+    signal(number, SIG_IGN);
+}
+
+void cli_outlive_reader(void)
+{
+    signal(SIGPIPE, note_closed_pipe);
+}
+
+bool cli_reader_has_gone(void)
+{
+    return reader_has_gone;
 }
 
 void cli_progress(const char* what, uint64_t done, uint64_t total)

@@ -1,5 +1,7 @@
 #include "cli/cli.h"
 
+#include <stdlib.h>
+
 typedef struct checker {
     cli_scene scene; // First, since it is the desc's `user`.
     uint32_t errors, warnings;
@@ -21,6 +23,36 @@ static const char* plural(uint32_t count)
     return count == 1 ? "" : "s";
 }
 
+// In a folder, a file that another includes may be incomplete by itself, so it is checked as part of that one.
+static uint32_t check_files(checker* c, const cli_paths* paths, sandbox_desc desc)
+{
+    cli_stamps included = {0};
+    for (uint32_t i = 0; i < paths->count; i++) {
+        if (!paths->items[i].is_named) {
+            cli_file_role(paths->items[i].text, &included);
+        }
+    }
+    uint32_t files = 0;
+    desc.report = count_problems;
+    for (uint32_t i = 0; i < paths->count; i++) {
+        desc.path = paths->items[i].text;
+        uint32_t role = paths->items[i].is_named ? CLI_SCENE : cli_file_role(desc.path, NULL);
+        uint64_t stamp = cli_file_stamp(0, desc.path);
+        bool stands_alone = role != CLI_FOREIGN;
+        for (uint32_t k = 0; role == CLI_DEFINITIONS && k < included.count; k++) {
+            stands_alone &= included.items[k] != stamp;
+        }
+        if (stands_alone) {
+            sandbox* box = sandbox_open(&desc);
+            c->errors += !box && c->errors == 0;
+            sandbox_close(box);
+        }
+        files += role != CLI_FOREIGN;
+    }
+    free(included.items);
+    return files;
+}
+
 static int check(const cli_verb* verb, int count, char** arguments)
 {
     checker c = {0};
@@ -33,17 +65,7 @@ static int check(const cli_verb* verb, int count, char** arguments)
     sandbox_desc desc;
     bool ok = cli_find_files(arguments, cli_parse(verb, flags, WITS_COUNT(flags), count, arguments), &paths) &&
               cli_scene_desc(&c.scene, NULL, &desc);
-    uint32_t files = 0;
-    for (uint32_t i = 0; ok && i < paths.count; i++) {
-        desc.path = paths.items[i].text;
-        desc.report = count_problems;
-        if (paths.items[i].is_named || cli_file_role(desc.path) != CLI_FOREIGN) {
-            sandbox* box = sandbox_open(&desc);
-            c.errors += !box && c.errors == 0;
-            sandbox_close(box);
-            files++;
-        }
-    }
+    uint32_t files = ok ? check_files(&c, &paths, desc) : 0;
     cli_paths_free(&paths);
     if (!ok || files == 0) {
         return ok ? cli_error("there are no wits files in \"%s\"", arguments[0]) : CLI_BAD_INPUT;

@@ -171,8 +171,8 @@ static uint32_t test_files(tester* t, const cli_paths* paths, sandbox_desc desc)
     uint32_t scenes = 0;
     for (uint32_t i = 0; i < paths->count && !cli_interrupted(); i++) {
         desc.path = paths->items[i].text;
-        uint32_t role = cli_file_role(desc.path);
-        if (role == CLI_SCENE || role == CLI_UNREADABLE || paths->items[i].is_named) {
+        uint32_t role = paths->items[i].is_named ? CLI_SCENE : cli_file_role(desc.path, NULL);
+        if (role == CLI_SCENE || role == CLI_UNREADABLE) {
             test_scene(t, desc);
             scenes++;
         }

@@ -23,7 +23,7 @@ typedef struct arguments {
 static const wits_option key_rows[] = {
     {ARGUMENT("agent", agent, ELEMENT), REQUIRED, .help = "Whose blackboard"},
     {ARGUMENT("key", key, ELEMENT), REQUIRED, .help = "The key"},
-    {ARGUMENT("value", value, ELEMENT), REQUIRED, .help = "An entity is given by name, and `here` is its position"},
+    {ARGUMENT("value", value, ELEMENT), .help = "An entity is given by name, `here` is its position, and null clears"},
 };
 
 static const wits_option entity_rows[] = {{ARGUMENT("entity", agent, ELEMENT), REQUIRED, .help = "Its name"}};
@@ -55,6 +55,9 @@ static void change_key(reading* r, const wits_element* element, const sandbox_ta
     arguments a = {0};
     read_table(r, element, table, &a);
     const cast_member* member = a.agent ? read_member(r, a.agent) : NULL;
+    if (a.key && !strcmp(table->name, "set_key") && !wits_element_find(element, "value")) {
+        reading_error(r, element->key_place, "set_key needs \"value\"");
+    }
     if (a.key) {
         write_key(r, member, a.key->text, a.key->place, a.value);
     }
@@ -96,6 +99,20 @@ static void control_brain(reading* r, const wits_element* element, const sandbox
                                                   : wits_brain_start(r->world, agent));
 }
 
+// The key that the agent's inbox writes this message's payload to, or zero.
+static wits_name inbox_key(const reading* r, const cast_member* to, wits_name type)
+{
+    const wits_element* agent = to ? wits_definition_element(r->world, WITS_SECTION_AGENTS, to->agent) : NULL;
+    const wits_element* inbox = wits_element_find(agent, "inbox");
+    for (const wits_element* entry = inbox ? inbox->first : NULL; entry; entry = entry->next) {
+        const wits_element* key = wits_element_find(entry, "payload_key");
+        if (key && is_word(wits_element_find(entry, "type"), wits_name_text(r->world, type))) {
+            return wits_name_of(key->text);
+        }
+    }
+    return 0;
+}
+
 static void send_message(reading* r, const wits_element* element, const sandbox_table* table)
 {
     arguments a = {0};
@@ -110,7 +127,11 @@ static void send_message(reading* r, const wits_element* element, const sandbox_
     if (named) {
         message.payload = wits_entity_value(named->entity);
     } else if (is_given(a.value)) {
-        wits_read_value(r->reader, a.value, 0, 0, &message.payload);
+        const wits_element* to = wits_element_find(element, "to");
+        const cast_member* member = to ? reading_find(r, to->text) : NULL;
+        wits_name key = inbox_key(r, member, a.type);
+        wits_read_value(r->reader, a.value, key ? wits_agent_schema(r->world, member->agent) : 0, key,
+                        &message.payload);
     }
     if (reading_acts(r)) {
         reading_call(r, element, wits_send_message(r->world, a.entity, &message));
@@ -129,6 +150,26 @@ static void change_sense(reading* r, const wits_element* element, const sandbox_
     }
 }
 
+// A stimulus's own options may stand beside `listener`, or in a map under `stimulus`.
+static bool read_report(reading* r, const wits_element* element, const wits_type_desc* type, void* values)
+{
+    static const wits_option nested_rows[] = {{ARGUMENT("stimulus", value, ELEMENT), .help = "The stimulus"}};
+    wits_option rows[WITS_MAX_OPTIONS];
+    const wits_element* nested = strcmp(type->name, "add_stimulus") ? NULL : wits_element_find(element, "stimulus");
+    for (uint32_t i = 0; i < type->option_count; i++) {
+        rows[i] = type->options[i];
+        rows[i].flags &= wits_element_find(nested, rows[i].name) ? ~(uint32_t)WITS_OPTION_REQUIRED : ~0u;
+    }
+    arguments unused;
+    wits_options_defaults(type->options, type->option_count, values);
+    wits_form forms[] = {{rows, type->option_count, .values = values}, {nested_rows, 1, .values = &unused}};
+    bool read = read_forms(r, element, type->name, forms, nested ? 2 : 1);
+    for (uint32_t i = 0; i < type->option_count; i++) {
+        rows[i].flags &= ~(uint32_t)WITS_OPTION_REQUIRED;
+    }
+    return (!nested || read_forms(r, nested, "stimulus", forms, 1)) && read;
+}
+
 static void report(reading* r, const wits_element* element, const sandbox_table* table)
 {
     const wits_type_desc* type = wits_type_find(r->world, WITS_SORT_TABLE, table->name);
@@ -142,8 +183,7 @@ static void report(reading* r, const wits_element* element, const sandbox_table*
         wits_stimulus_report stimulus;
     } a;
     memset(&a, 0, sizeof a);
-    sandbox_table own = {table->name, table->help, type->options, type->option_count};
-    if (!read_table(r, element, &own, &a) || !reading_acts(r)) {
+    if (!read_report(r, element, type, &a) || !reading_acts(r)) {
         return;
     }
     a.struct_size = type->options_size;

@@ -54,6 +54,9 @@ static bool field_equals(const sandbox* box, const wits_event_field* field, cons
     case WITS_TYPE_ENTITY:
         return value.entity.id ? is_word(given, sandbox_name(box, value.entity)) : !is_given(given);
     default:
+        if (!field->text && value.name == 0 && is_word(given, "none")) {
+            return true;
+        }
         return given->kind <= WITS_ELEMENT_SCALAR &&
                strcmp(given->text, field->text ? field->text : wits_name_text(box->world, value.name)) == 0;
     }

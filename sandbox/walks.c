@@ -87,7 +87,7 @@ static void read_stops(reading* r, const wits_element* points, walk* w)
 void read_route(reading* r, const wits_element* element, wits_entity entity, wits_vec3 start)
 {
     walk w = {.entity = entity};
-    route_options options = {0};
+    route_options options = {.speed = 1}; // Even with no points, it lasts for the step that stops the body.
     if (is_given(element)) {
         read_table(r, element, &route_table, &options);
     }

@@ -132,7 +132,7 @@ static void draw_fixtures(canvas* c)
             high.x - low.x, high.y - low.y,
             obstacle->open ? "fill=\"none\" stroke-dasharray=\"3 2\"" : "fill=\"" DOOR "\"");
         if (i < MOST_NAMES) {
-            put_label(c, (pixel){high.x - 6, low.y + 6}, DOOR, obstacle->name);
+            put_label(c, (pixel){low.x - 10, high.y + 22}, DOOR, obstacle->name);
         }
         c->shows |= SHOWS_DOOR;
     }
@@ -242,6 +242,17 @@ static void draw_path_ahead(canvas* c, uint32_t who, wits_vec3 position)
     c->shows |= SHOWS_PATH;
 }
 
+static void label_the_departed(canvas* c, uint32_t who)
+{
+    const point_list* points = &c->picture->trails[who].points;
+    sandbox_text label = {0};
+    sandbox_text_format(&label, "%s (gone)", name_of(c, who));
+    if (points->count > 0) {
+        put_label(c, project(c, points->items[points->count - 1]), color_of(who), sandbox_text_get(&label));
+    }
+    sandbox_text_free(&label);
+}
+
 static void draw_bodies(canvas* c)
 {
     uint32_t count = sandbox_entity_count(c->box);
@@ -252,6 +263,9 @@ static void draw_bodies(canvas* c)
     for (uint32_t who = 0; who < count && who < MOST_DOTS; who++) {
         wits_transform body;
         if (!body_of(c, who, &body)) {
+            if (!is_crowd) {
+                label_the_departed(c, who);
+            }
             continue;
         }
         pixel at = project(c, body.position);
@@ -303,13 +317,16 @@ static void draw_glances(canvas* c)
 
 static void draw_moments(canvas* c)
 {
+    uint32_t first_badge = c->taken_count;
     for (uint32_t i = 0; i < c->picture->moment_count; i++) {
         pixel at = project(c, c->picture->moments[i].position);
         pixel badge = free_place(c, at);
         c->taken[c->taken_count++] = badge;
         PUT(c, "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"" INK "\"/><circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"/>",
             badge.x, badge.y, at.x, at.y, at.x, at.y);
-        put_badge(c, badge, i);
+    }
+    for (uint32_t i = 0; i < c->picture->moment_count; i++) {
+        put_badge(c, c->taken[first_badge + i], i);
     }
 }
 

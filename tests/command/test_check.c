@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static void errors_exit_with_two_and_show_line_caret_and_nearest_name(void** state)
 {
@@ -15,6 +16,16 @@ static void errors_exit_with_two_and_show_line_caret_and_nearest_name(void** sta
         assert_contains(contents("err"), parts[i]);
     }
     assert_string_equal(contents("out"), "");
+}
+
+static void in_a_folder_a_part_is_checked_with_the_file_that_includes_it(void** state)
+{
+    (void)state;
+    mkdir("parts", 0777);
+    write_text("parts/agents.yaml", "agents: {x: {tree: t}}");
+    write_text("parts/main.yaml", "include: agents.yaml\ntrees: {t: {root: {sequence: [{wait: 1}]}}}");
+    wits(0, "check parts");
+    wits(2, "check parts/agents.yaml");
 }
 
 static void warnings_fail_only_when_strict(void** state)
@@ -68,6 +79,7 @@ int main(void)
     enter_scratch_folder("check");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(errors_exit_with_two_and_show_line_caret_and_nearest_name),
+        cmocka_unit_test(in_a_folder_a_part_is_checked_with_the_file_that_includes_it),
         cmocka_unit_test(warnings_fail_only_when_strict),
         cmocka_unit_test(the_examples_in_the_page_on_files_are_sound),
         cmocka_unit_test(the_outside_files_are_refused_as_their_comments_say),

@@ -36,7 +36,9 @@ static void each_report_reaches_its_sense(void** state)
         "    - {at: 1, report_to_team: {broadcaster: mate, target: b, position: [9, 0, 9], range: 0}}\n"
         "    - {at: 1, request_prediction: {requester: a, target: b, seconds: 2}}\n"
         "    - {at: 1, add_stimulus: {listener: a, sense: hearing, target: b, tag: late, delay: 0.5}}\n"
+        "    - {at: 1, add_stimulus: {listener: a, stimulus: {sense: hearing, target: mate, tag: nested}}}\n"
         "  expect:\n"
+        "    - {event: target_updated, target: mate, tag: nested, time: 1, count: 1}\n"
         "    - {event: target_updated, sense: hearing, target: null, strength: 2, tag: bang, count: 1}\n"
         "    - {event: target_updated, sense: damage, target: b, strength: 7, position: [4, 0, 0], count: 1}\n"
         "    - {event: target_updated, sense: touch, position: [2, 0.9, 0], count: 1}\n"
@@ -75,6 +77,18 @@ static void a_paused_brain_gets_its_message_on_resuming(void** state)
         "    - {at: 3, resume: a}\n"
         "  expect:\n    - {logs: [went], between: [3, 3]}\n"
         "    - {event: message_delivered, type: go, sender: b, payload: b, success: true, observers: 1}\n");
+}
+
+static void a_payload_takes_the_type_of_its_inbox_key(void** state)
+{
+    (void)state;
+    assert_scene_passes(
+        "schemas: {s: {keys: {f: float, v: vector}}}\ntrees: {t: {schema: s, root: {sequence: [{wait: 99}]}}}\n"
+        "agents: {x: {tree: t, inbox: [{type: go, payload_key: f}]}}\n"
+        "scene:\n  seconds: 1\n  entities: [{agent: x, keys: {v: here}}]\n"
+        "  timeline: [{at: 1, send_message: {to: x, type: go, payload: 3}}, {at: 1, set_key: {agent: x, key: v, value: "
+        "null}}]\n"
+        "  expect: [{event: key_changed, key: f, value: 3}, {event: key_changed, key: v, value: null}]");
 }
 
 static void a_command_on_the_dead_is_a_warning_with_its_place(void** state)
@@ -137,6 +151,7 @@ int main(void)
         cmocka_unit_test(each_report_reaches_its_sense),
         cmocka_unit_test(sources_come_and_go_and_the_dead_keep_their_names),
         cmocka_unit_test(a_paused_brain_gets_its_message_on_resuming),
+        cmocka_unit_test(a_payload_takes_the_type_of_its_inbox_key),
         cmocka_unit_test(a_command_on_the_dead_is_a_warning_with_its_place),
         cmocka_unit_test(a_command_given_at_once_runs_whole_or_not_at_all),
         cmocka_unit_test(the_events_of_a_step_stay_put_while_a_host_acts_on_them),
