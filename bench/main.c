@@ -113,7 +113,8 @@ int main(int count, char** arguments)
     bench_options options = {0};
     bool chosen[WITS_COUNT(rows)] = {0}, all = true, json = false;
     for (int i = 1; i < count; i++) {
-        const char *argument = arguments[i], *value = arguments[i + 1];
+        const char* argument = arguments[i];
+        bool has_value = i + 1 < count;
         if (strcmp(argument, "--help") == 0) {
             print_usage(stdout);
             return 0;
@@ -122,15 +123,15 @@ int main(int count, char** arguments)
             json = true;
         } else if (strcmp(argument, "--cpu-time") == 0) {
             bench_use_cpu_time();
-        } else if (value && strcmp(argument, "--level") == 0) {
+        } else if (has_value && strcmp(argument, "--level") == 0) {
             options.level = arguments[++i];
-        } else if (value && strcmp(argument, "--variant") == 0) {
+        } else if (has_value && strcmp(argument, "--variant") == 0) {
             options.variant = arguments[++i];
-        } else if (value && strcmp(argument, "--agents") == 0) {
+        } else if (has_value && strcmp(argument, "--agents") == 0) {
             char* end;
             long agents = strtol(arguments[++i], &end, 10);
             if (*end || agents < 1 || agents > MAX_AGENTS) {
-                return refuse("--agents takes a number from 1 to a million", value);
+                return refuse("--agents takes a number from 1 to a million", arguments[i]);
             }
             options.agents = (uint32_t)agents;
         } else {

@@ -64,7 +64,7 @@ static void print_path(const wits_path* path, bool with_points)
     double length = 0;
     for (uint32_t i = 1; i < path->point_count; i++) {
         wits_vec3 a = path->points[i - 1].position, b = path->points[i].position;
-        length += hypot(hypot(b.x - a.x, b.z - a.z), b.y - a.y);
+        length += hypotf(hypotf(b.x - a.x, b.z - a.z), b.y - a.y);
     }
     const char* status = path->status == WITS_PATH_COMPLETE  ? "complete"
                          : path->status == WITS_PATH_PARTIAL ? "partial"

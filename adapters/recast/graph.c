@@ -123,20 +123,23 @@ static void add_faces_of(witsi_graph* graph, uint32_t plot)
 {
     const witsi_tile* tile = graph->tiles[plot];
     witsi_tile_view view = witsi_tile_open(tile);
-    float base = witsi_tile_point(tile, 1, 0, 0, 0).y;
+    float cell = graph->plots->gauge.cell;
+    wits_vec3 origin = witsi_tile_point(tile, cell, 0, 0, 0);
     for (uint32_t i = 0; i < tile->polygon_count; i++) {
         wits_box bounds = WITSI_EMPTY_BOX;
         for (uint32_t k = 0; k < witsi_corner_count(&view.polygons[i]); k++) {
             bounds = witsi_box_with(bounds, corner_point(graph, tile, view.corners[view.polygons[i].corners[k]]));
         }
         for (uint32_t k = 0; k < view.reliefs[i].point_count; k++) {
-            float y = base + view.points[view.reliefs[i].first_point + k].y;
+            float y = origin.y + view.points[view.reliefs[i].first_point + k].y;
             // Rounding must not make a level face look sloped.
             if (y < bounds.min.y - WITSI_CELL_HEIGHT / 4 || y > bounds.max.y + WITSI_CELL_HEIGHT / 4) {
                 bounds = witsi_box_with(bounds, (wits_vec3){bounds.min.x, y, bounds.min.z});
             }
         }
         graph->bounds[graph->first_faces[plot] + i] = bounds;
+        graph->footprints[graph->first_faces[plot] + i] = witsi_footprint(
+            bounds.min.x - origin.x, bounds.min.z - origin.z, bounds.max.x - origin.x, bounds.max.z - origin.z, cell);
         graph->faces[graph->first_faces[plot] + i] =
             (witsi_nav_face){.first_jump = WITSI_NONE, .plot = plot, .area = view.areas[i]};
     }
@@ -151,7 +154,8 @@ bool witsi_graph_join(witsi_graph* graph)
     }
     graph->faces = witsi_zeroed(graph->face_count, sizeof *graph->faces);
     graph->bounds = witsi_zeroed(graph->face_count, sizeof *graph->bounds);
-    bool fine = graph->first_faces && graph->faces && graph->bounds;
+    graph->footprints = witsi_zeroed(graph->face_count, sizeof *graph->footprints);
+    bool fine = graph->first_faces && graph->faces && graph->bounds && graph->footprints;
     for (uint32_t plot = 0; fine && plot < plot_count; plot++) {
         add_faces_of(graph, plot);
     }
@@ -189,6 +193,7 @@ void witsi_graph_free(witsi_graph* graph)
     free(graph->first_faces);
     free(graph->faces);
     free(graph->bounds);
+    free(graph->footprints);
     free(graph->edges.items);
     free(graph->jumps.items);
 }

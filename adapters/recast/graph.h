@@ -58,6 +58,7 @@ typedef struct witsi_graph {
     uint32_t* first_faces; // By plot, and then the count of faces.
     witsi_nav_face* faces;
     wits_box* bounds;
+    uint32_t* footprints; // The same bounds seen from above, in a form that is quick to pass over.
     uint32_t face_count;
     WITSI_LIST(witsi_nav_edge) edges;
     WITSI_LIST(witsi_nav_jump) jumps;

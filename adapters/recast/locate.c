@@ -99,9 +99,15 @@ static wits_box search_box(const spot_search* search, float sideways)
 static void try_plot(spot_search* search, uint32_t plot, const wits_box* box)
 {
     const witsi_graph* graph = search->terrain->graph;
-    for (uint32_t face = graph->first_faces[plot]; face < graph->first_faces[plot + 1] && search->score > 0; face++) {
-        if (witsi_boxes_touch(&graph->bounds[face], box)) {
+    float cell = graph->plots->gauge.cell;
+    const witsi_plot* square = &graph->plots->all.items[plot];
+    float x = witsi_tile_metres(square->x, 0, cell), z = witsi_tile_metres(square->z, 0, cell);
+    // Two rectangles touch when one holds the other turned inside out.
+    uint32_t wanted = witsi_footprint(box->max.x - x, box->max.z - z, box->min.x - x, box->min.z - z, cell);
+    for (uint32_t face = graph->first_faces[plot], end = graph->first_faces[plot + 1]; face < end; face++) {
+        if (witsi_footprint_holds(graph->footprints[face], wanted) && witsi_boxes_touch(&graph->bounds[face], box)) {
             try_face(search, face);
+            end = search->score > 0 ? end : 0;
         }
     }
 }

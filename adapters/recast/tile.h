@@ -94,11 +94,15 @@ static inline uint32_t witsi_corner_count(const witsi_tile_polygon* polygon)
 }
 
 // The same bits for a point that two tiles share.
+static inline float witsi_tile_metres(int32_t tiles, int32_t cells, float cell)
+{
+    return (float)(((double)tiles * WITSI_TILE_CELLS + cells) * cell);
+}
+
 static inline wits_vec3 witsi_tile_point(const witsi_tile* tile, float cell, int32_t x, int32_t y, int32_t z)
 {
-    wits_vec3 point = {(float)(((double)tile->x * WITSI_TILE_CELLS + x) * cell),
-                       (float)(((double)tile->base + y) * WITSI_CELL_HEIGHT),
-                       (float)(((double)tile->z * WITSI_TILE_CELLS + z) * cell)};
+    wits_vec3 point = {witsi_tile_metres(tile->x, x, cell), witsi_tile_metres(0, tile->base + y, WITSI_CELL_HEIGHT),
+                       witsi_tile_metres(tile->z, z, cell)};
     return point;
 }
 

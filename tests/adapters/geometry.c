@@ -13,7 +13,7 @@ void check_outcome(wits_result result, wits_result expected, const char* words, 
 
 double distance_between(wits_vec3 a, wits_vec3 b)
 {
-    return hypot(hypot(a.x - b.x, a.z - b.z), a.y - b.y);
+    return hypotf(hypotf(a.x - b.x, a.z - b.z), a.y - b.y);
 }
 
 wits_vec3 random_point_in(uint64_t* seed, wits_box box)
