@@ -108,7 +108,17 @@ static void call_key_observers(witsi_blackboards* blackboards, witsi_board* boar
     }
 }
 
-static inline void announce(witsi_blackboards* blackboards, const witsi_announcement* news)
+// base->cause is the key_changed event.
+static inline void tell_brain(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key)
+{
+    board->cells[key].cause = blackboards->entities->base->cause;
+    if (witsi_key_set_has(&board->watched, key)) {
+        witsi_key_set_add(&board->changed, key);
+        witsi_wake(blackboards->mailboxes, slot, WITSI_WAKE_KEY);
+    }
+}
+
+static void announce(witsi_blackboards* blackboards, const witsi_announcement* news)
 {
     witsi_base* base = blackboards->entities->base;
     uint32_t slot = witsi_slot(news->agent);
@@ -123,11 +133,7 @@ static inline void announce(witsi_blackboards* blackboards, const witsi_announce
                                                        .name = key->name,
                                                        .value = witsi_cell_value(key, &news->value)})
                       : witsi_skip_event(base);
-    board->cells[news->key].cause = base->cause;
-    if (witsi_key_set_has(&board->watched, news->key)) {
-        witsi_key_set_add(&board->changed, news->key);
-        witsi_wake(blackboards->mailboxes, slot, WITSI_WAKE_KEY);
-    }
+    tell_brain(blackboards, board, slot, news->key);
     if (board->observers.count > 0) {
         call_key_observers(blackboards, board, news->agent, news->key);
     }
@@ -195,22 +201,6 @@ static void store_cell(witsi_blackboards* blackboards, uint32_t slot, uint32_t k
         witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], value);
         queue_announcement(blackboards, slot, key);
     }
-}
-
-// A write that comes from no observer is announced without a turn in the queue.
-static void store_cell_and_announce(witsi_blackboards* blackboards, uint32_t slot, uint32_t key,
-                                    const witsi_cell* value)
-{
-    witsi_board* board = witsi_board_at(blackboards, slot);
-    witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], value);
-    if (blackboards->announcing || board->pause_depth > 0) {
-        queue_announcement(blackboards, slot, key);
-        return;
-    }
-    blackboards->announcing = true;
-    announce(blackboards, &(witsi_announcement){witsi_body_at(blackboards->entities, slot)->id, key, 0,
-                                                blackboards->entities->base->cause, *value});
-    blackboards->announcing = false;
 }
 
 // Takes the memory for that many announcements and their events, so that a write is made whole or not at all.
@@ -284,13 +274,24 @@ wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint3
     if (witsi_cells_equal(&board->cells[key], &cell)) {
         return WITS_OK;
     }
+    witsi_base* base = blackboards->entities->base;
+    // Most writes concern nobody but the agent's brain, and need no turn in the queue of announcements.
+    if (!symbol->shared && !blackboards->announcing && board->pause_depth == 0 && board->observers.count == 0 &&
+        !witsi_wants(base, WITS_EVENT_KEY_CHANGED)) {
+        uint64_t outer_cause = base->cause;
+        witsi_cell_put(blackboards, symbol, &board->cells[key], &cell);
+        base->cause = witsi_skip_event(base);
+        tell_brain(blackboards, board, slot, key);
+        base->cause = outer_cause;
+        return WITS_OK;
+    }
     wits_name group;
     if (symbol->shared && witsi_key_is_shared(symbol, witsi_body_at(blackboards->entities, slot), &group)) {
         WITSI_TRY(share_cell(blackboards, symbol, key, group, &cell) ? WITS_OK
                                                                      : witsi_no_memory(blackboards->entities->base));
     } else {
         WITSI_TRY(reserve_announcements(blackboards, 1) ? WITS_OK : witsi_no_memory(blackboards->entities->base));
-        store_cell_and_announce(blackboards, slot, key, &cell);
+        store_cell(blackboards, slot, key, &cell);
     }
     make_announcements(blackboards);
     return WITS_OK;

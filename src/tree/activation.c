@@ -40,7 +40,7 @@ static void call_service(witsi_tree_turn* turn, const witsi_run* run, uint32_t i
     base->cause = witsi_trace(turn, run, WITS_EVENT_SERVICE_CALLED, index, detail, 0);
     if (hook) {
         witsi_frame frame;
-        witsi_element_open(&frame, &turn->runner, run, &run->tree->elements[index]);
+        witsi_element_open(&frame, &turn->runner, run, &run->elements[index]);
         frame.call.dt = dt;
         hook(&frame.call);
         witsi_frame_close(&frame);
@@ -61,7 +61,7 @@ static void start_service_delay(witsi_tree_turn* turn, const witsi_run* run, con
 
 static void tick_service(witsi_tree_turn* turn, const witsi_run* run, uint32_t index, double dt)
 {
-    const witsi_element* service = &run->tree->elements[index];
+    const witsi_element* service = &run->elements[index];
     witsi_clock_of(run, service)->ticked = turn->runner.brain->now;
     start_service_delay(turn, run, service);
     call_service(turn, run, index, ((const wits_service_callbacks*)service->callbacks)->tick, "tick", dt);
@@ -70,7 +70,7 @@ static void tick_service(witsi_tree_turn* turn, const witsi_run* run, uint32_t i
 void witsi_services_activate(witsi_tree_turn* turn, witsi_run* run, uint32_t task)
 {
     const witsi_tree* tree = run->tree;
-    uint8_t* marks = witsi_marks(run);
+    uint8_t* marks = run->marks;
     for (uint32_t i = 0; i < tree->services.count && tree->services.items[i] < tree->elements[task].end; i++) {
         uint32_t index = tree->services.items[i];
         const witsi_element* service = &tree->elements[index];
@@ -93,7 +93,7 @@ void witsi_services_activate(witsi_tree_turn* turn, witsi_run* run, uint32_t tas
 
 static void activate_decorators(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
 {
-    const witsi_element* elements = run->tree->elements;
+    const witsi_element* elements = run->elements;
     witsi_brain* brain = turn->runner.brain;
     for (uint32_t i = elements[node].first; i < node; i++) {
         const witsi_element* decorator = &elements[i];
@@ -111,7 +111,7 @@ static void activate_decorators(witsi_tree_turn* turn, witsi_run* run, uint32_t 
 
 static void start_search_of_services(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
 {
-    const witsi_element* elements = run->tree->elements;
+    const witsi_element* elements = run->elements;
     for (uint32_t i = node + 1; i < elements[node].children; i++) {
         const witsi_element* service = &elements[i];
         witsi_item_bind(turn->runner.brain, service->item, witsi_run_at(run, service->state));
@@ -125,7 +125,7 @@ static void start_search_of_services(witsi_tree_turn* turn, witsi_run* run, uint
 
 void witsi_node_activate(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
 {
-    const witsi_element* entered = &run->tree->elements[node];
+    const witsi_element* entered = &run->elements[node];
     if (entered->kind != WITSI_TASK) {
         witsi_item_bind(turn->runner.brain, entered->item, witsi_run_at(run, entered->state));
     }
@@ -137,7 +137,7 @@ void witsi_node_activate(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
 
 wits_status witsi_node_judge(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
 {
-    const witsi_element* elements = run->tree->elements;
+    const witsi_element* elements = run->elements;
     for (uint32_t i = node; i-- > elements[node].first && result != WITS_RUNNING;) {
         const wits_decorator_callbacks* callbacks = elements[i].callbacks;
         if (callbacks->result) {
@@ -160,9 +160,9 @@ static bool is_decorator_scope(const witsi_run* run, const witsi_element* node)
 
 void witsi_node_deactivate(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
 {
-    const witsi_element* elements = run->tree->elements;
+    const witsi_element* elements = run->elements;
     const witsi_element* left = &elements[node];
-    uint8_t* marks = witsi_marks(run);
+    uint8_t* marks = run->marks;
     for (uint32_t i = left->children; --i > node;) {
         if (marks[i] & WITSI_MARK_RELEVANT) {
             marks[i] = 0;
@@ -189,22 +189,22 @@ void witsi_node_deactivate(witsi_tree_turn* turn, witsi_run* run, uint32_t node,
 static void ask_to_go_on(witsi_tree_turn* turn, witsi_run* run, uint32_t index, bool (*hook)(const wits_call*),
                          double dt)
 {
-    if (hook && !witsi_brain_halted(turn->runner.brain) && !(witsi_marks(run)[index] & WITSI_MARK_EXPIRED)) {
+    if (hook && !witsi_brain_halted(turn->runner.brain) && !(run->marks[index] & WITSI_MARK_EXPIRED)) {
         witsi_frame frame;
-        witsi_element_open(&frame, &turn->runner, run, &run->tree->elements[index]);
+        witsi_element_open(&frame, &turn->runner, run, &run->elements[index]);
         frame.call.dt = dt;
         bool goes_on = hook(&frame.call);
         witsi_frame_close(&frame);
-        witsi_marks(run)[index] |= goes_on ? 0 : WITSI_MARK_EXPIRED;
+        run->marks[index] |= goes_on ? 0 : WITSI_MARK_EXPIRED;
     }
 }
 
 static void tick_decorator(witsi_tree_turn* turn, witsi_run* run, uint32_t index, bool thinks)
 {
-    const witsi_element* decorator = &run->tree->elements[index];
+    const witsi_element* decorator = &run->elements[index];
     const wits_decorator_callbacks* callbacks = decorator->callbacks;
     witsi_clock* clock = witsi_clock_of(run, decorator);
-    uint8_t* marks = witsi_marks(run);
+    uint8_t* marks = run->marks;
     double now = turn->runner.brain->now;
     bool active = marks[decorator->node] & WITSI_MARK_ACTIVE;
     if (witsi_is_due(now, clock->deadline)) {
@@ -231,8 +231,7 @@ void witsi_clocks_tick(witsi_tree_turn* turn, witsi_run* run, bool thinks)
         const witsi_clock* clock = witsi_clock_of(run, &tree->elements[index]);
         if (tree->elements[index].kind != WITSI_SERVICE) {
             tick_decorator(turn, run, index, thinks);
-        } else if (thinks && (witsi_marks(run)[index] & WITSI_MARK_RELEVANT) &&
-                   witsi_is_due(brain->now, clock->deadline)) {
+        } else if (thinks && (run->marks[index] & WITSI_MARK_RELEVANT) && witsi_is_due(brain->now, clock->deadline)) {
             tick_service(turn, run, index, brain->now - clock->ticked);
         }
     }

@@ -4,7 +4,7 @@
 
 static const witsi_lane* lane_running(const witsi_run* run, uint32_t index)
 {
-    uint32_t position = run->tree->elements[index].lane;
+    uint32_t position = run->elements[index].lane;
     const witsi_lane* lane = position < run->open_lanes ? &run->lanes[position] : NULL;
     return lane && lane->node == index && lane->phase == WITSI_LANE_RUN ? lane : NULL;
 }
@@ -12,8 +12,8 @@ static const witsi_lane* lane_running(const witsi_run* run, uint32_t index)
 // Its flags are zero for an element that is doing nothing. Times are the brain's.
 static wits_tree_activity activity_of(const witsi_run* run, uint32_t index)
 {
-    const witsi_element* element = &run->tree->elements[index];
-    uint8_t mark = witsi_marks(run)[index];
+    const witsi_element* element = &run->elements[index];
+    uint8_t mark = run->marks[index];
     wits_tree_activity activity = {.tree = run->tree->name, .index = index, .nesting = run->nesting};
     double due = WITSI_NEVER;
     if (mark & WITSI_MARK_ACTIVE) {

@@ -12,11 +12,11 @@ static bool apply_invert(const witsi_run* run, const witsi_element* decorator, b
 
 bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, const witsi_element* decorator)
 {
-    const witsi_element* elements = run->tree->elements;
+    const witsi_element* elements = run->elements;
     const wits_decorator_callbacks* callbacks = decorator->callbacks;
     // An active loop or limit keeps the options that it was entered with.
     if (decorator->item->binding_count > 0 &&
-        (callbacks->condition || decorator->kind == WITSI_EXPRESSION || !witsi_marks(run)[decorator->node])) {
+        (callbacks->condition || decorator->kind == WITSI_EXPRESSION || !run->marks[decorator->node])) {
         witsi_item_bind(turn->runner.brain, decorator->item, witsi_run_at(run, decorator->state));
     }
     bool holds = true;
@@ -37,7 +37,7 @@ bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, con
 
 static bool ignores_restart(const witsi_run* run, const witsi_lane* lane)
 {
-    return ((const witsi_task_options*)run->tree->elements[lane->node].item->shared)->ignore_restart_self;
+    return ((const witsi_task_options*)run->elements[lane->node].item->shared)->ignore_restart_self;
 }
 
 // The first task or dynamic node that a search from `node` would reach if only conditions counted, or WITSI_NOWHERE.
@@ -97,8 +97,8 @@ typedef struct abort_request {
 // For a lower-priority observer that is true: finds the selector that it shares with the running branch.
 static void request_displacement(const witsi_tree_turn* turn, witsi_cursor at, uint32_t index, abort_request* request)
 {
-    const witsi_element* elements = at.run->tree->elements;
-    const uint8_t* marks = witsi_marks(at.run);
+    const witsi_element* elements = at.run->elements;
+    const uint8_t* marks = at.run->marks;
     uint32_t own = elements[index].node, branch = own;
     while (branch != elements[branch].top && !(marks[elements[branch].parent] & WITSI_MARK_ACTIVE)) {
         branch = elements[branch].parent;
@@ -122,8 +122,8 @@ static void request_displacement(const witsi_tree_turn* turn, witsi_cursor at, u
 // Asks a decorator again if it has news, and fills in what it then wants.
 static void consult_observer(const witsi_tree_turn* turn, witsi_cursor at, uint32_t index, abort_request* request)
 {
-    const witsi_element* decorator = &at.run->tree->elements[index];
-    const uint8_t* marks = witsi_marks(at.run);
+    const witsi_element* decorator = &at.run->elements[index];
+    const uint8_t* marks = at.run->marks;
     uint8_t before = marks[index];
     if (before & WITSI_MARK_EXPIRED) {
         *request = (abort_request){WITSI_THEN_FAIL, decorator->node, 0, 0};
@@ -164,7 +164,7 @@ static witsi_cursor grant_abort(witsi_tree_turn* turn, witsi_cursor at, uint32_t
     at.lane->destination = (uint16_t)request.destination;
     at.lane->asker = (uint16_t)asker;
     // The observers that were not reached end with the victim, except those in the background of a main task.
-    turn->checked = !(at.run->tree->elements[request.victim].traits & WITSI_TRAIT_MAIN);
+    turn->checked = !(at.run->elements[request.victim].traits & WITSI_TRAIT_MAIN);
     return at;
 }
 
@@ -179,7 +179,7 @@ witsi_cursor witsi_observers_check(witsi_tree_turn* turn)
     turn->checked = true;
     for (witsi_run *run = turn->runner.top, *inner; run && run->open_lanes > 0; run = inner) {
         const witsi_tree* tree = run->tree;
-        const uint8_t* marks = witsi_marks(run);
+        const uint8_t* marks = run->marks;
         witsi_cursor last = {run, witsi_last_lane(run)};
         // Nothing observes to the right of execution.
         const witsi_index_list observers = tree->observers;

@@ -4,6 +4,9 @@
 void witsi_run_prepare(witsi_run* run, const witsi_tree* tree, witsi_run* outer)
 {
     run->tree = tree;
+    run->elements = tree->elements;
+    run->marks = witsi_run_at(run, tree->marks);
+    run->is_outer = tree->dynamics.count > 0;
     run->outer = outer;
     run->nesting = outer ? (uint8_t)(outer->nesting + 1) : 0;
     for (uint32_t i = 0; i < tree->timed.count; i++) {
@@ -50,7 +53,7 @@ void witsi_run_init(const witsi_runner* runner, witsi_run* run)
 
 static witsi_run* kept_subtree(const witsi_run* run, uint32_t position)
 {
-    return *witsi_subtree_of(run, &run->tree->elements[run->tree->dynamics.items[position]]);
+    return *witsi_subtree_of(run, &run->elements[run->tree->dynamics.items[position]]);
 }
 
 void witsi_run_cleanup(const witsi_runner* runner, witsi_run* run)
@@ -69,7 +72,7 @@ void witsi_run_cleanup(const witsi_runner* runner, witsi_run* run)
 void witsi_run_discard(witsi_memory* memory, witsi_run* run)
 {
     for (uint32_t i = 0; run->tree && i < run->tree->dynamics.count; i++) {
-        witsi_subtree_free(memory, run, &run->tree->elements[run->tree->dynamics.items[i]]);
+        witsi_subtree_free(memory, run, &run->elements[run->tree->dynamics.items[i]]);
     }
 }
 

@@ -57,13 +57,16 @@ enum {
 
 typedef struct witsi_run {
     const witsi_tree* tree;
-    struct witsi_run* outer; // Of a dynamic subtree.
-    uint64_t abort_event;    // The latest abort, in the outermost run.
+    const witsi_element* elements; // The tree's.
+    uint8_t* marks;                // One for each element, further on in this block.
+    struct witsi_run* outer;       // Of a dynamic subtree.
+    uint64_t abort_event;          // The latest abort, in the outermost run.
     wits_name abort_tree;
     double abort_time;
     uint16_t abort_node, abort_asker;
     uint16_t open_lanes; // Zero before its pass and after it.
     uint8_t nesting;
+    bool is_outer;  // Its tree has a dynamic node.
     uint8_t result; // Once it has closed.
     witsi_lane lanes[];
 } witsi_run;
@@ -71,11 +74,6 @@ typedef struct witsi_run {
 static inline void* witsi_run_at(const witsi_run* run, uint32_t offset)
 {
     return (uint8_t*)run + offset;
-}
-
-static inline uint8_t* witsi_marks(const witsi_run* run)
-{
-    return witsi_run_at(run, run->tree->marks);
 }
 
 static inline witsi_visit* witsi_visit_of(const witsi_run* run, const witsi_element* node)
@@ -108,11 +106,11 @@ static inline witsi_lane* witsi_last_lane(witsi_run* run)
 // The dynamic subtree that is going, or null.
 static inline witsi_run* witsi_inner_run(const witsi_run* run)
 {
-    if (run->tree->dynamics.count == 0 || run->open_lanes == 0) {
+    if (!run->is_outer || run->open_lanes == 0) {
         return NULL;
     }
     const witsi_lane* lane = &run->lanes[run->open_lanes - 1];
-    const witsi_element* node = &run->tree->elements[lane->node];
+    const witsi_element* node = &run->elements[lane->node];
     witsi_run* inner =
         lane->phase == WITSI_LANE_RUN && node->kind == WITSI_DYNAMIC ? *witsi_subtree_of(run, node) : NULL;
     return inner && inner->open_lanes > 0 ? inner : NULL;
@@ -169,7 +167,7 @@ void witsi_element_call(const witsi_runner* runner, const witsi_run* run, const 
 
 static inline witsi_site witsi_lane_site(const witsi_runner* runner, witsi_run* run, witsi_lane* lane)
 {
-    const witsi_element* task = &run->tree->elements[lane->node];
+    const witsi_element* task = &run->elements[lane->node];
     return (witsi_site){
         .action = &lane->action,
         .item = task->item,

@@ -68,7 +68,7 @@ static bool lane_is_possible(const witsi_run* run, uint32_t position)
         lane->result > WITS_FAILURE) {
         return false;
     }
-    uint32_t kind = run->tree->elements[lane->node].kind;
+    uint32_t kind = run->elements[lane->node].kind;
     bool running = lane->phase == WITSI_LANE_RUN;
     return (!running || kind >= WITSI_TASK) && witsi_lane_has_task(lane) == (running && kind == WITSI_TASK) &&
            abort_is_possible(run, position) && background_fits(run, position);
@@ -76,8 +76,8 @@ static bool lane_is_possible(const witsi_run* run, uint32_t position)
 
 static bool mark_is_possible(const witsi_run* run, uint32_t index)
 {
-    const witsi_element* element = &run->tree->elements[index];
-    const uint8_t* marks = witsi_marks(run);
+    const witsi_element* element = &run->elements[index];
+    const uint8_t* marks = run->marks;
     bool active = marks[element->node] & WITSI_MARK_ACTIVE;
     uint32_t allowed = 0;
     if (element->kind == WITSI_SERVICE) {
@@ -111,7 +111,7 @@ static bool archive_lanes(witsi_archive* archive, witsi_run* run)
         const witsi_element* tip = &tree->elements[lane->node];
         uint32_t node = lane->phase == WITSI_LANE_ENTER ? tip->parent : lane->node;
         for (; node != WITSI_NOWHERE && node >= tip->top; node = tree->elements[node].parent) {
-            witsi_marks(run)[node] = WITSI_MARK_ACTIVE;
+            run->marks[node] = WITSI_MARK_ACTIVE;
             witsi_archive_double(archive, &witsi_visit_of(run, &tree->elements[node])->since);
         }
     }
@@ -120,8 +120,8 @@ static bool archive_lanes(witsi_archive* archive, witsi_run* run)
 
 static void archive_attachment(witsi_archive* archive, witsi_run* run, uint32_t index)
 {
-    const witsi_element* element = &run->tree->elements[index];
-    uint8_t* mark = &witsi_marks(run)[index];
+    const witsi_element* element = &run->elements[index];
+    uint8_t* mark = &run->marks[index];
     witsi_archive_u8(archive, mark);
     if (archive->reading && !witsi_archive_check(archive, mark_is_possible(run, index), "a decorator or service")) {
         return;
@@ -144,7 +144,7 @@ static void archive_subtree_state(witsi_archive* archive, void* context)
 // Returns false if the subtree was going and cannot go on.
 static bool archive_subtree(witsi_archive* archive, witsi_run* run, uint32_t index, const witsi_schema* schema)
 {
-    const witsi_element* dynamic = &run->tree->elements[index];
+    const witsi_element* dynamic = &run->elements[index];
     subtree_visit visit = {*witsi_subtree_of(run, dynamic), schema, true};
     bool going =
         run->open_lanes > 0 && witsi_last_lane(run)->node == index && witsi_last_lane(run)->phase == WITSI_LANE_RUN;

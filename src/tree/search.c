@@ -4,7 +4,7 @@
 
 static const witsi_element* node_of(witsi_cursor at)
 {
-    return &at.run->tree->elements[at.lane->node];
+    return &at.run->elements[at.lane->node];
 }
 
 static bool has_lane_beyond(const witsi_run* run, const witsi_lane* lane)
@@ -77,7 +77,7 @@ static void start_task(witsi_tree_turn* turn, witsi_cursor at)
     if ((task->traits & WITSI_TRAIT_MAIN) && at.lane->action.phase == WITSI_ACTION_RUNNING &&
         !has_lane_beyond(at.run, at.lane)) {
         at.run->lanes[at.run->open_lanes++] = (witsi_lane){
-            .node = at.run->tree->elements[task->end].node, .phase = WITSI_LANE_ENTER, .cause = at.lane->action.cause};
+            .node = at.run->elements[task->end].node, .phase = WITSI_LANE_ENTER, .cause = at.lane->action.cause};
     }
 }
 
@@ -147,7 +147,7 @@ static bool begin_pass(witsi_tree_turn* turn, witsi_cursor* at)
     }
     witsi_visit_of(at->run, node)->pass_step = turn->base->progress.step;
     if (node->kind < WITSI_TASK) {
-        move_lane(at->lane, at->run->tree->elements[node->children].node, WITSI_LANE_ENTER);
+        move_lane(at->lane, at->run->elements[node->children].node, WITSI_LANE_ENTER);
         return true;
     }
     turn->starts++;
@@ -162,7 +162,7 @@ static bool begin_pass(witsi_tree_turn* turn, witsi_cursor* at)
 // For a node that was just left, or rejected by `objector`: its lower-priority observers begin.
 static inline void begin_observing(const witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
 {
-    const witsi_element* elements = run->tree->elements;
+    const witsi_element* elements = run->elements;
     for (uint32_t i = elements[node].first; i < node; i = elements[i].end) {
         if (elements[i].aborts & WITS_ABORTS_LOWER_PRIORITY) {
             bool just_asked = objector != WITSI_NOWHERE && i <= objector;
@@ -176,7 +176,7 @@ static void reject_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, ui
 {
     witsi_base* base = turn->base;
     if (witsi_wants(base, WITS_EVENT_NODE_REJECTED)) {
-        const witsi_element* decorator = &run->tree->elements[objector];
+        const witsi_element* decorator = &run->elements[objector];
         uint64_t search_cause = base->cause;
         base->cause = witsi_latest_change(turn->runner.brain->board->cells, decorator, decorator->key_count);
         witsi_emit_about(turn, run, WITS_EVENT_NODE_REJECTED, node, run->tree->captions[objector].label, objector);
@@ -189,10 +189,10 @@ static void reject_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, ui
 
 static void activate_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
 {
-    const witsi_element* elements = run->tree->elements;
+    const witsi_element* elements = run->elements;
     witsi_visit_of(run, &elements[node])->since = turn->runner.brain->now;
     witsi_trace(turn, run, WITS_EVENT_NODE_ENTERED, node, 0, 0);
-    witsi_marks(run)[node] = WITSI_MARK_ACTIVE;
+    run->marks[node] = WITSI_MARK_ACTIVE;
     for (uint32_t i = elements[node].first; i < node; i++) {
         if (elements[i].aborts & WITS_ABORTS_SELF) {
             witsi_observer_record(turn, run, i, true);
@@ -203,20 +203,23 @@ static void activate_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
     }
 }
 
-// Goes down and along until it has entered a task, or a rejection has to be passed up.
+// Goes down and along until it has entered a task, has called what may halt the brain, or has a rejection to pass up.
 static bool enter_nodes(witsi_tree_turn* turn, witsi_cursor at)
 {
-    const witsi_element* elements = at.run->tree->elements;
+    const witsi_element* elements = at.run->elements;
     uint64_t step = turn->base->progress.step;
     uint32_t node = at.lane->node;
-    while (!witsi_brain_halted(turn->runner.brain)) {
+    if (witsi_brain_halted(turn->runner.brain)) {
+        return false;
+    }
+    for (;;) {
         const witsi_element* next = &elements[node];
         witsi_visit_of(at.run, next)->pass_step = step;
         uint32_t objector = witsi_node_objector(turn, at.run, node, WITSI_NOWHERE);
         if (objector == WITSI_NOWHERE) {
             at.lane->phase = WITSI_LANE_PASS;
             activate_node(turn, at.run, node);
-            if (next->kind >= WITSI_TASK) {
+            if (next->kind >= WITSI_TASK || !(next->traits & WITSI_TRAIT_QUIET)) {
                 return true;
             }
             node = elements[next->children].node;
@@ -231,19 +234,18 @@ static bool enter_nodes(witsi_tree_turn* turn, witsi_cursor at)
         }
         move_lane(at.lane, node, WITSI_LANE_ENTER);
     }
-    return false;
 }
 
 static inline void leave_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
 {
-    const witsi_element* left = &run->tree->elements[node];
+    const witsi_element* left = &run->elements[node];
     if (!(left->traits & WITSI_TRAIT_QUIET)) {
         witsi_node_deactivate(turn, run, node, result);
         return;
     }
-    uint8_t* marks = witsi_marks(run);
+    uint8_t* marks = run->marks;
     marks[node] = 0;
-    for (uint32_t i = left->first; i < node; i = run->tree->elements[i].end) {
+    for (uint32_t i = left->first; i < node; i = run->elements[i].end) {
         marks[i] = 0;
     }
 }
@@ -278,7 +280,7 @@ static bool runs_inside_itself(const witsi_run* run)
 static bool close_lane(witsi_tree_turn* turn, witsi_cursor* at, wits_status result)
 {
     witsi_run* run = at->run;
-    const witsi_element* top = &run->tree->elements[node_of(*at)->top];
+    const witsi_element* top = &run->elements[node_of(*at)->top];
     uint64_t cause = at->lane->cause;
     witsi_observers_end(run, top->first, top->end);
     *at->lane = (witsi_lane){0};
@@ -360,9 +362,9 @@ static bool pass_result_up(witsi_tree_turn* turn, witsi_cursor* at)
     if (node->traits & WITSI_TRAIT_MAIN) {
         return end_main_task(turn, at);
     }
-    const witsi_element* parent = &at->run->tree->elements[node->parent];
+    const witsi_element* parent = &at->run->elements[node->parent];
     if (node->end < parent->end && (lane->result == WITS_SUCCESS) == (parent->kind == WITSI_SEQUENCE)) {
-        move_lane(lane, at->run->tree->elements[node->end].node, WITSI_LANE_ENTER);
+        move_lane(lane, at->run->elements[node->end].node, WITSI_LANE_ENTER);
     } else {
         move_lane(lane, node->parent, WITSI_LANE_ENDED);
     }
@@ -373,7 +375,7 @@ static bool pass_result_up(witsi_tree_turn* turn, witsi_cursor* at)
 static witsi_cursor inside_of_victim(const witsi_run* run, const witsi_lane* lane)
 {
     if (has_lane_beyond(run, lane)) {
-        bool only_main = run->tree->elements[lane->victim].traits & WITSI_TRAIT_MAIN;
+        bool only_main = run->elements[lane->victim].traits & WITSI_TRAIT_MAIN;
         return (witsi_cursor){only_main ? NULL : (witsi_run*)run, (witsi_lane*)lane + 1};
     }
     witsi_run* inner = witsi_inner_run(run);
@@ -428,7 +430,7 @@ static bool unwind(witsi_tree_turn* turn, witsi_cursor* at)
         turn->base->cause = lane->cause;
     }
 
-    const witsi_element* elements = run->tree->elements;
+    const witsi_element* elements = run->elements;
     uint32_t victim = lane->victim, then = lane->then, destination = lane->destination;
     uint32_t node = lane->phase == WITSI_LANE_ENTER ? elements[lane->node].parent : lane->node;
     for (; node != WITSI_NOWHERE && node >= victim; node = elements[node].parent) {

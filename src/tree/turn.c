@@ -46,7 +46,7 @@ static void settle(witsi_tree_turn* turn)
 static void begin_turn_of_run(witsi_tree_turn* turn, witsi_run* run, bool thinks)
 {
     const witsi_tree* tree = run->tree;
-    uint8_t* marks = witsi_marks(run);
+    uint8_t* marks = run->marks;
     for (uint32_t i = 0; i < run->open_lanes; i++) {
         run->lanes[i].deferred = false;
     }
@@ -67,11 +67,9 @@ static bool task_is_going(const witsi_lane* lane)
     return lane->action.phase == WITSI_ACTION_RUNNING || lane->action.phase == WITSI_ACTION_ABORTING;
 }
 
-// Returns whether any task had something to do.
-static bool advance_tasks(witsi_tree_turn* turn, bool thinks)
+static void advance_tasks(witsi_tree_turn* turn, bool thinks)
 {
     witsi_brain* brain = turn->runner.brain;
-    bool advanced = false;
     for (witsi_run* run = turn->runner.top; run; run = witsi_inner_run(run)) {
         for (witsi_lane* lane = run->lanes; lane < run->lanes + run->open_lanes; lane++) {
             if (task_is_going(lane) &&
@@ -80,11 +78,9 @@ static bool advance_tasks(witsi_tree_turn* turn, bool thinks)
                 witsi_site site = witsi_lane_site(&turn->runner, run, lane);
                 turn->base->cause = lane->action.cause;
                 witsi_action_advance(brain, &site, thinks);
-                advanced = true;
             }
         }
     }
-    return advanced;
 }
 
 static void wake_by(witsi_rest* rest, double deadline)
@@ -95,7 +91,7 @@ static void wake_by(witsi_rest* rest, double deadline)
 static void plan_for_clocks(const witsi_brain* brain, const witsi_run* run, witsi_rest* rest)
 {
     const witsi_tree* tree = run->tree;
-    const uint8_t* marks = witsi_marks(run);
+    const uint8_t* marks = run->marks;
     for (uint32_t i = 0; i < tree->timed.count; i++) {
         uint32_t index = tree->timed.items[i];
         const witsi_element* element = &tree->elements[index];
@@ -118,7 +114,7 @@ static void plan_for_observers(const witsi_brain* brain, const witsi_run* run, w
     uint32_t observes = 0;
     for (uint32_t i = 0; i < tree->observers.count; i++) {
         uint32_t index = tree->observers.items[i];
-        observes |= witsi_marks(run)[index] & WITSI_MARK_OBSERVING ? tree->elements[index].observes : 0;
+        observes |= run->marks[index] & WITSI_MARK_OBSERVING ? tree->elements[index].observes : 0;
     }
     rest->polls = rest->polls || (observes & WITS_OBSERVES_POLLING);
     if (observes & WITS_OBSERVES_COOLDOWNS) {
@@ -158,8 +154,11 @@ witsi_rest witsi_runner_turn(const witsi_runner* runner)
         begin_turn_of_run(&turn, run, thinks);
     }
     settle(&turn);
-    if (advance_tasks(&turn, thinks)) {
+    witsi_rest rest = plan_rest(&turn);
+    if ((rest.polls && thinks) || witsi_is_due(runner->brain->now, rest.deadline)) {
+        advance_tasks(&turn, thinks);
         settle(&turn);
+        rest = plan_rest(&turn);
     }
     if (aborts_are_spent(&turn) && !turn.warned) {
         witsi_warn(turn.base, runner->brain->body->id,
@@ -168,7 +167,7 @@ witsi_rest witsi_runner_turn(const witsi_runner* runner)
                    witsi_text(turn.base, runner->top->tree->name));
     }
     turn.base->cause = outer_cause;
-    return plan_rest(&turn);
+    return rest;
 }
 
 witsi_rest witsi_runner_abort(const witsi_runner* runner, bool may_wait)

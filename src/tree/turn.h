@@ -86,7 +86,7 @@ static inline bool witsi_condition_holds(const witsi_tree_turn* turn, const wits
 static inline uint32_t witsi_node_objector(const witsi_tree_turn* turn, const witsi_run* run, uint32_t node,
                                            uint32_t trusted)
 {
-    const witsi_element* elements = run->tree->elements;
+    const witsi_element* elements = run->elements;
     for (uint32_t i = elements[node].first; i < node; i = elements[i].end) {
         if (i != trusted && !witsi_condition_holds(turn, run, &elements[i])) {
             return i;
@@ -108,15 +108,15 @@ static inline uint64_t witsi_latest_change(const witsi_cell* cells, const witsi_
 
 static inline void witsi_observer_record(const witsi_tree_turn* turn, witsi_run* run, uint32_t index, bool holds)
 {
-    uint8_t* mark = &witsi_marks(run)[index];
-    *witsi_last_look(run, &run->tree->elements[index]) = turn->base->progress.last_event;
+    uint8_t* mark = &run->marks[index];
+    *witsi_last_look(run, &run->elements[index]) = turn->base->progress.last_event;
     *mark = (uint8_t)(WITSI_MARK_OBSERVING | (holds ? WITSI_MARK_TRUE : 0));
 }
 
 // Ends all observing by the elements from `first` up to `end`. None of them is active, so they have no other marks.
 static inline void witsi_observers_end(witsi_run* run, uint32_t first, uint32_t end)
 {
-    memset(witsi_marks(run) + first, 0, end - first);
+    memset(run->marks + first, 0, end - first);
 }
 
 // Asks the observers that have news, and notes the winning abort if there is one. Returns its lane, or a null run.
