@@ -1,0 +1,175 @@
+// A chain of causes in words: one clause for each event, oldest first.
+#include "why/answer.h"
+
+#include <string.h>
+
+#define WITSI_LONGEST_CHAIN 7u
+
+// Whether an event explains enough. What led to a task or a service is another story.
+static bool ends_chain(const wits_event* event)
+{
+    bool is_aborted = event->kind == WITS_EVENT_TASK_FINISHED && event->code == WITS_ABORTED;
+    return (event->kind == WITS_EVENT_TASK_FINISHED && !is_aborted) || event->kind == WITS_EVENT_TASK_STARTED ||
+           event->kind == WITS_EVENT_SERVICE_CALLED || event->kind == WITS_EVENT_BRAIN_STARTED ||
+           event->kind == WITS_EVENT_QUERY_FINISHED || event->kind == WITS_EVENT_MOVE_FINISHED ||
+           event->kind == WITS_EVENT_BEHAVIOR_STARTED ||
+           (event->kind == WITS_EVENT_BEHAVIOR_ENDED && event->code != WITS_OUTCOME_INTERRUPTED);
+}
+
+// Whether an event only passes its cause on.
+static bool is_bookkeeping(const wits_event* event)
+{
+    return event->kind == WITS_EVENT_ACTION_STARTED || event->kind == WITS_EVENT_ACTION_ENDED ||
+           event->kind == WITS_EVENT_PERCEPTION_UPDATED || event->kind == WITS_EVENT_NODE_ENTERED ||
+           (event->kind == WITS_EVENT_TASK_FINISHED && event->code == WITS_ABORTED);
+}
+
+// "" for the agent that was asked about, and such as "g2's " for another.
+static witsi_phrase owner_of(const witsi_answer* answer, const wits_event* event)
+{
+    witsi_phrase phrase = {""};
+    if (event->agent.id != answer->agent.id) {
+        witsi_format(phrase.text, sizeof phrase.text, "%s's ", witsi_who(answer, event->agent).text);
+    }
+    return phrase;
+}
+
+// The task that an abort cut short, or else the node that it ended.
+static witsi_phrase aborted_path(witsi_answer* answer, const witsi_moment* abort)
+{
+    const wits_event *events = NULL, *victim = &abort->event;
+    uint32_t count = 0;
+    wits_recording_events(answer->recording, abort->frame, &events, &count);
+    for (uint32_t i = 0; events && i < count && victim == &abort->event; i++) {
+        bool follows = events[i].id > victim->id && events[i].agent.id == victim->agent.id;
+        victim = follows && events[i].kind == WITS_EVENT_TASK_FINISHED && events[i].code == WITS_ABORTED ? &events[i]
+                                                                                                         : victim;
+    }
+    return witsi_node_path(answer, victim->definition, victim->index, victim->name);
+}
+
+static void say_abort(witsi_answer* answer, const witsi_moment* moment, bool is_first)
+{
+    const wits_event* event = &moment->event;
+    if (is_first) {
+        const wits_recorded_element* asker = witsi_recorded_element(answer, event->definition, event->code);
+        witsi_say(answer, "%s", witsi_word(answer, event->detail));
+        witsi_say_place(answer, asker ? asker->element.place : (wits_place){0});
+        witsi_say(answer, " ");
+    }
+    witsi_say(answer, "aborted %s%s", owner_of(answer, event).text, aborted_path(answer, moment).text);
+}
+
+static void say_key_change(witsi_answer* answer, const wits_event* event, const wits_event* before)
+{
+    witsi_phrase value = witsi_value_phrase(answer, &event->value);
+    bool is_cleared = strcmp(value.text, "unset") == 0;
+    bool is_obvious = before && event->value.entity.id != 0 && event->value.entity.id == before->other.id;
+    witsi_say(answer, "%s%s %s%s", before ? "" : "the game ", is_cleared ? "cleared" : "set",
+              owner_of(answer, event).text, witsi_word(answer, event->name));
+    if (!is_cleared && !is_obvious) {
+        witsi_say(answer, " to %s", value.text);
+    }
+}
+
+static void say_sensing(witsi_answer* answer, const wits_event* event, bool is_first)
+{
+    bool is_sensed = (event->flags & WITS_EVENT_SENSED) && !(event->flags & WITS_EVENT_EXPIRED);
+    witsi_say(answer, "%s%s%s %s %s", is_first ? "" : "made ", owner_of(answer, event).text,
+              witsi_word(answer, event->name),
+              is_first ? (is_sensed ? "found" : "lost") : (is_sensed ? "find" : "lose"),
+              witsi_who(answer, event->other).text);
+    if (event->other.id == 0) {
+        witsi_say(answer, " at %s", witsi_point(event->position).text);
+    }
+}
+
+static void say_awareness(witsi_answer* answer, const wits_event* event, bool is_first)
+{
+    static const char* const verbs[][2] = {{"forget", "forgot"}, {"notice", "noticed"}, {"dismiss", "dismissed"}};
+    witsi_say(answer, "%s%s %s %s", is_first ? "" : "made ", witsi_who(answer, event->agent).text,
+              verbs[event->kind - WITS_EVENT_TARGET_FORGOTTEN][is_first], witsi_who(answer, event->other).text);
+}
+
+static void say_clause(witsi_answer* answer, const witsi_moment* moment, const wits_event* before)
+{
+    const wits_event* event = &moment->event;
+    witsi_phrase owner = owner_of(answer, event), who = witsi_who(answer, event->agent);
+    const char *name = witsi_word(answer, event->name), *detail = witsi_word(answer, event->detail);
+    switch (event->kind) {
+    case WITS_EVENT_TARGET_UPDATED:
+        say_sensing(answer, event, !before);
+        break;
+    case WITS_EVENT_TARGET_FORGOTTEN:
+    case WITS_EVENT_TARGET_NOTICED:
+    case WITS_EVENT_TARGET_DISMISSED:
+        say_awareness(answer, event, !before);
+        break;
+    case WITS_EVENT_KEY_CHANGED:
+        say_key_change(answer, event, before);
+        break;
+    case WITS_EVENT_NODE_ABORTED:
+        say_abort(answer, moment, !before);
+        break;
+    case WITS_EVENT_MESSAGE_DELIVERED:
+        witsi_say(answer, before ? "sent %s the message \"%s\"" : "%s got the message \"%s\"", who.text, name);
+        break;
+    case WITS_EVENT_TASK_STARTED:
+    case WITS_EVENT_SERVICE_CALLED:
+        witsi_say(answer, "%s ran %s", who.text,
+                  witsi_node_path(answer, event->definition, event->index, event->name).text);
+        break;
+    case WITS_EVENT_TASK_FINISHED:
+        witsi_say(answer, "%s%s %s", owner.text,
+                  witsi_node_path(answer, event->definition, event->index, event->name).text,
+                  event->code == WITS_SUCCESS ? "succeeded" : "failed");
+        break;
+    case WITS_EVENT_TREE_FINISHED:
+        witsi_say(answer, before ? "ended a pass of the tree" : "a pass of the tree ended");
+        break;
+    case WITS_EVENT_BEHAVIOR_STARTED:
+        witsi_say(answer, "%s began %s", who.text, name);
+        break;
+    case WITS_EVENT_BEHAVIOR_ENDED:
+        witsi_say(answer, before ? "ended %s%s (%s)" : "%s%s ended (%s)", owner.text, name, detail);
+        break;
+    case WITS_EVENT_BRAIN_STARTED:
+        witsi_say(answer, "%sbrain started", owner.text[0] ? owner.text : "its ");
+        break;
+    case WITS_EVENT_QUERY_FINISHED:
+        witsi_say(answer, "%squery %s ended (%s)", owner.text[0] ? owner.text : "the ", name, detail);
+        break;
+    case WITS_EVENT_MOVE_FINISHED:
+        witsi_say(answer, "%smove ended (%s)", owner.text[0] ? owner.text : "its ", detail);
+        break;
+    case WITS_EVENT_ENTITY_REMOVED:
+        witsi_say(answer, "%s was removed", who.text);
+        break;
+    default:
+        witsi_say(answer, "%s the event %s of %s", before ? "led to" : "came", wits_event_kind_name(event->kind),
+                  who.text);
+    }
+}
+
+void witsi_say_chain(witsi_answer* answer, uint64_t id)
+{
+    witsi_moment chain[WITSI_LONGEST_CHAIN];
+    uint32_t length = 0;
+    while (id != 0 && length < WITSI_LONGEST_CHAIN &&
+           wits_recording_event(answer->recording, id, &chain[length].event, &chain[length].frame) == WITS_OK) {
+        const wits_event* event = &chain[length].event;
+        id = event->cause < id && !ends_chain(event) ? event->cause : 0;
+        length += !is_bookkeeping(event);
+    }
+    if (id != 0 || length == 0) {
+        witsi_say(answer, length == WITSI_LONGEST_CHAIN ? "of earlier events" : "of something that was not recorded");
+    }
+    for (uint32_t i = length; i-- > 0;) {
+        bool is_first = i + 1 == length && id == 0;
+        witsi_say(answer, is_first ? "" : ", which ");
+        if (i + 1 == length || chain[i].frame != chain[i + 1].frame) {
+            witsi_say(answer, "at %.2f s ", witsi_time_of(answer, chain[i].frame));
+        }
+        say_clause(answer, &chain[i], is_first ? NULL : i + 1 < length ? &chain[i + 1].event : &(wits_event){0});
+    }
+}
