@@ -26,7 +26,7 @@ typedef struct consideration consideration;
 struct consideration {
     float (*curve)(const consideration* self, float x);
     uint32_t need;
-    float low, scale; // Of the input.
+    float low, high, scale; // Of the input.
     float first, second;
     bool invert;
 };
@@ -63,17 +63,19 @@ static float smoothstep(const consideration* self, float x)
     return x * x * (3 - 2 * x);
 }
 
-static float clamp_unit(float x)
+// Clamping before scaling compiles to no branch. The curves here all stay within 0 and 1.
+static float normalized(const consideration* c, float raw)
 {
-    x = x > 0 ? x : 0;
-    return x < 1 ? x : 1;
+    raw = raw > c->low ? raw : c->low;
+    raw = raw < c->high ? raw : c->high;
+    return (raw - c->low) * c->scale;
 }
 
 static float score_behavior(const behavior* scored, const float* needs)
 {
     float sum = 0;
     for (const consideration* c = scored->considerations; c < scored->considerations + CONSIDERATIONS; c++) {
-        float y = clamp_unit(c->curve(c, clamp_unit((needs[c->need] - c->low) * c->scale)));
+        float y = c->curve(c, normalized(c, needs[c->need]));
         sum += c->invert ? 1 - y : y;
     }
     return sum * (1.0f / CONSIDERATIONS) * scored->weight;
@@ -181,12 +183,12 @@ static void invent_consideration(contest* state, consideration* c)
 {
     c->need = (uint32_t)between(state, 0, NEEDS);
     c->low = between(state, 0, 0.2f * NEED_RANGE);
-    float high = between(state, 0.8f * NEED_RANGE, NEED_RANGE);
-    c->scale = 1 / (high - c->low);
+    c->high = between(state, 0.8f * NEED_RANGE, NEED_RANGE);
+    c->scale = 1 / (c->high - c->low);
     c->invert = between(state, 0, 1) < 0.5f;
     c->second = between(state, 0.3f, 0.7f);
     write_yaml(state, "{key: {name: need%u, input_min: %.9g, input_max: %.9g, invert: %s, curve: ", c->need, c->low,
-               high, c->invert ? "true" : "false");
+               c->high, c->invert ? "true" : "false");
     switch ((int)between(state, 0, 5)) {
     case 0:
         c->curve = linear;

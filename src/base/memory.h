@@ -70,6 +70,7 @@ static inline void witsi_prefetch(const void* start, size_t size)
         __builtin_prefetch((const char*)start + offset);
     }
     __builtin_prefetch((const char*)start + size - 1);
+    __asm__ volatile(""); // Or else GCC takes a function that only prefetches for one with no effect, and drops it.
 #else
     (void)start;
     (void)size;

@@ -58,6 +58,9 @@ static double ring_block(const witsi_entities* entities, witsi_alarms* alarms, u
         double* deadline = &alarms->deadlines.items[slot];
         if (witsi_is_due(now, *deadline)) {
             *deadline = WITSI_NEVER;
+            if (slot + WITSI_ALARM_BLOCK < entities->slot_count) { // A crowd's alarms often ring together.
+                witsi_prefetch(&witsi_body_at(entities, slot + WITSI_ALARM_BLOCK)->rank, 1);
+            }
             witsi_roster_put(entities, due, slot, true);
         }
         earliest = *deadline < earliest ? *deadline : earliest;

@@ -1,7 +1,7 @@
 #include "utility/archetype.h"
 
 #include "base/hash.h"
-#include "utility/bounds.h"
+#include "utility/estimates.h"
 
 // The place of one of a map's values, or else of the map.
 static wits_place place_of_option(const wits_element* map, const char* option)
@@ -147,7 +147,12 @@ static void compile_behavior(wits_reader* reader, const witsi_archetype* archety
     behavior->target_key = key_in_schema(archetype->schema, options->target_key);
     behavior->skippable =
         !options->targets || ((const wits_targets_callbacks*)options->targets->type->callbacks)->skippable;
+    for (uint32_t i = 0; i < options->actions.count; i++) {
+        behavior->has_protected_action |=
+            !((const witsi_task_options*)options->actions.items[i]->shared)->interruptible;
+    }
     compile_considerations(reader, archetype, behavior);
+    witsi_estimates_build(reader, behavior);
 }
 
 // An archetype as it is being read.

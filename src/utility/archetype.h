@@ -1,6 +1,7 @@
 // Archetypes as they are compiled. A shared behavior is compiled anew for each archetype, against its schema.
 #pragma once
 #include "base/curves.h"
+#include "base/exponential.h"
 #include "blackboard/blackboards.h"
 #include "utility/options.h"
 #include "wits/utility.h"
@@ -23,6 +24,7 @@ typedef struct witsi_consideration {
 
 typedef struct witsi_behavior {
     const witsi_consideration* considerations;
+    const struct witsi_estimate_table* estimates; // One for each. Null if it has targets, or any of them needs a call.
     uint32_t consideration_count;
     uint32_t scoring_count; // Those that are not pure filters.
     double share;           // One over that, or 1.
@@ -30,7 +32,9 @@ typedef struct witsi_behavior {
     uint32_t kept_count;    // Those that are `entry_only`.
     uint32_t first_kept;    // The sum of that over the behaviors before it.
     uint32_t target_key;
-    bool skippable; // Nothing can tell whether it was scored.
+    bool has_protected_action; // Any is not interruptible.
+    bool is_plain_average;     // Of float keys, with no filter and nothing `entry_only`.
+    bool skippable;            // Nothing can tell whether it was scored.
     witsi_behavior_options options;
     wits_place place;
 } witsi_behavior;
@@ -60,17 +64,53 @@ const witsi_archetype* witsi_archetype_find(const witsi_base* base, wits_name na
 // The index of the behavior with that name, or WITSI_NO_BEHAVIOR.
 uint32_t witsi_behavior_index(const witsi_archetype* archetype, wits_name name);
 
+static inline float witsi_direct_input(const witsi_consideration* consideration, const witsi_cell* cells)
+{
+    if (consideration->input == WITSI_INPUT_FLOAT_KEY) {
+        return cells[consideration->key].number;
+    }
+    return consideration->input == WITSI_INPUT_INT_KEY ? (float)cells[consideration->key].integer
+                                                       : consideration->constant;
+}
+
 // U5. Bounds are equal only if they are bound to keys, and then make a step.
 static inline float witsi_normalize_input(const witsi_consideration_options* options, double raw)
 {
-    double span = (double)options->input_max - options->input_min;
-    double x = span != 0 ? (raw - options->input_min) / span : raw >= options->input_max;
-    x = x > 0 ? x : 0;
-    return (float)(x < 1 ? x : 1);
+    double from = options->input_min;
+    double to = options->input_max;
+    if (from == to) {
+        return raw >= to;
+    }
+    double low = from < to ? from : to;
+    double high = from > to ? from : to;
+    raw = raw > low ? raw : low;
+    raw = raw < high ? raw : high;
+    return (float)fabs((raw - from) / (to - from));
 }
 
 // U10.
 static inline double witsi_compensate(const witsi_behavior* behavior, double value)
 {
     return value + value * (1 - value) * behavior->compensation;
+}
+
+// U9. A total is a sum for an average, and otherwise a product.
+static inline double witsi_total_of_none(const witsi_behavior* behavior)
+{
+    return behavior->options.combine == WITSI_COMBINE_AVERAGE ? 0 : 1;
+}
+
+static inline double witsi_total_with(const witsi_behavior* behavior, double total, double value)
+{
+    return behavior->options.combine == WITSI_COMBINE_AVERAGE ? total + value
+                                                              : total * witsi_compensate(behavior, value);
+}
+
+static inline float witsi_total_combined(const witsi_behavior* behavior, double total)
+{
+    if (behavior->options.combine == WITSI_COMBINE_AVERAGE) {
+        return behavior->scoring_count > 0 ? (float)(total / behavior->scoring_count) : 1;
+    }
+    bool takes_root = behavior->options.combine == WITSI_COMBINE_GEOMETRIC_MEAN && behavior->scoring_count > 1;
+    return takes_root ? witsi_root(total, behavior->scoring_count) : (float)total;
 }

@@ -3,22 +3,12 @@
 #include "base/exponential.h"
 #include "base/sort.h"
 
-#define LOSS_STEPS_PER_UNIT 2048.0f
 #define TOTAL_LOSS 1000.0 // More than a row can hold.
-#define BUCKET_OVERLAP 0.001
-// Far above the rounding of a score or of its ceiling.
-#define CEILING_MARGIN 1.0001f
 
-// The least that the behavior loses to one consideration while its input is between two numbers.
-static double least_loss(const witsi_behavior* behavior, const witsi_consideration* consideration, double from,
-                         double to)
+// The least that the behavior loses to a consideration whose value is at most `best`.
+static double least_loss(const witsi_behavior* behavior, const witsi_consideration* consideration, float best)
 {
     const witsi_consideration_options* options = &consideration->options;
-    float first = witsi_normalize_input(options, from);
-    float last = witsi_normalize_input(options, to);
-    float least, greatest;
-    witsi_curve_range(&consideration->curve, witsi_min(first, last), witsi_max(first, last), &least, &greatest);
-    float best = options->invert ? 1 - least : greatest;
     if (options->role != WITS_ROLE_SCORE && best <= options->filter_threshold) {
         return TOTAL_LOSS;
     }
@@ -39,7 +29,7 @@ static double least_loss(const witsi_behavior* behavior, const witsi_considerati
 static void add_loss(uint16_t* lane, const witsi_behavior* behavior, double loss)
 {
     uint32_t most = UINT16_MAX / behavior->consideration_count;
-    double steps = loss * LOSS_STEPS_PER_UNIT - 0.01;
+    double steps = loss / WITSI_LOSS_UNIT - 0.01;
     if (steps > 0) {
         *lane = (uint16_t)(*lane + (steps < most ? (uint32_t)steps : most));
     }
@@ -50,8 +40,8 @@ static bool reads_key_directly(const witsi_consideration* consideration, uint32_
     return consideration->input <= WITSI_INPUT_INT_KEY && consideration->key == key;
 }
 
-// Spreads the buckets over all the input ranges on the table's key. Beyond those, no value changes.
-static void span_loss_table(const witsi_archetype* archetype, const witsi_bound_block* block, witsi_loss_table* table)
+// Spreads the buckets over all the input ranges on a key. Beyond those, no value changes.
+static witsi_buckets buckets_of_key(const witsi_archetype* archetype, const witsi_bound_block* block, uint32_t key)
 {
     float low = FLT_MAX;
     float high = -FLT_MAX;
@@ -59,27 +49,23 @@ static void span_loss_table(const witsi_archetype* archetype, const witsi_bound_
         const witsi_behavior* behavior = &archetype->behaviors[block->behaviors[lane]];
         for (uint32_t i = 0; i < behavior->consideration_count; i++) {
             const witsi_consideration_options* options = &behavior->considerations[i].options;
-            if (reads_key_directly(&behavior->considerations[i], table->key)) {
+            if (reads_key_directly(&behavior->considerations[i], key)) {
                 low = witsi_min(low, witsi_min(options->input_min, options->input_max));
                 high = witsi_max(high, witsi_max(options->input_min, options->input_max));
             }
         }
     }
-    table->low = low;
-    table->buckets_per_unit = WITSI_BOUND_BUCKETS / ((double)high - low);
+    return witsi_buckets_between(low, high, WITSI_BOUND_BUCKETS);
 }
 
-static void fill_loss_lane(const witsi_behavior* behavior, const witsi_loss_table* table, witsi_loss_row* rows,
+static void fill_loss_lane(const witsi_behavior* behavior, uint32_t key, witsi_buckets buckets, witsi_loss_row* rows,
                            uint32_t lane)
 {
     for (uint32_t i = 0; i < behavior->consideration_count; i++) {
-        if (!reads_key_directly(&behavior->considerations[i], table->key)) {
-            continue;
-        }
-        for (uint32_t bucket = 0; bucket < WITSI_BOUND_BUCKETS; bucket++) {
-            double from = table->low + (bucket - BUCKET_OVERLAP) / table->buckets_per_unit;
-            double to = table->low + (bucket + 1 + BUCKET_OVERLAP) / table->buckets_per_unit;
-            add_loss(&rows[bucket].lanes[lane], behavior, least_loss(behavior, &behavior->considerations[i], from, to));
+        const witsi_consideration* consideration = &behavior->considerations[i];
+        for (uint32_t bucket = 0; reads_key_directly(consideration, key) && bucket < WITSI_BOUND_BUCKETS; bucket++) {
+            float greatest = witsi_values_for_positions(consideration, buckets, bucket, bucket + 1).greatest;
+            add_loss(&rows[bucket].lanes[lane], behavior, least_loss(behavior, consideration, greatest));
         }
     }
 }
@@ -92,11 +78,13 @@ static uint32_t prepare_lanes(const witsi_archetype* archetype, witsi_bound_bloc
         const witsi_behavior* behavior = &archetype->behaviors[block->behaviors[lane]];
         block->weights[lane] = behavior->options.weight;
         block->multiplies[lane] = behavior->options.combine != WITSI_COMBINE_AVERAGE;
+        block->any_multiplies |= block->multiplies[lane] > 0;
         for (uint32_t i = 0; i < behavior->consideration_count; i++) {
             const witsi_consideration* consideration = &behavior->considerations[i];
-            if (consideration->input == WITSI_INPUT_CONSTANT && fabsf(consideration->constant) < FLT_MAX) {
-                add_loss(&block->fixed_loss.lanes[lane], behavior,
-                         least_loss(behavior, consideration, consideration->constant, consideration->constant));
+            if (consideration->input == WITSI_INPUT_CONSTANT) {
+                float greatest =
+                    witsi_values_for_inputs(consideration, consideration->constant, consideration->constant).greatest;
+                add_loss(&block->fixed_loss.lanes[lane], behavior, least_loss(behavior, consideration, greatest));
             } else if (consideration->input <= WITSI_INPUT_INT_KEY && !witsi_key_set_has(keys, consideration->key)) {
                 witsi_key_set_add(keys, consideration->key);
                 key_count++;
@@ -109,21 +97,33 @@ static uint32_t prepare_lanes(const witsi_archetype* archetype, witsi_bound_bloc
 static void build_bound_block(wits_reader* reader, const witsi_archetype* archetype, witsi_bound_block* block)
 {
     witsi_key_set keys = {0};
-    witsi_loss_table* tables = wits_reader_allocate(reader, prepare_lanes(archetype, block, &keys) * sizeof *tables);
-    block->tables = tables;
-    for (uint32_t key = 0; tables && key < archetype->schema->keys.count; key++) {
-        witsi_loss_row* rows =
-            witsi_key_set_has(&keys, key) ? wits_reader_allocate(reader, WITSI_BOUND_BUCKETS * sizeof *rows) : NULL;
-        if (!rows) {
+    uint32_t key_count = prepare_lanes(archetype, block, &keys);
+    uint32_t group_count = (key_count + WITSI_BOUND_GROUP - 1) / WITSI_BOUND_GROUP;
+    witsi_key_group* groups = wits_reader_allocate(reader, group_count * sizeof *groups);
+    uint8_t* room = wits_reader_allocate(reader, (key_count * WITSI_BOUND_BUCKETS + 2) * sizeof(witsi_loss_row));
+    if (!groups || !room) {
+        return;
+    }
+    witsi_loss_row* rows = (void*)(room + (0 - (uintptr_t)room) % sizeof *rows); // Each row is one cache line.
+    block->rows = rows;
+    block->groups = groups;
+    block->group_count = group_count;
+    for (uint32_t key = 0, count = 0; key < archetype->schema->keys.count; key++) {
+        if (!witsi_key_set_has(&keys, key)) {
             continue;
         }
-        witsi_loss_table* table = &tables[block->table_count++];
-        table->key = key;
-        table->is_float = archetype->schema->keys.symbols[key].type == WITS_TYPE_FLOAT;
-        table->rows = rows;
-        span_loss_table(archetype, block, table);
+        witsi_buckets buckets = buckets_of_key(archetype, block, key);
+        witsi_key_group* group = &groups[count / WITSI_BOUND_GROUP];
+        uint32_t at = group->count++;
+        group->low[at] = buckets.low;
+        group->high[at] = buckets.high;
+        group->per_unit[at] = buckets.per_unit;
+        group->keys[at] = key;
+        group->is_float[at] = -(archetype->schema->keys.symbols[key].type == WITS_TYPE_FLOAT);
+        group->first_row[at] = 1 + count++ * WITSI_BOUND_BUCKETS;
         for (uint32_t lane = 0; lane < block->lane_count; lane++) {
-            fill_loss_lane(&archetype->behaviors[block->behaviors[lane]], table, rows, lane);
+            fill_loss_lane(&archetype->behaviors[block->behaviors[lane]], key, buckets, &rows[group->first_row[at]],
+                           lane);
         }
     }
 }
@@ -174,28 +174,30 @@ void witsi_bounds_build(wits_reader* reader, witsi_archetype* archetype)
     }
 }
 
-static uint32_t bucket_of(const witsi_loss_table* table, const witsi_cell* cells)
-{
-    const witsi_cell* cell = &cells[table->key];
-    double at = ((table->is_float ? cell->number : (float)cell->integer) - table->low) * table->buckets_per_unit;
-    at = at > 0 ? at : 0;
-    return (uint32_t)(int32_t)(at < WITSI_BOUND_BUCKETS - 1 ? at : WITSI_BOUND_BUCKETS - 1);
-}
-
-// The loops have fixed lengths and no branches, for the compiler to widen.
-void witsi_bounds_read(const witsi_bound_block* block, const witsi_cell* cells, float ceilings[WITSI_BOUND_LANES])
+uint32_t witsi_bounds_scalar(const witsi_bound_block* block, const witsi_cell* cells, float needed, uint32_t incumbent,
+                             float* restrict ceilings)
 {
     witsi_loss_row total = block->fixed_loss;
-    for (uint32_t i = 0; i < block->table_count; i++) {
-        const witsi_loss_row* row = &block->tables[i].rows[bucket_of(&block->tables[i], cells)];
-        for (uint32_t lane = 0; lane < WITSI_BOUND_LANES; lane++) {
-            total.lanes[lane] = (uint16_t)(total.lanes[lane] + row->lanes[lane]);
+    for (const witsi_key_group* group = block->groups; group < block->groups + block->group_count; group++) {
+        for (uint32_t i = 0; i < group->count; i++) {
+            const witsi_cell* cell = &cells[group->keys[i]];
+            float position = witsi_bucket_position((witsi_buckets){group->low[i], group->high[i], group->per_unit[i]},
+                                                   group->is_float[i] ? cell->number : (float)cell->integer);
+            const witsi_loss_row* row = &block->rows[group->first_row[i] + (uint32_t)position];
+            for (uint32_t word = 0; word < WITS_COUNT(total.words); word++) {
+                total.words[word] += row->words[word];
+            }
         }
     }
     for (uint32_t lane = 0; lane < WITSI_BOUND_LANES; lane++) {
-        float loss = (float)total.lanes[lane] * (1 / LOSS_STEPS_PER_UNIT);
+        float loss = (float)total.lanes[lane] * WITSI_LOSS_UNIT;
         float exponent = loss * block->multiplies[lane];
         float below_exp = 1 + exponent * (1 + exponent * (0.5f + exponent * (1.0f / 6)));
-        ceilings[lane] = block->weights[lane] * ((CEILING_MARGIN - (loss - exponent)) / below_exp);
+        ceilings[lane] = block->weights[lane] * ((WITSI_CEILING_MARGIN - (loss - exponent)) / below_exp);
     }
+    uint32_t above = 0;
+    for (uint32_t lane = 0; lane < block->lane_count; lane++) {
+        above |= (uint32_t)((ceilings[lane] > needed) & (block->behaviors[lane] != incumbent)) << lane;
+    }
+    return above;
 }

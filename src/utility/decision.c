@@ -1,10 +1,11 @@
 #include "utility/decision.h"
 
 #include "base/hash.h"
-#include "utility/bounds.h"
+#include "utility/estimates.h"
 #include "utility/scoring.h"
 
 #define BAND_TOLERANCE 0.000001
+#define KEYS_TO_PREFETCH 24u
 
 // The candidates that may yet be picked are in utility->pool, in behavior order.
 typedef struct contest {
@@ -104,29 +105,21 @@ static float ceiling_needed(const contest* state, int32_t priority)
 // Scores the most promising behavior first, since a good score rules out most of the others.
 static void contest_block(contest* state, const witsi_bound_block* block)
 {
+    witsi_scoring* scoring = &state->scoring;
     float ceilings[WITSI_BOUND_LANES];
-    uint32_t open[WITSI_BOUND_LANES + 1];
-    witsi_bounds_read(block, state->scoring.brain->board->cells, ceilings);
-    float needed = ceiling_needed(state, block->priority);
-    uint32_t count = 0;
-    for (uint32_t lane = 0; lane < block->lane_count; lane++) {
-        open[count] = lane;
-        count += (ceilings[lane] > needed) & (block->behaviors[lane] != state->scoring.incumbent);
-    }
-    while (count > 0) {
-        uint32_t top = open[0];
-        for (uint32_t i = 1; i < count; i++) {
-            top = ceilings[open[i]] > ceilings[top] ? open[i] : top;
+    uint32_t open = scoring->utility->read_bounds(block, scoring->brain->board->cells,
+                                                  ceiling_needed(state, block->priority), scoring->incumbent, ceilings);
+    while (open != 0) {
+        uint32_t top = witsi_lowest_bit(open);
+        for (uint32_t rest = open; rest != 0; rest &= rest - 1) {
+            top = ceilings[witsi_lowest_bit(rest)] > ceilings[top] ? witsi_lowest_bit(rest) : top;
         }
-        offer_choice(state, witsi_score_behavior(&state->scoring, block->behaviors[top]));
-        ceilings[top] = 0;
-        needed = ceiling_needed(state, block->priority);
-        uint32_t left = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            open[left] = open[i];
-            left += ceilings[open[i]] > needed;
+        offer_choice(state, witsi_score_behavior(scoring, block->behaviors[top]));
+        open &= ~(1u << top);
+        float needed = ceiling_needed(state, block->priority);
+        for (uint32_t rest = open; rest != 0; rest &= rest - 1) {
+            open &= ~((uint32_t)(ceilings[witsi_lowest_bit(rest)] <= needed) << witsi_lowest_bit(rest));
         }
-        count = left;
     }
 }
 
@@ -244,10 +237,25 @@ static void finish_sheet(const contest* state, const witsi_choice* chosen)
     };
 }
 
+// Agents that were spawned together tend to rethink together, and a rethink reads most of a blackboard.
+static inline void prefetch_later_keys(const witsi_brain* brain)
+{
+    uint32_t slot = witsi_brain_slot(brain) + 1;
+    const witsi_brain* later = slot < brain->brains->entities->slot_count ? witsi_brain_at(brain->brains, slot) : NULL;
+    if (later && later->compiled == brain->compiled) {
+        uint32_t count = later->board->schema->keys.count;
+        witsi_prefetch(later->board->cells, (count < KEYS_TO_PREFETCH ? count : KEYS_TO_PREFETCH) * sizeof(witsi_cell));
+    }
+}
+
 witsi_decision witsi_decide(witsi_brain* brain)
 {
+    prefetch_later_keys(brain);
     witsi_decision decision = {.kind = WITSI_DECIDE_NOTHING};
-    witsi_utility_log* log = brain->body->watched ? witsi_utility_log_for(brain) : NULL;
+    if (!brain->body->watched && witsi_incumbent_stands(brain)) {
+        return decision;
+    }
+    witsi_utility_log* log = witsi_utility_log_for(brain);
     contest state;
     if (!contest_open(&state, brain, brain->now, log ? &log->latest : NULL)) {
         return decision;

@@ -177,6 +177,9 @@ static void start_action(witsi_brain* brain)
 static void advance_action(witsi_brain* brain)
 {
     const witsi_mind* mind = brain->state;
+    if (!mind->action.ticks && !witsi_is_due(brain->now, witsi_action_deadline(&mind->action))) {
+        return;
+    }
     witsi_site site = action_site(brain);
     brain->base->cause = mind->action.cause;
     witsi_action_advance(brain, &site, witsi_brain_thinks(brain));
@@ -342,7 +345,7 @@ static bool may_rethink(const witsi_brain* brain)
     if (mind->ending != WITSI_END_COMPLETED || !running_behavior(brain)->options.interruptible) {
         return false;
     }
-    return mind->action.phase == WITSI_ACTION_IDLE ||
+    return !running_behavior(brain)->has_protected_action || mind->action.phase == WITSI_ACTION_IDLE ||
            ((const witsi_task_options*)current_action(brain)->shared)->interruptible;
 }
 

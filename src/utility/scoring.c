@@ -1,7 +1,5 @@
 #include "utility/scoring.h"
 
-#include "base/exponential.h"
-
 void witsi_question_open(witsi_question* question, const witsi_scoring* scoring, const witsi_behavior* behavior,
                          const wits_item* item)
 {
@@ -81,24 +79,12 @@ typedef struct candidate_score {
     wits_name veto;
 } candidate_score;
 
-static float combine_values(const witsi_behavior* behavior, double sum, double product)
-{
-    if (behavior->options.combine == WITSI_COMBINE_PRODUCT || behavior->scoring_count <= 1) {
-        return (float)product;
-    }
-    if (behavior->options.combine == WITSI_COMBINE_AVERAGE) {
-        return (float)(sum / behavior->scoring_count);
-    }
-    return witsi_root(product, behavior->scoring_count);
-}
-
 // The `entry_only` samples are read from `kept` for the incumbent, and written there for any other.
 static candidate_score read_candidate(const witsi_scoring* scoring, const witsi_behavior* behavior, wits_entity target,
                                       bool is_incumbent, witsi_sample* kept)
 {
     const witsi_cell* cells = scoring->brain->board->cells;
-    double sum = 0;
-    double product = 1;
+    double total = witsi_total_of_none(behavior);
     for (uint32_t i = 0; i < behavior->consideration_count; i++) {
         const witsi_consideration* consideration = &behavior->considerations[i];
         const witsi_consideration_options* options = &consideration->options;
@@ -111,10 +97,7 @@ static candidate_score read_candidate(const witsi_scoring* scoring, const witsi_
             sample = ask_consideration(scoring, behavior, consideration, target, &bound);
             options = &bound;
         } else {
-            float raw = consideration->input == WITSI_INPUT_FLOAT_KEY ? cells[consideration->key].number
-                        : consideration->input == WITSI_INPUT_INT_KEY ? (float)cells[consideration->key].integer
-                                                                      : consideration->constant;
-            sample = sample_of(consideration, options, raw);
+            sample = sample_of(consideration, options, witsi_direct_input(consideration, cells));
         }
         if (options->entry_only && !is_incumbent) {
             *kept++ = sample;
@@ -126,11 +109,10 @@ static candidate_score read_candidate(const witsi_scoring* scoring, const witsi_
             return (candidate_score){.verdict = WITS_VERDICT_VETOED, .veto = consideration->name};
         }
         if (options->role != WITS_ROLE_FILTER) {
-            sum += sample.value;
-            product *= witsi_compensate(behavior, sample.value);
+            total = witsi_total_with(behavior, total, sample.value);
         }
     }
-    float combined = combine_values(behavior, sum, product);
+    float combined = witsi_total_combined(behavior, total);
     float score = combined * behavior->options.weight;
     bool is_eligible = score > 0 && score > scoring->archetype->options.min_score;
     return (candidate_score){is_eligible ? WITS_VERDICT_IN_BAND : WITS_VERDICT_TOO_LOW, combined, score, 0};

@@ -45,6 +45,10 @@ witsi_utility* witsi_utility_open(witsi_brains* brains)
         return NULL;
     }
     utility->brains = brains;
+    utility->read_bounds = witsi_bounds_scalar;
+#ifdef WITSI_HAS_AVX2
+    utility->read_bounds = witsi_use_avx2(base) ? witsi_bounds_avx2 : witsi_bounds_scalar;
+#endif
     utility->records = witsi_entities_add_table(brains->entities, sizeof(witsi_utility_record));
     utility->pursuing = witsi_entities_add_roster(brains->entities);
     brains->classes[WITSI_BRAIN_UTILITY] = &witsi_utility_class;

@@ -2,7 +2,7 @@
 #pragma once
 #include "base/sort.h"
 #include "brain/actions.h"
-#include "utility/archetype.h"
+#include "utility/bounds.h"
 #include "wits/perception.h"
 
 // One reading of a consideration.
@@ -99,6 +99,7 @@ typedef struct witsi_utility_record {
 
 typedef struct witsi_utility {
     witsi_brains* brains;
+    witsi_bounds_fn* read_bounds;
     witsi_table* records;
     witsi_roster* pursuing; // The agents whose running behavior has a target.
 

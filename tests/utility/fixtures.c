@@ -123,6 +123,11 @@ static void register_host_types(host* h)
 
 host* host_create(uint64_t rng_key)
 {
+    return host_create_with(rng_key, false);
+}
+
+host* host_create_with(uint64_t rng_key, bool scalar)
+{
     host* h = calloc(1, sizeof *h);
     if (!h) {
         abort();
@@ -130,6 +135,7 @@ host* host_create(uint64_t rng_key)
     wits_world_desc desc;
     wits_world_defaults(&desc, sizeof desc);
     desc.rng_key = rng_key;
+    desc.scalar = scalar;
     h->rig = rig_create(&desc);
     register_host_types(h);
     load(h->rig,

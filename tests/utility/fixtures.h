@@ -21,6 +21,8 @@ typedef struct host {
 } host;
 
 host* host_create(uint64_t rng_key);
+// The same in a world that uses no SIMD if `scalar`.
+host* host_create_with(uint64_t rng_key, bool scalar);
 void host_destroy(host* h);
 int host_setup(void** state);
 int host_teardown(void** state);

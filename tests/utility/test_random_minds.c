@@ -1,5 +1,7 @@
 // Seeded random archetypes. A watched agent scores every candidate, so it is the model for one that leaves some out.
 #include "fixtures.h"
+#include "utility/estimates.h"
+#include "world/world.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -78,9 +80,11 @@ typedef struct crowd {
     uint64_t seed;
 } crowd;
 
-static crowd crowd_create(uint64_t seed, bool watched)
+enum { QUICK, WATCHED, SCALAR };
+
+static crowd crowd_create(uint64_t seed, uint32_t manner)
 {
-    crowd made = {.host = host_create(seed), .seed = seed};
+    crowd made = {.host = host_create_with(seed, manner == SCALAR), .seed = seed};
     buffer yaml = {0};
     put_archetype(&yaml, &made.seed);
     wits_name archetype = define(made.host, yaml.bytes);
@@ -88,7 +92,7 @@ static crowd crowd_create(uint64_t seed, bool watched)
     for (uint32_t i = 0; i < AGENTS; i++) {
         add_listed(made.host, (float)i, 0);
         made.agents[i] = thinker_of(made.host, archetype);
-        assert_ok(made.host->rig, wits_watch(made.host->rig->world, made.agents[i], watched));
+        assert_ok(made.host->rig, wits_watch(made.host->rig->world, made.agents[i], manner == WATCHED));
     }
     return made;
 }
@@ -139,8 +143,8 @@ static void leaving_out_behaviors_that_cannot_win_changes_nothing(void** state)
     (void)state;
     uint32_t started = 0;
     for (uint64_t seed = 1; seed <= 150; seed++) {
-        crowd quick = crowd_create(seed, false);
-        crowd literal = crowd_create(seed, true);
+        crowd quick = crowd_create(seed, QUICK);
+        crowd literal = crowd_create(seed, WATCHED);
         for (uint32_t step = 0; step < 70; step++) {
             started += step_both(&quick, &literal);
         }
@@ -149,13 +153,81 @@ static void leaving_out_behaviors_that_cannot_win_changes_nothing(void** state)
     assert_true(started > 10000);
 }
 
+static uint32_t read_ceilings(const crowd* them, uint32_t agent, uint32_t block, float* ceilings)
+{
+    const witsi_state* state = &them->host->rig->world->state;
+    const witsi_brain* brain = witsi_brain_at(state->brains, witsi_slot(them->agents[agent]));
+    const witsi_archetype* archetype = brain->compiled;
+    return block < archetype->block_count
+               ? state->utility->read_bounds(&archetype->blocks[block], brain->board->cells, 0.3f, agent, ceilings)
+               : 0;
+}
+
+// M6
+static void scalar_and_simd_agree_bit_for_bit(void** state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= 40; seed++) {
+        crowd wide = crowd_create(seed, QUICK);
+        crowd scalar = crowd_create(seed, SCALAR);
+        for (uint32_t step = 0; step < 48; step++) {
+            step_both(&wide, &scalar);
+            float one[WITSI_BOUND_LANES] = {0}, other[WITSI_BOUND_LANES] = {0};
+            assert_int_equal(read_ceilings(&wide, step / 4, step % 4, one),
+                             read_ceilings(&scalar, step / 4, step % 4, other));
+            assert_memory_equal(one, other, sizeof one);
+        }
+        end_both(&wide, &scalar);
+    }
+}
+
+// U24: with no commitment and inputs that creep, rivals are often within a hair of the running behavior.
+static void near_ties_are_decided_exactly(void** state)
+{
+    host* h = *state;
+    uint64_t seed = 1;
+    uint32_t proved = 0;
+    for (uint32_t round = 0; round < 120; round++) {
+        buffer yaml = {0};
+        put(&yaml, ONE_OF(&seed, "", "combine: product, ", "combine: geometric_mean, "));
+        put(&yaml, "selection: best, commitment: 0, rethink_interval: 0.1, behaviors: [");
+        for (uint32_t i = 0; i < 8; i++) {
+            char opening[64];
+            snprintf(opening, sizeof opening, "{name: b%u, actions: [job], considerations: [", i);
+            put(&yaml, opening);
+            for (uint32_t j = 0; j < 2; j++) {
+                put(&yaml, ONE_OF(&seed, "{key: {name: a", "{key: {name: b", "{key: {name: c"));
+                put_shaping(&yaml, &seed);
+                put(&yaml, "}},");
+            }
+            put(&yaml, "]},");
+        }
+        put(&yaml, "]");
+        wits_entity agent = thinker(h, yaml.bytes);
+        buffer_free(&yaml);
+        steps(h->rig, 1);
+        const witsi_brain* brain = witsi_brain_at(h->rig->world->state.brains, witsi_slot(agent));
+        for (uint32_t step = 0; step < 1000; step++) {
+            const char* key = ONE_OF(&seed, "a", "b", "c");
+            float moved = get_key(h->rig, agent, key).number + random_between(&seed, -0.01f, 0.01f);
+            set_number(h, agent, key, step % 50 < 3 ? random_between(&seed, 0, 1) : moved);
+            proved += witsi_incumbent_stands(brain);
+            steps(h->rig, 1);
+            forget_events(h->rig);
+            assert_null(strstr(verdicts(h, evaluate(h, agent)), "_band"));
+        }
+        assert_ok(h->rig, wits_entity_destroy(h->rig->world, agent));
+    }
+    assert_true(proved > 50000);
+}
+
 // X10
 static void a_brain_restored_after_any_step_goes_on_the_same(void** state)
 {
     (void)state;
     for (uint64_t seed = 1; seed <= 30; seed++) {
-        crowd unbroken = crowd_create(seed, false);
-        crowd restored = crowd_create(seed, false);
+        crowd unbroken = crowd_create(seed, QUICK);
+        crowd restored = crowd_create(seed, QUICK);
         for (uint32_t step = 0; step < 70; step++) {
             step_both(&unbroken, &restored);
             save_and_restore(unbroken.host->rig, restored.host->rig);
@@ -183,6 +255,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(leaving_out_behaviors_that_cannot_win_changes_nothing),
+        cmocka_unit_test(scalar_and_simd_agree_bit_for_bit),
+        HOST_TEST(near_ties_are_decided_exactly),
         cmocka_unit_test(a_brain_restored_after_any_step_goes_on_the_same),
         HOST_TEST(a_warmed_up_step_allocates_nothing),
     };
