@@ -23,11 +23,8 @@ static void put(buffer* yaml, const char* text)
     buffer_write(yaml, text, strlen(text));
 }
 
-static void put_consideration(buffer* yaml, uint64_t* seed)
+static void put_shaping(buffer* yaml, uint64_t* seed)
 {
-    put(yaml, ONE_OF(seed, "{key: {name: a", "{key: {name: b", "{key: {name: c", "{key: {name: a", "{key: {name: count",
-                     "{key: {name: flag", "{constant: {value: 0.6", "{time_since_run: {label: rested",
-                     "{constant: {value: $b"));
     put(yaml, ONE_OF(seed, "", "", "", ", input_max: 0.5", ", input_min: 1, input_max: 0",
                      ", input_min: -1, input_max: 3", ", input_min: 0.3, input_max: 0.301"));
     put(yaml, ", curve: ");
@@ -35,6 +32,14 @@ static void put_consideration(buffer* yaml, uint64_t* seed)
                      "{logistic: -200}", "logit", "{logit: -2}", "bell", "{bell: {midpoint: 0.51, width: 0.004}}",
                      "smoothstep", "step", "{points: [[0, 0.2], [0.505, 0.3], [0.506, 1], [0.507, 0.1]]}"));
     put(yaml, ONE_OF(seed, "", "", ", invert: true"));
+}
+
+static void put_consideration(buffer* yaml, uint64_t* seed)
+{
+    put(yaml, ONE_OF(seed, "{key: {name: a", "{key: {name: b", "{key: {name: c", "{key: {name: a", "{key: {name: count",
+                     "{key: {name: flag", "{constant: {value: 0.6", "{time_since_run: {label: rested",
+                     "{constant: {value: $b"));
+    put_shaping(yaml, seed);
     put(yaml,
         ONE_OF(seed, "", "", "", "", ", role: filter", ", role: both, filter_threshold: 0.2", ", entry_only: true"));
     put(yaml, "}},");
@@ -190,7 +195,7 @@ static void near_ties_are_decided_exactly(void** state)
     for (uint32_t round = 0; round < 120; round++) {
         buffer yaml = {0};
         put(&yaml, ONE_OF(&seed, "", "combine: product, ", "combine: geometric_mean, "));
-        put(&yaml, "selection: best, commitment: 0, rethink_interval: 0.1, behaviors: [");
+        put(&yaml, "selection: best, commitment: 0, rethink_interval: 0.1, idle_interval: 0.1, behaviors: [");
         for (uint32_t i = 0; i < 8; i++) {
             char opening[64];
             snprintf(opening, sizeof opening, "{name: b%u, actions: [job], considerations: [", i);
