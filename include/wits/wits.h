@@ -8,6 +8,8 @@
 #include "wits/definitions.h"
 #include "wits/effects.h"
 #include "wits/events.h"
+#include "wits/query_capture.h"
+#include "wits/query_types.h"
 #include "wits/recording.h"
 #include "wits/save.h"
 #include "wits/sight.h"

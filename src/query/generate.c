@@ -10,6 +10,7 @@ bool witsi_search_attach(witsi_search* search, witsi_run* run)
     search->generated = false;
     search->worker = 0;
     search->capture.options = NULL;
+    memset(search->hints, 0, sizeof search->hints);
     if (!WITSI_RESERVE(&witsi_search_base(search)->memory, search->bound, search->query->bound_size)) {
         return false;
     }

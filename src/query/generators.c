@@ -201,7 +201,8 @@ static void generate_perceived(const wits_query_call* call, const wits_spot* aro
 
 #define GENERATOR_LENGTH(owner, field, value, limit, text)                                                             \
     {                                                                                                                  \
-        WITS_OPTION(owner, field, FLOAT), .initial = (value), .flags = WITS_OPTION_##limit, .unit = "m", .help = text  \
+        WITS_OPTION(owner, field, FLOAT), .initial = (value), .flags = WITS_OPTION_##limit, .unit = "m",               \
+                                          .help = (text)                                                               \
     }
 
 // `grid` takes the first two.

@@ -142,7 +142,8 @@ static bool is_bystander(wits_entity entity, wits_entity querier)
 
 MEASURE(measure_trace)
 {
-    const wits_physics* physics = &witsi_search_base(((const witsi_query_frame*)call->frame)->search)->physics;
+    witsi_search* search = ((const witsi_query_frame*)call->frame)->search;
+    const wits_physics* physics = &witsi_search_base(search)->physics;
     bool is_line = ((const witsi_shape_options*)call->options)->shape == WITS_SHAPE_LINE;
     wits_ray rays[WITSI_QUERY_BATCH];
     wits_sweep sweeps[WITSI_QUERY_BATCH];
@@ -156,10 +157,12 @@ MEASURE(measure_trace)
         if (swept[i]) {
             sweeps[sweep_count++] = sweep;
         } else {
+            wits_ray_hint* hint = ray_count < WITS_COUNT(search->hints) ? &search->hints[ray_count] : NULL;
             rays[ray_count++] = (wits_ray){.from = sweep.from,
                                            .to = sweep.to,
                                            .channel = sweep.channel,
-                                           .ignore = {sweep.ignore[near ? 0 : 2], sweep.ignore[far ? 1 : 2]}};
+                                           .ignore = {sweep.ignore[near ? 0 : 2], sweep.ignore[far ? 1 : 2]},
+                                           .hint = hint};
         }
     }
     uint8_t blocked[WITSI_QUERY_BATCH] = {0};

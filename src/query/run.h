@@ -151,6 +151,9 @@ typedef struct witsi_search {
     witsi_entity_list near;
     WITSI_ARRAY(wits_target) targets;
 
+    // For the first rays of each batch. What blocked one item often blocks the next.
+    wits_ray_hint hints[8];
+
     witsi_capture capture;
     struct witsi_search* next_spare;
 } witsi_search;

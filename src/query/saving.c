@@ -127,7 +127,7 @@ static void archive_work(witsi_archive* archive, void* context)
     if (!witsi_archive_check(archive, sound, "a query's request") || !begun) {
         return;
     }
-    if (archive->reading && !witsi_run_equip(((run_visit*)context)->queries, run)) {
+    if ((archive->reading && !witsi_run_equip(((run_visit*)context)->queries, run)) || !run->search) {
         witsi_archive_require(archive, witsi_no_memory(archive->base));
         return;
     }

@@ -11,9 +11,8 @@ static bool seeks_result(const witsi_search* search)
 }
 
 // Enters the items that could improve on where a bound starts.
-static void enter_for_bound(witsi_search* search, uint64_t* keys)
+static void enter_for_bound(const witsi_search* search, const witsi_scorer* scorer, uint64_t* keys)
 {
-    const witsi_scorer* scorer = &search->plan.scorers.items[search->goal / 2];
     bool low = search->goal % 2 == 0;
     const float* raws = witsi_raws(search, scorer->test);
     for (uint32_t i = 0; i < search->items.count; i++) {
@@ -24,13 +23,14 @@ static void enter_for_bound(witsi_search* search, uint64_t* keys)
     }
 }
 
-static void begin_goal(witsi_search* search)
+// `scorer` is the one whose bound is sought, or null for the result.
+static void begin_goal(witsi_search* search, const witsi_scorer* scorer)
 {
     uint64_t* keys = witsi_entrants(&search->tournament);
-    if (!seeks_result(search)) {
-        enter_for_bound(search, keys);
+    if (scorer) {
+        enter_for_bound(search, scorer, keys);
     }
-    for (uint32_t i = 0, count = seeks_result(search) ? search->items.count : 0; i < count; i++) {
+    for (uint32_t i = 0; !scorer && i < search->items.count; i++) {
         keys[i] = search->items.items[i].fate == WITS_FATE_SURVIVED ? witsi_item_key(search, i) : WITSI_OUT;
     }
     witsi_tournament_play(&search->tournament);
@@ -208,7 +208,7 @@ static bool reach_goal(witsi_search* search)
         return true;
     }
     if (!search->goal_begun) {
-        begin_goal(search);
+        begin_goal(search, scorer);
     }
     for (uint32_t item = wanted_item(search); item != WITS_QUERY_NONE; item = wanted_item(search)) {
         if (search->items.items[item].passed < search->plan.steps.count) {

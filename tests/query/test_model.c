@@ -151,9 +151,9 @@ static void budgets_workers_watching_and_saves_change_no_result(void** state)
             // Runs that claim change each other's results, so only the first to finish matches its run at once.
             uint64_t querier = plain.noted.results[i].querier.id;
             for (uint32_t k = 0; k < QUERIERS && (i == 0 || !query.claims); k++) {
-                assert_true(plain.queriers[k].id != querier ||
-                            memcmp(&plain.noted.firsts[i], &firsts[k], sizeof *firsts) ==
-                                0); // NOLINT(bugprone-suspicious-memory-comparison): the very bits
+                if (plain.queriers[k].id == querier) {
+                    assert_memory_equal(&plain.noted.firsts[i], &firsts[k], sizeof *firsts);
+                }
             }
         }
         rig_destroy(plain.r);

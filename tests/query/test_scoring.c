@@ -18,12 +18,12 @@ static wits_entity begin(rig* r)
 
 // Checks each item's score, or that it was removed where -1 is expected.
 #define assert_scores(r, agent, yaml, ...)                                                                             \
-    check_scores(captured(r, agent, yaml), (const double[]){__VA_ARGS__}, __LINE__)
+    check_scores(captured(r, agent, yaml), (const double[3]){__VA_ARGS__}, __LINE__)
 
-static void check_scores(const wits_captured_option* option, const double* scores, int line)
+static void check_scores(const wits_captured_option* option, const double scores[3], int line)
 {
-    assert_true(option->item_count > 0);
-    for (uint32_t i = 0; i < option->item_count; i++) {
+    assert_int_equal(option->item_count, 3);
+    for (uint32_t i = 0; i < 3; i++) {
         check_near(option->items[i].fate == WITS_FATE_SURVIVED ? option->items[i].score : -1, scores[i], 0.00001,
                    __FILE__, line);
     }
