@@ -99,6 +99,20 @@ bool cli_output_finish(cli_output* output, const sandbox_text* bytes);
 
 bool cli_write_file(const char* path, const sandbox_text* bytes);
 
+// A recording that is read from a file. It must stay where it is.
+typedef struct cli_recording {
+    FILE* file;
+    wits_recording* recording;
+} cli_recording;
+
+// Whether the file begins as a recording does. It says nothing.
+bool cli_is_recording(const char* path);
+bool cli_recording_open(cli_recording* opened, const char* path);
+// Does nothing to one that is all zeros.
+void cli_recording_close(cli_recording* opened);
+// A wits_read_fn whose `user` is a FILE.
+size_t cli_read_at(void* file, uint64_t offset, void* bytes, size_t size);
+
 // Opening scenes.
 
 // The flags of every verb that opens a scene. Start from zeros.

@@ -1,4 +1,5 @@
 #include "cli/run/picture.h"
+#include "cli/run/record.h"
 #include "cli/run/stats.h"
 #include "cli/run/story.h"
 
@@ -31,6 +32,7 @@ typedef struct runner {
     story* story;
     picture* picture;
     run_stats stats;
+    run_record record;
     sandbox_text line;
     sandbox_text tried; // The files of the latest reload that failed, each with a zero after it.
 } runner;
@@ -167,8 +169,12 @@ static bool attach_outputs(runner* r)
         }
         tells_story &= r->outputs[i].stream != stdout;
     }
+    tells_story &= !r->record.path || strcmp(r->record.path, "-") != 0;
     focus chosen;
     if (!focus_choose(&chosen, r->box, &r->agents)) {
+        return false;
+    }
+    if (r->record.path && !record_begin(&r->record, r->box, &r->agents)) {
         return false;
     }
     uint64_t kinds = r->all_events ? WITS_ALL_EVENTS : USUAL_EVENTS;
@@ -184,6 +190,7 @@ static bool attach_outputs(runner* r)
 static bool write_outputs(runner* r)
 {
     bool ok = cli_output_commit(&r->outputs[EVENTS]);
+    ok &= record_finish(&r->record, r->box);
     if (r->story) {
         story_end(r->story, r->box);
     }
@@ -217,9 +224,11 @@ static int run(const cli_verb* verb, int count, char** arguments)
          0},
         {"svg", CLI_TEXT, &r.paths[SVG], "FILE", "Draw the run from above", 0, 0},
         {"stats", CLI_TEXT, &r.paths[STATS], "FILE", "Write counts, step times and the final hash as JSON", 0, 0},
+        {"record", CLI_TEXT, &r.record.path, "FILE", "Record the run, for `wits why` and `wits studio`", 0, 0},
+        {"record-limit", CLI_NUMBER, &r.record.megabytes, "MB", "Keep only the latest part of it that fits", 0.01, 1e6},
         {"save", CLI_TEXT, &r.paths[SAVE], "FILE", "Save the world at the end", 0, 0},
         {"resume", CLI_TEXT, &r.resume, "FILE", "Start from a save, and run --seconds more", 0, 0},
-        {"agent", CLI_TEXTS, &r.agents, "NAME", "Tell and draw only this agent's story; may be repeated", 0, 0},
+        {"agent", CLI_TEXTS, &r.agents, "NAME", "Tell, draw and record only this agent's story; may be repeated", 0, 0},
         {"quiet", CLI_SWITCH, &r.quiet, NULL, "Leave out the readable lines", 0, 0},
         {"watch", CLI_SWITCH, &r.watch, NULL, "Run in real time until Ctrl-C, and reload the files when they change", 0,
          0},
@@ -236,6 +245,7 @@ static int run(const cli_verb* verb, int count, char** arguments)
     for (uint32_t i = 0; i < OUTPUT_COUNT; i++) {
         cli_output_discard(&r.outputs[i]);
     }
+    record_free(&r.record);
     sandbox_close(r.box);
     story_free(r.story);
     picture_free(r.picture);

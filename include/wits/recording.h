@@ -59,7 +59,7 @@ WITS_API wits_result wits_recorder_set_scenery(wits_recorder* recorder, uint32_t
 /// Has a watched agent's notes renewed in every step, in place of the agent that was in focus.
 WITS_API void wits_recorder_focus(wits_recorder* recorder, wits_entity agent);
 
-/// Writes what a recorder with a `byte_limit` holds, as a whole recording.
+/// Writes what a recorder with a `byte_limit` holds, as a whole recording. Needs no world.
 WITS_API wits_result wits_recorder_write(const wits_recorder* recorder, wits_write_fn* write, void* user);
 
 /// A wits_read_fn over the same bytes, whose `user` is the recorder. A reader on it must be opened anew whenever
@@ -163,7 +163,7 @@ typedef struct wits_recorded_mind {
     const wits_running_behavior* running;
     const wits_evaluation* evaluation; ///< The latest.
     const wits_captured_run* query;    ///< The latest.
-    const wits_debug_shape* shapes;    ///< Its senses, memory and path: all categories but `queries`.
+    const wits_debug_shape* shapes;    ///< Its senses, memory and path: those of `perception` and `movement`.
 
     uint64_t notes_step; ///< The step that the two below are from. See `notes_per_step`.
     const wits_debug_line* lines;

@@ -10,7 +10,7 @@ static const char* keep_sketch_text(witsi_sketch* sketch, const char* text)
 
 static void add_shape(witsi_sketch* sketch, wits_debug_shape shape)
 {
-    wits_debug_shape* added = WITSI_PUSH(sketch->memory, sketch->shapes);
+    wits_debug_shape* added = sketch->without_shapes ? NULL : WITSI_PUSH(sketch->memory, sketch->shapes);
     if (added) {
         *added = shape;
         added->category = sketch->category;
@@ -19,6 +19,9 @@ static void add_shape(witsi_sketch* sketch, wits_debug_shape shape)
 
 void witsi_sketch_text(witsi_sketch* sketch, uint32_t color, const char* format, ...)
 {
+    if (sketch->without_lines) {
+        return;
+    }
     char text[WITSI_SKETCH_TEXT];
     WITSI_FORMAT_REST(text, sizeof text, format);
     wits_debug_line* line = WITSI_PUSH(sketch->memory, sketch->lines);
@@ -29,6 +32,9 @@ void witsi_sketch_text(witsi_sketch* sketch, uint32_t color, const char* format,
 
 void witsi_sketch_label(witsi_sketch* sketch, uint32_t color, wits_vec3 at, const char* format, ...)
 {
+    if (sketch->without_shapes) {
+        return;
+    }
     char text[WITSI_SKETCH_TEXT];
     WITSI_FORMAT_REST(text, sizeof text, format);
     const char* kept = keep_sketch_text(sketch, text);

@@ -5,7 +5,8 @@
 
 typedef struct witsi_sketch {
     witsi_memory* memory;
-    uint32_t category; // Of what is added next.
+    uint32_t category;                  // Of what is added next.
+    bool without_lines, without_shapes; // For the recorder, which takes them at different rates.
     WITSI_ARRAY(wits_debug_line) lines;
     WITSI_ARRAY(wits_debug_shape) shapes;
     witsi_arena texts;

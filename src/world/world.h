@@ -1,4 +1,4 @@
-// The world: the base, and the state of each part. Only this folder looks inside it.
+// The world: the base, and the state of each part. Only this folder and the recorder look inside it.
 #pragma once
 #include "base/reader.h"
 #include "base/sketch.h"

@@ -1,0 +1,89 @@
+#include "sandbox/recording.h"
+
+#include "sandbox/list.h"
+#include "wits/adapters/level.h"
+
+#include <stdlib.h>
+
+static wits_result record_mesh(wits_recorder* recorder, uint32_t kind, const wits_mesh* mesh)
+{
+    wits_triangles triangles = {0};
+    if (mesh) {
+        triangles = (wits_triangles){mesh->vertices, mesh->indices, mesh->vertex_count, mesh->triangle_count};
+    }
+    return wits_recorder_set_scenery(recorder, kind, &triangles);
+}
+
+static wits_result record_navmesh(wits_recorder* recorder, const sandbox* box)
+{
+    SANDBOX_LIST(wits_vec3) vertices = {0};
+    SANDBOX_LIST(uint32_t) indices = {0};
+    const wits_navmesh* navmesh = sandbox_navmesh(box);
+    wits_nav_polygon polygon;
+    bool fits = true;
+    for (uint32_t i = 0; fits && navmesh && wits_navmesh_polygon(navmesh, sandbox_walker(box), i, &polygon); i++) {
+        uint32_t first = vertices.count;
+        for (uint32_t k = 0; fits && k < polygon.corner_count; k++) {
+            fits = SANDBOX_PUSH(vertices, polygon.corners[k]) &&
+                   (k < 2 || (SANDBOX_PUSH(indices, first) && SANDBOX_PUSH(indices, first + k - 1) &&
+                              SANDBOX_PUSH(indices, first + k)));
+        }
+    }
+    wits_triangles triangles = {vertices.items, indices.items, vertices.count, indices.count / 3};
+    wits_result result =
+        fits ? wits_recorder_set_scenery(recorder, WITS_SCENERY_NAVMESH, &triangles) : WITS_ERROR_NO_MEMORY;
+    free(vertices.items);
+    free(indices.items);
+    return result;
+}
+
+static wits_result record_obstacles(wits_recorder* recorder, const sandbox* box)
+{
+    if (!sandbox_obstacle_at(box, 0)) {
+        return record_mesh(recorder, WITS_SCENERY_OBSTACLES, NULL);
+    }
+    wits_level* shut = wits_level_create();
+    wits_result result = shut ? WITS_OK : WITS_ERROR_NO_MEMORY;
+    const sandbox_obstacle* obstacle;
+    for (uint32_t i = 0; result == WITS_OK && (obstacle = sandbox_obstacle_at(box, i)); i++) {
+        result = obstacle->open ? WITS_OK : wits_level_add_box(shut, obstacle->box, NULL);
+    }
+    result = result == WITS_OK ? record_mesh(recorder, WITS_SCENERY_OBSTACLES, wits_level_mesh(shut)) : result;
+    wits_level_destroy(shut);
+    return result;
+}
+
+static void watch_newcomers(sandbox_recording* recording, const sandbox* box)
+{
+    for (; recording->left_to_watch > 0 && recording->entities_seen < sandbox_entity_count(box);
+         recording->entities_seen++) {
+        wits_entity entity = sandbox_entity_at(box, recording->entities_seen);
+        recording->left_to_watch -=
+            sandbox_agent_of(box, entity) && wits_watch(sandbox_world(box), entity, true) == WITS_OK;
+    }
+}
+
+void sandbox_record(void* user, sandbox* box, const wits_event* events, uint32_t count)
+{
+    (void)events;
+    (void)count;
+    sandbox_recording* recording = user;
+    wits_result result = recording->result;
+    watch_newcomers(recording, box);
+    if (result == WITS_OK && recording->document != sandbox_document(box)) {
+        recording->document = sandbox_document(box);
+        result = record_mesh(recording->recorder, WITS_SCENERY_LEVEL, sandbox_mesh(box));
+        result = result == WITS_OK ? record_navmesh(recording->recorder, box) : result;
+    }
+    result = result == WITS_OK ? record_obstacles(recording->recorder, box) : result;
+    recording->result = result == WITS_OK ? wits_recorder_capture(recording->recorder) : result;
+}
+
+wits_result sandbox_recording_begin(sandbox_recording* recording, sandbox* box, const wits_recorder_desc* desc,
+                                    uint32_t watched)
+{
+    *recording = (sandbox_recording){.left_to_watch = watched};
+    recording->result = wits_recorder_create(sandbox_world(box), desc, &recording->recorder);
+    sandbox_record(recording, box, NULL, 0);
+    return recording->result;
+}

@@ -1,0 +1,58 @@
+// A recording is a header and then chunks, each with checksums of its own. See docs/recordings.md.
+#pragma once
+#include "recording/wire.h"
+#include "wits/recording.h"
+
+#define WITSI_RECORDING_MAGIC "WITSRECD"
+#define WITSI_RECORDING_VERSION 1u
+#define WITSI_RECORDING_HEAD 12u
+#define WITSI_CHUNK_HEAD 40u
+
+enum {
+    WITSI_CHUNK_KEYFRAME = 1,
+    WITSI_CHUNK_CHANGES,
+    WITSI_CHUNK_NAMES,
+    // Each of the rest holds for the frames after it, until the next of its kind.
+    WITSI_CHUNK_DEFINITIONS,
+    WITSI_CHUNK_SCENERY, // Plus one of WITS_SCENERY_*.
+    WITSI_CHUNK_KIND_END = WITSI_CHUNK_SCENERY + WITS_SCENERY_COUNT
+};
+
+typedef struct witsi_chunk_head {
+    uint32_t size; // Of the body.
+    uint32_t kind;
+    uint64_t step;
+    double time;
+    uint64_t last_event; // The id of the latest event in this frame or before it.
+    uint32_t checksum;   // Of the body.
+} witsi_chunk_head;
+
+uint32_t witsi_chunk_checksum(const uint8_t* bytes, size_t size);
+
+// False if the bytes are not a head.
+bool witsi_chunk_head_read(const uint8_t bytes[WITSI_CHUNK_HEAD], witsi_chunk_head* head);
+
+// The chunks that a recorder keeps. A piece is one chunk, or a keyframe's changes up to the next other chunk.
+typedef struct witsi_piece {
+    uint32_t kind; // Of its first chunk. Zero for the recording's header.
+    uint64_t offset;
+    witsi_bytes bytes;
+} witsi_piece;
+
+// Where a recorder's chunks go.
+typedef struct witsi_spool {
+    witsi_memory* memory;
+    wits_recorder_desc desc;
+    WITSI_ARRAY(witsi_piece) pieces;
+    uint64_t kept_size, drops;
+    bool write_failed;
+} witsi_spool;
+
+// Each returns WITS_ERROR_NO_MEMORY, having added nothing, or WITS_ERROR_INVALID if `write` failed.
+wits_result witsi_spool_begin(witsi_spool* spool);
+// The pen's bytes are the body, after room for the head that witsi_chunk_begin left.
+wits_result witsi_spool_add(witsi_spool* spool, witsi_pen* pen, witsi_chunk_head head);
+
+void witsi_chunk_begin(witsi_pen* pen);
+size_t witsi_spool_read(const witsi_spool* spool, uint64_t offset, uint8_t* bytes, size_t size);
+void witsi_spool_free(witsi_spool* spool);

@@ -1,0 +1,216 @@
+// Reading what a recording's frames hold.
+#include "base/bytes.h"
+#include "recording/reader.h"
+
+// Reads the events that a frame begins with, and with `keeps` makes them the recording's `events`.
+static void read_frame_events(wits_recording* recording, witsi_record_reader* reader, const witsi_frame_entry* entry,
+                              bool keeps)
+{
+    witsi_cursor* cursor = &reader->cursor;
+    uint32_t count = witsi_cursor_count(cursor);
+    uint64_t id = entry->last_event - witsi_cursor_varint(cursor) - 1;
+    if (keeps && witsi_cursor_allocated(cursor, WITSI_RESERVE(reader->memory, recording->events, count))) {
+        recording->events.count = count;
+    }
+    for (uint32_t i = 0; i < count && cursor->result == WITS_OK; i++) {
+        wits_event event = {0};
+        witsi_read_record(reader, &witsi_event_layout, &event);
+        event.id = id += event.id + 1;
+        // A cause always lies before its event, so following causes always ends.
+        witsi_cursor_check(cursor, event.cause < event.id);
+        event.cause = event.cause ? event.id - event.cause : 0;
+        if (keeps) {
+            recording->events.items[i] = event;
+        }
+    }
+}
+
+wits_result wits_recording_events(wits_recording* recording, uint32_t frame, const wits_event** events, uint32_t* count)
+{
+    *events = NULL;
+    *count = 0;
+    if (frame >= recording->frames.count) {
+        return witsi_recording_lacks(recording, "that frame");
+    }
+    const witsi_frame_entry* entry = &recording->frames.items[frame];
+    if (recording->events_offset != entry->place.offset) {
+        recording->events_offset = 0;
+        witsi_arena_reset(&recording->events_arena);
+        witsi_record_reader reader = witsi_recording_load(recording, entry->place, &recording->events_arena);
+        read_frame_events(recording, &reader, entry, true);
+        WITSI_TRY(witsi_recording_explain(recording, reader.cursor.result));
+        recording->events_offset = entry->place.offset;
+    }
+    *events = recording->events.items;
+    *count = recording->events.count;
+    return WITS_OK;
+}
+
+wits_result wits_recording_event(wits_recording* recording, uint64_t id, wits_event* event, uint32_t* frame)
+{
+    uint32_t holder = witsi_recording_find(recording, UINT64_MAX, WITSI_NEVER, id - 1);
+    const wits_event* events = NULL;
+    uint32_t count = 0;
+    WITSI_TRY(holder < recording->frames.count ? wits_recording_events(recording, holder, &events, &count) : WITS_OK);
+    for (uint32_t i = 0; i < count; i++) {
+        if (events[i].id == id) {
+            *event = events[i];
+            *frame = holder;
+            return WITS_OK;
+        }
+    }
+    return witsi_recording_lacks(recording, "that event");
+}
+
+static wits_result apply_frame(wits_recording* recording, uint32_t frame)
+{
+    const witsi_frame_entry* entry = &recording->frames.items[frame];
+    if (entry->keyframe == frame) {
+        recording->tracks.count = 0;
+        witsi_minds_truncate(&recording->memory, &recording->minds, 0);
+    }
+    witsi_arena_reset(&recording->arena);
+    witsi_record_reader reader = witsi_recording_load(recording, entry->place, &recording->arena);
+    read_frame_events(recording, &reader, entry, false);
+    recording->bodies_hash = witsi_read_tracks(&reader, &recording->tracks);
+    witsi_read_minds(&reader.cursor, &recording->minds, &recording->scratch);
+    return reader.cursor.result;
+}
+
+static wits_result adopt_definitions(wits_recording* recording, uint32_t number)
+{
+    if (number == recording->definitions_number) {
+        return WITS_OK;
+    }
+    recording->definitions_number = 0;
+    witsi_definitions_free(&recording->memory, &recording->definitions);
+    if (number > 0) {
+        witsi_record_reader reader = witsi_recording_load(recording, recording->settings.items[number - 1], NULL);
+        witsi_read_definitions(&reader, &recording->definitions);
+        WITSI_TRY(reader.cursor.result);
+    }
+    recording->definitions_number = number;
+    return WITS_OK;
+}
+
+// The first frame that has to be read, given the one that is current. A rewind may have replaced that.
+static uint32_t first_frame_to_read(const wits_recording* recording, uint32_t frame)
+{
+    const witsi_frame_entry* frames = recording->frames.items;
+    uint32_t current = recording->frame;
+    bool reads_on = current <= frame && current >= frames[frame].keyframe &&
+                    frames[current].place.offset == recording->frame_offset;
+    return reads_on ? current + 1 : frames[frame].keyframe;
+}
+
+static wits_result go_to_frame(wits_recording* recording, uint32_t first, uint32_t frame)
+{
+    for (uint32_t next = first; next <= frame; next++) {
+        WITSI_TRY(apply_frame(recording, next));
+    }
+    WITSI_TRY(adopt_definitions(recording, recording->frames.items[frame].settings[0]));
+    if (!WITSI_RESERVE(&recording->memory, recording->bodies, recording->tracks.count)) {
+        return WITS_ERROR_NO_MEMORY;
+    }
+    for (uint32_t i = 0; i < recording->tracks.count; i++) {
+        recording->bodies.items[i] = witsi_track_body(&recording->tracks.items[i]);
+    }
+    recording->bodies.count = recording->tracks.count;
+    recording->frame = frame;
+    recording->frame_offset = recording->frames.items[frame].place.offset;
+    return WITS_OK;
+}
+
+wits_result wits_recording_seek(wits_recording* recording, uint32_t frame)
+{
+    bool exists = frame < recording->frames.count;
+    uint32_t first = exists ? first_frame_to_read(recording, frame) : 0;
+    recording->frame = WITSI_NO_FRAME;
+    recording->bodies.count = 0;
+    witsi_arena_reset(&recording->arena);
+    return exists ? witsi_recording_explain(recording, go_to_frame(recording, first, frame))
+                  : witsi_recording_lacks(recording, "that frame");
+}
+
+const wits_recorded_body* wits_recording_bodies(const wits_recording* recording, uint32_t* count)
+{
+    *count = recording->bodies.count;
+    return recording->bodies.items;
+}
+
+const wits_recorded_body* wits_recording_body(const wits_recording* recording, wits_entity entity)
+{
+    uint32_t at = WITSI_FIND_ENTITY(recording->bodies, entity);
+    bool is_found = at < recording->bodies.count && recording->bodies.items[at].entity.id == entity.id;
+    return is_found ? &recording->bodies.items[at] : NULL;
+}
+
+uint64_t wits_recording_bodies_hash(const wits_recording* recording)
+{
+    return recording->frame == WITSI_NO_FRAME ? 0 : recording->bodies_hash;
+}
+
+wits_result wits_recording_mind(wits_recording* recording, wits_entity agent, wits_recorded_mind* mind)
+{
+    *mind = (wits_recorded_mind){0};
+    uint32_t at = WITSI_FIND_ENTITY(recording->minds, agent);
+    if (recording->frame == WITSI_NO_FRAME || at == recording->minds.count ||
+        recording->minds.items[at].agent.id != agent.id) {
+        return witsi_recording_lacks(recording, "the agent was not watched then, so its mind");
+    }
+    witsi_record_reader reader = {.names = &recording->names, .memory = &recording->memory, .arena = &recording->arena};
+    wits_recorded_mind read;
+    witsi_read_mind(&reader, &recording->minds.items[at], &read);
+    WITSI_TRY(witsi_recording_explain(recording, reader.cursor.result));
+    *mind = read;
+    return WITS_OK;
+}
+
+const wits_recorded_element* wits_recording_tree(const wits_recording* recording, wits_name tree, uint32_t* count)
+{
+    *count = 0;
+    for (uint32_t i = 0; recording->frame != WITSI_NO_FRAME && i < recording->definitions.tree_count; i++) {
+        if (recording->definitions.trees[i].name == tree) {
+            *count = recording->definitions.trees[i].element_count;
+            return recording->definitions.trees[i].elements;
+        }
+    }
+    return NULL;
+}
+
+const wits_element* wits_recording_definitions(const wits_recording* recording)
+{
+    const wits_document* document = recording->frame == WITSI_NO_FRAME ? NULL : recording->definitions.document;
+    return document ? wits_document_roots(document) : NULL;
+}
+
+// Each word must be below `limit`.
+static const void* read_scenery_words(witsi_record_reader* reader, uint64_t count, uint64_t limit)
+{
+    const uint8_t* bytes = witsi_cursor_bytes(&reader->cursor, 4 * count);
+    uint8_t* words = bytes ? witsi_arena_allocate(reader->memory, reader->arena, (size_t)(4 * count)) : NULL;
+    for (size_t i = 0; witsi_cursor_allocated(&reader->cursor, words != NULL) && words && i < count; i++) {
+        uint32_t word = witsi_get32(bytes + 4 * i);
+        memcpy(words + 4 * i, &word, sizeof word);
+        witsi_cursor_check(&reader->cursor, word < limit);
+    }
+    return words;
+}
+
+wits_result wits_recording_scenery(wits_recording* recording, uint32_t kind, wits_triangles* triangles)
+{
+    *triangles = (wits_triangles){0};
+    uint32_t number = kind < WITS_SCENERY_COUNT ? wits_recording_frame(recording, recording->frame).scenery[kind] : 0;
+    if (number == 0) {
+        return WITS_OK;
+    }
+    witsi_record_reader reader =
+        witsi_recording_load(recording, recording->settings.items[number - 1], &recording->arena);
+    wits_triangles read = {.vertex_count = witsi_cursor_count(&reader.cursor)};
+    read.triangle_count = witsi_cursor_count(&reader.cursor);
+    read.vertices = read_scenery_words(&reader, (uint64_t)read.vertex_count * 3, UINT64_MAX);
+    read.indices = read_scenery_words(&reader, (uint64_t)read.triangle_count * 3, read.vertex_count);
+    WITSI_TRY(witsi_recording_explain(recording, reader.cursor.result));
+    *triangles = read;
+    return WITS_OK;
+}

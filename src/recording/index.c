@@ -1,0 +1,284 @@
+// Opening a recording: finding its frames by their heads alone, and reading its names.
+#include "base/bytes.h"
+#include "recording/reader.h"
+
+#define WITSI_MAGIC_LENGTH (sizeof WITSI_RECORDING_MAGIC - 1)
+
+bool wits_is_recording(const void* bytes, size_t size)
+{
+    return size >= WITSI_MAGIC_LENGTH && memcmp(bytes, WITSI_RECORDING_MAGIC, WITSI_MAGIC_LENGTH) == 0;
+}
+
+wits_result witsi_recording_explain(wits_recording* recording, wits_result result)
+{
+    if (result != WITS_OK) {
+        witsi_format(recording->error.text, sizeof recording->error.text, "%s",
+                     result == WITS_ERROR_NO_MEMORY ? "out of memory" : "this part of the recording is damaged");
+    }
+    return result;
+}
+
+wits_result witsi_recording_lacks(wits_recording* recording, const char* what)
+{
+    witsi_format(recording->error.text, sizeof recording->error.text, "%s was not recorded", what);
+    return WITS_ERROR_NOT_FOUND;
+}
+
+const char* wits_recording_error(const wits_recording* recording)
+{
+    return recording->error.text;
+}
+
+witsi_record_reader witsi_recording_load(wits_recording* recording, witsi_chunk_place place, witsi_arena* arena)
+{
+    witsi_record_reader reader = {.names = &recording->names, .memory = &recording->memory, .arena = arena};
+    // Its last byte must be there before its size is believed.
+    uint8_t last;
+    if (!witsi_cursor_check(&reader.cursor,
+                            recording->read(recording->user, place.offset + place.size - 1, &last, 1) == 1) ||
+        !witsi_cursor_allocated(&reader.cursor,
+                                WITSI_RESERVE(reader.memory, recording->chunk, (size_t)place.size + 1))) {
+        return reader;
+    }
+    uint8_t* bytes = recording->chunk.items;
+    reader.cursor = (witsi_cursor){bytes, bytes + place.size, WITS_OK};
+    witsi_cursor_check(&reader.cursor,
+                       recording->read(recording->user, place.offset, bytes, place.size) == place.size &&
+                           witsi_chunk_checksum(bytes, place.size) == place.checksum);
+    return reader;
+}
+
+static bool name_entity(wits_recording* recording, witsi_entity_name naming)
+{
+    uint32_t at = WITSI_FIND_ENTITY(recording->entity_names, naming.entity);
+    uint32_t count = recording->entity_names.count;
+    if (at == count || recording->entity_names.items[at].entity.id != naming.entity.id) {
+        if (!WITSI_RESERVE(&recording->memory, recording->entity_names, count + 1)) {
+            return false;
+        }
+        witsi_entity_name* items = recording->entity_names.items;
+        memmove(items + at + 1, items + at, (recording->entity_names.count++ - at) * sizeof *items);
+    }
+    recording->entity_names.items[at] = naming;
+    return true;
+}
+
+static wits_result index_names(wits_recording* recording, witsi_chunk_place place)
+{
+    witsi_cursor cursor = witsi_recording_load(recording, place, NULL).cursor;
+    for (uint32_t count = witsi_cursor_count(&cursor); count > 0 && cursor.result == WITS_OK; count--) {
+        wits_entity entity = witsi_cursor_entity(&cursor);
+        witsi_cursor_allocated(&cursor,
+                               name_entity(recording, (witsi_entity_name){entity, witsi_cursor_varint(&cursor)}));
+    }
+    uint32_t count_before = recording->names.count;
+    for (uint32_t count = witsi_cursor_count(&cursor); count > 0 && cursor.result == WITS_OK; count--) {
+        uint32_t length = witsi_cursor_count(&cursor);
+        const char* text = (const char*)witsi_cursor_bytes(&cursor, length);
+        // A name whose text the world was never given comes as itself.
+        wits_name name = length > 0 ? witsi_names_add(&recording->memory, &recording->texts, text, length)
+                                    : witsi_cursor_u64(&cursor);
+        if (witsi_cursor_allocated(&cursor,
+                                   (name != 0 || length == 0) && WITSI_RESERVE(&recording->memory, recording->names,
+                                                                               recording->names.count + 1))) {
+            recording->names.items[recording->names.count++] = name;
+        }
+    }
+    recording->names.count = cursor.result == WITS_OK ? recording->names.count : count_before;
+    return cursor.result;
+}
+
+static wits_result index_frame(wits_recording* recording, const witsi_chunk_head* head, witsi_chunk_place place)
+{
+    uint32_t count = recording->frames.count;
+    if (!WITSI_RESERVE(&recording->memory, recording->frames, (size_t)count + 1)) {
+        return WITS_ERROR_NO_MEMORY;
+    }
+    witsi_frame_entry* frames = recording->frames.items;
+    bool is_keyframe = head->kind == WITSI_CHUNK_KEYFRAME;
+    if (!is_keyframe && (count == 0 || head->step <= frames[count - 1].step)) {
+        return WITS_ERROR_BAD_DATA;
+    }
+    while (count > 0 && frames[count - 1].step >= head->step) {
+        count--;
+    }
+    recording->rewinds += count < recording->frames.count;
+    frames[count] = (witsi_frame_entry){
+        place, head->step, head->last_event, head->time, is_keyframe ? count : frames[count - 1].keyframe, {0}};
+    memcpy(frames[count].settings, recording->latest_settings, sizeof recording->latest_settings);
+    recording->frames.count = count + 1;
+    return WITS_OK;
+}
+
+static wits_result index_chunk(wits_recording* recording, const witsi_chunk_head* head, witsi_chunk_place place)
+{
+    if (head->kind == WITSI_CHUNK_KEYFRAME || head->kind == WITSI_CHUNK_CHANGES) {
+        return index_frame(recording, head, place);
+    }
+    if (head->kind == WITSI_CHUNK_NAMES) {
+        return index_names(recording, place);
+    }
+    // A kind that this version does not know is passed over.
+    if (head->kind >= WITSI_CHUNK_DEFINITIONS && head->kind < WITSI_CHUNK_KIND_END) {
+        if (!WITSI_RESERVE(&recording->memory, recording->settings, recording->settings.count + 1)) {
+            return WITS_ERROR_NO_MEMORY;
+        }
+        recording->settings.items[recording->settings.count++] = place;
+        recording->latest_settings[head->kind - WITSI_CHUNK_DEFINITIONS] = recording->settings.count;
+    }
+    return WITS_OK;
+}
+
+static bool read_head_at(const wits_recording* recording, uint64_t offset, witsi_chunk_head* head)
+{
+    uint8_t bytes[WITSI_CHUNK_HEAD];
+    return recording->read(recording->user, offset, bytes, sizeof bytes) == sizeof bytes &&
+           witsi_chunk_head_read(bytes, head);
+}
+
+// A chunk with another after it is whole. Only the last may have been cut short, so only that one is read to see.
+wits_result wits_recording_update(wits_recording* recording)
+{
+    witsi_chunk_head head, next = {0};
+    for (bool has_head = read_head_at(recording, recording->end, &head); has_head; head = next) {
+        witsi_chunk_place place = {recording->end + WITSI_CHUNK_HEAD, head.size, head.checksum};
+        has_head = read_head_at(recording, place.offset + place.size, &next);
+        wits_result result = has_head ? WITS_OK : witsi_recording_load(recording, place, NULL).cursor.result;
+        result = result == WITS_OK ? index_chunk(recording, &head, place) : result;
+        if (result != WITS_OK) {
+            return result == WITS_ERROR_NO_MEMORY ? witsi_recording_explain(recording, result) : WITS_OK;
+        }
+        recording->end = place.offset + place.size;
+    }
+    return WITS_OK;
+}
+
+static wits_result check_recording_head(wits_read_fn* read, void* user, wits_error* error)
+{
+    uint8_t head[WITSI_RECORDING_HEAD];
+    size_t size = read ? read(user, 0, head, sizeof head) : 0;
+    uint32_t version =
+        size == sizeof head && wits_is_recording(head, size) ? witsi_get32(head + WITSI_MAGIC_LENGTH) : 0;
+    if (version == 0) {
+        witsi_format(error->text, sizeof error->text, "this is not a wits recording");
+    } else if (version > WITSI_RECORDING_VERSION) {
+        witsi_format(error->text, sizeof error->text,
+                     "the recording has format %u, which is newer than this wits reads (%u)", version,
+                     WITSI_RECORDING_VERSION);
+    }
+    return version == 0 || version > WITSI_RECORDING_VERSION ? WITS_ERROR_BAD_DATA : WITS_OK;
+}
+
+wits_result wits_recording_open(wits_read_fn* read, void* user, const wits_allocator* allocator,
+                                wits_recording** recording, wits_error* error)
+{
+    wits_error unwanted;
+    error = error ? error : &unwanted;
+    *recording = NULL;
+    WITSI_TRY(check_recording_head(read, user, error));
+    witsi_memory memory;
+    witsi_memory_init(&memory, allocator);
+    wits_recording* made = witsi_allocate(&memory, sizeof *made);
+    if (made) {
+        *made = (wits_recording){.memory = memory,
+                                 .read = read,
+                                 .user = user,
+                                 .end = WITSI_RECORDING_HEAD,
+                                 .frame = WITSI_NO_FRAME,
+                                 .scratch = {.memory = &made->memory}};
+    }
+    if (!made || wits_recording_update(made) != WITS_OK) {
+        wits_recording_close(made);
+        witsi_format(error->text, sizeof error->text, "out of memory");
+        return WITS_ERROR_NO_MEMORY;
+    }
+    *recording = made;
+    return WITS_OK;
+}
+
+void wits_recording_close(wits_recording* recording)
+{
+    if (!recording) {
+        return;
+    }
+    witsi_memory memory = recording->memory;
+    witsi_minds_truncate(&memory, &recording->minds, 0);
+    witsi_definitions_free(&memory, &recording->definitions);
+    witsi_names_free(&memory, &recording->texts);
+    witsi_arena_free(&memory, &recording->events_arena);
+    witsi_arena_free(&memory, &recording->arena);
+    WITSI_FREE(&memory, recording->chunk);
+    WITSI_FREE(&memory, recording->frames);
+    WITSI_FREE(&memory, recording->settings);
+    WITSI_FREE(&memory, recording->names);
+    WITSI_FREE(&memory, recording->entity_names);
+    WITSI_FREE(&memory, recording->events);
+    WITSI_FREE(&memory, recording->tracks);
+    WITSI_FREE(&memory, recording->bodies);
+    WITSI_FREE(&memory, recording->minds);
+    WITSI_FREE(&memory, recording->scratch.bytes);
+    witsi_release(&memory, recording, sizeof *recording);
+}
+
+uint32_t wits_recording_frame_count(const wits_recording* recording)
+{
+    return recording->frames.count;
+}
+
+uint32_t wits_recording_rewinds(const wits_recording* recording)
+{
+    return recording->rewinds;
+}
+
+wits_frame wits_recording_frame(const wits_recording* recording, uint32_t frame)
+{
+    wits_frame described = {0};
+    if (frame < recording->frames.count) {
+        const witsi_frame_entry* entry = &recording->frames.items[frame];
+        described = (wits_frame){.step = entry->step, .time = entry->time, .definitions = entry->settings[0]};
+        memcpy(described.scenery, entry->settings + 1, sizeof described.scenery);
+    }
+    return described;
+}
+
+uint32_t witsi_recording_find(const wits_recording* recording, uint64_t step, double time, uint64_t last_event)
+{
+    uint32_t low = 0;
+    for (uint32_t high = recording->frames.count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        const witsi_frame_entry* entry = &recording->frames.items[middle];
+        bool is_within = entry->step <= step && witsi_is_due(time, entry->time) && entry->last_event <= last_event;
+        low = is_within ? middle + 1 : low;
+        high = is_within ? high : middle;
+    }
+    return low;
+}
+
+uint32_t wits_recording_find_step(const wits_recording* recording, uint64_t step)
+{
+    uint32_t count = witsi_recording_find(recording, step, WITSI_NEVER, UINT64_MAX);
+    return count > 0 ? count - 1 : 0;
+}
+
+uint32_t wits_recording_find_time(const wits_recording* recording, double time)
+{
+    uint32_t count = witsi_recording_find(recording, UINT64_MAX, time, UINT64_MAX);
+    return count > 0 ? count - 1 : 0;
+}
+
+const char* wits_recording_text(const wits_recording* recording, wits_name name)
+{
+    return witsi_names_text(&recording->texts, name);
+}
+
+const char* wits_recording_entity_name(const wits_recording* recording, wits_entity entity)
+{
+    const wits_recorded_body* body = wits_recording_body(recording, entity);
+    if (body) {
+        return wits_recording_text(recording, body->name);
+    }
+    uint32_t at = WITSI_FIND_ENTITY(recording->entity_names, entity);
+    const witsi_entity_name* found = at < recording->entity_names.count ? &recording->entity_names.items[at] : NULL;
+    bool is_named = found && found->entity.id == entity.id && found->number - 1 < recording->names.count;
+    return is_named ? wits_recording_text(recording, recording->names.items[found->number - 1]) : "";
+}

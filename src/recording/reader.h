@@ -1,0 +1,72 @@
+// The inside of an open recording.
+#pragma once
+#include "recording/chunks.h"
+#include "recording/definitions.h"
+#include "recording/minds.h"
+
+#define WITSI_NO_FRAME UINT32_MAX
+#define WITSI_SETTING_KINDS (WITSI_CHUNK_KIND_END - WITSI_CHUNK_DEFINITIONS)
+
+// Where a chunk's body lies.
+typedef struct witsi_chunk_place {
+    uint64_t offset;
+    uint32_t size, checksum;
+} witsi_chunk_place;
+
+typedef struct witsi_frame_entry {
+    witsi_chunk_place place;
+    uint64_t step, last_event;
+    double time;
+    uint32_t keyframe;                      // The frame that it is read from.
+    uint32_t settings[WITSI_SETTING_KINDS]; // Its definitions and scenery, as numbers from 1 in `settings`.
+} witsi_frame_entry;
+
+typedef struct witsi_entity_name {
+    wits_entity entity;
+    uint64_t number;
+} witsi_entity_name;
+
+struct wits_recording {
+    witsi_memory memory;
+    wits_read_fn* read;
+    void* user;
+    wits_error error;
+    witsi_bytes chunk; // The body that was last read.
+
+    // What has been found so far.
+    uint64_t end;
+    uint32_t rewinds;
+    WITSI_ARRAY(witsi_frame_entry) frames;
+    WITSI_ARRAY(witsi_chunk_place) settings;
+    uint32_t latest_settings[WITSI_SETTING_KINDS];
+    witsi_name_list names;
+    witsi_names texts;
+    WITSI_ARRAY(witsi_entity_name) entity_names; // In entity order.
+
+    // The events that were last asked for, and the offset of their frame.
+    uint64_t events_offset;
+    WITSI_ARRAY(wits_event) events;
+    witsi_arena events_arena;
+
+    // The current frame.
+    uint32_t frame;
+    uint64_t frame_offset;
+    uint64_t bodies_hash;
+    witsi_tracks tracks;
+    WITSI_ARRAY(wits_recorded_body) bodies;
+    witsi_minds minds;
+    witsi_pen scratch;
+    witsi_arena arena;
+    uint32_t definitions_number;
+    witsi_recorded_definitions definitions;
+};
+
+// Reads a chunk's body and checks it. The reader fails if it is not all there, or not as it was written.
+witsi_record_reader witsi_recording_load(wits_recording* recording, witsi_chunk_place place, witsi_arena* arena);
+
+// Puts a result into words for wits_recording_error, and returns it.
+wits_result witsi_recording_explain(wits_recording* recording, wits_result result);
+wits_result witsi_recording_lacks(wits_recording* recording, const char* what);
+
+// How many frames, from the first on, are within all three limits.
+uint32_t witsi_recording_find(const wits_recording* recording, uint64_t step, double time, uint64_t last_event);

@@ -1,0 +1,275 @@
+#include "recording/records.h"
+
+#include "base/bytes.h"
+
+static uint32_t u32_in(const uint8_t* record, uint32_t offset)
+{
+    uint32_t value;
+    memcpy(&value, record + offset, sizeof value);
+    return value;
+}
+
+static uint64_t u64_in(const uint8_t* record, uint32_t offset)
+{
+    uint64_t value;
+    memcpy(&value, record + offset, sizeof value);
+    return value;
+}
+
+static const void* pointer_in(const uint8_t* record, uint32_t offset)
+{
+    const void* pointer;
+    memcpy((void*)&pointer, record + offset, sizeof pointer);
+    return pointer;
+}
+
+// How many records a POINTER, LIST or GRID field has.
+static uint64_t record_count_of(const witsi_record_field* field, const uint8_t* record)
+{
+    uint64_t count = field->type == WITSI_FIELD_POINTER ? 1 : u32_in(record, field->count_offsets[0]);
+    return field->type == WITSI_FIELD_GRID ? count * u32_in(record, field->count_offsets[1]) : count;
+}
+
+static witsi_name_number* name_number_entry(const witsi_name_numbers* numbers, wits_name name)
+{
+    uint32_t mask = numbers->table.count - 1;
+    uint32_t at = (uint32_t)name & mask;
+    while (numbers->table.items[at].name != 0 && numbers->table.items[at].name != name) {
+        at = (at + 1) & mask;
+    }
+    return &numbers->table.items[at];
+}
+
+static bool make_room_for_name(witsi_memory* memory, witsi_name_numbers* numbers)
+{
+    if (numbers->names.count >= numbers->table.count / 2) {
+        uint32_t size = numbers->table.count ? numbers->table.count * 2 : 256;
+        if (!WITSI_RESERVE(memory, numbers->table, size)) {
+            return false;
+        }
+        numbers->table.count = size;
+        memset(numbers->table.items, 0, size * sizeof *numbers->table.items);
+        for (uint32_t i = 0; i < numbers->names.count; i++) {
+            *name_number_entry(numbers, numbers->names.items[i]) = (witsi_name_number){numbers->names.items[i], i + 1};
+        }
+    }
+    return WITSI_RESERVE(memory, numbers->names, numbers->names.count + 1);
+}
+
+void witsi_pen_name(witsi_pen* pen, witsi_name_numbers* numbers, wits_name name)
+{
+    uint32_t number = numbers->table.count > 0 ? name_number_entry(numbers, name)->number : 0;
+    if (number == 0 && name != 0) {
+        if (!make_room_for_name(pen->memory, numbers)) {
+            pen->failed = true;
+            return;
+        }
+        numbers->names.items[numbers->names.count++] = name;
+        number = numbers->names.count;
+        *name_number_entry(numbers, name) = (witsi_name_number){name, number};
+    }
+    witsi_pen_varint(pen, number);
+}
+
+static inline bool is_zero_field(const witsi_record_field* field, const uint8_t* record);
+
+static bool is_zero_record(const witsi_record_layout* layout, const uint8_t* record)
+{
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        if (!is_zero_field(&layout->fields[i], record)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static inline bool is_zero_field(const witsi_record_field* field, const uint8_t* record)
+{
+    switch (field->type) {
+    case WITSI_FIELD_U32:
+    case WITSI_FIELD_I32:
+    case WITSI_FIELD_FLOAT:
+        return u32_in(record, field->offset) == 0;
+    case WITSI_FIELD_VECTOR:
+        return (u64_in(record, field->offset) | u32_in(record, field->offset + 8u)) == 0;
+    case WITSI_FIELD_TEXT:
+    case WITSI_FIELD_OPTIONAL_TEXT:
+    case WITSI_FIELD_POINTER:
+        return !pointer_in(record, field->offset);
+    case WITSI_FIELD_RECORD:
+        return is_zero_record(field->of, record + field->offset);
+    case WITSI_FIELD_LIST:
+    case WITSI_FIELD_GRID:
+        return record_count_of(field, record) == 0;
+    default:
+        return u64_in(record, field->offset) == 0;
+    }
+}
+
+static void pen_floats(witsi_pen* pen, const uint8_t* floats, uint32_t size)
+{
+    uint8_t* at = witsi_pen_room(pen, size);
+    if (at) {
+        for (uint32_t i = 0; i < size; i += 4) {
+            witsi_put32(at + i, u32_in(floats, i));
+        }
+        witsi_pen_advance(pen, at + size);
+    }
+}
+
+static void pen_records(witsi_pen* pen, witsi_name_numbers* numbers, const witsi_record_field* field,
+                        const uint8_t* record)
+{
+    const uint8_t* items = pointer_in(record, field->offset);
+    uint64_t count = record_count_of(field, record);
+    if (field->type == WITSI_FIELD_LIST) {
+        witsi_pen_varint(pen, count);
+    }
+    for (size_t i = 0; i < count; i++) {
+        witsi_pen_record(pen, numbers, field->of, items + i * field->of->size);
+    }
+}
+
+static void pen_field(witsi_pen* pen, witsi_name_numbers* numbers, const witsi_record_field* field,
+                      const uint8_t* record)
+{
+    switch (field->type) {
+    case WITSI_FIELD_U32:
+        witsi_pen_varint(pen, u32_in(record, field->offset));
+        break;
+    case WITSI_FIELD_I32:
+        witsi_pen_varint(pen, witsi_zigzag(u32_in(record, field->offset)));
+        break;
+    case WITSI_FIELD_U64:
+        witsi_pen_varint(pen, u64_in(record, field->offset));
+        break;
+    case WITSI_FIELD_FLOAT:
+    case WITSI_FIELD_VECTOR:
+        pen_floats(pen, record + field->offset, field->type == WITSI_FIELD_FLOAT ? 4 : 12);
+        break;
+    case WITSI_FIELD_DOUBLE:
+        witsi_pen_u64(pen, u64_in(record, field->offset));
+        break;
+    case WITSI_FIELD_NAME:
+        witsi_pen_name(pen, numbers, u64_in(record, field->offset));
+        break;
+    case WITSI_FIELD_ENTITY:
+        witsi_pen_entity(pen, (wits_entity){u64_in(record, field->offset)});
+        break;
+    case WITSI_FIELD_TEXT:
+    case WITSI_FIELD_OPTIONAL_TEXT:
+        witsi_pen_text(pen, pointer_in(record, field->offset));
+        break;
+    case WITSI_FIELD_RECORD:
+        witsi_pen_record(pen, numbers, field->of, record + field->offset);
+        break;
+    default:
+        pen_records(pen, numbers, field, record);
+    }
+}
+
+void witsi_pen_record(witsi_pen* pen, witsi_name_numbers* numbers, const witsi_record_layout* layout,
+                      const void* record)
+{
+    uint32_t present = 0;
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        present |= (uint32_t)!is_zero_field(&layout->fields[i], record) << i;
+    }
+    witsi_pen_varint(pen, present);
+    for (const witsi_record_field* field = layout->fields; present != 0; field++, present >>= 1) {
+        if (present & 1) {
+            pen_field(pen, numbers, field, record);
+        }
+    }
+}
+
+wits_name witsi_read_name_number(witsi_record_reader* reader)
+{
+    uint64_t number = witsi_cursor_varint(&reader->cursor);
+    bool is_known = witsi_cursor_check(&reader->cursor, number <= reader->names->count);
+    return is_known && number > 0 ? reader->names->items[number - 1] : 0;
+}
+
+static const char* read_record_text(witsi_record_reader* reader)
+{
+    uint32_t length = witsi_cursor_count(&reader->cursor);
+    const char* bytes = (const char*)witsi_cursor_bytes(&reader->cursor, length);
+    const char* text = witsi_arena_text(reader->memory, reader->arena, bytes, length);
+    return witsi_cursor_allocated(&reader->cursor, text != NULL) ? text : "";
+}
+
+static const void* read_records(witsi_record_reader* reader, const witsi_record_field* field, uint8_t* record)
+{
+    witsi_cursor* cursor = &reader->cursor;
+    if (field->type == WITSI_FIELD_LIST) {
+        uint32_t listed = witsi_cursor_count(cursor);
+        memcpy(record + field->count_offsets[0], &listed, sizeof listed);
+    }
+    uint64_t count = record_count_of(field, record);
+    bool fits = cursor->at && count <= (uint64_t)(cursor->end - cursor->at) && count <= SIZE_MAX / field->of->size;
+    if (!witsi_cursor_check(cursor, fits)) {
+        return NULL;
+    }
+    uint8_t* items = witsi_arena_allocate(reader->memory, reader->arena, (size_t)count * field->of->size);
+    for (size_t i = 0; witsi_cursor_allocated(cursor, items != NULL) && i < count; i++) {
+        witsi_read_record(reader, field->of, items + i * field->of->size);
+    }
+    return items;
+}
+
+static void read_field(witsi_record_reader* reader, const witsi_record_field* field, uint8_t* record)
+{
+    witsi_cursor* cursor = &reader->cursor;
+    uint8_t* at = record + field->offset;
+    switch (field->type) {
+    case WITSI_FIELD_U32:
+    case WITSI_FIELD_I32: {
+        uint32_t value = (uint32_t)witsi_cursor_varint(cursor);
+        witsi_cursor_check(cursor, field->limit == 0 || value < field->limit);
+        memcpy(at, &(uint32_t){field->type == WITSI_FIELD_I32 ? witsi_unzigzag(value) : value}, 4);
+        break;
+    }
+    case WITSI_FIELD_FLOAT:
+    case WITSI_FIELD_VECTOR:
+        for (size_t i = 0; i < (field->type == WITSI_FIELD_FLOAT ? 4u : 12u); i += 4) {
+            memcpy(at + i, &(uint32_t){witsi_cursor_u32(cursor)}, 4);
+        }
+        break;
+    case WITSI_FIELD_U64:
+        memcpy(at, &(uint64_t){witsi_cursor_varint(cursor)}, 8);
+        break;
+    case WITSI_FIELD_DOUBLE:
+        memcpy(at, &(uint64_t){witsi_cursor_u64(cursor)}, 8);
+        break;
+    case WITSI_FIELD_NAME:
+        memcpy(at, &(uint64_t){witsi_read_name_number(reader)}, 8);
+        break;
+    case WITSI_FIELD_ENTITY:
+        memcpy(at, &(uint64_t){witsi_cursor_entity(cursor).id}, 8);
+        break;
+    case WITSI_FIELD_RECORD:
+        witsi_read_record(reader, field->of, at);
+        break;
+    default: {
+        const void* pointer = field->of ? read_records(reader, field, record) : read_record_text(reader);
+        memcpy(at, (const void*)&pointer, sizeof pointer);
+    }
+    }
+}
+
+void witsi_read_record(witsi_record_reader* reader, const witsi_record_layout* layout, void* record)
+{
+    uint64_t present = witsi_cursor_varint(&reader->cursor);
+    witsi_cursor_check(&reader->cursor, present >> layout->field_count == 0);
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        const witsi_record_field* field = &layout->fields[i];
+        if (present >> i & 1) {
+            read_field(reader, field, record);
+        } else if (field->type == WITSI_FIELD_TEXT) {
+            const char* empty = "";
+            memcpy((uint8_t*)record + field->offset, (const void*)&empty, sizeof empty);
+        } else if (field->type == WITSI_FIELD_GRID) {
+            witsi_cursor_check(&reader->cursor, record_count_of(field, record) == 0);
+        }
+    }
+}

@@ -1,0 +1,276 @@
+#include "recording/tracks.h"
+
+#include "base/hash.h"
+#include "wits/brain.h"
+
+// A byte below TRACK_REMOVE moves the next body. It has two bits for each axis, and then one for a new facing.
+enum {
+    TRACK_RUN = 0, // A count follows, of bodies that did just what was expected.
+    TRACK_TURNS = 0x40,
+    TRACK_REMOVE = 0x80,
+    TRACK_DESCRIBE, // The next body's description follows. Past the last body it adds one.
+    TRACK_END,
+};
+
+enum { MISS_NONE, MISS_UNDER, MISS_OVER, MISS_FAR }; // The first three are zigzag's 0, -1 and 1.
+
+#define WITSI_LONGEST_MOVE (2u * WITSI_LONGEST_VARINT + 20u)
+
+static uint32_t track_units(float metres)
+{
+    const double most = 2e9;
+    double units = (double)metres * WITSI_TRACK_UNITS;
+    units = units < -most ? -most : units > most ? most : units;
+    // Shifted above zero, a cast rounds the same way on both sides.
+    return (uint32_t)(int64_t)(units + 4294967296.5);
+}
+
+static int8_t facing_units(float part)
+{
+    return (int8_t)((int32_t)(part * WITSI_FACING_UNITS + 128.5f) - 128);
+}
+
+static void move_track(witsi_track* track, uint32_t axis, uint32_t miss)
+{
+    track->at[axis] += track->stride[axis] + miss;
+    track->stride[axis] = track->is_new ? 0 : track->stride[axis] + miss;
+}
+
+typedef struct track_writer {
+    witsi_pen* pen;
+    uint32_t run; // Bodies that are yet to be written as one TRACK_RUN.
+} track_writer;
+
+// Where the next operation goes, after any run that it ends.
+static uint8_t* begin_operation(track_writer* writer)
+{
+    uint8_t* at = witsi_pen_room(writer->pen, WITSI_LONGEST_MOVE);
+    if (at && writer->run > 0) {
+        *at = TRACK_RUN;
+        at = witsi_put_varint(at + 1, writer->run);
+        writer->run = 0;
+    }
+    return at;
+}
+
+static void pen_operation(track_writer* writer, uint8_t operation)
+{
+    uint8_t* at = begin_operation(writer);
+    if (at) {
+        *at = operation;
+        witsi_pen_advance(writer->pen, at + 1);
+    }
+}
+
+static void pen_move(track_writer* writer, witsi_track* track, const witsi_body* body)
+{
+    const float position[] = {body->position.x, body->position.y, body->position.z};
+    const int8_t facing[] = {facing_units(body->forward.x), facing_units(body->forward.y),
+                             facing_units(body->forward.z)};
+    bool turns = facing[0] != track->facing[0] || facing[1] != track->facing[1] || facing[2] != track->facing[2];
+    uint32_t operation = turns ? TRACK_TURNS : 0;
+    uint32_t misses[3];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        uint32_t miss = track_units(position[axis]) - track->at[axis] - track->stride[axis];
+        move_track(track, axis, miss);
+        misses[axis] = witsi_zigzag(miss);
+        operation |= (misses[axis] < MISS_FAR ? misses[axis] : MISS_FAR) << 2 * axis;
+    }
+    track->is_new = false;
+    if (operation == TRACK_RUN) {
+        writer->run++;
+        return;
+    }
+    uint8_t* at = begin_operation(writer);
+    if (!at) {
+        return;
+    }
+    *at++ = (uint8_t)operation;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        at = misses[axis] >= MISS_FAR ? witsi_put_varint(at, misses[axis]) : at;
+    }
+    memcpy(track->facing, facing, sizeof facing);
+    memcpy(at, facing, sizeof facing);
+    witsi_pen_advance(writer->pen, turns ? at + sizeof facing : at);
+}
+
+// Returns whether that changed anything.
+static bool describe_track(witsi_track* track, const witsi_body* body, bool has_brain)
+{
+    uint32_t flags = (has_brain ? WITSI_TRACK_HAS_BRAIN : 0u) | (body->watched ? WITSI_TRACK_WATCHED : 0u);
+    if (!track->is_new && track->name == body->name && track->radius == body->radius && track->height == body->height &&
+        track->eye_height == body->eye_height && track->team == body->team && track->flags == flags) {
+        return false;
+    }
+    track->entity = body->id;
+    track->name = body->name;
+    track->radius = body->radius;
+    track->height = body->height;
+    track->eye_height = body->eye_height;
+    track->team = body->team;
+    track->flags = flags;
+    return true;
+}
+
+static uint64_t hash_pose(uint64_t hash, const witsi_body* body)
+{
+    const float pose[] = {body->position.x, body->position.y, body->position.z,
+                          body->forward.x,  body->forward.y,  body->forward.z};
+    uint32_t bits[6];
+    memcpy(bits, pose, sizeof bits);
+    for (uint32_t i = 0; i < 6; i += 2) {
+        hash = (hash << 23 | hash >> 41) ^ (bits[i] | (uint64_t)bits[i + 1] << 32);
+    }
+    return hash * WITSI_GOLDEN_GAMMA;
+}
+
+// Tracks are read at `next` and kept at `kept`, which closes the gaps of those that are gone.
+typedef struct track_walk {
+    witsi_tracks* tracks;
+    uint32_t next, kept;
+} track_walk;
+
+// The track that the next move is for, which is a new one past the last. Null if memory runs out.
+static witsi_track* upcoming_track(track_walk* walk, witsi_memory* memory)
+{
+    if (walk->next == walk->tracks->count) {
+        witsi_track* added = WITSI_PUSH(memory, *walk->tracks);
+        if (!added) {
+            return NULL;
+        }
+        *added = (witsi_track){.is_new = true};
+    }
+    return &walk->tracks->items[walk->next];
+}
+
+static void keep_track(track_walk* walk)
+{
+    if (walk->kept != walk->next) {
+        walk->tracks->items[walk->kept] = walk->tracks->items[walk->next];
+    }
+    walk->kept++;
+    walk->next++;
+}
+
+void witsi_pen_tracks(witsi_pen* pen, witsi_name_numbers* numbers, witsi_tracks* tracks, const witsi_entities* entities,
+                      bool brains_changed, witsi_census* census)
+{
+    track_writer writer = {.pen = pen};
+    track_walk walk = {.tracks = tracks};
+    uint64_t hash = 0;
+    census->watched.count = census->first_new = 0;
+    for (uint32_t rank = 0; rank < entities->order.count; rank++) {
+        uint32_t slot = entities->order.items[rank];
+        const witsi_body* body = slot == WITSI_NO_SLOT ? NULL : witsi_body_at(entities, slot);
+        if (!body || !body->alive) {
+            continue;
+        }
+        for (; walk.next < tracks->count && tracks->items[walk.next].entity.id != body->id.id; walk.next++) {
+            pen_operation(&writer, TRACK_REMOVE);
+        }
+        witsi_track* track = upcoming_track(&walk, pen->memory);
+        if (!track || (body->watched && !WITSI_RESERVE(pen->memory, census->watched, census->watched.count + 1))) {
+            pen->failed = true;
+            return;
+        }
+        if (body->watched) {
+            census->watched.items[census->watched.count++] = body->id;
+        }
+        bool has_brain = track->is_new || brains_changed
+                             ? wits_brain_state(entities->base->world, body->id) != WITS_BRAIN_NONE
+                             : track->flags & WITSI_TRACK_HAS_BRAIN;
+        if (describe_track(track, body, has_brain)) {
+            pen_operation(&writer, TRACK_DESCRIBE);
+            witsi_pen_record(pen, numbers, &witsi_track_layout, track);
+        }
+        census->first_new += !track->is_new;
+        hash = hash_pose(hash, body);
+        pen_move(&writer, track, body);
+        keep_track(&walk);
+    }
+    tracks->count = walk.kept;
+    pen_operation(&writer, TRACK_END);
+    witsi_pen_u64(pen, hash);
+}
+
+static void read_move(witsi_cursor* cursor, track_walk* walk, uint8_t operation)
+{
+    if (!witsi_cursor_check(cursor, walk->next < walk->tracks->count)) {
+        return;
+    }
+    witsi_track* track = &walk->tracks->items[walk->next];
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        uint32_t miss = operation >> 2 * axis & MISS_FAR;
+        move_track(track, axis, witsi_unzigzag(miss == MISS_FAR ? (uint32_t)witsi_cursor_varint(cursor) : miss));
+    }
+    const uint8_t* facing = operation & TRACK_TURNS ? witsi_cursor_bytes(cursor, sizeof track->facing) : NULL;
+    if (facing) {
+        memcpy(track->facing, facing, sizeof track->facing);
+    }
+    track->is_new = false;
+    witsi_cursor_check(cursor, track->entity.id > (walk->kept > 0 ? walk->tracks->items[walk->kept - 1].entity.id : 0));
+    keep_track(walk);
+}
+
+uint64_t witsi_read_tracks(witsi_record_reader* reader, witsi_tracks* tracks)
+{
+    witsi_cursor* cursor = &reader->cursor;
+    track_walk walk = {.tracks = tracks};
+    for (uint8_t operation; (operation = witsi_cursor_byte(cursor)) != TRACK_END && cursor->result == WITS_OK;) {
+        if (operation == TRACK_DESCRIBE) {
+            witsi_track* track = upcoming_track(&walk, reader->memory);
+            if (witsi_cursor_allocated(cursor, track != NULL) && track) {
+                memset(track, 0, offsetof(witsi_track, at));
+                witsi_read_record(reader, &witsi_track_layout, track);
+            }
+        } else if (operation >= TRACK_REMOVE) {
+            walk.next += witsi_cursor_check(cursor, operation == TRACK_REMOVE && walk.next < tracks->count);
+        } else {
+            uint64_t count = operation == TRACK_RUN ? witsi_cursor_varint(cursor) : 1;
+            for (; count > 0 && cursor->result == WITS_OK; count--) {
+                read_move(cursor, &walk, operation);
+            }
+        }
+    }
+    tracks->count = walk.kept;
+    return witsi_cursor_u64(cursor);
+}
+
+static float track_metres(uint32_t units)
+{
+    return (float)(((double)(units ^ 0x80000000u) - 2147483648.0) / WITSI_TRACK_UNITS);
+}
+
+wits_recorded_body witsi_track_body(const witsi_track* track)
+{
+    return (wits_recorded_body){
+        .entity = track->entity,
+        .name = track->name,
+        .position = {track_metres(track->at[0]), track_metres(track->at[1]), track_metres(track->at[2])},
+        .forward = witsi_direction_of((wits_vec3){track->facing[0], track->facing[1], track->facing[2]}),
+        .radius = track->radius,
+        .height = track->height,
+        .eye_height = track->eye_height,
+        .team = track->team,
+        .has_brain = (track->flags & WITSI_TRACK_HAS_BRAIN) != 0,
+        .watched = (track->flags & WITSI_TRACK_WATCHED) != 0,
+    };
+}
+
+const witsi_track* witsi_tracks_find(const witsi_tracks* tracks, wits_entity entity)
+{
+    uint32_t index = WITSI_FIND_ENTITY(*tracks, entity);
+    return index < tracks->count && tracks->items[index].entity.id == entity.id ? &tracks->items[index] : NULL;
+}
+
+uint32_t witsi_find_entity(const void* items, uint32_t count, size_t item_size, wits_entity entity)
+{
+    uint32_t low = 0;
+    for (uint32_t high = count; low < high;) {
+        uint32_t middle = low + (high - low) / 2;
+        const wits_entity* found = (const void*)((const uint8_t*)items + middle * item_size);
+        low = found->id < entity.id ? middle + 1 : low;
+        high = found->id < entity.id ? high : middle;
+    }
+    return low;
+}

@@ -1,0 +1,31 @@
+// Where everyone is. Each body is expected to repeat its last stride, and only how far it missed is written.
+#pragma once
+#include "entity/entities.h"
+#include "recording/layouts.h"
+
+#define WITSI_TRACK_UNITS 1000.0
+#define WITSI_FACING_UNITS 127.0f
+
+typedef WITSI_ARRAY(witsi_track) witsi_tracks;
+
+// What writing the bodies finds out on the way.
+typedef struct witsi_census {
+    witsi_entity_list watched;
+    uint32_t first_new; // The tracks from here on were not there before.
+} witsi_census;
+
+// Each brings `tracks` from the frame before to this one. Empty them first for a keyframe.
+// Whether a body has a brain is looked up only if it is new, or with `brains_changed`.
+void witsi_pen_tracks(witsi_pen* pen, witsi_name_numbers* numbers, witsi_tracks* tracks, const witsi_entities* entities,
+                      bool brains_changed, witsi_census* census);
+// Returns the hash of the exact positions.
+uint64_t witsi_read_tracks(witsi_record_reader* reader, witsi_tracks* tracks);
+
+wits_recorded_body witsi_track_body(const witsi_track* track);
+
+// Null if the entity has no track.
+const witsi_track* witsi_tracks_find(const witsi_tracks* tracks, wits_entity entity);
+
+// Where the entity is, or else belongs, in an array in entity order whose items each begin with their entity.
+#define WITSI_FIND_ENTITY(array, entity) witsi_find_entity((array).items, (array).count, WITSI_ITEM_SIZE(array), entity)
+uint32_t witsi_find_entity(const void* items, uint32_t count, size_t item_size, wits_entity entity);

@@ -1,0 +1,207 @@
+#include "recording/wire.h"
+
+#include "base/bytes.h"
+
+void witsi_pen_bytes(witsi_pen* pen, const void* bytes, size_t size)
+{
+    uint8_t* at = size > 0 ? witsi_pen_room(pen, size) : NULL;
+    if (at) {
+        memcpy(at, bytes, size);
+        witsi_pen_advance(pen, at + size);
+    }
+}
+
+bool witsi_pen_write(void* pen, const void* bytes, size_t size)
+{
+    witsi_pen_bytes(pen, bytes, size);
+    return !((witsi_pen*)pen)->failed;
+}
+
+void witsi_pen_varint(witsi_pen* pen, uint64_t value)
+{
+    uint8_t* at = witsi_pen_room(pen, WITSI_LONGEST_VARINT);
+    if (at) {
+        witsi_pen_advance(pen, witsi_put_varint(at, value));
+    }
+}
+
+void witsi_pen_u64(witsi_pen* pen, uint64_t value)
+{
+    uint8_t bytes[8];
+    witsi_put64(bytes, value);
+    witsi_pen_bytes(pen, bytes, sizeof bytes);
+}
+
+void witsi_pen_entity(witsi_pen* pen, wits_entity entity)
+{
+    witsi_pen_varint(pen, entity.id >> WITSI_SLOT_BITS);
+    witsi_pen_varint(pen, entity.id & ((1u << WITSI_SLOT_BITS) - 1));
+}
+
+void witsi_pen_text(witsi_pen* pen, const char* text)
+{
+    size_t length = strlen(text);
+    witsi_pen_varint(pen, length);
+    witsi_pen_bytes(pen, text, length);
+}
+
+bool witsi_cursor_allocated(witsi_cursor* cursor, bool allocated)
+{
+    if (!allocated && cursor->result == WITS_OK) {
+        *cursor = (witsi_cursor){.result = WITS_ERROR_NO_MEMORY};
+    }
+    return cursor->result == WITS_OK;
+}
+
+const uint8_t* witsi_cursor_bytes(witsi_cursor* cursor, uint64_t size)
+{
+    if (!witsi_cursor_check(cursor, cursor->at && size <= (uint64_t)(cursor->end - cursor->at))) {
+        return NULL;
+    }
+    cursor->at += size;
+    return cursor->at - size;
+}
+
+uint8_t witsi_cursor_byte(witsi_cursor* cursor)
+{
+    return witsi_cursor_check(cursor, cursor->at != cursor->end) ? *cursor->at++ : 0;
+}
+
+uint64_t witsi_cursor_varint(witsi_cursor* cursor)
+{
+    uint64_t value = 0;
+    for (uint32_t shift = 0; witsi_cursor_check(cursor, shift < 64); shift += 7) {
+        uint8_t byte = witsi_cursor_byte(cursor);
+        value |= (uint64_t)(byte & 0x7f) << shift;
+        if (byte < 0x80) {
+            break;
+        }
+    }
+    return cursor->result == WITS_OK ? value : 0;
+}
+
+uint32_t witsi_cursor_count(witsi_cursor* cursor)
+{
+    uint64_t count = witsi_cursor_varint(cursor);
+    return count > 0 && witsi_cursor_check(cursor, count <= (uint64_t)(cursor->end - cursor->at)) ? (uint32_t)count : 0;
+}
+
+uint32_t witsi_cursor_u32(witsi_cursor* cursor)
+{
+    const uint8_t* bytes = witsi_cursor_bytes(cursor, 4);
+    return bytes ? witsi_get32(bytes) : 0;
+}
+
+uint64_t witsi_cursor_u64(witsi_cursor* cursor)
+{
+    const uint8_t* bytes = witsi_cursor_bytes(cursor, 8);
+    return bytes ? witsi_get64(bytes) : 0;
+}
+
+wits_entity witsi_cursor_entity(witsi_cursor* cursor)
+{
+    uint64_t serial = witsi_cursor_varint(cursor);
+    return (wits_entity){serial << WITSI_SLOT_BITS | witsi_cursor_varint(cursor)};
+}
+
+#define WITSI_SHORTEST_COPY 4u
+#define WITSI_LANDMARK_BITS 9u
+// So many bytes must differ in place before it is worth looking for them elsewhere.
+#define WITSI_LOST_AFTER 14u
+
+// Where in the earlier bytes each of some eight-byte words was.
+typedef struct landmarks {
+    bool is_built;
+    uint32_t places[1u << WITSI_LANDMARK_BITS];
+} landmarks;
+
+static uint32_t* landmark_of(landmarks* marks, const uint8_t* word)
+{
+    return &marks->places[witsi_get64(word) * 0x9e3779b97f4a7c15u >> (64 - WITSI_LANDMARK_BITS)];
+}
+
+static uint32_t look_up_landmark(landmarks* marks, const witsi_bytes* before, const uint8_t* word)
+{
+    if (!marks->is_built) {
+        memset(marks->places, 0, sizeof marks->places);
+        for (uint32_t i = 0; i + 8 <= before->count; i += 4) {
+            *landmark_of(marks, before->items + i) = i;
+        }
+        marks->is_built = true;
+    }
+    return *landmark_of(marks, word);
+}
+
+static uint32_t length_in_common(const witsi_bytes* before, uint32_t from, const witsi_bytes* now, uint32_t at)
+{
+    uint32_t most = from < before->count ? before->count - from : 0;
+    most = most < now->count - at ? most : now->count - at;
+    uint32_t length = 0;
+    while (length + 8 <= most && witsi_get64(before->items + from + length) == witsi_get64(now->items + at + length)) {
+        length += 8;
+    }
+    while (length < most && before->items[from + length] == now->items[at + length]) {
+        length++;
+    }
+    return length;
+}
+
+static void pen_new_bytes(witsi_pen* pen, const witsi_bytes* now, uint32_t from, uint32_t to)
+{
+    witsi_pen_varint(pen, to - from);
+    if (to > from) {
+        witsi_pen_bytes(pen, now->items + from, to - from);
+    }
+}
+
+// No more is copied in all than `before` holds, so that a reader's memory can only grow as fast as the file does.
+void witsi_pen_difference(witsi_pen* pen, const witsi_bytes* before, const witsi_bytes* now)
+{
+    landmarks marks;
+    marks.is_built = false;
+    uint32_t written = 0, shift = 0, allowance = before->count;
+    for (uint32_t at = 0; at < now->count && allowance >= WITSI_SHORTEST_COPY;) {
+        uint32_t from = at + shift;
+        uint32_t length = length_in_common(before, from, now, at);
+        if (length < WITSI_SHORTEST_COPY && at - written >= WITSI_LOST_AFTER && at + 8 <= now->count) {
+            from = look_up_landmark(&marks, before, now->items + at);
+            length = length_in_common(before, from, now, at);
+        }
+        if (length < WITSI_SHORTEST_COPY) {
+            at++;
+            continue;
+        }
+        for (; at > written && from > 0 && before->items[from - 1] == now->items[at - 1]; length++) {
+            at--;
+            from--;
+        }
+        length = length < allowance ? length : allowance;
+        shift = from - at;
+        pen_new_bytes(pen, now, written, at);
+        witsi_pen_varint(pen, length);
+        witsi_pen_varint(pen, witsi_zigzag(shift));
+        allowance -= length;
+        written = at += length;
+    }
+    pen_new_bytes(pen, now, written, now->count);
+    witsi_pen_varint(pen, 0);
+}
+
+void witsi_cursor_difference(witsi_cursor* cursor, const witsi_bytes* before, witsi_pen* now)
+{
+    witsi_pen_clear(now);
+    for (uint64_t allowance = before->count;;) {
+        uint32_t new_count = witsi_cursor_count(cursor);
+        witsi_pen_bytes(now, witsi_cursor_bytes(cursor, new_count), new_count);
+        uint64_t length = witsi_cursor_varint(cursor);
+        if (!witsi_cursor_allocated(cursor, !now->failed) || length == 0) {
+            return;
+        }
+        uint32_t from = now->bytes.count + witsi_unzigzag((uint32_t)witsi_cursor_varint(cursor));
+        if (!witsi_cursor_check(cursor, length <= allowance && from <= before->count - length)) {
+            return;
+        }
+        witsi_pen_bytes(now, before->items + from, (size_t)length);
+        allowance -= length;
+    }
+}

@@ -1,0 +1,97 @@
+// The numbers and texts of a recording as bytes, and a run of bytes as its difference from an earlier one.
+#pragma once
+#include "base/base.h"
+
+#define WITSI_LONGEST_VARINT 10u
+
+typedef WITSI_ARRAY(uint8_t) witsi_bytes;
+
+// Appends to bytes. Once memory has run out, `failed` stays set until the pen is cleared.
+typedef struct witsi_pen {
+    witsi_memory* memory;
+    witsi_bytes bytes;
+    bool failed;
+} witsi_pen;
+
+// Takes from bytes that are not trusted. A failure sticks, and later reads give zeros.
+typedef struct witsi_cursor {
+    const uint8_t* at;
+    const uint8_t* end;
+    wits_result result;
+} witsi_cursor;
+
+static inline void witsi_pen_clear(witsi_pen* pen)
+{
+    pen->bytes.count = 0;
+    pen->failed = false;
+}
+
+// Where up to `size` more bytes can go, or null. Then say where they ended, with witsi_pen_advance.
+static inline uint8_t* witsi_pen_room(witsi_pen* pen, size_t size)
+{
+    if (!WITSI_RESERVE(pen->memory, pen->bytes, pen->bytes.count + size + 1)) {
+        pen->failed = true;
+        return NULL;
+    }
+    return pen->bytes.items + pen->bytes.count;
+}
+
+static inline void witsi_pen_advance(witsi_pen* pen, const uint8_t* end)
+{
+    pen->bytes.count = (uint32_t)(end - pen->bytes.items);
+}
+
+// Seven bits to a byte, lowest first.
+static inline uint8_t* witsi_put_varint(uint8_t* at, uint64_t value)
+{
+    for (; value >= 0x80; value >>= 7) {
+        *at++ = (uint8_t)(value | 0x80);
+    }
+    *at++ = (uint8_t)value;
+    return at;
+}
+
+// Maps 0, -1, 1, -2 and so on, in two's complement, to 0, 1, 2, 3.
+static inline uint32_t witsi_zigzag(uint32_t value)
+{
+    return value << 1 ^ (0u - (value >> 31));
+}
+
+static inline uint32_t witsi_unzigzag(uint32_t value)
+{
+    return value >> 1 ^ (0u - (value & 1));
+}
+
+void witsi_pen_bytes(witsi_pen* pen, const void* bytes, size_t size);
+void witsi_pen_varint(witsi_pen* pen, uint64_t value);
+void witsi_pen_u64(witsi_pen* pen, uint64_t value);
+void witsi_pen_entity(witsi_pen* pen, wits_entity entity);
+void witsi_pen_text(witsi_pen* pen, const char* text);
+// A wits_write_fn.
+bool witsi_pen_write(void* pen, const void* bytes, size_t size);
+
+// Fails the cursor as damaged unless `holds`, and returns whether it is still sound.
+static inline bool witsi_cursor_check(witsi_cursor* cursor, bool holds)
+{
+    if (!holds && cursor->result == WITS_OK) {
+        *cursor = (witsi_cursor){.result = WITS_ERROR_BAD_DATA};
+    }
+    return cursor->result == WITS_OK;
+}
+
+// The same for an allocation.
+bool witsi_cursor_allocated(witsi_cursor* cursor, bool allocated);
+
+// Null if there are fewer left.
+const uint8_t* witsi_cursor_bytes(witsi_cursor* cursor, uint64_t size);
+uint8_t witsi_cursor_byte(witsi_cursor* cursor);
+uint64_t witsi_cursor_varint(witsi_cursor* cursor);
+// Refuses a count above the bytes that are left, so that a damaged one cannot ask for much memory.
+uint32_t witsi_cursor_count(witsi_cursor* cursor);
+uint32_t witsi_cursor_u32(witsi_cursor* cursor);
+uint64_t witsi_cursor_u64(witsi_cursor* cursor);
+wits_entity witsi_cursor_entity(witsi_cursor* cursor);
+
+// Writes `now` as runs of new bytes and of bytes from `before`, and makes it again.
+void witsi_pen_difference(witsi_pen* pen, const witsi_bytes* before, const witsi_bytes* now);
+void witsi_cursor_difference(witsi_cursor* cursor, const witsi_bytes* before, witsi_pen* now);
