@@ -36,7 +36,8 @@ static void archive_path(witsi_archive* archive, witsi_mover* mover)
     witsi_archive_u32(archive, &move->link_done);
     bool sound =
         mover->path.count > 0 ? move->next > 0 && move->next < mover->path.count : !move->under_way && !move->on_link;
-    if (witsi_archive_check(archive, sound, "a mover's place on its path") && archive->reading) {
+    if (witsi_archive_check(archive, sound, "a mover's place on its path") && archive->reading &&
+        mover->path.count > 0) {
         witsi_move_set_next(mover, move->next);
     }
 }
@@ -78,6 +79,7 @@ static void archive_move(witsi_archive* archive, witsi_mover* mover)
         witsi_archive_bool(archive, flags[i]);
     }
     witsi_archive_float(archive, &move->goal_radius);
+    witsi_archive_float(archive, &move->headway);
     witsi_archive_float(archive, &move->held_up);
     archive_small_choice(archive, &move->search, WITSI_SEARCH_COUNT);
     archive_small_choice(archive, &move->failure, WITS_REASON_COUNT);

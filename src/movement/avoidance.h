@@ -1,5 +1,5 @@
-// Local avoidance: choosing velocities (avoidance.c), the limits on one (half_planes.c), and the walkable edge
-// (walls.c).
+// Local avoidance: the pass over all movers (avoidance.c), one mover's choice of velocity (dodging.c), the solver
+// behind that (half_planes.c), and the walkable edge (walls.c).
 #pragma once
 #include "movement/movers.h"
 
@@ -44,14 +44,52 @@ typedef struct witsi_half_plane {
 // still. Any later one that does not fit with those before it is loosened until it does.
 witsi_flat witsi_nearest_velocity(witsi_flat wanted, witsi_half_plane* planes, uint32_t firm_count, uint32_t count);
 
-// Makes sure that the mover knows the edges within `range` of its body. Jobs may call it.
-void witsi_walls_refresh(const wits_navigation* navigation, uint32_t worker, witsi_mover* mover, const witsi_body* body,
-                         float range);
+#define WITSI_MAX_NEIGHBOURS 8u
+// Below this fraction of its speed, a mover is held up.
+#define WITSI_HEADWAY 0.5f
+#define WITSI_WALL_TOLERANCE 0.002f
 
-// Whether a step from `position` leaves walkable ground by more than `tolerance`. If so, `*limit` gets the steps that
+// Another mover, as one that is avoiding sees it.
+typedef struct witsi_encounter {
+    witsi_flat toward; // A unit vector.
+    witsi_flat velocity, heading;
+    float distance;
+    float radius; // Of the two together.
+    bool avoids;  // It does half of the avoiding.
+} witsi_encounter;
+
+// One mover, while its velocity is being chosen.
+typedef struct witsi_avoider {
+    witsi_mover* mover;
+    const witsi_body* body;
+    const wits_navigation* ground; // Null if it is not kept to walkable ground.
+    uint32_t worker;
+    witsi_flat wanted;   // Along its path.
+    witsi_flat velocity; // Of the step before.
+    float speed, dt;
+    float way;   // To its waypoint.
+    float girth; // The fraction of the radii that it respects.
+    uint32_t count;
+    witsi_encounter encounters[WITSI_MAX_NEIGHBOURS]; // Nearest first.
+} witsi_avoider;
+
+// The fraction of its speed at which a velocity takes the mover along its path.
+static inline float witsi_headway(const witsi_avoider* self, witsi_flat velocity)
+{
+    return witsi_flat_dot(velocity, self->wanted) / (self->speed * self->speed);
+}
+
+static inline bool witsi_is_wanted(const witsi_avoider* self, witsi_flat velocity)
+{
+    return velocity.x == self->wanted.x && velocity.z == self->wanted.z;
+}
+
+// Whether a step of up to `range` leaves walkable ground by more than `tolerance`. If so, `*limit` gets the steps that
 // stay inside the first edge in the way.
-bool witsi_walls_block(const witsi_walls* walls, wits_vec3 position, witsi_flat step, float tolerance,
+bool witsi_walls_block(const witsi_avoider* self, witsi_flat step, float range, float tolerance,
                        witsi_half_plane* limit);
+
+witsi_flat witsi_dodge(const witsi_avoider* self);
 
 // Adjusts the velocity of each mover that avoids others.
 void witsi_avoid(witsi_movement* movement);

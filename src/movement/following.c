@@ -37,6 +37,7 @@ bool witsi_line_reaches(wits_vec3 from, wits_vec3 to, wits_vec3 goal, float radi
 void witsi_move_set_next(witsi_mover* mover, uint32_t next)
 {
     mover->move.next = next;
+    memcpy(mover->move.segment, &mover->path.items[next - 1], sizeof mover->move.segment);
     mover->move.length_after = 0;
     for (uint32_t i = next + 1; i < mover->path.count; i++) {
         mover->move.length_after += witsi_distance(mover->path.items[i - 1].position, mover->path.items[i].position);
@@ -55,7 +56,7 @@ static bool steers_at_goal(const witsi_mover* mover)
 
 static bool has_passed_waypoint(witsi_mover* mover, wits_vec3 position)
 {
-    const wits_waypoint* waypoint = &mover->path.items[mover->move.next];
+    const wits_waypoint* waypoint = &mover->move.segment[1];
     wits_vec3 beyond = witsi_sub(position, waypoint->position);
     if (witsi_line_reaches(position, position, waypoint->position, mover->desc.waypoint_radius,
                            mover->desc.reach_height)) {
@@ -69,7 +70,7 @@ static void announce_link(witsi_movement* movement, witsi_mover* mover, const wi
 {
     witsi_base* base = movement->base;
     witsi_move* move = &mover->move;
-    const wits_waypoint* start = &mover->path.items[move->next - 1];
+    const wits_waypoint* start = move->segment;
     move->link_done = move->next;
     move->on_link = true;
     move->sample_count = 0;
@@ -150,7 +151,7 @@ static bool check_search(witsi_movement* movement, uint32_t slot, const witsi_mo
 static void check_for_repath(witsi_movement* movement, uint32_t slot, witsi_mover* mover, const witsi_body* body)
 {
     witsi_move* move = &mover->move;
-    const wits_waypoint* waypoint = &mover->path.items[move->next];
+    const wits_waypoint* waypoint = &move->segment[1];
     bool goal_moved = witsi_move_tracks(move) && witsi_distance(move->goal, move->aimed) > mover->desc.repath_distance;
     move->strayed =
         mover->desc.off_path_distance > 0 && !steers_at_goal(mover) &&
@@ -189,7 +190,7 @@ static bool is_blocked(witsi_mover* mover, wits_vec3 position, double now)
 
 wits_vec3 witsi_mover_waypoint(const witsi_mover* mover)
 {
-    return steers_at_goal(mover) ? mover->move.goal : mover->path.items[mover->move.next].position;
+    return steers_at_goal(mover) ? mover->move.goal : mover->move.segment[1].position;
 }
 
 float witsi_remaining_length(const witsi_mover* mover, wits_vec3 position)

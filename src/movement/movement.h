@@ -6,10 +6,10 @@
 
 // What avoidance knows of one mover, frozen for the length of a pass.
 typedef struct witsi_disc {
+    wits_entity id;
     float velocity_x, velocity_z; // Over the step before.
     float heading_x, heading_z;
     float radius, height;
-    uint32_t slot;
     bool avoids; // It is avoiding in this step, so it does its half.
 } witsi_disc;
 
@@ -41,7 +41,7 @@ typedef struct witsi_movement {
     uint32_t avoider_count;
     float widest_disc; // The largest radius.
     witsi_grid grid;
-    WITSI_ARRAY(witsi_disc) discs, sorted_discs; // In entity order, and in the grid's.
+    WITSI_ARRAY(witsi_disc) discs; // The grid's tags index them.
 } witsi_movement;
 
 witsi_movement* witsi_movement_open(witsi_blackboards* blackboards);

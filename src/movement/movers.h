@@ -26,11 +26,12 @@ typedef struct witsi_move {
     wits_vec3 previous; // The agent's position at the update before.
     wits_vec3 heading;  // The horizontal unit vector to the waypoint, or zero.
     wits_vec3 velocity;
-    wits_vec3 last_velocity; // Of the step before, for avoidance. Not state.
-    float remaining;         // Along the path, for avoidance. Not state.
-    float length_after;      // Of the path beyond `next`.
-    uint32_t next;           // The waypoint that it steers at.
-    uint32_t link_done;      // The `next` for which link_reached has fired.
+    wits_vec3 last_velocity;  // Of the step before, for avoidance. Not state.
+    float remaining;          // Along the path, for avoidance. Not state.
+    float length_after;       // Of the path beyond `next`.
+    uint32_t next;            // The waypoint that it steers at.
+    wits_waypoint segment[2]; // The one before it and that one, so that most steps need not read the path.
+    uint32_t link_done;       // The `next` for which link_reached has fired.
     uint32_t sample_count;
     double sample_at;
     double repath_at; // No repath is sought before this.
@@ -42,6 +43,7 @@ typedef struct witsi_move {
     bool jumped;     // `previous` means nothing.
     bool strayed;    // A search that fails ends it as off_path.
     bool deflected;  // Avoidance has pushed it off the straight line to its waypoint.
+    float headway;   // The fraction of its speed that has lately gone along its heading.
     float held_up;   // Seconds, less those for which it has made headway since.
     wits_vec3 aim;   // Where the path is sought to.
     wits_vec3 aimed; // The goal's position at that time.
@@ -100,7 +102,7 @@ static inline bool witsi_move_tracks(const witsi_move* move)
 // Whether the current segment is a link.
 static inline bool witsi_mover_at_link(const witsi_mover* mover)
 {
-    return mover->path.count > 0 && mover->path.items[mover->move.next - 1].link != 0;
+    return mover->move.segment[0].link != 0;
 }
 
 static inline wits_walker witsi_walker_of(const witsi_mover* mover, const witsi_body* body, wits_name nav_filter)

@@ -127,6 +127,7 @@ static wits_request begin_move(witsi_movement* movement, uint32_t slot, const wi
     *move = *plan;
     move->request = witsi_next_request(base);
     move->previous = body->position;
+    move->headway = 1;
     move->first_step = movement->updating ? base->progress.step + 1 : 0;
     move->cause = base->progress.last_event + 1;
     witsi_roster_put(movement->entities, movement->travelling, slot, true);

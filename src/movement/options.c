@@ -38,7 +38,7 @@ static const wits_option mover_options[] = {
     {MOVER_OPTION(avoidance, BOOL), .initial = 1, .help = "Steer round other movers."},
     {MOVER_OPTION(avoidance_horizon, FLOAT), .initial = 1, .min = 0.1, .max = 10, .unit = "s",
      .help = "How far avoidance looks ahead."},
-    {MOVER_AMOUNT(avoidance_patience, SECONDS), .initial = 1.5, .unit = "s",
+    {MOVER_AMOUNT(avoidance_patience, SECONDS), .initial = 2, .unit = "s",
      .help = "How long it is held up before it squeezes past others. Zero is never."},
     {WITS_OPTION(written_mover, project_extent, ELEMENT), .unit = "m",
      .help = "project_horizontal and project_vertical together, as in [0.5, 2.5]."},

@@ -42,9 +42,11 @@ static float distance_to_wall(const wits_wall* wall, wits_vec3 position)
     return sqrtf(past * past + seen.clearance * seen.clearance);
 }
 
-void witsi_walls_refresh(const wits_navigation* navigation, uint32_t worker, witsi_mover* mover, const witsi_body* body,
-                         float range)
+// Makes sure that the mover knows the edges within `range` of its body.
+static void refresh_walls(const witsi_avoider* self, float range)
 {
+    witsi_mover* mover = self->mover;
+    const witsi_body* body = self->body;
     witsi_walls* walls = &mover->walls;
     float moved = witsi_distance(body->position, walls->centre);
     if (walls->range > 0 && (moved + range <= walls->range || moved < LEAST_WALL_REUSE)) {
@@ -53,7 +55,7 @@ void witsi_walls_refresh(const wits_navigation* navigation, uint32_t worker, wit
     float height = mover->desc.reach_height;
     wits_projection around = {witsi_walker_of(mover, body, mover->move.desc.nav_filter), body->position,
                               range + WALL_MARGIN, height, height};
-    uint32_t found = navigation->walls(navigation->user, worker, &around, walls->items, WITSI_MAX_WALLS);
+    uint32_t found = self->ground->walls(self->ground->user, self->worker, &around, walls->items, WITSI_MAX_WALLS);
     found = found < WITSI_MAX_WALLS ? found : WITSI_MAX_WALLS;
     walls->centre = body->position;
     walls->range = found < WITSI_MAX_WALLS ? around.sideways : CORNER_SIZE;
@@ -85,9 +87,12 @@ static bool rounds_corner(const witsi_walls* walls, wits_vec3 position, const ne
     return false;
 }
 
-bool witsi_walls_block(const witsi_walls* walls, wits_vec3 position, witsi_flat step, float tolerance,
+bool witsi_walls_block(const witsi_avoider* self, witsi_flat step, float range, float tolerance,
                        witsi_half_plane* limit)
 {
+    const witsi_walls* walls = &self->mover->walls;
+    wits_vec3 position = self->body->position;
+    refresh_walls(self, range);
     float first = 2;
     for (uint32_t i = 0; i < walls->count; i++) {
         const wits_wall* edge = &walls->items[i];

@@ -1,0 +1,230 @@
+// A mover takes the velocity nearest to the one that it aims for, within three ranks of limits:
+//
+// - It stays on walkable ground.
+// - It closes at most its share of the gap to each neighbour, so movers that both avoid never come to overlap.
+// - It keeps off collision courses, by optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha,
+//   2011). That commits it to one side of each neighbour, so when it gets nowhere it tries other tactics.
+#include "movement/avoidance.h"
+
+#define MOST_WALL_LIMITS 4u
+#define WALL_SECONDS 0.1f
+// Courses leave this fraction of the radii to spare.
+#define COURSE_MARGIN 0.08f
+#define SECONDS_TO_SEPARATE 0.4f
+#define CLOSE_HORIZON 0.3f
+#define SHORTEST_HORIZON 0.05f
+// A course that is off centre by a smaller sine than this passes on the agreed side.
+#define SIDE_BIAS 0.05f
+// In a crowd, a mover bears aside from one that is ahead and comes towards it, within this many times their radii.
+#define FEWEST_IN_CROWD 4u
+#define LANE_RADII 3.0f
+#define LANE_COSINE 0.3f
+#define LANE_DEGREES 35.0f
+// Fractions of the speed: what a later tactic has to gain over an earlier one, and what counts as moving at all.
+#define TACTIC_GAIN 0.1f
+#define CRAWL 0.3f
+// Of two that face each other, each tries only the agreed side until it has been held up this long.
+#define SECONDS_ON_AGREED_SIDE 0.3f
+// A dodge takes this long to change the velocity by the whole speed, which keeps tactics from flickering.
+#define SECONDS_TO_SWERVE 0.1f
+
+// Ways of dealing with a neighbour that is in the way.
+enum {
+    TACTIC_STEP_ASIDE, // At once, where plain ORCA would brake.
+    TACTIC_OTHER_SIDE, // Of one that does no avoiding itself.
+    TACTIC_CLOSE_IN,   // Plain ORCA, with a short horizon.
+    TACTIC_KEEP_APART, // Only the first two ranks.
+};
+
+static float avoiding_share(const witsi_encounter* other)
+{
+    return other->avoids ? 0.5f : 1;
+}
+
+static float course_radius(const witsi_encounter* other)
+{
+    return other->radius * (1 + COURSE_MARGIN);
+}
+
+// Whether that relative velocity brings the two together before the horizon.
+static bool is_collision_course(const witsi_encounter* other, witsi_flat closing, float horizon)
+{
+    float ahead = witsi_flat_dot(closing, other->toward) * other->distance;
+    if (ahead <= 0) {
+        return false;
+    }
+    float speed_squared = witsi_flat_dot(closing, closing), radius = course_radius(other);
+    float time = witsi_min(ahead / speed_squared, horizon);
+    return other->distance * other->distance - time * (2 * ahead - time * speed_squared) < radius * radius;
+}
+
+// The sign of the turn that takes a course past the other.
+static float side_to_pass(const witsi_encounter* other, witsi_flat course)
+{
+    return witsi_flat_cross(other->toward, course) > SIDE_BIAS * fabsf(witsi_flat_dot(other->toward, course)) ? 1 : -1;
+}
+
+// The direction that just grazes the other on that side.
+static witsi_flat grazing_direction(const witsi_encounter* other, float side)
+{
+    float radius = course_radius(other), sine = other->distance > radius ? radius / other->distance : 1;
+    float cosine = sqrtf(1 - sine * sine);
+    return (witsi_flat){other->toward.x * cosine + other->toward.z * sine * side,
+                        other->toward.z * cosine - other->toward.x * sine * side};
+}
+
+// The velocities that do the mover's share of gaining `gain` along `normal`.
+static witsi_half_plane shared_plane(const witsi_avoider* self, const witsi_encounter* other, witsi_flat normal,
+                                     float gain)
+{
+    return (witsi_half_plane){normal, witsi_flat_dot(normal, self->velocity) + avoiding_share(other) * gain};
+}
+
+static witsi_half_plane course_plane(const witsi_avoider* self, const witsi_encounter* other, witsi_flat aim,
+                                     float horizon, uint32_t tactic)
+{
+    witsi_flat closing = witsi_flat_sub(self->velocity, other->velocity), away = witsi_flat_scale(other->toward, -1);
+    float radius = course_radius(other);
+    if (other->distance <= radius) {
+        float parting = (radius - other->distance) / witsi_max(SECONDS_TO_SEPARATE, self->dt);
+        return shared_plane(self, other, away, parting - witsi_flat_dot(away, closing));
+    }
+
+    // Collision courses fill a cone, whose tip is rounded off by those too slow to matter.
+    witsi_flat aimed_closing = witsi_flat_sub(aim, other->velocity);
+    bool in_the_way = tactic != TACTIC_CLOSE_IN && is_collision_course(other, aimed_closing, horizon);
+    witsi_flat from_tip = witsi_flat_sub(closing, witsi_flat_scale(other->toward, other->distance / horizon));
+    float behind = witsi_flat_dot(from_tip, away) * other->distance,
+          length_squared = witsi_flat_dot(from_tip, from_tip);
+    if (!in_the_way && behind > 0 && behind * behind > radius * radius * length_squared) {
+        float length = sqrtf(length_squared);
+        return shared_plane(self, other, witsi_flat_scale(from_tip, 1 / length), radius / horizon - length);
+    }
+    bool under_way = witsi_flat_dot(closing, other->toward) > CRAWL * self->speed;
+    float side = side_to_pass(other, under_way ? closing : aimed_closing);
+    side = tactic == TACTIC_OTHER_SIDE && in_the_way && !other->avoids ? -side : side;
+    witsi_flat edge = grazing_direction(other, side), normal = {edge.z * side, -edge.x * side};
+    return shared_plane(self, other, normal, -witsi_flat_dot(normal, closing));
+}
+
+// Each writes its planes, and returns how many there are.
+static uint32_t limit_by_gaps(const witsi_avoider* self, witsi_half_plane* planes)
+{
+    uint32_t count = 0;
+    for (const witsi_encounter* other = self->encounters; other < self->encounters + self->count; other++) {
+        float room = witsi_max(other->distance - other->radius, 0) * avoiding_share(other);
+        if (room < self->speed * self->dt && other->distance > 0) {
+            planes[count++] = (witsi_half_plane){witsi_flat_scale(other->toward, -1), -room / self->dt};
+        }
+    }
+    return count;
+}
+
+static uint32_t limit_by_courses(const witsi_avoider* self, witsi_flat aim, uint32_t tactic, witsi_half_plane* planes)
+{
+    // What would happen only after it has arrived is of no concern.
+    const witsi_move* move = &self->mover->move;
+    float left = (move->remaining - witsi_reach_distance(move, self->body)) / self->speed;
+    float horizon = witsi_min(tactic == TACTIC_CLOSE_IN ? CLOSE_HORIZON : self->mover->desc.avoidance_horizon, left);
+    horizon = witsi_max(horizon, witsi_max(self->dt, SHORTEST_HORIZON));
+    uint32_t count = tactic == TACTIC_KEEP_APART ? 0 : self->count;
+    for (uint32_t i = 0; i < count; i++) {
+        planes[i] = course_plane(self, &self->encounters[i], aim, horizon, tactic);
+    }
+    return count;
+}
+
+// Few edges ever matter, so each becomes a limit only once a velocity has been found to cross it.
+static witsi_flat try_tactic(const witsi_avoider* self, witsi_flat aim, uint32_t tactic)
+{
+    witsi_half_plane limits[MOST_WALL_LIMITS + 2 * WITSI_MAX_NEIGHBOURS];
+    uint32_t firm_end = MOST_WALL_LIMITS + limit_by_gaps(self, limits + MOST_WALL_LIMITS);
+    uint32_t end = firm_end + limit_by_courses(self, aim, tactic, limits + firm_end);
+    float seconds = witsi_max(witsi_min(WALL_SECONDS, self->way / self->speed), self->dt);
+    for (uint32_t first = MOST_WALL_LIMITS;; first--) {
+        witsi_flat velocity = witsi_nearest_velocity(aim, limits + first, firm_end - first, end - first);
+        witsi_half_plane wall;
+        if (!self->ground || (witsi_is_wanted(self, velocity) && !self->mover->move.deflected) ||
+            !witsi_walls_block(self, witsi_flat_scale(velocity, seconds), self->speed * seconds, WITSI_WALL_TOLERANCE,
+                               &wall)) {
+            return velocity;
+        }
+        if (first == 0) {
+            return (witsi_flat){0, 0};
+        }
+        limits[first - 1] = (witsi_half_plane){wall.normal, wall.least / seconds};
+    }
+}
+
+// Crowds that flow against each other sort themselves into lanes if everyone bears to the same side.
+static witsi_flat keep_to_lane(const witsi_avoider* self)
+{
+    witsi_flat heading = witsi_flatten(self->mover->move.heading);
+    for (uint32_t i = 0; self->count >= FEWEST_IN_CROWD && i < self->count; i++) {
+        const witsi_encounter* other = &self->encounters[i];
+        if (other->avoids && other->distance < LANE_RADII * other->radius &&
+            witsi_flat_dot(other->heading, heading) < -LANE_COSINE &&
+            witsi_flat_dot(other->toward, heading) > LANE_COSINE) {
+            return witsi_flatten(witsi_turn(self->mover->move.velocity, -LANE_DEGREES * self->girth));
+        }
+    }
+    return self->wanted;
+}
+
+// Right up against a neighbour, the nearest velocity that is allowed is hardly any. This walks round it instead.
+static witsi_flat find_way_round(const witsi_avoider* self, witsi_flat otherwise)
+{
+    const witsi_encounter *other = self->encounters, *end = other + self->count;
+    while (other < end && !is_collision_course(other, self->wanted, CLOSE_HORIZON)) {
+        other++;
+    }
+    if (other == end) {
+        return otherwise;
+    }
+    float drift = witsi_flat_cross(other->toward, self->velocity);
+    float side = side_to_pass(other, fabsf(drift) > CRAWL * self->speed ? self->velocity : self->wanted);
+    uint32_t sides = !other->avoids || self->mover->move.held_up > SECONDS_ON_AGREED_SIDE ? 2 : 1;
+    for (uint32_t i = 0; i < sides; i++) {
+        witsi_flat direction = grazing_direction(other, i == 0 ? side : -side);
+        witsi_flat aim = witsi_flat_scale(direction, self->speed);
+        witsi_flat velocity =
+            witsi_headway(self, aim) > -CRAWL ? try_tactic(self, aim, TACTIC_CLOSE_IN) : (witsi_flat){0, 0};
+        if (witsi_flat_dot(velocity, direction) > CRAWL * self->speed) {
+            return velocity;
+        }
+    }
+    return otherwise;
+}
+
+static witsi_flat swerve_towards(const witsi_avoider* self, witsi_flat velocity)
+{
+    witsi_flat change = witsi_flat_sub(velocity, self->velocity);
+    float most = self->speed * self->dt / SECONDS_TO_SWERVE, size_squared = witsi_flat_dot(change, change);
+    if (size_squared <= most * most) {
+        return velocity;
+    }
+    witsi_flat aim = witsi_flat_sub(velocity, witsi_flat_scale(change, 1 - most / sqrtf(size_squared)));
+    float speed = witsi_max(sqrtf(witsi_flat_dot(aim, aim)), self->speed);
+    return try_tactic(self, witsi_flat_scale(aim, self->speed / speed), TACTIC_KEEP_APART);
+}
+
+witsi_flat witsi_dodge(const witsi_avoider* self)
+{
+    witsi_flat aim = keep_to_lane(self), best = try_tactic(self, aim, TACTIC_STEP_ASIDE);
+    if (witsi_is_wanted(self, best)) {
+        return best;
+    }
+    bool has_other_side = false;
+    for (uint32_t i = 0; i < self->count; i++) {
+        has_other_side = has_other_side || !self->encounters[i].avoids;
+    }
+    for (uint32_t tactic = has_other_side ? TACTIC_OTHER_SIDE : TACTIC_CLOSE_IN;
+         tactic <= TACTIC_CLOSE_IN && witsi_headway(self, best) < WITSI_HEADWAY + TACTIC_GAIN; tactic++) {
+        witsi_flat velocity = try_tactic(self, aim, tactic);
+        best = witsi_headway(self, velocity) > witsi_headway(self, best) + TACTIC_GAIN ? velocity : best;
+    }
+    if (witsi_headway(self, best) < CRAWL) {
+        best = find_way_round(self, best);
+    }
+    return witsi_is_wanted(self, best) ? best : swerve_towards(self, best);
+}
