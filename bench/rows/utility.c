@@ -2,7 +2,7 @@
 //
 // Selection is `best` with no commitment, so each agent must run its highest-scoring behavior after every step, and
 // both sides can be compared. The variant "committed" keeps the default commitment, and "volatile" draws every need
-// anew in each step, so that nearly every agent changes its behavior.
+// anew in each step, so that nearly every agent changes its behavior. "scalar" uses no SIMD.
 #include "wits/utility.h"
 #include "bench.h"
 #include "wits/wits.h"
@@ -241,9 +241,12 @@ static void invent_archetype(contest* state)
     write_yaml(state, "]}}}");
 }
 
-static void populate(contest* state)
+static void populate(contest* state, bool scalar)
 {
-    bench_check(NULL, wits_world_create(NULL, &state->world));
+    wits_world_desc desc;
+    wits_world_defaults(&desc, sizeof desc);
+    desc.scalar = scalar;
+    bench_check(NULL, wits_world_create(&desc, &state->world));
     bench_load(state->world, state->yaml);
     wits_events_subscribe(state->world, WITS_EVENT_BIT(WITS_EVENT_BEHAVIOR_STARTED));
     state->villagers = bench_allocate(state->count, sizeof *state->villagers);
@@ -261,7 +264,8 @@ BENCH_ROW(utility)
 {
     bool committed = options->variant && strcmp(options->variant, "committed") == 0;
     bool is_volatile = options->variant && strcmp(options->variant, "volatile") == 0;
-    if (options->variant && !committed && !is_volatile) {
+    bool scalar = options->variant && strcmp(options->variant, "scalar") == 0;
+    if (options->variant && !committed && !is_volatile && !scalar) {
         return false;
     }
     contest* state = bench_allocate(1, sizeof *state);
@@ -270,7 +274,7 @@ BENCH_ROW(utility)
     state->count = options->agents ? options->agents : 10000;
     state->seed = 1;
     invent_archetype(state);
-    populate(state);
+    populate(state, scalar);
     change_needs(state);
     decide_by_hand(state);
     decide_with_wits(state);

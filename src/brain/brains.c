@@ -146,7 +146,7 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain, uint32_t slot)
         witsi_brain_deliver(brain);
     }
     const witsi_brain_class* trees = brains->classes[WITSI_BRAIN_TREE];
-    if (trees != brain->type && trees && trees->rouse_guest && !witsi_brain_halted(brain)) {
+    if (brain->has_hosted && trees != brain->type && trees && trees->rouse_guest && !witsi_brain_halted(brain)) {
         trees->rouse_guest(brain);
     }
     if (witsi_brain_halted(brain)) {

@@ -102,6 +102,7 @@ struct witsi_brain {
     bool begun;
     bool busy;        // Its class's code is running.
     bool polls;       // It wants a turn at each think.
+    bool has_hosted;  // One of its actions has run a tree. Not saved: restoring that tree sets it.
     uint8_t requests; // What its own callbacks asked for, to be done when its class's code returns.
     WITSI_ARRAY(witsi_message_observer) observers;
     witsi_brain_extras* extras;

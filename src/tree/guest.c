@@ -15,6 +15,7 @@ static bool open_guest(witsi_brain* brain, witsi_guest* guest, const witsi_tree*
     memset(guest->block.items, 0, tree->run_size);
     witsi_run_prepare((witsi_run*)guest->block.items, tree, NULL);
     guest->token = token;
+    brain->has_hosted = true;
     guest->host_keys = brain->board->watched;
     return true;
 }

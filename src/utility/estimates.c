@@ -1,7 +1,7 @@
 #include "utility/estimates.h"
 
 #define ESTIMATE_SEGMENTS 32u
-#define PIECES_PER_SEGMENT 32u
+#define PIECES_PER_SEGMENT 64u
 // Each is far above the rounding that it covers: of a line's value, and of a score.
 #define LINE_MARGIN 0.00005f
 #define SCORE_MARGIN 0.0001f
