@@ -120,7 +120,7 @@ static inline void visit_pack(const stream* s, trace* t, uint32_t index)
             for (int lane = 0; lane < WITSI_LANES; lane++) {
                 least = witsi_lesser(least, room[lane]);
             }
-            t->walk.scale = witsi_greater(least, 0);
+            witsi_walk_rescale(&t->walk, witsi_greater(least, 0));
             t->pack = index;
         }
         if (t->walk.scale > 0) {

@@ -83,11 +83,11 @@ static bool count_drafts(const draft* head, size_t* nodes, size_t* packs)
     return true;
 }
 
-static void set_lane(float rows[3][WITSI_LANES], uint32_t lane, wits_vec3 point)
+static void set_lane(float rows[3 * WITSI_LANES], uint32_t lane, wits_vec3 point)
 {
-    rows[0][lane] = point.x;
-    rows[1][lane] = point.y;
-    rows[2][lane] = point.z;
+    rows[lane] = point.x;
+    rows[WITSI_LANES + lane] = point.y;
+    rows[2 * WITSI_LANES + lane] = point.z;
 }
 
 static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const draft* head)
@@ -95,7 +95,7 @@ static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const draft* hea
     if (head->is_leaf) {
         for (uint32_t i = 0; i < 3 * WITSI_LANES; i++) {
             uint32_t vertex = mesh->indices[3 * ((const draft_leaf*)head)->triangles[i / 3] + i % 3];
-            set_lane(tree->packs[tree->pack_count].corners[i % 3], i / 3, mesh->vertices[vertex]);
+            set_lane((float*)tree->packs[tree->pack_count].corners[i % 3], i / 3, mesh->vertices[vertex]);
         }
         return tree->pack_count++ | WITSI_IS_PACK;
     }
@@ -104,8 +104,8 @@ static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const draft* hea
     witsi_bvh_node* node = &tree->nodes[index];
     for (uint32_t lane = 0; lane < WITSI_LANES; lane++) {
         wits_box bounds = lane < head->count ? source->bounds[lane] : WITSI_EMPTY_BOX;
-        set_lane(node->bounds[0], lane, bounds.min);
-        set_lane(node->bounds[1], lane, bounds.max);
+        set_lane(node->bounds, lane, bounds.min);
+        set_lane(node->bounds + 3 * WITSI_LANES, lane, bounds.max);
         node->children[lane] = lane < head->count ? flatten(tree, mesh, source->children[lane]) : 0;
     }
     return index;
