@@ -19,17 +19,16 @@ typedef struct witsi_ground_options {
 } witsi_ground_options;
 
 // The rows of an option table for a struct that starts with witsi_ground_options.
+// clang-format off
 #define WITSI_GROUND_OPTIONS                                                                                           \
     {WITS_OPTION(witsi_ground_options, projection, CHOICE), .choices = "none|navigation|geometry|auto",                \
      .initial = WITSI_ON_AUTO, .help = "What points are moved onto. `auto` is navigation if the host has any."},       \
-        {WITS_OPTION(witsi_ground_options, project_up, FLOAT), .initial = 10, .flags = WITS_OPTION_NOT_NEGATIVE,       \
-         .unit = "m", .help = "How far above a point ground is sought."},                                              \
-        {WITS_OPTION(witsi_ground_options, project_down, FLOAT), .initial = 10, .flags = WITS_OPTION_NOT_NEGATIVE,     \
-         .unit = "m", .help = "How far below a point ground is sought."},                                              \
-    {                                                                                                                  \
-        WITS_OPTION(witsi_ground_options, vertical_offset, FLOAT), .unit = "m",                                        \
-                                                                   .help = "Raises each point after projection."       \
-    }
+    {WITS_OPTION(witsi_ground_options, project_up, FLOAT), .initial = 10, .flags = WITS_OPTION_NOT_NEGATIVE,           \
+     .unit = "m", .help = "How far above a point ground is sought."},                                                  \
+    {WITS_OPTION(witsi_ground_options, project_down, FLOAT), .initial = 10, .flags = WITS_OPTION_NOT_NEGATIVE,         \
+     .unit = "m", .help = "How far below a point ground is sought."},                                                  \
+    {WITS_OPTION(witsi_ground_options, vertical_offset, FLOAT), .unit = "m", .help = "Raises each point afterwards."}
+// clang-format on
 
 // The options that all generators share.
 typedef struct witsi_generator_options {

@@ -253,20 +253,17 @@ static const wits_option tags_test_table[] = {
      .help = "How many the entity must have."},
 };
 
+// clang-format off
 #define TEST_SIZE_OPTIONS                                                                                              \
     {WITS_OPTION(witsi_shape_options, extent, VECTOR), .initial_vector = {0.5f, 0.5f, 0.5f}, .unit = "m",              \
      .help = "A box's half sizes, or a radius in x and a capsule's half height in y."},                                \
-    {                                                                                                                  \
-        WITS_OPTION(witsi_shape_options, radius, FLOAT),                                                               \
-            .initial = 0.5, .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "m",                                            \
-            .help = "If given, stands for all of `extent` but a capsule's height."                                     \
-    }
+    {WITS_OPTION(witsi_shape_options, radius, FLOAT), .initial = 0.5, .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "m",  \
+     .help = "If given, stands for all of `extent` but a capsule's height."}
 
 #define TEST_CHANNEL_OPTION                                                                                            \
-    {                                                                                                                  \
-        WITS_OPTION(witsi_shape_options, channel, INT), .flags = WITS_OPTION_NOT_NEGATIVE,                             \
-                                                        .help = "Which of the host's things count."                    \
-    }
+    {WITS_OPTION(witsi_shape_options, channel, INT), .flags = WITS_OPTION_NOT_NEGATIVE,                                \
+     .help = "Which of the host's things count."}
+// clang-format on
 
 static const wits_option volume_table[] = {
     {WITS_OPTION(witsi_shape_options, shape, CHOICE), .choices = "box|sphere",

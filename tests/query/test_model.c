@@ -6,6 +6,13 @@
 
 #define QUERIERS 10
 
+// The thread sanitizer is slow, and has nothing to find in runs that use no workers.
+#if defined(__SANITIZE_THREAD__)
+#define ROUNDS_AT_ONCE 200
+#else
+#define ROUNDS_AT_ONCE 1500
+#endif
+
 typedef struct stage {
     rig* r;
     wits_query_desc desc;
@@ -101,14 +108,14 @@ static uint32_t check_at_once(const model_query* query, wits_query_item* firsts)
 static void the_search_agrees_with_the_model(void** state)
 {
     (void)state;
-    uint32_t successes = 0, rounds = 1500;
+    uint32_t successes = 0, rounds = ROUNDS_AT_ONCE;
     for (uint64_t round = 0; round < rounds; round++) {
         uint64_t seed = round;
         model_query query = model_make(&seed);
         wits_query_item firsts[QUERIERS];
         successes += check_at_once(&query, firsts);
     }
-    assert_in_range(successes, rounds * QUERIERS / 2, rounds * QUERIERS - 100);
+    assert_in_range(successes, rounds * QUERIERS / 2, rounds * QUERIERS * 99 / 100);
 }
 
 // Q30, Q31, Q32, X10
