@@ -4,6 +4,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define BRANCHES 4
 #define TASKS 5
@@ -43,6 +44,9 @@ typedef struct tree_crowd {
     wits_world* world;
     wits_entity* entities;
     wits_name mode_key;
+    bool singly; // A call for each write, not one for the step.
+    wits_entity* written;
+    wits_value* values;
     uint64_t our_starts; // A hash of the tasks started, in order.
 
     switch_agent* agents;
@@ -67,15 +71,27 @@ static void plan_writes(void* context)
     }
 }
 
+static void write_modes(tree_crowd* crowd, const mode_write* writes)
+{
+    wits_world* world = crowd->world;
+    uint32_t count = crowd->writes_per_step;
+    for (uint32_t i = 0; i < count; i++) {
+        crowd->written[i] = crowd->entities[writes[i].agent];
+        crowd->values[i] = (wits_value){.type = WITS_TYPE_INT, .integer = writes[i].mode};
+    }
+    if (!crowd->singly) {
+        bench_check(world, wits_set_keys(world, crowd->written, crowd->mode_key, crowd->values, count));
+    }
+    for (uint32_t i = 0; crowd->singly && i < count; i++) {
+        bench_check(world, wits_key_set(world, crowd->written[i], crowd->mode_key, crowd->values[i]));
+    }
+}
+
 static void run_trees(void* context)
 {
     tree_crowd* crowd = context;
-    const mode_write* write = crowd->writes;
     for (uint32_t step = 0; step < STEPS_PER_ROUND; step++) {
-        for (const mode_write* end = write + crowd->writes_per_step; write < end; write++) {
-            bench_check(crowd->world, wits_key_set(crowd->world, crowd->entities[write->agent], crowd->mode_key,
-                                                   wits_int_value(write->mode)));
-        }
+        write_modes(crowd, crowd->writes + step * crowd->writes_per_step);
         bench_check(crowd->world, wits_step(crowd->world, DT));
         uint32_t count;
         const wits_event* events = wits_events(crowd->world, &count);
@@ -153,13 +169,16 @@ static double populate(tree_crowd* crowd)
 
 bool bench_tree_crowd(const bench_options* options, double aborted_share, bench_result* result)
 {
-    if (options->variant) {
+    if (options->variant && strcmp(options->variant, "single-writes") != 0) {
         return false;
     }
     tree_crowd crowd = {
         .count = options->agents ? options->agents : 10000, .seed = 1, .mode_key = wits_name_of("mode")};
     crowd.writes_per_step = (uint32_t)(crowd.count * aborted_share + 0.5);
     crowd.writes = bench_allocate(crowd.writes_per_step * STEPS_PER_ROUND + 1, sizeof *crowd.writes);
+    crowd.singly = options->variant != NULL;
+    crowd.written = bench_allocate(crowd.writes_per_step + 1, sizeof *crowd.written);
+    crowd.values = bench_allocate(crowd.writes_per_step + 1, sizeof *crowd.values);
     crowd.modes = bench_allocate(crowd.count, sizeof *crowd.modes);
     crowd.entities = bench_allocate(crowd.count, sizeof *crowd.entities);
     crowd.agents = bench_allocate(crowd.count, sizeof *crowd.agents);
@@ -181,6 +200,8 @@ bool bench_tree_crowd(const bench_options* options, double aborted_share, bench_
 
     wits_world_destroy(crowd.world);
     free(crowd.writes);
+    free(crowd.written);
+    free(crowd.values);
     free(crowd.modes);
     free(crowd.entities);
     free(crowd.agents);

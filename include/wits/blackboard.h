@@ -29,6 +29,11 @@ WITS_API wits_result wits_key_get(wits_world* world, wits_entity agent, wits_nam
 /// Stores a value of the key's type, and tells the key's observers if that changed it. A value with no type clears.
 WITS_API wits_result wits_key_set(wits_world* world, wits_entity agent, wits_name key, wits_value value);
 
+/// Writes one key on a whole crowd, each agent its own value, in order: all of them, or on an error none.
+/// It is faster than a call for each, and takes no shared key.
+WITS_API wits_result wits_set_keys(wits_world* world, const wits_entity* agents, wits_name key,
+                                   const wits_value* values, uint32_t count);
+
 /// Writes the type's cleared value, not the key's initial one.
 WITS_API wits_result wits_key_clear(wits_world* world, wits_entity agent, wits_name key);
 

@@ -69,8 +69,10 @@ static inline void witsi_prefetch(const void* start, size_t size)
     for (size_t offset = 0; offset < size; offset += 64) {
         __builtin_prefetch((const char*)start + offset);
     }
-    __builtin_prefetch((const char*)start + size - 1);
-    __asm__ volatile(""); // Or else GCC takes a function that only prefetches for one with no effect, and drops it.
+    if (size > 1) {
+        __builtin_prefetch((const char*)start + size - 1);
+    }
+    __asm__ __volatile__(""); // Else GCC finds that a function which only prefetches does nothing, and drops its calls.
 #else
     (void)start;
     (void)size;

@@ -235,8 +235,8 @@ static bool share_cell(witsi_blackboards* blackboards, const witsi_symbol* symbo
     return true;
 }
 
-static wits_result accept_cell(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value* value,
-                               witsi_cell* cell)
+static inline wits_result accept_cell(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value* value,
+                                      witsi_cell* cell)
 {
     witsi_base* base = blackboards->entities->base;
     if (!key->declarer) {
@@ -263,6 +263,17 @@ static wits_result accept_cell(witsi_blackboards* blackboards, const witsi_symbo
         }
     }
     return WITS_OK;
+}
+
+wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value)
+{
+    witsi_cell cell;
+    return accept_cell(blackboards, key, &value, &cell);
+}
+
+wits_result witsi_blackboards_reserve(witsi_blackboards* blackboards, uint32_t count)
+{
+    return reserve_announcements(blackboards, count) ? WITS_OK : witsi_no_memory(blackboards->entities->base);
 }
 
 wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value)

@@ -100,6 +100,10 @@ bool witsi_board_is_set(const witsi_blackboards* blackboards, const witsi_board*
 // Checks the value, stores it and announces the change, so observers run inside it. A value with no type clears.
 wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value);
 
+// For writes that must succeed together: whether the key takes the value, and the memory for `count` private writes.
+wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value);
+wits_result witsi_blackboards_reserve(witsi_blackboards* blackboards, uint32_t count);
+
 // Clears the agent's private keys that hold `target`.
 void witsi_board_forget(witsi_blackboards* blackboards, uint32_t slot, wits_entity target);
 

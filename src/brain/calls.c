@@ -7,15 +7,19 @@
 void witsi_frame_open(witsi_frame* frame, witsi_brain* brain, const wits_item* item, void* state, uint64_t token)
 {
     wits_entity agent = brain->body->id;
-    frame->call = (wits_call){.world = brain->base->world,
-                              .agent = agent,
-                              .options = witsi_item_bound(item, state, false, frame->options),
-                              .memory = state,
-                              .user = item->type->desc.user,
-                              .item = item,
-                              .token = {agent, token},
-                              .now = brain->now,
-                              .frame = frame};
+    // Field by field, since compilers zero a struct of this size with a slow string instruction.
+    wits_call* call = &frame->call;
+    call->world = brain->base->world;
+    call->agent = agent;
+    call->memory = state;
+    call->user = item->type->desc.user;
+    call->item = item;
+    call->token = (wits_token){agent, token};
+    call->target.id = call->behavior = 0;
+    call->now = brain->now;
+    call->dt = 0;
+    call->frame = frame;
+    call->options = witsi_item_bound(item, state, false, frame->options);
     frame->brain = brain;
     frame->deadline = NULL;
     frame->action = NULL;

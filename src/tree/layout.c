@@ -287,6 +287,8 @@ static bool assign_room(layout* out)
         }
         element->state = take_room(&size, element->item->state_size);
         tree->observes |= element->aborts != WITS_ABORTS_NONE ? element->observes : 0;
+        tree->may_ignore_restart = tree->may_ignore_restart || is_dynamic(element) ||
+                                   (element->kind == WITSI_TASK && witsi_ignores_restart(element));
         tree->has_life_hooks =
             tree->has_life_hooks || witsi_life_hook(element, true) || witsi_life_hook(element, false);
     }

@@ -35,11 +35,6 @@ bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, con
     return apply_invert(run, decorator, holds);
 }
 
-static bool ignores_restart(const witsi_run* run, const witsi_lane* lane)
-{
-    return ((const witsi_task_options*)run->elements[lane->node].item->shared)->ignore_restart_self;
-}
-
 // The first task or dynamic node that a search from `node` would reach if only conditions counted, or WITSI_NOWHERE.
 static uint32_t rehearse_search(const witsi_tree_turn* turn, const witsi_run* run, uint32_t node)
 {
@@ -75,7 +70,7 @@ static bool would_restart_in_vain(const witsi_tree_turn* turn, witsi_cursor at, 
         tip.run = witsi_inner_run(tip.run);
         tip.lane = tip.run->lanes;
     }
-    if (tip.lane->action.phase != WITSI_ACTION_RUNNING || !ignores_restart(tip.run, tip.lane)) {
+    if (tip.lane->action.phase != WITSI_ACTION_RUNNING || !witsi_ignores_restart(&tip.run->elements[tip.lane->node])) {
         return false;
     }
     while (at.lane->then == WITSI_THEN_NOTHING && rehearse_search(turn, at.run, destination) == at.lane->node) {
@@ -152,7 +147,8 @@ static void consult_observer(const witsi_tree_turn* turn, witsi_cursor at, uint3
         *request = (abort_request){holds ? WITSI_THEN_ENTER : WITSI_THEN_FAIL, decorator->node, decorator->node,
                                    request->cause};
     }
-    if (request->then == WITSI_THEN_ENTER && would_restart_in_vain(turn, at, request->destination)) {
+    if (request->then == WITSI_THEN_ENTER && at.run->tree->may_ignore_restart &&
+        would_restart_in_vain(turn, at, request->destination)) {
         request->then = WITSI_THEN_NOTHING;
     }
 }

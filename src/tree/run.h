@@ -121,6 +121,11 @@ static inline bool witsi_lane_has_task(const witsi_lane* lane)
     return lane->action.phase != WITSI_ACTION_IDLE;
 }
 
+static inline bool witsi_ignores_restart(const witsi_element* task)
+{
+    return ((const witsi_task_options*)task->item->shared)->ignore_restart_self;
+}
+
 // Who runs a tree: the brain, and for a utility action also what its behavior adds to each call.
 typedef struct witsi_runner {
     witsi_brain* brain;

@@ -453,6 +453,7 @@ static bool unwind(witsi_tree_turn* turn, witsi_cursor* at)
     return true;
 }
 
+// Each phase leads into the next, so one move may go through several.
 static bool make_move(witsi_tree_turn* turn, witsi_cursor* at)
 {
     witsi_lane* lane = at->lane;
@@ -460,24 +461,19 @@ static bool make_move(witsi_tree_turn* turn, witsi_cursor* at)
     if (lane->then != WITSI_THEN_NOTHING) {
         return unwind(turn, at);
     }
-    switch (lane->phase) {
-    case WITSI_LANE_ENTER:
-        return enter_nodes(turn, *at);
-    case WITSI_LANE_PASS:
-        return !witsi_brain_halted(turn->runner.brain) && begin_pass(turn, at);
-    case WITSI_LANE_RUN:
-        if (lane->action.phase != WITSI_ACTION_DONE) {
-            return false;
-        }
-        finish_task(turn, *at, WITS_FAILURE);
-        return true;
-    case WITSI_LANE_ENDED:
-        return end_pass(turn, *at);
-    case WITSI_LANE_LEFT:
-        return pass_result_up(turn, at);
-    default:
+    if (lane->phase == WITSI_LANE_ENTER && !enter_nodes(turn, *at)) {
         return false;
     }
+    if (lane->phase == WITSI_LANE_PASS) {
+        return !witsi_brain_halted(turn->runner.brain) && begin_pass(turn, at);
+    }
+    if (lane->action.phase == WITSI_ACTION_DONE) {
+        finish_task(turn, *at, WITS_FAILURE);
+    }
+    if (lane->phase == WITSI_LANE_ENDED && !end_pass(turn, *at)) {
+        return false;
+    }
+    return lane->phase == WITSI_LANE_LEFT && pass_result_up(turn, at);
 }
 
 bool witsi_lane_is_ready(const witsi_run* run, const witsi_lane* lane)

@@ -81,6 +81,7 @@ typedef struct witsi_tree {
     uint32_t visits, marks, run_size; // Two offsets into a run, and its size.
     uint8_t observes;                 // The WITS_OBSERVES_* of all its observers.
     bool has_life_hooks;              // An element has `init` or `cleanup`.
+    bool may_ignore_restart;          // A task has `ignore_restart_self`, or one in a dynamic subtree might.
     bool single_run;
 
     wits_name name;

@@ -119,16 +119,53 @@ wits_result wits_key_get(wits_world* world, wits_entity agent, wits_name name, w
     return WITS_OK;
 }
 
-wits_result wits_key_set(wits_world* world, wits_entity agent, wits_name name, wits_value value)
+// A host writes to scattered agents, so have their records arrive together.
+static inline void prefetch_for_write(const wits_world* world, wits_entity agent)
 {
-    uint32_t key;
     if (witsi_slot(agent) < world->state.entities->slot_count) {
-        // A host writes to scattered agents, so have their records arrive together.
+        witsi_prefetch(witsi_body_at(world->state.entities, witsi_slot(agent)), 1);
         witsi_prefetch(board_in(world, agent), sizeof(witsi_board));
         witsi_prefetch(witsi_mailbox_at(world->state.mailboxes, witsi_slot(agent)), sizeof(witsi_mailbox));
     }
+}
+
+wits_result wits_key_set(wits_world* world, wits_entity agent, wits_name name, wits_value value)
+{
+    uint32_t key;
+    prefetch_for_write(world, agent);
     WITSI_TRY(require_key(world, agent, name, &key));
     return witsi_board_set(world->state.blackboards, witsi_slot(agent), key, value);
+}
+
+#define WRITES_AHEAD 12u
+
+wits_result wits_set_keys(wits_world* world, const wits_entity* agents, wits_name name, const wits_value* values,
+                          uint32_t count)
+{
+    witsi_blackboards* blackboards = world->state.blackboards;
+    WITSI_TRY(witsi_require_sound(&world->base));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t key;
+        if (count - i > WRITES_AHEAD) {
+            prefetch_for_write(world, agents[i + WRITES_AHEAD]);
+        }
+        WITSI_TRY(require_key(world, agents[i], name, &key));
+        const witsi_board* board = board_in(world, agents[i]);
+        const witsi_symbol* symbol = &board->schema->keys.symbols[key];
+        witsi_prefetch(&board->cells[key], sizeof(witsi_cell));
+        if (symbol->shared) {
+            return witsi_fail(&world->base, WITS_ERROR_INVALID, "the key \"%s\" is shared: write it with wits_key_set",
+                              witsi_text(&world->base, name));
+        }
+        WITSI_TRY(witsi_board_check(blackboards, symbol, values[i]));
+    }
+    WITSI_TRY(witsi_blackboards_reserve(blackboards, count));
+    for (uint32_t i = 0; i < count; i++) {
+        // Only an observer of an earlier write can spoil this one, by destroying the entity that it stores.
+        (void)witsi_board_set(blackboards, witsi_slot(agents[i]),
+                              witsi_schema_key(board_in(world, agents[i])->schema, name), values[i]);
+    }
+    return WITS_OK;
 }
 
 wits_result wits_key_clear(wits_world* world, wits_entity agent, wits_name name)

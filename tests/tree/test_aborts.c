@@ -279,6 +279,32 @@ static void the_death_of_a_target_aborts_the_branch_that_needs_it(void** state)
     assert_told(r, 1, "j.abort j.aborted k.start");
 }
 
+// B3, B4
+static void a_write_to_a_crowd_reaches_all_of_it_or_none(void** state)
+{
+    rig* r = *state;
+    wits_entity crowd[20] = {grow(r, "{selector: [{job: j, " WHEN(a, both) "}, wait]}", NULL)};
+    wits_value values[20] = {wits_bool_value(true)};
+    for (uint32_t i = 1; i < 20; i++) {
+        crowd[i] = spawn(r, "g", (wits_vec3){0});
+        values[i] = wits_bool_value(i == 18);
+    }
+    steps(r, 1);
+    values[19] = wits_float_value(1);
+    assert_int_equal(wits_set_keys(r->world, crowd, wits_name_of("a"), values, 20), WITS_ERROR_INVALID);
+    assert_int_equal(wits_set_keys(r->world, crowd, wits_name_of("nothing"), values, 19), WITS_ERROR_NOT_FOUND);
+    assert_ok(r, wits_entity_destroy(r->world, crowd[19]));
+    assert_int_equal(wits_set_keys(r->world, crowd, wits_name_of("a"), values, 20), WITS_ERROR_STALE);
+    assert_told(r, 1, "");
+    assert_ok(r, wits_set_keys(r->world, crowd, wits_name_of("a"), values, 19));
+    assert_told(r, 1, "j.start j.start");
+
+    load(r, "schemas: {camp: {keys: {alarm: {type: bool, shared: true}}}}");
+    wits_entity camper = add_character(r, (wits_vec3){0});
+    assert_ok(r, wits_blackboard_create(r->world, camper, wits_name_of("camp")));
+    assert_int_equal(wits_set_keys(r->world, &camper, wits_name_of("alarm"), values, 1), WITS_ERROR_INVALID);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -301,6 +327,7 @@ int main(void)
         RIG_TEST(ignore_restart_self_spares_a_task_only_from_being_restarted),
         RIG_TEST(the_background_aborts_alone_and_is_aborted_before_the_main_task),
         RIG_TEST(the_death_of_a_target_aborts_the_branch_that_needs_it),
+        RIG_TEST(a_write_to_a_crowd_reaches_all_of_it_or_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -33,6 +33,10 @@ static trial* trial_open(uint64_t seed)
     t->stage.tree = t->model.tree = &t->tree;
     t->rig = stage_open(&t->stage);
     t->agent = spawn(t->rig, "a", (wits_vec3){0});
+    if (seed % 2) {
+        // Events that nobody wants take shorter paths.
+        wits_events_subscribe(t->rig->world, WITS_EVENT_BIT(WITS_EVENT_MESSAGE_DELIVERED));
+    }
     t->model.started = true;
     append(&t->stage.journal, "\n");
     append(&t->model.journal, "\n");
