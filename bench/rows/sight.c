@@ -16,6 +16,7 @@
 #define RADIUS 30.0f
 #define MIN_COSINE (0.5f - 0.000001f) // Of 60 degrees, with the edge inside the cone.
 #define EYE_HEIGHT 1.7f
+#define GRAZE 0.001f
 #define SPEED 3.0f
 #define DT (1.0 / 60)
 
@@ -44,7 +45,7 @@ typedef struct sight_row {
     uint32_t count, replaced;
     bool teleports;
     uint64_t seed;
-    uint32_t next_replaced;
+    uint32_t next_replaced, grazes;
     wits_entity* entities;
     wits_transform* transforms;
 
@@ -192,6 +193,36 @@ static void step_baseline(void* context)
     }
 }
 
+// Whether Embree's own answer for a pair changes when an end of the ray moves by a millimetre.
+static bool grazes(const sight_row* row, uint32_t listener, uint32_t target)
+{
+    wits_vec3 eye = row->transforms[listener].position, centre = row->transforms[target].position;
+    eye.y += EYE_HEIGHT;
+    centre.y += BENCH_WALKER_HEIGHT / 2;
+    bool blocked = bench_embree_occluded(row->embree, eye, centre), changes = false;
+    for (uint32_t corner = 0; corner < 8; corner++) {
+        wits_vec3 by = {corner & 1 ? GRAZE : -GRAZE, corner & 2 ? GRAZE : -GRAZE, corner & 4 ? GRAZE : -GRAZE};
+        wits_vec3 from = {eye.x + by.x, eye.y + by.y, eye.z + by.z};
+        wits_vec3 to = {centre.x + by.x, centre.y + by.y, centre.z + by.z};
+        changes |= bench_embree_occluded(row->embree, from, to) != blocked;
+    }
+    return changes;
+}
+
+// Looks for the one pair that accounts for the difference between the two sides' sums for a listener.
+static bool differs_by_a_graze(sight_row* row, uint32_t listener, uint64_t difference)
+{
+    for (uint32_t target = 0; target < row->count; target++) {
+        uint64_t fingerprint = fingerprint_of(row->entities[target]);
+        if ((fingerprint == difference || fingerprint + difference == 0) && grazes(row, listener, target)) {
+            row->grazes++;
+            return true;
+        }
+    }
+    return false;
+}
+
+// Embree rounds to floats and wits does not, so the two may differ on a ray that grazes an edge. The note counts those.
 static bool same_pairs_are_seen(void* context)
 {
     sight_row* row = context;
@@ -200,8 +231,9 @@ static bool same_pairs_are_seen(void* context)
         sums[row->seen[i].listener] += fingerprint_of(row->entities[row->seen[i].target]);
     }
     bool same = true;
-    for (uint32_t i = 0; i < row->count; i++) {
-        same &= sums[i] == *seen_sum_of(row, row->entities[i]);
+    for (uint32_t i = 0; i < row->count && same; i++) {
+        uint64_t difference = sums[i] - *seen_sum_of(row, row->entities[i]);
+        same = difference == 0 || differs_by_a_graze(row, i, difference);
     }
     free(sums);
     return same;
@@ -293,8 +325,9 @@ BENCH_ROW(sight)
     wits_world_stats stats;
     wits_world_get_stats(row.world, &stats, sizeof stats);
     result->unit = "ms per step";
-    snprintf(result->note, sizeof result->note, "%u agents, %zu pairs in a cone, %zu seen, %.0f bytes per agent",
-             row.count, row.ray_count, row.seen_count, (double)stats.bytes / row.count);
+    snprintf(result->note, sizeof result->note,
+             "%u agents, %zu pairs in a cone, %zu seen, %u grazing rays differed in all, %.0f bytes per agent",
+             row.count, row.ray_count, row.seen_count, row.grazes, (double)stats.bytes / row.count);
     close_sight_row(&row);
     return true;
 }

@@ -5,10 +5,6 @@
 #include "perception/stimuli.h"
 #include "perception/tables.h"
 
-// A listener starts with room for this many slots beyond its max_records, and for no more than the default's worth.
-#define MEMOS_IN_SIGHT 8
-#define MOST_RECORDS_RESERVED 64
-
 wits_result witsi_require_listener(const witsi_perception* perception, wits_entity entity)
 {
     WITSI_TRY(witsi_require_alive(perception->entities, entity));
@@ -17,13 +13,6 @@ wits_result witsi_require_listener(const witsi_perception* perception, wits_enti
                           witsi_entity_label(perception->entities, entity).text);
     }
     return WITS_OK;
-}
-
-bool witsi_listener_reserve_memory(witsi_perception* perception, witsi_listener* listener, int32_t max_records)
-{
-    uint32_t room = (uint32_t)(max_records < MOST_RECORDS_RESERVED ? max_records : MOST_RECORDS_RESERVED);
-    return room + MEMOS_IN_SIGHT <= listener->memos.capacity ||
-           witsi_memos_reserve(perception, listener, room + MEMOS_IN_SIGHT);
 }
 
 wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t slot, const wits_listener_desc* desc)
@@ -37,7 +26,7 @@ wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t slot, c
         witsi_desc_defaults(&witsi_listener_table, &defaults, sizeof defaults);
         desc = &defaults;
     }
-    if (!witsi_listener_reserve_memory(perception, listener, desc->max_records)) {
+    if (listener->id == 0 && !witsi_memos_grow(perception, listener, desc->max_records)) {
         return witsi_no_memory(perception->base);
     }
     if (listener->id == 0) {

@@ -110,8 +110,6 @@ static inline const witsi_config* witsi_latest_config(const witsi_sense_use* use
 
 // Makes a listener if the entity has none. `desc` has been checked; null keeps what it has, or gives the defaults.
 wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t slot, const wits_listener_desc* desc);
-// Takes the room that its memory usually needs at most, so that steps do not allocate as it fills.
-bool witsi_listener_reserve_memory(witsi_perception* perception, witsi_listener* listener, int32_t max_records);
 void witsi_listener_remove(witsi_perception* perception, uint32_t slot);
 void witsi_listener_free(witsi_perception* perception, witsi_listener* listener);
 

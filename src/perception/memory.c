@@ -1,5 +1,8 @@
 #include "perception/memory.h"
 
+#define FIRST_MEMOS 32u
+#define MEMOS_IN_SIGHT 8u
+
 // The index of the first slot that is not about an earlier target. Subtracting one puts no entity last.
 static uint32_t first_memo_from(const witsi_listener* listener, wits_entity target)
 {
@@ -46,8 +49,7 @@ witsi_memo* witsi_memo_ensure(witsi_perception* perception, witsi_listener* list
             break;
         }
     }
-    // Doubling would waste much of a listener's room just past the size that it usually stays under.
-    if (count == listener->memos.capacity && !witsi_memos_reserve(perception, listener, count + count / 4 + 8)) {
+    if (count == listener->memos.capacity && !witsi_memos_grow(perception, listener, listener->desc.max_records)) {
         return NULL;
     }
     witsi_memo* memo = &listener->memos.items[at];
@@ -58,9 +60,21 @@ witsi_memo* witsi_memo_ensure(witsi_perception* perception, witsi_listener* list
     return memo;
 }
 
-bool witsi_memos_reserve(witsi_perception* perception, witsi_listener* listener, uint32_t capacity)
+// Most listeners never outgrow their first room, and most of the rest never outgrow their second.
+static uint32_t next_memo_capacity(uint32_t capacity, int32_t max_records)
+{
+    uint32_t usual = (uint32_t)max_records + MEMOS_IN_SIGHT;
+    if (capacity >= usual) {
+        return capacity + capacity / 4;
+    }
+    uint32_t larger = capacity == 0 ? FIRST_MEMOS : capacity * 3;
+    return larger < usual ? larger : usual;
+}
+
+bool witsi_memos_grow(witsi_perception* perception, witsi_listener* listener, int32_t max_records)
 {
     witsi_memory* memory = &perception->base->memory;
+    uint32_t capacity = next_memo_capacity(listener->memos.capacity, max_records);
     witsi_memo* memos = witsi_allocate(memory, (size_t)capacity * sizeof *memos);
     if (!memos) {
         return false;

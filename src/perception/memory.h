@@ -28,8 +28,8 @@ static inline witsi_memo_run witsi_run_from(const witsi_listener* listener, wits
 
 witsi_memo_run witsi_record_find(const witsi_listener* listener, wits_entity target);
 witsi_memo* witsi_memo_find(const witsi_listener* listener, wits_entity target, int32_t sense);
-// Gives the memos exactly that much room, which is no less than they take.
-bool witsi_memos_reserve(witsi_perception* perception, witsi_listener* listener, uint32_t capacity);
+// Takes the first room for the memos, or more.
+bool witsi_memos_grow(witsi_perception* perception, witsi_listener* listener, int32_t max_records);
 // Adds an expired slot if there is none. Null if there is no memory for it.
 witsi_memo* witsi_memo_ensure(witsi_perception* perception, witsi_listener* listener, wits_entity target,
                               int32_t sense);

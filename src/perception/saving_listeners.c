@@ -84,7 +84,7 @@ static void archive_memos(witsi_perception* perception, witsi_archive* archive, 
     uint32_t count = listener->memos.count;
     witsi_archive_count(archive, &count);
     if (archive->reading) {
-        require_room(archive, witsi_listener_reserve_memory(perception, listener, listener->desc.max_records));
+        require_room(archive, witsi_memos_grow(perception, listener, listener->desc.max_records));
     }
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
         witsi_memo memo = archive->reading ? (witsi_memo){0} : listener->memos.items[i];

@@ -4,7 +4,7 @@
 #include "perception/cull.h"
 #include "perception/perception.h"
 
-#define WITSI_RAY_BATCH 128u
+#define WITSI_RAY_BATCH 256u
 
 // One worker's scratch.
 typedef struct witsi_sight_worker {
@@ -58,17 +58,15 @@ static inline void witsi_source_sample(const witsi_perception* perception, uint3
 }
 
 // Its `teams` are left for the caller.
-static inline witsi_cone witsi_watcher_cone(const witsi_watcher* watcher)
+static inline void witsi_watcher_cone(const witsi_watcher* watcher, witsi_cone* cone)
 {
-    return (witsi_cone){
-        .eye = watcher->eye,
-        .apex = witsi_sub(watcher->eye, witsi_scale(watcher->look, watcher->backward_offset)),
-        .look = watcher->look,
-        .radius_squared = watcher->radius * watcher->radius,
-        .clip_squared = watcher->near_clip * watcher->near_clip,
-        .min_cosine = watcher->min_cosine,
-        .own_tag = witsi_source_tag(witsi_slot(watcher->entity), witsi_team_bit(watcher->team - 1)),
-    };
+    cone->eye = watcher->eye;
+    cone->apex = witsi_sub(watcher->eye, witsi_scale(watcher->look, watcher->backward_offset));
+    cone->look = watcher->look;
+    cone->radius_squared = watcher->radius * watcher->radius;
+    cone->clip_squared = watcher->near_clip * watcher->near_clip;
+    cone->min_cosine = watcher->min_cosine;
+    cone->own_tag = witsi_source_tag(witsi_slot(watcher->entity), witsi_team_bit(watcher->team - 1));
 }
 
 static inline float witsi_pair_range(const witsi_watcher* watcher, const witsi_pair* pair, const witsi_sample* source)

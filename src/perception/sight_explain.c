@@ -53,7 +53,8 @@ void witsi_sight_explain(const witsi_perception* perception, const witsi_body* l
     }
     const witsi_pair* kept = witsi_pair_find(&watcher, entity->id);
     witsi_pair pair = kept ? *kept : (witsi_pair){.target = entity->id};
-    witsi_cone cone = witsi_watcher_cone(&watcher);
+    witsi_cone cone;
+    witsi_watcher_cone(&watcher, &cone);
     const witsi_config* config =
         witsi_live_config(witsi_listener_at(perception, witsi_slot(listener->id)), WITS_SENSE_SIGHT);
     explanation->distance = witsi_distance(source.centre, cone.eye);

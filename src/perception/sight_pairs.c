@@ -6,9 +6,14 @@
 
 #if defined(__GNUC__)
 #define SIGHT_PREFETCH(address) __builtin_prefetch(address)
+// GCC takes a function that only prefetches to do nothing, and drops the call unless it is inlined first.
+#define SIGHT_PREFETCHER static inline __attribute__((always_inline))
 #else
 #define SIGHT_PREFETCH(address) ((void)(address))
+#define SIGHT_PREFETCHER static inline
 #endif
+
+#define LOOK_GROUP 16u
 
 // One watcher's update.
 typedef struct gaze {
@@ -17,6 +22,7 @@ typedef struct gaze {
     witsi_watcher* watcher;
     witsi_cone cone;
     uint32_t unsure_teams; // Of the cone's teams, those whose attitude has to be asked for.
+    bool budgeted;
 } gaze;
 
 static void choose_teams(gaze* g)
@@ -172,14 +178,13 @@ static bool add_arrivals(const gaze* g, witsi_sight_worker* worker, witsi_look_j
 
 static void trace_pairs(const gaze* g, witsi_sight_worker* worker, witsi_look_job* look)
 {
-    bool budgeted = g->perception->base->settings.max_traces_per_step > 0;
     for (uint32_t i = 0; i < g->watcher->count; i++) {
         witsi_pair* pair = &g->watcher->pairs[i];
         if (pair->outcome != WITS_SIGHT_AWAITING_BUDGET) {
             continue;
         }
         const witsi_sample* source = &g->samples[witsi_slot(pair->target)];
-        if (budgeted || pair->pending || source->check == WITSI_CHECK_CALLBACK) {
+        if (g->budgeted || pair->pending || source->check == WITSI_CHECK_CALLBACK) {
             look->flags |= WITSI_LOOK_UNSERVED;
         } else {
             witsi_sight_trace(g->perception, worker, look, pair, source);
@@ -187,18 +192,82 @@ static void trace_pairs(const gaze* g, witsi_sight_worker* worker, witsi_look_jo
     }
 }
 
-// Watchers and their pairs lie anywhere in memory, so each is fetched a few looks ahead of its own.
-static inline void prefetch_looks(const witsi_look_job* looks, uint32_t left)
+// The common case, with no branch on any pair: each had one ray last time and needs one again, and none has come.
+// Returns false, with nothing changed, in any other.
+static inline bool trace_steady_pairs(const gaze* g, witsi_sight_worker* worker, witsi_look_job* look, uint32_t in_cone)
 {
-    if (left > 6) {
-        SIGHT_PREFETCH(looks[6].watcher);
-        SIGHT_PREFETCH(&looks[6].watcher->sampled);
-        const witsi_watcher* sooner = looks[3].watcher;
-        if (sooner->pairs) {
-            for (size_t offset = 0; offset < 4 * sizeof(witsi_pair); offset += 64) {
-                SIGHT_PREFETCH((const char*)sooner->pairs + offset);
-            }
-        }
+    const witsi_watcher* watcher = g->watcher;
+    const witsi_cone cone = g->cone;
+    const float radii[2] = {watcher->radius, watcher->lose_radius};
+    const uint32_t count = watcher->count, sure_teams = cone.teams & ~g->unsure_teams;
+    uint32_t last_slot = g->perception->sight.samples.count - 1, steady = 1, found = 0;
+    wits_ray* rays = worker->rays + worker->ray_count;
+    witsi_waiting_pair* owners = worker->owners + worker->ray_count;
+    witsi_pair* pair = watcher->pairs;
+    for (uint32_t i = 0; i < count; i++, pair++) {
+        uint32_t slot = witsi_slot(pair->target);
+        const witsi_sample* source = &g->samples[slot < last_slot ? slot : last_slot];
+        float range = radii[pair->seen] * source->visibility,
+              squared = witsi_distance_squared(source->centre, cone.eye);
+        steady &= (source->source.id == pair->target.id) & (sure_teams >> source->team_bit) &
+                  ((source->check | pair->point) == 0) & (pair->outcome >= WITS_SIGHT_BLOCKED) &
+                  (squared <= range * range) & witsi_cone_holds(&cone, source->centre);
+        found += squared <= cone.radius_squared;
+        owners[i] = (witsi_waiting_pair){look, pair};
+        rays[i].from = cone.eye;
+        rays[i].to = source->centre;
+        rays[i].channel = watcher->channel;
+        rays[i].ignore[0] = watcher->entity;
+        rays[i].ignore[1] = pair->target;
+        rays[i].hint = &pair->hint;
+    }
+    steady &= found == in_cone;
+    worker->ray_count += steady ? count : 0;
+    return steady;
+}
+
+static void look_once(gaze* g, witsi_sight_worker* worker, witsi_look_job* look, witsi_cull_fn* cull)
+{
+    const witsi_grid* grid = &g->perception->sight.grid;
+    witsi_watcher* watcher = g->watcher = look->watcher;
+    witsi_watcher_cone(watcher, &g->cone);
+    choose_teams(g);
+    witsi_grid_window window = cone_window(g);
+    uint32_t in_cone = cull(grid, &window, &g->cone, NULL);
+    look->flags = 0;
+    if (worker->ray_count + watcher->count >= WITSI_RAY_BATCH) {
+        witsi_sight_flush(g->perception, worker);
+    }
+    if (!g->budgeted && watcher->auto_range == 0 && watcher->count < WITSI_RAY_BATCH && in_cone <= watcher->count &&
+        trace_steady_pairs(g, worker, look, in_cone)) {
+        return;
+    }
+    if (judge_pairs(g, look) != in_cone &&
+        !add_arrivals(g, worker, look, cull(grid, &window, &g->cone, worker->tags.items))) {
+        look->flags = WITSI_LOOK_CRAMPED;
+        return;
+    }
+    look->flags |= watcher->capacity > 8 && watcher->count * 4 < watcher->capacity ? WITSI_LOOK_ROOMY : 0;
+    trace_pairs(g, worker, look);
+}
+
+// Watchers and their pairs lie anywhere in memory. Asking for a group's at once lets their misses overlap.
+SIGHT_PREFETCHER void prefetch_group(const witsi_look_job* looks, uint32_t left)
+{
+    for (uint32_t i = 2 * LOOK_GROUP; i < 3 * LOOK_GROUP && i < left; i++) {
+        SIGHT_PREFETCH(looks[i].watcher);
+        SIGHT_PREFETCH(&looks[i].watcher->sampled);
+    }
+    for (uint32_t i = LOOK_GROUP; i < 2 * LOOK_GROUP && i < left; i++) {
+        SIGHT_PREFETCH(looks[i].watcher->pairs);
+    }
+}
+
+SIGHT_PREFETCHER void prefetch_pairs(const witsi_watcher* watcher)
+{
+    size_t last = watcher->count * sizeof(witsi_pair);
+    for (size_t offset = 64; watcher->pairs && offset < 64 * 12; offset += 64) {
+        SIGHT_PREFETCH((const char*)watcher->pairs + (offset < last ? offset : last));
     }
 }
 
@@ -209,24 +278,16 @@ void witsi_sight_look(const witsi_perception* perception, witsi_sight_worker* wo
 #ifdef WITSI_HAS_AVX2
     cull = witsi_use_avx2(perception->base) ? witsi_cull_avx2 : cull;
 #endif
-    const witsi_grid* grid = &perception->sight.grid;
     gaze g = {.perception = perception, .samples = perception->sight.samples.items};
+    g.budgeted = perception->base->settings.max_traces_per_step > 0;
     for (uint32_t i = 0; i < count; i++) {
-        prefetch_looks(&looks[i], count - i);
-        witsi_look_job* look = &looks[i];
-        look->flags = 0;
-        g.watcher = look->watcher;
-        g.cone = witsi_watcher_cone(g.watcher);
-        choose_teams(&g);
-        witsi_grid_window window = cone_window(&g);
-        uint32_t in_cone = cull(grid, &window, &g.cone, NULL);
-        if (judge_pairs(&g, look) != in_cone &&
-            !add_arrivals(&g, worker, look, cull(grid, &window, &g.cone, worker->tags.items))) {
-            look->flags = WITSI_LOOK_CRAMPED;
-            continue;
+        if (i % LOOK_GROUP == 0) {
+            prefetch_group(&looks[i], count - i);
         }
-        look->flags |= g.watcher->capacity > 8 && g.watcher->count * 4 < g.watcher->capacity ? WITSI_LOOK_ROOMY : 0;
-        trace_pairs(&g, worker, look);
+        if (i + 4 < count) {
+            prefetch_pairs(looks[i + 4].watcher);
+        }
+        look_once(&g, worker, &looks[i], cull);
     }
     witsi_sight_flush(perception, worker);
 }
