@@ -470,8 +470,8 @@ static bool make_move(witsi_tree_turn* turn, witsi_cursor* at)
     if (lane->action.phase == WITSI_ACTION_DONE) {
         finish_task(turn, *at, WITS_FAILURE);
     }
-    if (lane->phase == WITSI_LANE_ENDED && !end_pass(turn, *at)) {
-        return false;
+    if (lane->phase == WITSI_LANE_ENDED) {
+        return end_pass(turn, *at);
     }
     return lane->phase == WITSI_LANE_LEFT && pass_result_up(turn, at);
 }

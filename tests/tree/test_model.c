@@ -136,7 +136,7 @@ static void random_trees_do_what_the_rules_say(void** state)
 {
     (void)state;
     size_t lines = 0;
-    for (uint64_t seed = 1; seed <= seed_count(300); seed++) {
+    for (uint64_t seed = 2001; seed <= 2000 + seed_count(300); seed++) {
         trial* t = trial_open(seed);
         for (int step = 1; step <= STEPS_PER_TREE; step++) {
             size_t agreed = t->model.journal.size;
