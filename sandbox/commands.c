@@ -130,7 +130,7 @@ static void send_message(reading* r, const wits_element* element, const sandbox_
         const wits_element* to = wits_element_find(element, "to");
         const cast_member* member = to ? reading_find(r, to->text) : NULL;
         wits_name key = inbox_key(r, member, a.type);
-        wits_read_value(r->reader, a.value, key ? wits_agent_schema(r->world, member->agent) : 0, key,
+        wits_read_value(r->reader, a.value, member && key ? wits_agent_schema(r->world, member->agent) : 0, key,
                         &message.payload);
     }
     if (reading_acts(r)) {

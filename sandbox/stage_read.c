@@ -109,7 +109,8 @@ static char* read_path(reading* r, const wits_element* element)
         return NULL;
     }
     char* copy = malloc(strlen(path) + 1);
-    return reading_memory(r, element, copy) ? memcpy(copy, path, strlen(path) + 1) : NULL;
+    reading_memory(r, element, copy != NULL);
+    return copy ? memcpy(copy, path, strlen(path) + 1) : NULL;
 }
 
 static void read_level(stage* s, reading* r, const wits_element* element, bool skip_level)
@@ -225,7 +226,8 @@ static void read_filter(stage* s, reading* r, const wits_element* element, wits_
         costs[filter.cost_count++] = (wits_nav_cost){area, (float)cost, excluded && name != BODY_FILTER};
     }
     filter.costs = costs;
-    if (!reading_memory(r, element, costs && SANDBOX_PUSH(s->filters, filter))) {
+    if (!costs || !SANDBOX_PUSH(s->filters, filter)) {
+        reading_memory(r, element, false);
         free(costs);
     }
 }

@@ -112,7 +112,7 @@ static void pass_cast(transfer* t, cast* c)
 {
     uint32_t count = (uint32_t)pass_bits(t, c->members.count, 4);
     for (uint64_t i = 0, previous = 0; !t->failed && i < count; i++) {
-        cast_member member = t->out ? c->members.items[i] : (cast_member){0};
+        cast_member member = i < c->members.count ? c->members.items[i] : (cast_member){0};
         pass_u64(t, &member.entity.id);
         pass_u64(t, &member.agent);
         const char* name = pass_text(t, t->out ? cast_name(c, &member) : "");

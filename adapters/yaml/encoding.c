@@ -115,7 +115,7 @@ static char* join_surrogates(char* text, const char* end)
 
 char* witsi_yaml_decode(const char* bytes, size_t size, size_t* length)
 {
-    char* text = malloc(size * 3 + 1);
+    char* text = calloc(size * 3 + 1, 1);
     if (!text) {
         return NULL;
     }

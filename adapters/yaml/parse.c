@@ -235,7 +235,7 @@ static bool on_event(builder* b, const yaml_event_t* event)
         return on_open(b, WITS_ELEMENT_MAP, event->data.mapping_start.anchor, place);
     case YAML_SEQUENCE_END_EVENT:
     case YAML_MAPPING_END_EVENT:
-        return on_close(b);
+        return b->depth > 0 && on_close(b);
     case YAML_DOCUMENT_START_EVENT:
         if (b->root) {
             witsi_yaml_error(b->graph, place, "a second YAML document starts here: a file holds only one");

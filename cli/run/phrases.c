@@ -113,9 +113,8 @@ static void tell_node(const teller* t)
     for (uint32_t i = 0; i < WITS_COUNT(told_otherwise); i++) {
         is_plain |= strcmp(t->name, told_otherwise[i]) == 0;
     }
-    if (event->kind == WITS_EVENT_NODE_ENTERED && is_named && node.sort == WITS_SORT_COMPOSITE) {
-        sandbox_text_format(t->out, "begins \"%s\"", t->name);
-    } else if (event->kind == WITS_EVENT_TASK_STARTED && is_named) {
+    if (is_named &&
+        event->kind == (node.sort == WITS_SORT_COMPOSITE ? WITS_EVENT_NODE_ENTERED : WITS_EVENT_TASK_STARTED)) {
         sandbox_text_format(t->out, "begins \"%s\"", t->name);
     } else if (t->brief) {
         return;

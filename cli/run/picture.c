@@ -41,11 +41,14 @@ void take_view(sandbox* box, wits_entity agent, view* v)
 
 static void extend_trail(trail* t, wits_vec3 at, bool is_end)
 {
-    const wits_vec3* last = t->points.count ? &t->points.items[t->points.count - 1] : NULL;
-    if (last && hypotf(at.x - last->x, at.z - last->z) <= (is_end ? 0 : t->spacing)) {
-        return;
+    if (t->points.count == 0) {
+        t->spacing = 0.15f;
+    } else {
+        wits_vec3 last = t->points.items[t->points.count - 1];
+        if (hypotf(at.x - last.x, at.z - last.z) <= (is_end ? 0 : t->spacing)) {
+            return;
+        }
     }
-    t->spacing = last ? t->spacing : 0.15f;
     if (t->points.count == LONGEST_TRAIL) {
         t->points.count /= 2;
         t->spacing *= 2;

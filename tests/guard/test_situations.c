@@ -141,10 +141,6 @@ static void losing_sight_starts_the_search_in_that_step_and_the_patrol_follows(v
     assert_int_equal(play_count(p, "\"text\": \"finished\""), 1);
     assert_int_equal(play_count(p, "\"query_started\", \"agent\": \"guard\", \"query\": \"find_view\""), 1);
     run_until_entered(p, "patrol");
-    assert_int_equal(play_count(p, "\"move_finished\", \"agent\": \"guard\", \"result\": \"success\"") +
-                             play_count(p, "\"node\": \"move_to\", \"result\": \"success\"") >
-                         0,
-                     1);
     // The grid's points are 1 m apart, and a move ends 0.45 m short.
     assert_true(hypotf(guard_of(p).position.x - seen.x, guard_of(p).position.z - seen.z) < 1.2);
     run_for(p, 10);

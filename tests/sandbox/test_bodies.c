@@ -86,6 +86,10 @@ static void a_route_keeps_its_speed_round_corners_and_waits(void** state)
     assert_near(desc_of(p, "a").forward.x, -1, 1e-4);
     play_until(p, 8);
     assert_near(play_position(p, "a").z, 1, 1e-4);
+    play_command(p, "set: {entity: a, route: null}");
+    play_until(p, 9);
+    assert_near(play_position(p, "a").z, 1, 1e-4);
+    assert_near(desc_of(p, "a").velocity.z, 0, 0);
     play_close(p);
 }
 

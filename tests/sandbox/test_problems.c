@@ -80,6 +80,7 @@ static void silent_mistakes_are_warned_of(void** state)
         {"schemas: {s: {keys: {k: bool}}}\n"
          "trees: {t: {schema: s, root: {selector: [{wait: 1, decorators: [{blackboard: {key: k, aborts: both}}]}]}}}",
          "\"k\" is watched here but never written"},
+        {"trees: {t: {root: {selector: [{wait: 1}, {log: unreached}]}}}", "never"},
         {"routes: {r: [[0, 0, 0], {point: [30, 0, 0]}]}\nscene: {boxes: [" FLOOR "]}",
          "route point is off the navmesh"},
         {"scene: {boxes: [" FLOOR "], entities: [{name: a, route: [[0, 9, 0]]}]}", "route point is off the navmesh"},

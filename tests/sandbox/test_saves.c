@@ -1,5 +1,6 @@
 // Saving, restoring and reloading a running scene.
 #include "sandbox/fixtures.h"
+#include "wits/adapters/yaml.h"
 
 #include <glob.h>
 #include <string.h>
@@ -50,14 +51,32 @@ static void check_saves(sandbox_desc desc, uint32_t samples)
     play_close(second);
 }
 
-static void check_scenes_in(const char* pattern, uint32_t samples)
+static bool has_scene(const char* path)
 {
-    glob_t found;
-    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
+    wits_document* document = wits_document_create(NULL);
+    assert_int_equal(wits_yaml_read_file(document, path), WITS_OK);
+    bool found = false;
+    for (const wits_element* root = wits_document_roots(document); root; root = root->next) {
+        found = wits_element_find(wits_element_find(root, "scene"), "entities") != NULL;
+    }
+    wits_document_destroy(document);
+    return found;
+}
+
+// Returns how many there are.
+static uint32_t check_scenes_in(const char* pattern, uint32_t samples)
+{
+    glob_t found = {0};
+    uint32_t scenes = 0;
+    glob(pattern, 0, NULL, &found);
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        check_saves((sandbox_desc){.path = found.gl_pathv[i]}, samples);
+        if (has_scene(found.gl_pathv[i])) {
+            check_saves((sandbox_desc){.path = found.gl_pathv[i]}, samples);
+            scenes++;
+        }
     }
     globfree(&found);
+    return scenes;
 }
 
 // X10
@@ -84,7 +103,9 @@ static void animations_take_their_time_across_a_restore(void** state)
 static void every_example_goes_on_after_a_restore(void** state)
 {
     (void)state;
-    check_scenes_in(PROJECT_FOLDER "/examples/*/*.yaml", 8);
+    assert_true(check_scenes_in(PROJECT_FOLDER "/examples/*/*.yaml", 8) +
+                    check_scenes_in(PROJECT_FOLDER "/examples/*/*/*.yaml", 8) >
+                0);
 }
 
 // X10
@@ -96,7 +117,7 @@ static void every_outside_scene_goes_on_after_a_restore(void** state)
     }
     sandbox_text pattern = {0};
     sandbox_text_format(&pattern, "%s/*.yaml", shared_file("scenes/pass"));
-    check_scenes_in(pattern.bytes, 16);
+    assert_true(check_scenes_in(pattern.bytes, 16) > 0);
     sandbox_text_free(&pattern);
 }
 

@@ -49,8 +49,7 @@ static void line_ends_and_marks_make_no_difference(void** state)
         "a: 1\r\nb:\r\n  - x\r\n  - y\r\n",
         "a: 1\rb: [x, y]",
         "---\na: 1\nb: [x, y]\n...\n",
-        "\xef\xbb\xbf"
-        "a: 1\nb: [x, y]\n",
+        "\357\273\277a: 1\nb: [x, y]\n",
         "{\"a\": 1,\n\t\"b\": [\"x\", \"y\"]}",
         "a: 1   \n\n\nb: [x, y,]  # caf\xe9\n",
     };
