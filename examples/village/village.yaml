@@ -1,4 +1,4 @@
-# Villagers who work, eat, rest and run from a wolf, on a utility brain. docs/utility.md walks through it.
+# Villagers who work, eat, rest and run from a wolf, on a utility brain. docs/utility.md explains the options.
 #
 #   wits run examples/village/village.yaml --svg village.svg
 wits: 1
