@@ -16,6 +16,7 @@ typedef struct thread {
     uint32_t stimuli; // In this step.
     double next_debug_text;
     uint32_t debug_color;
+    uint64_t last_answer; // A hash of its latest query's name and result.
 } thread;
 
 struct story {
@@ -92,8 +93,14 @@ static void print_thread(story* s, sandbox* box, uint32_t place)
     sandbox_text_clear(&t->phrases);
 }
 
-static bool is_too_soon(thread* t, const wits_event* event, double now)
+// Services run queries and write debug text over and over.
+static bool is_old_news(thread* t, const wits_event* event, double now)
 {
+    if (event->kind == WITS_EVENT_QUERY_FINISHED) {
+        uint64_t before = t->last_answer;
+        t->last_answer = sandbox_hash(event->name + event->code, &event->value.vector, sizeof(wits_vec3));
+        return t->last_answer == before;
+    }
     if (event->kind != WITS_EVENT_DEBUG_TEXT) {
         return false;
     }
@@ -120,7 +127,7 @@ static void tell_step(void* user, sandbox* box, const wits_event* events, uint32
         uint32_t place =
             told_kinds() & WITS_EVENT_BIT(events[i].kind) ? focus_place(&s->focus, box, events[i].agent) : UINT32_MAX;
         s->left_some_out |= place == FOCUS_SIZE;
-        if (place >= FOCUS_SIZE || is_too_soon(&s->threads[place], &events[i], now) ||
+        if (place >= FOCUS_SIZE || is_old_news(&s->threads[place], &events[i], now) ||
             (s->focus.is_crowd && is_glimpse_of_friend(box, &events[i]))) {
             continue;
         }
