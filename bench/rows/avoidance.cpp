@@ -2,7 +2,9 @@
 //
 // On both sides a step finds the paths that are due, steers, and moves each body over the navmesh. The baseline gets
 // its paths at once, since its own queue would leave most of it standing, and is spared the demo's corridor
-// optimisations. The variant "packed" puts 2,000 agents in one room.
+// optimisations. It never lets one body squeeze past another, so neither do our movers: `avoidance_patience` is zero.
+//
+// The variant "squeezing" has the default patience, and "packed" puts 2,000 agents in one room.
 #include "bench.h"
 #include "wits/entity.h"
 #include "wits/events.h"
@@ -51,11 +53,15 @@ struct contest {
     tally baseline;
 };
 
+// One that was blocked tries for the same end again, as the baseline's agents do.
 void send_ours(contest& c, size_t i)
 {
+    wits_move_info last;
+    bench_check(c.world, wits_move_get(c.world, c.agents[i], &last, sizeof last));
+    c.ours.bound_for[i] ^= last.last_request == 0 || last.reached_goal;
     wits_move_desc move;
     wits_move_defaults(&move, sizeof move);
-    move.point = c.errands[i].ends[c.ours.bound_for[i] ^= 1];
+    move.point = c.errands[i].ends[c.ours.bound_for[i]];
     bench_check(c.world, wits_move_to(c.world, c.agents[i], &move, nullptr));
 }
 
@@ -83,7 +89,7 @@ void step_ours(void* context)
     bench_check(c.world, wits_set_transforms(c.world, c.agents.data(), c.bodies.data(), count));
 }
 
-void set_up_ours(contest& c)
+void set_up_ours(contest& c, bool squeezing)
 {
     bench_check(nullptr, wits_world_create(nullptr, &c.world));
     bench_check(c.world, wits_set_navigation(c.world, c.level.navigation));
@@ -92,6 +98,7 @@ void set_up_ours(contest& c)
     wits_mover_defaults(&mover, sizeof mover);
     mover.max_speed = speed;
     mover.avoidance = true;
+    mover.avoidance_patience = squeezing ? mover.avoidance_patience : 0;
     wits_entity_desc desc;
     wits_entity_defaults(&desc, sizeof desc);
     desc.radius = BENCH_WALKER_RADIUS;
@@ -212,7 +219,8 @@ bench_level packed_room(uint32_t agents)
 BENCH_ROW(avoidance)
 {
     bool packed = options->variant && strcmp(options->variant, "packed") == 0;
-    if (options->variant && !packed) {
+    bool squeezing = options->variant && strcmp(options->variant, "squeezing") == 0;
+    if (options->variant && !packed && !squeezing) {
         return false;
     }
     uint32_t count = options->agents ? options->agents : packed ? 2000 : 10000;
@@ -230,7 +238,7 @@ BENCH_ROW(avoidance)
     }
     free(starts);
     dtNavMesh* detour = bench_detour_create(&c.level);
-    set_up_ours(c);
+    set_up_ours(c, squeezing);
     set_up_baseline(c, detour);
 
     bench_duel duel = {&c, nullptr, step_ours, step_baseline, count_both, warm_up_steps, timed_steps};

@@ -10,7 +10,7 @@
 #define WALL_SECONDS 0.1f
 // Courses leave this fraction of the radii to spare.
 #define COURSE_MARGIN 0.08f
-#define SECONDS_TO_SEPARATE 0.4f
+#define SECONDS_TO_SEPARATE 0.2f
 #define CLOSE_HORIZON 0.3f
 #define SHORTEST_HORIZON 0.05f
 // A course that is off centre by a smaller sine than this passes on the agreed side.
@@ -181,14 +181,18 @@ static witsi_flat find_way_round(const witsi_avoider* self, witsi_flat otherwise
     if (other == end) {
         return otherwise;
     }
-    float drift = witsi_flat_cross(other->toward, self->velocity);
-    float side = side_to_pass(other, fabsf(drift) > CRAWL * self->speed ? self->velocity : self->wanted);
-    uint32_t sides = !other->avoids || self->mover->move.held_up > SECONDS_ON_AGREED_SIDE ? 2 : 1;
+    // Both judge by their relative motion, so that they agree, and do not both step the same way.
+    witsi_flat closing = witsi_flat_sub(self->velocity, other->velocity);
+    witsi_flat aimed_closing = witsi_flat_sub(witsi_flatten(self->mover->move.heading), other->heading);
+    float least_drift = CRAWL * self->speed;
+    float side =
+        side_to_pass(other, fabsf(witsi_flat_cross(other->toward, closing)) > least_drift ? closing : aimed_closing);
+    bool other_is_stuck = self->mover->move.held_up > SECONDS_ON_AGREED_SIDE &&
+                          fabsf(witsi_flat_cross(other->toward, other->velocity)) < least_drift;
+    uint32_t sides = !other->avoids || other_is_stuck ? 2 : 1;
     for (uint32_t i = 0; i < sides; i++) {
         witsi_flat direction = grazing_direction(other, i == 0 ? side : -side);
-        witsi_flat aim = witsi_flat_scale(direction, self->speed);
-        witsi_flat velocity =
-            witsi_headway(self, aim) > -CRAWL ? try_tactic(self, aim, TACTIC_CLOSE_IN) : (witsi_flat){0, 0};
+        witsi_flat velocity = try_tactic(self, witsi_flat_scale(direction, self->speed), TACTIC_CLOSE_IN);
         if (witsi_flat_dot(velocity, direction) > CRAWL * self->speed) {
             return velocity;
         }

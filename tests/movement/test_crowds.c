@@ -154,6 +154,20 @@ static void fifty_agents_swap_sides_through_one_door(void** state)
     wits_navmesh_destroy(c.navmesh);
 }
 
+// X9
+static void one_that_stands_on_the_corner_of_a_wall_is_walked_round(void** state)
+{
+    wits_level* level = wits_level_create();
+    assert_int_equal(wits_level_add_box(level, (wits_box){{-9, -1, -9}, {9, 0, 9}}, NULL), WITS_OK);
+    assert_int_equal(wits_level_add_box(level, (wits_box){{-0.25f, 0, -9}, {0.25f, 3, 0}}, NULL), WITS_OK);
+    crowd c = gather(*state, build_navmesh(level));
+    send(&c, AT(-0.5f, 0, 0.5f), AT(-0.5f, 0, 0.5f));
+    send(&c, AT(-4, 0, -4), AT(4, 0, -4));
+    assert_int_equal(run_crowd(&c, 4), 2); // With nobody in the way it takes 3 s.
+    assert_int_equal(c.overlaps, 0);
+    wits_navmesh_destroy(c.navmesh);
+}
+
 // X9, X10, M6
 static void a_crowd_is_the_same_on_two_threads_and_across_a_save(void** state)
 {
@@ -199,6 +213,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(two_hundred_agents_all_arrive_on_each_level),
         RIG_TEST(fifty_agents_swap_sides_through_one_door),
+        RIG_TEST(one_that_stands_on_the_corner_of_a_wall_is_walked_round),
         RIG_TEST(a_crowd_is_the_same_on_two_threads_and_across_a_save),
         RIG_TEST(a_door_that_shuts_stops_only_those_who_would_pass_it),
     };
