@@ -37,6 +37,9 @@ WITS_API wits_result wits_entity_create(wits_world* world, const wits_entity_des
 WITS_API wits_result wits_entity_destroy(wits_world* world, wits_entity entity);
 WITS_API bool wits_entity_alive(const wits_world* world, wits_entity entity);
 
+/// Its place in creation order, from 1. Messages call an entity that has no name by this, as in "#7".
+WITS_API uint64_t wits_entity_serial(wits_entity entity);
+
 /// Reads every property. `tags` points into the world, and is valid until that entity's tags change.
 WITS_API wits_result wits_entity_get(wits_world* world, wits_entity entity, wits_entity_desc* desc, uint32_t size);
 WITS_API wits_result wits_entity_set(wits_world* world, wits_entity entity, const wits_entity_desc* desc);

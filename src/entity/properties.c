@@ -59,6 +59,11 @@ bool witsi_has_tag(const witsi_entities* entities, const witsi_body* body, wits_
     return false;
 }
 
+uint64_t wits_entity_serial(wits_entity entity)
+{
+    return entity.id >> WITSI_SLOT_BITS;
+}
+
 witsi_label witsi_entity_label(const witsi_entities* entities, wits_entity entity)
 {
     const witsi_body* body = witsi_body_present(entities, entity);

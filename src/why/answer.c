@@ -73,7 +73,7 @@ witsi_phrase witsi_who(const witsi_answer* answer, wits_entity entity)
     if (name[0]) {
         witsi_format(phrase.text, sizeof phrase.text, "%s", name);
     } else {
-        witsi_format(phrase.text, sizeof phrase.text, "#%llu", (unsigned long long)(entity.id >> WITSI_SLOT_BITS));
+        witsi_format(phrase.text, sizeof phrase.text, "#%llu", (unsigned long long)wits_entity_serial(entity));
     }
     return phrase;
 }

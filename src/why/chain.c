@@ -24,6 +24,14 @@ static bool is_bookkeeping(const wits_event* event)
            (event->kind == WITS_EVENT_TASK_FINISHED && event->code == WITS_ABORTED);
 }
 
+// With no notice_time, an agent notices a target in the moment that it senses it.
+static bool only_repeats(const witsi_moment* effect, const witsi_moment* cause)
+{
+    bool is_awareness =
+        effect->event.kind == WITS_EVENT_TARGET_NOTICED || effect->event.kind == WITS_EVENT_TARGET_DISMISSED;
+    return is_awareness && cause->event.kind == WITS_EVENT_TARGET_UPDATED && effect->frame == cause->frame;
+}
+
 // "" for the agent that was asked about, and such as "g2's " for another.
 static witsi_phrase owner_of(const witsi_answer* answer, const wits_event* event)
 {
@@ -159,7 +167,11 @@ void witsi_say_chain(witsi_answer* answer, uint64_t id)
            wits_recording_event(answer->recording, id, &chain[length].event, &chain[length].frame) == WITS_OK) {
         const wits_event* event = &chain[length].event;
         id = event->cause < id && !ends_chain(event) ? event->cause : 0;
-        length += !is_bookkeeping(event);
+        if (length > 0 && only_repeats(&chain[length - 1], &chain[length])) {
+            chain[length - 1] = chain[length];
+        } else {
+            length += !is_bookkeeping(event);
+        }
     }
     if (id != 0 || length == 0) {
         witsi_say(answer, length == WITSI_LONGEST_CHAIN ? "of earlier events" : "of something that was not recorded");
