@@ -1,1 +1,6 @@
-wits_add_subfolders()
+if(NOT WITS_LISTED_ADAPTERS)
+    wits_add_subfolders()
+endif()
+foreach(adapter ${WITS_LISTED_ADAPTERS})
+    add_subdirectory(${adapter})
+endforeach()

@@ -41,17 +41,3 @@ function(wits_add_subfolders)
         add_subdirectory(${folder})
     endforeach()
 endfunction()
-
-# Makes wits::NAME from the current folder. Its header is include/wits/adapters/NAME.h; the rest is what it links.
-function(wits_add_adapter name)
-    wits_sources(sources)
-    add_library(wits_${name} STATIC ${sources})
-    add_library(wits::${name} ALIAS wits_${name})
-    wits_configure(wits_${name})
-    target_link_libraries(wits_${name} PUBLIC wits::wits PRIVATE ${ARGN})
-    set_property(GLOBAL APPEND PROPERTY WITS_ADAPTER_TARGETS wits_${name})
-endfunction()
-
-function(wits_skip_adapter name package)
-    message(STATUS "wits: leaving out the ${name} adapter, which needs ${package}")
-endfunction()

@@ -1,7 +1,7 @@
 find_path(ASSIMP_INCLUDE_DIR assimp/cimport.h)
 find_library(ASSIMP_LIBRARY assimp)
 if(NOT ASSIMP_INCLUDE_DIR OR NOT ASSIMP_LIBRARY)
-    wits_skip_adapter(level libassimp-dev)
+    wits_skip_adapter(level)
     return()
 endif()
 

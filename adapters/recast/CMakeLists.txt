@@ -3,7 +3,7 @@ find_path(RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation)
 find_library(RECAST_LIBRARY Recast)
 find_library(DETOUR_LIBRARY Detour)
 if(NOT RECAST_INCLUDE_DIR OR NOT RECAST_LIBRARY OR NOT DETOUR_LIBRARY OR NOT CMAKE_CXX_COMPILER)
-    wits_skip_adapter(recast "librecast-dev and a C++ compiler")
+    wits_skip_adapter(recast)
     return()
 endif()
 

@@ -1,6 +1,6 @@
 find_package(Threads)
 if(NOT CMAKE_USE_PTHREADS_INIT)
-    wits_skip_adapter(threads "POSIX threads")
+    wits_skip_adapter(threads)
     return()
 endif()
 

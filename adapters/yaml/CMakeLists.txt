@@ -1,7 +1,7 @@
 find_path(YAML_INCLUDE_DIR yaml.h)
 find_library(YAML_LIBRARY yaml)
 if(NOT YAML_INCLUDE_DIR OR NOT YAML_LIBRARY)
-    wits_skip_adapter(yaml libyaml-dev)
+    wits_skip_adapter(yaml)
     return()
 endif()
 

@@ -29,9 +29,9 @@ void wits_document_destroy(wits_document* document)
 
 const char* wits_document_add_source(wits_document* document, const char* path, const char* text, size_t length)
 {
-    witsi_source source = {witsi_arena_text(&document->memory, &document->arena, path, strlen(path)),
-                           witsi_arena_text(&document->memory, &document->arena, text, length), length};
-    witsi_source* added = source.path && source.text ? WITSI_PUSH(&document->memory, document->sources) : NULL;
+    witsi_source_file source = {witsi_arena_text(&document->memory, &document->arena, path, strlen(path)),
+                                witsi_arena_text(&document->memory, &document->arena, text, length), length};
+    witsi_source_file* added = source.path && source.text ? WITSI_PUSH(&document->memory, document->sources) : NULL;
     if (!added) {
         wits_document_error(document, (wits_place){0}, "out of memory");
         return NULL;
@@ -45,7 +45,7 @@ const char* wits_document_source(const wits_document* document, uint32_t index)
     return index < document->sources.count ? document->sources.items[index].path : NULL;
 }
 
-const witsi_source* witsi_document_source(const wits_document* document, const char* path)
+const witsi_source_file* witsi_document_source(const wits_document* document, const char* path)
 {
     for (uint32_t i = document->sources.count; path && i-- > 0;) {
         if (document->sources.items[i].path == path || strcmp(document->sources.items[i].path, path) == 0) {

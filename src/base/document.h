@@ -3,16 +3,16 @@
 #include "base/memory.h"
 #include "wits/document.h"
 
-typedef struct witsi_source {
+typedef struct witsi_source_file {
     const char* path;
     const char* text;
     size_t length;
-} witsi_source;
+} witsi_source_file;
 
 struct wits_document {
     witsi_memory memory;
     witsi_arena arena;
-    WITSI_ARRAY(witsi_source) sources;
+    WITSI_ARRAY(witsi_source_file) sources;
     const wits_element* first_root;
     wits_element* last_root;
     WITSI_ARRAY(wits_problem) problems;
@@ -21,7 +21,7 @@ struct wits_document {
 };
 
 // The source with that path, or null.
-const witsi_source* witsi_document_source(const wits_document* document, const char* path);
+const witsi_source_file* witsi_document_source(const wits_document* document, const char* path);
 
 // Appends the list that starts at `first_root`, all of whose elements came from witsi_document_element.
 void witsi_document_adopt(wits_document* document, const wits_element* first_root, const wits_element* last_root);

@@ -10,8 +10,8 @@
 static bool comes_after(const wits_document* document, wits_place a, wits_place b)
 {
     if (a.file != b.file) {
-        const witsi_source *first = witsi_document_source(document, a.file),
-                           *second = witsi_document_source(document, b.file);
+        const witsi_source_file *first = witsi_document_source(document, a.file),
+                                *second = witsi_document_source(document, b.file);
         return first && (!second || first > second);
     }
     return a.line != b.line ? a.line > b.line : a.column > b.column;
@@ -37,7 +37,7 @@ static void note_problem(wits_document* document, wits_place place, const char* 
         return;
     }
     // The path may belong to a world that the document outlives.
-    const witsi_source* source = witsi_document_source(document, place.file);
+    const witsi_source_file* source = witsi_document_source(document, place.file);
     if (source) {
         place.file = source->path;
     } else if (place.file) {
@@ -129,7 +129,7 @@ static const char* skip_characters(const char* at, const char* end, uint32_t cou
     return at;
 }
 
-static void write_quoted_line(problem_writer* out, const witsi_source* source, wits_place place)
+static void write_quoted_line(problem_writer* out, const witsi_source_file* source, wits_place place)
 {
     const char *line = source->text, *end = source->text + source->length;
     for (uint32_t number = 1; line && number < place.line; number++) {
@@ -165,7 +165,7 @@ bool wits_document_write_problems(wits_document* document, wits_write_fn* write,
         write_plain(&out, problem->is_warning ? "warning: " : "");
         write_harmless(&out, problem->message, strlen(problem->message));
         write_plain(&out, "\n");
-        const witsi_source* source = witsi_document_source(document, place.file);
+        const witsi_source_file* source = witsi_document_source(document, place.file);
         if (source && place.line > 0) {
             write_quoted_line(&out, source, place);
         }

@@ -1,4 +1,4 @@
-// Finds the sources in a listener's cone. The AVX2 kernel does the scalar one's operations in each lane.
+// Finds the sources in a listener's cone. Each wide kernel does the scalar one's operations in each lane.
 #pragma once
 #include "entity/entities.h"
 
@@ -27,4 +27,9 @@ static inline bool witsi_cone_holds(const witsi_cone* cone, wits_vec3 point)
 typedef uint32_t witsi_cull_fn(const witsi_grid* grid, const witsi_grid_window* window, const witsi_cone* cone,
                                uint32_t* tags);
 
-witsi_cull_fn witsi_cull_scalar, witsi_cull_avx2;
+// Every ARM64 processor has NEON.
+#if defined(__aarch64__) && defined(__ARM_NEON)
+#define WITSI_HAS_NEON
+#endif
+
+witsi_cull_fn witsi_cull_scalar, witsi_cull_avx2, witsi_cull_neon;

@@ -55,14 +55,14 @@ typedef struct witsi_watcher {
 enum { WITSI_CHECK_CENTRE, WITSI_CHECK_POINTS, WITSI_CHECK_CALLBACK };
 
 // An entity as sampled for a sight update.
-typedef struct witsi_sample {
+typedef struct witsi_sight_sample {
     wits_entity source; // Zero unless it is one.
     wits_vec3 centre;
     float visibility;
     uint8_t team_bit;
     uint8_t check;
     bool looks; // Its own pairs are checked in this update.
-} witsi_sample;
+} witsi_sight_sample;
 
 // What is left to do for a watcher, on the stepping thread, after its job.
 enum {
@@ -104,9 +104,9 @@ typedef struct witsi_sight {
     witsi_pair_pool pool;
 
     // Made anew by each update.
-    WITSI_ARRAY(witsi_sample) samples; // By slot.
-    witsi_grid grid;                   // Of the sources, tagged with their team's bit above their slot.
-    WITSI_ARRAY(witsi_look_job) looks; // In the grid's order, so that neighbours share what is in the cache.
+    WITSI_ARRAY(witsi_sight_sample) samples; // By slot.
+    witsi_grid grid;                         // Of the sources, tagged with their team's bit above their slot.
+    WITSI_ARRAY(witsi_look_job) looks;       // In the grid's order, so that neighbours share what is in the cache.
     WITSI_ARRAY(witsi_waiting_pair) waiting;
     WITSI_ARRAY(struct witsi_sight_worker*) workers;
 } witsi_sight;

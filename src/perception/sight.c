@@ -123,7 +123,7 @@ static bool sample_sight(witsi_perception* perception, bool* asks_host)
     float radii = 0, lookers = 0;
     for (uint32_t slot = 0; slot < slots; slot++) {
         const witsi_body* body = witsi_body_at(perception->entities, slot);
-        witsi_sample* sample = &sight->samples.items[slot];
+        witsi_sight_sample* sample = &sight->samples.items[slot];
         witsi_source_sample(perception, slot, body, sample);
         if (sample->source.id != 0) {
             witsi_grid_add(&sight->grid, sample->centre, witsi_source_tag(slot, sample->team_bit));

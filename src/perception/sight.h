@@ -41,7 +41,7 @@ static inline void witsi_watcher_sample(witsi_watcher* watcher, const witsi_body
 }
 
 static inline void witsi_source_sample(const witsi_perception* perception, uint32_t slot, const witsi_body* body,
-                                       witsi_sample* sample)
+                                       witsi_sight_sample* sample)
 {
     const witsi_presence* presence = witsi_presence_at(perception, slot);
     const witsi_outline* outline = presence->outline;
@@ -69,14 +69,15 @@ static inline void witsi_watcher_cone(const witsi_watcher* watcher, witsi_cone* 
     cone->own_tag = witsi_source_tag(witsi_slot(watcher->entity), witsi_team_bit(watcher->team - 1));
 }
 
-static inline float witsi_pair_range(const witsi_watcher* watcher, const witsi_pair* pair, const witsi_sample* source)
+static inline float witsi_pair_range(const witsi_watcher* watcher, const witsi_pair* pair,
+                                     const witsi_sight_sample* source)
 {
     return (pair->seen ? watcher->lose_radius : watcher->radius) * source->visibility;
 }
 
 // The checks of a pair that follow attitude and come before line of sight, which is needed if it awaits the budget.
 static inline uint32_t witsi_pair_judge(const witsi_watcher* watcher, const witsi_cone* cone, const witsi_pair* pair,
-                                        const witsi_sample* source)
+                                        const witsi_sight_sample* source)
 {
     float range = witsi_pair_range(watcher, pair, source);
     if (!(witsi_distance_squared(source->centre, cone->eye) <= range * range)) {
@@ -105,7 +106,7 @@ void witsi_sight_flush(const witsi_perception* perception, witsi_sight_worker* w
 
 // Adds the first ray of a pair to the batch.
 static inline void witsi_sight_trace(const witsi_perception* perception, witsi_sight_worker* worker,
-                                     witsi_look_job* look, witsi_pair* pair, const witsi_sample* source)
+                                     witsi_look_job* look, witsi_pair* pair, const witsi_sight_sample* source)
 {
     const witsi_watcher* watcher = look->watcher;
     bool has_points = source->check == WITSI_CHECK_POINTS;

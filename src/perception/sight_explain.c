@@ -1,8 +1,8 @@
 // Pairs that are out of range or out of the cone hold no state, so their outcome is worked out again on demand.
 #include "perception/sight.h"
 
-static void find_blocker(const witsi_perception* perception, const witsi_watcher* watcher, const witsi_sample* source,
-                         wits_sight_explanation* explanation)
+static void find_blocker(const witsi_perception* perception, const witsi_watcher* watcher,
+                         const witsi_sight_sample* source, wits_sight_explanation* explanation)
 {
     const wits_physics* physics = &perception->base->physics;
     if (!physics->sweep || source->check == WITSI_CHECK_CALLBACK) {
@@ -46,7 +46,7 @@ void witsi_sight_explain(const witsi_perception* perception, const witsi_body* l
         witsi_watcher_sample(&watcher, listener);
     }
     uint32_t slot = witsi_slot(entity->id);
-    witsi_sample source;
+    witsi_sight_sample source;
     witsi_source_sample(perception, slot, entity, &source);
     if (source.source.id != 0 && slot < sight->samples.count && sight->samples.items[slot].source.id == entity->id.id) {
         source = sight->samples.items[slot];

@@ -18,7 +18,7 @@
 // One watcher's update.
 typedef struct gaze {
     const witsi_perception* perception;
-    const witsi_sample* samples;
+    const witsi_sight_sample* samples;
     witsi_watcher* watcher;
     witsi_cone cone;
     uint32_t unsure_teams; // Of the cone's teams, those whose attitude has to be asked for.
@@ -42,7 +42,7 @@ static void choose_teams(gaze* g)
     }
 }
 
-static inline uint32_t judge_source(const gaze* g, const witsi_pair* pair, const witsi_sample* source)
+static inline uint32_t judge_source(const gaze* g, const witsi_pair* pair, const witsi_sight_sample* source)
 {
     if (!(g->cone.teams >> source->team_bit & 1)) {
         return WITS_SIGHT_ATTITUDE;
@@ -68,7 +68,7 @@ static uint32_t judge_pairs(const gaze* g, witsi_look_job* look)
         // A stimulus that the host injects can make a pair with anything.
         if (slot < g->perception->sight.samples.count && g->samples[slot].source.id == pair->target.id &&
             pair->target.id != 0 && pair->target.id != watcher->entity.id) {
-            const witsi_sample* source = &g->samples[slot];
+            const witsi_sight_sample* source = &g->samples[slot];
             found += (g->cone.teams >> source->team_bit & 1) & witsi_cone_holds(&g->cone, source->centre) &
                      (witsi_distance_squared(source->centre, g->cone.eye) <= g->cone.radius_squared);
             outcome = judge_source(g, pair, source);
@@ -183,7 +183,7 @@ static void trace_pairs(const gaze* g, witsi_sight_worker* worker, witsi_look_jo
         if (pair->outcome != WITS_SIGHT_AWAITING_BUDGET) {
             continue;
         }
-        const witsi_sample* source = &g->samples[witsi_slot(pair->target)];
+        const witsi_sight_sample* source = &g->samples[witsi_slot(pair->target)];
         if (g->budgeted || pair->pending || source->check == WITSI_CHECK_CALLBACK) {
             look->flags |= WITSI_LOOK_UNSERVED;
         } else {
@@ -206,7 +206,7 @@ static inline bool trace_steady_pairs(const gaze* g, witsi_sight_worker* worker,
     witsi_pair* pair = watcher->pairs;
     for (uint32_t i = 0; i < count; i++, pair++) {
         uint32_t slot = witsi_slot(pair->target);
-        const witsi_sample* source = &g->samples[slot < last_slot ? slot : last_slot];
+        const witsi_sight_sample* source = &g->samples[slot < last_slot ? slot : last_slot];
         float range = radii[pair->seen] * source->visibility,
               squared = witsi_distance_squared(source->centre, cone.eye);
         steady &= (source->source.id == pair->target.id) & (sure_teams >> source->team_bit) &
@@ -277,6 +277,8 @@ void witsi_sight_look(const witsi_perception* perception, witsi_sight_worker* wo
     witsi_cull_fn* cull = witsi_cull_scalar;
 #ifdef WITSI_HAS_AVX2
     cull = witsi_use_avx2(perception->base) ? witsi_cull_avx2 : cull;
+#elif defined(WITSI_HAS_NEON)
+    cull = perception->base->scalar ? cull : witsi_cull_neon;
 #endif
     gaze g = {.perception = perception, .samples = perception->sight.samples.items};
     g.budgeted = perception->base->settings.max_traces_per_step > 0;

@@ -143,7 +143,7 @@ void witsi_sight_answer(witsi_perception* perception, const wits_visibility_ques
 static float pair_priority(const witsi_perception* perception, witsi_waiting_pair owner)
 {
     const wits_settings* settings = &perception->base->settings;
-    const witsi_sample* source = &perception->sight.samples.items[witsi_slot(owner.pair->target)];
+    const witsi_sight_sample* source = &perception->sight.samples.items[witsi_slot(owner.pair->target)];
     float distance = witsi_distance(source->centre, owner.look->watcher->eye);
     float range = witsi_pair_range(owner.look->watcher, owner.pair, source);
     float close = settings->high_importance_distance, importance = settings->max_importance;
@@ -218,7 +218,7 @@ bool witsi_sight_serve(witsi_perception* perception)
     uint64_t budget = (uint64_t)perception->base->settings.max_traces_per_step, asked = 0;
     for (uint32_t i = 0; i < sight->waiting.count; i++) {
         witsi_waiting_pair owner = sight->waiting.items[perception->ranking.items[i].value];
-        const witsi_sample* source = &sight->samples.items[witsi_slot(owner.pair->target)];
+        const witsi_sight_sample* source = &sight->samples.items[witsi_slot(owner.pair->target)];
         if (budget > 0 && asked + worker->traces + worker->ray_count >= budget) {
             owner.pair->waited += owner.pair->waited < UINT32_MAX;
             stats->pairs_waiting++;

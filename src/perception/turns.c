@@ -261,7 +261,7 @@ static double sooner(double a, double b)
     return a < b ? a : b;
 }
 
-static void take_turn(witsi_perception* perception, uint32_t slot, const witsi_ranked* turns, uint32_t count)
+static void take_listener_turn(witsi_perception* perception, uint32_t slot, const witsi_ranked* turns, uint32_t count)
 {
     witsi_listener* listener = witsi_listener_at(perception, slot);
     uint64_t id = listener->id;
@@ -328,7 +328,7 @@ void witsi_take_turns(witsi_perception* perception)
         uint64_t value = turns[first].value;
         uint32_t slot = value & ROUSED_TURN ? (uint32_t)value : perception->queue.items[value].slot;
         if (turns[first].key != 0 && turn_goes_on(perception, slot, turns[first].key)) {
-            take_turn(perception, slot, &turns[first], end - first);
+            take_listener_turn(perception, slot, &turns[first], end - first);
         }
     }
     perception->queue.count = perception->notes.count = perception->updated_targets.count = 0;

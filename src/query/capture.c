@@ -2,7 +2,7 @@
 #include "query/queries.h"
 #include "query/stock.h"
 
-bool witsi_run_is_captured(const witsi_queries* queries, const witsi_run* run)
+bool witsi_run_is_captured(const witsi_queries* queries, const witsi_query_run* run)
 {
     const witsi_body* body = witsi_body_of(queries->entities, run->querier);
     return body && (run->capture || body->watched);
@@ -203,7 +203,7 @@ void witsi_capture_option(witsi_search* search)
     record_outcome(&record, captured);
 }
 
-void witsi_capture_run(witsi_queries* queries, witsi_run* run)
+void witsi_capture_run(witsi_queries* queries, witsi_query_run* run)
 {
     if (!witsi_run_is_captured(queries, run)) {
         return;

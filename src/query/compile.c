@@ -159,7 +159,7 @@ static bool compile_generator(query_compiler* compiler, const wits_item* item)
     const wits_generator_callbacks* callbacks = item->type->callbacks;
     uint32_t kind = witsi_generator_kind(item);
     if (kind == WITSI_GENERATOR_COMPOSITE) {
-        wits_items parts = ((const witsi_composite_options*)item->options)->generators;
+        wits_items parts = ((const witsi_composite_generator_options*)item->options)->generators;
         bool entities = true;
         for (uint32_t i = 0; i < parts.count; i++) {
             entities = compile_generator(compiler, inherit_options(compiler, parts.items[i], item)) && entities;

@@ -3,7 +3,7 @@
 #include "query/search.h"
 #include "query/stock.h"
 
-bool witsi_search_attach(witsi_search* search, witsi_run* run)
+bool witsi_search_attach(witsi_search* search, witsi_query_run* run)
 {
     search->run = run;
     search->query = run->definition->compiled;
@@ -101,7 +101,7 @@ static witsi_query_frame open_yielding(witsi_search* search)
 static void warn_of_overflow(const witsi_query_frame* frame, const wits_item* item)
 {
     witsi_base* base = witsi_search_base(frame->search);
-    const witsi_run* run = frame->search->run;
+    const witsi_query_run* run = frame->search->run;
     if (frame->overflowed) {
         witsi_warn(base, run->querier, "query \"%s\": %s stopped at max_items (%d)", witsi_text(base, run->name),
                    item->type->desc.name, (int)base->settings.max_items);
@@ -173,7 +173,7 @@ static void generate_source(witsi_query_frame* frame, const witsi_source* source
 // An entity is kept only while the generator still yields it. A point joins the items as it is.
 static bool find_held_item(witsi_search* search)
 {
-    const witsi_run* run = search->run;
+    const witsi_query_run* run = search->run;
     if (!search->option->yields_entities) {
         search->held = search->items.count;
         return add_candidate(search, run->held_position, search->items.items[0].origin);

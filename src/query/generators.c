@@ -91,15 +91,15 @@ static void check_ring(wits_reader* reader, const wits_item* item, void* options
     }
 }
 
-typedef struct cone_options {
+typedef struct cone_generator_options {
     float angle, angle_step, range, spacing;
     wits_bool include_origin;
-} cone_options;
+} cone_generator_options;
 
 static void generate_cone(const wits_query_call* call, const wits_spot* centre, uint32_t count)
 {
     (void)count;
-    const cone_options* cone = call->options;
+    const cone_generator_options* cone = call->options;
     if (cone->include_origin && !yield_offset(call, centre, (wits_vec3){0, 0, 0})) {
         return;
     }
@@ -236,12 +236,13 @@ static const wits_option donut_table[] = {
 };
 
 static const wits_option cone_table[] = {
-    {WITS_OPTION(cone_options, angle, FLOAT), .initial = 90, .max = 360, .unit = "deg", .help = "From edge to edge."},
-    {WITS_OPTION(cone_options, angle_step, FLOAT), .initial = 10, .flags = WITS_OPTION_POSITIVE, .unit = "deg",
-     .help = "Between neighbouring rays."},
-    GENERATOR_LENGTH(cone_options, range, 10, NOT_NEGATIVE, "The length of each ray."),
-    GENERATOR_LENGTH(cone_options, spacing, 1, POSITIVE, "Between the points of a ray."),
-    {WITS_OPTION(cone_options, include_origin, BOOL), .help = "Makes the centre the first item."},
+    {WITS_OPTION(cone_generator_options, angle, FLOAT), .initial = 90, .max = 360, .unit = "deg",
+     .help = "From edge to edge."},
+    {WITS_OPTION(cone_generator_options, angle_step, FLOAT), .initial = 10, .flags = WITS_OPTION_POSITIVE,
+     .unit = "deg", .help = "Between neighbouring rays."},
+    GENERATOR_LENGTH(cone_generator_options, range, 10, NOT_NEGATIVE, "The length of each ray."),
+    GENERATOR_LENGTH(cone_generator_options, spacing, 1, POSITIVE, "Between the points of a ray."),
+    {WITS_OPTION(cone_generator_options, include_origin, BOOL), .help = "Makes the centre the first item."},
 };
 
 static const wits_option entities_table[] = {
@@ -259,7 +260,7 @@ static const wits_option context_points_table[] = {
 };
 
 static const wits_option composite_table[] = {
-    {WITS_OPTION(witsi_composite_options, generators, ITEMS), .accepts = WITS_SORT_GENERATOR,
+    {WITS_OPTION(witsi_composite_generator_options, generators, ITEMS), .accepts = WITS_SORT_GENERATOR,
      .flags = WITS_OPTION_REQUIRED, .help = "They also get those shared options that only the composite gives."},
 };
 
@@ -292,7 +293,7 @@ static const stock_generator stock_generators[] = {
       WITS_OPTIONS(ring_options, donut_table),
       .check = check_ring},
      .generate = generate_donut},
-    {{.name = "cone", .help = "Points along a fan of rays.", WITS_OPTIONS(cone_options, cone_table)},
+    {{.name = "cone", .help = "Points along a fan of rays.", WITS_OPTIONS(cone_generator_options, cone_table)},
      .generate = generate_cone},
     {{.name = "entities", .help = "The entities nearby.", WITS_OPTIONS(entities_options, entities_table)},
      .generate = generate_entities,
@@ -310,7 +311,7 @@ static const stock_generator stock_generators[] = {
     // The compiler puts a composite's generators in its place.
     {{.name = "composite",
       .help = "The items of several generators.",
-      WITS_OPTIONS(witsi_composite_options, composite_table)},
+      WITS_OPTIONS(witsi_composite_generator_options, composite_table)},
      .kind = WITSI_GENERATOR_COMPOSITE},
 };
 

@@ -55,7 +55,7 @@ static void describe_run(const witsi_base* base, const wits_captured_run* run, w
 void witsi_queries_sketch(const witsi_queries* queries, uint32_t slot, witsi_sketch* sketch)
 {
     const witsi_base* base = queries->base;
-    for (const witsi_run* run = witsi_querier_at(queries, slot)->oldest; run; run = run->later) {
+    for (const witsi_query_run* run = witsi_querier_at(queries, slot)->oldest; run; run = run->later) {
         if (run->phase != WITSI_RUN_ENDED) {
             witsi_sketch_text(sketch, WITS_YELLOW, "%s: %s, %u work units", witsi_text(base, run->name),
                               run->search ? "working" : "waiting", run->work);

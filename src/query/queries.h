@@ -15,7 +15,7 @@ typedef struct witsi_query_history {
 } witsi_query_history;
 
 typedef struct witsi_querier {
-    witsi_run *oldest, *newest; // Its runs that have not reported.
+    witsi_query_run *oldest, *newest; // Its runs that have not reported.
     witsi_query_history* history;
     uint32_t claim; // Its place among the claims, plus one.
 } witsi_querier;
@@ -28,7 +28,7 @@ typedef struct witsi_held_claim {
 
 typedef struct witsi_run_entry {
     wits_request id;
-    witsi_run* run; // Null once it has reported.
+    witsi_query_run* run; // Null once it has reported.
 } witsi_run_entry;
 
 typedef WITSI_ARRAY(wits_query_item) witsi_query_results;
@@ -45,9 +45,10 @@ typedef struct witsi_queries {
     uint32_t run_count;                // Of those that have not reported.
     uint32_t next_waiting;             // No entry before it is waiting.
     // In the order of their next turns. One that has ended stays until the next query phase.
-    witsi_run* working[WITSI_MAX_WORKING_RUNS];
+    witsi_query_run* working[WITSI_MAX_WORKING_RUNS];
     uint32_t working_count;
-    WITSI_ARRAY(witsi_run*) ended; // In order of completion. It has room for every run, so that ending cannot fail.
+    WITSI_ARRAY(witsi_query_run*)
+    ended;                         // In order of completion. It has room for every run, so that ending cannot fail.
     witsi_query_results results;   // Of the runs that this phase has completed.
     witsi_query_results immediate; // Of wits_query_run_now.
     uint32_t immediate_depth;
@@ -57,7 +58,7 @@ typedef struct witsi_queries {
     witsi_roster* claimants;
     uint64_t claims_version;
 
-    witsi_run* spare_runs;
+    witsi_query_run* spare_runs;
     witsi_search* spare_searches;
 } witsi_queries;
 
@@ -74,17 +75,17 @@ void witsi_queries_remove(witsi_queries* queries, uint32_t slot);
 void witsi_queries_release(witsi_queries* queries, wits_entity agent, uint64_t token);
 
 // A zeroed run with room to be listed, or null. Either list it or recycle it.
-witsi_run* witsi_run_create(witsi_queries* queries);
+witsi_query_run* witsi_run_create(witsi_queries* queries);
 // Its id is above that of every listed run.
-void witsi_run_list(witsi_queries* queries, witsi_run* run);
-void witsi_run_unlist(witsi_queries* queries, witsi_run* run);
-void witsi_run_recycle(witsi_queries* queries, witsi_run* run);
-witsi_run* witsi_run_find(const witsi_queries* queries, wits_request id);
+void witsi_run_list(witsi_queries* queries, witsi_query_run* run);
+void witsi_run_unlist(witsi_queries* queries, witsi_query_run* run);
+void witsi_run_recycle(witsi_queries* queries, witsi_query_run* run);
+witsi_query_run* witsi_run_find(const witsi_queries* queries, wits_request id);
 // Gives the run a search, and takes it back.
-bool witsi_run_equip(witsi_queries* queries, witsi_run* run);
-void witsi_run_unequip(witsi_queries* queries, witsi_run* run);
+bool witsi_run_equip(witsi_queries* queries, witsi_query_run* run);
+void witsi_run_unequip(witsi_queries* queries, witsi_query_run* run);
 // Queues its report. If it was only waiting to report, it reports this status instead, and gives up what it claimed.
-void witsi_run_end(witsi_queries* queries, witsi_run* run, uint32_t status);
+void witsi_run_end(witsi_queries* queries, witsi_query_run* run, uint32_t status);
 
 // requests.c
 
@@ -99,9 +100,9 @@ void witsi_queries_report(witsi_queries* queries);
 
 void witsi_queries_step(witsi_queries* queries);
 // Does all of a run's work here and now, and returns false if memory runs out.
-bool witsi_run_through(witsi_queries* queries, witsi_run* run);
+bool witsi_run_through(witsi_queries* queries, witsi_query_run* run);
 // Claims the first item of a run that has one and asked for that. Concluding the run made room.
-void witsi_run_claim(witsi_queries* queries, const witsi_run* run, const witsi_query_results* results);
+void witsi_run_claim(witsi_queries* queries, const witsi_query_run* run, const witsi_query_results* results);
 
 // claims.c
 
@@ -114,11 +115,11 @@ bool witsi_search_note_claims(const witsi_queries* queries, witsi_search* search
 
 // capture.c
 
-bool witsi_run_is_captured(const witsi_queries* queries, const witsi_run* run);
+bool witsi_run_is_captured(const witsi_queries* queries, const witsi_query_run* run);
 // Records the current option of a search that has picked its result. It spoils the items, and is not charged.
 void witsi_capture_option(witsi_search* search);
 // Adds a run that has ended to its querier's history.
-void witsi_capture_run(witsi_queries* queries, witsi_run* run);
+void witsi_capture_run(witsi_queries* queries, witsi_query_run* run);
 const wits_captured_run* witsi_captured_run(const witsi_queries* queries, uint32_t slot, uint32_t index);
 void witsi_history_free(witsi_memory* memory, witsi_querier* querier);
 

@@ -3,7 +3,7 @@
 #include "query/params.h"
 #include "query/queries.h"
 
-static wits_result read_param_values(witsi_queries* queries, witsi_run* run, const wits_query_desc* desc)
+static wits_result read_param_values(witsi_queries* queries, witsi_query_run* run, const wits_query_desc* desc)
 {
     witsi_base* base = queries->base;
     const witsi_query* query = run->definition->compiled;
@@ -25,7 +25,7 @@ static wits_result read_param_values(witsi_queries* queries, witsi_run* run, con
     return WITS_OK;
 }
 
-static wits_result read_result_key(witsi_queries* queries, witsi_run* run)
+static wits_result read_result_key(witsi_queries* queries, witsi_query_run* run)
 {
     witsi_base* base = queries->base;
     if (run->key == 0) {
@@ -73,7 +73,7 @@ static wits_result check_request(witsi_queries* queries, wits_entity querier, co
 
 // Makes the run that a request describes, and changes nothing else.
 static wits_result draft_run(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
-                             witsi_run** drafted)
+                             witsi_query_run** drafted)
 {
     witsi_base* base = queries->base;
     WITSI_TRY(check_request(queries, querier, desc));
@@ -82,7 +82,7 @@ static wits_result draft_run(witsi_queries* queries, wits_entity querier, const 
         return WITS_ERROR_NOT_FOUND;
     }
     WITSI_TRY(witsi_query_check_backends(base, definition));
-    witsi_run* run = witsi_run_create(queries);
+    witsi_query_run* run = witsi_run_create(queries);
     if (!run) {
         witsi_no_memory(base);
         return WITS_ERROR_NO_MEMORY;
@@ -110,13 +110,13 @@ static wits_result draft_run(witsi_queries* queries, wits_entity querier, const 
     return WITS_OK;
 }
 
-static void commit_run(witsi_queries* queries, witsi_run* run)
+static void commit_run(witsi_queries* queries, witsi_query_run* run)
 {
     run->id = witsi_next_request(queries->base);
     witsi_random_bits(&witsi_body_at(queries->entities, witsi_slot(run->querier))->query_stream);
 }
 
-static void announce_start(witsi_base* base, witsi_run* run)
+static void announce_start(witsi_base* base, witsi_query_run* run)
 {
     // The event's id is noted first, since a handler may end the run.
     run->cause = base->progress.last_event + 1;
@@ -131,7 +131,7 @@ wits_result witsi_query_request(witsi_queries* queries, wits_entity querier, con
     witsi_base* base = queries->base;
     int64_t limit = base->settings.max_running_queries;
     limit = limit < 0 ? 256 + 4 * (int64_t)base->brain_count : limit;
-    witsi_run* run;
+    witsi_query_run* run;
     WITSI_TRY(draft_run(queries, querier, desc, &run));
     if (queries->run_count >= limit) {
         witsi_run_recycle(queries, run);
@@ -148,7 +148,7 @@ wits_result witsi_query_request(witsi_queries* queries, wits_entity querier, con
     return WITS_OK;
 }
 
-static wits_query_result result_of_run(const witsi_run* run, const witsi_query_results* results)
+static wits_query_result result_of_run(const witsi_query_run* run, const witsi_query_results* results)
 {
     return (wits_query_result){.request = run->id,
                                .query = run->name,
@@ -160,7 +160,7 @@ static wits_query_result result_of_run(const witsi_run* run, const witsi_query_r
                                .work = run->work};
 }
 
-static void write_result_key(witsi_queries* queries, const witsi_run* run, wits_query_item first)
+static void write_result_key(witsi_queries* queries, const witsi_query_run* run, wits_query_item first)
 {
     witsi_base* base = queries->base;
     bool found = run->status == WITS_QUERY_SUCCESS;
@@ -180,7 +180,7 @@ static void write_result_key(witsi_queries* queries, const witsi_run* run, wits_
 }
 
 // Emits query_finished, which becomes the cause of what follows, and writes the key.
-static void announce_end(witsi_queries* queries, const witsi_run* run, const witsi_query_results* results)
+static void announce_end(witsi_queries* queries, const witsi_query_run* run, const witsi_query_results* results)
 {
     witsi_base* base = queries->base;
     wits_query_item first = run->result_count > 0 ? results->items[run->first_result] : (wits_query_item){0};
@@ -205,7 +205,7 @@ static void announce_end(witsi_queries* queries, const witsi_run* run, const wit
 }
 
 // Runs the search with `failed` cleared, since outside a step it may still be set from an earlier call.
-static bool work_at_once(witsi_queries* queries, witsi_run* run)
+static bool work_at_once(witsi_queries* queries, witsi_query_run* run)
 {
     witsi_memory* memory = &queries->base->memory;
     bool failed_before = memory->failed;
@@ -228,7 +228,7 @@ wits_result witsi_query_complete(witsi_queries* queries, wits_entity querier, co
                                  wits_query_result* result)
 {
     witsi_base* base = queries->base;
-    witsi_run* run;
+    witsi_query_run* run;
     WITSI_TRY(draft_run(queries, querier, desc, &run));
     // A handler or a key's observer may run another, whose items go behind these.
     if (queries->immediate_depth++ == 0) {
@@ -251,7 +251,7 @@ wits_result witsi_query_complete(witsi_queries* queries, wits_entity querier, co
     return done ? WITS_OK : witsi_no_memory(base);
 }
 
-static void report_run(witsi_queries* queries, witsi_run* run)
+static void report_run(witsi_queries* queries, witsi_query_run* run)
 {
     witsi_base* base = queries->base;
     if (!witsi_body_of(queries->entities, run->querier)) {

@@ -26,7 +26,7 @@ enum { WITSI_COST_GENERATE = 1, WITSI_COST_TRACE = 10, WITSI_COST_PATH = 50 };
 
 enum { WITSI_RUN_WAITING, WITSI_RUN_WORKING, WITSI_RUN_ENDED };
 
-typedef struct witsi_run {
+typedef struct witsi_query_run {
     wits_request id;
     wits_entity querier;
     uint64_t owner; // The token whose release cancels it, or zero.
@@ -47,9 +47,9 @@ typedef struct witsi_run {
     uint64_t first_step; // Zero until work on it begins.
     struct witsi_search* search;
     uint32_t first_result, result_count;
-    bool linked;                       // It is in its querier's list.
-    struct witsi_run *earlier, *later; // In that list. `later` also chains the spare runs.
-} witsi_run;
+    bool linked;                             // It is in its querier's list.
+    struct witsi_query_run *earlier, *later; // In that list. `later` also chains the spare runs.
+} witsi_query_run;
 
 // The centre that points were generated about, or an entity item.
 typedef struct witsi_origin {
@@ -114,7 +114,7 @@ typedef struct witsi_capture {
 
 typedef struct witsi_search {
     witsi_entities* entities;
-    witsi_run* run;
+    witsi_query_run* run;
     const witsi_query* query;
     const witsi_query_option* option;
 

@@ -31,7 +31,7 @@ void witsi_queries_close(witsi_queries* queries)
         }
     }
     while (queries->spare_runs) {
-        witsi_run* run = queries->spare_runs;
+        witsi_query_run* run = queries->spare_runs;
         queries->spare_runs = run->later;
         WITSI_FREE(memory, run->params);
         witsi_release(memory, run, sizeof *run);
@@ -49,30 +49,30 @@ void witsi_queries_close(witsi_queries* queries)
     witsi_release(memory, queries, sizeof *queries);
 }
 
-witsi_run* witsi_run_create(witsi_queries* queries)
+witsi_query_run* witsi_run_create(witsi_queries* queries)
 {
     witsi_memory* memory = &queries->base->memory;
     if (!WITSI_RESERVE(memory, queries->runs, (size_t)queries->runs.count + 1) ||
         !WITSI_RESERVE(memory, queries->ended, (size_t)queries->ended.count + queries->run_count + 1)) {
         return NULL;
     }
-    witsi_run* run = queries->spare_runs;
+    witsi_query_run* run = queries->spare_runs;
     if (!run) {
         return witsi_allocate(memory, sizeof *run);
     }
     queries->spare_runs = run->later;
-    *run = (witsi_run){.params = {run->params.items, 0, run->params.capacity}};
+    *run = (witsi_query_run){.params = {run->params.items, 0, run->params.capacity}};
     return run;
 }
 
-void witsi_run_recycle(witsi_queries* queries, witsi_run* run)
+void witsi_run_recycle(witsi_queries* queries, witsi_query_run* run)
 {
     witsi_run_unequip(queries, run);
     run->later = queries->spare_runs;
     queries->spare_runs = run;
 }
 
-bool witsi_run_equip(witsi_queries* queries, witsi_run* run)
+bool witsi_run_equip(witsi_queries* queries, witsi_query_run* run)
 {
     witsi_search* search =
         queries->spare_searches ? queries->spare_searches : witsi_allocate(&queries->base->memory, sizeof *search);
@@ -85,7 +85,7 @@ bool witsi_run_equip(witsi_queries* queries, witsi_run* run)
     return witsi_search_attach(search, run);
 }
 
-void witsi_run_unequip(witsi_queries* queries, witsi_run* run)
+void witsi_run_unequip(witsi_queries* queries, witsi_query_run* run)
 {
     if (run->search) {
         run->search->next_spare = queries->spare_searches;
@@ -94,7 +94,7 @@ void witsi_run_unequip(witsi_queries* queries, witsi_run* run)
     }
 }
 
-void witsi_run_list(witsi_queries* queries, witsi_run* run)
+void witsi_run_list(witsi_queries* queries, witsi_query_run* run)
 {
     queries->runs.items[queries->runs.count++] = (witsi_run_entry){run->id, run};
     queries->run_count++;
@@ -107,7 +107,7 @@ void witsi_run_list(witsi_queries* queries, witsi_run* run)
     }
 }
 
-static void unlink_run(witsi_queries* queries, witsi_run* run)
+static void unlink_run(witsi_queries* queries, witsi_query_run* run)
 {
     if (run->linked) {
         witsi_querier* querier = witsi_querier_at(queries, witsi_slot(run->querier));
@@ -131,13 +131,13 @@ static witsi_run_entry* find_run_entry(const witsi_queries* queries, wits_reques
     return low < queries->runs.count && queries->runs.items[low].id == id ? &queries->runs.items[low] : NULL;
 }
 
-witsi_run* witsi_run_find(const witsi_queries* queries, wits_request id)
+witsi_query_run* witsi_run_find(const witsi_queries* queries, wits_request id)
 {
     const witsi_run_entry* entry = find_run_entry(queries, id);
     return entry ? entry->run : NULL;
 }
 
-void witsi_run_unlist(witsi_queries* queries, witsi_run* run)
+void witsi_run_unlist(witsi_queries* queries, witsi_query_run* run)
 {
     unlink_run(queries, run);
     find_run_entry(queries, run->id)->run = NULL;
@@ -155,7 +155,7 @@ void witsi_run_unlist(witsi_queries* queries, witsi_run* run)
     queries->next_waiting = 0;
 }
 
-void witsi_run_end(witsi_queries* queries, witsi_run* run, uint32_t status)
+void witsi_run_end(witsi_queries* queries, witsi_query_run* run, uint32_t status)
 {
     if (run->phase != WITSI_RUN_ENDED) {
         run->phase = WITSI_RUN_ENDED;
@@ -178,7 +178,7 @@ void witsi_queries_release(witsi_queries* queries, wits_entity agent, uint64_t t
         return;
     }
     uint32_t status = witsi_body_of(queries->entities, agent) ? WITS_QUERY_CANCELLED : WITS_QUERY_QUERIER_LOST;
-    for (witsi_run* run = witsi_querier_at(queries, witsi_slot(agent))->oldest; run; run = run->later) {
+    for (witsi_query_run* run = witsi_querier_at(queries, witsi_slot(agent))->oldest; run; run = run->later) {
         if (run->owner != 0 && (token == 0 || run->owner == token)) {
             witsi_run_end(queries, run, status);
         }

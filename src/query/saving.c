@@ -107,13 +107,13 @@ static void archive_option(witsi_archive* archive, witsi_search* search)
 
 typedef struct run_visit {
     witsi_queries* queries;
-    witsi_run* run;
+    witsi_query_run* run;
 } run_visit;
 
 // All of a run that depends on its query's definition.
 static void archive_work(witsi_archive* archive, void* context)
 {
-    witsi_run* run = ((run_visit*)context)->run;
+    witsi_query_run* run = ((run_visit*)context)->run;
     const witsi_query* query = run->definition->compiled;
     WITSI_ARCHIVE_ARRAY(archive, run->params);
     bool sound = run->params.count == query->param_count && run->option < query->option_count;
@@ -138,7 +138,7 @@ static void archive_work(witsi_archive* archive, void* context)
     }
 }
 
-static void archive_request(witsi_archive* archive, witsi_run* run)
+static void archive_request(witsi_archive* archive, witsi_query_run* run)
 {
     witsi_archive_u64(archive, &run->id);
     witsi_archive_entity(archive, &run->querier);
@@ -164,7 +164,7 @@ static void archive_request(witsi_archive* archive, witsi_run* run)
 }
 
 // When reading, a run whose query has changed is left with no definition.
-static void archive_run(witsi_queries* queries, witsi_archive* archive, witsi_run* run)
+static void archive_run(witsi_queries* queries, witsi_archive* archive, witsi_query_run* run)
 {
     if (run->phase == WITSI_RUN_ENDED) {
         // A run with a result reports it in the step that found it.
@@ -183,7 +183,7 @@ static void read_runs(witsi_queries* queries, witsi_archive* archive, uint32_t c
 {
     wits_request previous = 0;
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
-        witsi_run* run = witsi_run_create(queries);
+        witsi_query_run* run = witsi_run_create(queries);
         if (!run) {
             witsi_archive_require(archive, witsi_no_memory(archive->base));
             return;
@@ -198,7 +198,7 @@ static void read_runs(witsi_queries* queries, witsi_archive* archive, uint32_t c
 }
 
 // Visits the order of all the runs in one phase. `runs` may also hold some that have left it.
-static void archive_order(witsi_queries* queries, witsi_archive* archive, uint32_t phase, witsi_run** runs,
+static void archive_order(witsi_queries* queries, witsi_archive* archive, uint32_t phase, witsi_query_run** runs,
                           uint32_t* count)
 {
     if (!archive->reading) {
@@ -219,7 +219,7 @@ static void archive_order(witsi_queries* queries, witsi_archive* archive, uint32
     while (*count < expected && witsi_archive_ok(archive)) {
         wits_request id = 0;
         witsi_archive_u64(archive, &id);
-        witsi_run* run = witsi_run_find(queries, id);
+        witsi_query_run* run = witsi_run_find(queries, id);
         if (witsi_archive_check(archive, run && run->phase == phase, "the order of queries") && run) {
             run->phase = WITSI_RUN_WAITING;
             runs[(*count)++] = run;
@@ -257,7 +257,7 @@ void witsi_queries_archive(witsi_queries* queries, witsi_archive* archive)
         read_runs(queries, archive, count);
     }
     for (uint32_t i = 0; !archive->reading && i < queries->runs.count; i++) {
-        witsi_run* run = queries->runs.items[i].run;
+        witsi_query_run* run = queries->runs.items[i].run;
         if (run) {
             archive_request(archive, run);
             archive_run(queries, archive, run);
@@ -271,7 +271,7 @@ void witsi_queries_archive(witsi_queries* queries, witsi_archive* archive)
 void witsi_queries_drop_changed(witsi_queries* queries)
 {
     for (uint32_t i = 0; i < queries->runs.count; i++) {
-        witsi_run* run = queries->runs.items[i].run;
+        witsi_query_run* run = queries->runs.items[i].run;
         if (run && run->phase != WITSI_RUN_ENDED && !run->definition) {
             witsi_note_change(queries->base, WITS_CHANGE_WORK_DROPPED, run->querier, run->name);
             witsi_run_end(queries, run, WITS_QUERY_CANCELLED);

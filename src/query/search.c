@@ -121,7 +121,7 @@ static bool take_eager_steps(witsi_search* search)
 
 static uint32_t result_limit(const witsi_search* search)
 {
-    const witsi_run* run = search->run;
+    const witsi_query_run* run = search->run;
     if (!seeks_result(search) || run->run_mode == WITS_QUERY_SINGLE_BEST) {
         return 1;
     }

@@ -5,7 +5,7 @@
 // generate.c
 
 // Gives the search to a run, with the run's parameters filled in. False if memory runs out, as for all below.
-bool witsi_search_attach(witsi_search* search, witsi_run* run);
+bool witsi_search_attach(witsi_search* search, witsi_query_run* run);
 bool witsi_search_resolve(witsi_search* search);
 // Generates the items of the run's current option, and plans the rest.
 bool witsi_search_generate(witsi_search* search);

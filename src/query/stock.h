@@ -49,9 +49,9 @@ typedef struct witsi_context_points_options {
     const wits_item* context;
 } witsi_context_points_options;
 
-typedef struct witsi_composite_options {
+typedef struct witsi_composite_generator_options {
     wits_items generators;
-} witsi_composite_options;
+} witsi_composite_generator_options;
 
 uint32_t witsi_test_kind(const wits_item* test);
 

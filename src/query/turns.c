@@ -7,7 +7,7 @@
 // Fewer turns than this are not worth waking the workers for.
 #define WIDE_WAVE 8u
 
-static bool begin_work(witsi_queries* queries, witsi_run* run, const witsi_body* body)
+static bool begin_work(witsi_queries* queries, witsi_query_run* run, const witsi_body* body)
 {
     if (!witsi_run_equip(queries, run)) {
         return false;
@@ -36,7 +36,7 @@ static void note_deaths(witsi_search* search)
 }
 
 // Readies a run for a turn. False if it has ended instead, or memory has run out.
-static bool open_turn(witsi_queries* queries, witsi_run* run, int64_t allowance)
+static bool open_turn(witsi_queries* queries, witsi_query_run* run, int64_t allowance)
 {
     const witsi_body* body = witsi_body_of(queries->entities, run->querier);
     if (!body) {
@@ -57,7 +57,7 @@ static bool open_turn(witsi_queries* queries, witsi_run* run, int64_t allowance)
     return witsi_search_note_claims(queries, search);
 }
 
-static int64_t charge_turn(witsi_run* run)
+static int64_t charge_turn(witsi_query_run* run)
 {
     int64_t spent = run->search->spent;
     run->search->spent = 0;
@@ -66,7 +66,7 @@ static int64_t charge_turn(witsi_run* run)
 }
 
 // Takes the result of a finished option, or moves on to the next. Returns whether that settles the run's status.
-static bool conclude_option(witsi_queries* queries, witsi_run* run, witsi_query_results* results)
+static bool conclude_option(witsi_queries* queries, witsi_query_run* run, witsi_query_results* results)
 {
     witsi_search* search = run->search;
     witsi_search_pick(search);
@@ -96,7 +96,7 @@ static bool conclude_option(witsi_queries* queries, witsi_run* run, witsi_query_
     return true;
 }
 
-void witsi_run_claim(witsi_queries* queries, const witsi_run* run, const witsi_query_results* results)
+void witsi_run_claim(witsi_queries* queries, const witsi_query_run* run, const witsi_query_results* results)
 {
     if (run->status == WITS_QUERY_SUCCESS && run->claim_radius > 0 && witsi_body_of(queries->entities, run->querier)) {
         witsi_claim claim = {results->items[run->first_result].position, run->claim_radius};
@@ -104,7 +104,7 @@ void witsi_run_claim(witsi_queries* queries, const witsi_run* run, const witsi_q
     }
 }
 
-bool witsi_run_through(witsi_queries* queries, witsi_run* run)
+bool witsi_run_through(witsi_queries* queries, witsi_query_run* run)
 {
     while (!queries->base->memory.failed) {
         if (!witsi_body_of(queries->entities, run->querier)) {
@@ -132,7 +132,7 @@ static void admit_runs(witsi_queries* queries)
         }
     }
     for (; kept < WITSI_MAX_WORKING_RUNS && queries->next_waiting < queries->runs.count; queries->next_waiting++) {
-        witsi_run* run = queries->runs.items[queries->next_waiting].run;
+        witsi_query_run* run = queries->runs.items[queries->next_waiting].run;
         if (run && run->phase == WITSI_RUN_WAITING) {
             run->phase = WITSI_RUN_WORKING;
             queries->working[kept++] = run;
@@ -178,10 +178,10 @@ static int64_t turn_allowance(const witsi_queries* queries, int64_t budget)
 // Opens the turns of as many runs as the budget has room for, and moves those to the back.
 static void open_wave(witsi_queries* queries, query_wave* wave, int64_t budget)
 {
-    witsi_run* turned[WITSI_MAX_WORKING_RUNS];
+    witsi_query_run* turned[WITSI_MAX_WORKING_RUNS];
     uint32_t count = 0;
     for (; count < queries->working_count && budget > 0; count++) {
-        witsi_run* run = turned[count] = queries->working[count];
+        witsi_query_run* run = turned[count] = queries->working[count];
         if (open_turn(queries, run, turn_allowance(queries, budget))) {
             witsi_search* search = wave->searches[wave->count++] = run->search;
             int64_t most = search->spent > 0 ? search->spent : (int64_t)search->plan.dearest;
@@ -197,7 +197,7 @@ static void open_wave(witsi_queries* queries, query_wave* wave, int64_t budget)
 // A run that finished earlier in the wave may have claimed this one's winner, which then looks further at once.
 static int64_t close_turn(witsi_queries* queries, witsi_search* search, int64_t budget)
 {
-    witsi_run* run = search->run;
+    witsi_query_run* run = search->run;
     if (!search->finished || run->phase == WITSI_RUN_ENDED || !witsi_search_note_claims(queries, search)) {
         return 0;
     }

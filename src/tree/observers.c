@@ -63,9 +63,9 @@ static uint32_t rehearse_search(const witsi_tree_turn* turn, const witsi_run* ru
 }
 
 // Whether entering `destination` would only restart a task that asks to be left alone.
-static bool would_restart_in_vain(const witsi_tree_turn* turn, witsi_cursor at, uint32_t destination)
+static bool would_restart_in_vain(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t destination)
 {
-    witsi_cursor tip = at;
+    witsi_tree_cursor tip = at;
     while (tip.lane == witsi_last_lane(tip.run) && witsi_inner_run(tip.run)) {
         tip.run = witsi_inner_run(tip.run);
         tip.lane = tip.run->lanes;
@@ -90,7 +90,8 @@ typedef struct abort_request {
 } abort_request;
 
 // For a lower-priority observer that is true: finds the selector that it shares with the running branch.
-static void request_displacement(const witsi_tree_turn* turn, witsi_cursor at, uint32_t index, abort_request* request)
+static void request_displacement(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t index,
+                                 abort_request* request)
 {
     const witsi_element* elements = at.run->elements;
     const uint8_t* marks = at.run->marks;
@@ -115,7 +116,7 @@ static void request_displacement(const witsi_tree_turn* turn, witsi_cursor at, u
 }
 
 // Asks a decorator again if it has news, and fills in what it then wants.
-static void consult_observer(const witsi_tree_turn* turn, witsi_cursor at, uint32_t index, abort_request* request)
+static void consult_observer(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t index, abort_request* request)
 {
     const witsi_element* decorator = &at.run->elements[index];
     const uint8_t* marks = at.run->marks;
@@ -153,7 +154,7 @@ static void consult_observer(const witsi_tree_turn* turn, witsi_cursor at, uint3
     }
 }
 
-static witsi_cursor grant_abort(witsi_tree_turn* turn, witsi_cursor at, uint32_t asker, abort_request request)
+static witsi_tree_cursor grant_abort(witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t asker, abort_request request)
 {
     uint64_t event = witsi_announce_abort(turn, at.run, request.victim, asker, request.cause);
     witsi_lane_abort(at, request.victim, request.then, event);
@@ -170,13 +171,13 @@ static bool may_ask(const witsi_lane* lane, uint32_t asker)
     return lane->then == WITSI_THEN_NOTHING || (lane->then != WITSI_THEN_CLOSE && asker < lane->asker);
 }
 
-witsi_cursor witsi_observers_check(witsi_tree_turn* turn)
+witsi_tree_cursor witsi_observers_check(witsi_tree_turn* turn)
 {
     turn->checked = true;
     for (witsi_run *run = turn->runner.top, *inner; run && run->open_lanes > 0; run = inner) {
         const witsi_tree* tree = run->tree;
         const uint8_t* marks = run->marks;
-        witsi_cursor last = {run, witsi_last_lane(run)};
+        witsi_tree_cursor last = {run, witsi_last_lane(run)};
         // Nothing observes to the right of execution.
         const witsi_index_list observers = tree->observers;
         uint32_t tip = last.lane->node;
@@ -185,7 +186,7 @@ witsi_cursor witsi_observers_check(witsi_tree_turn* turn)
             if (marks[index] == 0) {
                 continue;
             }
-            witsi_cursor at = {run, &run->lanes[tree->elements[index].lane]};
+            witsi_tree_cursor at = {run, &run->lanes[tree->elements[index].lane]};
             if (at.lane > last.lane || !may_ask(at.lane, index)) {
                 continue;
             }
@@ -201,5 +202,5 @@ witsi_cursor witsi_observers_check(witsi_tree_turn* turn)
             return grant_abort(turn, last, tip, (abort_request){WITSI_THEN_ENTER, tip, tip, 0});
         }
     }
-    return (witsi_cursor){0};
+    return (witsi_tree_cursor){0};
 }

@@ -2,7 +2,7 @@
 #include "tree/agents.h"
 #include "tree/turn.h"
 
-static const witsi_element* node_of(witsi_cursor at)
+static const witsi_element* node_of(witsi_tree_cursor at)
 {
     return &at.run->elements[at.lane->node];
 }
@@ -19,14 +19,14 @@ static void move_lane(witsi_lane* lane, uint32_t node, uint32_t phase)
 }
 
 // For a node that was rejected or aborted itself.
-static void leave_as_failed(witsi_cursor at, uint32_t node)
+static void leave_as_failed(witsi_tree_cursor at, uint32_t node)
 {
     move_lane(at.lane, node, WITSI_LANE_LEFT);
     at.lane->result = node_of(at)->traits & WITSI_TRAIT_EXCUSED ? WITS_SUCCESS : WITS_FAILURE;
 }
 
 // A node makes one pass in a step at most, so that repeating cannot hang it.
-static bool repeat_node(const witsi_tree_turn* turn, witsi_cursor at, uint32_t phase)
+static bool repeat_node(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t phase)
 {
     const witsi_element* node = node_of(at);
     witsi_observers_end(at.run, phase == WITSI_LANE_ENTER ? node->first : node->children, node->end);
@@ -36,7 +36,7 @@ static bool repeat_node(const witsi_tree_turn* turn, witsi_cursor at, uint32_t p
 }
 
 // Ends a task that is done, or a dynamic node whose subtree has closed with `result`.
-static void finish_task(witsi_tree_turn* turn, witsi_cursor at, wits_status result)
+static void finish_task(witsi_tree_turn* turn, witsi_tree_cursor at, wits_status result)
 {
     if (witsi_lane_has_task(at.lane)) {
         witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
@@ -52,7 +52,7 @@ static void finish_task(witsi_tree_turn* turn, witsi_cursor at, wits_status resu
     }
 }
 
-static bool may_start_task(witsi_tree_turn* turn, witsi_cursor at)
+static bool may_start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     witsi_base* base = turn->base;
     if (turn->starts < base->settings.max_task_starts) {
@@ -69,7 +69,7 @@ static bool may_start_task(witsi_tree_turn* turn, witsi_cursor at)
     return false;
 }
 
-static void start_task(witsi_tree_turn* turn, witsi_cursor at)
+static void start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
     witsi_action_start(turn->runner.brain, &site);
@@ -91,7 +91,7 @@ static void drop_subtree(witsi_tree_turn* turn, witsi_run* run, const witsi_elem
 }
 
 // The run for the tree that a dynamic node is to have now, or null.
-static witsi_run* provide_subtree(witsi_tree_turn* turn, witsi_cursor at)
+static witsi_run* provide_subtree(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     const witsi_element* dynamic = node_of(at);
     witsi_brain* brain = turn->runner.brain;
@@ -118,20 +118,20 @@ static witsi_run* provide_subtree(witsi_tree_turn* turn, witsi_cursor at)
     return inner;
 }
 
-static bool start_subtree(witsi_tree_turn* turn, witsi_cursor* at)
+static bool start_subtree(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     at->lane->cause = turn->base->cause = witsi_trace(turn, at->run, WITS_EVENT_TASK_STARTED, at->lane->node, 0, 0);
     witsi_run* inner = provide_subtree(turn, *at);
     if (inner) {
         witsi_run_begin(inner, at->lane->cause);
-        *at = (witsi_cursor){inner, inner->lanes};
+        *at = (witsi_tree_cursor){inner, inner->lanes};
     } else {
         finish_task(turn, *at, WITS_FAILURE);
     }
     return true;
 }
 
-static bool begin_pass(witsi_tree_turn* turn, witsi_cursor* at)
+static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     const witsi_element* node = node_of(*at);
     if (node->kind >= WITSI_TASK) {
@@ -204,7 +204,7 @@ static void activate_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
 }
 
 // Goes down and along until it has entered a task, has called what may halt the brain, or has a rejection to pass up.
-static bool enter_nodes(witsi_tree_turn* turn, witsi_cursor at)
+static bool enter_nodes(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     const witsi_element* elements = at.run->elements;
     uint64_t step = turn->base->progress.step;
@@ -250,7 +250,7 @@ static inline void leave_node(witsi_tree_turn* turn, witsi_run* run, uint32_t no
     }
 }
 
-static bool end_pass(witsi_tree_turn* turn, witsi_cursor at)
+static bool end_pass(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     uint32_t node = at.lane->node;
     wits_status result = at.lane->result;
@@ -277,7 +277,7 @@ static bool runs_inside_itself(const witsi_run* run)
 }
 
 // Closes the last lane of a run, whose nodes are all left, and moves to the lane that waits for it.
-static bool close_lane(witsi_tree_turn* turn, witsi_cursor* at, wits_status result)
+static bool close_lane(witsi_tree_turn* turn, witsi_tree_cursor* at, wits_status result)
 {
     witsi_run* run = at->run;
     const witsi_element* top = &run->elements[node_of(*at)->top];
@@ -295,7 +295,7 @@ static bool close_lane(witsi_tree_turn* turn, witsi_cursor* at, wits_status resu
     if (!run->outer) {
         return false;
     }
-    *at = (witsi_cursor){run->outer, witsi_last_lane(run->outer)};
+    *at = (witsi_tree_cursor){run->outer, witsi_last_lane(run->outer)};
     turn->base->cause = cause;
     if (runs_inside_itself(run)) {
         drop_subtree(turn, at->run, node_of(*at)); // Kept, the runs of a recursion would multiply at each level.
@@ -304,7 +304,7 @@ static bool close_lane(witsi_tree_turn* turn, witsi_cursor* at, wits_status resu
     return true;
 }
 
-static bool end_root(witsi_tree_turn* turn, witsi_cursor* at)
+static bool end_root(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_base* base = turn->base;
     wits_status result = at->lane->result;
@@ -327,7 +327,7 @@ static bool end_root(witsi_tree_turn* turn, witsi_cursor* at)
     return goes_on;
 }
 
-static bool end_main_task(witsi_tree_turn* turn, witsi_cursor* at)
+static bool end_main_task(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_lane* lane = at->lane;
     uint32_t parallel = node_of(*at)->parent;
@@ -350,7 +350,7 @@ static bool end_main_task(witsi_tree_turn* turn, witsi_cursor* at)
     return true;
 }
 
-static bool pass_result_up(witsi_tree_turn* turn, witsi_cursor* at)
+static bool pass_result_up(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_lane* lane = at->lane;
     const witsi_element* node = node_of(*at);
@@ -372,14 +372,14 @@ static bool pass_result_up(witsi_tree_turn* turn, witsi_cursor* at)
 }
 
 // What has to be left before the lane's own abort can go on: a background, or a dynamic subtree.
-static witsi_cursor inside_of_victim(const witsi_run* run, const witsi_lane* lane)
+static witsi_tree_cursor inside_of_victim(const witsi_run* run, const witsi_lane* lane)
 {
     if (has_lane_beyond(run, lane)) {
         bool only_main = run->elements[lane->victim].traits & WITSI_TRAIT_MAIN;
-        return (witsi_cursor){only_main ? NULL : (witsi_run*)run, (witsi_lane*)lane + 1};
+        return (witsi_tree_cursor){only_main ? NULL : (witsi_run*)run, (witsi_lane*)lane + 1};
     }
     witsi_run* inner = witsi_inner_run(run);
-    return (witsi_cursor){inner, inner ? inner->lanes : NULL};
+    return (witsi_tree_cursor){inner, inner ? inner->lanes : NULL};
 }
 
 uint64_t witsi_announce_abort(witsi_tree_turn* turn, const witsi_run* run, uint32_t victim, uint32_t asker,
@@ -395,7 +395,7 @@ uint64_t witsi_announce_abort(witsi_tree_turn* turn, const witsi_run* run, uint3
     return top->abort_event;
 }
 
-void witsi_lane_abort(witsi_cursor at, uint32_t victim, uint32_t then, uint64_t cause)
+void witsi_lane_abort(witsi_tree_cursor at, uint32_t victim, uint32_t then, uint64_t cause)
 {
     while (at.run) {
         at.lane->victim = (uint16_t)victim;
@@ -409,11 +409,11 @@ void witsi_lane_abort(witsi_cursor at, uint32_t victim, uint32_t then, uint64_t 
 }
 
 // Leaves the victim and all under it, innermost first, and then does what the abort was for.
-static bool unwind(witsi_tree_turn* turn, witsi_cursor* at)
+static bool unwind(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_run* run = at->run;
     witsi_lane* lane = at->lane;
-    witsi_cursor inside = inside_of_victim(run, lane);
+    witsi_tree_cursor inside = inside_of_victim(run, lane);
     if (inside.run) {
         *at = inside;
         return true;
@@ -454,7 +454,7 @@ static bool unwind(witsi_tree_turn* turn, witsi_cursor* at)
 }
 
 // Each phase leads into the next, so one move may go through several.
-static bool make_move(witsi_tree_turn* turn, witsi_cursor* at)
+static bool make_move(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_lane* lane = at->lane;
     turn->base->cause = lane->cause;
@@ -484,7 +484,7 @@ bool witsi_lane_is_ready(const witsi_run* run, const witsi_lane* lane)
     return lane->phase <= WITSI_LANE_PASS ? !lane->deferred : lane->action.phase == WITSI_ACTION_DONE;
 }
 
-void witsi_search(witsi_tree_turn* turn, witsi_cursor at)
+void witsi_tree_search(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     while (make_move(turn, &at)) {
     }

@@ -10,16 +10,16 @@ void witsi_run_begin(witsi_run* run, uint64_t cause)
     run->result = WITS_RUNNING;
 }
 
-static witsi_cursor first_ready_lane(const witsi_tree_turn* turn)
+static witsi_tree_cursor first_ready_lane(const witsi_tree_turn* turn)
 {
     for (witsi_run* run = turn->runner.top; run; run = witsi_inner_run(run)) {
         for (witsi_lane* lane = run->lanes; lane < run->lanes + run->open_lanes; lane++) {
             if (witsi_lane_is_ready(run, lane)) {
-                return (witsi_cursor){run, lane};
+                return (witsi_tree_cursor){run, lane};
             }
         }
     }
-    return (witsi_cursor){0};
+    return (witsi_tree_cursor){0};
 }
 
 // Callbacks that write keys can keep observers aborting although no task ever starts.
@@ -33,13 +33,13 @@ static void settle(witsi_tree_turn* turn)
     while (!witsi_brain_halted(turn->runner.brain) && !aborts_are_spent(turn)) {
         // A key, a cooldown or a subtree that changes also wakes the brain.
         bool has_news = !turn->checked || turn->runner.brain->mailbox->reasons != 0;
-        witsi_cursor at = has_news ? witsi_observers_check(turn) : (witsi_cursor){0};
+        witsi_tree_cursor at = has_news ? witsi_observers_check(turn) : (witsi_tree_cursor){0};
         if (at.run) {
             turn->aborts++;
         } else if (!(at = first_ready_lane(turn)).run) {
             return;
         }
-        witsi_search(turn, at);
+        witsi_tree_search(turn, at);
     }
 }
 
@@ -175,9 +175,9 @@ witsi_rest witsi_runner_abort(const witsi_runner* runner, bool may_wait)
     witsi_tree_turn turn = {.runner = *runner, .base = runner->brain->base, .stopping = !may_wait};
     uint64_t cause = turn.base->cause;
     if (runner->top->open_lanes > 0) {
-        witsi_cursor root = {runner->top, runner->top->lanes};
+        witsi_tree_cursor root = {runner->top, runner->top->lanes};
         witsi_lane_abort(root, runner->top->tree->root, WITSI_THEN_CLOSE, cause);
-        witsi_search(&turn, root);
+        witsi_tree_search(&turn, root);
     }
     turn.base->cause = cause;
     return plan_rest(&turn);

@@ -12,10 +12,10 @@ typedef struct witsi_tree_turn {
 } witsi_tree_turn;
 
 // Where the search is.
-typedef struct witsi_cursor {
+typedef struct witsi_tree_cursor {
     witsi_run* run;
     witsi_lane* lane;
-} witsi_cursor;
+} witsi_tree_cursor;
 
 // When a tree next needs a turn, as witsi_brain_sleep takes it.
 typedef struct witsi_rest {
@@ -34,12 +34,12 @@ witsi_rest witsi_runner_abort(const witsi_runner* runner, bool may_wait);
 
 // search.c
 
-// Whether witsi_search has anything to do on that lane.
+// Whether witsi_tree_search has anything to do on that lane.
 bool witsi_lane_is_ready(const witsi_run* run, const witsi_lane* lane);
 // Goes on until a task has started, or there is something to wait for.
-void witsi_search(witsi_tree_turn* turn, witsi_cursor at);
-// Notes an abort on the lane, and on all that runs inside the victim. witsi_search carries it out.
-void witsi_lane_abort(witsi_cursor at, uint32_t victim, uint32_t then, uint64_t cause);
+void witsi_tree_search(witsi_tree_turn* turn, witsi_tree_cursor at);
+// Notes an abort on the lane, and on all that runs inside the victim. witsi_tree_search carries it out.
+void witsi_lane_abort(witsi_tree_cursor at, uint32_t victim, uint32_t then, uint64_t cause);
 // Emits node_aborted, and returns that event.
 uint64_t witsi_announce_abort(witsi_tree_turn* turn, const witsi_run* run, uint32_t victim, uint32_t asker,
                               uint64_t cause);
@@ -120,4 +120,4 @@ static inline void witsi_observers_end(witsi_run* run, uint32_t first, uint32_t 
 }
 
 // Asks the observers that have news, and notes the winning abort if there is one. Returns its lane, or a null run.
-witsi_cursor witsi_observers_check(witsi_tree_turn* turn);
+witsi_tree_cursor witsi_observers_check(witsi_tree_turn* turn);

@@ -173,7 +173,7 @@ static uint32_t end_with_entry(const tree_view* tree, uint32_t node)
 }
 
 // The next choice on the way from `above` down to the task: a selector's child. None if there is no more.
-static uint32_t next_choice(const tree_view* tree, uint32_t above, uint32_t task)
+static uint32_t next_sibling_choice(const tree_view* tree, uint32_t above, uint32_t task)
 {
     uint32_t choice = WITS_NO_ELEMENT;
     for (uint32_t node = task; node != above && node != WITS_NO_ELEMENT; node = element_in(tree, node)->parent) {
@@ -186,11 +186,12 @@ void witsi_tell_task(witsi_answer* answer, const witsi_doing* doing, const witsi
 {
     tree_view tree = view_tree(answer, doing, start->event.definition);
     uint32_t task = start->event.index;
-    uint32_t choice = next_choice(&tree, WITS_NO_ELEMENT, task);
+    uint32_t choice = next_sibling_choice(&tree, WITS_NO_ELEMENT, task);
     witsi_say(answer, "%s is running %s", witsi_who(answer, answer->agent).text,
               witsi_node_path(answer, tree.name, task, 0).text);
     uint32_t first_frame = end_with_entry(&tree, choice != WITS_NO_ELEMENT ? choice : task);
-    for (uint32_t explained = first_frame; choice != WITS_NO_ELEMENT; choice = next_choice(&tree, choice, task)) {
+    for (uint32_t explained = first_frame; choice != WITS_NO_ELEMENT;
+         choice = next_sibling_choice(&tree, choice, task)) {
         witsi_moment entry;
         if (latest_about(&tree, choice, false, WITS_EVENT_BIT(WITS_EVENT_NODE_ENTERED), &entry) &&
             entry.frame != explained) {

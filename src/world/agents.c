@@ -9,14 +9,18 @@ typedef struct agent_options {
     const wits_element *senses, *trackers, *mover, *inbox;
 } agent_options;
 
-#define BRAIN_OPTION(option_name, class_index, option_type) \
-    .name = (option_name), .type = WITS_OPTION_##option_type, .offset = offsetof(agent_options, brains) + (class_index) * sizeof(wits_name)
+#define BRAIN_OPTION(option_name, class_index, option_type)                                                            \
+    .name = (option_name), .type = WITS_OPTION_##option_type,                                                          \
+    .offset = offsetof(agent_options, brains) + (class_index) * sizeof(wits_name)
 
 static const wits_option agent_option_list[] = {
-    {BRAIN_OPTION("tree", WITSI_BRAIN_TREE, REFERENCE), .accepts = WITS_SECTION_TREES, .help = "The behavior tree that is its brain."},
-    {BRAIN_OPTION("archetype", WITSI_BRAIN_UTILITY, REFERENCE), .accepts = WITS_SECTION_ARCHETYPES, .help = "The utility archetype that is its brain."},
+    {BRAIN_OPTION("tree", WITSI_BRAIN_TREE, REFERENCE), .accepts = WITS_SECTION_TREES,
+     .help = "The behavior tree that is its brain."},
+    {BRAIN_OPTION("archetype", WITSI_BRAIN_UTILITY, REFERENCE), .accepts = WITS_SECTION_ARCHETYPES,
+     .help = "The utility archetype that is its brain."},
     {BRAIN_OPTION("brain", WITSI_BRAIN_HOST, NAME), .help = "A brain that the host has registered."},
-    {WITS_OPTION(agent_options, schema, REFERENCE), .accepts = WITS_SECTION_SCHEMAS, .help = "Its blackboard's schema, if not its brain's."},
+    {WITS_OPTION(agent_options, schema, REFERENCE), .accepts = WITS_SECTION_SCHEMAS,
+     .help = "Its blackboard's schema, if not its brain's."},
     {WITS_OPTION(agent_options, auto_start, BOOL), .initial = 1, .help = "Its brain starts when it is spawned."},
     {WITS_OPTION(agent_options, senses, ELEMENT), .help = "Each sense's name, with its options."},
     {WITS_OPTION(agent_options, trackers, ELEMENT), .help = "What keeps its keys in step with what it perceives."},
@@ -24,16 +28,23 @@ static const wits_option agent_option_list[] = {
     {WITS_OPTION(agent_options, inbox, ELEMENT), .help = "The keys that messages write."},
 };
 
-static const wits_type_desc agent_table = {.name = "agent", .help = "An agent's parts. It takes an entity's and a listener's options too.", WITS_OPTIONS(agent_options, agent_option_list)};
+static const wits_type_desc agent_table = {.name = "agent",
+                                           .help =
+                                               "An agent's parts. It takes an entity's and a listener's options too.",
+                                           WITS_OPTIONS(agent_options, agent_option_list)};
 
 static const wits_option inbox_option_list[] = {
     {WITS_OPTION(witsi_inbox_rule, type, NAME), .flags = WITS_OPTION_REQUIRED, .help = "The type of message."},
     {WITS_OPTION(witsi_inbox_rule, payload_key, KEY), .flags = WITS_OPTION_WRITES, .help = "Gets its payload."},
-    {WITS_OPTION(witsi_inbox_rule, sender_key, KEY), .flags = WITS_OPTION_WRITES, .accepts = WITS_TYPE_BIT(WITS_TYPE_ENTITY), .help = "Gets its sender."},
-    {WITS_OPTION(witsi_inbox_rule, flag_key, KEY), .flags = WITS_OPTION_WRITES, .accepts = WITS_TYPE_BIT(WITS_TYPE_BOOL), .help = "Is set to true."},
+    {WITS_OPTION(witsi_inbox_rule, sender_key, KEY), .flags = WITS_OPTION_WRITES,
+     .accepts = WITS_TYPE_BIT(WITS_TYPE_ENTITY), .help = "Gets its sender."},
+    {WITS_OPTION(witsi_inbox_rule, flag_key, KEY), .flags = WITS_OPTION_WRITES,
+     .accepts = WITS_TYPE_BIT(WITS_TYPE_BOOL), .help = "Is set to true."},
 };
 
-static const wits_type_desc inbox_table = {.name = "inbox", .help = "Writes keys whenever a message is delivered.", WITS_OPTIONS(witsi_inbox_rule, inbox_option_list)};
+static const wits_type_desc inbox_table = {.name = "inbox",
+                                           .help = "Writes keys whenever a message is delivered.",
+                                           WITS_OPTIONS(witsi_inbox_rule, inbox_option_list)};
 
 typedef struct compiled_agent {
     wits_entity_desc properties;
@@ -53,19 +64,21 @@ wits_result witsi_agents_install(witsi_base* base)
     return witsi_types_add_table(base, &inbox_table);
 }
 
-static wits_place place_of_option(const wits_element* agent, const char* name)
+static wits_place agent_option_place(const wits_element* agent, const char* name)
 {
     const wits_element* option = wits_element_find(agent, name);
     return option ? option->place : agent->key_place;
 }
 
 // Chooses the brain and the schema. False if the schema is unknown for a fault that has been reported.
-static bool read_brain(wits_reader* reader, const wits_element* element, const agent_options* options, compiled_agent* agent)
+static bool read_brain(wits_reader* reader, const wits_element* element, const agent_options* options,
+                       compiled_agent* agent)
 {
     const witsi_brains* brains = reader->base->world->state.brains;
     for (uint32_t i = 0; i < WITSI_BRAIN_CLASS_COUNT; i++) {
         if (options->brains[i] && agent->brain) {
-            witsi_read_error(reader, place_of_option(element, agent_option_list[i].name), "an agent has one brain: a tree, an archetype or a host's brain");
+            witsi_read_error(reader, agent_option_place(element, agent_option_list[i].name),
+                             "an agent has one brain: a tree, an archetype or a host's brain");
         } else if (options->brains[i]) {
             agent->brain = options->brains[i];
             agent->brain_class = i;
@@ -73,10 +86,11 @@ static bool read_brain(wits_reader* reader, const wits_element* element, const a
     }
     agent->schema = options->schema ? witsi_schema_find(reader->base, options->schema) : NULL;
     if (!agent->brain) {
-        return agent->schema || !(wits_element_find(element, "schema") || wits_element_find(element, "tree") || wits_element_find(element, "archetype"));
+        return agent->schema || !(wits_element_find(element, "schema") || wits_element_find(element, "tree") ||
+                                  wits_element_find(element, "archetype"));
     }
     const char* name = witsi_text(reader->base, agent->brain);
-    wits_place place = place_of_option(element, agent_option_list[agent->brain_class].name);
+    wits_place place = agent_option_place(element, agent_option_list[agent->brain_class].name);
     if (agent->brain_class == WITSI_BRAIN_HOST) {
         witsi_read_type(reader, name, place, WITS_SORT_BRAIN);
     }
@@ -91,7 +105,9 @@ static bool read_brain(wits_reader* reader, const wits_element* element, const a
     }
     const witsi_schema* needed = type->schema(compiled);
     if (agent->schema && !witsi_schema_descends(agent->schema, needed)) {
-        witsi_read_error(reader, place_of_option(element, "schema"), "\"%s\" needs the schema \"%s\" or a descendant of it", name, witsi_text(reader->base, needed->name));
+        witsi_read_error(reader, agent_option_place(element, "schema"),
+                         "\"%s\" needs the schema \"%s\" or a descendant of it", name,
+                         witsi_text(reader->base, needed->name));
     }
     agent->schema = options->schema ? agent->schema : needed;
     return agent->schema != NULL;
@@ -114,7 +130,8 @@ static const void* compile_agent(wits_reader* reader, const witsi_definition* de
     const witsi_type* listener = witsi_types_find(&reader->base->types, WITS_SORT_TABLE, wits_name_of("listener"));
     compiled_agent* agent = wits_reader_allocate(reader, sizeof *agent);
     void* listener_values = wits_reader_allocate(reader, listener ? listener->desc.options_size : 0);
-    if (!agent || !listener_values || (element->kind != WITS_ELEMENT_NULL && !witsi_read_expect(reader, element, WITS_ELEMENT_MAP, "an agent"))) {
+    if (!agent || !listener_values ||
+        (element->kind != WITS_ELEMENT_NULL && !witsi_read_expect(reader, element, WITS_ELEMENT_MAP, "an agent"))) {
         return NULL;
     }
     agent_options options;
@@ -130,14 +147,15 @@ static const void* compile_agent(wits_reader* reader, const witsi_definition* de
     agent->given_properties = forms[1].given;
     agent->auto_start = options.auto_start != 0;
     if (witsi_is_zero(agent->properties.forward)) {
-        witsi_read_error(reader, place_of_option(element, "forward"), "forward must not be zero");
+        witsi_read_error(reader, agent_option_place(element, "forward"), "forward must not be zero");
     }
 
     bool knows_keys = read_brain(reader, element, &options, agent);
     witsi_reader_use_schema(reader, agent->schema || !knows_keys ? agent->schema : witsi_empty_schema());
     reader->fingerprint = witsi_mix(reader->fingerprint, agent->schema ? agent->schema->name : 0);
     read_inbox(reader, options.inbox, agent);
-    witsi_agent_source source = {options.senses, options.trackers, options.mover, options.inbox, agent->brain != 0, agent->schema, forms[2]};
+    witsi_agent_source source = {options.senses,    options.trackers, options.mover, options.inbox,
+                                 agent->brain != 0, agent->schema,    forms[2]};
     for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
         agent->kits[i] = witsi_parts[i]->read_agent ? witsi_parts[i]->read_agent(reader, &source) : NULL;
     }
@@ -169,16 +187,20 @@ wits_result witsi_agent_equip(wits_world* world, wits_entity entity, const witsi
 {
     const compiled_agent* agent = definition->compiled;
     uint32_t slot = witsi_slot(entity);
-    *(witsi_pedigree*)witsi_record(world->state.pedigrees, slot) = (witsi_pedigree){definition->name, definition->fingerprint, agent->brain};
+    *(witsi_pedigree*)witsi_record(world->state.pedigrees, slot) =
+        (witsi_pedigree){definition->name, definition->fingerprint, agent->brain};
     if (agent->schema && !witsi_board_at(world->state.blackboards, slot)->schema) {
         WITSI_TRY(witsi_board_create(world->state.blackboards, slot, agent->schema));
     }
     for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
-        WITSI_TRY(agent->kits[i] && witsi_parts[i]->equip ? witsi_parts[i]->equip(world, entity, agent->kits[i]) : WITS_OK);
+        WITSI_TRY(agent->kits[i] && witsi_parts[i]->equip ? witsi_parts[i]->equip(world, entity, agent->kits[i])
+                                                          : WITS_OK);
     }
     WITSI_TRY(equip_inbox(world, slot, agent));
     bool needs_brain = agent->brain && !witsi_brain_at(world->state.brains, slot)->type;
-    return needs_brain ? witsi_brain_assign(world->state.brains, slot, agent->brain_class, agent->brain, agent->auto_start) : WITS_OK;
+    return needs_brain
+               ? witsi_brain_assign(world->state.brains, slot, agent->brain_class, agent->brain, agent->auto_start)
+               : WITS_OK;
 }
 
 const witsi_definition* witsi_world_agent_of(const wits_world* world, uint32_t slot)
@@ -249,7 +271,8 @@ void witsi_agents_follow_definitions(wits_world* world)
         }
         wits_entity entity = witsi_body_at(entities, slot)->id;
         if (witsi_agent_equip(world, entity, definition) != WITS_OK) {
-            witsi_warn(base, entity, "%s cannot follow its changed definition: %s", witsi_entity_label(entities, entity).text, base->error);
+            witsi_warn(base, entity, "%s cannot follow its changed definition: %s",
+                       witsi_entity_label(entities, entity).text, base->error);
         }
         if (brain->name && brain->name != had) {
             note_new_brain(base, brain, &cursor, change_count);
@@ -280,7 +303,8 @@ wits_result wits_agent_properties(wits_world* world, wits_name name, wits_entity
     for (uint32_t i = 0; i < witsi_entity_table.option_count; i++) {
         const wits_option* option = &witsi_entity_table.options[i];
         if (agent->given_properties >> i & 1) {
-            memcpy((uint8_t*)&local + option->offset, (const uint8_t*)&agent->properties + option->offset, witsi_option_size(option->type));
+            memcpy((uint8_t*)&local + option->offset, (const uint8_t*)&agent->properties + option->offset,
+                   witsi_option_size(option->type));
         }
     }
     witsi_desc_write(desc, desc->struct_size, &local, sizeof local);
@@ -298,5 +322,6 @@ wits_result wits_spawn(wits_world* world, wits_name name, const wits_entity_desc
 {
     const witsi_definition* definition;
     WITSI_TRY(find_agent(world, name, &definition));
-    return witsi_world_spawn(world, definition, desc ? desc : &((const compiled_agent*)definition->compiled)->properties, entity);
+    return witsi_world_spawn(world, definition,
+                             desc ? desc : &((const compiled_agent*)definition->compiled)->properties, entity);
 }

@@ -1,0 +1,107 @@
+#include "cli/cli.h"
+
+#include <string.h>
+
+// Places are kept relative to the baked file's own folder, so that the bytes are the same wherever it lies.
+static wits_place within_folder(wits_place place, const char* path)
+{
+    const char* slash = strrchr(path, '/');
+    size_t length = slash ? (size_t)(slash + 1 - path) : 0;
+    if (place.file && strncmp(place.file, path, length) == 0) {
+        place.file += length;
+    }
+    return place;
+}
+
+static bool is_left_out(const wits_element* element)
+{
+    return element->depth == 1 && (strcmp(element->key, "scene") == 0 || strcmp(element->key, "include") == 0);
+}
+
+static bool copy_definitions(wits_document* to, const wits_element* parent, const wits_element* first, const char* path)
+{
+    for (const wits_element* element = first; element; element = element->next) {
+        if (is_left_out(element)) {
+            continue;
+        }
+        wits_element moved = *element;
+        moved.place = within_folder(moved.place, path);
+        moved.key_place = within_folder(moved.key_place, path);
+        const wits_element* copy = wits_document_add(to, parent, &moved);
+        if (!copy || !copy_definitions(to, copy, element->first, path)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool write_baked(const sandbox* box, const char* target)
+{
+    wits_document* definitions = wits_document_create(NULL);
+    sandbox_text bytes = {0};
+    const wits_element* roots = wits_document_roots(sandbox_document(box));
+    bytes.failed = !definitions || !copy_definitions(definitions, NULL, roots, sandbox_path(box)) ||
+                   wits_document_bake(definitions, sandbox_text_write, &bytes) != WITS_OK;
+    bool written = cli_write_file(target, &bytes);
+    sandbox_text_free(&bytes);
+    wits_document_destroy(definitions);
+    return written;
+}
+
+static bool is_source(const sandbox* box, const char* target)
+{
+    bool found = false;
+    for (uint32_t i = 0; sandbox_file(box, i); i++) {
+        found |= cli_file_stamp(0, sandbox_file(box, i)) == cli_file_stamp(0, target);
+    }
+    return found && strcmp(target, "-") != 0;
+}
+
+static int bake(const cli_verb* verb, int count, char** arguments)
+{
+    cli_scene scene = {0};
+    const char* target = NULL;
+    const cli_flag flags[] = {
+        {"output", CLI_TEXT, &target, "FILE", "Where to write (default FILE with the ending .witsbake)", 0, 0},
+        CLI_LOAD_FLAGS(scene),
+    };
+    cli_parse(verb, flags, WITS_COUNT(flags), count, arguments);
+    const char* path = arguments[0];
+    sandbox_desc desc;
+    if (!cli_scene_desc(&scene, path, &desc)) {
+        return CLI_BAD_INPUT;
+    }
+    desc.skip_level = true;
+    sandbox* box = sandbox_open(&desc);
+    if (!box) {
+        return CLI_BAD_INPUT;
+    }
+
+    sandbox_text beside = {0};
+    size_t stem = cli_has_wits_extension(path) ? (size_t)(strrchr(path, '.') - path) : strlen(path);
+    sandbox_text_format(&beside, "%.*s.witsbake", (int)stem, path);
+    target = target ? target : sandbox_text_get(&beside);
+    int status = CLI_BAD_INPUT;
+    if (is_source(box, target)) {
+        cli_error("\"%s\" is one of the files to bake; choose another --output", target);
+    } else if (write_baked(box, target)) {
+        status = CLI_OK;
+        if (strcmp(target, "-") != 0) {
+            cli_print(stdout, "Baked %s\n", target);
+        }
+    }
+    sandbox_text_free(&beside);
+    sandbox_close(box);
+    return status;
+}
+
+const cli_verb cli_bake = {
+    .name = "bake",
+    .operands = "FILE",
+    .summary = "Checks a file, and writes its definitions as bytes that a game loads with the core alone",
+    .details = "The files that it includes are baked with it. Its scene and its Lua scripts are not.\n"
+               "A game passes the bytes to wits_load_baked.",
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = bake,
+};
