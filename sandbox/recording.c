@@ -79,11 +79,19 @@ void sandbox_record(void* user, sandbox* box, const wits_event* events, uint32_t
     recording->result = result == WITS_OK ? wits_recorder_capture(recording->recorder) : result;
 }
 
+void sandbox_recording_rewind(sandbox_recording* recording, uint32_t watched)
+{
+    *recording = (sandbox_recording){recording->recorder, recording->result, .left_to_watch = watched};
+}
+
 wits_result sandbox_recording_begin(sandbox_recording* recording, sandbox* box, const wits_recorder_desc* desc,
                                     uint32_t watched)
 {
     *recording = (sandbox_recording){.left_to_watch = watched};
-    recording->result = wits_recorder_create(sandbox_world(box), desc, &recording->recorder);
+    wits_recorder_desc own = *desc;
+    // In a small scene the notes of all cost little.
+    own.notes_per_step = sandbox_entity_count(box) <= SANDBOX_USUAL_WATCHED ? 0 : own.notes_per_step;
+    recording->result = wits_recorder_create(sandbox_world(box), &own, &recording->recorder);
     sandbox_record(recording, box, NULL, 0);
     return recording->result;
 }

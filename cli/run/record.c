@@ -34,8 +34,6 @@ bool record_begin(run_record* record, sandbox* box, const cli_texts* agents)
     desc.byte_limit = (uint64_t)(record->megabytes * 1e6);
     desc.write = desc.byte_limit > 0 ? NULL : write_and_flush;
     desc.user = &record->output;
-    // In a small scene the notes of all cost little.
-    desc.notes_per_step = sandbox_entity_count(box) <= SANDBOX_USUAL_WATCHED ? 0 : desc.notes_per_step;
     if (sandbox_recording_begin(&record->recording, box, &desc, agents->count ? 0 : SANDBOX_USUAL_WATCHED) != WITS_OK) {
         return record_finish(record, box);
     }

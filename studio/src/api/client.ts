@@ -28,8 +28,8 @@ export async function get<T>(route: string, params: Params = {}): Promise<T> {
   return (await send('GET', route, params)).json() as Promise<T>;
 }
 
-export async function getBytes(route: string): Promise<ArrayBuffer> {
-  return (await send('GET', route, {})).arrayBuffer();
+export async function getBytes(route: string, params: Params): Promise<ArrayBuffer> {
+  return (await send('GET', route, params)).arrayBuffer();
 }
 
 /** A text is sent as it is, and anything else as JSON. */

@@ -1,4 +1,4 @@
-// What the server answers. The files cli/studio_*.c write these shapes.
+// What the server answers. The files in cli/studio/ write these shapes.
 import type { Value, ValueMap } from '../yaml/value';
 
 export type Vec3 = [number, number, number];
@@ -99,8 +99,6 @@ export interface QueryItem {
 /** The last option that a run tried. */
 export interface QueryRun {
   query: string;
-  status: string;
-  time: number;
   emptyContext: string | null;
   tests: string[];
   items: QueryItem[];
@@ -114,12 +112,14 @@ export interface Mind {
   state: 'none' | 'stopped' | 'running' | 'paused';
   definition: string;
   lines: Line[];
+  /** In a crowd, the lines may be a few steps old. */
+  linesStep: number;
   shapes: Shape[];
   keys: Key[];
   activities: Activity[];
-  abort: Abort | null;
-  evaluation: Evaluation | null;
-  running: RunningBehavior | null;
+  abort?: Abort;
+  evaluation?: Evaluation;
+  running?: RunningBehavior;
   query: QueryRun | null;
 }
 
@@ -142,26 +142,28 @@ export interface Frame extends Moment {
   length: number;
   /** Changes when recorded steps are thrown away. */
   branch: number;
-  levelRevision: number;
-  definitionsRevision: number;
+  definitionsRevision: string;
+  /** Of the level, the navmesh and the obstacles. */
+  sceneryRevisions: string[];
   /** Names the list of entities, which comes along only if the request named another. */
   roster: string;
   entities?: Entity[];
   /** x, y, z and yaw for each entity. */
   bodies: number[];
   /** The selected agent's, if it was watched in this step. */
-  mind: Mind | null;
+  mind?: Mind;
   /** The shapes of the other watched agents, if asked for. */
   otherShapes: Shape[];
-  /** The selected agent's events from the step asked for up to the last. */
+  /** The selected agent's events from the step asked for, up to and including the step `eventsThrough`. */
   events: AgentEvent[];
+  eventsThrough: number;
   /** The index of the breakpoint that ended an advance, or -1. */
   breakpoint: number;
 }
 
 export interface Answer {
   text: string;
-  moment: Moment | null;
+  moment: Moment;
 }
 
 export interface Problem {
@@ -199,6 +201,7 @@ export interface Status {
   name: string;
   mode: 'scene' | 'recording';
   projectRevision: number;
+  /** -1 for a recording that has no steps yet. */
   lastStep: number;
   branch: number;
 }

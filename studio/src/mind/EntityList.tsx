@@ -57,6 +57,7 @@ export function EntityList() {
           <button key={id} className="list-row" aria-current={id === selected} onClick={() => select(id)}>
             <i
               className="dot"
+              aria-hidden
               title={team < 0 ? 'No team' : `Team ${team}`}
               style={{ background: css(teamColor(team)) }}
             />

@@ -14,9 +14,11 @@ const TABS = ['Overview', 'Events', 'Details'] as const;
 const isMessage = ({ kind }: AgentEvent) => kind === 'message_delivered';
 
 /** The lines that the game's own debug overlay would show. */
-function Details({ mind: { lines, query } }: { mind: Mind }) {
+function Details({ mind: { lines, linesStep, query } }: { mind: Mind }) {
+  const isOlder = useStore(playback, ({ frame }) => frame?.step !== linesStep);
   return (
     <>
+      {isOlder && <p className="hint padded">These lines are from step {linesStep}.</p>}
       {query && (
         <Section title="Latest query">
           <QuerySummary run={query} />

@@ -30,18 +30,18 @@ function Unwatched({ agent }: { agent: Entity }) {
   );
 }
 
-function BrainView({ agent, mind, section }: { agent: Entity; mind: Mind; section: string | undefined }) {
+function BrainView({ agent, mind, section }: { agent: Entity; mind: Mind | undefined; section: string | undefined }) {
   const [tab, setTab] = useState<'Scores' | 'Tree'>('Scores');
-  const trees = [
-    ...new Set([...(section === 'trees' ? [mind.definition] : []), ...mind.activities.map(({ tree }) => tree)]),
-  ];
-  if (section === undefined) {
+  if (!mind || section === undefined) {
     return (
       <EmptyState icon={Brain} title={`${agent.name} has no tree or archetype`}>
         <p>Select an agent that has one to see it think.</p>
       </EmptyState>
     );
   }
+  const trees = [
+    ...new Set([...(section === 'trees' ? [mind.definition] : []), ...mind.activities.map(({ tree }) => tree)]),
+  ];
   const showsTree = trees.length > 0 && (section === 'trees' || tab === 'Tree');
   return (
     <>
@@ -87,7 +87,12 @@ export function MindView() {
           </p>
         </EmptyState>
       )}
-      {agent && (mind ? <BrainView agent={agent} mind={mind} section={section} /> : <Unwatched agent={agent} />)}
+      {agent &&
+        (mind || !agent.hasBrain ? (
+          <BrainView agent={agent} mind={mind} section={section} />
+        ) : (
+          <Unwatched agent={agent} />
+        ))}
     </section>
   );
 }

@@ -8,7 +8,12 @@ import { allNodes, runningTree } from '../tree/model';
 import { seconds } from '../ui/format';
 import { Section, TextInput } from '../ui/parts';
 
-const QUESTIONS = { now: 'Why is it doing this?', not: 'Why is it not doing…', sees: 'Why does it not see…' };
+const QUESTIONS = {
+  now: 'Why is it doing this?',
+  not: 'Why is it not doing…',
+  sees: 'Why does it not see…',
+  query: 'Why did its query choose that?',
+};
 type Question = keyof typeof QUESTIONS;
 
 const REST_MS = 250;
@@ -28,8 +33,10 @@ export function Why({ agent }: { agent: Entity }) {
   const branch = useStore(playback, (state) => state.frame?.branch);
   const [question, setQuestion] = useState<Question>('now');
   const [subject, setSubject] = useState('');
-  const params = { agent: agent.id, step, branch, ...(question !== 'now' && { [question]: subject }) };
-  const isAsked = question === 'now' || subject !== '';
+  const other = useStore(playback, ({ entities }) => entities.find(({ name }) => name === subject)?.id);
+  const asked = { now: 1, query: 1, not: subject || undefined, sees: other }[question];
+  const params = { agent: agent.id, step, branch, [question]: asked };
+  const isAsked = asked !== undefined;
   const { value, error } = useAnswer(
     isAsked ? JSON.stringify(params) : undefined,
     () => get<Answer[]>('why', params),
@@ -53,7 +60,7 @@ export function Why({ agent }: { agent: Entity }) {
             </option>
           ))}
         </select>
-        {question !== 'now' && (
+        {(question === 'not' || question === 'sees') && (
           <>
             <TextInput aria-label="Subject" list="subjects" placeholder="name" value={subject} onCommit={setSubject} />
             <datalist id="subjects">
@@ -69,11 +76,9 @@ export function Why({ agent }: { agent: Entity }) {
         {value?.map(({ text, moment }, index) => (
           <li key={index}>
             {text}{' '}
-            {moment && (
-              <button className="link" title={`Go to step ${moment.step}`} onClick={() => seek(moment)}>
-                {seconds(moment.time)}
-              </button>
-            )}
+            <button className="link" title={`Go to step ${moment.step}`} onClick={() => seek(moment)}>
+              {seconds(moment.time)}
+            </button>
           </li>
         ))}
       </ol>

@@ -17,7 +17,7 @@ const SHORTCUTS: Record<string, [string, string][]> = {
     ['A', 'Show all'],
     ['T', 'Top view'],
     ['N', 'Drop a noise'],
-    ['1…8', 'Show or hide a layer'],
+    ['1…7', 'Show or hide a layer'],
   ],
   Editor: [
     ['E', 'Debug or edit'],

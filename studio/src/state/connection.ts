@@ -2,7 +2,7 @@
 import { get, Refusal } from '../api/client';
 import type { Status } from '../api/protocol';
 import { hasUnsentEdits, syncDrafts } from './drafts';
-import { catchUp, pause, playback, refresh } from './playback';
+import { keepUp, pause, playback, refresh, seek } from './playback';
 import { Store } from './store';
 
 const POLL_MS = { scene: 700, recording: 150 };
@@ -13,11 +13,14 @@ function takeStatus(status: Status): void {
   const { frame, playing } = playback.state;
   playback.set({ status });
   syncDrafts(status.projectRevision);
+  if (status.lastStep < 0) {
+    return;
+  }
   const hasNews = frame?.last.step !== status.lastStep || frame.branch !== status.branch;
-  if (status.mode === 'recording' && playing && hasNews && frame && frame.step === frame.last.step) {
-    catchUp();
+  if (!frame && status.mode === 'recording') {
+    seek({ step: 0 });
   } else if (hasNews && !playing) {
-    refresh();
+    (status.mode === 'scene' ? keepUp : refresh)();
   }
 }
 

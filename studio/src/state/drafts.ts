@@ -149,7 +149,6 @@ export function syncDrafts(serverRevision: number): void {
     await sendUnsent();
     if (serverRevision > drafts.state.revision) {
       await adopt(await get<Project>('project'));
-      keepUp();
     }
   });
 }

@@ -1,7 +1,7 @@
 // The moment on show. The page keeps the clock: the server only steps when asked, so a closed tab is a pause.
 import { get, getBytes, post, type Params } from '../api/client';
 import type { AgentEvent, Entity, EntityId, Frame, Status, Vec3 } from '../api/protocol';
-import type { ValueMap } from '../yaml/value';
+import { asMap, type Value, type ValueMap } from '../yaml/value';
 import { breakpointForServer, breakpoints, followNodes, type Breakpoint } from './breakpoints';
 import { notifyError } from './notices';
 import { Store } from './store';
@@ -20,7 +20,8 @@ interface Playback {
   /** All of the selected agent's events, before and after the moment on show. */
   events: AgentEvent[];
   definitions: ValueMap;
-  level: ArrayBuffer | undefined;
+  /** The triangles of the level, the navmesh and the obstacles. */
+  scenery: ArrayBuffer[];
   playing: boolean;
   speed: number;
   stoppedAt: Breakpoint | undefined;
@@ -33,7 +34,7 @@ export const playback = new Store<Playback>({
   selected: undefined,
   events: [],
   definitions: {},
-  level: undefined,
+  scenery: [],
   playing: false,
   speed: 1,
   stoppedAt: undefined,
@@ -56,19 +57,25 @@ async function exchange(route: string, params: Params, body: object = {}): Promi
   const frame = await post<Frame>(route, { ...asked, ...params }, body);
 
   const change: Partial<Playback> = { frame, entities: frame.entities ?? playback.state.entities };
-  if (frame.definitionsRevision !== before?.definitionsRevision || frame.branch !== before.branch) {
-    change.definitions = await get<ValueMap>('definitions', { step: frame.step });
+  if (frame.definitionsRevision !== before?.definitionsRevision) {
+    change.definitions = asMap(await get<Value>('definitions', { step: frame.step }));
   }
-  if (frame.levelRevision !== before?.levelRevision) {
-    change.level = await getBytes('level');
+  for (const [kind, revision] of frame.sceneryRevisions.entries()) {
+    if (revision !== before?.sceneryRevisions[kind]) {
+      change.scenery ??= [...playback.state.scenery];
+      change.scenery[kind] = await getBytes('scenery', { kind, step: frame.step });
+    }
   }
   if (held?.branch !== frame.branch) {
     change.events = frame.events;
   } else if (frame.events.length > 0) {
     change.events = [...playback.state.events, ...frame.events].slice(-MAX_EVENTS);
   }
-  eventsHeld = { agent, branch: frame.branch, through: frame.last.step };
+  eventsHeld = { agent, branch: frame.branch, through: frame.eventsThrough };
   playback.set(change);
+  if (frame.eventsThrough < frame.last.step) {
+    refresh();
+  }
   if (change.definitions && frame.step === frame.last.step) {
     followNodes(change.definitions);
   }
@@ -127,8 +134,15 @@ function tick(): void {
   const wall = performance.now() / 1000;
   const time = Math.min(clock.time + (wall - clock.wall) * speed, frame.time + MAX_CATCH_UP_SECONDS * speed);
   clock = { time, wall };
-  const isAtEnd = status?.mode === 'recording' && frame.step >= Math.max(frame.last.step, status.lastStep);
-  if (!working && !isAtEnd && time > frame.time) {
+  if (working) {
+    return;
+  }
+  if (status?.mode === 'recording' && frame.step === frame.last.step) {
+    // At the end of a growing file it takes all that is new, so that it never falls behind the game.
+    if (status.lastStep > frame.step || status.branch > frame.branch) {
+      enqueue('advance', () => advance({ until: Number.MAX_SAFE_INTEGER }));
+    }
+  } else if (time > frame.time) {
     enqueue('advance', () => advance({ until: time }));
   }
 }

@@ -3,7 +3,7 @@ import type { QueryRun, Vec3 } from '../api/protocol';
 import type { Path } from '../yaml/value';
 import { Store } from './store';
 
-export type Layer = 'level' | 'navmesh' | 'agent' | 'perception' | 'movement' | 'queries' | 'labels' | 'others';
+export type Layer = 'level' | 'navmesh' | 'perception' | 'movement' | 'queries' | 'labels' | 'others';
 
 /** A definition, or a section that has no named parts. */
 export interface Opened {
@@ -34,7 +34,6 @@ export const view = new Store<View>({
   layers: {
     level: true,
     navmesh: true,
-    agent: true,
     perception: true,
     movement: true,
     queries: true,

@@ -56,25 +56,28 @@ interface Walk {
   definitions: ValueMap | undefined;
 }
 
-/** A node's text, followed by the root of each tree that a `run_tree` puts in its place (B58). */
-function layersOf(walk: Walk, value: Value | undefined, path: Path) {
+/**
+ * A node's text, followed by the root of each tree that a `run_tree` puts in its place (B58). `inside` holds the trees
+ * around the node, and gains those.
+ */
+function layersOf(walk: Walk, value: Value | undefined, path: Path, inside: Set<string>) {
   const layers = [{ value, path }];
-  const seen = new Set<string>();
   for (let top = value; walk.definitions && typeOf(top) === 'run_tree';) {
     const options = valueAt(top, ['run_tree']);
     const tree = asText(isMap(options) ? options.tree : options);
     top = valueAt(walk.definitions, ['trees', tree, 'root']);
-    if (top === undefined || seen.has(tree)) {
+    if (top === undefined || inside.has(tree)) {
       break;
     }
-    seen.add(tree);
-    layers.push({ value: top, path: [...path, ...seen] });
+    inside.add(tree);
+    layers.push({ value: top, path: [...path, ...inside] });
   }
   return layers;
 }
 
-function readNode(walk: Walk, written: Value | undefined, writtenPath: Path): TreeNode {
-  const layers = layersOf(walk, written, writtenPath);
+function readNode(walk: Walk, written: Value | undefined, writtenPath: Path, around: Set<string>): TreeNode {
+  const inside = new Set(around);
+  const layers = layersOf(walk, written, writtenPath, inside);
   const { value, path } = layers.at(-1) ?? { value: written, path: writtenPath };
   const part = (sort: PartSort, item: Value | undefined, at: Path): Part => {
     return { id: pathId(at), path: at, sort, type: typeOf(item), summary: summaryOf(item), index: walk.count++ };
@@ -90,7 +93,7 @@ function readNode(walk: Walk, written: Value | undefined, writtenPath: Path): Tr
   const own = part(isComposite ? 'composite' : 'task', isComposite ? type : value, path);
   const services = attached('service', 'services');
   const below = isComposite && walk.count < MAX_ELEMENTS ? asList(valueAt(value, [type])) : [];
-  const children = below.map((child, index) => readNode(walk, child, [...path, type, index]));
+  const children = below.map((child, index) => readNode(walk, child, [...path, type, index], inside));
   const label = layers.map((layer) => asText(valueAt(layer.value, ['name']))).find(Boolean) ?? type;
   return { ...own, label, decorators, services, children };
 }
@@ -98,7 +101,9 @@ function readNode(walk: Walk, written: Value | undefined, writtenPath: Path): Tr
 function readTree(file: Value | undefined, name: string, definitions: ValueMap | undefined): TreeNode | undefined {
   const path = ['trees', name, 'root'];
   const root = valueAt(file, path);
-  return root === undefined || root === null ? undefined : readNode({ count: 0, definitions }, root, path);
+  return root === undefined || root === null
+    ? undefined
+    : readNode({ count: 0, definitions }, root, path, new Set([name]));
 }
 
 /** A tree as its file has it. Its parts' paths lead into that file. */

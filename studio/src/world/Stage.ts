@@ -9,7 +9,7 @@ import { Overlay } from './overlay';
 import type { Sketch } from './sketch';
 
 const PICK_PIXELS = 16;
-const OBLIQUE = new THREE.Vector3(0.25, 1.25, 1).normalize();
+const OBLIQUE = new THREE.Vector3(0.1, 1.35, 1).normalize();
 const OVERHEAD = new THREE.Vector3(0, 1, 0.001);
 
 export class Stage {
@@ -37,7 +37,14 @@ export class Stage {
     const sun = new THREE.DirectionalLight(0xffffff, 1.5);
     sun.position.set(0.6, 1, 0.35);
     this.scene.add(new THREE.HemisphereLight(0xffffff, 0x40485a, 1.5), sun);
-    this.scene.add(this.level.solid, this.level.navmesh, this.level.grid, this.crowd, this.overlay);
+    this.scene.add(
+      this.level.solid,
+      this.level.navmesh,
+      this.level.obstacles,
+      this.level.grid,
+      this.crowd,
+      this.overlay,
+    );
 
     this.camera.position.copy(OBLIQUE).multiplyScalar(40);
     this.controls = new OrbitControls(this.camera, canvas);
@@ -86,7 +93,7 @@ export class Stage {
     this.pawns.forEach(({ position }) => box.expandByPoint(new THREE.Vector3(...position)));
     const { center, radius } = box.getBoundingSphere(new THREE.Sphere());
     const halfView = Math.tan(THREE.MathUtils.degToRad(this.camera.fov / 2)) * Math.min(this.camera.aspect, 1.2);
-    const distance = (Math.max(radius, 12) * 0.92) / halfView;
+    const distance = (Math.max(radius, 12) * 0.95) / halfView;
     this.camera.far = Math.max(distance * 10, 1000);
     this.camera.updateProjectionMatrix();
     this.camera.position.copy(center).addScaledVector(overhead ? OVERHEAD : OBLIQUE, distance);

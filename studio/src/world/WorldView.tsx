@@ -1,4 +1,4 @@
-import { Box, Crosshair, Eye, Grid3x3, Info, Map, Maximize, MonitorX, Radar, Route } from 'lucide-react';
+import { Box, Crosshair, Eye, Grid3x3, Map, Maximize, MonitorX, Radar, Route } from 'lucide-react';
 import { Tag, Users, Volume2, Waypoints, type LucideIcon } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { useShortcuts } from '../shell/shortcuts';
@@ -14,7 +14,6 @@ const LAYERS: [Layer, string, LucideIcon][] = [
   ['perception', 'Perception: cones, ranges and stimuli', Eye],
   ['movement', 'Movement: paths and goals', Route],
   ['queries', 'Queries: items by score', Radar],
-  ['agent', 'Shapes of the agent and its brain', Info],
   ['labels', 'Labels', Tag],
   ['level', 'Level', Box],
   ['navmesh', 'Navmesh', Waypoints],

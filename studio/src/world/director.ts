@@ -51,8 +51,10 @@ function sketchOf(pawns: Pawn[], selected: Pawn | undefined): Sketch {
 
   const others = frame?.otherShapes.filter(({ kind }) => kind !== 'label') ?? [];
   for (const shape of querier ? [] : [...(frame?.mind?.shapes ?? []), ...others]) {
-    const layer = shape.category === 'tree' || shape.category === 'utility' ? 'agent' : shape.category;
-    if (layers[layer] && (layers.labels || shape.kind !== 'label')) {
+    if (
+      layers[shape.category === 'movement' ? 'movement' : 'perception'] &&
+      (layers.labels || shape.kind !== 'label')
+    ) {
       sketch.shape(shape);
     }
   }
@@ -70,7 +72,7 @@ function tidy(position: Vec3): Vec3 {
 export class Director {
   private press: Press | undefined;
   private shown: unknown[] = [];
-  private level: ArrayBuffer | undefined;
+  private isFramed = false;
   private readonly listening = new AbortController();
 
   constructor(
@@ -93,7 +95,7 @@ export class Director {
   }
 
   private readonly update = (): void => {
-    const { frame, level, selected } = playback.state;
+    const { frame, scenery, selected } = playback.state;
     const { layers, following, querier, preview } = view.state;
     const inputs = [frame, selected, layers, following, querier, preview, this.press?.position];
     if (inputs.every((input, index) => input === this.shown[index])) {
@@ -103,12 +105,11 @@ export class Director {
 
     const pawns = pawnsOnShow(this.press);
     const chosen = pawns.find(({ entity }) => entity.id === (querier ? QUERIER.id : selected));
-    this.stage.level.solid.visible = layers.level;
+    this.stage.level.solid.visible = this.stage.level.obstacles.visible = layers.level;
     this.stage.level.navmesh.visible = layers.navmesh;
     this.stage.show(pawns, chosen, sketchOf(pawns, chosen));
-    if (level && level !== this.level) {
-      this.level = level;
-      this.stage.level.load(level);
+    if (this.stage.level.load(scenery) || !this.isFramed) {
+      this.isFramed = pawns.length > 0;
       this.stage.frameAll();
     }
     if (following && chosen && !this.press) {

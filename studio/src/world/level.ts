@@ -1,71 +1,90 @@
-// The level and its navmesh, which the server sends as two lists of triangles.
+// The level, its navmesh and its obstacles.
 import * as THREE from 'three';
+import { ORANGE, SKY } from '../ui/colors';
 
 const NAVMESH_LIFT = 0.03;
 
-/** Each list is a vertex count and a triangle count, then the vertices, then the indices. */
-function readTriangles(bytes: ArrayBuffer, offset: number) {
-  const [vertexCount = 0, triangleCount = 0] = new Uint32Array(bytes, offset, 2);
-  const vertices = new Float32Array(bytes, offset + 8, vertexCount * 3);
-  const indices = new Uint32Array(bytes, offset + 8 + vertices.byteLength, triangleCount * 3);
-  const geometry = new THREE.BufferGeometry();
-  geometry.setAttribute('position', new THREE.BufferAttribute(vertices, 3));
-  geometry.setIndex(new THREE.BufferAttribute(indices, 1));
-  return { geometry, end: indices.byteOffset + indices.byteLength };
+/** The bytes are a vertex count and a triangle count, then the vertices, then the indices. */
+function readTriangles(bytes: ArrayBuffer): THREE.BufferGeometry {
+  const [vertexCount = 0, triangleCount = 0] = new Uint32Array(bytes, 0, 2);
+  const vertices = new Float32Array(bytes, 8, vertexCount * 3);
+  const indices = new Uint32Array(bytes, 8 + vertices.byteLength, triangleCount * 3);
+  return new THREE.BufferGeometry()
+    .setAttribute('position', new THREE.BufferAttribute(vertices, 3))
+    .setIndex(new THREE.BufferAttribute(indices, 1));
+}
+
+/** Triangles, with lines along their rim and their creases of more than an angle. */
+class Scenery extends THREE.Mesh {
+  private bytes: ArrayBuffer | undefined;
+  private readonly edges: THREE.LineSegments;
+
+  constructor(
+    faces: THREE.Material,
+    edges: THREE.Material,
+    private readonly creaseAngle: number,
+  ) {
+    super(undefined, faces);
+    this.edges = new THREE.LineSegments(undefined, edges);
+    this.add(this.edges);
+  }
+
+  /** Returns whether that changed anything. */
+  load(bytes: ArrayBuffer | undefined): boolean {
+    if (!bytes || bytes === this.bytes) {
+      return false;
+    }
+    this.bytes = bytes;
+    this.geometry.dispose();
+    this.edges.geometry.dispose();
+    this.geometry = readTriangles(bytes);
+    this.edges.geometry = new THREE.EdgesGeometry(this.geometry, this.creaseAngle);
+    return true;
+  }
 }
 
 export class Level {
   /** Hides all above a height, to look under roofs. */
   private readonly cut = new THREE.Plane(new THREE.Vector3(0, -1, 0), 1e9);
-  private readonly clipping = { clippingPlanes: [this.cut] };
 
   // Only the fronts of triangles are drawn, so a ceiling does not hide its room from above.
-  readonly solid = new THREE.Mesh(
-    new THREE.BufferGeometry(),
+  readonly solid = new Scenery(
     new THREE.MeshLambertMaterial({
       color: 0x3b4353,
       flatShading: true,
       polygonOffset: true,
       polygonOffsetFactor: 1,
       polygonOffsetUnits: 1,
-      ...this.clipping,
+      clippingPlanes: [this.cut],
     }),
+    new THREE.LineBasicMaterial(this.wash(0x8792a8, 0.45)),
+    40,
   );
-  readonly navmesh = new THREE.Mesh(
-    new THREE.BufferGeometry(),
-    new THREE.MeshBasicMaterial({
-      color: 0x56b4e9,
-      opacity: 0.07,
-      transparent: true,
-      depthWrite: false,
-      ...this.clipping,
-    }),
-  );
-  private readonly creases = this.linesOn(this.solid, 0x8792a8, 0.45);
-  private readonly rim = this.linesOn(this.navmesh, 0x56b4e9, 0.3);
+  readonly navmesh = this.tinted(SKY, 0.07, 80);
+  readonly obstacles = this.tinted(ORANGE, 0.2, 40);
   readonly grid = new THREE.GridHelper(200, 100, 0x39414f, 0x222833);
   readonly bounds = new THREE.Box3();
 
-  private linesOn(parent: THREE.Mesh, color: number, opacity: number) {
-    const material = new THREE.LineBasicMaterial({ color, opacity, transparent: true, ...this.clipping });
-    const lines = new THREE.LineSegments(new THREE.BufferGeometry(), material);
-    parent.add(lines);
-    return lines;
+  private wash(color: number, opacity: number) {
+    return { color, opacity, transparent: true, depthWrite: false, clippingPlanes: [this.cut] };
   }
 
-  load(bytes: ArrayBuffer): void {
-    const solid = readTriangles(bytes, 0);
-    const navmesh = readTriangles(bytes, solid.end);
-    for (const object of [this.solid, this.navmesh, this.creases, this.rim]) {
-      object.geometry.dispose();
-    }
-    this.solid.geometry = solid.geometry;
-    this.creases.geometry = new THREE.EdgesGeometry(solid.geometry, 40);
-    this.navmesh.geometry = navmesh.geometry;
-    this.rim.geometry = new THREE.EdgesGeometry(navmesh.geometry, 80);
+  private tinted(color: number, opacity: number, creaseAngle: number): Scenery {
+    const edges = new THREE.LineBasicMaterial(this.wash(color, opacity + 0.25));
+    return new Scenery(new THREE.MeshBasicMaterial(this.wash(color, opacity)), edges, creaseAngle);
+  }
+
+  /** Returns whether the level now has another extent. */
+  load([solid, navmesh, obstacles]: ArrayBuffer[]): boolean {
+    const before = this.bounds.clone();
+    this.navmesh.load(navmesh);
     this.navmesh.position.y = NAVMESH_LIFT;
-    this.bounds.makeEmpty().expandByObject(this.solid);
-    this.grid.visible = this.bounds.isEmpty();
+    this.obstacles.load(obstacles);
+    if (this.solid.load(solid)) {
+      this.bounds.makeEmpty().expandByObject(this.solid);
+      this.grid.visible = this.bounds.isEmpty();
+    }
+    return !this.bounds.equals(before);
   }
 
   /** Keeps that fraction of the level's height. */

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { parse } from 'yaml';
+import { check } from '../check';
 import { afterRemoval, insertValue, moveValue, renameKey, setValue } from '../../src/yaml/edit';
 import { parseSource, pathAt } from '../../src/yaml/source';
 import { asList, entriesOf, isMap, startsWith, valueAt, withValueAt } from '../../src/yaml/value';
@@ -143,7 +144,7 @@ test('random edits give the values that the same edits give on plain data', () =
         model = withValueAt(model, path, wanted);
       }
       assert.deepEqual(parse(text), model, `${before}\nbecame\n${text}`);
-      assert.ok(text.startsWith('# About the file.\nwits: 1\n'));
+      check(text.startsWith('# About the file.\nwits: 1\n'));
     }
   }
 });

@@ -1,0 +1,252 @@
+#include "cli/studio/server.h"
+
+#include "cli/cli.h"
+#include "wits/adapters/yaml.h"
+
+#include <civetweb.h>
+#include <errno.h>
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <time.h>
+
+extern const unsigned char studio_page[];
+extern const size_t studio_page_size;
+
+enum { TOKEN_BYTES = 16, TOKEN_LENGTH = 2 * TOKEN_BYTES, WAIT_NANOSECONDS = 100000000 };
+
+struct studio_server {
+    struct mg_context* context;
+    char token[TOKEN_LENGTH + 1];
+    char address[96];
+    pthread_mutex_t lock;
+    pthread_cond_t changed;
+    studio_request* waiting; // The request that is next to be answered.
+    bool stopping;
+};
+
+bool request_refuse(studio_request* request, int status, const char* format, ...)
+{
+    char message[1024];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    sandbox_text_free(&request->answer);
+    sandbox_text_add(&request->answer, message);
+    request->status = status;
+    request->media_type = "text/plain; charset=utf-8";
+    return false;
+}
+
+bool request_text(const studio_request* request, const char* name, char text[STUDIO_MAX_PARAMETER])
+{
+    return mg_get_var(request->query, strlen(request->query), name, text, STUDIO_MAX_PARAMETER) > 0;
+}
+
+uint64_t request_whole(const studio_request* request, const char* name, uint64_t fallback)
+{
+    char text[STUDIO_MAX_PARAMETER];
+    bool is_whole = request_text(request, name, text) && strspn(text, "0123456789") == strlen(text);
+    return is_whole ? strtoull(text, NULL, 10) : fallback;
+}
+
+double request_number(const studio_request* request, const char* name, double fallback)
+{
+    char text[STUDIO_MAX_PARAMETER];
+    double number;
+    return request_text(request, name, text) && wits_parse_number(text, strlen(text), &number) ? number : fallback;
+}
+
+// A page of another site can reach this port too, under its own Origin, or under its own Host by rebinding its name.
+static bool is_from_own_page(const struct mg_connection* connection)
+{
+    const struct mg_request_info* info = mg_get_request_info(connection);
+    const char* host = mg_get_header(connection, "Host");
+    const char* origin = mg_get_header(connection, "Origin");
+    const char* const names[] = {"127.0.0.1", "localhost"};
+    for (uint32_t i = 0; host && i < WITS_COUNT(names); i++) {
+        char own[40];
+        snprintf(own, sizeof own, info->server_port == 80 ? "http://%s" : "http://%s:%d", names[i], info->server_port);
+        if (strcasecmp(host, own + strlen("http://")) == 0) {
+            return !origin || strcasecmp(origin, own) == 0;
+        }
+    }
+    return false;
+}
+
+// Takes as long whichever character is wrong.
+static bool has_token(const studio_server* server, const struct mg_connection* connection,
+                      const studio_request* request)
+{
+    char parameter[STUDIO_MAX_PARAMETER];
+    const char* given =
+        request_text(request, "token", parameter) ? parameter : mg_get_header(connection, "X-Wits-Token");
+    if (!given || strlen(given) != TOKEN_LENGTH) {
+        return false;
+    }
+    int difference = 0;
+    for (size_t i = 0; i < TOKEN_LENGTH; i++) {
+        difference |= given[i] ^ server->token[i];
+    }
+    return difference == 0;
+}
+
+// A body that was cut short, as by a tab that closed, must not pass for a whole one.
+static bool read_body(struct mg_connection* connection, studio_request* request)
+{
+    long long promised = mg_get_request_info(connection)->content_length;
+    if (promised > WITS_YAML_MAX_BYTES) {
+        return request_refuse(request, HTTP_TOO_LARGE, "The request is larger than a file may be.");
+    }
+    char block[4096];
+    int size = 0;
+    while (promised > 0 && (size = mg_read(connection, block, sizeof block)) > 0) {
+        sandbox_text_write(&request->body, block, (size_t)size);
+    }
+    bool is_whole = !mg_get_header(connection, "Transfer-Encoding") && (long long)request->body.size >= promised;
+    return is_whole || request_refuse(request, HTTP_BAD_REQUEST, "The request's body is not of its Content-Length.");
+}
+
+static void hand_over(studio_server* server, studio_request* request)
+{
+    pthread_mutex_lock(&server->lock);
+    while (server->waiting && !server->stopping) {
+        pthread_cond_wait(&server->changed, &server->lock);
+    }
+    server->waiting = request;
+    pthread_cond_broadcast(&server->changed);
+    while (request->status == 0 && !server->stopping) {
+        pthread_cond_wait(&server->changed, &server->lock);
+    }
+    if (request->status == 0) {
+        request_refuse(request, HTTP_UNAVAILABLE, "The studio is stopping.");
+    }
+    pthread_mutex_unlock(&server->lock);
+}
+
+void studio_server_serve(studio_server* server, studio_handler_fn* handler, void* user)
+{
+    struct timespec until;
+    clock_gettime(CLOCK_REALTIME, &until);
+    until.tv_sec += (until.tv_nsec + WAIT_NANOSECONDS) / 1000000000;
+    until.tv_nsec = (until.tv_nsec + WAIT_NANOSECONDS) % 1000000000;
+
+    pthread_mutex_lock(&server->lock);
+    if (!server->waiting) {
+        pthread_cond_timedwait(&server->changed, &server->lock, &until);
+    }
+    studio_request* request = server->waiting;
+    if (request) {
+        request->status = HTTP_OK;
+        handler(user, request);
+        if (request->answer.failed) {
+            request_refuse(request, HTTP_SERVER_ERROR, "The studio is out of memory.");
+        }
+        server->waiting = NULL;
+        pthread_cond_broadcast(&server->changed);
+    }
+    pthread_mutex_unlock(&server->lock);
+}
+
+static void send_answer(struct mg_connection* connection, const studio_request* request)
+{
+    mg_printf(connection,
+              "HTTP/1.1 %d %s\r\nContent-Type: %s\r\nContent-Length: %zu\r\nCache-Control: no-store\r\n"
+              "X-Content-Type-Options: nosniff\r\nReferrer-Policy: no-referrer\r\n"
+              "Content-Security-Policy: frame-ancestors 'none'\r\nCross-Origin-Resource-Policy: same-origin\r\n\r\n",
+              request->status, mg_get_response_code_text(connection, request->status), request->media_type,
+              request->answer.size);
+    if (strcmp(mg_get_request_info(connection)->request_method, "HEAD") != 0) {
+        mg_write(connection, request->answer.bytes, request->answer.size);
+    }
+}
+
+// Takes every request, so CivetWeb never serves anything by itself.
+static int take_request(struct mg_connection* connection)
+{
+    const struct mg_request_info* info = mg_get_request_info(connection);
+    studio_server* server = info->user_data;
+    const char* path = info->local_uri ? info->local_uri : "";
+    studio_request request = {.query = info->query_string ? info->query_string : "",
+                              .is_post = strcmp(info->request_method, "POST") == 0,
+                              .media_type = "application/json"};
+    if (!is_from_own_page(connection)) {
+        request_refuse(&request, HTTP_FORBIDDEN, "The studio answers only its own page.");
+    } else if (strcmp(path, "/") == 0 && !request.is_post) {
+        request.status = HTTP_OK;
+        request.media_type = "text/html; charset=utf-8";
+        sandbox_text_write(&request.answer, studio_page, studio_page_size);
+    } else if (!has_token(server, connection, &request)) {
+        request_refuse(&request, HTTP_FORBIDDEN, "This needs the token in the address that `wits studio` printed.");
+    } else if (strncmp(path, "/api/", strlen("/api/")) != 0) {
+        request_refuse(&request, HTTP_NOT_FOUND, "There is nothing at this address.");
+    } else if (read_body(connection, &request)) {
+        request.route = path + strlen("/api/");
+        hand_over(server, &request);
+    }
+    send_answer(connection, &request);
+    sandbox_text_free(&request.body);
+    sandbox_text_free(&request.answer);
+    return request.status;
+}
+
+static bool draw_token(char* token)
+{
+    unsigned char bytes[TOKEN_BYTES];
+    FILE* source = fopen("/dev/urandom", "rb");
+    bool drawn = source && fread(bytes, sizeof bytes, 1, source) == 1;
+    for (size_t i = 0; drawn && i < TOKEN_BYTES; i++) {
+        snprintf(token + 2 * i, 3, "%02x", bytes[i]);
+    }
+    if (source) {
+        fclose(source);
+    }
+    return drawn;
+}
+
+studio_server* studio_server_start(uint32_t port)
+{
+    studio_server* server = calloc(1, sizeof *server);
+    if (!server || !draw_token(server->token)) {
+        cli_error("cannot make a random token: %s", strerror(errno));
+        free(server);
+        return NULL;
+    }
+    pthread_mutex_init(&server->lock, NULL);
+    pthread_cond_init(&server->changed, NULL);
+
+    char listening[32];
+    snprintf(listening, sizeof listening, "127.0.0.1:%u", port);
+    const char* options[] = {"listening_ports", listening, "num_threads", "16", "enable_keep_alive", "yes",
+                             "tcp_nodelay",     "1",       NULL};
+    const struct mg_callbacks callbacks = {.begin_request = take_request};
+    mg_init_library(0);
+    server->context = mg_start(&callbacks, server, options);
+    struct mg_server_port bound;
+    if (!server->context || mg_get_server_ports(server->context, 1, &bound) != 1) {
+        cli_error("cannot listen on %s; choose another --port, or leave it out for a free one", listening);
+        if (!server->context) {
+            free(server);
+        }
+        return NULL;
+    }
+    snprintf(server->address, sizeof server->address, "http://127.0.0.1:%d/?token=%s", bound.port, server->token);
+    return server;
+}
+
+// mg_stop would wait for up to two seconds for its threads to notice, so they are left to end with the process.
+void studio_server_stop(studio_server* server)
+{
+    pthread_mutex_lock(&server->lock);
+    server->stopping = true;
+    pthread_cond_broadcast(&server->changed);
+    pthread_mutex_unlock(&server->lock);
+}
+
+const char* studio_server_address(const studio_server* server)
+{
+    return server->address;
+}

@@ -1,0 +1,82 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { parse } from 'yaml';
+import { check } from '../check';
+import { addNode, attach, movePartTo, removePart, shiftPart, withType } from '../../src/editor/treeEdits';
+import { dropAt, layOut } from '../../src/tree/layout';
+import { allNodes, partsOf, runningTree, writtenTree, type Part, type TreeNode } from '../../src/tree/model';
+import type { ValueMap } from '../../src/yaml/value';
+
+const FILE = `trees:
+  main:
+    root:
+      selector:
+        - name: fight
+          decorators:
+            - cooldown: 2
+          services: [scan]
+          run_tree: attack
+        - sequence:
+            - reached
+            - wait: 1 # rest
+  attack:
+    root:
+      decorators: [loop]
+      sequence: [log: hit, run_tree: attack]
+`;
+const VALUE = parse(FILE) as ValueMap;
+const NODES = allNodes(writtenTree(VALUE, 'main'));
+const node = (label: string) => NODES.find((other) => other.label === label) as TreeNode;
+
+// B10, B58
+test('a running tree has its subtrees in place, in order of execution, and a cycle ends', () => {
+  const parts = allNodes(runningTree(VALUE, 'main')).flatMap(partsOf);
+  const order = parts.map(({ type }) => type);
+  assert.deepEqual(order.slice(0, 6), ['selector', 'cooldown', 'loop', 'sequence', 'scan', 'log']);
+  check(parts.every(({ index }, place) => index === place));
+  assert.equal(new Set(parts.map(({ id }) => id)).size, parts.length);
+});
+
+test('no two cards overlap, and a drop lands beside or inside the card under it', () => {
+  const cards = layOut(node('selector'));
+  for (const a of cards) {
+    const covered = cards.filter(
+      (b) => a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height,
+    );
+    assert.deepEqual(covered, [a]);
+  }
+  const { x = 0, y = 0, height = 0 } = cards.find((card) => card.node === node('sequence')) ?? {};
+  const wheres = [0, 0.5, 1].map((share) => dropAt(cards, node('wait'), { x: x + 5, y: y + height * share })?.where);
+  assert.deepEqual(wheres, ['before', 'inside', 'after']);
+});
+
+test('a node goes into a composite or after a task', () => {
+  assert.equal(addNode(node('sequence'), 'scan').edit(FILE), FILE.replace('rest\n', 'rest\n            - scan\n'));
+  assert.equal(
+    addNode(node('reached'), 'selector').edit(FILE),
+    FILE.replace('reached\n', 'reached\n            - selector: []\n'),
+  );
+});
+
+test('a bare name is spelled out to carry a service', () => {
+  const expected = FILE.replace('- reached', '- services:\n                - scan\n              reached: {}');
+  assert.equal(attach(VALUE, node('reached'), 'services', 'scan').edit(FILE), expected);
+});
+
+test('the last decorator takes its list along, when it is removed or moved', () => {
+  const cooldown = node('fight').decorators[0] as Part;
+  const without = FILE.replace('          decorators:\n            - cooldown: 2\n', '');
+  assert.equal(removePart(VALUE, cooldown).edit(FILE), without);
+  const moved = without.replace('- sequence:', '- decorators:\n            - cooldown: 2\n          sequence:');
+  assert.equal(movePartTo(VALUE, cooldown, node('sequence')).edit(FILE), moved);
+});
+
+test('a node shifts only as far as its siblings go', () => {
+  assert.match(shiftPart(VALUE, node('wait'), -1)?.edit(FILE) ?? '', /# rest\n +- reached\n/);
+  assert.equal(shiftPart(VALUE, node('wait'), 1), undefined);
+});
+
+test('a composite keeps its children through a change of type, and a task drops its options', () => {
+  assert.deepEqual(withType({ name: 'a', sequence: ['b'] }, 'selector'), { name: 'a', selector: ['b'] });
+  assert.equal(withType({ wait: 1 }, 'log'), 'log');
+});

@@ -1,0 +1,28 @@
+# The studio's tests are written in TypeScript, and lie in studio/tests/.
+get_property(has_studio GLOBAL PROPERTY WITS_HAS_STUDIO)
+find_program(CHROMIUM_PROGRAM NAMES chromium chromium-browser google-chrome)
+
+# Runs the files as a test, or reports a skip if `lack` names something.
+function(wits_add_studio_test name lack)
+    if(lack)
+        add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E echo "skipped, for want of ${lack}")
+        set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "skipped")
+        return()
+    endif()
+    add_test(NAME ${name} COMMAND ${NODE_PROGRAM} node_modules/tsx/dist/cli.mjs --test ${ARGN}
+        WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/studio)
+    set_tests_properties(${name} PROPERTIES
+        TIMEOUT 600 ENVIRONMENT "WITS=$<TARGET_FILE:wits_command>;CHROMIUM=${CHROMIUM_PROGRAM}")
+endfunction()
+
+set(lack "")
+if(NOT has_studio)
+    set(lack "the studio")
+endif()
+file(GLOB unit_tests CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/studio/tests/unit/*.test.ts)
+wits_add_studio_test(studio_units "${lack}" ${unit_tests})
+wits_add_studio_test(studio_server "${lack}" tests/browser/server.test.ts)
+if(has_studio AND NOT CHROMIUM_PROGRAM)
+    set(lack "Chromium")
+endif()
+wits_add_studio_test(studio_page "${lack}" tests/browser/page.test.ts)
