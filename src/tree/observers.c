@@ -160,8 +160,8 @@ static witsi_tree_cursor grant_abort(witsi_tree_turn* turn, witsi_tree_cursor at
     witsi_lane_abort(at, request.victim, request.then, event);
     at.lane->destination = (uint16_t)request.destination;
     at.lane->asker = (uint16_t)asker;
-    // The observers that were not reached end with the victim, except those in the background of a main task.
-    turn->checked = !(at.run->elements[request.victim].traits & WITSI_TRAIT_MAIN);
+    // The observers that were not reached end when the search goes back, but may outlast a node that fails.
+    turn->checked = request.then == WITSI_THEN_ENTER;
     return at;
 }
 

@@ -175,6 +175,19 @@ static void the_lowest_index_wins_and_an_abort_comes_before_a_result(void** stat
     assert_told(r, 1, "k.success i.start");
 }
 
+// B33
+static void an_observer_that_lost_is_checked_again_afterwards(void** state)
+{
+    rig* r = *state;
+    wits_entity agent = grow(
+        r,
+        "{selector: [{decorators: [{time_limit: 0.1}], selector: [{job: i, " WHEN(a, both) "}, {job: j}]}, {job: k}]}",
+        NULL);
+    steps(r, 1);
+    set_flag(r, agent, "a", true);
+    assert_told(r, 1, "j.abort j.aborted k.start k.abort k.aborted i.start");
+}
+
 // B23
 static void a_latent_abort_keeps_its_branch_ticking_until_it_is_finished(void** state)
 {
@@ -320,6 +333,7 @@ int main(void)
         RIG_TEST(a_decorator_that_the_entry_check_skipped_observes_too),
         RIG_TEST(nothing_observes_in_a_scope_that_was_left_or_a_branch_never_reached),
         RIG_TEST(the_lowest_index_wins_and_an_abort_comes_before_a_result),
+        RIG_TEST(an_observer_that_lost_is_checked_again_afterwards),
         RIG_TEST(a_latent_abort_keeps_its_branch_ticking_until_it_is_finished),
         RIG_TEST(a_latent_abort_ends_at_the_timeout_and_a_stop_never_waits),
         RIG_TEST(a_higher_request_replaces_the_destination_even_across_a_restore),
