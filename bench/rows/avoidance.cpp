@@ -2,9 +2,10 @@
 //
 // On both sides a step finds the paths that are due, steers, and moves each body over the navmesh. The baseline gets
 // its paths at once, since its own queue would leave most of it standing, and is spared the demo's corridor
-// optimisations. It never lets one body squeeze past another, so neither do our movers: `avoidance_patience` is zero.
+// optimisations. It has no rule that lets a body squeeze past another, so `avoidance_patience` is zero for ours.
 //
-// The variant "squeezing" has the default patience, and "packed" puts 2,000 agents in one room.
+// The variant "squeezing" has the default patience. So does "packed", which puts 2,000 agents in one room, where the
+// baseline's bodies push through each other.
 #include "bench.h"
 #include "wits/entity.h"
 #include "wits/events.h"
@@ -238,7 +239,7 @@ BENCH_ROW(avoidance)
     }
     free(starts);
     dtNavMesh* detour = bench_detour_create(&c.level);
-    set_up_ours(c, squeezing);
+    set_up_ours(c, squeezing || packed);
     set_up_baseline(c, detour);
 
     bench_duel duel = {&c, nullptr, step_ours, step_baseline, count_both, warm_up_steps, timed_steps};

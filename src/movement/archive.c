@@ -33,7 +33,6 @@ static void archive_path(witsi_archive* archive, witsi_mover* mover)
         witsi_archive_u32(archive, &mover->path.items[i].link);
     }
     witsi_archive_u32(archive, &move->next);
-    witsi_archive_u32(archive, &move->link_done);
     bool sound =
         mover->path.count > 0 ? move->next > 0 && move->next < mover->path.count : !move->under_way && !move->on_link;
     if (witsi_archive_check(archive, sound, "a mover's place on its path") && archive->reading &&
@@ -100,7 +99,6 @@ static void archive_mover(witsi_movement* movement, witsi_archive* archive, uint
                                        !witsi_archive_require(archive, witsi_no_memory(movement->base)))) {
         return;
     }
-    witsi_archive_u64(archive, &mover->kit_hash);
     witsi_archive_u64(archive, &mover->last_request);
     archive_small_choice(archive, &mover->last_result, WITS_MOVE_RESULT_COUNT);
     archive_small_choice(archive, &mover->last_reason, WITS_REASON_COUNT);

@@ -71,7 +71,6 @@ static void announce_link(witsi_movement* movement, witsi_mover* mover, const wi
     witsi_base* base = movement->base;
     witsi_move* move = &mover->move;
     const wits_waypoint* start = move->segment;
-    move->link_done = move->next;
     move->on_link = true;
     move->sample_count = 0;
     move->velocity = (wits_vec3){0, 0, 0};
@@ -94,8 +93,7 @@ static void announce_link(witsi_movement* movement, witsi_mover* mover, const wi
 static bool pass_waypoints(witsi_movement* movement, witsi_mover* mover, const witsi_body* body)
 {
     for (;;) {
-        if (witsi_mover_at_link(mover) && mover->move.link_done != mover->move.next &&
-            movement->base->events.handlers[WITS_EVENT_LINK_REACHED].function) {
+        if (witsi_mover_at_link(mover) && movement->base->events.handlers[WITS_EVENT_LINK_REACHED].function) {
             announce_link(movement, mover, body);
             return false;
         }
@@ -115,9 +113,8 @@ void witsi_move_finish_link(witsi_movement* movement, uint32_t slot, bool crosse
     }
     mover->move.on_link = mover->move.deflected = false;
     mover->move.jumped = true;
-    if (!on_last_segment(mover)) {
-        witsi_move_set_next(mover, mover->move.next + 1);
-    }
+    mover->path.items[mover->move.next - 1].link = 0; // If the path ends here, what is left of it is plain walking.
+    witsi_move_set_next(mover, on_last_segment(mover) ? mover->move.next : mover->move.next + 1);
 }
 
 static void end_for_lack_of_path(witsi_movement* movement, uint32_t slot, uint32_t reason)
@@ -208,7 +205,8 @@ static void steer_at_waypoint(witsi_mover* mover, wits_vec3 position, float dt)
     if (move->remaining < mover->desc.braking_distance) {
         speed *= witsi_max(SLOWEST_BRAKING, move->remaining / mover->desc.braking_distance);
     }
-    move->heading = distance > 0 ? (wits_vec3){way.x / distance, 0, way.z / distance} : (wits_vec3){0, 0, 0};
+    move->heading =
+        distance > 0 && distance <= FLT_MAX ? (wits_vec3){way.x / distance, 0, way.z / distance} : (wits_vec3){0, 0, 0};
     move->velocity = witsi_scale(move->heading, dt > 0 ? witsi_min(speed, distance / dt) : 0);
 }
 

@@ -31,7 +31,6 @@ typedef struct witsi_move {
     float length_after;       // Of the path beyond `next`.
     uint32_t next;            // The waypoint that it steers at.
     wits_waypoint segment[2]; // The one before it and that one, so that most steps need not read the path.
-    uint32_t link_done;       // The `next` for which link_reached has fired.
     uint32_t sample_count;
     double sample_at;
     double repath_at; // No repath is sought before this.
@@ -69,10 +68,9 @@ typedef struct witsi_mover {
     wits_request last_request;
     uint8_t last_result, last_reason;
     bool reached_goal;
-    bool in_queue;     // It keeps its place in the path queue from one move to the next.
-    bool warned;       // Of being off walkable ground.
-    bool refusing;     // A callback's request would undo the one that is being made. Not state.
-    uint64_t kit_hash; // Of the agent definition's options, or zero if the host gave them.
+    bool in_queue; // It keeps its place in the path queue from one move to the next.
+    bool warned;   // Of being off walkable ground.
+    bool refusing; // A callback's request would undo the one that is being made. Not state.
     witsi_walls walls;
 } witsi_mover;
 
@@ -116,7 +114,7 @@ static inline float witsi_horizontal_distance(wits_vec3 a, wits_vec3 b)
 }
 
 // `desc` has been checked.
-wits_result witsi_mover_assign(witsi_movement* movement, uint32_t slot, const wits_mover_desc* desc, uint64_t kit_hash);
+wits_result witsi_mover_assign(witsi_movement* movement, uint32_t slot, const wits_mover_desc* desc);
 bool witsi_mover_reserve(witsi_movement* movement, witsi_mover* mover, const wits_mover_desc* desc);
 void witsi_mover_unassign(witsi_movement* movement, uint32_t slot, uint32_t reason);
 

@@ -25,7 +25,7 @@ bool witsi_mover_reserve(witsi_movement* movement, witsi_mover* mover, const wit
            witsi_ai_tasks_reserve(movement, movers);
 }
 
-wits_result witsi_mover_assign(witsi_movement* movement, uint32_t slot, const wits_mover_desc* desc, uint64_t kit_hash)
+wits_result witsi_mover_assign(witsi_movement* movement, uint32_t slot, const wits_mover_desc* desc)
 {
     witsi_mover* mover = witsi_mover_at(movement, slot);
     if (!witsi_mover_reserve(movement, mover, desc) ||
@@ -37,7 +37,6 @@ wits_result witsi_mover_assign(witsi_movement* movement, uint32_t slot, const wi
     }
     mover->desc = *desc;
     mover->desc.struct_size = sizeof *desc;
-    mover->kit_hash = kit_hash;
     witsi_roster_put(movement->entities, movement->equipped, slot, true);
     return WITS_OK;
 }
@@ -129,18 +128,16 @@ static wits_request begin_move(witsi_movement* movement, uint32_t slot, const wi
     move->previous = body->position;
     move->headway = 1;
     move->first_step = movement->updating ? base->progress.step + 1 : 0;
-    move->cause = base->progress.last_event + 1;
     witsi_roster_put(movement->entities, movement->travelling, slot, true);
     witsi_roster_put(movement->entities, movement->steered, slot, true);
     witsi_path_want(movement, slot);
 
-    wits_event started = {.kind = WITS_EVENT_MOVE_STARTED,
-                          .agent = body->id,
-                          .request = move->request,
-                          .position = move->goal,
-                          .other = move->desc.entity};
-    witsi_emit(base, &started);
-    return started.request;
+    move->cause = witsi_emit(base, &(wits_event){.kind = WITS_EVENT_MOVE_STARTED,
+                                                 .agent = body->id,
+                                                 .request = move->request,
+                                                 .position = move->goal,
+                                                 .other = move->desc.entity});
+    return move->request;
 }
 
 static wits_move_answer replace_move(witsi_movement* movement, uint32_t slot, const witsi_move* plan)

@@ -92,7 +92,6 @@ static bool take_path(witsi_mover* mover, const wits_path* path, double now)
     move->search = move->outdated ? WITSI_SEARCH_POSTPONED : WITSI_SEARCH_NONE;
     move->partial = path->status == WITS_PATH_PARTIAL;
     move->outdated = move->strayed = move->deflected = mover->warned = false;
-    move->link_done = 0;
     witsi_move_set_next(mover, 1);
     return true;
 }

@@ -44,7 +44,10 @@ static witsi_lock* find_lock(const witsi_agenda* agenda, uint32_t resource)
 static void set_locked(witsi_movement* movement, uint32_t slot, uint32_t resource, bool locked)
 {
     witsi_agenda* agenda = witsi_agenda_at(movement, slot);
-    agenda->locked ^= WITSI_RESOURCE_BIT(resource);
+    agenda->locked = 0;
+    for (uint32_t i = 0; i < agenda->locks.count; i++) {
+        agenda->locked |= WITSI_RESOURCE_BIT(agenda->locks.items[i].resource);
+    }
     agenda->changed = true;
     witsi_agenda_hold(movement, slot);
     if (resource == WITSI_RESOURCE_MOVEMENT) {

@@ -56,7 +56,7 @@ static wits_steering work_out_steering(witsi_movement* movement, uint32_t slot, 
 
     wits_vec3 offset;
     uint32_t focus_slot = witsi_focus_in_effect(movement, slot, &offset);
-    if (focus_slot != WITS_SLOT_COUNT && !witsi_is_zero(offset)) {
+    if (focus_slot != WITS_SLOT_COUNT && witsi_dot(offset, offset) > 0 && witsi_dot(offset, offset) <= FLT_MAX) {
         wits_mover_desc fallback;
         float rate = witsi_mover_options(mover, &fallback)->turn_rate;
         float degrees = rate > 0 ? witsi_min(rate * (float)progress->dt, 180) : 180;

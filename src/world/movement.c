@@ -20,7 +20,7 @@ wits_result wits_mover_configure(wits_world* world, wits_entity agent, const wit
         WITSI_TRY(witsi_desc_read(&world->base, "mover", given, &desc, sizeof desc));
     }
     WITSI_TRY(witsi_options_check(&world->base, witsi_mover_table(), &desc));
-    return witsi_mover_assign(world->state.movement, witsi_slot(agent), &desc, 0);
+    return witsi_mover_assign(world->state.movement, witsi_slot(agent), &desc);
 }
 
 static witsi_mover* mover_of_agent(const wits_world* world, wits_entity agent)

@@ -4,12 +4,6 @@
 #include "nodes/movement_nodes.h"
 #include "world/world.h"
 
-// The mover of an agent's definition.
-typedef struct mover_kit {
-    wits_mover_desc desc;
-    uint64_t hash;
-} mover_kit;
-
 static wits_result install_movement(wits_world* world)
 {
     WITSI_TRY(witsi_movement_install(&world->base));
@@ -35,37 +29,25 @@ static void archive_movement(wits_world* world, witsi_archive* archive)
     witsi_movement_archive(world->state.movement, archive);
 }
 
-// A mover takes up changes to its agent's definition, unless the host has configured it since.
 static void movement_restored(wits_world* world)
 {
-    witsi_movement* movement = world->state.movement;
-    WITSI_EACH (movement->entities, movement->equipped, slot) {
-        const witsi_definition* agent = witsi_world_agent_of(world, slot);
-        const mover_kit* kit = agent ? witsi_agent_kit(agent, &witsi_movement_part) : NULL;
-        uint64_t hash = witsi_mover_at(movement, slot)->kit_hash;
-        if (kit && hash != 0 && hash != kit->hash) {
-            witsi_mover_assign(movement, slot, &kit->desc, kit->hash);
-        }
-    }
-    witsi_agendas_drop_unknown(movement);
+    witsi_agendas_drop_unknown(world->state.movement);
 }
 
 static const void* read_agent_mover(wits_reader* reader, const witsi_agent_source* source)
 {
     bool wanted = source->mover || source->has_brain;
     bool is_switch = source->mover && wits_element_bool(source->mover, &wanted);
-    mover_kit* kit = wanted ? wits_reader_allocate(reader, sizeof *kit) : NULL;
+    wits_mover_desc* kit = wanted ? wits_reader_allocate(reader, sizeof *kit) : NULL;
     if (kit) {
-        witsi_mover_read(reader, is_switch ? NULL : source->mover, &kit->desc);
-        kit->hash = (source->mover ? witsi_element_hash(source->mover) : 0) | 1;
+        witsi_mover_read(reader, is_switch ? NULL : source->mover, kit);
     }
     return kit;
 }
 
-static wits_result equip_mover(wits_world* world, wits_entity agent, const void* given)
+static wits_result equip_mover(wits_world* world, wits_entity agent, const void* kit)
 {
-    const mover_kit* kit = given;
-    return kit ? witsi_mover_assign(world->state.movement, witsi_slot(agent), &kit->desc, kit->hash) : WITS_OK;
+    return witsi_mover_assign(world->state.movement, witsi_slot(agent), kit);
 }
 
 static void step_movement(wits_world* world)

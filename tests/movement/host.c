@@ -158,6 +158,9 @@ void obey(rig* r, double dt)
     uint32_t count;
     const wits_steering* steering = wits_active_steering(r->world, &count);
     for (uint32_t i = 0; i < count; i++) {
+        if (!wits_entity_alive(r->world, steering[i].agent)) {
+            continue;
+        }
         wits_vec3 at = position_of(r, steering[i].agent), velocity = steering[i].desired_velocity;
         wits_transform transform = {AT(at.x + velocity.x * (float)dt, at.y, at.z + velocity.z * (float)dt),
                                     steering[i].desired_facing, velocity};

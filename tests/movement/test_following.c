@@ -328,6 +328,27 @@ static void with_no_handler_a_link_is_walked(void** state)
     assert_int_equal(count_events(r, WITS_EVENT_LINK_REACHED), 0);
 }
 
+// N14, N18
+static void a_chase_goes_on_after_a_link_that_ends_its_path(void** state)
+{
+    rig* r = *state;
+    script* nav = use_script(r);
+    wits_event link = {0};
+    assert_ok(r, wits_set_handler(r->world, WITS_EVENT_LINK_REACHED, note_link, &link));
+    add_corner(nav, AT(2, 0, 0), 7);
+    wits_entity agent = add_mover(r, AT(0, 0, 0)), quarry = add_character(r, AT(9, 0, 0));
+    start_move(r, agent, to_entity(quarry));
+    play(r, 6);
+    nav->corner_count = 0;
+    place(r, agent, AT(7, 0, 0));
+    assert_ok(r, wits_finish_link(r->world, agent, true));
+    play(r, 1);
+    place(r, quarry, AT(9, 0, 20));
+    play(r, 2);
+    assert_int_equal(nav->searches, 2);
+    assert_int_equal(count_events(r, WITS_EVENT_LINK_REACHED), 1);
+}
+
 static void a_path_of_many_points_is_kept_whole(void** state)
 {
     rig* r = *state;
@@ -401,6 +422,7 @@ int main(void)
         RIG_TEST(a_motionless_agent_is_blocked_after_four_and_a_half_seconds),
         RIG_TEST(a_mover_waits_at_a_link_until_the_host_has_crossed_it),
         RIG_TEST(with_no_handler_a_link_is_walked),
+        RIG_TEST(a_chase_goes_on_after_a_link_that_ends_its_path),
         RIG_TEST(a_path_of_many_points_is_kept_whole),
         RIG_TEST(the_overlay_shows_the_move_the_focus_the_locks_and_the_tasks),
     };

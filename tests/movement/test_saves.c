@@ -130,6 +130,79 @@ static void a_restored_world_goes_on_as_the_original_does(void** state)
     rig_destroy(copy);
 }
 
+typedef struct meddler {
+    wits_entity agents[AGENTS];
+    uint64_t seed;
+    uint32_t depth;
+} meddler;
+
+static void meddle_from_a_callback(void* user, wits_world* world, const wits_event* event)
+{
+    meddler* m = user;
+    uint32_t choice = random_below(&m->seed, 200);
+    m->depth++;
+    if (choice == 0) {
+        wits_entity_destroy(world, event->agent);
+    } else if (choice < 4) {
+        wits_mover_remove(world, event->agent);
+        wits_mover_configure(world, event->agent, NULL);
+    } else if (choice < 10) {
+        wits_brain_restart(world, event->agent);
+    } else if (choice < 150 && m->depth < 6) {
+        const wits_entity itself[AGENTS] = {event->agent, event->agent, event->agent,
+                                            m->agents[0], m->agents[1], event->agent};
+        meddle(world, itself, m->seed);
+    }
+    m->depth--;
+}
+
+// N20, N26, M9
+static void every_move_ends_once_whatever_its_callbacks_do(void** state)
+{
+    rig* r = *state;
+    script* nav = set_up(r);
+    meddler m = {.seed = 11};
+    populate(r, m.agents);
+    const uint32_t kinds[] = {WITS_EVENT_MOVE_FINISHED, WITS_EVENT_LINK_REACHED, WITS_EVENT_AI_TASK_FINISHED};
+    for (uint32_t i = 0; i < WITS_COUNT(kinds); i++) {
+        assert_ok(r, wits_set_handler(r->world, kinds[i], meddle_from_a_callback, &m));
+    }
+    for (uint32_t step = 0; step < 20000; step++) {
+        vary_answers(nav, &m.seed);
+        meddle(r->world, m.agents, m.seed);
+        play(r, 1);
+        wits_entity* agent = &m.agents[step % AGENTS];
+        *agent = wits_entity_alive(r->world, *agent) ? *agent : spawn(r, "a", AT(0, 0, 0));
+        if (step % 50 == 0) {
+            save_and_restore(r, r);
+        }
+    }
+    for (uint32_t i = 0; i < AGENTS; i++) {
+        wits_entity_destroy(r->world, m.agents[i]);
+    }
+    steps(r, 1);
+    assert_true(count_events(r, WITS_EVENT_MOVE_STARTED) > 1000);
+    assert_int_equal(count_events(r, WITS_EVENT_MOVE_FINISHED), count_events(r, WITS_EVENT_MOVE_STARTED));
+    for (uint32_t i = 0; i < WITS_COUNT(kinds); i++) {
+        assert_ok(r, wits_set_handler(r->world, kinds[i], NULL, NULL));
+    }
+}
+
+// X10
+static void goals_at_the_ends_of_the_number_range_leave_the_world_sound(void** state)
+{
+    rig* r = *state;
+    wits_entity agent = add_mover(r, AT(-3e38f, 0, 0));
+    SET_MOVER(r, agent, avoidance, true);
+    start_move(r, agent, to_point(AT(3e38f, 0, 0)));
+    wits_focus focus = {.kind = WITS_FOCUS_POINT, .vector = AT(3e38f, 0, 3e38f)};
+    assert_ok(r, wits_set_focus(r->world, agent, WITS_SLOT_GAMEPLAY, &focus));
+    play(r, 3);
+    save_and_restore(r, r);
+    play_out(r, agent);
+    assert_string_equal(results(r), "blocked");
+}
+
 static void* allocate_unless_told_not_to(void* refusing, size_t size, size_t alignment)
 {
     (void)alignment;
@@ -190,6 +263,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_restored_world_goes_on_as_the_original_does),
+        RIG_TEST(every_move_ends_once_whatever_its_callbacks_do),
+        RIG_TEST(goals_at_the_ends_of_the_number_range_leave_the_world_sound),
         RIG_TEST(a_call_that_runs_out_of_memory_changes_nothing),
         RIG_TEST(patrols_allocate_nothing_once_warmed_up),
     };
