@@ -149,14 +149,13 @@ void witsi_memory_drop_doomed(witsi_perception* perception, uint32_t slot)
 {
     witsi_listener* listener = witsi_listener_at(perception, slot);
     witsi_memo* kept = listener->memos.items;
-    memset(&listener->signature, 0, sizeof listener->signature);
-    WITSI_EACH_RECORD (listener, run) {
-        wits_entity target = run.first->target;
-        if (!(witsi_record_flags(run) & WITSI_MEMO_DOOMED)) {
-            witsi_signature_add(&listener->signature, target);
-            for (const witsi_memo* memo = run.first; memo != run.end; memo++) {
-                *kept++ = *memo;
-            }
+    const witsi_memo* end = kept + listener->memos.count;
+    witsi_signature signature = {{0}};
+    for (const witsi_memo* memo = kept; memo != end; memo++) {
+        wits_entity target = memo->target;
+        if (!(memo->flags & WITSI_MEMO_DOOMED)) {
+            witsi_signature_add(&signature, target);
+            *kept++ = *memo;
             continue;
         }
         witsi_gauge_clear(&listener->awareness, target);
@@ -166,6 +165,7 @@ void witsi_memory_drop_doomed(witsi_perception* perception, uint32_t slot)
             pair->seen = pair->fresh = false;
         }
     }
+    listener->signature = signature;
     listener->memos.count = (uint32_t)(kept - listener->memos.items);
 }
 
@@ -182,7 +182,7 @@ wits_result witsi_memory_forget(witsi_perception* perception, uint32_t slot, con
             bool noticed = (witsi_record_flags(run) & WITSI_MEMO_NOTICED) != 0;
             listener->farewells.items[listener->farewells.count++] =
                 (witsi_farewell){run.first->target, base->cause, noticed};
-            run.first->flags |= WITSI_MEMO_DOOMED;
+            witsi_record_doom(run);
         }
     }
     uint32_t end = listener->farewells.count;

@@ -78,7 +78,14 @@ const witsi_memo* witsi_record_best(const witsi_perception* perception, const wi
 wits_vec3 witsi_record_position(const witsi_perception* perception, uint32_t slot, witsi_memo_run run);
 double witsi_record_awareness(const witsi_listener* listener, witsi_memo_run run);
 
-// Deletes the records that have a doomed slot.
+static inline void witsi_record_doom(witsi_memo_run run)
+{
+    for (witsi_memo* memo = run.first; memo != run.end; memo++) {
+        memo->flags |= WITSI_MEMO_DOOMED;
+    }
+}
+
+// Deletes the records that witsi_record_doom has marked.
 void witsi_memory_drop_doomed(witsi_perception* perception, uint32_t slot);
 // Deletes one record, or with null all, and leaves their events for the next phase.
 wits_result witsi_memory_forget(witsi_perception* perception, uint32_t slot, const wits_entity* target);

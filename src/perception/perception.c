@@ -52,6 +52,8 @@ void witsi_perception_close(witsi_perception* perception)
     WITSI_FREE(memory, perception->turns);
     WITSI_FREE(memory, perception->ranking);
     WITSI_FREE(memory, perception->sort_scratch);
+    WITSI_FREE(memory, perception->spare);
+    WITSI_FREE(memory, perception->stirred);
     WITSI_FREE(memory, perception->nearby);
     witsi_arena_free(memory, &perception->scratch);
     witsi_release(memory, perception, sizeof *perception);

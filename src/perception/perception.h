@@ -9,6 +9,15 @@
 #include "perception/listeners.h"
 #include "perception/pairs.h"
 
+#if defined(__GNUC__)
+#define WITSI_PREFETCH(address) __builtin_prefetch(address)
+// GCC takes a function that only prefetches to do nothing, and drops the call unless it is inlined first.
+#define WITSI_PREFETCHER static inline __attribute__((always_inline))
+#else
+#define WITSI_PREFETCH(address) ((void)(address))
+#define WITSI_PREFETCHER static inline
+#endif
+
 // A noise, damage, touch, team report or prediction request that waits for its sense's update.
 typedef struct witsi_report {
     wits_entity subject; // The victim, receiver, broadcaster or requester.
@@ -145,6 +154,8 @@ struct witsi_perception {
     WITSI_ARRAY(witsi_note) notes;
     WITSI_ARRAY(wits_entity) updated_targets;
     WITSI_ARRAY(witsi_ranked) turns, ranking, sort_scratch;
+    witsi_gauges spare;            // When each of a listener's records that are out of sight was refreshed.
+    WITSI_ARRAY(uint32_t) stirred; // The first slots of its records whose awareness may change.
     witsi_entity_list nearby;
     witsi_arena scratch;
 };

@@ -4,15 +4,6 @@
 // pairs account for them all, as they nearly always do, there is nothing to list, look up or move.
 #include "perception/sight.h"
 
-#if defined(__GNUC__)
-#define SIGHT_PREFETCH(address) __builtin_prefetch(address)
-// GCC takes a function that only prefetches to do nothing, and drops the call unless it is inlined first.
-#define SIGHT_PREFETCHER static inline __attribute__((always_inline))
-#else
-#define SIGHT_PREFETCH(address) ((void)(address))
-#define SIGHT_PREFETCHER static inline
-#endif
-
 #define LOOK_GROUP 16u
 
 // One watcher's update.
@@ -23,6 +14,8 @@ typedef struct gaze {
     witsi_cone cone;
     uint32_t unsure_teams; // Of the cone's teams, those whose attitude has to be asked for.
     bool budgeted;
+    witsi_grid_window window;
+    uint32_t in_cone; // The sources that the grid finds.
 } gaze;
 
 static void choose_teams(gaze* g)
@@ -226,14 +219,18 @@ static inline bool trace_steady_pairs(const gaze* g, witsi_sight_worker* worker,
     return steady;
 }
 
-static void look_once(gaze* g, witsi_sight_worker* worker, witsi_look_job* look, witsi_cull_fn* cull)
+static void aim_gaze(gaze* g, witsi_watcher* watcher)
 {
-    const witsi_grid* grid = &g->perception->sight.grid;
-    witsi_watcher* watcher = g->watcher = look->watcher;
+    g->watcher = watcher;
     witsi_watcher_cone(watcher, &g->cone);
     choose_teams(g);
-    witsi_grid_window window = cone_window(g);
-    uint32_t in_cone = cull(grid, &window, &g->cone, NULL);
+    g->window = cone_window(g);
+}
+
+static void look_once(const gaze* g, witsi_sight_worker* worker, witsi_look_job* look, witsi_cull_fn* cull)
+{
+    const witsi_watcher* watcher = g->watcher;
+    uint32_t in_cone = g->in_cone;
     look->flags = 0;
     if (worker->ray_count + watcher->count >= WITSI_RAY_BATCH) {
         witsi_sight_flush(g->perception, worker);
@@ -243,7 +240,7 @@ static void look_once(gaze* g, witsi_sight_worker* worker, witsi_look_job* look,
         return;
     }
     if (judge_pairs(g, look) != in_cone &&
-        !add_arrivals(g, worker, look, cull(grid, &window, &g->cone, worker->tags.items))) {
+        !add_arrivals(g, worker, look, cull(&g->perception->sight.grid, &g->window, &g->cone, worker->tags.items))) {
         look->flags = WITSI_LOOK_CRAMPED;
         return;
     }
@@ -252,22 +249,31 @@ static void look_once(gaze* g, witsi_sight_worker* worker, witsi_look_job* look,
 }
 
 // Watchers and their pairs lie anywhere in memory. Asking for a group's at once lets their misses overlap.
-SIGHT_PREFETCHER void prefetch_group(const witsi_look_job* looks, uint32_t left)
+WITSI_PREFETCHER void prefetch_group(const witsi_look_job* looks, uint32_t left)
 {
     for (uint32_t i = 2 * LOOK_GROUP; i < 3 * LOOK_GROUP && i < left; i++) {
-        SIGHT_PREFETCH(looks[i].watcher);
-        SIGHT_PREFETCH(&looks[i].watcher->sampled);
+        WITSI_PREFETCH(looks[i].watcher);
+        WITSI_PREFETCH(&looks[i].watcher->sampled);
     }
     for (uint32_t i = LOOK_GROUP; i < 2 * LOOK_GROUP && i < left; i++) {
-        SIGHT_PREFETCH(looks[i].watcher->pairs);
+        WITSI_PREFETCH(looks[i].watcher->pairs);
     }
 }
 
-SIGHT_PREFETCHER void prefetch_pairs(const witsi_watcher* watcher)
+WITSI_PREFETCHER void prefetch_pairs(const witsi_watcher* watcher)
 {
     size_t last = watcher->count * sizeof(witsi_pair);
     for (size_t offset = 64; watcher->pairs && offset < 64 * 12; offset += 64) {
-        SIGHT_PREFETCH((const char*)watcher->pairs + (offset < last ? offset : last));
+        WITSI_PREFETCH((const char*)watcher->pairs + (offset < last ? offset : last));
+    }
+}
+
+WITSI_PREFETCHER void prefetch_samples(const gaze* g)
+{
+    uint32_t count = g->watcher->count, slots = g->perception->sight.samples.count;
+    for (uint32_t i = 0; count > 0 && i < 8; i++) {
+        uint32_t slot = witsi_slot(g->watcher->pairs[i < count ? i : 0].target);
+        WITSI_PREFETCH(&g->samples[slot < slots ? slot : 0]);
     }
 }
 
@@ -280,16 +286,25 @@ void witsi_sight_look(const witsi_perception* perception, witsi_sight_worker* wo
 #elif defined(WITSI_HAS_NEON)
     cull = perception->base->scalar ? cull : witsi_cull_neon;
 #endif
-    gaze g = {.perception = perception, .samples = perception->sight.samples.items};
-    g.budgeted = perception->base->settings.max_traces_per_step > 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (i % LOOK_GROUP == 0) {
-            prefetch_group(&looks[i], count - i);
+    // Each stage is a long chain of dependent steps. Doing it for a group at a time lets the chains overlap.
+    gaze gazes[LOOK_GROUP];
+    for (uint32_t first = 0; first < count; first += LOOK_GROUP) {
+        uint32_t size = count - first < LOOK_GROUP ? count - first : LOOK_GROUP;
+        prefetch_group(&looks[first], count - first);
+        for (uint32_t i = 0; i < size; i++) {
+            gazes[i].perception = perception;
+            gazes[i].samples = perception->sight.samples.items;
+            gazes[i].budgeted = perception->base->settings.max_traces_per_step > 0;
+            aim_gaze(&gazes[i], looks[first + i].watcher);
         }
-        if (i + 4 < count) {
-            prefetch_pairs(looks[i + 4].watcher);
+        for (uint32_t i = 0; i < size; i++) {
+            prefetch_pairs(gazes[i].watcher);
+            gazes[i].in_cone = cull(&perception->sight.grid, &gazes[i].window, &gazes[i].cone, NULL);
         }
-        look_once(&g, worker, &looks[i], cull);
+        for (uint32_t i = 0; i < size; i++) {
+            prefetch_samples(&gazes[i + 2 < size ? i + 2 : i]);
+            look_once(&gazes[i], worker, &looks[first + i], cull);
+        }
     }
     witsi_sight_flush(perception, worker);
 }

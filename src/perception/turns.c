@@ -5,6 +5,9 @@
 // The value of a turn that no stimulus asked for is this and the listener's slot.
 #define ROUSED_TURN ((uint64_t)1 << 32)
 
+// Up to this many records are forgotten by looking for each, which costs less than sorting them all.
+#define FEW_TO_FORGET 8u
+
 void witsi_note_add(witsi_perception* perception, uint32_t kind, const witsi_memo* memo, uint64_t cause)
 {
     witsi_note* note = WITSI_PUSH(&perception->base->memory, perception->notes);
@@ -138,72 +141,86 @@ static double expire_memos(witsi_perception* perception, witsi_listener* listene
     return next;
 }
 
-static double record_refreshed_at(witsi_memo_run run)
+// Dooms the `excess` longest unrefreshed of the records that are out of sight.
+static void doom_stalest(witsi_perception* perception, witsi_listener* listener, uint32_t excess)
 {
-    double latest = run.first->stored_at;
-    for (const witsi_memo* memo = run.first + 1; memo != run.end; memo++) {
-        latest = memo->stored_at > latest ? memo->stored_at : latest;
+    witsi_gauge* spare = perception->spare.items;
+    uint32_t count = perception->spare.count;
+    for (; excess > 0 && excess <= FEW_TO_FORGET; excess--) {
+        uint32_t stalest = 0;
+        double least = spare[0].value;
+        for (uint32_t i = 1; i < count; i++) {
+            stalest = spare[i].value < least ? i : stalest;
+            least = spare[i].value < least ? spare[i].value : least;
+        }
+        witsi_record_doom(witsi_record_find(listener, spare[stalest].target));
+        spare[stalest].value = INFINITY;
     }
-    return latest;
-}
-
-static bool record_is_spare(witsi_memo_run run)
-{
-    return !witsi_memo_in_sight(run.first) && !(witsi_record_flags(run) & WITSI_MEMO_DOOMED);
-}
-
-// Dooms the `excess` longest unrefreshed of the `spare` records that are out of sight.
-static void doom_stalest(witsi_perception* perception, witsi_listener* listener, uint32_t spare, uint32_t excess)
-{
-    if (!WITSI_RESERVE(&perception->base->memory, perception->ranking, spare)) {
+    if (excess == 0 || !WITSI_RESERVE(&perception->base->memory, perception->ranking, count)) {
         return;
     }
     witsi_ranked* ages = perception->ranking.items;
-    uint32_t count = 0, stalest = 0;
-    WITSI_EACH_RECORD (listener, run) {
-        if (record_is_spare(run)) {
-            ages[count] = (witsi_ranked){witsi_double_key(record_refreshed_at(run)),
-                                         (uint64_t)(run.first - listener->memos.items)};
-            stalest = ages[count].key < ages[stalest].key ? count : stalest;
-            count++;
-        }
+    for (uint32_t i = 0; i < count; i++) {
+        ages[i] = (witsi_ranked){witsi_double_key(spare[i].value), spare[i].target.id};
     }
-    if (excess == 1) {
-        listener->memos.items[ages[stalest].value].flags |= WITSI_MEMO_DOOMED;
-    } else if (witsi_perception_sort(perception, ages, count)) {
+    if (witsi_perception_sort(perception, ages, count)) {
         for (uint32_t i = 0; i < excess; i++) {
-            listener->memos.items[ages[i].value].flags |= WITSI_MEMO_DOOMED;
+            witsi_record_doom(witsi_record_find(listener, (wits_entity){ages[i].value}));
         }
     }
 }
 
-// Marks the records that this turn forgets, and returns whether there are any.
-static bool doom_records(witsi_perception* perception, witsi_listener* listener)
+// The one pass over a whole memory that every turn makes. It dooms the records that this turn forgets, and lists those
+// whose awareness may change. Returns whether any is doomed.
+static bool survey_records(witsi_perception* perception, witsi_listener* listener)
 {
-    uint32_t spare = 0, flags = 0;
-    WITSI_EACH_RECORD (listener, run) {
-        bool all_expired = listener->desc.forget_expired;
-        for (witsi_memo* memo = run.first; memo != run.end; memo++) {
-            memo->flags &= (uint8_t)~WITSI_MEMO_UPDATED;
-            all_expired &= memo->state == WITSI_MEMO_EXPIRED;
+    witsi_memory* memory = &perception->base->memory;
+    uint32_t count = listener->memos.count, spare = 0, stirred = 0;
+    perception->stirred.count = 0;
+    if (!WITSI_RESERVE(memory, perception->spare, count) || !WITSI_RESERVE(memory, perception->stirred, count)) {
+        return false;
+    }
+    const uint32_t kept_states = listener->desc.forget_expired ? ~(1u << WITSI_MEMO_EXPIRED) : UINT32_MAX;
+    const bool gradual = listener->gradual;
+    witsi_memo* memos = listener->memos.items;
+    bool forgets = false;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        witsi_gauge refreshed = {memos[first].target, memos[first].stored_at};
+        uint32_t flags = 0, states = 0;
+        do {
+            flags |= memos[end].flags;
+            states |= 1u << memos[end].state;
+            refreshed.value = memos[end].stored_at > refreshed.value ? memos[end].stored_at : refreshed.value;
+            memos[end].flags &= (uint8_t)~WITSI_MEMO_UPDATED;
+        } while (++end < count && memos[end].target.id == refreshed.target.id);
+        if (flags & WITSI_MEMO_DOOMED || !(states & kept_states)) {
+            witsi_record_doom((witsi_memo_run){&memos[first], &memos[end]});
+            forgets = true;
+            continue;
         }
-        run.first->flags |= all_expired ? WITSI_MEMO_DOOMED : 0;
-        flags |= witsi_record_flags(run);
-        spare += record_is_spare(run);
+        bool perceived = states >> WITSI_MEMO_ACTIVE & 1, noticed = (flags & WITSI_MEMO_NOTICED) != 0;
+        perception->spare.items[spare] = refreshed;
+        spare += !witsi_memo_in_sight(&memos[first]);
+        perception->stirred.items[stirred] = first;
+        stirred += gradual | (perceived != noticed) | ((flags & WITSI_MEMO_HURT) != 0);
     }
+    perception->spare.count = spare;
+    perception->stirred.count = stirred;
     uint32_t limit = (uint32_t)listener->desc.max_records;
-    if (spare > limit) {
-        doom_stalest(perception, listener, spare, spare - limit);
-    }
-    return spare > limit || flags & WITSI_MEMO_DOOMED;
+    doom_stalest(perception, listener, spare > limit ? spare - limit : 0);
+    return forgets || spare > limit;
 }
 
 static void forget_doomed(witsi_perception* perception, uint32_t slot)
 {
-    WITSI_EACH_RECORD (witsi_listener_at(perception, slot), run) {
-        uint32_t flags = witsi_record_flags(run);
-        if (flags & WITSI_MEMO_DOOMED) {
-            note_farewell(perception, (witsi_farewell){run.first->target, 0, (flags & WITSI_MEMO_NOTICED) != 0});
+    const witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_memo* end = listener->memos.items + listener->memos.count;
+    for (witsi_memo* memo = listener->memos.items; memo != end; memo++) {
+        if (memo->flags & WITSI_MEMO_DOOMED) {
+            witsi_memo_run run = witsi_run_from(listener, memo);
+            note_farewell(perception,
+                          (witsi_farewell){memo->target, 0, (witsi_record_flags(run) & WITSI_MEMO_NOTICED) != 0});
+            memo = run.end - 1;
         }
     }
     witsi_memory_drop_doomed(perception, slot);
@@ -280,7 +297,7 @@ static void take_listener_turn(witsi_perception* perception, uint32_t slot, cons
     if (perception->notes.count > first_new) {
         witsi_note_add(perception, WITS_EVENT_PERCEPTION_UPDATED, &(witsi_memo){0}, 0);
     }
-    bool forgets = doom_records(perception, listener);
+    bool forgets = survey_records(perception, listener);
     wake_at = sooner(wake_at, witsi_awareness_update(perception, slot));
     if (forgets) {
         forget_doomed(perception, slot);
@@ -316,6 +333,11 @@ static bool list_turns(witsi_perception* perception)
     return witsi_perception_sort(perception, perception->turns.items, count);
 }
 
+static uint32_t slot_of_turn(const witsi_perception* perception, witsi_ranked turn)
+{
+    return turn.value & ROUSED_TURN ? (uint32_t)turn.value : perception->queue.items[turn.value].slot;
+}
+
 void witsi_take_turns(witsi_perception* perception)
 {
     uint64_t cause = perception->base->cause;
@@ -325,8 +347,13 @@ void witsi_take_turns(witsi_perception* perception)
         while (end < count && turns[end].key == turns[first].key) {
             end++;
         }
-        uint64_t value = turns[first].value;
-        uint32_t slot = value & ROUSED_TURN ? (uint32_t)value : perception->queue.items[value].slot;
+        uint32_t slot = slot_of_turn(perception, turns[first]);
+        // A turn reads its listener's whole memory, so the next one's is fetched meanwhile.
+        const witsi_listener* next =
+            witsi_listener_at(perception, slot_of_turn(perception, turns[end < count ? end : first]));
+        for (uint32_t i = 0; i < next->memos.count; i++) {
+            WITSI_PREFETCH(&next->memos.items[i]);
+        }
         if (turns[first].key != 0 && turn_goes_on(perception, slot, turns[first].key)) {
             take_listener_turn(perception, slot, &turns[first], end - first);
         }
