@@ -25,7 +25,7 @@ endforeach()
 file(CONFIGURE OUTPUT bench_rows.h CONTENT "#define BENCH_EACH_ROW(ROW)${rows}\n")
 
 wits_sources(sources)
-add_executable(wits-bench ${sources})
+add_executable(wits-bench ${sources} ${PROJECT_SOURCE_DIR}/examples/guard/nodes.c)
 wits_configure(wits-bench)
 set_target_properties(wits-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(wits-bench PRIVATE . ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_BINARY_DIR})

@@ -6,12 +6,11 @@
 //
 // The variant "squeezing" has the default patience. So does "packed", which puts 2,000 agents in one room, where the
 // baseline's bodies push through each other.
-#include "bench.h"
+#include "detour.h"
 #include "wits/entity.h"
 #include "wits/events.h"
 #include "wits/movement.h"
 
-#include <DetourCrowd.h>
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
@@ -23,11 +22,9 @@ namespace {
 
 constexpr float step_seconds = 1.0f / 60;
 constexpr float speed = 3;
-constexpr float reach = BENCH_WALKER_RADIUS + 0.05f;
 // Bodies overlap when they are nearer than nine tenths of their radii.
 constexpr float overlap_distance = 2 * BENCH_WALKER_RADIUS * 0.9f;
 constexpr uint32_t warm_up_steps = 60, timed_steps = 420, steps_between_counts = 10;
-constexpr int longest_corridor = 255;
 
 struct errand {
     wits_vec3 ends[2];
@@ -49,8 +46,7 @@ struct contest {
     std::vector<wits_steering> steering;
     tally ours;
 
-    dtCrowd* crowd = nullptr;
-    dtNavMeshQuery* query = nullptr;
+    detour_crowd detour;
     tally baseline;
 };
 
@@ -118,59 +114,27 @@ void set_up_ours(contest& c, bool squeezing)
 
 void send_baseline(contest& c, int i)
 {
-    dtCrowdAgent* agent = c.crowd->getEditableAgent(i);
-    const wits_vec3& goal = c.errands[i].ends[c.baseline.bound_for[i] ^= 1];
-    const dtQueryFilter* filter = c.crowd->getFilter(0);
-    const float extent[] = {0.5f, 2.5f, 0.5f};
-    dtPolyRef corridor[longest_corridor];
-    int length = 0;
-    c.query->findNearestPoly(&goal.x, extent, filter, &agent->targetRef, agent->targetPos);
-    c.query->findPath(agent->corridor.getFirstPoly(), agent->targetRef, agent->npos, agent->targetPos, filter, corridor,
-                      &length, longest_corridor);
-    if (length > 0) {
-        agent->corridor.setCorridor(agent->targetPos, corridor, length);
-        agent->targetState = DT_CROWDAGENT_TARGET_VALID;
-    }
+    c.detour.send(i, c.errands[i].ends[c.baseline.bound_for[i] ^= 1]);
 }
 
 void step_baseline(void* context)
 {
     contest& c = *static_cast<contest*>(context);
-    c.crowd->update(step_seconds, nullptr);
+    c.detour.crowd->update(step_seconds, nullptr);
     for (int i = 0; i < static_cast<int>(c.errands.size()); i++) {
-        const dtCrowdAgent* agent = c.crowd->getAgent(i);
-        float x = agent->npos[0] - agent->targetPos[0], z = agent->npos[2] - agent->targetPos[2];
-        if (x * x + z * z <= reach * reach && std::fabs(agent->npos[1] - agent->targetPos[1]) <= 1) {
+        if (c.detour.has_arrived(i)) {
             c.baseline.arrivals++;
             send_baseline(c, i);
         }
     }
 }
 
-void set_up_baseline(contest& c, dtNavMesh* detour)
+void set_up_baseline(contest& c)
 {
-    c.crowd = dtAllocCrowd();
-    c.query = dtAllocNavMeshQuery();
-    if (!c.crowd || !c.query || !c.crowd->init(static_cast<int>(c.errands.size()), BENCH_WALKER_RADIUS, detour) ||
-        dtStatusFailed(c.query->init(detour, 4096))) {
-        bench_fail("DetourCrowd could not be set up");
-    }
-    dtObstacleAvoidanceParams medium = *c.crowd->getObstacleAvoidanceParams(0);
-    medium.velBias = 0.5f;
-    medium.adaptiveDivs = 5;
-    medium.adaptiveRings = 2;
-    medium.adaptiveDepth = 2;
-    c.crowd->setObstacleAvoidanceParams(0, &medium);
-    dtCrowdAgentParams params = {};
-    params.radius = BENCH_WALKER_RADIUS;
-    params.height = BENCH_WALKER_HEIGHT;
-    params.maxSpeed = speed;
-    params.maxAcceleration = 20; // The demo's 8 would cost it arrivals that have nothing to do with avoidance.
-    params.collisionQueryRange = 12 * params.radius;
-    params.updateFlags = DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OBSTACLE_AVOIDANCE;
+    c.detour.open(c.level, static_cast<int>(c.errands.size()));
     c.baseline.bound_for.resize(c.errands.size());
     for (const errand& trip : c.errands) {
-        send_baseline(c, c.crowd->addAgent(&trip.ends[0].x, &params));
+        send_baseline(c, c.detour.add(trip.ends[0], speed));
     }
 }
 
@@ -193,7 +157,7 @@ bool count_both(void* context)
     if (++c.steps > warm_up_steps && c.steps % steps_between_counts == 0) {
         std::vector<wits_vec3> ours, baseline;
         for (size_t i = 0; i < c.errands.size(); i++) {
-            const float* at = c.crowd->getAgent(static_cast<int>(i))->npos;
+            const float* at = c.detour.crowd->getAgent(static_cast<int>(i))->npos;
             ours.push_back(c.bodies[i].position);
             baseline.push_back({at[0], at[1], at[2]});
         }
@@ -238,9 +202,8 @@ BENCH_ROW(avoidance)
         c.errands.push_back(trip);
     }
     free(starts);
-    dtNavMesh* detour = bench_detour_create(&c.level);
     set_up_ours(c, squeezing || packed);
-    set_up_baseline(c, detour);
+    set_up_baseline(c);
 
     bench_duel duel = {&c, nullptr, step_ours, step_baseline, count_both, warm_up_steps, timed_steps};
     bench_alternate(&duel, result);
@@ -250,9 +213,6 @@ BENCH_ROW(avoidance)
              count, static_cast<unsigned long long>(c.ours.arrivals),
              static_cast<unsigned long long>(c.baseline.arrivals), static_cast<unsigned long long>(c.ours.overlaps),
              static_cast<unsigned long long>(c.baseline.overlaps));
-    dtFreeNavMeshQuery(c.query);
-    dtFreeCrowd(c.crowd);
-    dtFreeNavMesh(detour);
     wits_world_destroy(c.world);
     bench_level_close(&c.level);
     return true;

@@ -2,13 +2,11 @@
 //
 // The baseline runs every test on every item. The variant "filtered" makes it drop an item at its first failed filter.
 #include "wits/query.h"
-#include "bench.h"
+#include "detour.h"
 #include "wits/blackboard.h"
 #include "wits/definitions.h"
 #include "wits/events.h"
 #include "wits/senses.h"
-
-#include <DetourNavMeshQuery.h>
 
 #include <cmath>
 #include <cstdio>
@@ -31,25 +29,17 @@ queries:
       - distance: {context: {last_known: last_target}, purpose: score, weight: -1}
 )";
 
-constexpr int half_size = 10;
-constexpr int item_count = (2 * half_size + 1) * (2 * half_size + 1);
-
-struct winner {
-    bool found;
-    wits_vec3 position;
-};
-
 struct seeker {
     wits_entity guard;
     wits_vec3 position, last_known;
-    winner ours, baseline;
+    found_spot ours, baseline;
 };
 
 struct search_party {
     bench_level level;
     wits_world* world;
     bench_embree* embree;
-    dtNavMeshQuery* detour;
+    detour_paths detour;
     std::vector<seeker> seekers;
     bool filtered;
     uint32_t steps, found;
@@ -78,56 +68,11 @@ void run_ours(void* context)
     }
 }
 
-dtPolyRef polygon_under(const dtNavMeshQuery* detour, const dtQueryFilter& filter, wits_vec3 point)
-{
-    const float extent[3] = {0.05f, 0.5f, 0.05f};
-    dtPolyRef polygon = 0;
-    detour->findNearestPoly(&point.x, extent, &filter, &polygon, nullptr);
-    return polygon;
-}
-
-// Points are projected by the same callback as ours, since two notions of the nearest ground give different winners.
-winner find_view(const search_party* party, const seeker& s)
-{
-    wits_projection points[item_count];
-    wits_hit grounds[item_count];
-    for (int i = 0; i < item_count; i++) {
-        int column = i / (2 * half_size + 1) - half_size, row = i % (2 * half_size + 1) - half_size;
-        points[i] = {
-            party->level.walker, {s.position.x + float(column), s.position.y, s.position.z + float(row)}, 0.5f, 10, 10};
-    }
-    party->level.navigation->project(party->level.navigation->user, 0, points, item_count, grounds);
-
-    dtQueryFilter filter;
-    dtPolyRef start = polygon_under(party->detour, filter, s.position);
-    winner best = {};
-    float nearest = INFINITY;
-    for (const wits_hit& ground : grounds) {
-        wits_vec3 at = ground.position;
-        bool clear = ground.hit && !bench_embree_occluded(party->embree, {at.x, at.y + 1.7f, at.z}, s.last_known);
-        if (!ground.hit || (party->filtered && !clear)) {
-            continue;
-        }
-        dtPolyRef corridor[256];
-        int length = 0;
-        dtStatus status = party->detour->findPath(start, polygon_under(party->detour, filter, at), &s.position.x, &at.x,
-                                                  &filter, corridor, &length, 256);
-        bool reachable = dtStatusSucceed(status) && !dtStatusDetail(status, DT_PARTIAL_RESULT);
-        float x = at.x - s.last_known.x, y = at.y - s.last_known.y, z = at.z - s.last_known.z;
-        float distance = std::sqrt(x * x + y * y + z * z);
-        if (clear && reachable && distance < nearest) {
-            nearest = distance;
-            best = {true, at};
-        }
-    }
-    return best;
-}
-
 void run_baseline(void* context)
 {
     auto* party = static_cast<search_party*>(context);
     for (seeker& s : party->seekers) {
-        s.baseline = find_view(party, s);
+        s.baseline = find_view(party->level, party->embree, party->detour, s.position, s.last_known, party->filtered);
     }
 }
 
@@ -201,11 +146,7 @@ BENCH_ROW(query)
     party.level = bench_level_open(options, 13);
     open_world(&party, options->agents > 0 ? options->agents : 1000);
     party.embree = bench_embree_create(party.level.mesh);
-    dtNavMesh* navmesh = bench_detour_create(&party.level);
-    party.detour = dtAllocNavMeshQuery();
-    if (!party.detour || dtStatusFailed(party.detour->init(navmesh, 2048))) {
-        bench_fail("out of memory");
-    }
+    party.detour.open(party.level, 2048);
 
     bench_duel duel = {&party, nullptr, run_ours, run_baseline, compare_winners, 1, 3};
     bench_alternate(&duel, result);
@@ -213,8 +154,6 @@ BENCH_ROW(query)
     std::snprintf(result->note, sizeof result->note, "%u of %zu runs find a view, in %u steps of the default budget",
                   party.found, party.seekers.size(), party.steps);
 
-    dtFreeNavMeshQuery(party.detour);
-    dtFreeNavMesh(navmesh);
     bench_embree_destroy(party.embree);
     wits_world_destroy(party.world);
     bench_level_close(&party.level);

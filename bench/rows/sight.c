@@ -4,7 +4,7 @@
 // Variants: open (nothing blocks a ray), packed (2,000 in one room), teleport (everyone, in every step), churn (1%
 // are replaced in every step) and ten (agents).
 #include "wits/sight.h"
-#include "bench.h"
+#include "grid.h"
 #include "wits/definitions.h"
 #include "wits/events.h"
 
@@ -29,11 +29,6 @@ static const char definitions[] =
     "    eye_height: 1.7\n"
     "    senses: {sight: {sight_radius: 30, lose_sight_radius: 30, half_angle: 60, detect: hostile}}\n";
 
-typedef struct gridded {
-    wits_vec3 centre;
-    uint32_t agent;
-} gridded;
-
 typedef struct seen_pair {
     uint32_t listener, target;
 } seen_pair;
@@ -52,9 +47,7 @@ typedef struct sight_row {
     // The host's view of what wits sees, kept from its events: for each entity slot, a sum over its targets.
     uint64_t* seen_sums;
 
-    uint32_t *cell_of, *cell_starts;
-    size_t cell_capacity;
-    gridded* sorted;
+    bench_grid grid;
     seen_pair* seen;
     size_t seen_count, seen_capacity, ray_count;
 } sight_row;
@@ -121,40 +114,6 @@ static void step_wits(void* context)
     }
 }
 
-// Sorts the agents into cells as wide as their sight, with an empty border. Returns the number of columns.
-static uint32_t fill_grid(sight_row* row)
-{
-    wits_vec3 low = row->transforms[0].position, high = low;
-    for (uint32_t i = 1; i < row->count; i++) {
-        wits_vec3 at = row->transforms[i].position;
-        low = (wits_vec3){at.x < low.x ? at.x : low.x, 0, at.z < low.z ? at.z : low.z};
-        high = (wits_vec3){at.x > high.x ? at.x : high.x, 0, at.z > high.z ? at.z : high.z};
-    }
-    const float cells_per_metre = 1 / (RADIUS * 1.001f);
-    uint32_t columns = (uint32_t)((high.x - low.x) * cells_per_metre) + 3;
-    size_t cells = columns * ((size_t)((high.z - low.z) * cells_per_metre) + 3);
-    if (cells + 2 > row->cell_capacity) {
-        free(row->cell_starts);
-        row->cell_capacity = 2 * cells + 2;
-        row->cell_starts = bench_allocate(row->cell_capacity, sizeof *row->cell_starts);
-    }
-    uint32_t* starts = memset(row->cell_starts, 0, (cells + 2) * sizeof *starts);
-    for (uint32_t i = 0; i < row->count; i++) {
-        wits_vec3 at = row->transforms[i].position;
-        row->cell_of[i] = ((uint32_t)((at.z - low.z) * cells_per_metre) + 1) * columns +
-                          (uint32_t)((at.x - low.x) * cells_per_metre) + 1;
-        starts[row->cell_of[i] + 2]++;
-    }
-    for (size_t cell = 2; cell < cells + 2; cell++) {
-        starts[cell] += starts[cell - 1];
-    }
-    for (uint32_t i = 0; i < row->count; i++) {
-        wits_vec3 at = row->transforms[i].position;
-        row->sorted[starts[row->cell_of[i] + 1]++] = (gridded){{at.x, at.y + BENCH_WALKER_HEIGHT / 2, at.z}, i};
-    }
-    return columns;
-}
-
 static void note_seen(sight_row* row, uint32_t listener, uint32_t target)
 {
     if (row->seen_count == row->seen_capacity) {
@@ -170,15 +129,17 @@ static void note_seen(sight_row* row, uint32_t listener, uint32_t target)
 static void step_baseline(void* context)
 {
     sight_row* row = context;
-    uint32_t columns = fill_grid(row);
+    bench_grid* grid = &row->grid;
+    bench_grid_fill(grid, row->transforms, row->count, RADIUS);
+    uint32_t columns = grid->columns;
     row->seen_count = row->ray_count = 0;
     for (uint32_t i = 0; i < row->count; i++) {
-        uint32_t listener = row->sorted[i].agent, middle = row->cell_of[listener];
+        uint32_t listener = grid->sorted[i].agent, middle = grid->cell_of[listener];
         wits_vec3 eye = row->transforms[listener].position, look = row->transforms[listener].forward;
         eye.y += EYE_HEIGHT;
         for (uint32_t cell = middle - columns; cell <= middle + columns; cell += columns) {
-            for (uint32_t k = row->cell_starts[cell - 1]; k < row->cell_starts[cell + 2]; k++) {
-                const gridded* other = &row->sorted[k];
+            for (uint32_t k = grid->cell_starts[cell - 1]; k < grid->cell_starts[cell + 2]; k++) {
+                const bench_gridded* other = &grid->sorted[k];
                 wits_vec3 v = {other->centre.x - eye.x, other->centre.y - eye.y, other->centre.z - eye.z};
                 float squared = v.x * v.x + v.y * v.y + v.z * v.z, along = v.x * look.x + v.y * look.y + v.z * look.z;
                 if ((team_of(other->agent) != team_of(listener)) & (squared <= RADIUS * RADIUS) &
@@ -284,8 +245,6 @@ static void open_sight_row(sight_row* row)
     row->entities = bench_allocate(row->count, sizeof *row->entities);
     row->transforms = bench_allocate(row->count, sizeof *row->transforms);
     row->seen_sums = bench_allocate(row->count, sizeof *row->seen_sums);
-    row->cell_of = bench_allocate(row->count, sizeof *row->cell_of);
-    row->sorted = bench_allocate(row->count, sizeof *row->sorted);
     row->seen = bench_allocate(1, sizeof *row->seen);
     bench_check(NULL, wits_world_create(NULL, &row->world));
     bench_check(row->world, wits_set_physics(row->world, row->level.physics));
@@ -307,9 +266,7 @@ static void close_sight_row(sight_row* row)
     free(row->entities);
     free(row->transforms);
     free(row->seen_sums);
-    free(row->cell_of);
-    free(row->cell_starts);
-    free(row->sorted);
+    bench_grid_free(&row->grid);
     free(row->seen);
 }
 
