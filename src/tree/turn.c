@@ -149,6 +149,7 @@ witsi_rest witsi_runner_turn(const witsi_runner* runner)
 {
     witsi_tree_turn turn = {.runner = *runner, .base = runner->brain->base};
     uint64_t outer_cause = turn.base->cause;
+    wits_name name = runner->top->tree->name;
     bool thinks = witsi_brain_thinks(runner->brain);
     for (witsi_run* run = runner->top; run; run = witsi_inner_run(run)) {
         begin_turn_of_run(&turn, run, thinks);
@@ -164,7 +165,7 @@ witsi_rest witsi_runner_turn(const witsi_runner* runner)
         witsi_warn(turn.base, runner->brain->body->id,
                    "tree \"%s\" keeps aborting in one step, and goes on in the next: do its nodes write the keys that "
                    "their own decorators observe?",
-                   witsi_text(turn.base, runner->top->tree->name));
+                   witsi_text(turn.base, name));
     }
     turn.base->cause = outer_cause;
     return rest;
