@@ -253,6 +253,7 @@ WITSI_PREFETCHER void prefetch_group(const witsi_look_job* looks, uint32_t left)
 {
     for (uint32_t i = 2 * LOOK_GROUP; i < 3 * LOOK_GROUP && i < left; i++) {
         WITSI_PREFETCH(looks[i].watcher);
+        WITSI_PREFETCH((const char*)looks[i].watcher + sizeof(witsi_watcher) / 2);
         WITSI_PREFETCH(&looks[i].watcher->sampled);
     }
     for (uint32_t i = LOOK_GROUP; i < 2 * LOOK_GROUP && i < left; i++) {
