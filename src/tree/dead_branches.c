@@ -115,6 +115,7 @@ static uint32_t results_of_passes(wits_reader* reader, const witsi_node* node, b
 
 static uint32_t results_of_node(wits_reader* reader, const witsi_node* node, bool warn)
 {
+    uint32_t results = results_of_passes(reader, node, warn);
     bool cut_short = false, excused = false;
     for (const witsi_node* layer = node; layer; layer = witsi_node_beyond(layer)) {
         for (uint32_t i = 0; i < layer->decorators.count; i++) {
@@ -123,7 +124,7 @@ static uint32_t results_of_node(wits_reader* reader, const witsi_node* node, boo
             excused = excused || ((const wits_decorator_callbacks*)item->type->callbacks)->excuses;
         }
     }
-    return results_of_passes(reader, node, warn) | (!cut_short ? 0 : excused ? CAN_SUCCEED : CAN_FAIL);
+    return results | (!cut_short ? 0 : excused ? CAN_SUCCEED : CAN_FAIL);
 }
 
 void witsi_tree_find_dead_branches(wits_reader* reader, const witsi_node* root)
