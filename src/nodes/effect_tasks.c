@@ -11,7 +11,8 @@ typedef struct effect_options {
 static const wits_option effect_table[] = {
     {WITS_OPTION(effect_options, name, NAME), .flags = WITS_OPTION_REQUIRED, .help = "What the host calls it."},
     {WITS_OPTION(effect_options, looping, BOOL), .help = "It repeats, and the task succeeds at once."},
-    {WITS_OPTION(effect_options, blocking, BOOL), .initial = 1, .help = "The task waits until the host reports the end."},
+    {WITS_OPTION(effect_options, blocking, BOOL), .initial = 1,
+     .help = "The task waits until the host reports the end."},
 };
 
 static const wits_effects* effects_of(const wits_call* call)
@@ -30,7 +31,8 @@ static wits_status start_animation(const wits_call* call)
 {
     const wits_effects* effects = effects_of(call);
     const effect_options* options = call->options;
-    if (!effects->play_animation || !effects->play_animation(effects->user, call->agent, options->name, options->looping, call->token)) {
+    if (!effects->play_animation ||
+        !effects->play_animation(effects->user, call->agent, options->name, options->looping, call->token)) {
         return WITS_FAILURE;
     }
     return options->blocking && !options->looping ? WITS_RUNNING : WITS_SUCCESS;
@@ -48,8 +50,16 @@ static wits_status abort_animation(const wits_call* call)
 wits_result witsi_install_effect_tasks(wits_world* world)
 {
     static const witsi_stock_task tasks[] = {
-        {{.name = "play_sound", .help = "Has the host play a sound.", .options = effect_table, .option_count = 1, .options_size = sizeof(effect_options)}, {.start = start_sound}},
-        {{.name = "play_animation", .help = "Has the host play an animation.", WITS_OPTIONS(effect_options, effect_table)}, {.start = start_animation, .abort = abort_animation}},
+        {{.name = "play_sound",
+          .help = "Has the host play a sound.",
+          .options = effect_table,
+          .option_count = 1,
+          .options_size = sizeof(effect_options)},
+         {.start = start_sound}},
+        {{.name = "play_animation",
+          .help = "Has the host play an animation.",
+          WITS_OPTIONS(effect_options, effect_table)},
+         {.start = start_animation, .abort = abort_animation}},
     };
     return witsi_install_tasks(world, tasks, WITS_COUNT(tasks));
 }

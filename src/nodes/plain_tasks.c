@@ -22,7 +22,8 @@ typedef struct wait_options {
 
 static const wits_option wait_table[] = {
     {WITS_OPTION(wait_options, time, SECONDS), .initial = 5, .unit = "s", .help = "How long to wait."},
-    {WITS_OPTION(wait_options, random_deviation, SECONDS), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "s", .help = "Up to this much is added or taken away."},
+    {WITS_OPTION(wait_options, random_deviation, SECONDS), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "s",
+     .help = "Up to this much is added or taken away."},
 };
 
 static wits_status start_wait(const wits_call* call)
@@ -71,9 +72,11 @@ typedef struct set_key_options {
 
 // `clear_key` has only the first.
 static const wits_option set_key_table[] = {
-    {WITS_OPTION(set_key_options, key, KEY), .flags = WITS_OPTION_REQUIRED | WITS_OPTION_WRITES, .help = "The key to write."},
+    {WITS_OPTION(set_key_options, key, KEY), .flags = WITS_OPTION_REQUIRED | WITS_OPTION_WRITES,
+     .help = "The key to write."},
     {WITS_OPTION(set_key_options, value, VALUE), .help = "What to write."},
-    {WITS_OPTION(set_key_options, from_key, KEY), .help = "A key of the same type to copy, or an entity key whose position a vector key gets."},
+    {WITS_OPTION(set_key_options, from_key, KEY),
+     .help = "A key of the same type to copy, or an entity key whose position a vector key gets."},
 };
 
 static void check_set_key(wits_reader* reader, const wits_item* item, void* values)
@@ -95,7 +98,9 @@ static wits_status start_set_key(const wits_call* call)
         return WITS_FAILURE;
     }
     if (value.type == WITS_TYPE_ENTITY && wits_key_type(call->world, call->agent, options->key) == WITS_TYPE_VECTOR) {
-        value.type = wits_key_position(call->world, call->agent, options->from_key, false, &value.vector) ? WITS_TYPE_VECTOR : WITS_TYPE_NONE;
+        value.type = wits_key_position(call->world, call->agent, options->from_key, false, &value.vector)
+                         ? WITS_TYPE_VECTOR
+                         : WITS_TYPE_NONE;
     }
     return witsi_status_of(wits_key_set(call->world, call->agent, options->key, value));
 }
@@ -105,7 +110,8 @@ typedef struct tag_options {
 } tag_options;
 
 static const wits_option tag_table[] = {
-    {WITS_OPTION(tag_options, key, KEY), .initial_text = "self", .accepts = WITS_TYPE_BIT(WITS_TYPE_ENTITY), .help = "Holds the entity."},
+    {WITS_OPTION(tag_options, key, KEY), .initial_text = "self", .accepts = WITS_TYPE_BIT(WITS_TYPE_ENTITY),
+     .help = "Holds the entity."},
     {WITS_OPTION(tag_options, tag, NAME), .flags = WITS_OPTION_REQUIRED, .help = "A dotted name."},
 };
 
@@ -129,13 +135,26 @@ static wits_status start_remove_tag(const wits_call* call)
 wits_result witsi_install_plain_tasks(wits_world* world)
 {
     static const witsi_stock_task tasks[] = {
-        {{.name = "wait", .help = "Succeeds after a time.", WITS_OPTIONS(wait_options, wait_table)}, {.start = start_wait}},
-        {{.name = "finish_with_result", .help = "Ends at once.", WITS_OPTIONS(finish_options, finish_table)}, {.start = start_finish}},
+        {{.name = "wait", .help = "Succeeds after a time.", WITS_OPTIONS(wait_options, wait_table)},
+         {.start = start_wait}},
+        {{.name = "finish_with_result", .help = "Ends at once.", WITS_OPTIONS(finish_options, finish_table)},
+         {.start = start_finish}},
         {{.name = "log", .help = "Emits a log event.", WITS_OPTIONS(log_options, log_table)}, {.start = start_log}},
-        {{.name = "set_key", .help = "Writes a key.", WITS_OPTIONS(set_key_options, set_key_table), .check = check_set_key}, {.start = start_set_key}},
-        {{.name = "clear_key", .help = "Clears a key.", .options = set_key_table, .option_count = 1, .options_size = sizeof(set_key_options)}, {.start = start_set_key}},
-        {{.name = "add_tag", .help = "Gives an entity a tag.", WITS_OPTIONS(tag_options, tag_table)}, {.start = start_add_tag}},
-        {{.name = "remove_tag", .help = "Takes a tag from an entity.", WITS_OPTIONS(tag_options, tag_table)}, {.start = start_remove_tag}},
+        {{.name = "set_key",
+          .help = "Writes a key.",
+          WITS_OPTIONS(set_key_options, set_key_table),
+          .check = check_set_key},
+         {.start = start_set_key}},
+        {{.name = "clear_key",
+          .help = "Clears a key.",
+          .options = set_key_table,
+          .option_count = 1,
+          .options_size = sizeof(set_key_options)},
+         {.start = start_set_key}},
+        {{.name = "add_tag", .help = "Gives an entity a tag.", WITS_OPTIONS(tag_options, tag_table)},
+         {.start = start_add_tag}},
+        {{.name = "remove_tag", .help = "Takes a tag from an entity.", WITS_OPTIONS(tag_options, tag_table)},
+         {.start = start_remove_tag}},
     };
     return witsi_install_tasks(world, tasks, WITS_COUNT(tasks));
 }

@@ -107,7 +107,8 @@ wits_result wits_set_host_brain(wits_world* world, wits_entity agent, wits_name 
 
 static witsi_brain* brain_in(const wits_world* world, wits_entity agent)
 {
-    witsi_brain* brain = wits_entity_alive(world, agent) ? witsi_brain_at(world->state.brains, witsi_slot(agent)) : NULL;
+    witsi_brain* brain =
+        wits_entity_alive(world, agent) ? witsi_brain_at(world->state.brains, witsi_slot(agent)) : NULL;
     return brain && brain->type ? brain : NULL;
 }
 
@@ -115,7 +116,8 @@ static wits_result command_brain(wits_world* world, wits_entity agent, void (*co
 {
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
     if (!brain_in(world, agent)) {
-        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "%s has no brain", witsi_entity_label(world->state.entities, agent).text);
+        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "%s has no brain",
+                          witsi_entity_label(world->state.entities, agent).text);
     }
     if (command) {
         command(brain_in(world, agent));
@@ -123,7 +125,8 @@ static wits_result command_brain(wits_world* world, wits_entity agent, void (*co
     return WITS_OK;
 }
 
-static wits_result halt_brain(wits_world* world, wits_entity agent, void (*halt)(witsi_brain*, wits_name), const char* reason)
+static wits_result halt_brain(wits_world* world, wits_entity agent, void (*halt)(witsi_brain*, wits_name),
+                              const char* reason)
 {
     WITSI_TRY(command_brain(world, agent, NULL));
     wits_name name = witsi_intern(&world->base, reason);
@@ -162,7 +165,10 @@ wits_result wits_brain_resume(wits_world* world, wits_entity agent)
 uint32_t wits_brain_state(const wits_world* world, wits_entity agent)
 {
     const witsi_brain* brain = brain_in(world, agent);
-    return !brain ? WITS_BRAIN_NONE : !brain->mailbox->open ? WITS_BRAIN_STOPPED : brain->mailbox->holds ? WITS_BRAIN_PAUSED : WITS_BRAIN_RUNNING;
+    return !brain                  ? WITS_BRAIN_NONE
+           : !brain->mailbox->open ? WITS_BRAIN_STOPPED
+           : brain->mailbox->holds ? WITS_BRAIN_PAUSED
+                                   : WITS_BRAIN_RUNNING;
 }
 
 wits_name wits_brain_definition(const wits_world* world, wits_entity agent)

@@ -18,7 +18,8 @@ static bool open_debug_texts(wits_world* world, witsi_state* state)
 {
     state->debug_texts = witsi_allocate(&world->base.memory, sizeof *state->debug_texts);
     if (state->debug_texts) {
-        *state->debug_texts = (witsi_debug_texts){state->entities, witsi_entities_add_table(state->entities, sizeof(debug_text_list))};
+        *state->debug_texts =
+            (witsi_debug_texts){state->entities, witsi_entities_add_table(state->entities, sizeof(debug_text_list))};
     }
     return state->debug_texts != NULL;
 }
@@ -47,11 +48,13 @@ static void remove_debug_texts(wits_world* world, uint32_t slot)
 static void sketch_entity(const wits_world* world, const witsi_body* body, witsi_sketch* sketch)
 {
     char line[360];
-    witsi_format(line, sizeof line, "%s%sid %llu, kind %s, team ", witsi_text(&world->base, body->name), body->name ? ": " : "",
-                 (unsigned long long)body->id.id, body->kind ? witsi_text(&world->base, body->kind) : "none");
+    witsi_format(line, sizeof line, "%s%sid %llu, kind %s, team ", witsi_text(&world->base, body->name),
+                 body->name ? ": " : "", (unsigned long long)body->id.id,
+                 body->kind ? witsi_text(&world->base, body->kind) : "none");
     witsi_append(line, sizeof line, body->team == WITS_NO_TEAM ? "none" : "%d", body->team);
     for (uint32_t i = 0; i < body->tags.count; i++) {
-        witsi_append(line, sizeof line, "%s%s", i == 0 ? ", tags " : " ", witsi_text(&world->base, body->tags.items[i]));
+        witsi_append(line, sizeof line, "%s%s", i == 0 ? ", tags " : " ",
+                     witsi_text(&world->base, body->tags.items[i]));
     }
     witsi_sketch_text(sketch, WITS_WHITE, "%s", line);
 }
@@ -62,14 +65,14 @@ static void sketch_brain(const wits_world* world, const witsi_brain* brain, wits
     const witsi_brain_extras* extras = brain->extras;
     const char* state = !brain->mailbox->open ? "stopped" : brain->mailbox->holds ? "paused" : "running";
     const char* reason = extras ? witsi_text(base, extras->reason) : "";
-    witsi_sketch_text(sketch, WITS_WHITE, "brain: %s %s, %s%s%s", brain->type->name, witsi_text(base, brain->name), state,
-                      reason[0] ? "; last halted for: " : "", reason);
+    witsi_sketch_text(sketch, WITS_WHITE, "brain: %s %s, %s%s%s", brain->type->name, witsi_text(base, brain->name),
+                      state, reason[0] ? "; last halted for: " : "", reason);
     witsi_sketch_text(sketch, WITS_WHITE, "queued messages: %u", brain->mailbox->queue.count);
     uint32_t count = extras ? extras->delivery_count : 0;
     for (uint32_t i = count > WITSI_MESSAGE_HISTORY ? count - WITSI_MESSAGE_HISTORY : 0; i < count; i++) {
         const witsi_message_record* delivery = &extras->deliveries[i % WITSI_MESSAGE_HISTORY];
-        witsi_sketch_text(sketch, WITS_GREY, "%.2f s: %s, %u observer%s", delivery->time, witsi_text(base, delivery->type),
-                          delivery->observers, delivery->observers == 1 ? "" : "s");
+        witsi_sketch_text(sketch, WITS_GREY, "%.2f s: %s, %u observer%s", delivery->time,
+                          witsi_text(base, delivery->type), delivery->observers, delivery->observers == 1 ? "" : "s");
     }
 }
 
@@ -142,12 +145,14 @@ static debug_text* line_for_slot(const debug_text_list* list, uint32_t slot, dou
     return spare;
 }
 
-wits_result wits_debug_text(wits_world* world, wits_entity agent, uint32_t slot, const char* text, uint32_t color, double duration)
+wits_result wits_debug_text(wits_world* world, wits_entity agent, uint32_t slot, const char* text, uint32_t color,
+                            double duration)
 {
     witsi_base* base = &world->base;
     WITSI_TRY(witsi_require_own_or_alive(world->state.entities, agent));
     if (!text || !(duration >= 0 && duration <= FLT_MAX)) {
-        return witsi_fail(base, WITS_ERROR_INVALID, "debug text needs a text, and a finite duration that is not negative");
+        return witsi_fail(base, WITS_ERROR_INVALID,
+                          "debug text needs a text, and a finite duration that is not negative");
     }
     debug_text_list* list = witsi_record(world->state.debug_texts->lists, witsi_slot(agent));
     debug_text* line = line_for_slot(list, slot, base->progress.now);
@@ -157,6 +162,7 @@ wits_result wits_debug_text(wits_world* world, wits_entity agent, uint32_t slot,
     }
     *line = (debug_text){base->progress.now + duration, slot, color, ""};
     witsi_format(line->text, sizeof line->text, "%s", text);
-    witsi_emit(base, &(wits_event){.kind = WITS_EVENT_DEBUG_TEXT, .agent = agent, .text = text, .code = color, .index = slot});
+    witsi_emit(
+        base, &(wits_event){.kind = WITS_EVENT_DEBUG_TEXT, .agent = agent, .text = text, .code = color, .index = slot});
     return WITS_OK;
 }

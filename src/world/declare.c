@@ -10,16 +10,20 @@ typedef struct declaration {
 
 static const wits_option declaration_options[] = {
     {WITS_OPTION(declaration, is, CHOICE), .flags = WITS_OPTION_REQUIRED,
-     .choices = "task|action|decorator|service|consideration|targets|curve|generator|test|context|sense|brain|ai_task", .help = "What it is for."},
+     .choices = "task|action|decorator|service|consideration|targets|curve|generator|test|context|sense|brain|ai_task",
+     .help = "What it is for."},
     {WITS_OPTION(declaration, options, ELEMENT), .help = "Each option's name, with its type or its description."},
     {WITS_OPTION(declaration, stand_in, ELEMENT), .help = "What it does when no plugin or script is behind it."},
     {WITS_OPTION(declaration, help, NAME), .help = "A line about it."},
 };
 
-static const uint32_t declared_sorts[] = {WITS_SORT_TASK,  WITS_SORT_TASK,      WITS_SORT_DECORATOR, WITS_SORT_SERVICE, WITS_SORT_CONSIDERATION, WITS_SORT_TARGETS, WITS_SORT_CURVE,
-                                          WITS_SORT_GENERATOR, WITS_SORT_TEST, WITS_SORT_CONTEXT,   WITS_SORT_SENSE,   WITS_SORT_BRAIN,         WITS_SORT_AI_TASK};
+static const uint32_t declared_sorts[] = {
+    WITS_SORT_TASK,    WITS_SORT_TASK,  WITS_SORT_DECORATOR, WITS_SORT_SERVICE, WITS_SORT_CONSIDERATION,
+    WITS_SORT_TARGETS, WITS_SORT_CURVE, WITS_SORT_GENERATOR, WITS_SORT_TEST,    WITS_SORT_CONTEXT,
+    WITS_SORT_SENSE,   WITS_SORT_BRAIN, WITS_SORT_AI_TASK};
 
-static const wits_type_desc declaration_table = {.name = "declaration", .help = "One of a game's own types.", WITS_OPTIONS(declaration, declaration_options)};
+static const wits_type_desc declaration_table = {
+    .name = "declaration", .help = "One of a game's own types.", WITS_OPTIONS(declaration, declaration_options)};
 
 typedef struct declared_option {
     uint32_t type;
@@ -32,8 +36,12 @@ typedef struct declared_option {
 
 static const wits_option declared_option_options[] = {
     {WITS_OPTION(declared_option, type, CHOICE), .flags = WITS_OPTION_REQUIRED,
-     .choices = "bool|int|float|enum|string|name|vector|rotation|entity|kind|key|seconds", .help = "A key's type, `key` for a key's name, or `seconds`."},
-    {.name = "default", .type = WITS_OPTION_ELEMENT, .offset = offsetof(declared_option, initial), .help = "Its value when left out."},
+     .choices = "bool|int|float|enum|string|name|vector|rotation|entity|kind|key|seconds",
+     .help = "A key's type, `key` for a key's name, or `seconds`."},
+    {.name = "default",
+     .type = WITS_OPTION_ELEMENT,
+     .offset = offsetof(declared_option, initial),
+     .help = "Its value when left out."},
     {WITS_OPTION(declared_option, required, BOOL), .help = "It must be given."},
     {WITS_OPTION(declared_option, min, FLOAT), .initial = -FLT_MAX, .help = "The least number."},
     {WITS_OPTION(declared_option, max, FLOAT), .initial = FLT_MAX, .help = "The greatest number."},
@@ -43,10 +51,14 @@ static const wits_option declared_option_options[] = {
 };
 
 // An entity can only come from a key, so that option takes a key's name.
-static const uint32_t declared_option_types[] = {WITS_OPTION_BOOL, WITS_OPTION_INT, WITS_OPTION_FLOAT, WITS_OPTION_CHOICE, WITS_OPTION_NAME, WITS_OPTION_NAME,
-                                                 WITS_OPTION_VECTOR, WITS_OPTION_VECTOR, WITS_OPTION_KEY, WITS_OPTION_NAME, WITS_OPTION_KEY, WITS_OPTION_SECONDS};
+static const uint32_t declared_option_types[] = {WITS_OPTION_BOOL,   WITS_OPTION_INT,    WITS_OPTION_FLOAT,
+                                                 WITS_OPTION_CHOICE, WITS_OPTION_NAME,   WITS_OPTION_NAME,
+                                                 WITS_OPTION_VECTOR, WITS_OPTION_VECTOR, WITS_OPTION_KEY,
+                                                 WITS_OPTION_NAME,   WITS_OPTION_KEY,    WITS_OPTION_SECONDS};
 
-static const wits_type_desc declared_option_table = {.name = "declared_option", .help = "An option of a declared type.", WITS_OPTIONS(declared_option, declared_option_options)};
+static const wits_type_desc declared_option_table = {.name = "declared_option",
+                                                     .help = "An option of a declared type.",
+                                                     WITS_OPTIONS(declared_option, declared_option_options)};
 
 typedef struct stand_in {
     double time;
@@ -56,11 +68,14 @@ typedef struct stand_in {
 
 static const wits_option stand_in_options[] = {
     {WITS_OPTION(stand_in, value, VALUE), .help = "What a decorator or consideration gives. True, or 1, if left out."},
-    {WITS_OPTION(stand_in, time, SECONDS), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "s", .help = "How long a task runs."},
-    {WITS_OPTION(stand_in, result, CHOICE), .choices = "running|success|failure", .initial = WITS_SUCCESS, .help = "How a task ends. With running it never does."},
+    {WITS_OPTION(stand_in, time, SECONDS), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "s",
+     .help = "How long a task runs."},
+    {WITS_OPTION(stand_in, result, CHOICE), .choices = "running|success|failure", .initial = WITS_SUCCESS,
+     .help = "How a task ends. With running it never does."},
 };
 
-static const wits_type_desc stand_in_table = {.name = "stand_in", .help = "What a declared type does.", WITS_OPTIONS(stand_in, stand_in_options)};
+static const wits_type_desc stand_in_table = {
+    .name = "stand_in", .help = "What a declared type does.", WITS_OPTIONS(stand_in, stand_in_options)};
 
 wits_result witsi_declare_install(witsi_base* base)
 {
@@ -100,7 +115,8 @@ static const char* join_choices(wits_reader* reader, wits_names values)
     }
     char* choices = wits_reader_allocate(reader, size);
     for (size_t i = 0, used = 0; choices && i < values.count; i++) {
-        used += witsi_format(choices + used, size - used, "%s%s", i > 0 ? "|" : "", witsi_text(reader->base, values.items[i]));
+        used += witsi_format(choices + used, size - used, "%s%s", i > 0 ? "|" : "",
+                             witsi_text(reader->base, values.items[i]));
     }
     return choices;
 }
@@ -141,7 +157,8 @@ static void read_declared_option(wits_reader* reader, const wits_element* elemen
                             .unit = read.unit ? witsi_text(reader->base, read.unit) : NULL,
                             .help = witsi_text(reader->base, read.help)};
     if ((option->type == WITS_OPTION_CHOICE) != (option->choices != NULL)) {
-        witsi_read_error(reader, element->place, "an enum option, and no other, lists its values: {type: enum, values: [a, b]}");
+        witsi_read_error(reader, element->place,
+                         "an enum option, and no other, lists its values: {type: enum, values: [a, b]}");
     } else if (read.min >= read.max) {
         witsi_read_error(reader, element->place, "min must be below max");
     } else if (read.initial) {
@@ -155,17 +172,21 @@ static void read_declared_option(wits_reader* reader, const wits_element* elemen
 static wits_result register_stand_in(witsi_base* base, uint32_t sort, const wits_type_desc* desc)
 {
     if (sort == WITS_SORT_TASK) {
-        return wits_register_task(base->world, desc, &(wits_task_callbacks){sizeof(wits_task_callbacks), .start = stand_in_start, .timer = stand_in_result});
+        return wits_register_task(
+            base->world, desc,
+            &(wits_task_callbacks){sizeof(wits_task_callbacks), .start = stand_in_start, .timer = stand_in_result});
     }
     if (sort == WITS_SORT_DECORATOR) {
-        wits_decorator_callbacks callbacks = {sizeof callbacks, .observes = WITS_OBSERVES_KEYS, .condition = stand_in_condition};
+        wits_decorator_callbacks callbacks = {sizeof callbacks, .observes = WITS_OBSERVES_KEYS,
+                                              .condition = stand_in_condition};
         return wits_register_decorator(base->world, desc, &callbacks);
     }
     if (sort == WITS_SORT_CONSIDERATION) {
         wits_consideration_callbacks callbacks = {sizeof callbacks, .skippable = 1, .input = stand_in_input};
         return wits_register_consideration(base->world, desc, &callbacks);
     }
-    if (sort == WITS_SORT_SENSE && base->types.sorts[sort].count >= 32 && !witsi_types_find(&base->types, sort, wits_name_of(desc->name))) {
+    if (sort == WITS_SORT_SENSE && base->types.sorts[sort].count >= 32 &&
+        !witsi_types_find(&base->types, sort, wits_name_of(desc->name))) {
         return witsi_fail(base, WITS_ERROR_LIMIT, "a world has at most 32 senses");
     }
     return witsi_types_add(base, sort, desc, NULL, WITSI_NO_CALLBACKS_SIZE);

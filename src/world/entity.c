@@ -75,7 +75,8 @@ void witsi_world_remove_doomed(wits_world* world)
         WITSI_EACH (entities, entities->doomed, slot) {
             const witsi_body* body = witsi_body_at(entities, slot);
             base->cause = 0;
-            base->cause = witsi_emit(base, &(wits_event){.kind = WITS_EVENT_ENTITY_REMOVED, .agent = body->id, .name = body->name});
+            base->cause = witsi_emit(
+                base, &(wits_event){.kind = WITS_EVENT_ENTITY_REMOVED, .agent = body->id, .name = body->name});
             remove_parts(world, slot);
             witsi_entities_remove(entities, slot);
         }
@@ -92,7 +93,8 @@ static wits_result accept_entity_desc(wits_world* world, const wits_entity_desc*
     return witsi_entity_desc_check(&world->base, desc);
 }
 
-wits_result witsi_world_spawn(wits_world* world, const witsi_definition* agent, const wits_entity_desc* given, wits_entity* created)
+wits_result witsi_world_spawn(wits_world* world, const witsi_definition* agent, const wits_entity_desc* given,
+                              wits_entity* created)
 {
     witsi_base* base = &world->base;
     witsi_entities* entities = world->state.entities;
@@ -145,7 +147,9 @@ wits_result wits_entity_destroy(wits_world* world, wits_entity entity)
     base->memory.failed = false;
     witsi_world_remove_doomed(world);
     base->faulted = base->memory.failed;
-    return base->faulted ? witsi_fail(base, WITS_ERROR_NO_MEMORY, "a removal ran out of memory, and the world is faulted") : WITS_OK;
+    return base->faulted
+               ? witsi_fail(base, WITS_ERROR_NO_MEMORY, "a removal ran out of memory, and the world is faulted")
+               : WITS_OK;
 }
 
 bool wits_entity_alive(const wits_world* world, wits_entity entity)
@@ -181,8 +185,9 @@ wits_result wits_entity_set(wits_world* world, wits_entity entity, const wits_en
     WITSI_TRY(accept_entity_desc(world, given, &desc));
     witsi_body* body = body_in(world, entity);
     wits_entity_desc before = witsi_body_describe(body);
-    bool tags_changed = desc.tags.count != before.tags.count ||
-                        (desc.tags.count > 0 && memcmp(desc.tags.items, before.tags.items, desc.tags.count * sizeof(wits_name)) != 0);
+    bool tags_changed =
+        desc.tags.count != before.tags.count ||
+        (desc.tags.count > 0 && memcmp(desc.tags.items, before.tags.items, desc.tags.count * sizeof(wits_name)) != 0);
     WITSI_TRY(witsi_body_assign(world->state.entities, body, &desc));
     announce_change(world, entity, before, tags_changed);
     if (body->group != before.group) {
@@ -193,10 +198,12 @@ wits_result wits_entity_set(wits_world* world, wits_entity entity, const wits_en
 
 static wits_result require_arrays(wits_world* world, const void* entities, const void* values, uint32_t count)
 {
-    return count == 0 || (entities && values) ? WITS_OK : witsi_fail(&world->base, WITS_ERROR_INVALID, "an array is null");
+    return count == 0 || (entities && values) ? WITS_OK
+                                              : witsi_fail(&world->base, WITS_ERROR_INVALID, "an array is null");
 }
 
-wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, const wits_transform* transforms, uint32_t count)
+wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, const wits_transform* transforms,
+                                uint32_t count)
 {
     witsi_entities* store = world->state.entities;
     WITSI_TRY(witsi_require_sound(&world->base));
@@ -208,7 +215,8 @@ wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, 
         }
         if (!witsi_is_finite(transform->position) || !witsi_is_finite(transform->forward) ||
             !witsi_is_finite(transform->velocity) || witsi_is_zero(transform->forward)) {
-            return witsi_fail(&world->base, WITS_ERROR_INVALID, "the transform of %s must be finite, with a forward that is not zero",
+            return witsi_fail(&world->base, WITS_ERROR_INVALID,
+                              "the transform of %s must be finite, with a forward that is not zero",
                               witsi_entity_label(store, entities[i]).text);
         }
     }
@@ -222,7 +230,8 @@ wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, 
     return WITS_OK;
 }
 
-wits_result wits_get_transforms(wits_world* world, const wits_entity* entities, wits_transform* transforms, uint32_t count)
+wits_result wits_get_transforms(wits_world* world, const wits_entity* entities, wits_transform* transforms,
+                                uint32_t count)
 {
     WITSI_TRY(require_arrays(world, entities, transforms, count));
     for (uint32_t i = 0; i < count; i++) {
@@ -238,7 +247,8 @@ wits_result wits_get_transforms(wits_world* world, const wits_entity* entities, 
 static wits_result require_finite(wits_world* world, wits_entity entity, const char* property, wits_vec3 value)
 {
     WITSI_TRY(witsi_require_alive(world->state.entities, entity));
-    return witsi_is_finite(value) ? WITS_OK : witsi_fail(&world->base, WITS_ERROR_INVALID, "entity: %s must be finite", property);
+    return witsi_is_finite(value) ? WITS_OK
+                                  : witsi_fail(&world->base, WITS_ERROR_INVALID, "entity: %s must be finite", property);
 }
 
 wits_result wits_entity_set_position(wits_world* world, wits_entity entity, wits_vec3 position)
@@ -262,7 +272,8 @@ wits_result wits_entity_add_tag(wits_world* world, wits_entity entity, wits_name
     WITSI_TRY(tag ? WITS_OK : witsi_fail(&world->base, WITS_ERROR_INVALID, "a tag must not be empty"));
     witsi_body* body = body_in(world, entity);
     if (!witsi_body_holds_tag(body, tag, &(uint32_t){0})) {
-        WITSI_TRY(WITSI_RESERVE(&world->base.memory, body->tags, body->tags.count + 1) ? WITS_OK : witsi_no_memory(&world->base));
+        WITSI_TRY(WITSI_RESERVE(&world->base.memory, body->tags, body->tags.count + 1) ? WITS_OK
+                                                                                       : witsi_no_memory(&world->base));
         body->tags.items[body->tags.count++] = tag;
         announce_change(world, entity, witsi_body_describe(body), true);
     }

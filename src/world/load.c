@@ -18,8 +18,8 @@ static void add_definition(wits_reader* reader, uint32_t section, const wits_ele
     const witsi_definition* earlier = witsi_library_find(&base->library, section, name);
     if (earlier) {
         wits_place place = earlier->element->key_place;
-        witsi_read_error(reader, element->key_place, "the %s \"%s\" is defined already, at %s:%u", witsi_section_noun(section),
-                         element->key, place.file ? place.file : "line", place.line);
+        witsi_read_error(reader, element->key_place, "the %s \"%s\" is defined already, at %s:%u",
+                         witsi_section_noun(section), element->key, place.file ? place.file : "line", place.line);
         return;
     }
     witsi_definition* definition = name ? wits_reader_allocate(reader, sizeof *definition) : NULL;
@@ -34,7 +34,8 @@ static void read_settings(wits_reader* reader, const wits_element* element, wits
 {
     static const wits_option of_parts[] = {{.name = "senses", .type = WITS_OPTION_ELEMENT}};
     const wits_element* read_by_a_part;
-    wits_form forms[] = {{witsi_settings_table.options, witsi_settings_table.option_count, 0, settings, 0}, {of_parts, 1, 0, &read_by_a_part, 0}};
+    wits_form forms[] = {{witsi_settings_table.options, witsi_settings_table.option_count, 0, settings, 0},
+                         {of_parts, 1, 0, &read_by_a_part, 0}};
     if (witsi_read_expect(reader, element, WITS_ELEMENT_MAP, "world")) {
         wits_read_options(reader, element, "world", forms, 2);
     }
@@ -44,14 +45,16 @@ static void read_version(wits_reader* reader, const wits_element* element)
 {
     double version;
     if (witsi_read_number(reader, element, "the format version", true, &version) && version != WITSI_FILE_VERSION) {
-        witsi_read_error(reader, element->place, "this file has format version %g, and this wits reads version %d", version, WITSI_FILE_VERSION);
+        witsi_read_error(reader, element->place, "this file has format version %g, and this wits reads version %d",
+                         version, WITSI_FILE_VERSION);
     }
 }
 
 static void read_section(wits_reader* reader, const wits_element* element, wits_settings* settings)
 {
     // Those that hold definitions come first, in the order of WITS_SECTION_*.
-    static const char names[] = "routes|schemas|queries|trees|behaviors|archetypes|agents|declare|world|wits|attitudes|include|scripts|scene";
+    static const char names[] =
+        "routes|schemas|queries|trees|behaviors|archetypes|agents|declare|world|wits|attitudes|include|scripts|scene";
     enum { DECLARE = WITS_SECTION_COUNT, WORLD, VERSION };
     wits_element word = {.kind = WITS_ELEMENT_SCALAR, .quoted = 1, .text = element->key, .place = element->key_place};
     int32_t section = witsi_read_choice(reader, &word, "section", names);
@@ -59,7 +62,8 @@ static void read_section(wits_reader* reader, const wits_element* element, wits_
         read_settings(reader, element, settings);
     } else if (section == VERSION) {
         read_version(reader, element);
-    } else if (section >= 0 && section <= DECLARE && witsi_read_expect(reader, element, WITS_ELEMENT_MAP, element->key)) {
+    } else if (section >= 0 && section <= DECLARE &&
+               witsi_read_expect(reader, element, WITS_ELEMENT_MAP, element->key)) {
         for (const wits_element* child = element->first; child; child = child->next) {
             if (section == DECLARE) {
                 witsi_declare(reader, child);
@@ -84,7 +88,9 @@ static void read_document(wits_reader* reader, witsi_adoption* adoption)
     const void** file = adoption->files;
     for (const wits_element* root = roots; root && file; root = root->next) {
         for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
-            *file++ = witsi_parts[i]->read_file && root->kind == WITS_ELEMENT_MAP ? witsi_parts[i]->read_file(reader, root) : NULL;
+            *file++ = witsi_parts[i]->read_file && root->kind == WITS_ELEMENT_MAP
+                          ? witsi_parts[i]->read_file(reader, root)
+                          : NULL;
         }
     }
     witsi_routes_compile(reader);
@@ -103,7 +109,8 @@ static wits_result fail_with_first_error(witsi_base* base, wits_document* docume
     for (uint32_t i = 0; i < count; i++) {
         wits_place place = problems[i].place;
         if (!problems[i].is_warning && place.file) {
-            return witsi_fail(base, WITS_ERROR_BAD_DATA, "%s:%u:%u: %s", place.file, place.line, place.column, problems[i].message);
+            return witsi_fail(base, WITS_ERROR_BAD_DATA, "%s:%u:%u: %s", place.file, place.line, place.column,
+                              problems[i].message);
         }
         if (!problems[i].is_warning) {
             return witsi_fail(base, WITS_ERROR_BAD_DATA, "%s", problems[i].message);

@@ -22,7 +22,8 @@ static wits_result accept_message(witsi_base* base, const wits_message* given, w
     WITSI_TRY(witsi_require_sound(base));
     WITSI_TRY(witsi_desc_read(base, "message", given, message, sizeof *message));
     message->success = message->success != 0;
-    return message->type ? witsi_value_accept(base, &message->payload) : witsi_fail(base, WITS_ERROR_INVALID, "a message needs a type");
+    return message->type ? witsi_value_accept(base, &message->payload)
+                         : witsi_fail(base, WITS_ERROR_INVALID, "a message needs a type");
 }
 
 wits_result wits_send_message(wits_world* world, wits_entity target, const wits_message* given)
@@ -32,15 +33,18 @@ wits_result wits_send_message(wits_world* world, wits_entity target, const wits_
     return witsi_post(world->state.mailboxes, target, &message);
 }
 
-static bool hears_broadcast(const wits_world* world, uint32_t slot, const wits_message* message, const wits_broadcast_desc* filter)
+static bool hears_broadcast(const wits_world* world, uint32_t slot, const wits_message* message,
+                            const wits_broadcast_desc* filter)
 {
     const witsi_body* body = witsi_body_at(world->state.entities, slot);
     return (body->team == filter->team || (filter->team == WITS_NO_TEAM && !filter->exact_team)) &&
            (filter->range == 0 || witsi_distance(body->position, filter->position) <= filter->range) &&
-           (filter->include_sender || body->id.id != message->sender.id) && witsi_has_receiver(world->state.mailboxes, body->id);
+           (filter->include_sender || body->id.id != message->sender.id) &&
+           witsi_has_receiver(world->state.mailboxes, body->id);
 }
 
-wits_result wits_broadcast_message(wits_world* world, const wits_message* given, const wits_broadcast_desc* given_filter, uint32_t* queued)
+wits_result wits_broadcast_message(wits_world* world, const wits_message* given,
+                                   const wits_broadcast_desc* given_filter, uint32_t* queued)
 {
     witsi_base* base = &world->base;
     const witsi_entities* entities = world->state.entities;
@@ -48,13 +52,16 @@ wits_result wits_broadcast_message(wits_world* world, const wits_message* given,
     wits_broadcast_desc filter = default_broadcast;
     WITSI_TRY(accept_message(base, given, &message));
     WITSI_TRY(given_filter ? witsi_desc_read(base, "broadcast", given_filter, &filter, sizeof filter) : WITS_OK);
-    if (!witsi_is_finite(filter.position) || !(filter.range >= 0 && filter.range <= FLT_MAX) || filter.team < WITS_NO_TEAM || filter.team > 254) {
-        return witsi_fail(base, WITS_ERROR_INVALID, "a broadcast needs a finite position, a range that is not negative and a valid team");
+    if (!witsi_is_finite(filter.position) || !(filter.range >= 0 && filter.range <= FLT_MAX) ||
+        filter.team < WITS_NO_TEAM || filter.team > 254) {
+        return witsi_fail(base, WITS_ERROR_INVALID,
+                          "a broadcast needs a finite position, a range that is not negative and a valid team");
     }
     // All the room is taken first, so that everyone gets the message or nobody does.
     WITSI_EACH (entities, world->state.brains->members, slot) {
         witsi_mailbox* box = witsi_mailbox_at(world->state.mailboxes, slot);
-        if (hears_broadcast(world, slot, &message, &filter) && !WITSI_RESERVE(&base->memory, box->queue, box->queue.count + 1)) {
+        if (hears_broadcast(world, slot, &message, &filter) &&
+            !WITSI_RESERVE(&base->memory, box->queue, box->queue.count + 1)) {
             return witsi_no_memory(base);
         }
     }
@@ -74,7 +81,8 @@ wits_result wits_register_message_callback(wits_world* world, const char* name, 
     return witsi_callback_add(&world->base, "message", name, (void (*)(void))callback, user);
 }
 
-wits_result wits_observe(wits_world* world, wits_entity agent, wits_name type, wits_request request_id, wits_name callback, wits_observer* observer)
+wits_result wits_observe(wits_world* world, wits_entity agent, wits_name type, wits_request request_id,
+                         wits_name callback, wits_observer* observer)
 {
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
     WITSI_TRY(witsi_callback_find(&world->base, "message", callback) ? WITS_OK : WITS_ERROR_NOT_FOUND);

@@ -3,11 +3,13 @@
 
 static const wits_option route_point_options[] = {
     {WITS_OPTION(wits_route_point, point, VECTOR), .flags = WITS_OPTION_REQUIRED, .unit = "m", .help = "Where to go."},
-    {WITS_OPTION(wits_route_point, wait, SECONDS), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "s", .help = "How long to stand there."},
+    {WITS_OPTION(wits_route_point, wait, SECONDS), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "s",
+     .help = "How long to stand there."},
     {WITS_OPTION(wits_route_point, yaw, FLOAT), .unit = "deg", .help = "The way to face there."},
 };
 
-static const wits_type_desc route_point_table = {.name = "route_point", .help = "One point of a route.", WITS_OPTIONS(wits_route_point, route_point_options)};
+static const wits_type_desc route_point_table = {
+    .name = "route_point", .help = "One point of a route.", WITS_OPTIONS(wits_route_point, route_point_options)};
 
 wits_result witsi_routes_install(witsi_base* base)
 {

@@ -134,7 +134,7 @@ static bool comes_to_hold(const char* path, const char* part)
 
 #define SPEAKER(task)                                                                                                  \
     "trees: {t: {root: {sequence: [{" task "}, {wait: 99}]}}}\nagents: {x: {tree: t}}\nscene: {entities: [{agent: "    \
-                                           "x}]}"
+    "x}]}"
 
 // X14
 static void watch_reloads_a_changed_file_and_survives_a_faulty_one(void** state)
