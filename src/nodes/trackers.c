@@ -50,8 +50,8 @@ static bool stimulus_matches(const tracking* t, const witsi_memo* memo)
            (t->desc->min_strength == 0 || memo->strength >= t->desc->min_strength);
 }
 
-// A target that is dead or none has no kind and no tags.
-static bool target_matches(const tracking* t, wits_entity target, witsi_memo_run run)
+// Goes by what the target is, however well it is sensed. One that is dead or none has no kind and no tags.
+static bool target_qualifies(const tracking* t, wits_entity target)
 {
     const wits_tracker_desc* desc = t->desc;
     const witsi_entities* entities = t->perception->entities;
@@ -63,9 +63,13 @@ static bool target_matches(const tracking* t, wits_entity target, witsi_memo_run
     for (uint32_t i = 0; matches && body && i < desc->without_tags.count; i++) {
         matches = !witsi_has_tag(entities, body, desc->without_tags.items[i]);
     }
-    return matches &&
-           (desc->min_awareness == 0 || (float)witsi_record_awareness(t->listener, run) >= desc->min_awareness) &&
-           witsi_regards_as(t->perception, t->body, target, desc->attitude);
+    return matches && witsi_regards_as(t->perception, t->body, target, desc->attitude);
+}
+
+static bool target_matches(const tracking* t, wits_entity target, witsi_memo_run run)
+{
+    float least = t->desc->min_awareness;
+    return (least == 0 || (float)witsi_record_awareness(t->listener, run) >= least) && target_qualifies(t, target);
 }
 
 static bool record_matches(const tracking* t, witsi_memo_run run)
@@ -136,7 +140,8 @@ static bool keeps_target(const tracking* t)
     }
     double now = t->perception->base->progress.now;
     tracker->hold_until = tracker->holding ? tracker->hold_until : now + t->desc->hold_time;
-    tracker->holding = may_hold(t, tracker->target) && !witsi_is_due(now, tracker->hold_until);
+    tracker->holding =
+        may_hold(t, tracker->target) && !witsi_is_due(now, tracker->hold_until) && target_qualifies(t, tracker->target);
     return tracker->holding;
 }
 

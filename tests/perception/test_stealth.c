@@ -161,6 +161,26 @@ static void a_lost_target_is_held_for_a_while_but_a_dead_one_is_not(void** state
 }
 
 // X1
+static void a_target_of_the_wrong_sort_is_not_held(void** state)
+{
+    rig* r = *state;
+    wits_entity guard =
+        guard_with_keys(r, "senses: [sight], trackers: [{without_tags: found, hold_time: 9, key: target}]");
+    wits_entity first = person(r, "first", AT(0, 0, 5), 2), second = person(r, "second", AT(0, 0, 10), 2);
+    steps(r, 1);
+    assert_ok(r, wits_entity_add_tag(r->world, first, named(r, "found")));
+    steps(r, 1);
+    assert_key_holds(r, guard, "target", second);
+
+    place(r, second, AT(0, 0, -10));
+    steps(r, 3);
+    assert_key_holds(r, guard, "target", second);
+    assert_ok(r, wits_entity_add_tag(r->world, second, named(r, "found")));
+    steps(r, 1);
+    assert_key_holds(r, guard, "target", NOBODY);
+}
+
+// X1
 static void a_tracker_follows_changes_of_tag_kind_and_team_with_no_new_stimulus(void** state)
 {
     rig* r = *state;
@@ -324,6 +344,7 @@ int main(void)
         RIG_TEST(a_sighting_is_shared_only_from_enough_awareness),
         RIG_TEST(a_tracker_keeps_its_target_and_otherwise_takes_the_nearest),
         RIG_TEST(a_lost_target_is_held_for_a_while_but_a_dead_one_is_not),
+        RIG_TEST(a_target_of_the_wrong_sort_is_not_held),
         RIG_TEST(a_tracker_follows_changes_of_tag_kind_and_team_with_no_new_stimulus),
         RIG_TEST(a_tracker_can_wait_for_awareness),
         RIG_TEST(a_newest_tracker_takes_each_matching_stimulus),
