@@ -27,11 +27,13 @@ typedef struct tally {
 
 typedef struct expectation {
     const wits_element* element;
-    uint32_t kind; // The event that it counts, or WITS_EVENT_KIND_COUNT for `ends_near`.
+    uint32_t kind; // The event that it counts, or WITS_EVENT_KIND_COUNT for where an entity ends.
     const wits_element* logs;
     double from, to;
     int64_t at_least, at_most;
+    const wits_element* place;
     double within;
+    bool keeps_away; // The entity must end at least that far from the place.
     tally tally;
 } expectation;
 

@@ -111,14 +111,16 @@ static void read_logs(reading* r, expectation* e)
 
 static void read_ending(reading* r, expectation* e, const wits_element* place)
 {
-    static const char* const keys[] = {"entity", "ends_near", "within"};
+    e->place = place;
+    e->keeps_away = strcmp(place->key, "ends_near") != 0;
+    const char* const keys[] = {"entity", place->key, e->keeps_away ? "by" : "within"};
     check_keys(r, e->element, keys, WITS_COUNT(keys));
     const wits_element* entity = wits_element_find(e->element, "entity");
-    const wits_element* within = wits_element_find(e->element, "within");
+    const wits_element* within = wits_element_find(e->element, keys[2]);
     if (entity) {
         read_member(r, entity);
     } else {
-        reading_error(r, e->element->place, "\"ends_near\" needs an \"entity\"");
+        reading_error(r, e->element->place, "\"%s\" needs an \"entity\"", place->key);
     }
     wits_vec3 point;
     if (place->kind == WITS_ELEMENT_SCALAR) {
@@ -128,7 +130,7 @@ static void read_ending(reading* r, expectation* e, const wits_element* place)
     }
     e->within = 0.5;
     if (within && (!wits_element_number(within, &e->within) || e->within < 0)) {
-        reading_error(r, within->place, "\"within\" must be a distance, from 0 on");
+        reading_error(r, within->place, "\"%s\" must be a distance, from 0 on", within->key);
     }
 }
 
@@ -149,6 +151,7 @@ void read_expectations(reading* r, scene* s, const wits_element* list)
         expectation e = {.element = item, .kind = WITS_EVENT_KIND_COUNT, .logs = wits_element_find(item, "logs")};
         const wits_element* event = wits_element_find(item, "event");
         const wits_element* ending = wits_element_find(item, "ends_near");
+        ending = ending ? ending : wits_element_find(item, "ends_away_from");
         read_between(r, &e);
         if (e.logs) {
             read_logs(r, &e);
@@ -157,7 +160,8 @@ void read_expectations(reading* r, scene* s, const wits_element* list)
         } else if (ending) {
             read_ending(r, &e, ending);
         } else {
-            reading_error(r, item->place, "an expectation needs \"event\", \"logs\" or \"ends_near\"");
+            reading_error(r, item->place,
+                          "an expectation needs \"event\", \"logs\", \"ends_near\" or \"ends_away_from\"");
         }
         reading_memory(r, item, SANDBOX_PUSH(s->expectations, e));
     }

@@ -182,14 +182,13 @@ static bool final_position(sandbox* box, const wits_element* name, wits_vec3* po
 static void judge_ending(sandbox* box, const expectation* e, sandbox_text* out)
 {
     const wits_element* entity = wits_element_find(e->element, "entity");
-    const wits_element* place = wits_element_find(e->element, "ends_near");
     wits_vec3 at, goal;
     if (!final_position(box, entity, &at, out) ||
-        (!wits_element_vector(place, &goal) && !final_position(box, place, &goal, out))) {
+        (!wits_element_vector(e->place, &goal) && !final_position(box, e->place, &goal, out))) {
         return;
     }
     double distance = distance_between(at, goal);
-    if (distance > e->within + 1e-5) {
+    if (e->keeps_away ? distance < e->within - 1e-5 : distance > e->within + 1e-5) {
         sandbox_text_format(out, "    %s ended at ", entity->text);
         sandbox_value_json(box, wits_vector_value(at), out);
         sandbox_text_add(out, ", which is ");

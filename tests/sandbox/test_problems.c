@@ -132,6 +132,7 @@ static void each_kind_of_wrong_expectation_says_what_happened_instead(void** sta
         {"{logs: [one]}", "differ at number 2"},
         {"{logs: [one, two], agent: b}", "the logs were []"},
         {"{entity: a, ends_near: [0, 3, 4], within: 4.9}", "a ended at [0, 0, 0], which is 5 m away"},
+        {"{entity: a, ends_away_from: [0, 3, 4], by: 5.1}", "a ended at [0, 0, 0], which is 5 m away"},
         {"{entity: b, ends_near: [0, 0, 0]}", "b was destroyed"},
     };
     for (uint32_t i = 0; i < WITS_COUNT(cases); i++) {
