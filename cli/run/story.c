@@ -4,12 +4,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE_WIDTH = 110, WIDEST_NAME = 24, FOLLOWED_IN_A_CROWD = 4, MOST_STIMULI = 6 };
+enum {
+    LINE_WIDTH = 110,
+    WIDEST_NAME = 24,
+    FOLLOWED_IN_A_CROWD = 4,
+    MOST_STIMULI = 6,
+    REMEMBERED_KEYS = 8,
+    TOLD_DRIFT = 2
+};
 
 // An agent's debug text is shown at most this often, unless its colour changes.
 #define DEBUG_TEXT_INTERVAL 2.0
 
+// A key's latest change, and in how many steps in a row it had changed by then.
+typedef struct key_streak {
+    wits_name key;
+    uint64_t step, length;
+} key_streak;
+
 typedef struct thread {
+    key_streak streaks[REMEMBERED_KEYS];
     sandbox_text phrases; // Of this step, each with a zero after it.
     uint64_t last_hash, last_step;
     bool repeats;
@@ -112,6 +126,22 @@ static bool is_old_news(thread* t, const wits_event* event, double now)
     return false;
 }
 
+// Positions and quantities drift from step to step. Returns for how many steps in a row this event's key has, or 0.
+static uint64_t note_drift(thread* t, const wits_event* event, uint64_t step)
+{
+    if (event->kind != WITS_EVENT_KEY_CHANGED ||
+        (event->value.type != WITS_TYPE_FLOAT && event->value.type != WITS_TYPE_VECTOR)) {
+        return 0;
+    }
+    key_streak* streak = t->streaks;
+    for (key_streak* other = streak; other < t->streaks + REMEMBERED_KEYS && streak->key != event->name; other++) {
+        streak = other->key == event->name || other->step < streak->step ? other : streak;
+    }
+    uint64_t before = streak->key == event->name && streak->step + 1 >= step ? streak->length : 0;
+    *streak = (key_streak){event->name, step, before + (before == 0 || streak->step != step)};
+    return streak->length;
+}
+
 static void tell_step(void* user, sandbox* box, const wits_event* events, uint32_t count)
 {
     story* s = user;
@@ -134,7 +164,10 @@ static void tell_step(void* user, sandbox* box, const wits_event* events, uint32
         sandbox_text* phrases = &s->threads[place].phrases;
         size_t before = phrases->size;
         uint32_t stimuli = events[i].kind == WITS_EVENT_TARGET_UPDATED ? ++s->threads[place].stimuli : 0;
-        if (stimuli <= MOST_STIMULI) {
+        uint64_t drift = note_drift(&s->threads[place], &events[i], wits_step_count(sandbox_world(box)));
+        if (drift == TOLD_DRIFT + 1) {
+            sandbox_text_format(phrases, "keeps changing %s", wits_name_text(sandbox_world(box), events[i].name));
+        } else if (stimuli <= MOST_STIMULI && drift <= TOLD_DRIFT) {
             tell_event(box, &events[i], false, phrases);
         } else if (stimuli == MOST_STIMULI + 1) {
             sandbox_text_add(phrases, "senses more besides");

@@ -22,6 +22,17 @@ static void the_story_and_the_picture_tell_what_happened(void** state)
     assert_string_equal(contents("err"), "");
 }
 
+static void a_drifting_key_does_not_flood_the_story(void** state)
+{
+    (void)state;
+    write_text("drift.yaml", "schemas: {s: {keys: {fuel: float}}}\nagents: {x: {tree: t}}\n"
+                             "trees: {t: {schema: s, root: {change_key: {key: fuel, rate: 1}}}}\n"
+                             "scene: {dt: 0.25, entities: [{agent: x}]}");
+    wits(0, "run drift.yaml");
+    assert_contains(contents("out"), "sets fuel to 0.5\n");
+    assert_contains(contents("out"), "keeps changing fuel\n  10.00 s");
+}
+
 static void events_on_standard_output_replace_the_story(void** state)
 {
     (void)state;
@@ -167,6 +178,7 @@ int main(void)
     enter_scratch_folder("run");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_story_and_the_picture_tell_what_happened),
+        cmocka_unit_test(a_drifting_key_does_not_flood_the_story),
         cmocka_unit_test(events_on_standard_output_replace_the_story),
         cmocka_unit_test(another_process_resumes_with_the_same_events_and_hash),
         cmocka_unit_test(a_failed_run_leaves_old_files_alone),
