@@ -26,6 +26,8 @@ demo: command
 	build/wits run examples/guard/castle.yaml --plugin build/guard_nodes.so --svg build/guard.svg
 	@echo
 	@echo "Open build/guard.svg to see it from above."
+	@echo "For a whole stealth level with no code: build/wits run examples/heist/heist.yaml --svg build/heist.svg"
+	@echo "To build it yourself, step by step: build/wits new my-heist, then docs/tutorial.md"
 
 test: all
 	@$(call run_tests,build)

@@ -60,6 +60,9 @@ int cli_error(const char* format, ...) SANDBOX_PRINTF(1);
 void cli_print(FILE* stream, const char* format, ...) SANDBOX_PRINTF(2);
 void cli_print_problems(wits_document* document);
 
+// Appends a path so that a shell takes it as one word, and the command not as a flag.
+void cli_add_shell_word(sandbox_text* out, const char* word);
+
 // Shows how far long work is, if standard error is a terminal. The next thing printed takes the line away.
 void cli_progress(const char* what, uint64_t done, uint64_t total);
 void cli_progress_end(void);

@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -138,4 +139,18 @@ void cli_print_problems(wits_document* document)
     wits_document_write_problems(document, sandbox_text_write, &problems);
     cli_print(stderr, "%s", sandbox_text_get(&problems));
     sandbox_text_free(&problems);
+}
+
+void cli_add_shell_word(sandbox_text* out, const char* word)
+{
+    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@";
+    if (*word && word[strspn(word, plain)] == 0) {
+        sandbox_text_format(out, "%s%s", *word == '-' ? "./" : "", word);
+        return;
+    }
+    sandbox_text_add(out, "'");
+    for (; *word; word++) {
+        sandbox_text_format(out, *word == '\'' ? "'\\%c'" : "%c", *word);
+    }
+    sandbox_text_add(out, "'");
 }

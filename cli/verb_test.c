@@ -24,29 +24,15 @@ static void keep_problems(void* user, wits_document* document)
     cli_print_problems(document);
 }
 
-static void add_shell_word(sandbox_text* out, const char* word)
-{
-    static const char plain[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+./:,@";
-    if (*word && word[strspn(word, plain)] == 0) {
-        sandbox_text_format(out, "%s%s", *word == '-' ? "./" : "", word);
-        return;
-    }
-    sandbox_text_add(out, "'");
-    for (; *word; word++) {
-        sandbox_text_format(out, *word == '\'' ? "'\\%c'" : "%c", *word);
-    }
-    sandbox_text_add(out, "'");
-}
-
 static void add_command(const tester* t, const char* path, uint64_t seed, sandbox_text* out)
 {
-    add_shell_word(out, cli_program);
+    cli_add_shell_word(out, cli_program);
     sandbox_text_add(out, " test ");
-    add_shell_word(out, path);
+    cli_add_shell_word(out, path);
     sandbox_text_format(out, " --seed %" PRIu64, seed);
     for (uint32_t i = 0; i < t->scene.plugins.count; i++) {
         sandbox_text_add(out, " --plugin ");
-        add_shell_word(out, t->scene.plugins.items[i]);
+        cli_add_shell_word(out, t->scene.plugins.items[i]);
     }
 }
 

@@ -1,3 +1,3 @@
-foreach(verb bake run test check why)
+foreach(verb bake run test tutorial check why)
     add_dependencies(test_command_${verb} wits_command guard_nodes)
 endforeach()

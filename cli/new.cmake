@@ -1,0 +1,16 @@
+# `wits new` writes the tutorial's first stage, whose listings are taken from the page itself.
+set(tutorial ${PROJECT_SOURCE_DIR}/docs/tutorial.md)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${tutorial})
+file(READ ${tutorial} stage)
+string(FIND "${stage}" "\n## 2." stage_end)
+string(SUBSTRING "${stage}" 0 ${stage_end} stage)
+
+set(starter_files "")
+while(stage MATCHES "```yaml\n(# ([^:\n]+):[^`]*)```(.*)")
+    set(path "${CMAKE_MATCH_2}")
+    set(stage "${CMAKE_MATCH_3}")
+    string(HEX "${CMAKE_MATCH_1}" bytes)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    string(APPEND starter_files "{\"${path}\", \"${bytes}\"},\n")
+endwhile()
+file(CONFIGURE OUTPUT starter_files.h CONTENT "@starter_files@" @ONLY)
