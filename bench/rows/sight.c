@@ -142,8 +142,8 @@ static void step_baseline(void* context)
                 const bench_gridded* other = &grid->sorted[k];
                 wits_vec3 v = {other->centre.x - eye.x, other->centre.y - eye.y, other->centre.z - eye.z};
                 float squared = v.x * v.x + v.y * v.y + v.z * v.z, along = v.x * look.x + v.y * look.y + v.z * look.z;
-                if ((team_of(other->agent) != team_of(listener)) & (squared <= RADIUS * RADIUS) &
-                    (along >= MIN_COSINE * sqrtf(squared))) {
+                bool hostile = team_of(other->agent) != team_of(listener);
+                if (hostile & (squared <= RADIUS * RADIUS) & (along >= MIN_COSINE * sqrtf(squared))) {
                     row->ray_count++;
                     if (!bench_embree_occluded(row->embree, eye, other->centre)) {
                         note_seen(row, listener, other->agent);

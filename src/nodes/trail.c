@@ -107,8 +107,8 @@ static void drop_marks(wits_sense_call* call, float spacing)
         while (from != trail->marks && from[-1].source.id > source->entity.id) {
             *--to = *--from;
         }
-        const trail_mark* last = from != trail->marks && from[-1].source.id == source->entity.id ? from - 1 : NULL;
-        if (!last || last->erased || trail_distance_squared(last->position, source->position) >= spacing * spacing) {
+        bool has_mark = from != trail->marks && from[-1].source.id == source->entity.id && !from[-1].erased;
+        if (!has_mark || trail_distance_squared(from[-1].position, source->position) >= spacing * spacing) {
             *--to = (trail_mark){source->entity, call->now, source->position, false};
         }
     }

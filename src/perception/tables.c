@@ -4,7 +4,7 @@
 #include "base/reader.h"
 #include "wits/debug.h"
 
-#define AT_LEAST_ZERO .flags = WITS_OPTION_NOT_NEGATIVE | WITS_OPTION_FIXED
+#define AT_LEAST_ZERO .flags = (WITS_OPTION_NOT_NEGATIVE | WITS_OPTION_FIXED)
 
 static const wits_option listener_options[] = {
     {WITS_OPTION(wits_listener_desc, forget_expired, BOOL), .initial = 1,

@@ -32,7 +32,7 @@ const void* witsi_perception_read_file(wits_reader* reader, const wits_element* 
     if (!file) {
         return NULL;
     }
-    if (witsi_read_expect(reader, attitudes, WITS_ELEMENT_LIST, "attitudes")) {
+    if (attitudes && witsi_read_expect(reader, attitudes, WITS_ELEMENT_LIST, "attitudes")) {
         file->attitudes = wits_reader_allocate(reader, attitudes->count * sizeof *file->attitudes);
         for (const wits_element* entry = attitudes->first; entry && file->attitudes; entry = entry->next) {
             witsi_read_table(reader, entry, &witsi_attitude_table, &file->attitudes[file->attitude_count++], NULL);
@@ -44,7 +44,7 @@ const void* witsi_perception_read_file(wits_reader* reader, const wits_element* 
             wits_reader_error(reader, attitudes->place, "out of memory");
         }
     }
-    if (witsi_read_expect(reader, senses, WITS_ELEMENT_MAP, "senses")) {
+    if (senses && witsi_read_expect(reader, senses, WITS_ELEMENT_MAP, "senses")) {
         for (const wits_element* entry = senses->first; entry; entry = entry->next) {
             const witsi_type* type = read_sense_key(reader, entry);
             if (type) {

@@ -66,7 +66,7 @@ static wits_vec3 given_or(wits_vec3 position, wits_vec3 otherwise)
 
 wits_result wits_report_noise(wits_world* world, const wits_noise_report* report)
 {
-    wits_noise_report noise;
+    wits_noise_report noise = {0};
     WITSI_TRY(accept_report(world, &witsi_noise_table, report, &noise));
     WITSI_TRY(require_issued(world, noise.instigator));
     witsi_report queued = {.target = noise.instigator,
@@ -79,7 +79,7 @@ wits_result wits_report_noise(wits_world* world, const wits_noise_report* report
 
 wits_result wits_report_damage(wits_world* world, const wits_damage_report* report)
 {
-    wits_damage_report damage;
+    wits_damage_report damage = {0};
     WITSI_TRY(accept_report(world, &witsi_damage_table, report, &damage));
     WITSI_TRY(witsi_require_alive(world->state.entities, damage.victim));
     WITSI_TRY(require_issued(world, damage.instigator));
@@ -97,7 +97,7 @@ wits_result wits_report_damage(wits_world* world, const wits_damage_report* repo
 wits_result wits_report_touch(wits_world* world, const wits_touch_report* report)
 {
     const witsi_entities* entities = world->state.entities;
-    wits_touch_report touch;
+    wits_touch_report touch = {0};
     WITSI_TRY(accept_report(world, &witsi_touch_table, report, &touch));
     WITSI_TRY(witsi_require_alive(entities, touch.receiver));
     WITSI_TRY(witsi_require_alive(entities, touch.other));
@@ -112,7 +112,7 @@ wits_result wits_report_touch(wits_world* world, const wits_touch_report* report
 
 wits_result wits_report_to_team(wits_world* world, const wits_team_report* report)
 {
-    wits_team_report told;
+    wits_team_report told = {0};
     WITSI_TRY(accept_report(world, &witsi_team_table, report, &told));
     WITSI_TRY(witsi_require_alive(world->state.entities, told.broadcaster));
     if (told.target.id != 0) {
@@ -136,7 +136,7 @@ wits_result wits_report_to_team(wits_world* world, const wits_team_report* repor
 
 wits_result wits_request_prediction(wits_world* world, const wits_prediction_request* request)
 {
-    wits_prediction_request asked;
+    wits_prediction_request asked = {0};
     WITSI_TRY(accept_report(world, &witsi_prediction_table, request, &asked));
     WITSI_TRY(witsi_require_alive(world->state.entities, asked.requester));
     WITSI_TRY(witsi_require_alive(world->state.entities, asked.target));
@@ -147,7 +147,7 @@ wits_result wits_request_prediction(wits_world* world, const wits_prediction_req
 wits_result wits_add_stimulus(wits_world* world, const wits_stimulus_report* report)
 {
     witsi_perception* perception = world->state.perception;
-    wits_stimulus_report added;
+    wits_stimulus_report added = {0};
     WITSI_TRY(accept_report(world, &witsi_stimulus_table, report, &added));
     WITSI_TRY(witsi_require_listener(perception, added.listener));
     WITSI_TRY(witsi_require_sense(perception, added.sense));
