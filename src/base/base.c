@@ -1,17 +1,10 @@
 #include "base/base.h"
 
-wits_result witsi_fail(witsi_base* base, wits_result result, const char* format, ...)
+void witsi_note_error(witsi_base* base, const char* format, ...)
 {
     char text[sizeof base->error]; // The arguments may include the previous error.
     WITSI_FORMAT_REST(text, sizeof text, format);
     memcpy(base->error, text, strlen(text) + 1);
-    return result;
-}
-
-wits_result witsi_no_memory(witsi_base* base)
-{
-    base->memory.failed = true;
-    return witsi_fail(base, WITS_ERROR_NO_MEMORY, "out of memory");
 }
 
 // Room for the events of one call, taken before the call changes anything.

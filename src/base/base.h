@@ -70,9 +70,22 @@ struct witsi_base {
         }                                                                                                              \
     } while (0)
 
-// Each records the cause for wits_last_error, and returns the result.
-wits_result witsi_fail(witsi_base* base, wits_result result, const char* format, ...) WITSI_PRINTF(3);
-wits_result witsi_no_memory(witsi_base* base);
+void witsi_note_error(witsi_base* base, const char* format, ...) WITSI_PRINTF(2);
+
+static inline wits_result witsi_result_of(wits_result result)
+{
+    return result;
+}
+
+// Each records the cause for wits_last_error, and gives the result in a way that compilers can follow.
+#define witsi_fail(base, result, ...) (witsi_note_error((base), __VA_ARGS__), witsi_result_of(result))
+
+static inline wits_result witsi_no_memory(witsi_base* base)
+{
+    base->memory.failed = true;
+    return witsi_fail(base, WITS_ERROR_NO_MEMORY, "out of memory");
+}
+
 // The first fails if the world is faulted, the second inside a step or a callback, and the third in either case.
 wits_result witsi_require_sound(witsi_base* base);
 wits_result witsi_require_outside(witsi_base* base, const char* call);

@@ -27,7 +27,7 @@ static uint32_t form_listing(const form_reading* r, const char* name)
 static void refuse_option(const form_reading* r, const wits_element* child, const wits_element* previous)
 {
     double number;
-    if (child->kind == WITS_ELEMENT_NULL && wits_element_number(previous, &number) &&
+    if (previous && child->kind == WITS_ELEMENT_NULL && wits_element_number(previous, &number) &&
         wits_parse_number(child->key, strlen(child->key), &number)) {
         witsi_read_error(r->reader, previous->place, "write %s.%s: a decimal comma ends the value here", previous->text,
                          child->key);

@@ -24,12 +24,9 @@ static bool refuse_element(wits_reader* reader, const wits_element* element, con
     return false;
 }
 
-bool witsi_read_expect(wits_reader* reader, const wits_element* element, uint32_t kind, const char* what)
+bool witsi_read_kind(wits_reader* reader, const wits_element* element, uint32_t kind, const char* what)
 {
     static const char* const kinds[] = {"empty", "a single value", "a list", "a map of names and values"};
-    if (!element || element->kind == WITS_ELEMENT_NULL) {
-        return false;
-    }
     return element->kind == kind || refuse_element(reader, element, what, kinds[kind]);
 }
 

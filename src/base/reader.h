@@ -44,8 +44,14 @@ void witsi_read_unknown(wits_reader* reader, wits_place place, const char* what,
 // Whether errors are still few enough to search long lists for the nearest name.
 bool witsi_reader_suggests(const wits_reader* reader);
 
-// Whether the element is of that kind. If not, notes that `what` must be. An absent or null element is false, silently.
-bool witsi_read_expect(wits_reader* reader, const wits_element* element, uint32_t kind, const char* what);
+// Whether the element is of that kind. If not, notes that `what` must be. The second is silent about an absent or null
+// one.
+bool witsi_read_kind(wits_reader* reader, const wits_element* element, uint32_t kind, const char* what);
+
+static inline bool witsi_read_expect(wits_reader* reader, const wits_element* element, uint32_t kind, const char* what)
+{
+    return element && element->kind != WITS_ELEMENT_NULL && witsi_read_kind(reader, element, kind, what);
+}
 
 // Such as `"fast"` or `a list`, for saying what was found.
 typedef struct witsi_found {

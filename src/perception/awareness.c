@@ -61,7 +61,7 @@ double witsi_awareness_update(witsi_perception* perception, uint32_t slot)
     for (uint32_t i = 0; i < perception->stirred.count; i++) {
         witsi_memo_run run = witsi_run_from(listener, &listener->memos.items[perception->stirred.items[i]]);
         uint32_t flags = witsi_record_flags(run);
-        bool was_noticed = (flags & WITSI_MEMO_NOTICED) != 0, noticed = was_noticed;
+        bool was_noticed = (flags & WITSI_MEMO_NOTICED) != 0, noticed;
         if (flags & WITSI_MEMO_DOOMED) {
             continue;
         }

@@ -4,6 +4,7 @@
 #include "base/reader.h"
 #include "wits/debug.h"
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a designator
 #define AT_LEAST_ZERO .flags = (WITS_OPTION_NOT_NEGATIVE | WITS_OPTION_FIXED)
 
 static const wits_option listener_options[] = {

@@ -267,7 +267,7 @@ void witsi_read_record(witsi_record_reader* reader, const witsi_record_layout* l
             read_field(reader, field, record);
         } else if (field->type == WITSI_FIELD_TEXT) {
             const char* empty = "";
-            memcpy((uint8_t*)record + field->offset, (const void*)&empty, sizeof empty);
+            memcpy((uint8_t*)record + field->offset, (const void*)&empty, sizeof(void*));
         } else if (field->type == WITSI_FIELD_GRID) {
             witsi_cursor_check(&reader->cursor, record_count_of(field, record) == 0);
         }

@@ -55,7 +55,7 @@ static void resolve_input(wits_reader* reader, const witsi_schema* schema, witsi
     if (first->type != WITS_OPTION_KEY) {
         consideration->input = WITSI_INPUT_CONSTANT;
         consideration->constant = (float)witsi_option_load(first, item->options);
-    } else if (consideration->key != WITSI_NO_KEY) {
+    } else if (schema && consideration->key != WITSI_NO_KEY) {
         bool is_float = schema->keys.symbols[consideration->key].type == WITS_TYPE_FLOAT;
         consideration->input = is_float ? WITSI_INPUT_FLOAT_KEY : WITSI_INPUT_INT_KEY;
     }

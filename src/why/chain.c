@@ -178,7 +178,7 @@ void witsi_say_chain(witsi_answer* answer, uint64_t id)
     }
     for (uint32_t i = length; i-- > 0;) {
         bool is_first = i + 1 == length && id == 0;
-        witsi_say(answer, is_first ? "" : ", which ");
+        witsi_say(answer, "%s", is_first ? "" : ", which ");
         if (i + 1 == length || chain[i].frame != chain[i + 1].frame) {
             witsi_say(answer, "at %.2f s ", witsi_time_of(answer, chain[i].frame));
         }

@@ -25,7 +25,9 @@ static void tell_removals(witsi_answer* answer, const wits_captured_option* opti
     }
     for (uint32_t fate = WITS_FATE_NOT_PROJECTED; fate <= WITS_FATE_CLAIMED; fate++) {
         uint32_t count = count_fate(option, fate, 0);
-        witsi_say(answer, count > 0 ? "; %u %s" : "", count, fates[fate]);
+        if (count > 0) {
+            witsi_say(answer, "; %u %s", count, fates[fate]);
+        }
     }
     for (uint32_t test = 0; test < option->test_count; test++) {
         uint32_t count = count_fate(option, WITS_FATE_FILTERED, test);
@@ -54,7 +56,7 @@ static void tell_item_score(witsi_answer* answer, const wits_captured_option* op
             witsi_say(answer, "%s %.2f from %s", said++ ? "," : ":", value->contribution,
                       witsi_word(answer, option->tests[test].name));
             witsi_say_place(answer, option->tests[test].place);
-            witsi_say(answer, value->has_value ? " at %.3g" : "", value->raw);
+            witsi_say(answer, value->has_value ? " at %.3g" : ", which had no value", value->raw);
         }
     }
     witsi_say_end(answer, frame);
@@ -106,7 +108,7 @@ bool witsi_tell_query(witsi_answer* answer, uint32_t since_frame)
                   wits_query_status_name(run->status));
         witsi_say_end(answer, frame);
     }
-    for (uint32_t i = 0; i < run->option_count; i++) {
+    for (uint32_t i = 0; last && i < run->option_count; i++) {
         tell_removals(answer, &run->options[i], frame);
     }
     return true;

@@ -286,8 +286,8 @@ static wits_result find_agent(wits_world* world, wits_name name, const witsi_def
 {
     *definition = witsi_library_find(&world->base.library, WITS_SECTION_AGENTS, name);
     if (!*definition || !(*definition)->compiled) {
-        witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "there is no agent \"%s\"", witsi_text(&world->base, name));
-        return WITS_ERROR_NOT_FOUND;
+        return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "there is no agent \"%s\"",
+                          witsi_text(&world->base, name));
     }
     return WITS_OK;
 }
