@@ -139,7 +139,7 @@ typedef struct wits_tracker_desc {
     wits_names stimulus_tags; ///< The stimulus has one of these, if there are any.
     float min_strength;
     float min_awareness;
-    double hold_time; ///< Seconds for which a live target is kept after it stops matching.
+    double hold_time; ///< Seconds for which a live target is kept after the senses lose it.
 
     wits_name last_key;      ///< Entity: the target that it last let go.
     wits_name lost_key;      ///< Bool: set when it lets go and no other target matches.

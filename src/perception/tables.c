@@ -62,7 +62,7 @@ static const wits_option tracker_options[] = {
     {WITS_OPTION(wits_tracker_desc, without_tags, NAMES), .help = "Tags that the target must not have."},
     {WITS_OPTION(wits_tracker_desc, min_awareness, FLOAT), .max = 1, .help = "The awareness that the target needs."},
     {WITS_OPTION(wits_tracker_desc, hold_time, SECONDS), AT_LEAST_ZERO, .unit = "s",
-     .help = "How long a live target is kept after it stops matching."},
+     .help = "How long a live target is kept after the senses lose it."},
     {WITS_OPTION(wits_tracker_desc, select, CHOICE), .choices = "nearest|newest",
      .help = "Keep a target and otherwise take the nearest, or take each new stimulus."},
     {WITS_OPTION(wits_tracker_desc, stimulus_tags, NAMES), .help = "The stimulus needs one of these tags."},
