@@ -25,9 +25,9 @@ enum {
 
 /// What one test made of one item.
 enum {
-    WITS_VERDICT_NOT_RUN, ///< The item was removed before this test.
-    WITS_VERDICT_PASSED,
-    WITS_VERDICT_FAILED,
+    WITS_TEST_NOT_RUN, ///< The item was removed before this test.
+    WITS_TEST_PASSED,
+    WITS_TEST_FAILED,
 };
 
 typedef struct wits_captured_test {

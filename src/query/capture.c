@@ -29,7 +29,7 @@ static void record_verdict(const option_record* record, const witsi_step* step, 
     bool passed = fate == WITS_FATE_SURVIVED;
     record->items[index].removed_by = passed ? WITS_QUERY_NONE : step->test;
     record->values[(size_t)index * search->option->test_count + step->test] = (wits_captured_value){
-        .verdict = passed ? WITS_VERDICT_PASSED : WITS_VERDICT_FAILED,
+        .verdict = passed ? WITS_TEST_PASSED : WITS_TEST_FAILED,
         .has_value = raw != WITSI_NO_VALUE,
         .raw = raw == WITSI_NO_VALUE                 ? 0
                : test->is_boolean && !shared->expect ? 1 - raw

@@ -392,8 +392,8 @@ static void a_watched_agents_runs_are_captured_whole_at_no_charge(void** state)
     assert_at(option->items[option->winner].position, 5, 0, 0);
     const wits_captured_value* behind_wall = &option->values[220 * 3];
     assert_int_equal(option->items[220].removed_by, 0);
-    assert_int_equal(behind_wall[0].verdict, WITS_VERDICT_FAILED);
-    assert_int_equal(behind_wall[2].verdict, WITS_VERDICT_NOT_RUN);
+    assert_int_equal(behind_wall[0].verdict, WITS_TEST_FAILED);
+    assert_int_equal(behind_wall[2].verdict, WITS_TEST_NOT_RUN);
     const wits_captured_value* best = &option->values[option->winner * 3];
     assert_near(best[2].raw, 1, 0.0001);
     assert_near(best[2].contribution, 1 - 1 / option->tests[2].high, 0.0001);
