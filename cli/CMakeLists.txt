@@ -3,11 +3,20 @@ if(NOT TARGET wits_sandbox)
 endif()
 
 wits_sources(sources)
+
+# The terminal, files and scenes are a library, so that tests can link the studio without the command.
+set(shared_sources files.c recordings.c scenes.c terminal.c)
+list(TRANSFORM shared_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+list(REMOVE_ITEM sources ${shared_sources})
+add_library(wits_cli STATIC ${shared_sources})
+wits_configure(wits_cli)
+target_compile_definitions(wits_cli PUBLIC _XOPEN_SOURCE=700)
+target_link_libraries(wits_cli PUBLIC wits_sandbox ${CMAKE_DL_LIBS})
+
 add_executable(wits_command)
 wits_configure(wits_command)
 set_target_properties(wits_command PROPERTIES
     OUTPUT_NAME wits RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ENABLE_EXPORTS ON)
-target_compile_definitions(wits_command PRIVATE _XOPEN_SOURCE=700)
 target_include_directories(wits_command PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
 # Plugins call the command's own copy of the core, so all of it is linked in, used or not.
@@ -16,7 +25,7 @@ if(APPLE)
 else()
     target_link_libraries(wits_command PRIVATE -Wl,--whole-archive wits::wits -Wl,--no-whole-archive)
 endif()
-target_link_libraries(wits_command PRIVATE wits_sandbox ${CMAKE_DL_LIBS})
+target_link_libraries(wits_command PRIVATE wits_cli)
 
 # A verb's NAME.cmake adds what it needs to wits_command, or appends NAME to skipped_verbs.
 set(skipped_verbs "")

@@ -2,15 +2,27 @@
 option(WITS_STUDIO_PAGE "Build wits studio, which takes Node.js and CivetWeb" OFF)
 set(page_folder ${PROJECT_SOURCE_DIR}/studio)
 
+# All that answers a request is a library, with no socket and no page, so it can be fuzzed where Node.js is missing.
+find_library(CIVETWEB_LIBRARY civetweb)
+find_path(CIVETWEB_INCLUDE civetweb.h)
+if(UNIX AND CIVETWEB_LIBRARY AND CIVETWEB_INCLUDE)
+    set(api_sources ${sources})
+    list(FILTER api_sources INCLUDE REGEX "/cli/studio/[^/]*$")
+    list(FILTER api_sources EXCLUDE REGEX "/server\\.c$")
+    list(REMOVE_ITEM sources ${api_sources})
+    add_library(wits_studio STATIC EXCLUDE_FROM_ALL ${api_sources})
+    wits_configure(wits_studio)
+    target_include_directories(wits_studio SYSTEM PUBLIC ${CIVETWEB_INCLUDE})
+    target_link_libraries(wits_studio PUBLIC wits_cli ${CIVETWEB_LIBRARY})
+endif()
+
 # Sets `lack` to what stands in the way, if anything.
 function(wits_prepare_studio lack)
     if(NOT WITS_STUDIO_PAGE OR NOT UNIX)
         set(${lack} "-DWITS_STUDIO_PAGE=ON and a POSIX system" PARENT_SCOPE)
         return()
     endif()
-    find_library(CIVETWEB_LIBRARY civetweb)
-    find_path(CIVETWEB_INCLUDE civetweb.h)
-    if(NOT CIVETWEB_LIBRARY OR NOT CIVETWEB_INCLUDE)
+    if(NOT TARGET wits_studio)
         set(${lack} "libcivetweb-dev" PARENT_SCOPE)
         return()
     endif()
@@ -49,6 +61,5 @@ add_custom_command(OUTPUT ${page}
 
 find_package(Threads REQUIRED)
 target_sources(wits_command PRIVATE ${page})
-target_include_directories(wits_command SYSTEM PRIVATE ${CIVETWEB_INCLUDE})
-target_link_libraries(wits_command PRIVATE ${CIVETWEB_LIBRARY} Threads::Threads)
+target_link_libraries(wits_command PRIVATE wits_studio Threads::Threads)
 set_property(GLOBAL PROPERTY WITS_HAS_STUDIO ON)

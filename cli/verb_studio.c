@@ -1,6 +1,7 @@
 // `wits studio`: serves the browser debugger and editor until it is interrupted.
 #include "cli/cli.h"
 #include "cli/studio/api.h"
+#include "cli/studio/server.h"
 
 #include <fcntl.h>
 #include <signal.h>

@@ -260,6 +260,8 @@ static const struct route {
 void studio_answer(void* user, studio_request* request)
 {
     studio* s = user;
+    request->status = HTTP_OK;
+    request->media_type = "application/json";
     const struct route* route = routes;
     while (route < routes + WITS_COUNT(routes) && strcmp(route->name, request->route) != 0) {
         route++;
@@ -275,5 +277,8 @@ void studio_answer(void* user, studio_request* request)
             scene_watch(&s->scene, (wits_entity){request_whole(request, "agent", 0)});
         }
         route->answer(s, request);
+    }
+    if (request->answer.failed) {
+        request_refuse(request, HTTP_SERVER_ERROR, "The studio is out of memory.");
     }
 }

@@ -18,5 +18,5 @@ typedef struct studio {
 bool studio_open(studio* s, const sandbox_desc* desc);
 void studio_close(studio* s);
 
-// A studio_handler_fn.
+// Answers a request whose route, query, method and body are filled in. `s` is the studio.
 void studio_answer(void* s, studio_request* request);

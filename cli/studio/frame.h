@@ -1,7 +1,7 @@
 // What the page is told of one moment of the tape. Each answers the request from the recording's current frame, whose
 // number is `frame`.
 #pragma once
-#include "cli/studio/server.h"
+#include "cli/studio/request.h"
 #include "cli/studio/tape.h"
 
 // Answers with a Frame. `length` is the scene's, and `breakpoint` the index of the one that was hit, or UINT32_MAX.

@@ -1,7 +1,7 @@
 // The files that the studio has open: what the disk holds of each, and its unsaved draft.
 #pragma once
 #include "cli/cli.h"
-#include "cli/studio/server.h"
+#include "cli/studio/request.h"
 #include "sandbox/list.h"
 #include "wits/adapters/yaml.h"
 

@@ -6,7 +6,6 @@
 #include <civetweb.h>
 #include <errno.h>
 #include <pthread.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -26,39 +25,6 @@ struct studio_server {
     studio_request* waiting; // The request that is next to be answered.
     bool stopping;
 };
-
-bool request_refuse(studio_request* request, int status, const char* format, ...)
-{
-    char message[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    sandbox_text_free(&request->answer);
-    sandbox_text_add(&request->answer, message);
-    request->status = status;
-    request->media_type = "text/plain; charset=utf-8";
-    return false;
-}
-
-bool request_text(const studio_request* request, const char* name, char text[STUDIO_MAX_PARAMETER])
-{
-    return mg_get_var(request->query, strlen(request->query), name, text, STUDIO_MAX_PARAMETER) > 0;
-}
-
-uint64_t request_whole(const studio_request* request, const char* name, uint64_t fallback)
-{
-    char text[STUDIO_MAX_PARAMETER];
-    bool is_whole = request_text(request, name, text) && strspn(text, "0123456789") == strlen(text);
-    return is_whole ? strtoull(text, NULL, 10) : fallback;
-}
-
-double request_number(const studio_request* request, const char* name, double fallback)
-{
-    char text[STUDIO_MAX_PARAMETER];
-    double number;
-    return request_text(request, name, text) && wits_parse_number(text, strlen(text), &number) ? number : fallback;
-}
 
 // A page of another site can reach this port too, under its own Origin, or under its own Host by rebinding its name.
 static bool is_from_own_page(const struct mg_connection* connection)
@@ -140,11 +106,7 @@ void studio_server_serve(studio_server* server, studio_handler_fn* handler, void
     }
     studio_request* request = server->waiting;
     if (request) {
-        request->status = HTTP_OK;
         handler(user, request);
-        if (request->answer.failed) {
-            request_refuse(request, HTTP_SERVER_ERROR, "The studio is out of memory.");
-        }
         server->waiting = NULL;
         pthread_cond_broadcast(&server->changed);
     }
@@ -171,8 +133,7 @@ static int take_request(struct mg_connection* connection)
     studio_server* server = info->user_data;
     const char* path = info->local_uri ? info->local_uri : "";
     studio_request request = {.query = info->query_string ? info->query_string : "",
-                              .is_post = strcmp(info->request_method, "POST") == 0,
-                              .media_type = "application/json"};
+                              .is_post = strcmp(info->request_method, "POST") == 0};
     if (!is_from_own_page(connection)) {
         request_refuse(&request, HTTP_FORBIDDEN, "The studio answers only its own page.");
     } else if (strcmp(path, "/") == 0 && !request.is_post) {
@@ -188,8 +149,7 @@ static int take_request(struct mg_connection* connection)
         hand_over(server, &request);
     }
     send_answer(connection, &request);
-    sandbox_text_free(&request.body);
-    sandbox_text_free(&request.answer);
+    request_free(&request);
     return request.status;
 }
 

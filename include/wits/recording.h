@@ -163,7 +163,8 @@ typedef struct wits_recorded_mind {
     const wits_running_behavior* running;
     const wits_evaluation* evaluation; ///< The latest.
     const wits_captured_run* query;    ///< The latest.
-    const wits_debug_shape* shapes;    ///< Its senses, memory and path: those of `perception` and `movement`.
+    const wits_debug_shape*
+        shapes; ///< Its senses, memory and path: `perception`, for up to 16 targets, and `movement`.
 
     uint64_t notes_step; ///< The step that the two below are from. See `notes_per_step`.
     const wits_debug_line* lines;

@@ -7,6 +7,7 @@ typedef struct witsi_sketch {
     witsi_memory* memory;
     uint32_t category;                  // Of what is added next.
     bool without_lines, without_shapes; // For the recorder, which takes them at different rates.
+    uint32_t most_targets; // Likewise. Unless zero, only so many of a listener's records are shown, friends last.
     WITSI_ARRAY(wits_debug_line) lines;
     WITSI_ARRAY(wits_debug_shape) shapes;
     witsi_arena texts;

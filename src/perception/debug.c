@@ -1,4 +1,5 @@
 // The `perception` category of a debug snapshot.
+#include "perception/attitudes.h"
 #include "perception/memory.h"
 #include "perception/sight.h"
 
@@ -64,11 +65,33 @@ static void sketch_record(const witsi_perception* perception, uint32_t slot, wit
                       (double)known.x, (double)known.y, (double)known.z, witsi_record_awareness(listener, run));
 }
 
+static void sketch_foremost_records(const witsi_perception* perception, uint32_t slot, witsi_sketch* sketch)
+{
+    const witsi_listener* listener = witsi_listener_at(perception, slot);
+    const witsi_body* body = witsi_body_at(perception->entities, slot);
+    uint32_t count = 0;
+    for (int of_friends = 0; of_friends < 2; of_friends++) {
+        WITSI_EACH_RECORD (listener, run) {
+            bool is_friend = witsi_attitude_of(perception, body, run.first->target) == WITS_FRIENDLY;
+            if (is_friend == of_friends && count++ < sketch->most_targets) {
+                sketch_record(perception, slot, run, sketch);
+            }
+        }
+    }
+    if (count > sketch->most_targets) {
+        witsi_sketch_text(sketch, WITS_GREY, "and %u more targets", count - sketch->most_targets);
+    }
+}
+
 void witsi_perception_debug(const witsi_perception* perception, uint32_t slot, witsi_sketch* sketch)
 {
     const witsi_listener* listener = witsi_listener_at(perception, slot);
     for (uint32_t i = 0; i < listener->senses.count; i++) {
         sketch_sense(sketch, witsi_body_at(perception->entities, slot), listener, &listener->senses.items[i]);
+    }
+    if (sketch->most_targets > 0 && listener->memos.count > sketch->most_targets) {
+        sketch_foremost_records(perception, slot, sketch);
+        return;
     }
     WITSI_EACH_RECORD (listener, run) {
         sketch_record(perception, slot, run, sketch);

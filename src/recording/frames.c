@@ -2,26 +2,21 @@
 #include "base/bytes.h"
 #include "recording/reader.h"
 
-// Reads the events that a frame begins with, and with `keeps` makes them the recording's `events`.
-static void read_frame_events(wits_recording* recording, witsi_record_reader* reader, const witsi_frame_entry* entry,
-                              bool keeps)
+static void read_frame_events(wits_recording* recording, witsi_record_reader* reader, const witsi_frame_entry* entry)
 {
     witsi_cursor* cursor = &reader->cursor;
+    witsi_cursor_u32(cursor);
     uint32_t count = witsi_cursor_count(cursor);
     uint64_t id = entry->last_event - witsi_cursor_varint(cursor) - 1;
-    if (keeps && witsi_cursor_allocated(cursor, WITSI_RESERVE(reader->memory, recording->events, count))) {
-        recording->events.count = count;
-    }
-    for (uint32_t i = 0; i < count && cursor->result == WITS_OK; i++) {
-        wits_event event = {0};
-        witsi_read_record(reader, &witsi_event_layout, &event);
-        event.id = id += event.id + 1;
+    witsi_cursor_allocated(cursor, WITSI_RESERVE(reader->memory, recording->events, count));
+    for (recording->events.count = 0; recording->events.count < count && cursor->result == WITS_OK;) {
+        wits_event* event = &recording->events.items[recording->events.count++];
+        *event = (wits_event){0};
+        witsi_read_record(reader, &witsi_event_layout, event);
+        event->id = id += event->id + 1;
         // A cause always lies before its event, so following causes always ends.
-        witsi_cursor_check(cursor, event.cause < event.id);
-        event.cause = event.cause ? event.id - event.cause : 0;
-        if (keeps) {
-            recording->events.items[i] = event;
-        }
+        witsi_cursor_check(cursor, event->cause < event->id);
+        event->cause = event->cause ? event->id - event->cause : 0;
     }
 }
 
@@ -37,7 +32,7 @@ wits_result wits_recording_events(wits_recording* recording, uint32_t frame, con
         recording->events_offset = 0;
         witsi_arena_reset(&recording->events_arena);
         witsi_record_reader reader = witsi_recording_load(recording, entry->place, &recording->events_arena);
-        read_frame_events(recording, &reader, entry, true);
+        read_frame_events(recording, &reader, entry);
         WITSI_TRY(witsi_recording_explain(recording, reader.cursor.result));
         recording->events_offset = entry->place.offset;
     }
@@ -71,7 +66,7 @@ static wits_result apply_frame(wits_recording* recording, uint32_t frame)
     }
     witsi_arena_reset(&recording->arena);
     witsi_record_reader reader = witsi_recording_load(recording, entry->place, &recording->arena);
-    read_frame_events(recording, &reader, entry, false);
+    witsi_cursor_bytes(&reader.cursor, witsi_cursor_u32(&reader.cursor)); // The events.
     recording->bodies_hash = witsi_read_tracks(&reader, &recording->tracks);
     witsi_read_minds(&reader.cursor, &recording->minds, &recording->scratch);
     return reader.cursor.result;

@@ -165,20 +165,27 @@ static void note_naming(wits_recorder* recorder, wits_entity entity, wits_name n
     recorder->pen.failed |= name != 0 && !naming;
 }
 
+// Their size comes first, so that a seek can skip them.
 // Ids are written as gaps, which are nearly always zero, and causes as how far back they lie.
 static void pen_events(wits_recorder* recorder, const wits_event* events, uint32_t count, uint64_t last_event)
 {
-    witsi_pen_varint(&recorder->pen, count);
-    witsi_pen_varint(&recorder->pen, count > 0 ? last_event - events[0].id : 0);
+    witsi_pen* pen = &recorder->pen;
+    uint32_t start = pen->bytes.count + 4;
+    witsi_pen_bytes(pen, (uint8_t[4]){0}, 4);
+    witsi_pen_varint(pen, count);
+    witsi_pen_varint(pen, count > 0 ? last_event - events[0].id : 0);
     for (uint32_t i = 0; i < count; i++) {
         wits_event written = events[i];
         written.cause = written.cause ? written.id - written.cause : 0;
         written.id = i > 0 ? written.id - events[i - 1].id - 1 : 0;
-        witsi_pen_record(&recorder->pen, &recorder->numbers, &witsi_event_layout, &written);
+        witsi_pen_record(pen, &recorder->numbers, &witsi_event_layout, &written);
         // One that came and went within the step has no track to take its name from.
         if (written.kind == WITS_EVENT_ENTITY_CREATED && !wits_entity_alive(recorder->world, written.agent)) {
             note_naming(recorder, written.agent, written.name);
         }
+    }
+    if (!pen->failed) {
+        witsi_put32(pen->bytes.items + start - 4, pen->bytes.count - start);
     }
 }
 

@@ -1,6 +1,8 @@
 import { useEffect, useRef, useState } from 'react';
 import { messageOf } from '../state/notices';
 
+const REST_FACTOR = 4;
+
 export interface Answered<T> {
   value?: T;
   error?: string;
@@ -8,7 +10,8 @@ export interface Answered<T> {
 
 /**
  * The latest answer to a question that may change faster than the server answers. `question` names what `ask` asks,
- * and is undefined for nothing. One request is out at a time, and the questions in between are skipped.
+ * and is undefined for nothing. One request is out at a time, and the questions in between are skipped. With `restMs`
+ * it waits between requests, and longer after a slow one, so as to leave the server to the scene.
  */
 export function useAnswer<T>(question: string | undefined, ask: () => Promise<T>, restMs = 0): Answered<T> {
   const [answered, setAnswered] = useState<Answered<T> & { question?: string }>({});
@@ -20,6 +23,7 @@ export function useAnswer<T>(question: string | undefined, ask: () => Promise<T>
       return;
     }
     busy.current = true;
+    const start = performance.now();
     const rest = () => {
       busy.current = false;
       setTurn(turn + 1);
@@ -27,7 +31,7 @@ export function useAnswer<T>(question: string | undefined, ask: () => Promise<T>
     void ask()
       .then((value) => setAnswered({ question, value }))
       .catch((error: unknown) => setAnswered({ question, error: messageOf(error) }))
-      .finally(() => setTimeout(rest, restMs));
+      .finally(() => setTimeout(rest, restMs && Math.max(restMs, REST_FACTOR * (performance.now() - start))));
   }, [question, answered.question, ask, restMs, turn]);
 
   return question === undefined ? {} : answered;

@@ -12,6 +12,7 @@ import { Field, Problems } from './Field';
 import { Entry, Group, List } from './Group';
 import { expandOptions, freeName, shortenOptions, withEntry, withOptions, withRenamed } from './items';
 import {
+  isProminent,
   newItem,
   newRecord,
   optionsOfItem,
@@ -38,12 +39,8 @@ export function OptionsForm({ options, bare, hidden = [], unfolded = false, path
   const given = expandOptions(value, options);
   const strangers = Object.keys(given).filter((name) => !options.some((option) => option.name === name));
   const all = [...options, ...strangers.map((name) => plainOption(name))].filter(({ name }) => !hidden.includes(name));
-  const matters = ({ name, required, type, accepts }: Option, index: number) =>
-    index === 0 ||
-    required ||
-    name in given ||
-    accepts[0] === 'curve' ||
-    (type !== 'item' && STRUCTURED_TYPES.includes(type));
+  const matters = (option: Option, index: number) =>
+    index === 0 || option.name in given || isProminent(option, options);
   const shown = showsAll || all.length <= MAX_ALWAYS_SHOWN ? all : all.filter(matters);
   const isPlain = ({ type }: Option) => !STRUCTURED_TYPES.includes(type);
 

@@ -56,14 +56,15 @@ const REFINEMENTS: Record<string, Record<string, Refinement> | undefined> = {
     expect: holds('records', 'scene_expectation'),
   },
   scene_level: { file: TEXT },
-  scene_entity: { name: TEXT, agent: holds('reference', 'agents') },
+  scene_entity: { name: TEXT, agent: holds('reference', 'agents'), route: holds('record', 'scene_route') },
+  scene_route: { points: holds('records', 'route_point') },
   scene_cue: { at: { type: 'seconds', unit: 's' } },
 };
 
 /** Records that take the options of more than one table. */
 const JOINED_TABLES: Record<string, string[] | undefined> = {
   scene: ['scene_scene'],
-  agent: ['agent', 'entity'],
+  agent: ['agent', 'listener', 'entity'],
   scene_entity: ['scene_entity', 'entity'],
 };
 
@@ -79,7 +80,17 @@ const NEW_RECORDS: Record<string, Value | undefined> = {
   scene_entity: { name: 'new' },
   scene_box: { min: [-10, -1, -10], max: [10, 0, 10] },
   scene_cue: { at: 0 },
+  scene_route: { points: [[0, 0, 0]] },
 };
+
+const PROMINENT_OPTIONS = ['key', 'position', 'team', 'purpose', 'weight', 'context', 'input_min', 'input_max'];
+
+/** Whether a folded form shows the option even when it is left out. */
+export function isProminent({ name, type, required }: Option, table: Option[]): boolean {
+  const isConsiderationsCurve = name === 'curve' && table.some((other) => other.name === 'input_min');
+  const isPart = type === 'reference' || (type !== 'item' && STRUCTURED_TYPES.includes(type));
+  return required || isPart || isConsiderationsCurve || PROMINENT_OPTIONS.includes(name);
+}
 
 /** An option that no table lists. Unless it is given a type, its field takes any YAML. */
 export function plainOption(name: string, refinement: Refinement = {}): Option {

@@ -1,6 +1,6 @@
 import { useState } from 'react';
 import type { AgentEvent, Mind } from '../api/protocol';
-import { playback, selectedEntity } from '../state/playback';
+import { playback, describedEntity } from '../state/playback';
 import { useStore } from '../state/store';
 import { css, safeColor } from '../ui/colors';
 import { Section, Tabs } from '../ui/parts';
@@ -40,7 +40,7 @@ function Details({ mind: { lines, linesStep, query } }: { mind: Mind }) {
 }
 
 export function Inspector() {
-  const agent = useStore(playback, selectedEntity);
+  const agent = useStore(playback, describedEntity);
   const mind = useStore(playback, (state) => state.frame?.mind);
   const [tab, setTab] = useState<(typeof TABS)[number]>('Overview');
   return (

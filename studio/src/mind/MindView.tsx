@@ -2,7 +2,7 @@ import { Brain, EyeOff, MousePointerClick, Pencil } from 'lucide-react';
 import { useState } from 'react';
 import type { Entity, Mind } from '../api/protocol';
 import { editDefinition } from '../editor/files';
-import { continueFromHere, isScene, playback, selectedEntity } from '../state/playback';
+import { continueFromHere, isScene, playback, describedEntity } from '../state/playback';
 import { useStore } from '../state/store';
 import { EmptyState, IconButton, Tabs } from '../ui/parts';
 import { valueAt, type ValueMap } from '../yaml/value';
@@ -54,7 +54,7 @@ function BrainView({ agent, mind, section }: { agent: Entity; mind: Mind | undef
 }
 
 export function MindView() {
-  const agent = useStore(playback, selectedEntity);
+  const agent = useStore(playback, describedEntity);
   const mind = useStore(playback, (state) => state.frame?.mind);
   const definitions = useStore(playback, (state) => state.definitions);
   const canEdit = useStore(playback, isScene);

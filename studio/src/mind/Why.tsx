@@ -1,3 +1,4 @@
+import { History } from 'lucide-react';
 import { useState } from 'react';
 import { get } from '../api/client';
 import type { Answer, Entity } from '../api/protocol';
@@ -6,7 +7,7 @@ import { playback, seek } from '../state/playback';
 import { useStore } from '../state/store';
 import { allNodes, runningTree } from '../tree/model';
 import { seconds } from '../ui/format';
-import { Section, TextInput } from '../ui/parts';
+import { IconButton, Section, TextInput } from '../ui/parts';
 
 const QUESTIONS = {
   now: 'Why is it doing this?',
@@ -16,6 +17,8 @@ const QUESTIONS = {
 };
 type Question = keyof typeof QUESTIONS;
 
+/** The folders of a place such as (levels/yard.yaml:27), which a narrow panel has no room for. */
+const FOLDERS = /\([^()]*[\\/](?=[^()]+:\d+\))/g;
 const REST_MS = 250;
 const MAX_SUGGESTIONS = 200;
 
@@ -75,10 +78,12 @@ export function Why({ agent }: { agent: Entity }) {
       <ol className="answers">
         {value?.map(({ text, moment }, index) => (
           <li key={index}>
-            {text}{' '}
-            <button className="link" title={`Go to step ${moment.step}`} onClick={() => seek(moment)}>
-              {seconds(moment.time)}
-            </button>
+            <span>{text.replaceAll(FOLDERS, '(')}</span>
+            <IconButton
+              icon={History}
+              label={`Go to step ${moment.step}, at ${seconds(moment.time)}`}
+              onClick={() => seek(moment)}
+            />
           </li>
         ))}
       </ol>

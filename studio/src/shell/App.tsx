@@ -15,16 +15,17 @@ import { Boundary } from './Boundary';
 import { Help } from './Help';
 import { TopBar } from './TopBar';
 
-function Split({ left, right }: { left: ReactNode; right: ReactNode }) {
-  const [share, setShare] = useState(0.48);
+/** Each mode remembers its own share of the width for the left side. */
+function Split({ mode, left, right }: { mode: 'debug' | 'edit'; left: ReactNode; right: ReactNode }) {
+  const [shares, setShares] = useState({ debug: 0.47, edit: 0.4 });
   const drag = ({ currentTarget, pointerId, clientX }: PointerEvent<HTMLElement>) => {
     const box = currentTarget.parentElement?.getBoundingClientRect();
     if (box && currentTarget.hasPointerCapture(pointerId)) {
-      setShare(Math.min(Math.max((clientX - box.left) / box.width, 0.15), 0.85));
+      setShares({ ...shares, [mode]: Math.min(Math.max((clientX - box.left) / box.width, 0.15), 0.85) });
     }
   };
   return (
-    <main style={{ gridTemplateColumns: `${share * 100}% 1px minmax(0, 1fr)` }}>
+    <main style={{ gridTemplateColumns: `${shares[mode] * 100}% 1px minmax(0, 1fr)` }}>
       {left}
       <div
         className="splitter"
@@ -53,7 +54,7 @@ export function App() {
       <Banners />
       <div className="workspace">
         <div>{panel(<EntityList />, <Outline />)}</div>
-        <Split left={<WorldView />} right={panel(<MindView />, <Editor />)} />
+        <Split mode={mode} left={<WorldView />} right={panel(<MindView />, <Editor />)} />
         <div>{panel(<Inspector />, <EditorInspector />)}</div>
       </div>
       <Transport />

@@ -8,6 +8,8 @@ import { Store } from './store';
 import { view } from './view';
 
 export const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 4, 8];
+/** The clock has a timer of its own, so that slow drawing does not slow the scene. */
+const TICK_MS = 15;
 const MAX_EVENTS = 20000;
 /** After a slow answer or a spell in a hidden tab, the clock does not try to make up more than this. */
 const MAX_CATCH_UP_SECONDS = 0.25;
@@ -17,6 +19,8 @@ interface Playback {
   frame: Frame | undefined;
   entities: Entity[];
   selected: EntityId | undefined;
+  /** Who was selected when the frame was asked for. */
+  described: EntityId | undefined;
   /** All of the selected agent's events, before and after the moment on show. */
   events: AgentEvent[];
   definitions: ValueMap;
@@ -32,6 +36,7 @@ export const playback = new Store<Playback>({
   frame: undefined,
   entities: [],
   selected: undefined,
+  described: undefined,
   events: [],
   definitions: {},
   scenery: [],
@@ -56,7 +61,7 @@ async function exchange(route: string, params: Params, body: object = {}): Promi
   };
   const frame = await post<Frame>(route, { ...asked, ...params }, body);
 
-  const change: Partial<Playback> = { frame, entities: frame.entities ?? playback.state.entities };
+  const change: Partial<Playback> = { frame, described: agent, entities: frame.entities ?? playback.state.entities };
   if (frame.definitionsRevision !== before?.definitionsRevision) {
     change.definitions = asMap(await get<Value>('definitions', { step: frame.step }));
   }
@@ -130,7 +135,7 @@ function tick(): void {
   if (!playing || !frame) {
     return;
   }
-  nextTick = requestAnimationFrame(tick);
+  nextTick = window.setTimeout(tick, TICK_MS);
   const wall = performance.now() / 1000;
   const time = Math.min(clock.time + (wall - clock.wall) * speed, frame.time + MAX_CATCH_UP_SECONDS * speed);
   clock = { time, wall };
@@ -148,12 +153,12 @@ function tick(): void {
 }
 
 export function play(): void {
-  cancelAnimationFrame(nextTick);
+  clearTimeout(nextTick);
   playback.set({ playing: true, stoppedAt: undefined });
   enqueue(undefined, () => {
     clock = { time: playback.state.frame?.time ?? 0, wall: performance.now() / 1000 };
-    cancelAnimationFrame(nextTick);
-    nextTick = requestAnimationFrame(tick);
+    clearTimeout(nextTick);
+    nextTick = window.setTimeout(tick, TICK_MS);
     return Promise.resolve();
   });
 }
@@ -211,8 +216,7 @@ export function keepUp(): void {
 
 export function select(selected: EntityId | undefined): void {
   if (selected !== playback.state.selected) {
-    eventsHeld = undefined;
-    playback.set({ selected, events: [] });
+    playback.set({ selected });
     refresh();
   }
 }
@@ -232,8 +236,9 @@ export function command(name: string, args: object): void {
   enqueue(name === 'set' ? 'set' : undefined, () => exchange('command', {}, { [name]: args }));
 }
 
-export function selectedEntity({ entities, selected }: Playback): Entity | undefined {
-  return entities.find(({ id }) => id === selected);
+/** The entity that the frame and the events are about. It follows a new selection once the server has answered. */
+export function describedEntity({ entities, described }: Playback): Entity | undefined {
+  return entities.find(({ id }) => id === described);
 }
 
 export function positionOf({ entities, frame }: Playback, id: EntityId | undefined): Vec3 | undefined {

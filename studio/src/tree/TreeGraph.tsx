@@ -12,7 +12,7 @@ interface Props extends Omit<CardContext, 'drop'> {
 }
 
 const NODE_TYPES = { card: NodeCard };
-const FIT = { padding: 0.05, maxZoom: 1.1 };
+const FIT = { padding: 0.04, maxZoom: 1.1 };
 
 /** Sizes and handles are given, so that React Flow has nothing to measure before it draws. */
 function flowNode({ node, x, y, width, height }: Card): CardNode {

@@ -1,13 +1,13 @@
 // Lays a tree out from left to right, so that priority runs from top to bottom as it does in the file.
 import { partsOf, type TreeNode } from './model';
 
-export const CARD_WIDTH = 216;
-const ROOT_WIDTH = 120;
+export const CARD_WIDTH = 198;
+const ROOT_WIDTH = 112;
 const NODE_ROW = 32;
 const ATTACHED_ROW = 22;
-const COLUMN_GAP = 28;
-const ROW_GAP = 6;
-const BRANCH_GAP = 16;
+const COLUMN_GAP = 22;
+const ROW_GAP = 8;
+const BRANCH_GAP = 24;
 
 export interface Card {
   node: TreeNode;

@@ -8,6 +8,7 @@ export const BLUE = 0x5b8def;
 export const VERMILION = 0xf0703a;
 export const PURPLE = 0xd68bb8;
 export const GREY = 0x8d97a8;
+export const GROUND = 0x11141a;
 export const WHITE = 0xe8ecf2;
 
 const TEAMS = [BLUE, SKY, ORANGE, TEAL, PURPLE, YELLOW, VERMILION];
@@ -27,7 +28,7 @@ const SAFE_COLORS = new Map([
 ]);
 
 /** From the worst score to the best. It rises in lightness, so it reads without hue. */
-const SCORE_RAMP = [0x4a4596, 0x31799e, 0x25ab8c, 0x86d352, 0xfde725];
+const SCORE_RAMP = [0x6a5cc4, 0x3a8cb8, 0x25ab8c, 0x86d352, 0xfde725];
 
 export function teamColor(team: number): number {
   return team < 0 ? GREY : (TEAMS[team % TEAMS.length] ?? GREY);
@@ -37,12 +38,15 @@ export function safeColor(color: number): number {
   return SAFE_COLORS.get(color) ?? color;
 }
 
+export function blend(from: number, to: number, share: number): number {
+  const mix = (shift: number) => Math.round(((from >> shift) & 255) * (1 - share) + ((to >> shift) & 255) * share);
+  return (mix(16) << 16) | (mix(8) << 8) | mix(0);
+}
+
 export function scoreColor(fraction: number): number {
   const at = Math.min(Math.max(fraction, 0), 1) * (SCORE_RAMP.length - 1);
   const [low = 0, high = low] = SCORE_RAMP.slice(Math.floor(at));
-  const mix = (shift: number) =>
-    Math.round(((low >> shift) & 255) * (1 - (at % 1)) + ((high >> shift) & 255) * (at % 1));
-  return (mix(16) << 16) | (mix(8) << 8) | mix(0);
+  return blend(low, high, at % 1);
 }
 
 export function css(color: number): string {

@@ -2,6 +2,8 @@
 import * as THREE from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import type { Vec3 } from '../api/protocol';
+import { GROUND } from '../ui/colors';
+import { Backdrop } from './backdrop';
 import { Crowd, pawnSize, type Pawn } from './crowd';
 import { showLabels, type Project } from './labels';
 import { Level } from './level';
@@ -12,10 +14,26 @@ const PICK_PIXELS = 16;
 const OBLIQUE = new THREE.Vector3(0.1, 1.35, 1).normalize();
 const OVERHEAD = new THREE.Vector3(0, 1, 0.001);
 
+/** Drawn in software, as on a remote desktop, smooth edges cost more than everything else. */
+function hasGraphicsCard(): boolean {
+  const gl = document.createElement('canvas').getContext('webgl2');
+  const info = gl?.getExtension('WEBGL_debug_renderer_info');
+  const name = String(info && gl?.getParameter(info.UNMASKED_RENDERER_WEBGL));
+  gl?.getExtension('WEBGL_lose_context')?.loseContext();
+  return !/swiftshader|llvmpipe|software|basic render/i.test(name);
+}
+
+function lights(): THREE.Light[] {
+  const sun = new THREE.DirectionalLight(0xffffff, 1.5);
+  sun.position.set(0.6, 1, 0.35);
+  return [sun, new THREE.HemisphereLight(0xffffff, 0x40485a, 1.5)];
+}
+
 export class Stage {
   readonly level = new Level();
   readonly controls: OrbitControls;
   private readonly renderer: THREE.WebGLRenderer;
+  private readonly backdrop: Backdrop;
   private readonly scene = new THREE.Scene();
   private readonly camera = new THREE.PerspectiveCamera(35, 1, 0.5, 5000);
   private readonly crowd = new Crowd();
@@ -31,27 +49,21 @@ export class Stage {
     private readonly canvas: HTMLCanvasElement,
     private readonly labelLayer: HTMLElement,
   ) {
-    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true });
+    const antialias = hasGraphicsCard();
+    this.renderer = new THREE.WebGLRenderer({ canvas, antialias });
+    this.backdrop = new Backdrop(antialias ? 4 : 0);
+    this.backdrop.scene.background = new THREE.Color(GROUND);
     this.renderer.localClippingEnabled = true;
-    this.renderer.setClearColor(0x11141a);
-    const sun = new THREE.DirectionalLight(0xffffff, 1.5);
-    sun.position.set(0.6, 1, 0.35);
-    this.scene.add(new THREE.HemisphereLight(0xffffff, 0x40485a, 1.5), sun);
-    this.scene.add(
-      this.level.solid,
-      this.level.navmesh,
-      this.level.obstacles,
-      this.level.grid,
-      this.crowd,
-      this.overlay,
-    );
+    this.backdrop.scene.add(...lights(), this.level.solid, this.level.navmesh, this.level.grid);
+    this.scene.add(...lights(), this.backdrop.copy, this.level.obstacles, this.crowd, this.overlay);
 
     this.camera.position.copy(OBLIQUE).multiplyScalar(40);
     this.controls = new OrbitControls(this.camera, canvas);
     this.controls.screenSpacePanning = false;
     this.controls.zoomToCursor = true;
     this.controls.maxPolarAngle = Math.PI / 2;
-    this.controls.addEventListener('change', () => this.redraw());
+    this.controls.addEventListener('change', () => this.redrawLevel());
+    canvas.addEventListener('webglcontextrestored', () => this.redrawLevel());
     this.resizes.observe(canvas);
     this.resize();
   }
@@ -60,6 +72,7 @@ export class Stage {
     cancelAnimationFrame(this.nextDraw ?? 0);
     this.resizes.disconnect();
     this.controls.dispose();
+    this.backdrop.dispose();
     this.renderer.dispose();
   }
 
@@ -68,12 +81,19 @@ export class Stage {
     this.renderer.setDrawingBufferSize(this.size.x, this.size.y, Math.min(devicePixelRatio, 2));
     this.camera.aspect = this.size.x / this.size.y;
     this.camera.updateProjectionMatrix();
+    this.redrawLevel();
+  }
+
+  /** Call it after any change to the level. */
+  redrawLevel(): void {
+    this.backdrop.isStale = true;
     this.redraw();
   }
 
-  redraw(): void {
+  private redraw(): void {
     this.nextDraw ??= requestAnimationFrame(() => {
       this.nextDraw = undefined;
+      this.backdrop.refresh(this.renderer, this.camera);
       this.renderer.render(this.scene, this.camera);
       showLabels(this.labelLayer, this.sketch?.labels ?? [], this.project);
     });

@@ -72,7 +72,7 @@ function Toolbar({ stage }: { stage: Stage }) {
           defaultValue={100}
           onChange={(event) => {
             stage.level.cutAt(event.target.valueAsNumber / 100);
-            stage.redraw();
+            stage.redrawLevel();
           }}
         />
       </div>

@@ -97,9 +97,12 @@ export class Director {
   private readonly update = (): void => {
     const { frame, scenery, selected } = playback.state;
     const { layers, following, querier, preview } = view.state;
-    const inputs = [frame, selected, layers, following, querier, preview, this.press?.position];
+    const inputs = [scenery, layers, frame, selected, following, querier, preview, this.press?.position];
     if (inputs.every((input, index) => input === this.shown[index])) {
       return;
+    }
+    if (scenery !== this.shown[0] || layers !== this.shown[1]) {
+      this.stage.redrawLevel();
     }
     this.shown = inputs;
 

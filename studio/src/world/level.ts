@@ -43,6 +43,13 @@ class Scenery extends THREE.Mesh {
   }
 }
 
+/** The ground of a scene with no level. Each side of a cell is its own line, since long ones get clipped badly. */
+function gridLines(): THREE.BufferGeometry {
+  const marks = Array.from({ length: 40 }, (_, index) => 2 * index - 40);
+  const ends = marks.flatMap((x) => marks.flatMap((z) => [x, 0, z, x + 2, 0, z, x, 0, z, x, 0, z + 2]));
+  return new THREE.BufferGeometry().setAttribute('position', new THREE.Float32BufferAttribute(ends, 3));
+}
+
 export class Level {
   /** Hides all above a height, to look under roofs. */
   private readonly cut = new THREE.Plane(new THREE.Vector3(0, -1, 0), 1e9);
@@ -50,19 +57,19 @@ export class Level {
   // Only the fronts of triangles are drawn, so a ceiling does not hide its room from above.
   readonly solid = new Scenery(
     new THREE.MeshLambertMaterial({
-      color: 0x3b4353,
+      color: 0x323947,
       flatShading: true,
       polygonOffset: true,
       polygonOffsetFactor: 1,
       polygonOffsetUnits: 1,
       clippingPlanes: [this.cut],
     }),
-    new THREE.LineBasicMaterial(this.wash(0x8792a8, 0.45)),
+    new THREE.LineBasicMaterial(this.wash(0x8792a8, 0.3)),
     40,
   );
-  readonly navmesh = this.tinted(SKY, 0.07, 80);
+  readonly navmesh = this.tinted(SKY, 0.02, 80);
   readonly obstacles = this.tinted(ORANGE, 0.2, 40);
-  readonly grid = new THREE.GridHelper(200, 100, 0x39414f, 0x222833);
+  readonly grid = new THREE.LineSegments(gridLines(), new THREE.LineBasicMaterial({ color: 0x222833 }));
   readonly bounds = new THREE.Box3();
 
   private wash(color: number, opacity: number) {
@@ -70,7 +77,7 @@ export class Level {
   }
 
   private tinted(color: number, opacity: number, creaseAngle: number): Scenery {
-    const edges = new THREE.LineBasicMaterial(this.wash(color, opacity + 0.25));
+    const edges = new THREE.LineBasicMaterial(this.wash(color, opacity + 0.15));
     return new Scenery(new THREE.MeshBasicMaterial(this.wash(color, opacity)), edges, creaseAngle);
   }
 

@@ -1,6 +1,6 @@
 // Turns debug shapes and query items into plain lines, triangles, dots and labels.
 import type { QueryRun, Shape, Vec3 } from '../api/protocol';
-import { GREY, safeColor, scoreColor, WHITE } from '../ui/colors';
+import { blend, GREY, GROUND, safeColor, scoreColor, WHITE } from '../ui/colors';
 
 export interface Label {
   position: Vec3;
@@ -10,6 +10,8 @@ export interface Label {
 }
 
 const DEGREES_PER_SEGMENT = 5;
+/** A larger circle is a range, and is drawn fainter than what happens inside it. */
+const LARGEST_MARK = 3;
 const RADIANS = Math.PI / 180;
 
 /** Points on a horizontal arc, `halfAngle` degrees to each side of a yaw in radians. */
@@ -50,7 +52,7 @@ export class Sketch {
     if (kind === 'line') {
       this.path([position, to], color);
     } else if (kind === 'circle') {
-      this.path(arc(position, radius, 0, 180), color);
+      this.path(arc(position, radius, 0, 180), radius > LARGEST_MARK ? blend(color, GROUND, 0.5) : color);
     } else if (kind === 'sphere') {
       this.bubbles.push({ position, radius, color });
     } else if (kind === 'label') {
@@ -73,7 +75,7 @@ export class Sketch {
       if (fate === 'survived') {
         this.dots.push({
           position: [x, y, z],
-          radius: 0.13 + 0.14 * fraction(score),
+          radius: 0.15 + 0.12 * fraction(score),
           color: scoreColor(fraction(score)),
         });
       } else {

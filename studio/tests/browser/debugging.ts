@@ -14,7 +14,7 @@ test('a guard is selected, aborts his patrol as the intruder appears, and is scr
   const { page } = await openScene(t, 'yard.yaml');
   const guard = await pawnOf(page, 'guard');
   await page.mouse.click(guard.x, guard.y);
-  await region(page, 'Mind').getByRole('heading', { name: 'guard' }).waitFor();
+  await region(page, 'Mind').getByRole('heading', { name: 'guard', exact: true }).waitFor();
   await button(page, 'Step forward').click();
   await active(page, 'patrol').waitFor();
 
@@ -24,7 +24,7 @@ test('a guard is selected, aborts his patrol as the intruder appears, and is scr
   assert.equal(await part(page, 'blackboard').first().getAttribute('data-abort'), 'asked');
   assert.equal(await key(page, 'target').inputValue(), 'intruder');
 
-  const sighting = region(page, 'Why').getByRole('listitem').filter({ hasText: 'intruder' }).last();
+  const sighting = region(page, 'Why').getByRole('listitem').filter({ hasText: 'sight found intruder' });
   await sighting.getByRole('button').click();
   const seenAt = Number(/\d+/.exec((await sighting.getByRole('button').getAttribute('title')) ?? ''));
   await eventually(async () => assert.equal(await stepShown(page), seenAt));

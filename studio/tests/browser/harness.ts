@@ -14,6 +14,8 @@ import { check } from '../check';
 const WITS = resolve(process.env.WITS ?? '../build/wits');
 const CHROMIUM = process.env.CHROMIUM ?? '/usr/bin/chromium';
 const PATIENCE_MS = 30000;
+/** With no graphics card, most of the time goes into pixels. */
+const SCALE = Number(process.env.SCALE ?? 0.5);
 
 /** A folder of its own with the test scenes in it, removed after the test. */
 export function workFolder(t: TestContext): (name: string) => string {
@@ -53,7 +55,7 @@ export async function closeBrowser(): Promise<void> {
 /** A new tab. The test fails if the page throws, or asks anything of another server. */
 export async function openPage(t: TestContext, address: URL): Promise<Page> {
   browser ??= chromium.launch({ executablePath: CHROMIUM, args: ['--enable-unsafe-swiftshader'] });
-  const page = await (await browser).newPage({ viewport: { width: 1440, height: 860 } });
+  const page = await (await browser).newPage({ viewport: { width: 1440, height: 860 }, deviceScaleFactor: SCALE });
   const faults: string[] = [];
   page.setDefaultTimeout(PATIENCE_MS);
   page.on('pageerror', (error) => faults.push(error.stack ?? error.message));
