@@ -39,5 +39,7 @@ if(WITS_INSTALL)
 endif()
 if(WITS_DEVELOP)
     enable_testing()
+    # Renews every generated or stored file of the checkout. Each generator makes itself a dependency.
+    add_custom_target(regenerate)
 endif()
-wits_add_folders(WITS_DEVELOP examples tests bench)
+wits_add_folders(WITS_DEVELOP examples bindings tests bench)

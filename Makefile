@@ -8,7 +8,7 @@ build = cmake --build $(1) -j $(JOBS)
 run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --no-tests=error
 sanitized = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g1" -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DWITS_SANITIZE=$(1)
 
-.PHONY: command all demo test bench lint sanitize clean
+.PHONY: command all demo test bench lint sanitize portability package regenerate clean
 
 command:
 	@tools/install-packages build
@@ -48,6 +48,22 @@ sanitize:
 	@$(call configure,build-thread,$(call sanitized,thread))
 	@$(call build,build-thread) --target threaded_tests
 	@$(call run_tests,build-thread) -L threads
+
+# The golden hash and saves under Wine, QEMU and Node.
+portability: command
+	@tools/install-packages test portability
+	python3 -B tests/packaging/portability.py build
+
+# A .deb and a tarball, in build/.
+package: command
+	@tools/install-packages package
+	cd build && cpack
+
+# The golden hash, the stored files, the ABI baseline and the reference pages.
+regenerate: command
+	@tools/install-packages test
+	@$(call configure,build)
+	@$(call build,build) --target regenerate
 
 clean:
 	rm -rf build build-*

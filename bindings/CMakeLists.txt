@@ -1,4 +1,7 @@
 # Wits.dll, the C# binding. The Python package is built by pip.
+if(WITS_SANITIZE)
+    return()
+endif()
 find_program(MCS_PROGRAM mcs)
 find_program(PYTHON_PROGRAM python3)
 if(NOT MCS_PROGRAM OR NOT PYTHON_PROGRAM OR NOT TARGET wits::shared)

@@ -25,6 +25,14 @@ function(wits_sources variable)
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 
+# Adds the target NAME_baked, which bakes a file to NAME.witsbake in the current build folder.
+function(wits_bake name file)
+    get_filename_component(file ${file} ABSOLUTE)
+    add_custom_command(OUTPUT ${name}.witsbake COMMAND wits_command bake ${file} --output ${name}.witsbake
+        DEPENDS wits_command ${file} VERBATIM)
+    add_custom_target(${name}_baked ALL DEPENDS ${name}.witsbake)
+endfunction()
+
 function(wits_add_folders switch)
     foreach(folder ${ARGN})
         if(${switch} AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)

@@ -1,4 +1,4 @@
-"""Reads the declarations of the public headers, for the generators of the bindings.
+"""Reads the declarations of the public headers, for the generators of the bindings and the check of the ABI.
 
 It knows only the plain C that those headers keep to, and refuses anything else.
 """
@@ -43,6 +43,10 @@ class Api:
 
 def core_headers() -> List[Path]:
     return sorted((INCLUDE / "wits").glob("*.h"))
+
+
+def adapter_headers() -> List[Path]:
+    return sorted((INCLUDE / "wits/adapters").glob("*.h"))
 
 
 def _in_order(paths: Iterable[Path], seen: Set[Path]) -> Iterator[str]:
@@ -120,6 +124,8 @@ class _Reader:
             api.structs[match[1]] = [variable for part in _split(match[2], ";") for variable in self.variables(part)]
         elif match := re.fullmatch(r"typedef struct (\w+) \1", text):
             api.opaque.append(match[1])
+        elif re.fullmatch(r"struct \w+", text):
+            pass  # Another library's type.
         elif match := re.fullmatch(r"typedef (\w+) (\w+)", text):
             api.aliases[match[2]] = match[1]
         elif match := re.fullmatch(r"(typedef|WITS_API) (.+\))", text):

@@ -1,17 +1,17 @@
 #!/usr/bin/env python3
-"""Prints docs/api.md, the reference of the C API, from the comments of the public headers."""
+"""Writes the reference of the C API, a page for each public header, into the folder that is given."""
 import re
 import sys
 from pathlib import Path
-from typing import Iterator, List, Tuple
+from typing import Dict, Iterator, List, Tuple
 
 import headers
 
 OPENING = """\
 # C API reference
 
-`make api` writes this page from the headers. [Embedding](embedding.md) is the guide. `wits/wits.h` includes the whole \
-core, and each adapter has its own header.
+[Embedding](../embedding.md) is the guide. `wits/wits.h` includes the whole core, and each adapter has its own header. \
+`make regenerate` writes these pages from the headers.
 
 | Header | Holds |
 |---|---|"""
@@ -58,24 +58,34 @@ def section(lines: List[str]) -> Iterator[str]:
             continue
         names = [declared or macro or f"{first}, ..." for declared, macro, first in NAME.findall(text)]
         if names:
-            yield f"### {names[0]}" + (", ..." if len(names) > 1 and not names[0].endswith("...") else "")
+            yield f"## {names[0]}" + (", ..." if len(names) > 1 and not names[0].endswith("...") else "")
         if comment:
             yield prose(comment)
         if code:
             yield f"```c\n{without_macros(text)}\n```"
 
 
-def reference(paths: List[Path]) -> str:
-    index, sections = [OPENING], []
-    for path in paths:
+def pages() -> Dict[str, str]:
+    core = [path for path in headers.core_headers() if path.name != "wits.h"]
+    index, written = [OPENING], {}
+    for path in core + headers.adapter_headers():
         name = path.relative_to(headers.INCLUDE).as_posix()
+        page = name.removeprefix("wits/").removesuffix(".h").replace("/", "-") + ".md"
         lines = path.read_text(encoding="utf-8").splitlines()
         summary = prose(lines[:lines.index("#pragma once")]).partition("\n")[0].partition(". ")[0].rstrip(".")
-        index.append(f"| [{name}](#{re.sub(r'[/.]', '', name)}) | {summary} |")
-        sections += [f"## {name}", *section(lines)]
-    return "\n\n".join(["\n".join(index), *sections]) + "\n"
+        index.append(f"| [{name}]({page}) | {summary} |")
+        opening = [f"# {name}", "[All headers](README.md). `make regenerate` writes this page from the header."]
+        written[page] = "\n\n".join([*opening, *section(lines)]) + "\n"
+    return {"README.md": "\n".join(index) + "\n", **written}
+
+
+def write_api(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    for page, text in pages().items():
+        (folder / page).write_bytes(text.encode())
 
 
 if __name__ == "__main__":
-    core = [path for path in headers.core_headers() if path.name != "wits.h"]
-    sys.stdout.buffer.write(reference(core + sorted((headers.INCLUDE / "wits/adapters").glob("*.h"))).encode())
+    if len(sys.argv) != 2 or sys.argv[1].startswith("-"):
+        sys.exit(f"{__doc__}\nUsage: {sys.argv[0]} FOLDER")
+    write_api(Path(sys.argv[1]))

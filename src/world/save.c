@@ -1,4 +1,5 @@
 // The entry points of save.h. A save's body is the host's bytes, the texts of names, and then the state.
+#include "wits/save.h"
 #include "base/seal.h"
 #include "world/loading.h"
 

@@ -1,8 +1,9 @@
 // X10, X11, X12: one hash whatever the threads and the instruction set, and files of every format open for good.
-// After a change that is meant to alter results, `make golden` renews the stored files.
+// After a change that is meant to alter results, `make regenerate` renews the stored files.
 #include "golden/town.h"
 #include "support/support.h"
 #include "wits/adapters/threads.h"
+#include "wits/adapters/yaml.h"
 
 #include <glob.h>
 #include <stdlib.h>
@@ -15,7 +16,9 @@ static uint64_t golden_hash;
 static void the_town_exercises_every_part(void** state)
 {
     (void)state;
-    const uint32_t kinds[] = {WITS_EVENT_TARGET_UPDATED, WITS_EVENT_TARGET_NOTICED, WITS_EVENT_KEY_CHANGED, WITS_EVENT_MESSAGE_DELIVERED, WITS_EVENT_NODE_ABORTED, WITS_EVENT_TASK_FINISHED, WITS_EVENT_BEHAVIOR_ENDED, WITS_EVENT_QUERY_FINISHED, WITS_EVENT_MOVE_FINISHED};
+    const uint32_t kinds[] = {WITS_EVENT_TARGET_UPDATED,    WITS_EVENT_TARGET_NOTICED, WITS_EVENT_KEY_CHANGED,
+                              WITS_EVENT_MESSAGE_DELIVERED, WITS_EVENT_NODE_ABORTED,   WITS_EVENT_TASK_FINISHED,
+                              WITS_EVENT_BEHAVIOR_ENDED,    WITS_EVENT_QUERY_FINISHED, WITS_EVENT_MOVE_FINISHED};
     town_outcome outcome = town_run(&town);
     for (uint32_t i = 0; i < WITS_COUNT(kinds); i++) {
         if (!(outcome.kinds & WITS_EVENT_BIT(kinds[i]))) {
@@ -102,12 +105,22 @@ static void the_stored_files_of_every_format_open(void** state)
     for_each_stored(STORED "format_*.witsrec", check_recording);
 }
 
+static golden_bytes bake_town(void)
+{
+    golden_bytes baked = {0};
+    wits_document* document = wits_document_create(NULL);
+    assert_int_equal(wits_yaml_read_file(document, PROJECT_FOLDER "/tests/golden/town.yaml"), WITS_OK);
+    assert_int_equal(wits_document_bake(document, golden_append, &baked), WITS_OK);
+    wits_document_destroy(document);
+    return baked;
+}
+
 int main(void)
 {
     golden_bytes text = golden_read_file(STORED "hash.txt");
     golden_append(&text, "", 1);
     golden_hash = strtoull((const char*)text.data, NULL, 16);
-    town.definitions = golden_read_file(BUILD_FOLDER "/town.witsbake");
+    town.definitions = bake_town();
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_town_exercises_every_part),
         cmocka_unit_test(the_hash_holds_with_and_without_simd_on_one_to_four_threads),

@@ -1,3 +1,7 @@
+if(NOT TARGET wits_command)
+    return()
+endif()
+
 foreach(program test_guard_situations test_guard_levels)
     target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/examples/guard/nodes.c)
 endforeach()
