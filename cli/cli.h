@@ -152,6 +152,8 @@ const char* cli_cache_folder(void);
 // Changes whenever one of the scene's files does, or for a stamp that is continued, whenever this file does too.
 uint64_t cli_files_stamp(const sandbox* box);
 uint64_t cli_file_stamp(uint64_t stamp, const char* path);
+// False, having said so, if writing to that path would replace one of the scene's files.
+bool cli_spares_sources(const sandbox* box, const char* output);
 
 typedef struct cli_path {
     char* text;

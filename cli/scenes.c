@@ -113,6 +113,21 @@ uint64_t cli_file_stamp(uint64_t stamp, const char* path)
     return sandbox_hash(stamp + 1, facts, sizeof facts);
 }
 
+bool cli_spares_sources(const sandbox* box, const char* output)
+{
+    struct stat target, source;
+    if (strcmp(output, "-") == 0 || stat(output, &target) != 0) {
+        return true;
+    }
+    for (uint32_t i = 0; sandbox_file(box, i); i++) {
+        if (stat(sandbox_file(box, i), &source) == 0 && source.st_dev == target.st_dev &&
+            source.st_ino == target.st_ino) {
+            return !cli_error("will not write over \"%s\", which is one of the scene's files", output);
+        }
+    }
+    return true;
+}
+
 uint64_t cli_files_stamp(const sandbox* box)
 {
     uint64_t stamp = 0;

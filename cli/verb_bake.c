@@ -48,15 +48,6 @@ static bool write_baked(const sandbox* box, const char* target)
     return written;
 }
 
-static bool is_source(const sandbox* box, const char* target)
-{
-    bool found = false;
-    for (uint32_t i = 0; sandbox_file(box, i); i++) {
-        found |= cli_file_stamp(0, sandbox_file(box, i)) == cli_file_stamp(0, target);
-    }
-    return found && strcmp(target, "-") != 0;
-}
-
 static int bake(const cli_verb* verb, int count, char** arguments)
 {
     cli_scene scene = {0};
@@ -82,9 +73,7 @@ static int bake(const cli_verb* verb, int count, char** arguments)
     sandbox_text_format(&beside, "%.*s.witsbake", (int)stem, path);
     target = target ? target : sandbox_text_get(&beside);
     int status = CLI_BAD_INPUT;
-    if (is_source(box, target)) {
-        cli_error("\"%s\" is one of the files to bake; choose another --output", target);
-    } else if (write_baked(box, target)) {
+    if (cli_spares_sources(box, target) && write_baked(box, target)) {
         status = CLI_OK;
         if (strcmp(target, "-") != 0) {
             cli_print(stdout, "Baked %s\n", target);

@@ -164,7 +164,7 @@ static bool attach_outputs(runner* r)
 {
     bool tells_story = !r->quiet;
     for (uint32_t i = 0; i < OUTPUT_COUNT; i++) {
-        if (r->paths[i] && !cli_output_open(&r->outputs[i], r->paths[i])) {
+        if (r->paths[i] && !(cli_spares_sources(r->box, r->paths[i]) && cli_output_open(&r->outputs[i], r->paths[i]))) {
             return false;
         }
         tells_story &= r->outputs[i].stream != stdout;
@@ -174,7 +174,8 @@ static bool attach_outputs(runner* r)
     if (!focus_choose(&chosen, r->box, &r->agents)) {
         return false;
     }
-    if (r->record.path && !record_begin(&r->record, r->box, &r->agents)) {
+    if (r->record.path &&
+        !(cli_spares_sources(r->box, r->record.path) && record_begin(&r->record, r->box, &r->agents))) {
         return false;
     }
     uint64_t kinds = r->all_events ? WITS_ALL_EVENTS : USUAL_EVENTS;

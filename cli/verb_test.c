@@ -177,6 +177,10 @@ static int test(const cli_verb* verb, int count, char** arguments)
         CLI_RUN_FLAGS(t.scene),
     };
     uint32_t operands = cli_parse(verb, flags, WITS_COUNT(flags), count, arguments);
+    if (junit_path && cli_has_wits_extension(junit_path)) {
+        cli_error("--junit takes the XML file to write, and \"%s\" is named like a scene", junit_path);
+        return CLI_BAD_INPUT;
+    }
     cli_paths paths = {0};
     cli_output junit = {0};
     sandbox_desc desc;

@@ -173,6 +173,20 @@ static void watch_reloads_a_changed_file_and_survives_a_faulty_one(void** state)
     wits(0, "run live.yaml --resume live.save");
 }
 
+static void no_output_replaces_a_file_of_the_scene(void** state)
+{
+    (void)state;
+    static const char* const flags[] = {"events", "svg", "stats", "save", "record"};
+    write_text("part.yaml", SPEAKER("log: kept"));
+    write_text("whole.yaml", "include: part.yaml");
+    for (uint32_t i = 0; i < WITS_COUNT(flags); i++) {
+        wits(2, "run whole.yaml --%s ./part.yaml", flags[i]);
+        assert_contains(contents("err"), "will not write over \"./part.yaml\"");
+    }
+    wits(2, "test --junit part.yaml whole.yaml");
+    assert_string_equal(contents("part.yaml"), SPEAKER("log: kept"));
+}
+
 int main(void)
 {
     enter_scratch_folder("run");
@@ -182,6 +196,7 @@ int main(void)
         cmocka_unit_test(events_on_standard_output_replace_the_story),
         cmocka_unit_test(another_process_resumes_with_the_same_events_and_hash),
         cmocka_unit_test(a_failed_run_leaves_old_files_alone),
+        cmocka_unit_test(no_output_replaces_a_file_of_the_scene),
         cmocka_unit_test(text_stays_text_in_every_output),
         cmocka_unit_test(bad_usage_exits_with_two_and_says_why),
         cmocka_unit_test(watch_reloads_a_changed_file_and_survives_a_faulty_one),
