@@ -15,6 +15,7 @@ typedef struct tester {
     sandbox_text cases;     // As JUnit's XML.
     uint64_t passed, failed, broken;
     uint64_t scenes;
+    FILE* lines; // Where the readable results go.
 } tester;
 
 static void keep_problems(void* user, wits_document* document)
@@ -77,7 +78,7 @@ static bool judge_seed(tester* t, sandbox* box, const char* path, uint64_t seed,
     if (!passed) {
         sandbox_text_add(&failures, "  To repeat it: ");
         add_command(t, path, seed, &failures);
-        cli_print(stdout, "FAIL  %s, seed %" PRIu64 "\n%s\n", path, seed,
+        cli_print(t->lines, "FAIL  %s, seed %" PRIu64 "\n%s\n", path, seed,
                   sandbox_text_get(&failures) + (in_detail ? 0 : details));
     }
     add_case(t, path, seed, seconds, passed ? NULL : "failure", sandbox_text_get(&failures));
@@ -102,7 +103,7 @@ static void test_scene(tester* t, sandbox_desc desc)
         bool is_ready = box ? sandbox_restart(box, desc.seed) == WITS_OK : (box = sandbox_open(&desc)) != NULL;
         if (!is_ready || run_to_end(box, desc.path, i, t->seeds) != WITS_OK) {
             const char* reason = is_ready ? sandbox_error(box) : sandbox_text_get(&t->problems);
-            cli_print(stdout, "ERROR %s%s%s\n", desc.path, is_ready ? ": " : "", is_ready ? reason : "");
+            cli_print(t->lines, "ERROR %s%s%s\n", desc.path, is_ready ? ": " : "", is_ready ? reason : "");
             add_case(t, desc.path, desc.seed, cli_clock() - start, "error", reason);
             t->broken++;
             ran = 0;
@@ -115,8 +116,8 @@ static void test_scene(tester* t, sandbox_desc desc)
     }
     if (ran > 0 && failed == 0) {
         uint32_t count = sandbox_expectation_count(box);
-        cli_print(stdout, "ok    %s (%u expectation%s", desc.path, count, count == 1 ? "" : "s");
-        cli_print(stdout, ran > 1 ? ", %" PRIu64 " seeds)\n" : ")\n", ran);
+        cli_print(t->lines, "ok    %s (%u expectation%s", desc.path, count, count == 1 ? "" : "s");
+        cli_print(t->lines, ran > 1 ? ", %" PRIu64 " seeds)\n" : ")\n", ran);
     }
     sandbox_close(box);
 }
@@ -186,12 +187,13 @@ static int test(const cli_verb* verb, int count, char** arguments)
     sandbox_desc desc;
     bool ok = (!shard || read_shard(&t, shard)) && cli_scene_desc(&t.scene, NULL, &desc) &&
               cli_find_files(arguments, operands, &paths) && (!junit_path || cli_output_open(&junit, junit_path));
+    t.lines = junit.stream == stdout ? stderr : stdout;
     if (ok && test_files(&t, &paths, desc) == 0) {
         ok = !cli_error("there are no scenes in \"%s\"", arguments[0]);
     }
     if (ok) {
-        cli_print(stdout, "%" PRIu64 " passed, %" PRIu64 " failed", t.passed, t.failed);
-        cli_print(stdout, t.broken ? ", %" PRIu64 " could not run\n" : "\n", t.broken);
+        cli_print(t.lines, "%" PRIu64 " passed, %" PRIu64 " failed", t.passed, t.failed);
+        cli_print(t.lines, t.broken ? ", %" PRIu64 " could not run\n" : "\n", t.broken);
         ok = cli_interrupted() || !junit_path || write_junit(&t, &junit);
     }
     cli_output_discard(&junit);

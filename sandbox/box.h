@@ -181,8 +181,9 @@ void tally_events(sandbox* box, const wits_event* events, uint32_t count);
 // As wits_event_get_field, led by `agent`, `step` and `time`.
 bool get_event_field(const wits_world* world, const wits_event* event, uint32_t index, wits_event_field* field);
 
-// lint.c and lint_keys.c
+// lint.c, lint_keys.c and lint_expectations.c
 
 // Notes warnings in the scene's document. The sandbox's world has that scene's definitions.
 void lint(sandbox* box, scene* scene);
 void lint_keys(reading* r);
+void lint_expectations(reading* r, const scene* s);

@@ -85,6 +85,14 @@ static void destroy(reading* r, const wits_element* element, const sandbox_table
     }
 }
 
+static void clear_trail(reading* r, const wits_element* element, const sandbox_table* table)
+{
+    const cast_member* member = read_subject(r, element, table);
+    if (member && reading_acts(r)) {
+        reading_call(r, element, wits_clear_trail(r->world, member->entity));
+    }
+}
+
 static void control_brain(reading* r, const wits_element* element, const sandbox_table* table)
 {
     const cast_member* member = read_subject(r, element, table);
@@ -187,6 +195,10 @@ static void report(reading* r, const wits_element* element, const sandbox_table*
         return;
     }
     a.struct_size = type->options_size;
+    // The world's clock is still at the step before the command's own, from which a noise's delay counts too.
+    if (!strcmp(table->name, "add_stimulus") && a.stimulus.delay > 0) {
+        a.stimulus.delay += sandbox_dt(r->box);
+    }
     reading_call(r, element,
                  !strcmp(table->name, "report_noise")     ? wits_report_noise(r->world, &a.noise)
                  : !strcmp(table->name, "report_damage")  ? wits_report_damage(r->world, &a.damage)
@@ -248,6 +260,7 @@ static const command commands[] = {
     {{"register_source", "Makes an entity detectable by a sense", sense_rows, 2}, change_sense},
     {{"unregister_source", "Hides an entity from a sense", sense_rows, 2}, change_sense},
     {{"set_sense_enabled", "Switches one of an agent's senses", sense_rows, 3}, change_sense},
+    {{"clear_trail", "Erases the marks that an entity has left for the trail sense", entity_rows, 1}, clear_trail},
     {{"add_stimulus", "Gives a listener a stimulus", NULL, 0}, report},
     {{"report_noise", "Makes a noise", NULL, 0}, report},
     {{"report_damage", "Tells a victim of damage", NULL, 0}, report},

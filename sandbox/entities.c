@@ -27,8 +27,7 @@ static const wits_option entity_rows[] = {
     {WITS_OPTION(body_options, name, ELEMENT),
      .help = "What the scene and its events call it; its agent's if left out"},
     {WITS_OPTION(body_options, agent, ELEMENT), .help = "The agent to spawn; without one it is only a body"},
-    {WITS_OPTION(body_options, count, INT), .initial = -1, .min = 0, .max = MAX_ENTITIES,
-     .help = "Makes this many, named NAME_1 and so on"},
+    {WITS_OPTION(body_options, count, INT), .max = MAX_ENTITIES, .help = "Makes this many, named NAME_1 and so on"},
     BODY_ROWS,
 };
 
@@ -117,7 +116,7 @@ static void read_body(reading* r, const wits_element* element, const sandbox_tab
     const wits_type_desc* properties = wits_type_find(r->world, WITS_SORT_TABLE, "entity");
     wits_form forms[] = {{table->options, table->option_count, .values = options},
                          {properties->options, properties->option_count, .values = desc}};
-    *options = (body_options){.count = -1};
+    *options = (body_options){0};
     read_forms(r, element, table->name, forms, WITS_COUNT(forms));
     if (is_given(wits_element_find(element, "yaw"))) {
         desc->forward = wits_yaw_direction(options->yaw);
@@ -252,9 +251,10 @@ static void make_troop(reading* r, troop* t)
     }
     agent = is_given(agent_name) && !agent ? UNKNOWN_AGENT : agent;
     sandbox_text numbered = {0};
-    for (int32_t i = 1; i <= abs(t->options.count); i++) {
+    bool is_counted = is_given(wits_element_find(t->element, "count"));
+    for (int32_t i = 1; i <= (is_counted ? t->options.count : 1); i++) {
         sandbox_text_clear(&numbered);
-        sandbox_text_format(&numbered, t->options.count < 0 ? "%s" : "%s_%d", name->text, i);
+        sandbox_text_format(&numbered, is_counted ? "%s_%d" : "%s", name->text, i);
         pick_position(r, &t->options, &desc);
         if (!reading_memory(r, name, !numbered.failed) || !make_entity(r, name, numbered.bytes, agent, &desc)) {
             break;

@@ -7,16 +7,6 @@
 
 static const char* const counting_keys[] = {"event", "between", "count", "at_least", "at_most"};
 
-static bool is_among(const char* key, const char* const* keys, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++) {
-        if (strcmp(key, keys[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static void check_keys(reading* r, const wits_element* element, const char* const* keys, uint32_t count)
 {
     for (const wits_element* child = element->first; child; child = child->next) {

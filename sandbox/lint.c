@@ -212,4 +212,5 @@ void lint(sandbox* box, scene* s)
     lint_places(&r, s);
     lint_agents(&r, s);
     lint_keys(&r);
+    lint_expectations(&r, s);
 }

@@ -15,6 +15,16 @@ bool is_word(const wits_element* element, const char* word)
     return element && element->kind == WITS_ELEMENT_SCALAR && strcmp(element->text, word) == 0;
 }
 
+bool is_among(const char* word, const char* const* words, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(word, words[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static const wits_element* scalar_with(const wits_element* element, const char* text)
 {
     const wits_element* found = is_word(element, text) ? element : NULL;

@@ -60,3 +60,4 @@ void reading_unknown(reading* r, wits_place place, const char* what, const char*
 
 bool is_given(const wits_element* element);
 bool is_word(const wits_element* element, const char* word);
+bool is_among(const char* word, const char* const* words, uint32_t count);

@@ -237,6 +237,9 @@ static void compile_scoring(query_compiler* compiler, witsi_test* test)
         witsi_read_warning(compiler->reader, item->place, "this test is true or false, so it ignores min and max");
     } else if (!test->is_boolean && wits_item_given(item, "expect")) {
         witsi_read_warning(compiler->reader, item->place, "this test gives a number, so it ignores expect");
+    } else if (test->filters && test->has_min && test->has_max && item->binding_count == 0 &&
+               shared->min > shared->max) {
+        witsi_read_warning(compiler->reader, item->place, "no item can pass this test, since min is above max");
     }
 }
 
@@ -324,7 +327,7 @@ static void compile_options(query_compiler* compiler, const wits_element* elemen
         // An option takes the first two of a query's options.
         witsi_query_options parts = {0};
         wits_form form = {.options = query->settings.item->type->desc.options, .option_count = 2, .values = &parts};
-        wits_read_options(reader, entry, "an option", &form, 1);
+        wits_read_options(reader, entry, "query", &form, 1);
         compile_option(compiler, &parts, entry->place, &options[query->option_count++]);
     }
 }

@@ -37,6 +37,7 @@ typedef struct witsi_generator_options {
     const wits_element* direction;
     uint32_t edge_trace;
     float edge_margin, edge_height;
+    int32_t max_items;
 } witsi_generator_options;
 
 enum { WITSI_PURPOSE_FILTER, WITSI_PURPOSE_SCORE, WITSI_PURPOSE_BOTH };

@@ -93,9 +93,16 @@ bool witsi_yield_row(const wits_query_call* call, wits_vec3 centre, int64_t k, f
     return !frame->overflowed;
 }
 
-static witsi_query_frame open_yielding(witsi_search* search)
+// `item` is a context, or an option's generator.
+static int32_t max_items_of(const witsi_search* search, const wits_item* item)
 {
-    return (witsi_query_frame){.search = search, .room = (uint32_t)witsi_search_base(search)->settings.max_items};
+    const witsi_generator_options* own = item->type->sort == WITS_SORT_GENERATOR ? item->shared : NULL;
+    return own && own->max_items > 0 ? own->max_items : witsi_search_base(search)->settings.max_items;
+}
+
+static witsi_query_frame open_yielding(witsi_search* search, const wits_item* item)
+{
+    return (witsi_query_frame){.search = search, .room = (uint32_t)max_items_of(search, item)};
 }
 
 static void warn_of_overflow(const witsi_query_frame* frame, const wits_item* item)
@@ -104,7 +111,7 @@ static void warn_of_overflow(const witsi_query_frame* frame, const wits_item* it
     const witsi_query_run* run = frame->search->run;
     if (frame->overflowed) {
         witsi_warn(base, run->querier, "query \"%s\": %s stopped at max_items (%d)", witsi_text(base, run->name),
-                   item->type->desc.name, (int)base->settings.max_items);
+                   item->type->desc.name, (int)max_items_of(frame->search, item));
     }
 }
 
@@ -121,7 +128,7 @@ bool witsi_search_resolve(witsi_search* search)
         const wits_context_callbacks* callbacks = use->item->type->callbacks;
         uint32_t first = search->spots.count;
         if (callbacks && callbacks->resolve) {
-            witsi_query_frame frame = open_yielding(search);
+            witsi_query_frame frame = open_yielding(search, use->item);
             frame.yields = WITSI_YIELDS_SPOTS;
             wits_query_call call = witsi_query_call(&frame, use);
             callbacks->resolve(&call);
@@ -197,7 +204,7 @@ bool witsi_search_generate(witsi_search* search)
     search->step = search->cursor = search->examined = 0;
     search->held = WITS_QUERY_NONE;
     if (witsi_search_empty_context(search) == WITSI_NO_CONTEXT) {
-        witsi_query_frame frame = open_yielding(search);
+        witsi_query_frame frame = open_yielding(search, option->generator);
         for (; frame.source < option->source_count && !frame.overflowed; frame.source++) {
             generate_source(&frame, &option->sources[frame.source]);
         }

@@ -78,7 +78,8 @@ static const void* compile_tree(wits_reader* reader, const witsi_definition* def
                          .fingerprint = reader->fingerprint,
                          .schema = reading.schema,
                          .source = root,
-                         .single_run = options.run_mode != 0};
+                         .single_run = options.run_mode != 0,
+                         .max_task_starts = options.max_task_starts};
     witsi_tree_find_dead_branches(reader, root);
     return witsi_tree_lay_out(reader, tree) && note_objection(reader, tree) ? tree : NULL;
 }

@@ -55,14 +55,14 @@ static void finish_task(witsi_tree_turn* turn, witsi_tree_cursor at, wits_status
 static bool may_start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     witsi_base* base = turn->base;
-    if (turn->starts < base->settings.max_task_starts) {
+    if (turn->starts < witsi_tree_max_starts(turn)) {
         return true;
     }
     if (!turn->warned) {
         turn->warned = true;
         witsi_warn(base, turn->runner.brain->body->id,
                    "tree \"%s\" started %d tasks in one step (max_task_starts), and goes on with %s in the next",
-                   witsi_text(base, turn->runner.top->tree->name), base->settings.max_task_starts,
+                   witsi_text(base, turn->runner.top->tree->name), witsi_tree_max_starts(turn),
                    witsi_text(base, at.run->tree->captions[at.lane->node].label));
     }
     at.lane->deferred = true;

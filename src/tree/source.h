@@ -34,6 +34,7 @@ static inline const witsi_node* witsi_node_beyond(const witsi_node* node)
 typedef struct witsi_tree_options {
     wits_name schema;
     uint32_t run_mode;
+    int32_t max_task_starts;
     const wits_element* root;
 } witsi_tree_options;
 

@@ -7,6 +7,8 @@ static const wits_option tree_options[] = {
      .help = "The keys that its nodes may use."},
     {WITS_OPTION(witsi_tree_options, run_mode, CHOICE), .choices = "looped|single_run",
      .help = "Whether it starts again when the root ends, or stops the brain. A subtree makes one pass either way."},
+    {WITS_OPTION(witsi_tree_options, max_task_starts, INT), .max = 1000000,
+     .help = "The most tasks that a brain with this tree starts in one step. Zero takes the world's."},
 };
 
 const wits_type_desc witsi_tree_table = {

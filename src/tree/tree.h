@@ -83,6 +83,7 @@ typedef struct witsi_tree {
     bool has_life_hooks;              // An element has `init` or `cleanup`.
     bool may_ignore_restart;          // A task has `ignore_restart_self`, or one in a dynamic subtree might.
     bool single_run;
+    int32_t max_task_starts; // Zero leaves it to the world.
 
     wits_name name;
     uint64_t fingerprint;

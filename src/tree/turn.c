@@ -25,7 +25,7 @@ static witsi_tree_cursor first_ready_lane(const witsi_tree_turn* turn)
 // Callbacks that write keys can keep observers aborting although no task ever starts.
 static bool aborts_are_spent(const witsi_tree_turn* turn)
 {
-    return turn->aborts > 2 * (int64_t)turn->base->settings.max_task_starts;
+    return turn->aborts > 2 * (int64_t)witsi_tree_max_starts(turn);
 }
 
 static void settle(witsi_tree_turn* turn)

@@ -11,6 +11,12 @@ typedef struct witsi_tree_turn {
     bool stopping; // No abort may wait.
 } witsi_tree_turn;
 
+static inline int32_t witsi_tree_max_starts(const witsi_tree_turn* turn)
+{
+    int32_t own = turn->runner.top->tree->max_task_starts;
+    return own > 0 ? own : turn->base->settings.max_task_starts;
+}
+
 // Where the search is.
 typedef struct witsi_tree_cursor {
     witsi_run* run;

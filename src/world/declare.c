@@ -195,14 +195,15 @@ static wits_result register_stand_in(witsi_base* base, uint32_t sort, const wits
 void witsi_declare(wits_reader* reader, const wits_element* element)
 {
     witsi_base* base = reader->base;
-    uint32_t errors = wits_document_error_count(reader->document);
     declaration read;
     stand_in behaviour = {0};
-    witsi_read_table(reader, element, &declaration_table, &read, NULL);
+    bool has_sort = witsi_read_table(reader, element, &declaration_table, &read, NULL);
     witsi_read_table(reader, read.stand_in, &stand_in_table, &behaviour, NULL);
     if (behaviour.value.type > WITS_TYPE_FLOAT) {
         witsi_read_error(reader, read.stand_in->place, "a stand-in's value must be a number, true or false");
     }
+    // A faulty stand-in fails the load, but the type is still declared, so that its uses add no errors.
+    uint32_t errors = wits_document_error_count(reader->document);
     wits_option options[WITS_MAX_OPTIONS] = {{0}};
     uint32_t count = 0;
     bool has_options = witsi_read_expect(reader, read.options, WITS_ELEMENT_MAP, "options");
@@ -215,7 +216,7 @@ void witsi_declare(wits_reader* reader, const wits_element* element)
     }
     uint32_t sort = declared_sorts[read.is];
     const witsi_type* existing = witsi_types_find(&base->types, sort, wits_name_of(element->key));
-    if (errors != wits_document_error_count(reader->document) || (existing && !existing->declared)) {
+    if (!has_sort || errors != wits_document_error_count(reader->document) || (existing && !existing->declared)) {
         return;
     }
     wits_type_desc desc = {.struct_size = sizeof desc,

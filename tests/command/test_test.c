@@ -24,6 +24,10 @@ static void a_folder_runs_its_scenes_and_passes_over_other_files(void** state)
     assert_contains(contents("out"), "a ended at [0, 0, 0], which is 3 m away");
     assert_contains(contents("results.xml"), "tests=\"3\" failures=\"1\" errors=\"0\"");
 
+    wits(1, "test suite --junit -");
+    assert_memory_equal(contents("out"), "<?xml", 5);
+    assert_contains(contents("err"), "2 passed, 1 failed");
+
     write_text("suite/broken.yaml", "scene: [");
     wits(2, "test suite --junit results.xml");
     assert_contains(contents("err"), "suite/broken.yaml:1:");

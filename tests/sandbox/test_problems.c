@@ -70,6 +70,21 @@ static void bad_geometry_is_refused_at_its_place(void** state)
     assert_contains(problems, "walkable");
 }
 
+static void a_negative_count_is_refused(void** state)
+{
+    (void)state;
+    assert_contains(scene_problems("scene: {entities: [{name: a, count: -1}]}", false), "count must be from 0");
+}
+
+static void a_faulty_stand_in_is_not_blamed_on_its_uses(void** state)
+{
+    (void)state;
+    const char* problems = scene_problems(
+        "declare: {dance: {is: task, stand_in: {result: won}}}\ntrees: {t: {root: {sequence: [dance]}}}", false);
+    assert_contains(problems, "unknown result \"won\"");
+    assert_null(strstr(problems, "unknown task"));
+}
+
 static void silent_mistakes_are_warned_of(void** state)
 {
     (void)state;
@@ -95,6 +110,10 @@ static void silent_mistakes_are_warned_of(void** state)
          "hostile, key: k}]}}\n"
          "scene: {entities: [{name: a, agent: x}, {name: b, team: 2}]}",
          "has no team"},
+        {"queries: {q: {generator: grid, tests: [{distance: {min: 5, max: 1}}]}}", "min is above max"},
+        {"scene: {expect: [{event: tree_finished, result: sucess, count: 0}]}", "no event has the result \"sucess\""},
+        {"scene: {expect: [{event: target_updated, sense: smell, at_most: 2}]}", "no event has the sense \"smell\""},
+        {WALKER "scene: {expect: [{event: key_changed, key: gaol, count: 0}]}", "no event has the key \"gaol\""},
     };
     for (uint32_t i = 0; i < WITS_COUNT(cases); i++) {
         assert_contains(scene_problems(cases[i][0], true), cases[i][1]);
@@ -160,6 +179,8 @@ int main(void)
         cmocka_unit_test(all_errors_come_at_once_with_place_and_nearest_name),
         cmocka_unit_test(faulty_definitions_do_not_hide_or_add_errors_of_the_scene),
         cmocka_unit_test(bad_geometry_is_refused_at_its_place),
+        cmocka_unit_test(a_negative_count_is_refused),
+        cmocka_unit_test(a_faulty_stand_in_is_not_blamed_on_its_uses),
         cmocka_unit_test(silent_mistakes_are_warned_of),
         cmocka_unit_test(sound_files_get_no_warning),
         cmocka_unit_test(each_kind_of_wrong_expectation_says_what_happened_instead),
