@@ -97,14 +97,14 @@ static void write_events(sandbox_text* out, wits_recording* recording, wits_enti
         const wits_event* events = NULL;
         uint32_t count = 0;
         if (frame.step >= from_step) {
-            wits_recording_events(recording, next, &events, &count);
+            wits_recording_agent_events(recording, next, agent, &events, &count);
         }
         for (uint32_t i = 0; i < count; i++) {
-            if (events[i].agent.id == agent.id && !(UNMARKED_EVENTS & WITS_EVENT_BIT(events[i].kind))) {
+            if (!(UNMARKED_EVENTS & WITS_EVENT_BIT(events[i].kind))) {
                 mind_write_event(out, recording, frame, &events[i]);
             }
         }
-        end = count > 0 && cli_clock() > until ? next + 1 : end;
+        end = frame.step >= from_step && cli_clock() > until ? next + 1 : end;
     }
     json_close(out, ']');
     json_number(out, "eventsThrough", (double)wits_recording_frame(recording, end - 1).step);

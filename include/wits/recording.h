@@ -109,9 +109,13 @@ WITS_API uint32_t wits_recording_find_time(const wits_recording* recording, doub
 WITS_API const char* wits_recording_text(const wits_recording* recording, wits_name name);
 WITS_API const char* wits_recording_entity_name(const wits_recording* recording, wits_entity entity);
 
-/// A frame's events. It needs no seek. They are valid until the next call of this or the next function.
+/// A frame's events. It needs no seek. They are valid until the next call of this or the next two functions.
 WITS_API wits_result wits_recording_events(wits_recording* recording, uint32_t frame, const wits_event** events,
                                            uint32_t* count);
+
+/// Those of one agent. They are kept until another agent is asked for, so going over them again reads nothing.
+WITS_API wits_result wits_recording_agent_events(wits_recording* recording, uint32_t frame, wits_entity agent,
+                                                 const wits_event** events, uint32_t* count);
 
 /// Finds an event by its id, such as another's `cause`, and its frame. WITS_ERROR_NOT_FOUND if it was not recorded.
 WITS_API wits_result wits_recording_event(wits_recording* recording, uint64_t id, wits_event* event, uint32_t* frame);
@@ -163,8 +167,7 @@ typedef struct wits_recorded_mind {
     const wits_running_behavior* running;
     const wits_evaluation* evaluation; ///< The latest.
     const wits_captured_run* query;    ///< The latest.
-    const wits_debug_shape*
-        shapes; ///< Its senses, memory and path: `perception`, for up to 16 targets, and `movement`.
+    const wits_debug_shape* shapes;    ///< Of `movement`, and of `perception` for up to 16 targets.
 
     uint64_t notes_step; ///< The step that the two below are from. See `notes_per_step`.
     const wits_debug_line* lines;

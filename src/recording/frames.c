@@ -1,61 +1,6 @@
-// Reading what a recording's frames hold.
+// Seeking to a frame, and reading the world as it was then.
 #include "base/bytes.h"
 #include "recording/reader.h"
-
-static void read_frame_events(wits_recording* recording, witsi_record_reader* reader, const witsi_frame_entry* entry)
-{
-    witsi_cursor* cursor = &reader->cursor;
-    witsi_cursor_u32(cursor);
-    uint32_t count = witsi_cursor_count(cursor);
-    uint64_t id = entry->last_event - witsi_cursor_varint(cursor) - 1;
-    witsi_cursor_allocated(cursor, WITSI_RESERVE(reader->memory, recording->events, count));
-    for (recording->events.count = 0; recording->events.count < count && cursor->result == WITS_OK;) {
-        wits_event* event = &recording->events.items[recording->events.count++];
-        *event = (wits_event){0};
-        witsi_read_record(reader, &witsi_event_layout, event);
-        event->id = id += event->id + 1;
-        // A cause always lies before its event, so following causes always ends.
-        witsi_cursor_check(cursor, event->cause < event->id);
-        event->cause = event->cause ? event->id - event->cause : 0;
-    }
-}
-
-wits_result wits_recording_events(wits_recording* recording, uint32_t frame, const wits_event** events, uint32_t* count)
-{
-    *events = NULL;
-    *count = 0;
-    if (frame >= recording->frames.count) {
-        return witsi_recording_lacks(recording, "that frame");
-    }
-    const witsi_frame_entry* entry = &recording->frames.items[frame];
-    if (recording->events_offset != entry->place.offset) {
-        recording->events_offset = 0;
-        witsi_arena_reset(&recording->events_arena);
-        witsi_record_reader reader = witsi_recording_load(recording, entry->place, &recording->events_arena);
-        read_frame_events(recording, &reader, entry);
-        WITSI_TRY(witsi_recording_explain(recording, reader.cursor.result));
-        recording->events_offset = entry->place.offset;
-    }
-    *events = recording->events.items;
-    *count = recording->events.count;
-    return WITS_OK;
-}
-
-wits_result wits_recording_event(wits_recording* recording, uint64_t id, wits_event* event, uint32_t* frame)
-{
-    uint32_t holder = witsi_recording_find(recording, UINT64_MAX, WITSI_NEVER, id - 1);
-    const wits_event* events = NULL;
-    uint32_t count = 0;
-    WITSI_TRY(holder < recording->frames.count ? wits_recording_events(recording, holder, &events, &count) : WITS_OK);
-    for (uint32_t i = 0; i < count; i++) {
-        if (events[i].id == id) {
-            *event = events[i];
-            *frame = holder;
-            return WITS_OK;
-        }
-    }
-    return witsi_recording_lacks(recording, "that event");
-}
 
 static wits_result apply_frame(wits_recording* recording, uint32_t frame)
 {

@@ -207,6 +207,9 @@ void wits_recording_close(wits_recording* recording)
     witsi_names_free(&memory, &recording->texts);
     witsi_arena_free(&memory, &recording->events_arena);
     witsi_arena_free(&memory, &recording->arena);
+    witsi_arena_free(&memory, &recording->diary.texts);
+    WITSI_FREE(&memory, recording->diary.pages);
+    WITSI_FREE(&memory, recording->diary.events);
     WITSI_FREE(&memory, recording->chunk);
     WITSI_FREE(&memory, recording->frames);
     WITSI_FREE(&memory, recording->settings);

@@ -26,6 +26,19 @@ typedef struct witsi_entity_name {
     uint64_t number;
 } witsi_entity_name;
 
+typedef struct witsi_diary_page {
+    uint64_t offset; // Of the frame, or zero if it has not been read.
+    uint32_t first, count;
+} witsi_diary_page;
+
+// One agent's events, kept because each question about it goes back over the same frames, which may hold a crowd's.
+typedef struct witsi_diary {
+    wits_entity agent;
+    WITSI_ARRAY(witsi_diary_page) pages; // By frame.
+    WITSI_ARRAY(wits_event) events;
+    witsi_arena texts;
+} witsi_diary;
+
 struct wits_recording {
     witsi_memory memory;
     wits_read_fn* read;
@@ -47,6 +60,7 @@ struct wits_recording {
     uint64_t events_offset;
     WITSI_ARRAY(wits_event) events;
     witsi_arena events_arena;
+    witsi_diary diary;
 
     // The current frame.
     uint32_t frame;

@@ -137,16 +137,15 @@ bool witsi_search_back(witsi_answer* answer, witsi_wanted_fn* wanted, void* cont
     for (uint32_t frame = answer->frame + 1; frame-- > 0;) {
         const wits_event* events;
         uint32_t count;
-        if (!answer_holds(answer, wits_recording_events(answer->recording, frame, &events, &count))) {
+        wits_result result = wits_recording_agent_events(answer->recording, frame, answer->agent, &events, &count);
+        if (!answer_holds(answer, result)) {
             return false;
         }
         for (uint32_t i = count; i-- > 0;) {
-            if (events[i].agent.id == answer->agent.id) {
-                *found = (witsi_moment){events[i], frame};
-                found->event.text = NULL;
-                if (wanted(found, context)) {
-                    return true;
-                }
+            *found = (witsi_moment){events[i], frame};
+            found->event.text = NULL;
+            if (wanted(found, context)) {
+                return true;
             }
         }
     }

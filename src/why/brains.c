@@ -105,7 +105,9 @@ static void tell_idle(witsi_answer* answer, const witsi_doing* doing)
 {
     witsi_say(answer, "%s is running nothing at %.2f s", witsi_who(answer, answer->agent).text,
               witsi_time_of(answer, answer->frame));
-    if (!doing->has_boundary) {
+    if (wits_recording_frame(answer->recording, answer->frame).step == 0) {
+        witsi_say(answer, ", because the world has not taken a step yet");
+    } else if (!doing->has_boundary) {
         witsi_say(answer, ", or else something whose start was not recorded");
     } else if (doing->boundary.event.kind == WITS_EVENT_BEHAVIOR_ENDED) {
         witsi_say(answer, ": no behavior has been chosen since %s ended at %.2f s",

@@ -47,7 +47,11 @@ static witsi_phrase aborted_path(witsi_answer* answer, const witsi_moment* abort
 {
     const wits_event *events = NULL, *victim = &abort->event;
     uint32_t count = 0;
-    wits_recording_events(answer->recording, abort->frame, &events, &count);
+    if (victim->agent.id == answer->agent.id) {
+        wits_recording_agent_events(answer->recording, abort->frame, answer->agent, &events, &count);
+    } else {
+        wits_recording_events(answer->recording, abort->frame, &events, &count);
+    }
     for (uint32_t i = 0; events && i < count && victim == &abort->event; i++) {
         bool follows = events[i].id > victim->id && events[i].agent.id == victim->agent.id;
         victim = follows && events[i].kind == WITS_EVENT_TASK_FINISHED && events[i].code == WITS_ABORTED ? &events[i]

@@ -132,6 +132,10 @@ uint64_t reel_digest(wits_recording* recording, uint32_t frame)
         }
         hash = digest_mind(sandbox_hash(hash, &bodies[i], sizeof *bodies), recording, &mind);
     }
+    if (count > 0 && wits_recording_agent_events(recording, frame, bodies[0].entity, &events, &count) != WITS_OK) {
+        return 0;
+    }
+    hash += count;
     for (uint32_t kind = 0; kind < WITS_SCENERY_COUNT; kind++) {
         wits_triangles triangles;
         if (wits_recording_scenery(recording, kind, &triangles) != WITS_OK) {

@@ -159,6 +159,47 @@ static void causes_lead_from_an_abort_back_to_the_sighting(void** state)
     buffer_free(&r.bytes);
 }
 
+static void assert_own_events(wits_recording* recording, uint32_t frame, wits_entity agent)
+{
+    const wits_event *own, *all;
+    uint32_t own_count, count, found = 0;
+    assert_int_equal(wits_recording_agent_events(recording, frame, agent, &own, &own_count), WITS_OK);
+    assert_int_equal(wits_recording_events(recording, frame, &all, &count), WITS_OK);
+    for (uint32_t i = 0; i < count; i++) {
+        if (all[i].agent.id == agent.id) {
+            assert_true(found < own_count);
+            assert_same_event(&own[found++], &all[i]);
+        }
+    }
+    assert_int_equal(found, own_count);
+}
+
+static void an_agents_events_are_its_share_of_all_and_are_read_once(void** state)
+{
+    (void)state;
+    reel r = reel_make(6);
+    wits_recording* recording = reel_open(&r);
+    reel_seek(recording, 0);
+    uint32_t body_count, total = 0, frames = wits_recording_frame_count(recording);
+    const wits_recorded_body* bodies = wits_recording_bodies(recording, &body_count);
+    for (uint32_t i = 0; i < body_count; i++) {
+        for (uint32_t frame = frames; frame-- > 0;) {
+            assert_own_events(recording, frame, bodies[i].entity);
+        }
+        size_t bytes_read = r.bytes_read;
+        for (uint32_t frame = 0; frame < frames; frame++) {
+            const wits_event* events;
+            uint32_t count;
+            assert_int_equal(wits_recording_agent_events(recording, frame, bodies[i].entity, &events, &count), WITS_OK);
+            total += count;
+        }
+        assert_int_equal(r.bytes_read, bytes_read);
+    }
+    assert_true(total > 0);
+    wits_recording_close(recording);
+    buffer_free(&r.bytes);
+}
+
 static void seeking_in_any_order_gives_the_same_and_reads_only_a_part(void** state)
 {
     (void)state;
@@ -233,6 +274,7 @@ static void a_restore_replaces_the_later_frames(void** state)
     wits_recording* reader = reel_open(&r);
     uint64_t before = reel_digest(reader, 10);
     reel_seek(reader, 11);
+    assert_own_events(reader, 11, sandbox_find(p->box, "cook"));
 
     assert_int_equal(sandbox_restore(p->box, save.bytes, save.size), WITS_OK);
     play_command(p, "{set: {entity: cook, position: [2, 0, 2]}}");
@@ -240,6 +282,7 @@ static void a_restore_replaces_the_later_frames(void** state)
     assert_int_equal(wits_recording_update(reader), WITS_OK);
     assert_int_equal(wits_recording_rewinds(reader), 1);
     assert_int_equal(wits_recording_frame_count(reader), 13);
+    assert_own_events(reader, 11, sandbox_find(p->box, "cook"));
     reel_seek(reader, 12);
     assert_near(wits_recording_body(reader, sandbox_find(p->box, "cook"))->position.x, 2, 0.01);
     assert_int_equal(reel_digest(reader, 10), before);
@@ -295,6 +338,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_frame_shows_the_world_as_it_was_and_recording_changes_nothing),
         cmocka_unit_test(causes_lead_from_an_abort_back_to_the_sighting),
+        cmocka_unit_test(an_agents_events_are_its_share_of_all_and_are_read_once),
         cmocka_unit_test(seeking_in_any_order_gives_the_same_and_reads_only_a_part),
         cmocka_unit_test(a_byte_limit_drops_the_oldest_frames_and_keeps_the_rest_whole),
         cmocka_unit_test(a_restore_replaces_the_later_frames),

@@ -6,6 +6,8 @@ const REST_FACTOR = 4;
 export interface Answered<T> {
   value?: T;
   error?: string;
+  /** It answers an earlier question. */
+  isStale?: boolean;
 }
 
 /**
@@ -34,5 +36,5 @@ export function useAnswer<T>(question: string | undefined, ask: () => Promise<T>
       .finally(() => setTimeout(rest, restMs && Math.max(restMs, REST_FACTOR * (performance.now() - start))));
   }, [question, answered.question, ask, restMs, turn]);
 
-  return question === undefined ? {} : answered;
+  return question === undefined ? {} : { ...answered, isStale: question !== answered.question };
 }

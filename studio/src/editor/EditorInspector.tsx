@@ -43,6 +43,9 @@ export function EditorInspector() {
   const opened = useOpened();
   return (
     <aside className="inspector" aria-label="Inspector">
+      {!opened && (
+        <p className="hint padded">The options of the open definition and of its selected node appear here.</p>
+      )}
       {opened && (
         <Forms.Provider value={opened.context}>
           <div className="scroll">

@@ -4,14 +4,19 @@ import { playback, describedEntity } from '../state/playback';
 import { useStore } from '../state/store';
 import { css, safeColor } from '../ui/colors';
 import { Section, Tabs } from '../ui/parts';
+import { asText } from '../yaml/value';
 import { Blackboard } from './Blackboard';
 import { EventLog } from './EventLog';
 import { QuerySummary } from './QuerySummary';
 import { Why } from './Why';
 
 const TABS = ['Overview', 'Events', 'Details'] as const;
+const RUNTIME_NOTICE = /^(move|query|ai_task)_finished$/;
 
-const isMessage = ({ kind }: AgentEvent) => kind === 'message_delivered';
+/** The runtime's own notices are left to the list of events, unless a task waited for them. */
+const isMessage = ({ kind, fields }: AgentEvent) =>
+  kind === 'message_delivered' &&
+  Boolean(fields.sender || fields.observers || !RUNTIME_NOTICE.test(asText(fields.type)));
 
 /** The lines that the game's own debug overlay would show. */
 function Details({ mind: { lines, linesStep, query } }: { mind: Mind }) {

@@ -3,13 +3,15 @@ import { ACTIVITY, type Abort, type Activity, type Entity, type Mind } from '../
 import { breakpoints, toggleBreakpoint } from '../state/breakpoints';
 import { playback } from '../state/playback';
 import { useStore } from '../state/store';
-import { allNodes, partsOf, runningTree, type Part } from '../tree/model';
+import { allNodes, foldedTree, partsOf, runningTree, type Part, type TreeNode } from '../tree/model';
 import type { Mark } from '../tree/NodeCard';
 import { TreeGraph } from '../tree/TreeGraph';
 import { seconds } from '../ui/format';
 import { Tabs } from '../ui/parts';
 
 const STATES = ['aborting', 'running', 'active', 'relevant'] as const;
+/** A larger tree would be too small to read, so its idle branches are folded. */
+const MAX_UNFOLDED = 20;
 
 function markOf({ index }: Part, activities: Activity[], abort: Abort | undefined): Mark {
   const flags = activities.find((activity) => activity.index === index)?.flags ?? 0;
@@ -27,6 +29,10 @@ export function LiveTree({ agent, mind, trees }: { agent: Entity; mind: Mind; tr
   const [wanted, setWanted] = useState('');
   const tree = trees.includes(wanted) ? wanted : (trees[0] ?? '');
   const root = useMemo(() => runningTree(definitions, tree), [definitions, tree]);
+  const size = useMemo(() => allNodes(root).length, [root]);
+  const [showsAll, setShowsAll] = useState(false);
+  const [unfolded, setUnfolded] = useState<string[]>([]);
+  const folds = size > MAX_UNFOLDED && !showsAll;
 
   const abort = mind.abort?.tree === tree ? mind.abort : undefined;
   const activities = mind.activities.filter((activity) => activity.tree === tree);
@@ -36,21 +42,24 @@ export function LiveTree({ agent, mind, trees }: { agent: Entity; mind: Mind; tr
     const live = JSON.parse(liveState) as { activities: Activity[]; abort?: Abort };
     const breaks = ({ id }: Part) => list.some((set) => set.agent === agent.id && set.node?.id === id);
     const parts = allNodes(root).flatMap(partsOf);
-    const marks = parts.map(
-      (part) => [part.id, { ...markOf(part, live.activities, live.abort), breakpoint: breaks(part) }] as const,
+    const marks = Object.fromEntries(
+      parts.map((part) => [part.id, { ...markOf(part, live.activities, live.abort), breakpoint: breaks(part) }]),
     );
+    const isOpen = (node: TreeNode) =>
+      marks[node.id]?.state !== undefined || unfolded.includes(node.id) || node.children.flatMap(allNodes).some(breaks);
     return (
       root && (
         <TreeGraph
-          root={root}
-          marks={Object.fromEntries(marks)}
+          root={folds ? foldedTree(root, isOpen) : root}
+          marks={marks}
+          onUnfold={({ id }) => setUnfolded([...unfolded, id])}
           onBreakpoint={({ id, label }) =>
             toggleBreakpoint({ agent: agent.id, agentName: agent.name, label, node: { tree, id } })
           }
         />
       )
     );
-  }, [liveState, root, list, agent.id, agent.name, tree]);
+  }, [liveState, root, list, agent.id, agent.name, tree, folds, unfolded]);
 
   const ended = abort && allNodes(root).find(({ index }) => index === abort.node);
   const asker = abort && allNodes(root).find((node) => partsOf(node).some(({ index }) => index === abort.asker));
@@ -58,12 +67,27 @@ export function LiveTree({ agent, mind, trees }: { agent: Entity; mind: Mind; tr
     <>
       {trees.length > 1 && <Tabs tabs={trees} current={tree} onChange={setWanted} />}
       {graph}
-      {abort && ended && (
-        <p className="last-abort">
-          Last abort at {seconds(abort.time)}: <b>{asker?.label}</b> ended{' '}
-          {asker === ended ? 'itself' : <b>{ended.label}</b>}
-        </p>
-      )}
+      <footer className="tree-status">
+        {abort && ended ? (
+          <p className="last-abort">
+            Last abort at {seconds(abort.time)}: <b>{asker?.label}</b> ended{' '}
+            {asker === ended ? 'itself' : <b>{ended.label}</b>}
+          </p>
+        ) : (
+          <p className="hint">No abort so far</p>
+        )}
+        {size > MAX_UNFOLDED && (
+          <button
+            className="link"
+            onClick={() => {
+              setShowsAll(folds);
+              setUnfolded([]);
+            }}
+          >
+            {folds ? `Show all ${size} nodes` : 'Fold idle branches'}
+          </button>
+        )}
+      </footer>
     </>
   );
 }

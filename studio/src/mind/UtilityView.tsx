@@ -27,12 +27,16 @@ function ReadingTile({ reading, item }: { reading: Reading; item: Value | undefi
   );
 }
 
+function isRunningNow({ running }: Mind, { behavior, target }: Candidate): boolean {
+  return running?.behavior === behavior && running.target === target;
+}
+
 function CandidateCard({ candidate, mind, scale }: { candidate: Candidate; mind: Mind; scale: number }) {
   const definitions = useStore(playback, (state) => state.definitions);
   const { behavior, target, verdict, veto, score, priority, readings, index } = candidate;
   const items = considerationsOf(definitions, mind.definition, index);
   const toBeat = mind.evaluation?.scoreToBeat ?? 0;
-  const isRunning = mind.running?.behavior === behavior && mind.running.target === target;
+  const isRunning = isRunningNow(mind, candidate);
   return (
     <article className="candidate" aria-label={behavior} data-running={isRunning}>
       <header>
@@ -60,7 +64,9 @@ function CandidateCard({ candidate, mind, scale }: { candidate: Candidate; mind:
 
 export function UtilityView({ mind }: { mind: Mind }) {
   const { evaluation, running } = mind;
-  const candidates = evaluation?.candidates ?? [];
+  const candidates = (evaluation?.candidates ?? []).toSorted(
+    (a, b) => Number(isRunningNow(mind, b)) - Number(isRunningNow(mind, a)) || b.score - a.score,
+  );
   const scale = Math.max(1, evaluation?.scoreToBeat ?? 0, ...candidates.map(({ score }) => score));
   return (
     <div className="scroll padded">

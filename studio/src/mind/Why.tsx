@@ -34,16 +34,17 @@ function suggestionsFor(question: Question): string[] {
 export function Why({ agent }: { agent: Entity }) {
   const step = useStore(playback, (state) => state.frame?.step);
   const branch = useStore(playback, (state) => state.frame?.branch);
+  const playing = useStore(playback, (state) => state.playing);
   const [question, setQuestion] = useState<Question>('now');
   const [subject, setSubject] = useState('');
   const other = useStore(playback, ({ entities }) => entities.find(({ name }) => name === subject)?.id);
   const asked = { now: 1, query: 1, not: subject || undefined, sees: other }[question];
   const params = { agent: agent.id, step, branch, [question]: asked };
   const isAsked = asked !== undefined;
-  const { value, error } = useAnswer(
+  const { value, error, isStale } = useAnswer(
     isAsked ? JSON.stringify(params) : undefined,
     () => get<Answer[]>('why', params),
-    REST_MS,
+    playing ? REST_MS : 0,
   );
 
   return (
@@ -75,7 +76,7 @@ export function Why({ agent }: { agent: Entity }) {
         )}
       </div>
       {error !== undefined && <p className="hint">{error}</p>}
-      <ol className="answers">
+      <ol className="answers" aria-busy={isStale && !playing}>
         {value?.map(({ text, moment }, index) => (
           <li key={index}>
             <span>{text.replaceAll(FOLDERS, '(')}</span>

@@ -37,7 +37,7 @@ export function describeEvent({ kind, fields }: AgentEvent): string {
     case 'behavior_started':
       return `${field('behavior')} started, scoring ${field('score')}`;
     case 'message_delivered':
-      return `message ${field('type')}${fields.sender ? ` from ${field('sender')}` : ''}, heard by ${field('observers')}`;
+      return `message ${field('type')}${fields.sender ? ` from ${field('sender')}` : ''}`;
     case 'log':
       return `log: ${field('text')}`;
     default: {

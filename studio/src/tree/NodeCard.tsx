@@ -19,6 +19,7 @@ export interface CardContext {
   marks: Record<string, Mark | undefined>;
   drop?: Drop | undefined;
   onPick?: ((part: Part) => void) | undefined;
+  onUnfold?: ((node: TreeNode) => void) | undefined;
   onBreakpoint?: ((node: TreeNode) => void) | undefined;
 }
 
@@ -70,14 +71,30 @@ function Row({ part, node }: { part: Part; node: TreeNode }) {
 }
 
 export function NodeCard({ data: { node } }: NodeProps<CardNode>) {
-  const { marks, drop } = useContext(Cards);
+  const { marks, drop, onUnfold } = useContext(Cards);
   return (
-    <div className="card" data-state={marks[node.id]?.state} data-drop={drop?.target === node ? drop.where : undefined}>
-      <Handle type="target" position={Position.Left} isConnectable={false} />
-      {partsOf(node).map((part) => (
-        <Row key={part.id} part={part} node={node} />
-      ))}
-      <Handle type="source" position={Position.Right} isConnectable={false} />
-    </div>
+    <>
+      <div
+        className="card"
+        data-state={marks[node.id]?.state}
+        data-drop={drop?.target === node ? drop.where : undefined}
+      >
+        <Handle type="target" position={Position.Left} isConnectable={false} />
+        {partsOf(node).map((part) => (
+          <Row key={part.id} part={part} node={node} />
+        ))}
+        <Handle type="source" position={Position.Right} isConnectable={false} />
+      </div>
+      {Boolean(node.folded) && (
+        <button
+          className="unfold"
+          aria-label={`Unfold ${node.label}`}
+          title="Show the nodes under it"
+          onClick={() => onUnfold?.(node)}
+        >
+          +{node.folded}
+        </button>
+      )}
+    </>
   );
 }

@@ -24,7 +24,7 @@ function flowNode({ node, x, y, width, height }: Card): CardNode {
   return { id: node.id, type: 'card', position: { x, y }, data: { node }, handles, measured: size, ...size };
 }
 
-function Graph({ root, marks, onPick, onBreakpoint, onMove }: Props) {
+function Graph({ root, marks, onPick, onUnfold, onBreakpoint, onMove }: Props) {
   const flow = useReactFlow();
   const cards = useMemo(() => layOut(root), [root]);
   const placed = useMemo(() => cards.map(flowNode), [cards]);
@@ -41,12 +41,21 @@ function Graph({ root, marks, onPick, onBreakpoint, onMove }: Props) {
     return cards.flatMap(({ node }) => node.children.map((child) => edge(node, child)));
   }, [cards, marks]);
   const context = useMemo(
-    () => ({ marks, onPick, onBreakpoint, drop: drag?.drop }),
-    [marks, onPick, onBreakpoint, drag],
+    () => ({ marks, onPick, onUnfold, onBreakpoint, drop: drag?.drop }),
+    [marks, onPick, onUnfold, onBreakpoint, drag],
   );
 
   const paneSize = useStore(({ width, height }) => `${width} ${height}`);
-  useEffect(() => void flow.fitView(FIT), [flow, paneSize, root.id, cards.length]);
+  // The whole tree stays in view as it changes, until the user pans or zooms.
+  const [steeredIn, setSteeredIn] = useState<string>();
+  const fits = steeredIn !== root.id;
+  const outline = cards.map(({ x, y }) => `${x} ${y}`).join();
+  useEffect(() => {
+    if (fits) {
+      void flow.fitView(FIT);
+    }
+  }, [flow, fits, paneSize, outline]);
+  const steer = () => setSteeredIn(root.id);
 
   const dropFor = (event: MouseEvent | TouchEvent, { data }: CardNode) => {
     const pointer = 'changedTouches' in event ? event.changedTouches[0] : event;
@@ -70,6 +79,7 @@ function Graph({ root, marks, onPick, onBreakpoint, onMove }: Props) {
         deleteKeyCode={null}
         panActivationKeyCode={null}
         attributionPosition="bottom-left"
+        onMove={(event) => event && steer()}
         onNodeDrag={(event, node) => setDrag({ id: node.id, position: node.position, drop: dropFor(event, node) })}
         onNodeDragStop={(event, node) => {
           const drop = dropFor(event, node);
@@ -80,7 +90,15 @@ function Graph({ root, marks, onPick, onBreakpoint, onMove }: Props) {
         }}
       >
         <Background gap={20} size={1} />
-        <Controls showInteractive={false} position="bottom-right" orientation="horizontal" fitViewOptions={FIT} />
+        <Controls
+          showInteractive={false}
+          position="bottom-right"
+          orientation="horizontal"
+          fitViewOptions={FIT}
+          onZoomIn={steer}
+          onZoomOut={steer}
+          onFitView={() => setSteeredIn(undefined)}
+        />
       </ReactFlow>
     </Cards.Provider>
   );

@@ -29,6 +29,8 @@ export interface TreeNode extends Part {
   decorators: Part[];
   services: Part[];
   children: TreeNode[];
+  /** How many nodes under it are folded away. */
+  folded?: number;
 }
 
 /** The type of an item or node: a bare name, or the key that stands for it. */
@@ -118,6 +120,13 @@ export function runningTree(definitions: ValueMap, name: string): TreeNode | und
 
 export function allNodes(node: TreeNode | undefined): TreeNode[] {
   return node ? [node, ...node.children.flatMap(allNodes)] : [];
+}
+
+/** The tree without what lies under the nodes that are not open. The root always is. */
+export function foldedTree(root: TreeNode, isOpen: (node: TreeNode) => boolean): TreeNode {
+  const fold = (node: TreeNode): TreeNode =>
+    isOpen(node) ? foldedTree(node, isOpen) : { ...node, children: [], folded: allNodes(node).length - 1 };
+  return { ...root, children: root.children.map(fold) };
 }
 
 export function partsOf(node: TreeNode): Part[] {

@@ -11,8 +11,10 @@ import { Overlay } from './overlay';
 import type { Sketch } from './sketch';
 
 const PICK_PIXELS = 16;
-const OBLIQUE = new THREE.Vector3(0.1, 1.35, 1).normalize();
+const OBLIQUE = new THREE.Vector3(0.06, 1.5, 1).normalize();
 const OVERHEAD = new THREE.Vector3(0, 1, 0.001);
+const SMALLEST_VIEW = new THREE.Vector3(16, 0, 16);
+const SHARE_OF_VIEW = 0.97;
 
 /** Drawn in software, as on a remote desktop, smooth edges cost more than everything else. */
 function hasGraphicsCard(): boolean {
@@ -29,6 +31,21 @@ function lights(): THREE.Light[] {
   return [sun, new THREE.HemisphereLight(0xffffff, 0x40485a, 1.5)];
 }
 
+/** How far from its centre a camera that keeps its direction sees all of a box. */
+function distanceToFit({ fov, aspect, quaternion }: THREE.PerspectiveCamera, box: THREE.Box3): number {
+  const half = box.getSize(new THREE.Vector3()).divideScalar(2);
+  const slope = Math.tan(THREE.MathUtils.degToRad(fov / 2)) * SHARE_OF_VIEW;
+  const toView = quaternion.clone().invert();
+  const side = (corner: number, bit: number) => (corner & bit ? 1 : -1);
+  const distances = Array.from({ length: 8 }, (_, corner) => {
+    const { x, y, z } = new THREE.Vector3(side(corner, 1), side(corner, 2), side(corner, 4))
+      .multiply(half)
+      .applyQuaternion(toView);
+    return z + Math.max(Math.abs(x) / aspect, Math.abs(y)) / slope;
+  });
+  return Math.max(...distances);
+}
+
 export class Stage {
   readonly level = new Level();
   readonly controls: OrbitControls;
@@ -42,6 +59,7 @@ export class Stage {
   private readonly size = new THREE.Vector2(1, 1);
   private pawns: Pawn[] = [];
   private sketch: Sketch | undefined;
+  private framing: { overhead: boolean; position: THREE.Vector3 } | undefined;
   private nextDraw: number | undefined;
 
   /** Throws if the browser has no WebGL. */
@@ -81,6 +99,10 @@ export class Stage {
     this.renderer.setDrawingBufferSize(this.size.x, this.size.y, Math.min(devicePixelRatio, 2));
     this.camera.aspect = this.size.x / this.size.y;
     this.camera.updateProjectionMatrix();
+    // Until the user moves the camera, it keeps everything in view.
+    if (this.framing && this.framing.position.distanceTo(this.camera.position) < 0.01) {
+      this.frameAll(this.framing.overhead);
+    }
     this.redrawLevel();
   }
 
@@ -111,14 +133,18 @@ export class Stage {
   frameAll(overhead = false): void {
     const box = this.level.bounds.clone();
     this.pawns.forEach(({ position }) => box.expandByPoint(new THREE.Vector3(...position)));
-    const { center, radius } = box.getBoundingSphere(new THREE.Sphere());
-    const halfView = Math.tan(THREE.MathUtils.degToRad(this.camera.fov / 2)) * Math.min(this.camera.aspect, 1.2);
-    const distance = (Math.max(radius, 12) * 0.95) / halfView;
+    const centre = box.getCenter(new THREE.Vector3());
+    box.union(new THREE.Box3().setFromCenterAndSize(centre, SMALLEST_VIEW));
+    const direction = overhead ? OVERHEAD : OBLIQUE;
+    this.camera.position.copy(centre).add(direction);
+    this.camera.lookAt(centre);
+    const distance = distanceToFit(this.camera, box);
     this.camera.far = Math.max(distance * 10, 1000);
     this.camera.updateProjectionMatrix();
-    this.camera.position.copy(center).addScaledVector(overhead ? OVERHEAD : OBLIQUE, distance);
-    this.controls.target.copy(center);
+    this.camera.position.copy(centre).addScaledVector(direction, distance);
+    this.controls.target.copy(centre);
     this.controls.update();
+    this.framing = { overhead, position: this.camera.position.clone() };
   }
 
   centreOn(position: Vec3): void {

@@ -6,7 +6,7 @@ import type { Label } from './sketch';
 const MAX_LABELS = 80;
 const LINE_HEIGHT = 19;
 const CHARACTER_WIDTH = 6.2;
-const MAX_STACK = 4;
+const MAX_STACK = 2;
 
 export type Project = (position: Vec3) => { x: number; y: number } | undefined;
 
@@ -19,7 +19,7 @@ export function showLabels(layer: HTMLElement, labels: Label[], project: Project
     for (let line = 0; point && line < MAX_STACK; line++) {
       const y = point.y + (label.isName ? -1 : 1) * LINE_HEIGHT * (line + 0.8);
       const covers = (other: (typeof placed)[number]) =>
-        Math.abs(other.y - y) < LINE_HEIGHT && Math.abs(other.x - point.x) < (other.width + width) / 2;
+        Math.abs(other.y - y) < LINE_HEIGHT - 1 && Math.abs(other.x - point.x) < (other.width + width) / 2;
       if (!placed.some(covers)) {
         placed.push({ x: point.x, y, width, label });
         break;

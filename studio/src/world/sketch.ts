@@ -60,7 +60,7 @@ export class Sketch {
     } else {
       // A cone is drawn as its horizontal slice, which reads far better from above than its surface.
       const rim = arc(position, radius, Math.atan2(to[0], to[2]), halfAngle);
-      this.path([position, ...rim, position], color);
+      this.path(halfAngle < 180 ? [position, ...rim, position] : rim, color);
       rim
         .slice(1)
         .forEach((next, index) => this.triangles.push({ corners: [position, rim[index] ?? next, next], color }));

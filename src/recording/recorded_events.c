@@ -1,0 +1,158 @@
+// Reading the events that a frame begins with.
+#include "recording/reader.h"
+
+typedef struct event_reader {
+    witsi_record_reader records;
+    uint32_t left;
+    uint64_t id; // Of the event before.
+} event_reader;
+
+static event_reader open_frame_events(wits_recording* recording, const witsi_frame_entry* entry)
+{
+    recording->events_offset = 0;
+    witsi_arena_reset(&recording->events_arena);
+    event_reader reader = {.records = witsi_recording_load(recording, entry->place, &recording->events_arena)};
+    witsi_cursor_u32(&reader.records.cursor); // Their size.
+    reader.left = witsi_cursor_count(&reader.records.cursor);
+    reader.id = entry->last_event - witsi_cursor_varint(&reader.records.cursor) - 1;
+    return reader;
+}
+
+// False after the last, and on failure.
+static bool read_next_event(event_reader* reader, wits_event* event)
+{
+    if (reader->left == 0 || reader->records.cursor.result != WITS_OK) {
+        return false;
+    }
+    reader->left--;
+    *event = (wits_event){0};
+    witsi_read_record(&reader->records, &witsi_event_layout, event);
+    event->id = reader->id += event->id + 1;
+    // A cause always lies before its event, so following causes always ends.
+    witsi_cursor_check(&reader->records.cursor, event->cause < event->id);
+    event->cause = event->cause ? event->id - event->cause : 0;
+    return reader->records.cursor.result == WITS_OK;
+}
+
+wits_result wits_recording_events(wits_recording* recording, uint32_t frame, const wits_event** events, uint32_t* count)
+{
+    *events = NULL;
+    *count = 0;
+    if (frame >= recording->frames.count) {
+        return witsi_recording_lacks(recording, "that frame");
+    }
+    const witsi_frame_entry* entry = &recording->frames.items[frame];
+    if (recording->events_offset != entry->place.offset) {
+        event_reader reader = open_frame_events(recording, entry);
+        witsi_cursor_allocated(&reader.records.cursor,
+                               WITSI_RESERVE(&recording->memory, recording->events, reader.left));
+        recording->events.count = 0;
+        for (wits_event event; read_next_event(&reader, &event);) {
+            recording->events.items[recording->events.count++] = event;
+        }
+        WITSI_TRY(witsi_recording_explain(recording, reader.records.cursor.result));
+        recording->events_offset = entry->place.offset;
+    }
+    *events = recording->events.items;
+    *count = recording->events.count;
+    return WITS_OK;
+}
+
+// Null unless the diary has that frame. A rewind may have replaced the one that it has.
+static const witsi_diary_page* diary_page_of(const wits_recording* recording, uint32_t frame)
+{
+    const witsi_diary* diary = &recording->diary;
+    bool has_it =
+        frame < diary->pages.count && diary->pages.items[frame].offset == recording->frames.items[frame].place.offset;
+    return has_it ? &diary->pages.items[frame] : NULL;
+}
+
+static bool add_to_diary(witsi_memory* memory, witsi_diary* diary, wits_event event)
+{
+    const char* text = event.text;
+    event.text = text ? witsi_arena_text(memory, &diary->texts, text, strlen(text)) : NULL;
+    wits_event* kept = !text || event.text ? WITSI_PUSH(memory, diary->events) : NULL;
+    if (kept) {
+        *kept = event;
+    }
+    return kept != NULL;
+}
+
+static wits_result write_diary_page(wits_recording* recording, uint32_t frame)
+{
+    witsi_diary* diary = &recording->diary;
+    if (!WITSI_RESERVE(&recording->memory, diary->pages, (size_t)frame + 1)) {
+        return WITS_ERROR_NO_MEMORY;
+    }
+    while (diary->pages.count <= frame) {
+        diary->pages.items[diary->pages.count++] = (witsi_diary_page){0};
+    }
+    const witsi_frame_entry* entry = &recording->frames.items[frame];
+    uint32_t first = diary->events.count;
+    event_reader reader = open_frame_events(recording, entry);
+    for (wits_event event; read_next_event(&reader, &event);) {
+        if (event.agent.id == diary->agent.id) {
+            witsi_cursor_allocated(&reader.records.cursor, add_to_diary(&recording->memory, diary, event));
+        }
+    }
+    if (reader.records.cursor.result == WITS_OK) {
+        diary->pages.items[frame] = (witsi_diary_page){entry->place.offset, first, diary->events.count - first};
+    } else {
+        diary->events.count = first;
+    }
+    return reader.records.cursor.result;
+}
+
+wits_result wits_recording_agent_events(wits_recording* recording, uint32_t frame, wits_entity agent,
+                                        const wits_event** events, uint32_t* count)
+{
+    *events = NULL;
+    *count = 0;
+    if (frame >= recording->frames.count) {
+        return witsi_recording_lacks(recording, "that frame");
+    }
+    witsi_diary* diary = &recording->diary;
+    if (diary->agent.id != agent.id) {
+        diary->agent = agent;
+        diary->pages.count = diary->events.count = 0;
+        witsi_arena_reset(&diary->texts);
+    }
+    if (!diary_page_of(recording, frame)) {
+        WITSI_TRY(witsi_recording_explain(recording, write_diary_page(recording, frame)));
+    }
+    *count = diary->pages.items[frame].count;
+    *events = *count > 0 ? diary->events.items + diary->pages.items[frame].first : NULL;
+    return WITS_OK;
+}
+
+static bool find_event_among(const wits_event* events, uint32_t count, uint64_t id, wits_event* event)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (events[i].id == id) {
+            *event = events[i];
+            return true;
+        }
+    }
+    return false;
+}
+
+wits_result wits_recording_event(wits_recording* recording, uint64_t id, wits_event* event, uint32_t* frame)
+{
+    uint32_t holder = witsi_recording_find(recording, UINT64_MAX, WITSI_NEVER, id - 1);
+    if (holder >= recording->frames.count) {
+        return witsi_recording_lacks(recording, "that event");
+    }
+    // Most causes of an agent's events are its own.
+    const witsi_diary_page* page = diary_page_of(recording, holder);
+    if (!page || page->count == 0 ||
+        !find_event_among(recording->diary.events.items + page->first, page->count, id, event)) {
+        const wits_event* events;
+        uint32_t count;
+        WITSI_TRY(wits_recording_events(recording, holder, &events, &count));
+        if (!find_event_among(events, count, id, event)) {
+            return witsi_recording_lacks(recording, "that event");
+        }
+    }
+    *frame = holder;
+    return WITS_OK;
+}
