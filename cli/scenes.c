@@ -213,10 +213,14 @@ uint32_t cli_file_role(const char* path, cli_stamps* includes)
         is_ours |= wits_element_find(own, wits_section_name(section)) != NULL;
     }
     bool is_json = strcasecmp(strrchr(path, '.') ? strrchr(path, '.') : "", ".json") == 0;
-    uint32_t role = !is_sound && !is_json             ? CLI_UNREADABLE
-                    : wits_element_find(own, "scene") ? CLI_SCENE
-                    : is_ours                         ? CLI_DEFINITIONS
-                                                      : CLI_FOREIGN;
+    // A scene with none of these is only a level for others to include.
+    const wits_element* scene = wits_element_find(own, "scene");
+    bool plays = wits_element_find(scene, "entities") || wits_element_find(scene, "timeline") ||
+                 wits_element_find(scene, "expect");
+    uint32_t role = !is_sound && !is_json ? CLI_UNREADABLE
+                    : plays               ? CLI_SCENE
+                    : is_ours || scene    ? CLI_DEFINITIONS
+                                          : CLI_FOREIGN;
     wits_document_destroy(document);
     return role;
 }

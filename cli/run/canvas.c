@@ -2,10 +2,11 @@
 #include "cli/run/canvas.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-static const char* const colors[] = {"#0b62c4", "#d1342f", "#0a8a5f", "#9446b8",
-                                     "#c77700", "#0c8fa3", "#c2418f", "#6b6f00"};
+static const char* const colors[] = {"#0b62c4", "#d1342f", "#0a8a5f", "#9446b8", "#c77700", "#0c8fa3",
+                                     "#c2418f", "#6b6f00", "#1b2a6b", "#7a3b12", "#e0560b", "#3d4450"};
 
 const char* color_of(uint32_t who)
 {
@@ -89,8 +90,9 @@ void picture_write(picture* p, sandbox* box, sandbox_text* out)
     draw_scale(&c);
     c.panel_x = 2 * MARGIN + fmaxf(c.width, 420);
     c.panel_y = HEADER + 12;
+    float width = c.panel_x + PANEL_WIDTH + MARGIN;
     draw_panel(&c);
-    float width = c.panel_x + PANEL_WIDTH + MARGIN, height = fmaxf(HEADER + c.height + 16 + MARGIN, c.panel_y);
+    float height = fmaxf(HEADER + c.height + 16 + MARGIN, c.panel_y);
     sandbox_text_format(
         out,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\" "
@@ -99,4 +101,5 @@ void picture_write(picture* p, sandbox* box, sandbox_text* out)
         width, height, width, height, style, sandbox_text_get(&body));
     out->failed |= body.failed;
     sandbox_text_free(&body);
+    free(c.taken.items);
 }

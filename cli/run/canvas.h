@@ -28,6 +28,11 @@ typedef struct pixel {
     float x, y;
 } pixel;
 
+typedef struct patch {
+    pixel centre;
+    float half_width, half_height;
+} patch;
+
 typedef struct canvas {
     const picture* picture;
     sandbox* box;
@@ -35,8 +40,7 @@ typedef struct canvas {
     wits_box bounds; // Its heights are those of the trails.
     float scale, width, height;
     uint32_t shows;
-    pixel taken[PICTURE_MOMENTS + 2 * MOST_NAMES]; // By badges and bodies.
-    uint32_t taken_count;
+    SANDBOX_LIST(patch) taken; // By bodies, words and badges.
     float panel_x, panel_y;
 } canvas;
 

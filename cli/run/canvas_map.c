@@ -2,6 +2,8 @@
 #include "wits/movement.h"
 
 #include <math.h>
+#include <stdio.h>
+#include <string.h>
 
 static const char* const floors[HEIGHT_BANDS] = {"#f6f3ea", "#ece7d8", "#e1dac6", "#d6cdb4", "#cbc0a2"};
 
@@ -18,13 +20,53 @@ static void put_points(canvas* c, const wits_vec3* points, uint32_t count)
     }
 }
 
+static void take_patch(canvas* c, patch p)
+{
+    (void)SANDBOX_PUSH(c->taken, p);
+}
+
+static bool is_free(const canvas* c, patch p)
+{
+    bool is_clear = p.centre.x > p.half_width && p.centre.x < c->width - p.half_width && p.centre.y > p.half_height &&
+                    p.centre.y < c->height - p.half_height;
+    for (uint32_t i = 0; is_clear && i < c->taken.count; i++) {
+        const patch* other = &c->taken.items[i];
+        is_clear = fabsf(p.centre.x - other->centre.x) >= p.half_width + other->half_width ||
+                   fabsf(p.centre.y - other->centre.y) >= p.half_height + other->half_height;
+    }
+    return is_clear;
+}
+
+// Moves a patch to the nearest place round its centre at which it covers nothing, and takes that.
+static pixel take_place(canvas* c, patch wanted)
+{
+    for (uint32_t attempt = 0; attempt < 64; attempt++) {
+        uint32_t ring = attempt / 8;
+        float gap = 9 + 11 * (float)ring, angle = 0.785f * (float)attempt - 0.785f;
+        patch p = wanted;
+        p.centre.x += (gap + p.half_width) * roundf(cosf(angle));
+        p.centre.y += (gap + p.half_height) * roundf(sinf(angle)) * (attempt % 2 ? 1 : 0.6f);
+        if (is_free(c, p)) {
+            wanted = p;
+            break;
+        }
+    }
+    take_patch(c, wanted);
+    return wanted.centre;
+}
+
+static patch patch_for_text(pixel centre, const char* text)
+{
+    return (patch){centre, 4 * (float)strnlen(text, 40) + 1, 7};
+}
+
 // With a pale rim, so that it reads over anything.
-static void put_label(canvas* c, pixel at, const char* color, const char* text)
+static void put_label(canvas* c, pixel near, const char* color, const char* text)
 {
     char attributes[96];
-    bool is_right = at.x > c->width - 110;
-    at = (pixel){at.x + (is_right ? -10.0f : 10.0f), fmaxf(at.y - 8, 14)};
-    PUT(c, "<g font-weight=\"bold\" text-anchor=\"%s\">", is_right ? "end" : "start");
+    pixel at = take_place(c, patch_for_text(near, text));
+    at.y += 4;
+    PUT(c, "<g font-weight=\"bold\" text-anchor=\"middle\">");
     put_text(c, at, "stroke=\"#fff\" stroke-width=\"3.5\" stroke-linejoin=\"round\" aria-hidden=\"true\"", text);
     snprintf(attributes, sizeof attributes, "fill=\"%s\"", color);
     put_text(c, at, attributes, text);
@@ -131,9 +173,6 @@ static void draw_fixtures(canvas* c)
         PUT(c, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" stroke=\"" DOOR "\" %s/>\n", low.x, low.y,
             high.x - low.x, high.y - low.y,
             obstacle->open ? "fill=\"none\" stroke-dasharray=\"3 2\"" : "fill=\"" DOOR "\"");
-        if (i < MOST_NAMES) {
-            put_label(c, (pixel){low.x - 10, high.y + 22}, DOOR, obstacle->name);
-        }
         c->shows |= SHOWS_DOOR;
     }
     uint32_t count;
@@ -182,6 +221,9 @@ static void draw_search(canvas* c)
     const search* s = rarest_search(c->picture);
     for (uint32_t i = 0; s && i < s->spots.count; i++) {
         put_spot(c, project(c, s->spots.items[i].position), s->spots.items[i].fate, s->spots.items[i].score);
+        if (s->spots.items[i].fate == SPOT_CHOSEN) {
+            take_patch(c, (patch){project(c, s->spots.items[i].position), 6, 6});
+        }
     }
 }
 
@@ -190,7 +232,9 @@ static void draw_landmarks(canvas* c)
     const sandbox_landmark* landmark;
     for (uint32_t i = 0; (landmark = sandbox_landmark_at(c->box, i)); i++) {
         pixel low = project(c, landmark->box.min), high = project(c, landmark->box.max);
-        put_text(c, (pixel){(low.x + high.x) / 2, (low.y + high.y) / 2 + 4}, "class=\"landmark\"", landmark->name);
+        pixel centre = {(low.x + high.x) / 2, (low.y + high.y) / 2};
+        put_text(c, (pixel){centre.x, centre.y + 4}, "class=\"landmark\"", landmark->name);
+        take_patch(c, patch_for_text(centre, landmark->name));
     }
 }
 
@@ -263,9 +307,6 @@ static void draw_bodies(canvas* c)
     for (uint32_t who = 0; who < count && who < MOST_DOTS; who++) {
         wits_transform body;
         if (!body_of(c, who, &body)) {
-            if (!is_crowd) {
-                label_the_departed(c, who);
-            }
             continue;
         }
         pixel at = project(c, body.position);
@@ -276,57 +317,69 @@ static void draw_bodies(canvas* c)
         if (!is_crowd) {
             PUT(c, "<path d=\"M%.1f %.1fl%.1f %.1f\" stroke=\"%s\" stroke-width=\"3\"/>\n", at.x, at.y,
                 body.forward.x * 12, body.forward.z * 12, color_of(who));
-            put_label(c, at, color_of(who), name_of(c, who));
-            c->taken[c->taken_count++] = at;
-            c->taken[c->taken_count++] = (pixel){at.x + 30, at.y - 12};
+            take_patch(c, (patch){at, 7, 7});
         }
     }
-}
-
-// The nearest place round a point at which a badge covers nothing.
-static pixel free_place(const canvas* c, pixel around)
-{
-    for (uint32_t attempt = 0; attempt < 64; attempt++) {
-        uint32_t ring = attempt / 8;
-        float radius = 20 + 14 * (float)ring, angle = 0.785f * (float)attempt - 2.36f;
-        pixel at = {around.x + radius * cosf(angle), around.y + radius * sinf(angle)};
-        bool is_free = at.x > BADGE && at.y > BADGE && at.x < c->width - BADGE && at.y < c->height - BADGE;
-        for (uint32_t i = 0; is_free && i < c->taken_count; i++) {
-            is_free = hypotf(at.x - c->taken[i].x, at.y - c->taken[i].y) > 2 * BADGE + 2;
-        }
-        if (is_free) {
-            return at;
-        }
-    }
-    return around;
 }
 
 static void draw_glances(canvas* c)
 {
     for (uint32_t i = 0; i < c->picture->moment_count; i++) {
         const moment* m = &c->picture->moments[i];
+        take_patch(c, (patch){project(c, m->position), 3, 3});
         if (m->has_target) {
             pixel at = project(c, m->target);
             put_target(c, project(c, m->position), at, m->was_lost);
-            PUT(c, "<text x=\"%.1f\" y=\"%.1f\" font-size=\"11\" font-weight=\"bold\">%u</text>\n", at.x - 13,
-                at.y + 17, i + 1);
+            take_patch(c, (patch){at, 7, 7});
             c->shows |= m->was_lost ? SHOWS_LOSS : SHOWS_SIGHTING;
+        }
+    }
+}
+
+static void draw_names(canvas* c)
+{
+    uint32_t count = sandbox_entity_count(c->box);
+    for (uint32_t who = 0; who < count && count <= MOST_NAMES; who++) {
+        wits_transform body;
+        if (body_of(c, who, &body)) {
+            put_label(c, project(c, body.position), color_of(who), name_of(c, who));
+        } else {
+            label_the_departed(c, who);
+        }
+    }
+    const sandbox_obstacle* obstacle;
+    for (uint32_t i = 0; i < MOST_NAMES && (obstacle = sandbox_obstacle_at(c->box, i)); i++) {
+        pixel low = project(c, obstacle->box.min), high = project(c, obstacle->box.max);
+        put_label(c, (pixel){(low.x + high.x) / 2, (low.y + high.y) / 2}, DOOR, obstacle->name);
+    }
+}
+
+static void number_glances(canvas* c)
+{
+    for (uint32_t i = 0; i < c->picture->moment_count; i++) {
+        const moment* m = &c->picture->moments[i];
+        if (m->has_target) {
+            char number[12];
+            snprintf(number, sizeof number, "%u", i + 1);
+            pixel at = take_place(c, patch_for_text(project(c, m->target), number));
+            put_text(c, (pixel){at.x, at.y + 4}, "font-size=\"11\" font-weight=\"bold\" text-anchor=\"middle\"",
+                     number);
         }
     }
 }
 
 static void draw_moments(canvas* c)
 {
-    uint32_t first_badge = c->taken_count;
-    for (uint32_t i = 0; i < c->picture->moment_count; i++) {
+    pixel badges[PICTURE_MOMENTS];
+    uint32_t count = c->picture->moment_count;
+    for (uint32_t i = 0; i < count; i++) {
         pixel at = project(c, c->picture->moments[i].position);
-        pixel badge = free_place(c, at);
-        c->taken[c->taken_count++] = badge;
+        pixel badge = badges[i] = take_place(c, (patch){at, BADGE + 1, BADGE + 1});
         PUT(c, "<path d=\"M%.1f %.1fL%.1f %.1f\" stroke=\"" INK "\"/><circle cx=\"%.1f\" cy=\"%.1f\" r=\"2.5\"/>",
             badge.x, badge.y, at.x, at.y, at.x, at.y);
     }
-    for (uint32_t i = 0; i < c->picture->moment_count; i++) {
-        put_badge(c, c->taken[first_badge + i], i);
+    for (uint32_t i = 0; i < count; i++) {
+        put_badge(c, badges[i], i);
     }
 }
 
@@ -339,5 +392,7 @@ void draw_map(canvas* c)
     draw_fixtures(c);
     draw_bodies(c);
     draw_glances(c);
+    draw_names(c);
+    number_glances(c);
     draw_moments(c);
 }

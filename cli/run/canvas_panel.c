@@ -50,7 +50,7 @@ static void list_moments(canvas* c)
     }
     sandbox_text_clear(&text);
     if (c->picture->moments_left_out > 0) {
-        sandbox_text_format(&text, "and %u later moments", c->picture->moments_left_out);
+        sandbox_text_format(&text, "and %u more, left out as repeats or for room", c->picture->moments_left_out);
     } else if (c->picture->moment_count == 0) {
         sandbox_text_add(&text, "Nobody sensed anything or began a named branch.");
     }
@@ -126,5 +126,11 @@ static void list_legend(canvas* c)
 void draw_panel(canvas* c)
 {
     list_moments(c);
+    float below_map = HEADER + c->height + 64, list_end = c->panel_y;
+    if (below_map < list_end) {
+        c->panel_x = MARGIN;
+        c->panel_y = below_map;
+    }
     list_legend(c);
+    c->panel_y = c->panel_y > list_end ? c->panel_y : list_end;
 }

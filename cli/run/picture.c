@@ -4,6 +4,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LONGEST_TRAIL = 4096, MOST_SPOTS = 4096, MOST_PHRASES = 3 };
 
@@ -113,6 +114,32 @@ static void keep_search(picture* p, sandbox* box, const wits_event* event)
     }
 }
 
+// Drops the dullest moment, and among equals the one that follows closest on another, so that those kept span the run.
+// Returns false if that is the newcomer.
+static bool make_room(picture* p, const moment* newcomer)
+{
+    if (p->moment_count < PICTURE_MOMENTS) {
+        return true;
+    }
+    p->moments_left_out++;
+    uint32_t dropped = PICTURE_MOMENTS, dullness = newcomer->dullness;
+    double gap = newcomer->time - p->moments[PICTURE_MOMENTS - 1].time;
+    for (uint32_t i = PICTURE_MOMENTS; i-- > 0;) {
+        const moment* m = &p->moments[i];
+        double own_gap = i > 0 ? m->time - m[-1].time : INFINITY;
+        if (m->dullness > dullness || (m->dullness == dullness && own_gap < gap)) {
+            dropped = i;
+            dullness = m->dullness;
+            gap = own_gap;
+        }
+    }
+    if (dropped < PICTURE_MOMENTS) {
+        sandbox_text_free(&p->moments[dropped].text);
+        memmove(&p->moments[dropped], &p->moments[dropped + 1], (--p->moment_count - dropped) * sizeof(moment));
+    }
+    return dropped < PICTURE_MOMENTS;
+}
+
 // Gathers what one agent did in this step, from its first event on.
 static void keep_moment(picture* p, sandbox* box, uint32_t place, const wits_event* events, uint32_t count)
 {
@@ -144,14 +171,15 @@ static void keep_moment(picture* p, sandbox* box, uint32_t place, const wits_eve
     bool is_new = m.text.size > 0 && hash != p->last_told[place] &&
                   wits_get_transforms(sandbox_world(box), &agent, &body, 1) == WITS_OK;
     p->last_told[place] = is_new ? hash : p->last_told[place];
-    if (is_new && p->moment_count < PICTURE_MOMENTS) {
+    // What an agent starts out doing is routine.
+    m.dullness = is_new ? p->times_told[hash % PICTURE_TALLIES]++ + (wits_step_count(sandbox_world(box)) == 1) : 0;
+    if (is_new && make_room(p, &m)) {
         m.position = body.position;
         if (saw) {
             take_view(box, agent, &m.view);
         }
         p->moments[p->moment_count++] = m;
     } else {
-        p->moments_left_out += is_new;
         sandbox_text_free(&m.text);
     }
 }

@@ -13,6 +13,7 @@ void picture_free(picture* picture);
 #define PICTURE_TRAILS 64
 #define PICTURE_MOMENTS 24
 #define PICTURE_QUERIES 16
+#define PICTURE_TALLIES 4096
 #define VIEW_RAYS 96
 
 typedef SANDBOX_LIST(wits_vec3) point_list;
@@ -38,6 +39,7 @@ typedef struct moment {
     bool was_lost;
     wits_vec3 target;
     view view;
+    uint32_t dullness; // How often the like was told before.
 } moment;
 
 enum { SPOT_REJECTED, SPOT_PASSED, SPOT_CHOSEN };
@@ -63,7 +65,8 @@ struct picture {
     trail trails[PICTURE_TRAILS];
     moment moments[PICTURE_MOMENTS];
     uint32_t moment_count, moments_left_out;
-    uint64_t last_told[FOCUS_SIZE]; // A hash of each agent's latest moment.
+    uint64_t last_told[FOCUS_SIZE];       // A hash of each agent's latest moment.
+    uint32_t times_told[PICTURE_TALLIES]; // By the hash of a moment's text.
     search searches[PICTURE_QUERIES];
 };
 

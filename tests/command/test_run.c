@@ -22,6 +22,17 @@ static void the_story_and_the_picture_tell_what_happened(void** state)
     assert_string_equal(contents("err"), "");
 }
 
+static void the_picture_of_a_long_run_drops_repeats_rather_than_its_end(void** state)
+{
+    (void)state;
+    write_text("long.yaml", "trees: {u: {root: {sequence: [{sequence: [{name: tick, wait: 1}, {name: tock, wait: 1}],\n"
+                            "    decorators: [{loop: 30}]}, {name: finale, wait: 9}]}}}\n"
+                            "agents: {a: {tree: u}}\nscene: {seconds: 65, dt: 0.5, entities: [{agent: a}]}");
+    wits(0, "run long.yaml --svg long.svg --quiet");
+    assert_contains(contents("long.svg"), "finale");
+    assert_contains(contents("long.svg"), "and 37 more");
+}
+
 static void a_drifting_key_does_not_flood_the_story(void** state)
 {
     (void)state;
@@ -192,6 +203,7 @@ int main(void)
     enter_scratch_folder("run");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_story_and_the_picture_tell_what_happened),
+        cmocka_unit_test(the_picture_of_a_long_run_drops_repeats_rather_than_its_end),
         cmocka_unit_test(a_drifting_key_does_not_flood_the_story),
         cmocka_unit_test(events_on_standard_output_replace_the_story),
         cmocka_unit_test(another_process_resumes_with_the_same_events_and_hash),

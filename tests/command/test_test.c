@@ -14,6 +14,7 @@ static void a_folder_runs_its_scenes_and_passes_over_other_files(void** state)
     write_text("suite/one.yaml", STILL("{logs: []}"));
     write_text("suite/inner/two.YML", STILL("{event: log, count: 0}"));
     write_text("suite/part.yaml", "agents: {x: {tree: defined_elsewhere}}");
+    write_text("suite/level.yaml", "scene: {boxes: [{min: [0, 0, 0], max: [9, 1, 9]}]}");
     write_text("suite/settings.json", "{\"editor\": true}");
     wits(0, "test suite/");
     assert_contains(contents("out"), "suite/inner/two.YML");
