@@ -222,7 +222,19 @@ static double plan_tracker(const tracking* t, tracker_writes* writes)
     return polls ? t->perception->base->progress.now : tracker->holding ? tracker->hold_until : WITSI_NEVER;
 }
 
-static void write_keys(witsi_trackers* trackers, const witsi_body* body, const tracker_writes* writes)
+// Keeps the tracker's cause up to date, and returns that of any write which no event of this turn explains.
+static uint64_t carry_cause(const tracking* t, const witsi_tracker* before)
+{
+    witsi_tracker* tracker = t->tracker;
+    bool has_same_target = tracker->has_target == before->has_target && tracker->target.id == before->target.id;
+    if (tracker->has_target && (!has_same_target || tracker->holding != before->holding)) {
+        tracker->cause = witsi_turn_cause(t->perception, tracker->target);
+    }
+    return has_same_target || before->holding ? before->cause : 0;
+}
+
+static void write_keys(witsi_trackers* trackers, const witsi_body* body, const tracker_writes* writes,
+                       uint64_t earlier_cause)
 {
     witsi_base* base = trackers->perception->base;
     for (uint32_t i = 0; i < writes->count && body->alive; i++) {
@@ -231,7 +243,8 @@ static void write_keys(witsi_trackers* trackers, const witsi_body* body, const t
         if (!witsi_board_find(trackers->blackboards, body->id, writes->items[i].key, &board, &key)) {
             continue;
         }
-        base->cause = witsi_turn_cause(trackers->perception, writes->items[i].about);
+        uint64_t cause = witsi_turn_cause(trackers->perception, writes->items[i].about);
+        base->cause = cause ? cause : earlier_cause;
         if (witsi_board_set(trackers->blackboards, witsi_slot(body->id), key, writes->items[i].value) != WITS_OK) {
             witsi_warn(base, body->id, "a tracker cannot write \"%s\": %s", witsi_text(base, writes->items[i].key),
                        base->error);
@@ -251,9 +264,10 @@ static double follow_listener(void* context, uint32_t slot)
                       list->items[i].desc};
         tracker_writes writes;
         writes.count = 0;
+        witsi_tracker before = *t.tracker;
         double wanted = plan_tracker(&t, &writes);
         next = wanted < next ? wanted : next;
-        write_keys(trackers, body, &writes);
+        write_keys(trackers, body, &writes, carry_cause(&t, &before));
     }
     return next;
 }
@@ -373,6 +387,7 @@ void witsi_trackers_archive(witsi_perception* perception, witsi_archive* archive
             witsi_archive_bool(archive, &tracker->has_target);
             witsi_archive_bool(archive, &tracker->holding);
             witsi_archive_double(archive, &tracker->hold_until);
+            witsi_archive_u64(archive, &tracker->cause);
             witsi_archive_point(archive, &tracker->position);
             witsi_archive_float(archive, &tracker->awareness);
         }

@@ -9,6 +9,7 @@ typedef struct witsi_tracker {
     bool has_target;
     bool holding; // The target has stopped matching, and is kept until `hold_until`.
     double hold_until;
+    uint64_t cause; // The event that made it take its target, or begin to hold it. Later writes go back to that.
     // As last written. A key is written only when its value changes, so that a tree may consume it.
     wits_vec3 position;
     float awareness;

@@ -98,6 +98,39 @@ static void a_failed_run_leaves_old_files_alone(void** state)
     globfree(&found);
 }
 
+// A limit on the size of files stands for a full disk. Unless its signal is ignored, it kills the writer instead.
+static int run_with_small_files(bool survives, int blocks, const char* flags)
+{
+    char line[4096];
+    snprintf(line, sizeof line,
+             "ulimit -c 0; ulimit -f %d; %s %s run " CASTLE " --no-cache --quiet %s >out 2>err; exit $?", blocks,
+             survives ? "trap '' XFSZ;" : "", WITS_PROGRAM, flags);
+    int result = system(line);
+    return WEXITSTATUS(result);
+}
+
+// X12, X15
+static void a_full_disk_or_a_killed_writer_spares_the_old_save_and_the_steps_recorded(void** state)
+{
+    (void)state;
+    write_text("kept.save", "precious");
+    assert_int_equal(run_with_small_files(true, 1, "--seconds 1 --save kept.save"), 2);
+    assert_contains(contents("err"), "cannot write \"kept.save\"");
+    assert_int_equal(run_with_small_files(false, 1, "--seconds 1 --save kept.save"), 128 + SIGXFSZ);
+    assert_string_equal(contents("kept.save"), "precious");
+    assert_int_equal(system("rm kept.save.tmp-*"), 0); // What the killed one had written.
+
+    wits(0, "run " CASTLE " --quiet --seconds 60 --record whole.rec");
+    for (int survives = 0; survives < 2; survives++) {
+        assert_int_equal(run_with_small_files(survives, 100, "--seconds 60 --record cut.rec"),
+                         survives ? 2 : 128 + SIGXFSZ);
+        wits(0, "diff cut.rec whole.rec");
+        assert_contains(contents("out"), "Only whole.rec goes on after that.");
+        wits(0, "why cut.rec guard");
+        assert_contains(contents("out"), "guard is running ");
+    }
+}
+
 static void text_stays_text_in_every_output(void** state)
 {
     (void)state;
@@ -209,6 +242,7 @@ int main(void)
         cmocka_unit_test(another_process_resumes_with_the_same_events_and_hash),
         cmocka_unit_test(a_failed_run_leaves_old_files_alone),
         cmocka_unit_test(no_output_replaces_a_file_of_the_scene),
+        cmocka_unit_test(a_full_disk_or_a_killed_writer_spares_the_old_save_and_the_steps_recorded),
         cmocka_unit_test(text_stays_text_in_every_output),
         cmocka_unit_test(bad_usage_exits_with_two_and_says_why),
         cmocka_unit_test(watch_reloads_a_changed_file_and_survives_a_faulty_one),

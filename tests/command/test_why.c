@@ -62,6 +62,31 @@ static void a_task_is_traced_back_to_its_stimulus(void** state)
     assert_contains(why("watch.rec p --at 7"), "p is not in the world at 7.00 s.");
 }
 
+// X15, X16
+static void what_a_tracker_writes_later_is_traced_back_to_what_it_sensed(void** state)
+{
+    (void)state;
+    record("hold",
+           "schemas: {s: {keys: {target: entity, alarm: float}}}\n"
+           "trees: {t: {schema: s, root: {selector: [\n"
+           "  {name: shout, decorators: [blackboard: {key: alarm, op: '>', value: 0.7, aborts: both}], wait: 99},\n"
+           "  {name: stare, decorators: [blackboard: {key: target, aborts: both}], wait: 99},\n"
+           "  {name: idle, wait: 99}]}}}\n"
+           "agents:\n"
+           "  holds: {tree: t, senses: {sight: {}}, trackers: [{attitude: hostile, key: target, hold_time: 2}]}\n"
+           "  slow: {tree: t, senses: {sight: {notice_time: 2}},\n"
+           "         trackers: [{attitude: hostile, awareness_key: alarm}]}\n"
+           "scene:\n"
+           "  seconds: 8\n"
+           "  dt: 0.1\n"
+           "  entities: [{name: g, agent: holds, team: 1}, {name: h, agent: slow, team: 1, position: [2, 0, 0]},\n"
+           "             {name: p, team: 2, position: [0, 0, 5]}]\n"
+           "  timeline: [{at: 5, set: {entity: p, position: [0, 0, -50]}}]\n");
+    assert_contains(why("hold.rec g"), "because at 5.00 s sight lost p, which at 7.00 s cleared target, which aborted");
+    assert_contains(why("hold.rec h --at 4.5"), "h is running shout because at 0.10 s sight found p, which at ");
+    assert_contains(why("hold.rec g --at 0"), "g is running nothing at 0.00 s, because the world has not taken a step");
+}
+
 // X16
 static void a_branch_that_is_not_running_says_what_keeps_it_out(void** state)
 {
@@ -251,6 +276,7 @@ int main(void)
     enter_scratch_folder("why");
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_task_is_traced_back_to_its_stimulus),
+        cmocka_unit_test(what_a_tracker_writes_later_is_traced_back_to_what_it_sensed),
         cmocka_unit_test(a_branch_that_is_not_running_says_what_keeps_it_out),
         cmocka_unit_test(a_utility_choice_gives_its_scores),
         cmocka_unit_test(a_query_explains_its_winner),

@@ -15,9 +15,12 @@ import { Boundary } from './Boundary';
 import { Help } from './Help';
 import { TopBar } from './TopBar';
 
-/** Each mode remembers its own share of the width for the left side. */
-function Split({ mode, left, right }: { mode: 'debug' | 'edit'; left: ReactNode; right: ReactNode }) {
-  const [shares, setShares] = useState({ debug: 0.47, edit: 0.4 });
+/** The world's share of the width, at first. A query is edited by looking at the world. */
+const SHARES = { debug: 0.47, edit: 0.4, query: 0.6 };
+
+/** Each mode remembers its own share. */
+function Split({ mode, left, right }: { mode: keyof typeof SHARES; left: ReactNode; right: ReactNode }) {
+  const [shares, setShares] = useState(SHARES);
   const drag = ({ currentTarget, pointerId, clientX }: PointerEvent<HTMLElement>) => {
     const box = currentTarget.parentElement?.getBoundingClientRect();
     if (box && currentTarget.hasPointerCapture(pointerId)) {
@@ -39,6 +42,7 @@ function Split({ mode, left, right }: { mode: 'debug' | 'edit'; left: ReactNode;
 
 export function App() {
   const mode = useStore(view, (state) => state.mode);
+  const editsQuery = useStore(view, (state) => state.mode === 'edit' && state.opened?.path[0] === 'queries');
   const helpShown = useStore(view, (state) => state.helpShown);
   const name = useStore(playback, (state) => state.status?.name);
   useEffect(() => {
@@ -54,7 +58,7 @@ export function App() {
       <Banners />
       <div className="workspace">
         <div>{panel(<EntityList />, <Outline />)}</div>
-        <Split mode={mode} left={<WorldView />} right={panel(<MindView />, <Editor />)} />
+        <Split mode={editsQuery ? 'query' : mode} left={<WorldView />} right={panel(<MindView />, <Editor />)} />
         <div>{panel(<Inspector />, <EditorInspector />)}</div>
       </div>
       <Transport />

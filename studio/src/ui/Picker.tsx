@@ -28,7 +28,9 @@ export function Picker({ label, text = label, choices, onPick, disabled }: Props
     [name === wanted, name.startsWith(wanted), name.includes(wanted), help.toLowerCase().includes(wanted)].indexOf(
       true,
     );
-  const found = choices.filter((choice) => rank(choice) >= 0).sort((a, b) => rank(a) - rank(b));
+  const found = choices
+    .filter((choice) => rank(choice) >= 0)
+    .sort((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name));
 
   const open = (button: DOMRect) => {
     setSearch('');

@@ -12,6 +12,7 @@ export interface Label {
 const DEGREES_PER_SEGMENT = 5;
 /** A larger circle is a range, and is drawn fainter than what happens inside it. */
 const LARGEST_MARK = 3;
+const REMOVED = blend(GREY, GROUND, 0.35);
 const RADIANS = Math.PI / 180;
 
 /** Points on a horizontal arc, `halfAngle` degrees to each side of a yaw in radians. */
@@ -80,7 +81,7 @@ export class Sketch {
         });
       } else {
         for (const side of [-0.12, 0.12]) {
-          this.lines.push({ from: [x - 0.12, y, z - side], to: [x + 0.12, y, z + side], color: GREY });
+          this.lines.push({ from: [x - 0.12, y, z - side], to: [x + 0.12, y, z + side], color: REMOVED });
         }
       }
       if (index === run.winner) {

@@ -29,10 +29,13 @@ test('a guard is selected, aborts his patrol as the intruder appears, and is scr
   const seenAt = Number(/\d+/.exec((await sighting.getByRole('button').getAttribute('title')) ?? ''));
   await eventually(async () => assert.equal(await stepShown(page), seenAt));
 
-  const timeline = await page.getByRole('slider', { name: 'Timeline' }).boundingBox();
+  const slider = page.getByRole('slider', { name: 'Timeline' });
+  const timeline = await slider.boundingBox();
   check(timeline);
-  const ruler = (share: number) => ({ x: timeline.x + timeline.width * share, y: timeline.y + 8 });
-  await drag(page, ruler(0.3), ruler(1 / 8));
+  // The timeline grows if the scene played on for long before the pause took effect.
+  const length = Number(await slider.getAttribute('aria-valuemax'));
+  const ruler = (time: number) => ({ x: timeline.x + (timeline.width * time) / length, y: timeline.y + 8 });
+  await drag(page, ruler(2.4), ruler(1));
   await eventually(async () => check(Math.abs((await stepShown(page)) - 20) <= 1));
   await active(page, 'patrol').waitFor();
   assert.equal(await key(page, 'target').inputValue(), '');
@@ -106,6 +109,28 @@ test('a recording opens, and is followed while it grows', async (t) => {
   await eventually(async () => assert.equal(await stepShown(page), 160));
   await lastAbort(page).waitFor();
   check((await centreOf(page.locator('.playhead'))).x > 720);
+});
+
+test('the idle branches of a large tree are folded until they are asked for', async (t) => {
+  const file = workFolder(t)('large.yaml');
+  const branch = (name: string) => ({
+    name,
+    sequence: Array.from({ length: 8 }, (_, index) => ({ name: `${name}_${index}`, wait: 9 })),
+  });
+  const trees = { t: { root: { selector: ['a', 'b', 'c'].map(branch) } } };
+  const scene = { entities: [{ name: 'x', agent: 'x' }] };
+  writeFileSync(file, JSON.stringify({ trees, agents: { x: { tree: 't' } }, scene }));
+  const page = await openPage(t, (await startServer(t, file)).address);
+  const expectCards = (count: number) =>
+    eventually(async () => assert.equal(await page.locator('.card').count(), count));
+  await selectEntity(page, 'x');
+  await button(page, 'Step forward').click();
+  await active(page, 'a_0').waitFor();
+  await expectCards(12);
+  await button(page, 'Unfold c').click();
+  await expectCards(20);
+  await button(page, 'Show all 28 nodes').click();
+  await expectCards(28);
 });
 
 test('names and log texts stay text', async (t) => {

@@ -13,7 +13,7 @@ import { check } from '../check';
 
 const WITS = resolve(process.env.WITS ?? '../build/wits');
 const CHROMIUM = process.env.CHROMIUM ?? '/usr/bin/chromium';
-const PATIENCE_MS = 30000;
+const PATIENCE_MS = 60000;
 /** With no graphics card, most of the time goes into pixels. */
 const SCALE = Number(process.env.SCALE ?? 0.5);
 

@@ -175,6 +175,21 @@ test('faulty files and requests are answered, and the scene runs on', async (t) 
   assert.deepEqual([frame.step, frame.entities?.length], [1, 1]);
 });
 
+test('of a crowd it sends the positions, and the details of the selected agent alone', async (t) => {
+  const inFolder = workFolder(t);
+  const crowd = '    - {name: extra, agent: villager, count: 2000}\n';
+  writeFileSync(inFolder('crowd.yaml'), read(inFolder('villager.yaml')) + crowd);
+  const { api, json } = await serve(t, inFolder('crowd.yaml'));
+  const first = await json<Frame>('frame', '{}');
+  assert.equal(first.mind, undefined);
+
+  const { text } = await api(`advance?agent=${first.entities?.at(-1)?.id}&roster=${first.roster}`, '{}');
+  const frame = JSON.parse(text) as Frame;
+  assert.equal(frame.mind?.running?.behavior, 'eat');
+  assert.deepEqual([frame.bodies.length, frame.entities, frame.otherShapes], [4 * 2001, undefined, []]);
+  check(text.length < 30 * 2001);
+});
+
 test('the first Ctrl-C only warns while there are unsaved edits', async (t) => {
   const file = workFolder(t)('villager.yaml');
   const { json, draft, process, errors } = await serve(t, file);
