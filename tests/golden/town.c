@@ -148,7 +148,8 @@ static void tally_events(const wits_world* world, town_outcome* outcome)
         const float numbers[] = {event->number, event->position.x, event->position.z, event->value.number};
         uint32_t bits[4];
         memcpy(bits, numbers, sizeof bits);
-        const uint64_t words[] = {event->id, event->cause, event->kind, event->agent.id, event->other.id, event->name, bits[0], bits[1], bits[2], bits[3]};
+        const uint64_t words[] = {event->id,   event->cause, event->kind, event->agent.id, event->other.id,
+                                  event->name, bits[0],      bits[1],     bits[2],         bits[3]};
         for (uint32_t i = 0; i < WITS_COUNT(words); i++) {
             outcome->hash = mix(outcome->hash, words[i]);
         }
@@ -165,7 +166,8 @@ static wits_world* open_town(const town_desc* desc, wits_waypoint** waypoints)
     wits_world* world;
     golden_require(NULL, wits_world_create(&settings, &world));
     wits_physics physics = {.struct_size = sizeof physics, .thread_safe = true, .occluded = occluded};
-    wits_navigation navigation = {.struct_size = sizeof navigation, .thread_safe = true, .find_paths = find_paths, .user = waypoints};
+    wits_navigation navigation = {
+        .struct_size = sizeof navigation, .thread_safe = true, .find_paths = find_paths, .user = waypoints};
     golden_require(world, wits_set_physics(world, &physics));
     golden_require(world, wits_set_navigation(world, &navigation));
     golden_require(world, wits_set_jobs(world, desc->jobs));

@@ -15,10 +15,10 @@ typedef struct town_desc {
 } town_desc;
 
 typedef struct town_outcome {
-    uint64_t hash;       ///< Of the events after TOWN_SAVE_STEP, and of the final state.
-    uint64_t kinds;      ///< The WITS_EVENT_BITs of those events.
-    uint32_t steps;      ///< How many were taken.
-    uint32_t changes;    ///< What the restore restarted or dropped.
+    uint64_t hash;    ///< Of the events after TOWN_SAVE_STEP, and of the final state.
+    uint64_t kinds;   ///< The WITS_EVENT_BITs of those events.
+    uint32_t steps;   ///< How many were taken.
+    uint32_t changes; ///< What the restore restarted or dropped.
 } town_outcome;
 
 town_outcome town_run(const town_desc* desc);
