@@ -22,21 +22,19 @@ void witsi_archive_open_reader(witsi_archive* archive, witsi_base* base, const v
     archive->end = archive->at + size;
 }
 
-bool witsi_archive_require(witsi_archive* archive, wits_result result)
+void witsi_archive_fail(witsi_archive* archive, wits_result result)
 {
-    if (result != WITS_OK && archive->result == WITS_OK) {
+    if (witsi_archive_ok(archive)) {
         archive->result = result;
         archive->end = archive->reading ? archive->at : archive->end;
     }
-    return witsi_archive_ok(archive);
 }
 
-bool witsi_archive_check(witsi_archive* archive, bool holds, const char* what)
+void witsi_archive_refuse(witsi_archive* archive, const char* what)
 {
-    if (!holds && witsi_archive_ok(archive)) {
-        witsi_archive_require(archive, witsi_fail(archive->base, WITS_ERROR_BAD_DATA, "the data is damaged: %s", what));
+    if (witsi_archive_ok(archive)) {
+        witsi_archive_fail(archive, witsi_fail(archive->base, WITS_ERROR_BAD_DATA, "the data is damaged: %s", what));
     }
-    return witsi_archive_ok(archive);
 }
 
 // Hashes and writes the first `size` buffered bytes.
@@ -98,8 +96,7 @@ uint64_t witsi_archive_flush(witsi_archive* archive)
     return archive->hash;
 }
 
-// For when the next `size` bytes, at most a piece, are not there. Reading then gets zeros.
-static uint8_t* take_past_end(witsi_archive* archive, size_t size)
+uint8_t* witsi_archive_take_past_end(witsi_archive* archive, size_t size)
 {
     if (archive->reading) {
         witsi_archive_check(archive, false, "it ends too early");
@@ -110,21 +107,11 @@ static uint8_t* take_past_end(witsi_archive* archive, size_t size)
     return archive->at - size;
 }
 
-static inline uint8_t* take_bytes(witsi_archive* archive, size_t size)
-{
-    uint8_t* at = archive->at;
-    if ((size_t)(archive->end - at) < size) {
-        return take_past_end(archive, size);
-    }
-    archive->at = at + size;
-    return at;
-}
-
 void witsi_archive_bytes(witsi_archive* archive, void* bytes, size_t size)
 {
     for (uint8_t* next = bytes; size > 0;) {
         size_t piece = size < WITSI_ARCHIVE_PIECE ? size : WITSI_ARCHIVE_PIECE;
-        uint8_t* at = take_bytes(archive, piece);
+        uint8_t* at = witsi_archive_take(archive, piece);
         memcpy(archive->reading ? next : at, archive->reading ? at : next, piece);
         next += piece;
         size -= piece;
@@ -142,107 +129,25 @@ void witsi_archive_text(witsi_archive* archive, const char** text, uint32_t* len
     }
 }
 
-void witsi_archive_u8(witsi_archive* archive, uint8_t* value)
-{
-    uint8_t* at = take_bytes(archive, 1);
-    if (archive->reading) {
-        *value = *at;
-    } else {
-        *at = *value;
-    }
-}
-
-void witsi_archive_bool(witsi_archive* archive, bool* value)
-{
-    uint8_t* at = take_bytes(archive, 1);
-    if (archive->reading) {
-        *value = *at != 0;
-    } else {
-        *at = *value;
-    }
-}
-
-void witsi_archive_u16(witsi_archive* archive, uint16_t* value)
-{
-    uint8_t* at = take_bytes(archive, 2);
-    if (archive->reading) {
-        *value = (uint16_t)(at[0] | at[1] << 8);
-    } else {
-        at[0] = (uint8_t)*value;
-        at[1] = (uint8_t)(*value >> 8);
-    }
-}
-
-// These two take any object of their size.
-static inline void visit_32_bits(witsi_archive* archive, void* value)
-{
-    uint8_t* at = take_bytes(archive, 4);
-    uint32_t bits;
-    if (archive->reading) {
-        bits = witsi_get32(at);
-        memcpy(value, &bits, sizeof bits);
-    } else {
-        memcpy(&bits, value, sizeof bits);
-        witsi_put32(at, bits);
-    }
-}
-
-static inline void visit_64_bits(witsi_archive* archive, void* value)
-{
-    uint8_t* at = take_bytes(archive, 8);
-    uint64_t bits;
-    if (archive->reading) {
-        bits = witsi_get64(at);
-        memcpy(value, &bits, sizeof bits);
-    } else {
-        memcpy(&bits, value, sizeof bits);
-        witsi_put64(at, bits);
-    }
-}
-
-void witsi_archive_u32(witsi_archive* archive, uint32_t* value)
-{
-    visit_32_bits(archive, value);
-}
-
-void witsi_archive_i32(witsi_archive* archive, int32_t* value)
-{
-    visit_32_bits(archive, value);
-}
-
-void witsi_archive_u64(witsi_archive* archive, uint64_t* value)
-{
-    visit_64_bits(archive, value);
-}
-
-void witsi_archive_entity(witsi_archive* archive, wits_entity* value)
-{
-    visit_64_bits(archive, &value->id);
-}
-
-void witsi_archive_float(witsi_archive* archive, float* value)
-{
-    visit_32_bits(archive, value);
-    if (archive->reading && isnan(*value)) {
-        witsi_archive_check(archive, false, "a number is not a number");
-        *value = 0;
-    }
-}
-
-void witsi_archive_double(witsi_archive* archive, double* value)
-{
-    visit_64_bits(archive, value);
-    if (archive->reading && isnan(*value)) {
-        witsi_archive_check(archive, false, "a time is not a number");
-        *value = 0;
-    }
-}
-
 void witsi_archive_vec3(witsi_archive* archive, wits_vec3* value)
 {
-    witsi_archive_float(archive, &value->x);
-    witsi_archive_float(archive, &value->y);
-    witsi_archive_float(archive, &value->z);
+    uint8_t* at = witsi_archive_take(archive, 12);
+    uint32_t bits[3];
+    if (!archive->reading) {
+        memcpy(bits, value, sizeof bits);
+        for (size_t i = 0; i < 3; i++) {
+            witsi_put32(at + 4 * i, bits[i]);
+        }
+        return;
+    }
+    for (size_t i = 0; i < 3; i++) {
+        bits[i] = witsi_get32(at + 4 * i);
+    }
+    memcpy(value, bits, sizeof bits);
+    if (isnan(value->x) || isnan(value->y) || isnan(value->z)) {
+        witsi_archive_refuse(archive, "a number is not a number");
+        *value = (wits_vec3){0, 0, 0};
+    }
 }
 
 void witsi_archive_value(witsi_archive* archive, wits_value* value)
@@ -275,22 +180,6 @@ void witsi_archive_value(witsi_archive* archive, wits_value* value)
     }
 }
 
-void witsi_archive_choice(witsi_archive* archive, uint32_t* value, uint32_t limit)
-{
-    visit_32_bits(archive, value);
-    if (archive->reading && !witsi_archive_check(archive, *value < limit, "an index is out of range")) {
-        *value = 0;
-    }
-}
-
-void witsi_archive_count(witsi_archive* archive, uint32_t* count)
-{
-    visit_32_bits(archive, count);
-    if (archive->reading && !witsi_archive_check(archive, *count <= (size_t)(archive->end - archive->at), "a count")) {
-        *count = 0;
-    }
-}
-
 void witsi_archive_array(witsi_archive* archive, void* items, uint32_t* count, uint32_t* capacity, size_t item_size)
 {
     uint32_t wanted = *count;
@@ -309,15 +198,33 @@ void witsi_archive_array(witsi_archive* archive, void* items, uint32_t* count, u
     }
 }
 
+// Agents mostly share their options, so bytes that have just passed a table's checks are not checked again.
+static void check_read_options(witsi_archive* archive, const wits_type_desc* table, const void* values,
+                               const uint8_t* bytes)
+{
+    witsi_checked_options read = {table, bytes, (size_t)(archive->at - bytes)};
+    uint32_t at = 0;
+    while (at + 1 < WITS_COUNT(archive->checked) && archive->checked[at].table && archive->checked[at].table != table) {
+        at++;
+    }
+    witsi_checked_options* last = &archive->checked[at];
+    if (last->table != table || last->size != read.size || memcmp(last->bytes, bytes, read.size) != 0) {
+        witsi_archive_check(archive, witsi_options_check(archive->base, table, values) == WITS_OK,
+                            archive->base->error);
+    }
+    *last = read;
+}
+
 void witsi_archive_options(witsi_archive* archive, const wits_type_desc* table, void* values)
 {
-    for (uint32_t i = 0; i < table->option_count; i++) {
+    const uint8_t* first = archive->at;
+    for (uint32_t i = 0, count = table->option_count; i < count; i++) {
         const wits_option* option = &table->options[i];
         void* field = (uint8_t*)values + option->offset;
         if (option->type == WITS_OPTION_SECONDS || option->type == WITS_OPTION_ENTITY || witsi_option_is_name(option)) {
-            visit_64_bits(archive, field);
+            witsi_archive_64_bits(archive, field);
         } else if (witsi_option_is_number(option)) {
-            visit_32_bits(archive, field);
+            witsi_archive_32_bits(archive, field);
         } else if (option->type == WITS_OPTION_VECTOR) {
             witsi_archive_vec3(archive, field);
         } else if (option->type == WITS_OPTION_VALUE) {
@@ -325,8 +232,7 @@ void witsi_archive_options(witsi_archive* archive, const wits_type_desc* table, 
         }
     }
     if (archive->reading && witsi_archive_ok(archive)) {
-        witsi_archive_check(archive, witsi_options_check(archive->base, table, values) == WITS_OK,
-                            archive->base->error);
+        check_read_options(archive, table, values, first);
     }
 }
 
@@ -410,7 +316,7 @@ void witsi_archive_block(witsi_archive* archive, witsi_archive_fn* visit, void* 
         pass_on_whole_pieces(archive);
     }
     archive->open_blocks++;
-    take_bytes(archive, 4);
+    witsi_archive_take(archive, 4);
     size_t first = (size_t)(archive->at - archive->start);
     if (visit) {
         visit(archive, context);

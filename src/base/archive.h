@@ -5,6 +5,9 @@
 // count with witsi_archive_check, and leave the state such that closing it is safe at any point.
 #pragma once
 #include "base/base.h"
+#include "base/bytes.h"
+
+#include <math.h>
 
 // The hash takes the bytes in pieces of this size.
 #define WITSI_ARCHIVE_PIECE 4096u
@@ -16,6 +19,13 @@ typedef struct witsi_held_memory {
 } witsi_held_memory;
 
 typedef WITSI_ARRAY(witsi_held_memory) witsi_held_list;
+
+// The options that were read last for one table.
+typedef struct witsi_checked_options {
+    const wits_type_desc* table;
+    const uint8_t* bytes;
+    size_t size;
+} witsi_checked_options;
 
 typedef struct witsi_archive {
     witsi_base* base;
@@ -29,6 +39,7 @@ typedef struct witsi_archive {
     bool discarding;       // The walk only calls each type's `discard`.
     witsi_held_list* held; // If not null, gets the memory that reading has restored, for discarding after a failure.
     uint32_t open_blocks;  // While there are any, written bytes wait for their length, in a larger buffer if need be.
+    witsi_checked_options checked[16];
     uint8_t* start;
     uint8_t buffer[2 * WITSI_ARCHIVE_PIECE];
 } witsi_archive;
@@ -43,10 +54,41 @@ static inline bool witsi_archive_ok(const witsi_archive* archive)
     return archive->result == WITS_OK;
 }
 
+// The rare halves of the inline functions below.
+void witsi_archive_refuse(witsi_archive* archive, const char* what);
+void witsi_archive_fail(witsi_archive* archive, wits_result result);
+uint8_t* witsi_archive_take_past_end(witsi_archive* archive, size_t size);
+
 // Fails the archive as damaged, naming `what`, unless `holds`. Returns whether the archive is still sound.
-bool witsi_archive_check(witsi_archive* archive, bool holds, const char* what);
+static inline bool witsi_archive_check(witsi_archive* archive, bool holds, const char* what)
+{
+    if (!holds) {
+        witsi_archive_refuse(archive, what);
+        return false;
+    }
+    return witsi_archive_ok(archive);
+}
+
 // Fails it with a result whose cause is recorded already. WITS_OK changes nothing. Returns as above.
-bool witsi_archive_require(witsi_archive* archive, wits_result result);
+static inline bool witsi_archive_require(witsi_archive* archive, wits_result result)
+{
+    if (result != WITS_OK) {
+        witsi_archive_fail(archive, result);
+        return false;
+    }
+    return witsi_archive_ok(archive);
+}
+
+// The next `size` bytes, at most a piece. Reading past the end gets zeros.
+static inline uint8_t* witsi_archive_take(witsi_archive* archive, size_t size)
+{
+    uint8_t* at = archive->at;
+    if ((size_t)(archive->end - at) < size) {
+        return witsi_archive_take_past_end(archive, size);
+    }
+    archive->at = at + size;
+    return at;
+}
 
 // Plain data, as it is.
 void witsi_archive_bytes(witsi_archive* archive, void* bytes, size_t size);
@@ -54,22 +96,124 @@ void witsi_archive_bytes(witsi_archive* archive, void* bytes, size_t size);
 // A text of `*length` bytes. Reading points `*text` into the bytes being read, with no zero byte after it.
 void witsi_archive_text(witsi_archive* archive, const char** text, uint32_t* length);
 
-void witsi_archive_bool(witsi_archive* archive, bool* value);
-void witsi_archive_u8(witsi_archive* archive, uint8_t* value);
-void witsi_archive_u16(witsi_archive* archive, uint16_t* value);
-void witsi_archive_u32(witsi_archive* archive, uint32_t* value);
-void witsi_archive_i32(witsi_archive* archive, int32_t* value);
-void witsi_archive_u64(witsi_archive* archive, uint64_t* value); // Also for names, requests and tokens.
-// Reading refuses a NaN.
-void witsi_archive_float(witsi_archive* archive, float* value);
-void witsi_archive_double(witsi_archive* archive, double* value);
-void witsi_archive_vec3(witsi_archive* archive, wits_vec3* value);
-void witsi_archive_entity(witsi_archive* archive, wits_entity* value);
-void witsi_archive_value(witsi_archive* archive, wits_value* value);
+static inline void witsi_archive_bool(witsi_archive* archive, bool* value)
+{
+    uint8_t* at = witsi_archive_take(archive, 1);
+    if (archive->reading) {
+        *value = *at != 0;
+    } else {
+        *at = *value;
+    }
+}
+
+static inline void witsi_archive_u8(witsi_archive* archive, uint8_t* value)
+{
+    uint8_t* at = witsi_archive_take(archive, 1);
+    if (archive->reading) {
+        *value = *at;
+    } else {
+        *at = *value;
+    }
+}
+
+static inline void witsi_archive_u16(witsi_archive* archive, uint16_t* value)
+{
+    uint8_t* at = witsi_archive_take(archive, 2);
+    if (archive->reading) {
+        *value = (uint16_t)(at[0] | at[1] << 8);
+    } else {
+        at[0] = (uint8_t)*value;
+        at[1] = (uint8_t)(*value >> 8);
+    }
+}
+
+// These two take any object of their size.
+static inline void witsi_archive_32_bits(witsi_archive* archive, void* value)
+{
+    uint8_t* at = witsi_archive_take(archive, 4);
+    uint32_t bits;
+    if (archive->reading) {
+        bits = witsi_get32(at);
+        memcpy(value, &bits, sizeof bits);
+    } else {
+        memcpy(&bits, value, sizeof bits);
+        witsi_put32(at, bits);
+    }
+}
+
+static inline void witsi_archive_64_bits(witsi_archive* archive, void* value)
+{
+    uint8_t* at = witsi_archive_take(archive, 8);
+    uint64_t bits;
+    if (archive->reading) {
+        bits = witsi_get64(at);
+        memcpy(value, &bits, sizeof bits);
+    } else {
+        memcpy(&bits, value, sizeof bits);
+        witsi_put64(at, bits);
+    }
+}
+
+static inline void witsi_archive_u32(witsi_archive* archive, uint32_t* value)
+{
+    witsi_archive_32_bits(archive, value);
+}
+
+static inline void witsi_archive_i32(witsi_archive* archive, int32_t* value)
+{
+    witsi_archive_32_bits(archive, value);
+}
+
+// Also for names, requests and tokens.
+static inline void witsi_archive_u64(witsi_archive* archive, uint64_t* value)
+{
+    witsi_archive_64_bits(archive, value);
+}
+
+static inline void witsi_archive_entity(witsi_archive* archive, wits_entity* value)
+{
+    witsi_archive_64_bits(archive, &value->id);
+}
+
+// Reading refuses a NaN, here and below.
+static inline void witsi_archive_float(witsi_archive* archive, float* value)
+{
+    witsi_archive_32_bits(archive, value);
+    if (archive->reading && isnan(*value)) {
+        witsi_archive_refuse(archive, "a number is not a number");
+        *value = 0;
+    }
+}
+
+static inline void witsi_archive_double(witsi_archive* archive, double* value)
+{
+    witsi_archive_64_bits(archive, value);
+    if (archive->reading && isnan(*value)) {
+        witsi_archive_refuse(archive, "a time is not a number");
+        *value = 0;
+    }
+}
+
 // Reading refuses a value of `limit` or more.
-void witsi_archive_choice(witsi_archive* archive, uint32_t* value, uint32_t limit);
+static inline void witsi_archive_choice(witsi_archive* archive, uint32_t* value, uint32_t limit)
+{
+    witsi_archive_32_bits(archive, value);
+    if (archive->reading && !witsi_archive_check(archive, *value < limit, "an index is out of range")) {
+        *value = 0;
+    }
+}
+
 // Reading refuses a count above the bytes that are left, so a damaged one cannot ask for much memory.
-void witsi_archive_count(witsi_archive* archive, uint32_t* count);
+static inline void witsi_archive_count(witsi_archive* archive, uint32_t* count)
+{
+    witsi_archive_32_bits(archive, count);
+    if (archive->reading && !witsi_archive_check(archive, *count <= (size_t)(archive->end - archive->at), "a count")) {
+        *count = 0;
+    }
+}
+
+void witsi_archive_vec3(witsi_archive* archive, wits_vec3* value);
+void witsi_archive_value(witsi_archive* archive, wits_value* value);
 
 // Visits an array's count, and when reading makes that many zeroed items. Then visit each item.
 #define WITSI_ARCHIVE_ARRAY(archive, array)                                                                            \

@@ -71,19 +71,29 @@ uint64_t witsi_emit_node(witsi_base* base, const witsi_node_event* about)
     return only_kept ? (event->id = witsi_skip_event(base)) : witsi_emit(base, event);
 }
 
-void witsi_events_drop_published(witsi_events* events)
+static void swap_event_lists(witsi_events* events)
+{
+    witsi_event_list kept = events->kept;
+    events->kept = events->published;
+    events->published = kept;
+}
+
+void witsi_events_drop_published(witsi_memory* memory, witsi_events* events)
 {
     events->published.count = 0;
     witsi_arena_reset(&events->texts[events->open_texts ^ 1]);
-}
-
-void witsi_events_publish(witsi_memory* memory, witsi_events* events)
-{
-    if (events->kept.count > 0 && WITSI_RESERVE(memory, events->published, events->kept.capacity)) {
+    // Every step fills the same list, so that only one has to grow to the busiest step's size.
+    if (events->kept.capacity > 0 && WITSI_RESERVE(memory, events->published, events->kept.capacity)) {
         memcpy(events->published.items, events->kept.items, events->kept.count * sizeof(wits_event));
         events->published.count = events->kept.count;
     }
     events->kept.count = 0;
+    swap_event_lists(events);
+}
+
+void witsi_events_publish(witsi_events* events)
+{
+    swap_event_lists(events);
     events->open_texts ^= 1;
 }
 

@@ -8,19 +8,21 @@ typedef struct witsi_handler {
     void* user;
 } witsi_handler;
 
+typedef WITSI_ARRAY(wits_event) witsi_event_list;
+
 typedef struct witsi_events {
-    uint64_t subscribed;               // The kinds that are kept.
-    uint64_t wanted;                   // Those, and the kinds with a handler.
-    WITSI_ARRAY(wits_event) kept;      // Since the latest step.
-    WITSI_ARRAY(wits_event) published; // Apart from those, so that no call moves them while a host reads them.
-    witsi_arena texts[2];              // The published events' texts, and the later ones'.
+    uint64_t subscribed;        // The kinds that are kept.
+    uint64_t wanted;            // Those, and the kinds with a handler.
+    witsi_event_list kept;      // Since the latest step.
+    witsi_event_list published; // Apart from those, so that no call moves them while a host reads them.
+    witsi_arena texts[2];       // The published events' texts, and the later ones'.
     uint32_t open_texts;
     witsi_handler handlers[WITS_EVENT_KIND_COUNT];
 } witsi_events;
 
 // A step begins by dropping what the last one published, and ends by publishing the rest.
-void witsi_events_drop_published(witsi_events* events);
-void witsi_events_publish(witsi_memory* memory, witsi_events* events);
+void witsi_events_drop_published(witsi_memory* memory, witsi_events* events);
+void witsi_events_publish(witsi_events* events);
 void witsi_events_free(witsi_memory* memory, witsi_events* events);
 
 bool witsi_event_takes_handler(uint32_t kind);

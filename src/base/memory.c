@@ -28,30 +28,38 @@ static void release_to_libc(void* user, void* block, size_t size)
 void witsi_memory_init(witsi_memory* memory, const wits_allocator* allocator)
 {
     bool given = allocator && allocator->allocate && allocator->release;
-    *memory = (witsi_memory){given ? *allocator : (wits_allocator){allocate_from_libc, release_to_libc, NULL}, 0, 0, 0,
-                             false};
+    *memory =
+        (witsi_memory){.allocator = given ? *allocator : (wits_allocator){allocate_from_libc, release_to_libc, NULL}};
+}
+
+void* witsi_host_allocate(witsi_memory* memory, size_t size)
+{
+    memory->allocations++;
+    void* block = memory->allocator.allocate(memory->allocator.user, size, WITSI_ALIGNMENT);
+    memory->failed |= !block;
+    memory->bytes += block ? size : 0;
+    memory->peak_bytes = memory->bytes > memory->peak_bytes ? memory->bytes : memory->peak_bytes;
+    return block;
+}
+
+void witsi_host_release(witsi_memory* memory, void* block, size_t size)
+{
+    memory->bytes -= size;
+    memory->allocator.release(memory->allocator.user, block, size);
 }
 
 void* witsi_allocate(witsi_memory* memory, size_t size)
 {
     size = size > 0 ? size : 1;
-    memory->allocations++;
-    void* block = memory->allocator.allocate(memory->allocator.user, size, WITSI_ALIGNMENT);
-    if (!block) {
-        memory->failed = true;
-        return NULL;
-    }
-    memory->bytes += size;
-    memory->peak_bytes = memory->bytes > memory->peak_bytes ? memory->bytes : memory->peak_bytes;
-    return memset(block, 0, size);
+    void* block = (size <= WITSI_LARGEST_SMALL_BLOCK ? witsi_small_block_take : witsi_host_allocate)(memory, size);
+    return block ? memset(block, 0, size) : NULL;
 }
 
 void witsi_release(witsi_memory* memory, void* block, size_t size)
 {
+    size = size > 0 ? size : 1;
     if (block) {
-        size = size > 0 ? size : 1;
-        memory->bytes -= size;
-        memory->allocator.release(memory->allocator.user, block, size);
+        (size <= WITSI_LARGEST_SMALL_BLOCK ? witsi_small_block_give_back : witsi_host_release)(memory, block, size);
     }
 }
 

@@ -1,22 +1,28 @@
 // Counted allocation that may fail, growing arrays, and arenas. Only the calling thread allocates, never a job.
 #pragma once
+#include "base/slabs.h"
 #include "wits/base.h"
 
 #include <string.h>
 
-typedef struct witsi_memory {
+struct witsi_memory {
     wits_allocator allocator;
     uint64_t bytes, peak_bytes, allocations;
     // Set by any failure. A step clears it first and faults the world if it is set afterwards, so code inside a step
     // only has to skip the work that it has no memory for.
     bool failed;
-} witsi_memory;
+    witsi_size_class size_classes[WITSI_SIZE_CLASSES];
+};
 
 void witsi_memory_init(witsi_memory* memory, const wits_allocator* allocator);
 
 // Zeroed and aligned to 16. Null on failure; a size of zero still gives a block.
 void* witsi_allocate(witsi_memory* memory, size_t size);
 void witsi_release(witsi_memory* memory, void* block, size_t size);
+
+// Straight from the host's allocator, and not zeroed.
+void* witsi_host_allocate(witsi_memory* memory, size_t size);
+void witsi_host_release(witsi_memory* memory, void* block, size_t size);
 
 // Zeros are an empty array. Growing moves the items, so keep no pointer to one across a callback.
 #define WITSI_ARRAY(type)                                                                                              \

@@ -44,17 +44,6 @@ bool witsi_option_can_bind(const wits_option* option)
     return (option->type <= WITS_OPTION_SECONDS || is_route) && !(option->flags & WITS_OPTION_FIXED);
 }
 
-bool witsi_option_is_number(const wits_option* option)
-{
-    return option->type <= WITS_OPTION_FLAGS || option->type == WITS_OPTION_COLOR || option->type == WITS_OPTION_TEAM ||
-           option->type == WITS_OPTION_SENSE || option->type == WITS_OPTION_SENSES;
-}
-
-bool witsi_option_is_name(const wits_option* option)
-{
-    return option->type == WITS_OPTION_NAME || option->type == WITS_OPTION_KEY || option->type == WITS_OPTION_REFERENCE;
-}
-
 static bool is_signed_option(const wits_option* option)
 {
     return option->type == WITS_OPTION_INT || option->type == WITS_OPTION_TEAM || option->type == WITS_OPTION_SENSE;

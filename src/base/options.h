@@ -40,8 +40,19 @@ double witsi_option_load(const wits_option* option, const void* values);
 void witsi_option_store(const wits_option* option, void* values, double value);
 
 uint32_t witsi_option_size(uint32_t type);
-bool witsi_option_is_number(const wits_option* option); // One of the above.
-bool witsi_option_is_name(const wits_option* option);   // A name, key or reference.
+
+// One of the above.
+static inline bool witsi_option_is_number(const wits_option* option)
+{
+    return option->type <= WITS_OPTION_FLAGS || option->type == WITS_OPTION_COLOR || option->type == WITS_OPTION_TEAM ||
+           option->type == WITS_OPTION_SENSE || option->type == WITS_OPTION_SENSES;
+}
+
+static inline bool witsi_option_is_name(const wits_option* option)
+{
+    return option->type == WITS_OPTION_NAME || option->type == WITS_OPTION_KEY || option->type == WITS_OPTION_REFERENCE;
+}
+
 // The place of the option with that name, or -1.
 int32_t witsi_option_index(const wits_option* options, uint32_t count, const char* name);
 bool witsi_option_can_bind(const wits_option* option);

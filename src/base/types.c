@@ -1,3 +1,4 @@
+#include "base/hash.h"
 #include "base/options.h"
 
 #define WITSI_MAX_TYPE_MEMORY (1u << 20)
@@ -99,6 +100,16 @@ static bool keep_options(witsi_base* base, witsi_type* type)
     return true;
 }
 
+static uint64_t options_layout(const wits_type_desc* table)
+{
+    // The size of a struct with a list in it differs between platforms, and matters only when it is saved as bytes.
+    uint64_t layout = table->option_count == 0 ? table->options_size : 0;
+    for (uint32_t i = 0; i < table->option_count; i++) {
+        layout = witsi_mix(witsi_mix(layout, wits_name_of(table->options[i].name)), table->options[i].type);
+    }
+    return layout;
+}
+
 wits_result witsi_types_add(witsi_base* base, uint32_t sort, const wits_type_desc* desc, const void* callbacks,
                             uint32_t known_size)
 {
@@ -119,6 +130,7 @@ wits_result witsi_types_add(witsi_base* base, uint32_t sort, const wits_type_des
     if (!type->name || !keep_text(base, &type->desc.help) || !keep_options(base, type)) {
         return witsi_no_memory(base);
     }
+    type->options_layout = options_layout(&type->desc);
     type->desc.name = witsi_text(base, type->name);
     type->desc.help = type->desc.help ? type->desc.help : "";
 

@@ -7,10 +7,11 @@ typedef struct witsi_type {
     wits_type_desc desc; // First, so that the public pointer is this one.
     wits_name name;
     uint32_t sort;
-    uint32_t index;        // Among the types of its sort. A sense's id.
-    const void* callbacks; // Its sort's callbacks struct, extended with zeros.
-    const void* defaults;  // An options struct that holds the defaults.
-    bool declared;         // It is a stand-in from a file's `declare`.
+    uint32_t index;          // Among the types of its sort. A sense's id.
+    const void* callbacks;   // Its sort's callbacks struct, extended with zeros.
+    const void* defaults;    // An options struct that holds the defaults.
+    uint64_t options_layout; // Covers all that its saved options depend on.
+    bool declared;           // It is a stand-in from a file's `declare`.
 } witsi_type;
 
 typedef WITSI_ARRAY(const witsi_type*) witsi_type_list;

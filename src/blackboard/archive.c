@@ -86,8 +86,8 @@ static void read_key_observers(witsi_archive* archive, witsi_board* board)
     uint32_t count = 0;
     witsi_archive_count(archive, &count);
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
-        witsi_key_observer observer;
-        wits_name key;
+        witsi_key_observer observer = {0};
+        wits_name key = 0;
         witsi_archive_u64(archive, &observer.id);
         witsi_archive_u64(archive, &observer.callback);
         witsi_archive_u64(archive, &key);
@@ -110,8 +110,8 @@ static void read_board(witsi_blackboards* blackboards, witsi_archive* archive, u
 {
     witsi_base* base = archive->base;
     witsi_board* board = witsi_board_at(blackboards, slot);
-    wits_name name;
-    uint32_t pause_depth, key_count = 0;
+    wits_name name = 0;
+    uint32_t pause_depth = 0, key_count = 0;
     witsi_archive_u64(archive, &name);
     witsi_archive_u32(archive, &pause_depth);
     witsi_archive_count(archive, &key_count);

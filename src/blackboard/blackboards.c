@@ -19,23 +19,33 @@ witsi_blackboards* witsi_blackboards_open(witsi_mailboxes* mailboxes)
     return blackboards;
 }
 
+static size_t size_of_cells(const witsi_schema* schema)
+{
+    return schema->keys.count * sizeof(witsi_cell);
+}
+
+static void free_board(witsi_memory* memory, witsi_board* board)
+{
+    if (board->schema) {
+        witsi_release(memory, board->cells, size_of_cells(board->schema));
+        witsi_release(memory, board->cells_at_pause, size_of_cells(board->schema));
+        WITSI_FREE(memory, board->observers);
+        *board = (witsi_board){0};
+    }
+}
+
 void witsi_blackboards_close(witsi_blackboards* blackboards)
 {
     if (blackboards) {
         witsi_memory* memory = &blackboards->entities->base->memory;
         WITSI_EACH (blackboards->entities, blackboards->owners, slot) {
-            witsi_board_destroy(blackboards, slot);
+            free_board(memory, witsi_board_at(blackboards, slot));
         }
         WITSI_FREE(memory, blackboards->shared);
         WITSI_FREE(memory, blackboards->waiting);
         WITSI_FREE(memory, blackboards->postponed);
         witsi_release(memory, blackboards, sizeof *blackboards);
     }
-}
-
-static size_t size_of_cells(const witsi_schema* schema)
-{
-    return schema->keys.count * sizeof(witsi_cell);
 }
 
 wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t slot, const witsi_schema* schema)
@@ -58,17 +68,11 @@ wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t slot, co
 
 void witsi_board_destroy(witsi_blackboards* blackboards, uint32_t slot)
 {
-    witsi_memory* memory = &blackboards->entities->base->memory;
     witsi_board* board = witsi_board_at(blackboards, slot);
-    if (board->schema) {
-        for (uint32_t key = 0; key < board->schema->keys.count; key++) {
-            witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], &(witsi_cell){0});
-        }
-        witsi_release(memory, board->cells, size_of_cells(board->schema));
-        witsi_release(memory, board->cells_at_pause, size_of_cells(board->schema));
-        WITSI_FREE(memory, board->observers);
-        *board = (witsi_board){0};
+    for (uint32_t key = 0; board->schema && key < board->schema->keys.count; key++) {
+        witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], &(witsi_cell){0});
     }
+    free_board(&blackboards->entities->base->memory, board);
     for (uint32_t i = blackboards->postponed.count; i-- > 0;) {
         if (witsi_slot(blackboards->postponed.items[i].agent) == slot) {
             WITSI_ERASE(blackboards->postponed, i);

@@ -276,7 +276,7 @@ static void read_bodies(witsi_entities* entities, witsi_archive* archive, uint32
 {
     uint64_t previous_serial = 0;
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
-        wits_entity id;
+        wits_entity id = {0};
         witsi_archive_entity(archive, &id);
         uint64_t serial = id.id >> WITSI_SLOT_BITS;
         bool is_next = serial > previous_serial && serial <= entities->last_serial &&
@@ -297,7 +297,7 @@ static void read_bodies(witsi_entities* entities, witsi_archive* archive, uint32
 static void read_free_slots(witsi_entities* entities, witsi_archive* archive, uint32_t count)
 {
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
-        uint32_t slot;
+        uint32_t slot = 0;
         witsi_archive_choice(archive, &slot, entities->slot_count);
         // A free slot's rank marks it as seen, until all are read.
         witsi_body* body = witsi_body_at(entities, slot);

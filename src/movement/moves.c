@@ -3,7 +3,7 @@
 #include "movement/gazes.h"
 
 // Room for most paths, so that a crowd soon stops allocating.
-#define USUAL_PATH_POINTS 32u
+#define USUAL_PATH_POINTS 16u
 
 const wits_mover_desc* witsi_mover_options(const witsi_mover* mover, wits_mover_desc* fallback)
 {

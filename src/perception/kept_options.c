@@ -1,6 +1,5 @@
 // Configs and trackers are state that outlives any definition, so each has its own block: its size, the options, and
 // the items of their lists.
-#include "base/hash.h"
 #include "perception/tables.h"
 
 static wits_names* names_option(const wits_option* option, const void* values)
@@ -37,14 +36,4 @@ void witsi_options_release(witsi_memory* memory, void* kept)
         uint64_t* block = (uint64_t*)kept - 1;
         witsi_release(memory, block, (size_t)block[0] * sizeof *block);
     }
-}
-
-uint64_t witsi_options_layout(const wits_type_desc* table)
-{
-    // The size of a struct with a list in it differs between platforms, and matters only when it is saved as bytes.
-    uint64_t layout = table->option_count == 0 ? table->options_size : 0;
-    for (uint32_t i = 0; i < table->option_count; i++) {
-        layout = witsi_mix(witsi_mix(layout, wits_name_of(table->options[i].name)), table->options[i].type);
-    }
-    return layout;
 }

@@ -195,8 +195,7 @@ static void silence_sense(witsi_perception* perception, uint32_t slot, witsi_sen
 static void fit_config(witsi_perception* perception, witsi_config* config, const witsi_type* type)
 {
     const wits_type_desc *old = &config->type->desc, *current = &type->desc;
-    bool fits =
-        old->options_size == current->options_size && witsi_options_layout(old) == witsi_options_layout(current);
+    bool fits = old->options_size == current->options_size && config->type->options_layout == type->options_layout;
     void* options = fits ? config->options : witsi_options_keep(&perception->base->memory, current, type->defaults);
     if (options) {
         witsi_options_release(&perception->base->memory, fits ? NULL : config->options);

@@ -1,6 +1,6 @@
 #include "perception/memory.h"
 
-#define FIRST_MEMOS 32u
+#define FIRST_MEMOS 12u
 #define MEMOS_IN_SIGHT 8u
 
 // The index of the first slot that is not about an earlier target. Subtracting one puts no entity last.

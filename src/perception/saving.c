@@ -91,7 +91,8 @@ void witsi_archive_kept(witsi_perception* perception, witsi_archive* archive, co
         archive_values(perception, archive, table, *kept);
         return;
     }
-    _Alignas(8) uint8_t values[WITS_MAX_OPTIONS_SIZE] = {0};
+    _Alignas(8) uint8_t values[WITS_MAX_OPTIONS_SIZE];
+    memset(values, 0, table->options_size);
     witsi_arena_reset(&perception->scratch);
     archive_values(perception, archive, table, values);
     if (witsi_archive_ok(archive)) {

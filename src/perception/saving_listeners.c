@@ -32,7 +32,7 @@ static void archive_config(witsi_perception* perception, witsi_archive* archive,
     config->type = archive->reading ? type : config->type;
     config->desc.struct_size = sizeof config->desc;
     witsi_archive_options(archive, &witsi_sense_table, &config->desc);
-    uint64_t layout = config->type ? witsi_options_layout(&config->type->desc) : 0, saved_layout = layout;
+    uint64_t layout = config->type ? config->type->options_layout : 0, saved_layout = layout;
     witsi_archive_u64(archive, &saved_layout);
     bool fits = config->type && saved_layout == layout;
     witsi_archive_block(archive, fits ? archive_config_options : NULL, &(saved_config){perception, config});

@@ -30,6 +30,3 @@ bool witsi_sight_fault(const wits_sight_desc* sight, char* why, size_t size);
 // A copy of an options struct with its lists, or null. It is freed without its table.
 void* witsi_options_keep(witsi_memory* memory, const wits_type_desc* table, const void* values);
 void witsi_options_release(witsi_memory* memory, void* kept);
-
-// Covers the names and types of a type's options, in order.
-uint64_t witsi_options_layout(const wits_type_desc* table);

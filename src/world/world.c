@@ -226,7 +226,7 @@ wits_result wits_step(wits_world* world, double dt)
     }
     base->memory.failed = false;
     base->stepping = true;
-    witsi_events_drop_published(&base->events);
+    witsi_events_drop_published(&base->memory, &base->events);
     witsi_world_remove_doomed(world);
     advance_time(&base->progress, dt + 0.0);
     static const witsi_part* const phases[] = {&witsi_blackboard_part, &witsi_perception_part, &witsi_query_part,
@@ -238,7 +238,7 @@ wits_result wits_step(wits_world* world, double dt)
         base->cause = 0;
     }
     witsi_world_remove_doomed(world);
-    witsi_events_publish(&base->memory, &base->events);
+    witsi_events_publish(&base->events);
     base->stepping = false;
     base->faulted = base->memory.failed;
     return base->faulted

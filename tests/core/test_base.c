@@ -1,4 +1,5 @@
 // The small things that everything else stands on: trigonometry, text, sorting, names and the grid.
+#include "base/hash.h"
 #include "base/maths.h"
 #include "base/sort.h"
 #include "base/text.h"
@@ -153,6 +154,47 @@ static void the_grid_finds_what_a_full_search_finds(void** state)
     assert_int_equal(memory.bytes, 0);
 }
 
+static void small_blocks_never_overlap_and_all_go_back_to_the_host(void** state)
+{
+    (void)state;
+    static const size_t sizes[] = {1, 16, 17, 1024, 1025, 4096, 4097};
+    static uint8_t* blocks[2000];
+    witsi_memory memory;
+    witsi_memory_init(&memory, NULL);
+    uint64_t seed = 5;
+    for (uint32_t round = 0; round < 20000 + WITS_COUNT(blocks); round++) {
+        uint32_t i = round < 20000 ? (uint32_t)(witsi_random_bits(&seed) % WITS_COUNT(blocks)) : round - 20000;
+        size_t size = sizes[i % WITS_COUNT(sizes)];
+        uint8_t mark = (uint8_t)(i % 255 + 1);
+        if (blocks[i]) {
+            assert_true(blocks[i][0] == mark && blocks[i][size - 1] == mark);
+            witsi_release(&memory, blocks[i], size);
+            blocks[i] = NULL;
+        } else if (round < 20000) {
+            blocks[i] = witsi_allocate(&memory, size);
+            assert_true((uintptr_t)blocks[i] % 16 == 0 && blocks[i][0] == 0 && blocks[i][size - 1] == 0);
+            memset(blocks[i], mark, size);
+        }
+    }
+    assert_int_equal(memory.bytes, 0);
+}
+
+static void a_crowd_of_small_blocks_takes_few_calls_and_little_more_room(void** state)
+{
+    (void)state;
+    static void* blocks[10000];
+    witsi_memory memory;
+    witsi_memory_init(&memory, NULL);
+    for (uint32_t i = 0; i < WITS_COUNT(blocks); i++) {
+        blocks[i] = witsi_allocate(&memory, 256);
+    }
+    assert_in_range(memory.allocations, 1, 80);
+    assert_in_range(memory.bytes, 256 * WITS_COUNT(blocks), 320 * WITS_COUNT(blocks));
+    for (uint32_t i = 0; i < WITS_COUNT(blocks); i++) {
+        witsi_release(&memory, blocks[i], 256);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -163,6 +205,8 @@ int main(void)
         cmocka_unit_test(a_decimal_comma_locale_changes_no_number),
         cmocka_unit_test(sorting_is_stable),
         RIG_TEST(dotted_names_match_by_whole_parts),
+        cmocka_unit_test(small_blocks_never_overlap_and_all_go_back_to_the_host),
+        cmocka_unit_test(a_crowd_of_small_blocks_takes_few_calls_and_little_more_room),
         cmocka_unit_test(the_grid_finds_what_a_full_search_finds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,113 @@
+#include "base/memory.h"
+
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define SLABS_ARE_POISONED
+#endif
+#endif
+#if defined(__SANITIZE_ADDRESS__) || defined(SLABS_ARE_POISONED)
+#include <sanitizer/asan_interface.h>
+#define SLAB_FENCE 16u
+#define POISON_BLOCK(start, size) ASAN_POISON_MEMORY_REGION(start, size)
+#define UNPOISON_BLOCK(start, size) ASAN_UNPOISON_MEMORY_REGION(start, size)
+#else
+#define SLAB_FENCE 0u
+#define POISON_BLOCK(start, size) ((void)0)
+#define UNPOISON_BLOCK(start, size) ((void)0)
+#endif
+
+#define FEWEST_SLAB_BLOCKS 32u
+#define SLAB_HEADER 64u
+
+typedef struct witsi_slab {
+    struct witsi_slab* next;
+    size_t size, used; // Both count the header.
+    size_t in_use;
+    void* spare; // Blocks that were given back, each holding the next one's address.
+} witsi_slab;
+
+// Sizes go up by 16 bytes to 1,024, and by 64 from there.
+static witsi_size_class* size_class_of(witsi_memory* memory, size_t size, size_t* stride)
+{
+    size_t grain = size <= 1024 ? 16 : 64, grains = (size + grain - 1) / grain;
+    *stride = grains * grain + SLAB_FENCE;
+    return &memory->size_classes[size <= 1024 ? grains - 1 : grains + 47];
+}
+
+static witsi_slab* bring_slab_forward(witsi_size_class* size_class, witsi_slab** link)
+{
+    witsi_slab* slab = *link;
+    *link = slab->next;
+    slab->next = size_class->slabs;
+    return size_class->slabs = slab;
+}
+
+// Slabs grow with the crowd, which keeps them few, and about a sixteenth of their room unused.
+static witsi_slab* add_slab(witsi_memory* memory, witsi_size_class* size_class, size_t stride)
+{
+    size_t size = SLAB_HEADER + stride * (FEWEST_SLAB_BLOCKS + size_class->in_use / 8);
+    witsi_slab* slab = witsi_host_allocate(memory, size);
+    if (slab) {
+        *slab = (witsi_slab){.next = size_class->slabs, .size = size, .used = SLAB_HEADER};
+        POISON_BLOCK((uint8_t*)slab + SLAB_HEADER, size - SLAB_HEADER);
+        size_class->slabs = slab;
+    }
+    return slab;
+}
+
+static void* cut_block(witsi_slab* slab, size_t size, size_t stride)
+{
+    void* block = slab->spare ? slab->spare : (uint8_t*)slab + slab->used;
+    UNPOISON_BLOCK(block, size > sizeof block ? size : sizeof block);
+    (void)size;
+    if (slab->spare) {
+        memcpy(&slab->spare, block, sizeof slab->spare);
+    } else {
+        slab->used += stride;
+    }
+    slab->in_use++;
+    return block;
+}
+
+void* witsi_small_block_take(witsi_memory* memory, size_t size)
+{
+    size_t stride;
+    witsi_size_class* size_class = size_class_of(memory, size, &stride);
+    witsi_slab** link = &size_class->slabs;
+    while (*link && !(*link)->spare && (*link)->used == (*link)->size) {
+        link = &(*link)->next;
+    }
+    void* block;
+    if (!*link && size_class->in_use < FEWEST_SLAB_BLOCKS) {
+        block = witsi_host_allocate(memory, size);
+    } else {
+        witsi_slab* slab = *link ? bring_slab_forward(size_class, link) : add_slab(memory, size_class, stride);
+        block = slab ? cut_block(slab, size, stride) : NULL;
+    }
+    size_class->in_use += block != NULL;
+    return block;
+}
+
+void witsi_small_block_give_back(witsi_memory* memory, void* block, size_t size)
+{
+    size_t stride;
+    witsi_size_class* size_class = size_class_of(memory, size, &stride);
+    size_class->in_use--;
+    witsi_slab** link = &size_class->slabs;
+    while (*link && (uintptr_t)block - (uintptr_t)*link >= (*link)->size) {
+        link = &(*link)->next;
+    }
+    if (!*link) {
+        witsi_host_release(memory, block, size);
+        return;
+    }
+    witsi_slab* slab = bring_slab_forward(size_class, link);
+    memcpy(block, &slab->spare, sizeof slab->spare);
+    POISON_BLOCK(block, stride);
+    slab->spare = block;
+    if (--slab->in_use == 0) {
+        size_class->slabs = slab->next;
+        UNPOISON_BLOCK(slab, slab->size);
+        witsi_host_release(memory, slab, slab->size);
+    }
+}
