@@ -1,6 +1,7 @@
 // The inside of a sandbox.
 #pragma once
 #include "sandbox/reading.h"
+#include "wits/adapters/lua.h"
 #include "wits/adapters/threads.h"
 #include "wits/movement.h"
 
@@ -83,6 +84,7 @@ struct sandbox {
     sandbox_desc desc;
     wits_pool* pool;
     wits_world* world;
+    wits_lua* scripts;
     scene scene;
     run run;
     uint32_t first_played, next_cue; // The cues between them came before the latest step.

@@ -65,22 +65,6 @@ static void pass_warning(void* user, wits_entity agent, const char* text)
     sandbox_text_free(&line);
 }
 
-// Registers the types that the files' `scripts` define. It runs before each load and inside each reload.
-static wits_result load_scripts(void* user, wits_world* world, wits_document* document)
-{
-    (void)user;
-    (void)world;
-    wits_result result = WITS_OK;
-    for (const wits_element* root = wits_document_roots(document); root; root = root->next) {
-        const wits_element* scripts = wits_element_find(root, "scripts");
-        if (scripts && (scripts->first || *scripts->text)) {
-            wits_document_error(document, scripts->key_place, "this build of wits has no Lua adapter to run scripts");
-            result = WITS_ERROR_BAD_DATA;
-        }
-    }
-    return result;
-}
-
 // A world with the game's types, or null with the reason in the document.
 static wits_world* create_world(sandbox* box, wits_document* document, uint64_t seed)
 {
@@ -104,11 +88,23 @@ static wits_world* create_world(sandbox* box, wits_document* document, uint64_t 
     return world;
 }
 
-static bool load_definitions(sandbox* box, wits_world* world, wits_document* document)
+static bool load_definitions(sandbox* box, wits_world* world, wits_lua** scripts, wits_document* document)
 {
-    wits_result result = load_scripts(box, world, document);
-    result = result == WITS_OK ? wits_load(world, document) : result;
+    wits_lua_desc desc;
+    wits_lua_defaults(&desc, sizeof desc);
+    desc.read = box->desc.read_script;
+    desc.user = box->desc.user;
+    if (!note_failure(box, document, wits_lua_create(world, &desc, scripts, &box->error), box->error.text)) {
+        return false;
+    }
+    wits_result result = wits_lua_load(*scripts, document);
     return note_failure(box, document, result, wits_last_error(world));
+}
+
+static void destroy_world(wits_world* world, wits_lua* scripts)
+{
+    wits_world_destroy(world);
+    wits_lua_destroy(scripts);
 }
 
 static wits_result read_files(const sandbox_desc* desc, wits_document* document)
@@ -121,14 +117,14 @@ static wits_result read_files(const sandbox_desc* desc, wits_document* document)
 }
 
 // Reads the files into a scene and a new world, which is returned even if they have errors.
-static wits_world* load_files(sandbox* box, scene* s)
+static wits_world* load_files(sandbox* box, scene* s, wits_lua** scripts)
 {
     if (!note_failure(box, s->document, read_files(&box->desc, s->document), "cannot read this file")) {
         return NULL;
     }
     wits_world* world = create_world(box, s->document, box->desc.seed);
     if (world) {
-        scene_read(s, world, load_definitions(box, world, s->document), box->desc.skip_level);
+        scene_read(s, world, load_definitions(box, world, scripts, s->document), box->desc.skip_level);
     }
     return world;
 }
@@ -197,7 +193,7 @@ sandbox* sandbox_open(const sandbox_desc* desc)
     box->scene.document = document;
     wits_result result = desc->threads > 1 ? wits_pool_create(desc->threads, &box->pool, &box->error) : WITS_OK;
     if (note_failure(box, document, result, box->error.text)) {
-        box->world = load_files(box, &box->scene);
+        box->world = load_files(box, &box->scene, &box->scripts);
     }
     if (box->world && build_stage(box, &box->scene, NULL)) {
         begin_run(box);
@@ -215,7 +211,7 @@ void sandbox_close(sandbox* box)
     if (!box) {
         return;
     }
-    wits_world_destroy(box->world);
+    destroy_world(box->world, box->scripts);
     run_free(&box->run);
     scene_free(&box->scene);
     wits_pool_destroy(box->pool);
@@ -229,12 +225,14 @@ wits_result sandbox_restart(sandbox* box, uint64_t seed)
 {
     wits_document* document = box->scene.document;
     wits_world* world = create_world(box, document, seed);
-    if (!world || !load_definitions(box, world, document)) {
-        wits_world_destroy(world);
+    wits_lua* scripts = NULL;
+    if (!world || !load_definitions(box, world, &scripts, document)) {
+        destroy_world(world, scripts);
         return conclude(box, document);
     }
-    wits_world_destroy(box->world);
+    destroy_world(box->world, box->scripts);
     box->world = world;
+    box->scripts = scripts;
     box->desc.seed = seed;
     run_free(&box->run);
     reset_expectations(&box->scene);
@@ -279,7 +277,9 @@ wits_result sandbox_reload(sandbox* box)
         return box_fail(box, WITS_ERROR_NO_MEMORY, "out of memory");
     }
     // A world of its own shows whether all of it is sound before the running one is touched.
-    wits_world_destroy(load_files(box, &fresh));
+    wits_lua* trial_scripts = NULL;
+    wits_world* trial = load_files(box, &fresh, &trial_scripts);
+    destroy_world(trial, trial_scripts);
     stage* old = &box->scene.stage;
     uint64_t old_fingerprint = old->ground.fingerprint;
     for (uint32_t i = 0; i < old->fixtures.count; i++) {
@@ -288,7 +288,7 @@ wits_result sandbox_reload(sandbox* box)
         }
     }
     if (build_stage(box, &fresh, old)) {
-        wits_result reloaded = wits_reload(box->world, fresh.document, load_scripts, box);
+        wits_result reloaded = wits_lua_reload(box->scripts, fresh.document);
         if (note_failure(box, fresh.document, reloaded, wits_last_error(box->world))) {
             lint(box, &fresh);
         }

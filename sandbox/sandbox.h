@@ -14,6 +14,8 @@ typedef struct sandbox_desc {
     const char* text; ///< Read in place of the file, if given. `path` then names it and anchors its relative paths.
     /// Fills the document in place of both, on opening and on each reload. See wits_yaml_read_drafts.
     wits_result (*read)(void* user, wits_document* document, const char* path);
+    /// Reads each script in place of the file system. See wits_lua_desc.
+    bool (*read_script)(void* user, const char* path, wits_write_fn* write, void* sink);
     bool skip_level; ///< Check and load the files, but read no level and place no entity.
     uint64_t seed;
     uint32_t threads;         ///< Zero is one.

@@ -31,8 +31,8 @@ static bool is_utf8(const sandbox_text* text)
     return is_valid;
 }
 
-// Reads a file that the page could edit. It says nothing otherwise, since it runs again and again.
-static bool read_editable(const char* path, sandbox_text* text)
+// It says nothing if it fails, since it runs again and again.
+static bool read_quietly(const char* path, sandbox_text* text)
 {
     struct stat status;
     bool is_plain = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= WITS_YAML_MAX_BYTES;
@@ -46,7 +46,12 @@ static bool read_editable(const char* path, sandbox_text* text)
     }
     bool is_whole = !ferror(stream) && !text->failed;
     fclose(stream);
-    return is_whole && is_utf8(text);
+    return is_whole;
+}
+
+static bool read_editable(const char* path, sandbox_text* text)
+{
+    return read_quietly(path, text) && is_utf8(text);
 }
 
 static void free_file(studio_file* file)
@@ -66,9 +71,9 @@ static studio_file* find_file(const studio_project* project, const char* path)
     return NULL;
 }
 
-static void open_file(studio_project* project, const char* path)
+static void open_file(studio_project* project, const char* path, bool is_script)
 {
-    studio_file file = {.path = find_file(project, path) ? NULL : strdup(path)};
+    studio_file file = {.path = find_file(project, path) ? NULL : strdup(path), .is_script = is_script};
     if (!file.path || !read_editable(path, &file.saved) || !copy_text(&file.draft, &file.saved) ||
         !SANDBOX_PUSH(project->files, file)) {
         free_file(&file);
@@ -110,10 +115,26 @@ static wits_result read_texts(void* user, wits_document* document, const char* p
     for (uint32_t i = 0; wits_document_source(document, i); i++) {
         // An `include` of any other kind of file must not make it one that the page can read and write.
         if (cli_has_wits_extension(wits_document_source(document, i))) {
-            open_file(loader->project, wits_document_source(document, i));
+            open_file(loader->project, wits_document_source(document, i), false);
         }
     }
     return result;
+}
+
+// Scripts are among the texts too, so that going back in time runs them as they were then.
+static bool read_script(void* user, const char* path, wits_write_fn* write, void* sink)
+{
+    const studio_loader* loader = user;
+    for (uint32_t i = 0; i < loader->texts->count; i++) {
+        if (strcmp(loader->texts->items[i].path, path) == 0) {
+            return write(sink, loader->texts->items[i].text, loader->texts->items[i].length);
+        }
+    }
+    open_file(loader->project, path, true);
+    sandbox_text text = {0};
+    bool is_read = read_quietly(path, &text) && write(sink, text.bytes, text.size);
+    sandbox_text_free(&text);
+    return is_read;
 }
 
 static void keep_problems(void* user, wits_document* document)
@@ -144,6 +165,7 @@ sandbox_desc loader_desc(studio_loader* loader, bool reports)
     loader->flags = *(const cli_scene*)desc.user;
     desc.user = loader;
     desc.read = read_texts;
+    desc.read_script = read_script;
     desc.report = reports ? keep_problems : NULL;
     desc.warn = reports ? desc.warn : NULL;
     return desc;
@@ -167,7 +189,7 @@ static void check_drafts(studio_project* project)
 bool project_open(studio_project* project, const sandbox_desc* desc)
 {
     *project = (studio_project){.path = desc->path, .desc = *desc};
-    open_file(project, desc->path);
+    open_file(project, desc->path, false);
     if (project->files.count == 0) {
         cli_error("%s is neither a recording nor a text file in UTF-8", desc->path);
         return false;
@@ -191,7 +213,7 @@ bool project_texts(const studio_project* project, bool drafts, studio_texts* tex
         const studio_file* file = &project->files.items[i];
         const sandbox_text* text = drafts ? &file->draft : &file->saved;
         // Elsewhere an empty file is an error, but here it is where work begins.
-        bool is_blank = strspn(sandbox_text_get(text), " \t\r\n") == text->size;
+        bool is_blank = !file->is_script && strspn(sandbox_text_get(text), " \t\r\n") == text->size;
         char* bytes = strdup(is_blank ? STUDIO_BLANK_FILE : sandbox_text_get(text));
         wits_yaml_draft copy = {file->path, bytes, bytes ? strlen(bytes) : 0};
         if (!bytes || !SANDBOX_PUSH(*texts, copy)) {
@@ -257,8 +279,9 @@ static studio_file* file_of_request(const studio_project* project, studio_reques
 {
     char path[STUDIO_MAX_PARAMETER];
     studio_file* file = request_text(request, "path", path) ? find_file(project, path) : NULL;
-    if (!file) {
+    if (!file || file->is_script) {
         request_refuse(request, HTTP_NOT_FOUND, "The studio has no such file open.");
+        return NULL;
     }
     return file;
 }
@@ -313,6 +336,9 @@ void project_write(const studio_project* project, sandbox_text* out)
     json_open(out, "files", '[');
     for (uint32_t i = 0; i < project->files.count; i++) {
         const studio_file* file = &project->files.items[i];
+        if (file->is_script) {
+            continue;
+        }
         json_open(out, NULL, '{');
         json_text(out, "path", file->path);
         json_text(out, "text", sandbox_text_get(&file->draft));

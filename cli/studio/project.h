@@ -12,6 +12,7 @@ typedef struct studio_file {
     sandbox_text saved; // As last read or written.
     sandbox_text draft;
     bool changed_on_disk; // Since `saved`, while the draft had edits.
+    bool is_script;       // It is followed on disk, and the page can neither read nor write it.
 } studio_file;
 
 // The texts of all files at one time. It owns them.

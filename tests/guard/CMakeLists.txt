@@ -2,6 +2,6 @@ if(NOT TARGET wits_command)
     return()
 endif()
 
-foreach(program test_guard_situations test_guard_levels)
+foreach(program test_guard_situations test_guard_levels test_guard_lua)
     target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/examples/guard/nodes.c)
 endforeach()

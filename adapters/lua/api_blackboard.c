@@ -1,0 +1,171 @@
+// The functions of `wits` for keys, entities and vectors.
+#include "script.h"
+
+wits_entity witsi_lua_agent(lua_State* L, int index)
+{
+    wits_entity own = witsi_lua_frame_of(L)->agent;
+    return own.id && lua_isnoneornil(L, index) ? own : witsi_lua_check_entity(L, index);
+}
+
+// The key that the first argument names, which the agent must have.
+static wits_name check_key(lua_State* L, wits_entity agent)
+{
+    const wits_world* world = witsi_lua_world(L);
+    const char* text = luaL_checkstring(L, 1);
+    wits_name key = wits_name_of(text), schema;
+    if (wits_key_type(world, agent, key) != WITS_TYPE_NONE) {
+        return key;
+    }
+    if (!wits_blackboard_schema(world, agent, &schema)) {
+        luaL_error(L, "this entity is dead or has no blackboard, so it has no key \"%s\"", text);
+    }
+    const char* names[WITS_MAX_KEYS];
+    uint32_t count = 0;
+    for (wits_key_info info; count < WITS_MAX_KEYS && wits_schema_key(world, schema, count, &info); count++) {
+        names[count] = wits_name_text(world, info.name);
+    }
+    return (wits_name)witsi_lua_unknown(L, "key", text, names, count);
+}
+
+static int get_key(lua_State* L)
+{
+    wits_world* world = witsi_lua_world(L);
+    wits_entity agent = witsi_lua_agent(L, 2);
+    wits_name key = check_key(L, agent);
+    wits_value value;
+    witsi_lua_check(L, wits_key_get(world, agent, key, &value));
+    value.entity = wits_key_entity(world, agent, key);
+    witsi_lua_push_value(L, value);
+    return 1;
+}
+
+static int set_key(lua_State* L)
+{
+    wits_world* world = witsi_lua_world(L);
+    wits_entity agent = witsi_lua_agent(L, 3);
+    wits_name key = check_key(L, agent);
+    uint32_t type = wits_key_type(world, agent, key);
+    wits_value value;
+    luaL_checkany(L, 2);
+    if (!witsi_lua_to_value(L, 2, type, &value)) {
+        return luaL_error(L, "the %s key \"%s\" cannot hold %s", wits_type_name(type), lua_tostring(L, 1),
+                          witsi_lua_describe(L, 2));
+    }
+    witsi_lua_check(L, wits_key_set(world, agent, key, value));
+    return 0;
+}
+
+static int clear_key(lua_State* L)
+{
+    wits_entity agent = witsi_lua_agent(L, 2);
+    witsi_lua_check(L, wits_key_clear(witsi_lua_world(L), agent, check_key(L, agent)));
+    return 0;
+}
+
+static int is_key_set(lua_State* L)
+{
+    wits_entity agent = witsi_lua_agent(L, 2);
+    lua_pushboolean(L, wits_key_is_set(witsi_lua_world(L), agent, check_key(L, agent)));
+    return 1;
+}
+
+static int give_position(lua_State* L, bool is_found, const wits_vec3* position)
+{
+    if (is_found) {
+        witsi_lua_push_vector(L, *position);
+    } else {
+        lua_pushnil(L);
+    }
+    return 1;
+}
+
+static int key_position(lua_State* L)
+{
+    wits_entity agent = witsi_lua_agent(L, 2);
+    wits_vec3 at;
+    return give_position(L, wits_key_position(witsi_lua_world(L), agent, check_key(L, agent), false, &at), &at);
+}
+
+static int locate(lua_State* L)
+{
+    wits_entity target = witsi_lua_check_entity(L, 1);
+    wits_vec3 at;
+    return give_position(L, wits_locate(witsi_lua_world(L), witsi_lua_agent(L, 2), target, false, &at), &at);
+}
+
+// Pushes a userdata that holds every live entity.
+static const wits_entity* list_entities(lua_State* L, uint32_t* count)
+{
+    const wits_world* world = witsi_lua_world(L);
+    *count = wits_entity_list(world, NULL, 0);
+    witsi_lua_charge(L, *count * 2.0);
+    wits_entity* entities = lua_newuserdatauv(L, *count * sizeof *entities, 0);
+    wits_entity_list(world, entities, *count);
+    return entities;
+}
+
+static int entities_near(lua_State* L)
+{
+    wits_vec3 centre = witsi_lua_check_vector(L, 1), at;
+    lua_Number radius = luaL_checknumber(L, 2);
+    luaL_argcheck(L, radius >= 0, 2, "the radius must not be negative");
+    uint32_t count;
+    const wits_entity* entities = list_entities(L, &count);
+    lua_newtable(L);
+    for (uint32_t i = 0, found = 0; i < count; i++) {
+        if (!wits_locate(witsi_lua_world(L), entities[i], entities[i], true, &at)) {
+            continue;
+        }
+        wits_vec3 gap = {at.x - centre.x, at.y - centre.y, at.z - centre.z};
+        if (gap.x * gap.x + gap.y * gap.y + gap.z * gap.z <= radius * radius) {
+            witsi_lua_push_entity(L, entities[i]);
+            lua_rawseti(L, -2, ++found);
+        }
+    }
+    return 1;
+}
+
+static int add_tag(lua_State* L)
+{
+    witsi_lua_check(L, wits_entity_add_tag(witsi_lua_world(L), witsi_lua_agent(L, 2), witsi_lua_intern(L, 1)));
+    return 0;
+}
+
+static int remove_tag(lua_State* L)
+{
+    witsi_lua_check(L, wits_entity_remove_tag(witsi_lua_world(L), witsi_lua_agent(L, 2), witsi_lua_intern(L, 1)));
+    return 0;
+}
+
+static int make_vector(lua_State* L)
+{
+    float x = (float)luaL_checknumber(L, 1), y = (float)luaL_checknumber(L, 2), z = (float)luaL_checknumber(L, 3);
+    witsi_lua_push_vector(L, (wits_vec3){x, y, z});
+    return 1;
+}
+
+static int direction(lua_State* L)
+{
+    lua_Number yaw = luaL_checknumber(L, 1);
+    luaL_argcheck(L, yaw > -1e9 && yaw < 1e9, 1, "the yaw must be a finite number of degrees");
+    witsi_lua_push_vector(L, wits_yaw_direction((float)yaw));
+    return 1;
+}
+
+void witsi_lua_add_blackboard(lua_State* L)
+{
+    static const witsi_lua_function functions[] = {
+        {"get_key", get_key, WITSI_LUA_IN_CALLBACK},
+        {"set_key", set_key, WITSI_LUA_WRITES},
+        {"clear_key", clear_key, WITSI_LUA_WRITES},
+        {"is_key_set", is_key_set, WITSI_LUA_IN_CALLBACK},
+        {"key_position", key_position, WITSI_LUA_IN_CALLBACK},
+        {"locate", locate, WITSI_LUA_IN_CALLBACK},
+        {"entities_near", entities_near, WITSI_LUA_IN_CALLBACK},
+        {"add_tag", add_tag, WITSI_LUA_WRITES},
+        {"remove_tag", remove_tag, WITSI_LUA_WRITES},
+        {"vector", make_vector, 0},
+        {"direction", direction, 0},
+    };
+    witsi_lua_add_functions(L, functions, WITS_COUNT(functions));
+}

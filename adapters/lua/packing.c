@@ -1,0 +1,230 @@
+// A table as bytes: each key in the order of `pairs`, then its value. Each starts with a tag.
+#include "script.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { END, FALSE_TAG, TRUE_TAG, INTEGER, FLOAT, STRING, VECTOR, ENTITY, TABLE };
+
+enum { MAX_DEPTH = 16 };
+
+typedef struct packer {
+    lua_State* L;
+    const char* what;
+    int block; // The stack index of the userdata that holds `bytes`.
+    uint8_t* bytes;
+    size_t size, capacity, limit;
+} packer;
+
+static void put(packer* p, const void* bytes, size_t size)
+{
+    if (size > p->limit - p->size) {
+        luaL_error(p->L, "%s takes more than %d bytes%s", p->what, (int)p->limit,
+                   strcmp(p->what, "memory") == 0 ? ": keep less, or raise the type's memory_size" : "");
+    }
+    if (p->size + size > p->capacity) {
+        p->capacity = 2 * (p->size + size);
+        p->bytes = memcpy(lua_newuserdatauv(p->L, p->capacity, 0), p->bytes, p->size);
+        lua_replace(p->L, p->block);
+    }
+    memcpy(p->bytes + p->size, bytes, size);
+    p->size += size;
+}
+
+// The lowest byte first.
+static void put_fixed(packer* p, uint64_t bits, size_t size)
+{
+    uint8_t bytes[8];
+    for (size_t i = 0; i < size; i++) {
+        bytes[i] = (uint8_t)(bits >> 8 * i);
+    }
+    put(p, bytes, size);
+}
+
+// Seven bits to a byte, whose top bit says that more follow.
+static void put_varying(packer* p, uint64_t bits)
+{
+    for (; bits >= 128; bits >>= 7) {
+        put_fixed(p, bits | 128, 1);
+    }
+    put_fixed(p, bits, 1);
+}
+
+// Processors differ in the NaN that they make.
+static void put_double(packer* p, double number)
+{
+    uint64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    put_fixed(p, isnan(number) ? 0x7ff8000000000000u : bits, sizeof bits);
+}
+
+static void put_float(packer* p, float number)
+{
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    put_fixed(p, isnan(number) ? 0x7fc00000u : bits, sizeof bits);
+}
+
+static void put_fields(packer* p, int depth);
+
+// Pops the value.
+static void put_value(packer* p, int depth)
+{
+    lua_State* L = p->L;
+    const wits_vec3* vector = witsi_lua_as_vector(L, -1);
+    if (lua_isboolean(L, -1)) {
+        put_fixed(p, lua_toboolean(L, -1) ? TRUE_TAG : FALSE_TAG, 1);
+    } else if (lua_isinteger(L, -1)) {
+        uint64_t bits = (uint64_t)lua_tointeger(L, -1);
+        put_fixed(p, INTEGER, 1);
+        put_varying(p, bits << 1 ^ (0 - (bits >> 63)));
+    } else if (lua_type(L, -1) == LUA_TNUMBER) {
+        put_fixed(p, FLOAT, 1);
+        put_double(p, lua_tonumber(L, -1));
+    } else if (lua_type(L, -1) == LUA_TSTRING) {
+        put_fixed(p, STRING, 1);
+        put_varying(p, lua_rawlen(L, -1));
+        put(p, lua_tostring(L, -1), lua_rawlen(L, -1));
+    } else if (vector) {
+        put_fixed(p, VECTOR, 1);
+        put_float(p, vector->x);
+        put_float(p, vector->y);
+        put_float(p, vector->z);
+    } else if (witsi_lua_to_entity(L, -1).id) {
+        put_fixed(p, ENTITY, 1);
+        put_fixed(p, witsi_lua_to_entity(L, -1).id, 8);
+    } else if (lua_istable(L, -1)) {
+        put_fixed(p, TABLE, 1);
+        put_fields(p, depth + 1);
+        put_fixed(p, END, 1);
+    } else {
+        luaL_error(L, "%s cannot hold %s, since no save could", p->what, witsi_lua_describe(L, -1));
+    }
+    lua_pop(L, 1);
+}
+
+static void put_fields(packer* p, int depth)
+{
+    lua_State* L = p->L;
+    if (depth > MAX_DEPTH) {
+        luaL_error(L, "%s has tables more than %d deep: does one hold itself?", p->what, MAX_DEPTH);
+    }
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    int table = lua_gettop(L);
+    lua_Integer count = witsi_lua_push_keys(L, table);
+    for (lua_Integer i = 1; i <= count; i++) {
+        lua_rawgeti(L, table + 1, i);
+        put_value(p, depth);
+        lua_rawgeti(L, table + 1, i);
+        lua_gettable(L, table);
+        put_value(p, depth);
+    }
+    lua_pop(L, 1);
+}
+
+const void* witsi_lua_pack(lua_State* L, const char* what, size_t limit, size_t* size)
+{
+    packer p = {.L = L, .what = what, .capacity = 128, .limit = limit};
+    p.bytes = lua_newuserdatauv(L, p.capacity, 0);
+    p.block = lua_gettop(L);
+    lua_pushvalue(L, -2);
+    put_fields(&p, 1);
+    lua_pop(L, 1);
+    *size = p.size;
+    return p.bytes;
+}
+
+// A save may have been altered, so nothing is taken on trust.
+typedef struct unpacker {
+    lua_State* L;
+    const uint8_t* bytes;
+    size_t left;
+} unpacker;
+
+static void require(const unpacker* u, bool is_sound)
+{
+    if (!is_sound) {
+        luaL_error(u->L, "the saved state of this script is damaged");
+    }
+}
+
+static const uint8_t* take(unpacker* u, uint64_t size)
+{
+    require(u, size <= u->left);
+    u->bytes += size;
+    u->left -= (size_t)size;
+    return u->bytes - size;
+}
+
+static uint64_t take_fixed(unpacker* u, size_t size)
+{
+    const uint8_t* bytes = take(u, size);
+    uint64_t bits = 0;
+    for (size_t i = 0; i < size; i++) {
+        bits |= (uint64_t)bytes[i] << 8 * i;
+    }
+    return bits;
+}
+
+static uint64_t take_varying(unpacker* u)
+{
+    uint64_t bits = 0, byte = 128;
+    for (int shift = 0; shift < 64 && byte >= 128; shift += 7) {
+        byte = take_fixed(u, 1);
+        bits |= (byte & 127) << shift;
+    }
+    return bits;
+}
+
+static float take_float(unpacker* u)
+{
+    uint32_t bits = (uint32_t)take_fixed(u, sizeof bits);
+    float number;
+    memcpy(&number, &bits, sizeof number);
+    return number;
+}
+
+static void take_fields(unpacker* u, int depth);
+
+static void take_value(unpacker* u, uint64_t tag, int depth)
+{
+    lua_State* L = u->L;
+    if (tag == FALSE_TAG || tag == TRUE_TAG) {
+        lua_pushboolean(L, tag == TRUE_TAG);
+    } else if (tag == INTEGER) {
+        uint64_t bits = take_varying(u);
+        lua_pushinteger(L, (lua_Integer)(bits >> 1 ^ (0 - (bits & 1))));
+    } else if (tag == FLOAT) {
+        uint64_t bits = take_fixed(u, sizeof bits);
+        double number;
+        memcpy(&number, &bits, sizeof number);
+        lua_pushnumber(L, number);
+    } else if (tag == STRING) {
+        uint64_t size = take_varying(u);
+        lua_pushlstring(L, (const char*)take(u, size), (size_t)size);
+    } else if (tag == VECTOR) {
+        float x = take_float(u), y = take_float(u), z = take_float(u);
+        witsi_lua_push_vector(L, (wits_vec3){x, y, z});
+    } else if (tag == ENTITY) {
+        witsi_lua_push_entity(L, (wits_entity){take_fixed(u, 8)});
+    } else {
+        require(u, tag == TABLE && depth < MAX_DEPTH);
+        take_fields(u, depth + 1);
+    }
+}
+
+static void take_fields(unpacker* u, int depth)
+{
+    luaL_checkstack(u->L, LUA_MINSTACK, NULL);
+    lua_newtable(u->L);
+    for (uint64_t tag; u->left > 0 && (tag = take_fixed(u, 1)) != END;) {
+        take_value(u, tag, depth);
+        take_value(u, take_fixed(u, 1), depth);
+        lua_rawset(u->L, -3);
+    }
+}
+
+void witsi_lua_unpack(lua_State* L, const void* bytes, size_t size)
+{
+    take_fields(&(unpacker){L, bytes, size}, 1);
+}

@@ -1,0 +1,415 @@
+// Vectors and entities as Lua values. Both are immutable, and a vector has wits' own floats.
+#include "script.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define VECTOR "vector"
+#define ENTITY "entity"
+// Each entity has one userdata at a time, so that entities compare with == and serve as keys.
+#define ENTITIES "entities"
+
+void witsi_lua_push_vector(lua_State* L, wits_vec3 vector)
+{
+    *(wits_vec3*)lua_newuserdatauv(L, sizeof vector, 0) = vector;
+    luaL_setmetatable(L, VECTOR);
+}
+
+const wits_vec3* witsi_lua_as_vector(lua_State* L, int index)
+{
+    return luaL_testudata(L, index, VECTOR);
+}
+
+bool witsi_lua_to_vector(lua_State* L, int index, wits_vec3* vector)
+{
+    const wits_vec3* proper = witsi_lua_as_vector(L, index);
+    if (proper || !lua_istable(L, index) || luaL_len(L, index) != 3) {
+        *vector = proper ? *proper : (wits_vec3){0, 0, 0};
+        return proper != NULL;
+    }
+    float parts[3];
+    bool are_numbers = true;
+    for (int i = 0; i < 3; i++) {
+        are_numbers &= lua_geti(L, index, i + 1) == LUA_TNUMBER;
+        parts[i] = (float)lua_tonumber(L, -1);
+        lua_pop(L, 1);
+    }
+    *vector = (wits_vec3){parts[0], parts[1], parts[2]};
+    return are_numbers;
+}
+
+wits_vec3 witsi_lua_check_vector(lua_State* L, int index)
+{
+    wits_vec3 vector;
+    luaL_argexpected(L, witsi_lua_to_vector(L, index, &vector), index, VECTOR);
+    return vector;
+}
+
+static int give_vector(lua_State* L, float x, float y, float z)
+{
+    witsi_lua_push_vector(L, (wits_vec3){x, y, z});
+    return 1;
+}
+
+static int give_number(lua_State* L, float number)
+{
+    lua_pushnumber(L, number);
+    return 1;
+}
+
+static float dot(wits_vec3 a, wits_vec3 b)
+{
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static int vector_add(lua_State* L)
+{
+    wits_vec3 a = witsi_lua_check_vector(L, 1), b = witsi_lua_check_vector(L, 2);
+    return give_vector(L, a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+static int vector_subtract(lua_State* L)
+{
+    wits_vec3 a = witsi_lua_check_vector(L, 1), b = witsi_lua_check_vector(L, 2);
+    return give_vector(L, a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+static int vector_multiply(lua_State* L)
+{
+    int number = lua_type(L, 1) == LUA_TNUMBER ? 1 : 2;
+    wits_vec3 a = witsi_lua_check_vector(L, 3 - number);
+    float by = (float)luaL_checknumber(L, number);
+    return give_vector(L, a.x * by, a.y * by, a.z * by);
+}
+
+static int vector_divide(lua_State* L)
+{
+    wits_vec3 a = witsi_lua_check_vector(L, 1);
+    float by = (float)luaL_checknumber(L, 2);
+    return give_vector(L, a.x / by, a.y / by, a.z / by);
+}
+
+static int vector_negate(lua_State* L)
+{
+    wits_vec3 a = witsi_lua_check_vector(L, 1);
+    return give_vector(L, -a.x, -a.y, -a.z);
+}
+
+static int vector_equals(lua_State* L)
+{
+    const wits_vec3 *a = witsi_lua_as_vector(L, 1), *b = witsi_lua_as_vector(L, 2);
+    lua_pushboolean(L, a && b && a->x == b->x && a->y == b->y && a->z == b->z);
+    return 1;
+}
+
+static int vector_text(lua_State* L)
+{
+    wits_vec3 a = witsi_lua_check_vector(L, 1);
+    char text[64];
+    snprintf(text, sizeof text, "(%g, %g, %g)", a.x, a.y, a.z);
+    lua_pushstring(L, text);
+    return 1;
+}
+
+static int vector_length(lua_State* L)
+{
+    wits_vec3 a = witsi_lua_check_vector(L, 1);
+    return give_number(L, sqrtf(dot(a, a)));
+}
+
+static int vector_distance(lua_State* L)
+{
+    wits_vec3 a = witsi_lua_check_vector(L, 1), b = witsi_lua_check_vector(L, 2);
+    wits_vec3 gap = {b.x - a.x, b.y - a.y, b.z - a.z};
+    return give_number(L, sqrtf(dot(gap, gap)));
+}
+
+static int vector_dot(lua_State* L)
+{
+    return give_number(L, dot(witsi_lua_check_vector(L, 1), witsi_lua_check_vector(L, 2)));
+}
+
+static int vector_cross(lua_State* L)
+{
+    wits_vec3 a = witsi_lua_check_vector(L, 1), b = witsi_lua_check_vector(L, 2);
+    return give_vector(L, a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+static int vector_normalized(lua_State* L)
+{
+    wits_vec3 a = witsi_lua_check_vector(L, 1);
+    float length = sqrtf(dot(a, a));
+    return length > 0 ? give_vector(L, a.x / length, a.y / length, a.z / length) : give_vector(L, 0, 0, 0);
+}
+
+static int vector_yaw(lua_State* L)
+{
+    return give_number(L, wits_direction_yaw(witsi_lua_check_vector(L, 1)));
+}
+
+// The index of the field that an __index function is asked for.
+static uint32_t field_asked(lua_State* L, const char* what, const char* const* names, uint32_t count)
+{
+    const char* name = luaL_checkstring(L, 2);
+    for (uint32_t i = 0; i < count; i++) {
+        if (strcmp(names[i], name) == 0) {
+            return i;
+        }
+    }
+    return (uint32_t)witsi_lua_unknown(L, what, name, names, count);
+}
+
+static int vector_field(lua_State* L)
+{
+    static const char* const names[] = {"x", "y", "z", "length", "distance", "dot", "cross", "normalized", "yaw"};
+    static const lua_CFunction methods[] = {vector_length, vector_distance,   vector_dot,
+                                            vector_cross,  vector_normalized, vector_yaw};
+    const wits_vec3* a = lua_touserdata(L, 1);
+    uint32_t field = field_asked(L, "field of a vector", names, WITS_COUNT(names));
+    if (field < 3) {
+        return give_number(L, field == 0 ? a->x : field == 1 ? a->y : a->z);
+    }
+    lua_pushcfunction(L, methods[field - 3]);
+    return 1;
+}
+
+void witsi_lua_push_entity(lua_State* L, wits_entity entity)
+{
+    if (!entity.id) {
+        lua_pushnil(L);
+        return;
+    }
+    lua_getfield(L, LUA_REGISTRYINDEX, ENTITIES);
+    if (lua_rawgeti(L, -1, (lua_Integer)entity.id) == LUA_TNIL) {
+        lua_pop(L, 1);
+        *(wits_entity*)lua_newuserdatauv(L, sizeof entity, 0) = entity;
+        luaL_setmetatable(L, ENTITY);
+        lua_pushvalue(L, -1);
+        lua_rawseti(L, -3, (lua_Integer)entity.id);
+    }
+    lua_remove(L, -2);
+}
+
+wits_entity witsi_lua_to_entity(lua_State* L, int index)
+{
+    const wits_entity* entity = luaL_testudata(L, index, ENTITY);
+    return entity ? *entity : (wits_entity){0};
+}
+
+wits_entity witsi_lua_check_entity(lua_State* L, int index)
+{
+    return *(const wits_entity*)luaL_checkudata(L, index, ENTITY);
+}
+
+static bool properties_of(lua_State* L, wits_entity entity, wits_entity_desc* desc)
+{
+    wits_world* world = witsi_lua_world(L);
+    return wits_entity_alive(world, entity) && wits_entity_get(world, entity, desc, sizeof *desc) == WITS_OK;
+}
+
+static int entity_text(lua_State* L)
+{
+    wits_entity entity = witsi_lua_check_entity(L, 1);
+    wits_entity_desc desc;
+    if (properties_of(L, entity, &desc) && desc.name) {
+        witsi_lua_push_name(L, desc.name);
+    } else {
+        lua_pushfstring(L, "#%I", (lua_Integer)wits_entity_serial(entity));
+    }
+    return 1;
+}
+
+static int entity_has_tag(lua_State* L)
+{
+    wits_entity entity = witsi_lua_check_entity(L, 1);
+    lua_pushboolean(L, wits_entity_has_tag(witsi_lua_world(L), entity, wits_name_of(luaL_checkstring(L, 2))));
+    return 1;
+}
+
+static int entity_is_kind(lua_State* L)
+{
+    wits_entity entity = witsi_lua_check_entity(L, 1);
+    lua_pushboolean(L, wits_entity_is_kind(witsi_lua_world(L), entity, wits_name_of(luaL_checkstring(L, 2))));
+    return 1;
+}
+
+static int entity_field(lua_State* L)
+{
+    static const char* const names[] = {"has_tag", "is_kind", "alive", "position", "forward", "velocity",  "name",
+                                        "kind",    "group",   "team",  "radius",   "height",  "eye_height"};
+    enum { HAS_TAG, IS_KIND, ALIVE, POSITION, FORWARD, VELOCITY, NAME, KIND, GROUP, TEAM, RADIUS, HEIGHT };
+    uint32_t field = field_asked(L, "field of an entity", names, WITS_COUNT(names));
+    wits_entity_desc desc;
+    bool alive = properties_of(L, witsi_lua_to_entity(L, 1), &desc);
+    if (field <= IS_KIND) {
+        lua_pushcfunction(L, field == HAS_TAG ? entity_has_tag : entity_is_kind);
+    } else if (field == ALIVE) {
+        lua_pushboolean(L, alive);
+    } else if (!alive || (field == TEAM && desc.team == WITS_NO_TEAM)) {
+        lua_pushnil(L);
+    } else if (field <= VELOCITY) {
+        witsi_lua_push_vector(L, field == POSITION ? desc.position : field == FORWARD ? desc.forward : desc.velocity);
+    } else if (field <= GROUP) {
+        witsi_lua_push_name(L, field == NAME ? desc.name : field == KIND ? desc.kind : desc.group);
+    } else if (field == TEAM) {
+        lua_pushinteger(L, desc.team);
+    } else {
+        lua_pushnumber(L, field == RADIUS ? desc.radius : field == HEIGHT ? desc.height : desc.eye_height);
+    }
+    return 1;
+}
+
+static int refuse_change(lua_State* L)
+{
+    return luaL_error(L, "%s cannot be changed%s", witsi_lua_describe(L, 1),
+                      witsi_lua_as_vector(L, 1) ? ": make a new one with wits.vector" : " by setting its fields");
+}
+
+void witsi_lua_open_values(lua_State* L)
+{
+    static const luaL_Reg of_vectors[] = {{"__index", vector_field},   {"__newindex", refuse_change},
+                                          {"__add", vector_add},       {"__sub", vector_subtract},
+                                          {"__mul", vector_multiply},  {"__div", vector_divide},
+                                          {"__unm", vector_negate},    {"__eq", vector_equals},
+                                          {"__tostring", vector_text}, {NULL, NULL}};
+    static const luaL_Reg of_entities[] = {
+        {"__index", entity_field}, {"__newindex", refuse_change}, {"__tostring", entity_text}, {NULL, NULL}};
+    luaL_newmetatable(L, VECTOR);
+    luaL_setfuncs(L, of_vectors, 0);
+    luaL_newmetatable(L, ENTITY);
+    luaL_setfuncs(L, of_entities, 0);
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, ENTITIES);
+    lua_createtable(L, 0, 1);
+    lua_pushliteral(L, "v");
+    lua_setfield(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+    lua_pop(L, 3);
+}
+
+void witsi_lua_push_name(lua_State* L, wits_name name)
+{
+    lua_pushstring(L, name ? wits_name_text(witsi_lua_world(L), name) : NULL);
+}
+
+wits_name witsi_lua_intern(lua_State* L, int index)
+{
+    size_t size;
+    const char* text = luaL_checklstring(L, index, &size);
+    witsi_lua_charge_bytes(L, size);
+    wits_name name = wits_intern(witsi_lua_world(L), text);
+    if (!name && text[0]) {
+        luaL_error(L, "out of memory");
+    }
+    return name;
+}
+
+void witsi_lua_push_value(lua_State* L, wits_value value)
+{
+    if (value.type == WITS_TYPE_NONE) {
+        lua_pushnil(L);
+    } else if (value.type == WITS_TYPE_BOOL) {
+        lua_pushboolean(L, value.integer);
+    } else if (value.type == WITS_TYPE_INT) {
+        lua_pushinteger(L, value.integer);
+    } else if (value.type == WITS_TYPE_FLOAT) {
+        lua_pushnumber(L, value.number);
+    } else if (value.type == WITS_TYPE_VECTOR || value.type == WITS_TYPE_ROTATION) {
+        witsi_lua_push_vector(L, value.vector);
+    } else if (value.type == WITS_TYPE_ENTITY) {
+        witsi_lua_push_entity(L, value.entity);
+    } else {
+        witsi_lua_push_name(L, value.name);
+    }
+}
+
+static uint32_t natural_type(lua_State* L, int index)
+{
+    switch (lua_type(L, index)) {
+    case LUA_TBOOLEAN:
+        return WITS_TYPE_BOOL;
+    case LUA_TNUMBER:
+        return lua_isinteger(L, index) ? WITS_TYPE_INT : WITS_TYPE_FLOAT;
+    case LUA_TSTRING:
+        return WITS_TYPE_NAME;
+    default:
+        return witsi_lua_to_entity(L, index).id ? WITS_TYPE_ENTITY : WITS_TYPE_VECTOR;
+    }
+}
+
+bool witsi_lua_to_value(lua_State* L, int index, uint32_t type, wits_value* value)
+{
+    *value = (wits_value){0};
+    if (lua_isnoneornil(L, index)) {
+        return true;
+    }
+    value->type = type == WITS_TYPE_NONE ? natural_type(L, index) : type;
+    bool is_number = lua_type(L, index) == LUA_TNUMBER;
+    int is_whole;
+    lua_Integer whole = lua_tointegerx(L, index, &is_whole);
+    switch (value->type) {
+    case WITS_TYPE_BOOL:
+        value->integer = lua_toboolean(L, index);
+        return lua_isboolean(L, index);
+    case WITS_TYPE_INT:
+        value->integer = (int32_t)whole;
+        return is_number && is_whole && whole == value->integer;
+    case WITS_TYPE_FLOAT:
+        value->number = (float)lua_tonumber(L, index);
+        return is_number && isfinite(value->number);
+    case WITS_TYPE_VECTOR:
+    case WITS_TYPE_ROTATION:
+        return witsi_lua_to_vector(L, index, &value->vector);
+    case WITS_TYPE_ENTITY:
+        value->entity = witsi_lua_to_entity(L, index);
+        return value->entity.id != 0;
+    default:
+        *value = wits_name_value(lua_type(L, index) == LUA_TSTRING ? witsi_lua_intern(L, index) : 0);
+        return lua_type(L, index) == LUA_TSTRING;
+    }
+}
+
+const char* witsi_lua_describe(lua_State* L, int index)
+{
+    if (lua_type(L, index) == LUA_TSTRING) {
+        return lua_pushfstring(L, "\"%s\"", lua_tostring(L, index));
+    }
+    if (lua_type(L, index) < LUA_TSTRING) {
+        return lua_isnone(L, index) ? "nil" : luaL_tolstring(L, index, NULL);
+    }
+    return witsi_lua_as_vector(L, index)      ? "a vector"
+           : witsi_lua_to_entity(L, index).id ? "an entity"
+           : lua_istable(L, index)            ? "a table"
+           : lua_isfunction(L, index)         ? "a function"
+                                              : "a call";
+}
+
+void witsi_lua_set_vector(lua_State* L, const char* field, wits_vec3 vector)
+{
+    witsi_lua_push_vector(L, vector);
+    lua_setfield(L, -2, field);
+}
+
+void witsi_lua_set_entity(lua_State* L, const char* field, wits_entity entity)
+{
+    witsi_lua_push_entity(L, entity);
+    lua_setfield(L, -2, field);
+}
+
+void witsi_lua_set_number(lua_State* L, const char* field, double number)
+{
+    lua_pushnumber(L, number);
+    lua_setfield(L, -2, field);
+}
+
+void witsi_lua_set_bool(lua_State* L, const char* field, bool value)
+{
+    lua_pushboolean(L, value);
+    lua_setfield(L, -2, field);
+}
+
+void witsi_lua_set_name(lua_State* L, const char* field, wits_name name)
+{
+    witsi_lua_push_name(L, name);
+    lua_setfield(L, -2, field);
+}
