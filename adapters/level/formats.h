@@ -22,7 +22,21 @@ typedef struct witsi_level_source {
     uint32_t line, column; // Of a fault, where the reader knows.
 } witsi_level_source;
 
+typedef WITSI_LIST(char) witsi_bytes;
+
+#define WITSI_TOO_MANY_TRIANGLES(error)                                                                                \
+    WITSI_REFUSE(error, LIMIT, "too many triangles: the limit is %d", WITS_MAX_TRIANGLES)
+#define WITSI_NESTED_TOO_DEEPLY(error)                                                                                 \
+    WITSI_REFUSE(error, LIMIT, "its nodes are nested too deeply: the limit is %d", WITS_MAX_MODEL_DEPTH)
+#define WITSI_NO_TRIANGLES(error) WITSI_REFUSE(error, BAD_DATA, "the file holds no triangles")
+
+bool witsi_is_lfs_pointer(const char* bytes, size_t size);
+
 wits_result witsi_level_reserve(wits_level* level, uint64_t vertices, uint64_t triangles, wits_error* error);
 
 wits_result witsi_level_read_grid(wits_level* level, witsi_level_source* source, wits_error* error);
 wits_result witsi_level_read_model(wits_level* level, witsi_level_source* source, wits_error* error);
+
+// These come before Assimp. The caller frees `plain`.
+wits_result witsi_level_plain_obj(witsi_level_source* source, witsi_bytes* plain, wits_error* error);
+wits_result witsi_level_check_gltf(const witsi_level_source* source, wits_error* error);

@@ -22,7 +22,7 @@ wits_result witsi_level_reserve(wits_level* level, uint64_t vertices, uint64_t t
 {
     if (level->indices.count / 3 + triangles > WITS_MAX_TRIANGLES ||
         level->vertices.count + vertices > 3 * (uint64_t)WITS_MAX_TRIANGLES) {
-        return WITSI_REFUSE(error, LIMIT, "too many triangles: the limit is %d", WITS_MAX_TRIANGLES);
+        return WITSI_TOO_MANY_TRIANGLES(error);
     }
     bool room = WITSI_LIST_ROOM(level->vertices, vertices) && WITSI_LIST_ROOM(level->indices, 3 * triangles);
     return room ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
@@ -135,14 +135,19 @@ wits_box wits_level_bounds(const wits_level* level)
     return bounds;
 }
 
+bool witsi_is_lfs_pointer(const char* bytes, size_t size)
+{
+    static const char start[] = "version https://git-lfs.";
+    return size >= sizeof start && memcmp(bytes, start, sizeof start - 1) == 0;
+}
+
 static wits_result read_source(wits_level* level, witsi_level_source* source, wits_error* error)
 {
-    static const char lfs_pointer[] = "version https://git-lfs.";
     static const char* const models[] = {"obj", "gltf", "glb", "fbx"};
     if (source->size == 0) {
         return WITSI_REFUSE(error, BAD_DATA, "the file is empty");
     }
-    if (source->size >= sizeof lfs_pointer && memcmp(source->bytes, lfs_pointer, sizeof lfs_pointer - 1) == 0) {
+    if (witsi_is_lfs_pointer(source->bytes, source->size)) {
         return WITSI_REFUSE(error, BAD_DATA, "this is a Git LFS pointer, not the level itself: run `git lfs pull`");
     }
     if (strcmp(source->extension, "map") == 0) {
@@ -198,7 +203,7 @@ wits_result wits_level_add_file(wits_level* level, const char* path, float scale
     if (!bytes) {
         return WITSI_REFUSE(error, NOT_FOUND, "%s: cannot read this file: %s", path, strerror(errno));
     }
-    if (strcmp(extension, "obj") == 0 || strcmp(extension, "map") == 0) {
+    if (strcmp(extension, "obj") == 0 || strcmp(extension, "map") == 0 || strcmp(extension, "gltf") == 0) {
         size = witsi_plain_text(bytes, size);
     }
     witsi_level_source source = {path, extension, bytes, size, scale, up, 0, 0};

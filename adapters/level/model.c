@@ -1,11 +1,9 @@
 // OBJ, glTF and FBX through Assimp, flattened into world space.
-#include "formats.h"
+#include "model_files.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
-
-#define MAX_NODE_DEPTH 1024
 
 typedef struct affine {
     double m[3][4];
@@ -46,9 +44,8 @@ static wits_result add_model_mesh(wits_level* level, const struct aiMesh* mesh, 
     if (!(mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE)) {
         return WITS_OK;
     }
-    wits_result result = witsi_level_reserve(level, mesh->mNumVertices, mesh->mNumFaces, error);
     bool mirror = is_mirror(t); // Mirroring turns faces over, so they are wound the other way to keep floors up.
-    for (uint32_t i = 0; result == WITS_OK && i < mesh->mNumFaces; i++) {
+    for (uint32_t i = 0; i < mesh->mNumFaces; i++) {
         for (uint32_t k = 0; mesh->mFaces[i].mNumIndices == 3 && k < 3; k++) {
             uint32_t index = mesh->mFaces[i].mIndices[mirror ? 2 - k : k];
             if (index >= mesh->mNumVertices) {
@@ -57,29 +54,49 @@ static wits_result add_model_mesh(wits_level* level, const struct aiMesh* mesh, 
             level->indices.items[level->indices.count++] = level->vertices.count + index;
         }
     }
-    for (uint32_t i = 0; result == WITS_OK && i < mesh->mNumVertices; i++) {
+    for (uint32_t i = 0; i < mesh->mNumVertices; i++) {
         struct aiVector3D v = mesh->mVertices[i];
         level->vertices.items[level->vertices.count++] =
             (wits_vec3){coordinate(t->m[0], v), coordinate(t->m[1], v), coordinate(t->m[2], v)};
+    }
+    return WITS_OK;
+}
+
+typedef struct model_size {
+    uint64_t vertices, triangles;
+} model_size;
+
+// A small file can place one mesh many times over, so all is counted before any is copied.
+static wits_result measure_node(const struct aiScene* scene, const struct aiNode* node, uint32_t depth,
+                                model_size* size, wits_error* error)
+{
+    if (depth > WITS_MAX_MODEL_DEPTH) {
+        return WITSI_NESTED_TOO_DEEPLY(error);
+    }
+    for (uint32_t i = 0; i < node->mNumMeshes; i++) {
+        if (node->mMeshes[i] >= scene->mNumMeshes) {
+            return WITSI_REFUSE(error, BAD_DATA, "a node names a mesh that does not exist");
+        }
+        size->vertices += scene->mMeshes[node->mMeshes[i]]->mNumVertices;
+        size->triangles += scene->mMeshes[node->mMeshes[i]]->mNumFaces;
+    }
+    wits_result result = WITS_OK;
+    for (uint32_t i = 0; result == WITS_OK && i < node->mNumChildren; i++) {
+        result = measure_node(scene, node->mChildren[i], depth + 1, size, error);
     }
     return result;
 }
 
 static wits_result add_node(wits_level* level, const struct aiScene* scene, const struct aiNode* node, const affine* t,
-                            uint32_t depth, wits_error* error)
+                            wits_error* error)
 {
-    if (depth > MAX_NODE_DEPTH) {
-        return WITSI_REFUSE(error, LIMIT, "its nodes are nested too deeply: the limit is %d", MAX_NODE_DEPTH);
-    }
     wits_result result = WITS_OK;
     for (uint32_t i = 0; result == WITS_OK && i < node->mNumMeshes; i++) {
-        result = node->mMeshes[i] < scene->mNumMeshes
-                     ? add_model_mesh(level, scene->mMeshes[node->mMeshes[i]], t, error)
-                     : WITSI_REFUSE(error, BAD_DATA, "a node names a mesh that does not exist");
+        result = add_model_mesh(level, scene->mMeshes[node->mMeshes[i]], t, error);
     }
     for (uint32_t i = 0; result == WITS_OK && i < node->mNumChildren; i++) {
         affine child = then_inner(t, &node->mChildren[i]->mTransformation);
-        result = add_node(level, scene, node->mChildren[i], &child, depth + 1, error);
+        result = add_node(level, scene, node->mChildren[i], &child, error);
     }
     return result;
 }
@@ -124,27 +141,50 @@ static affine root_transform(const struct aiScene* scene, const witsi_level_sour
     return fbx ? root : then_inner(&root, &scene->mRootNode->mTransformation);
 }
 
+// Only a glTF needs the files beside it.
+static wits_result import_scene(witsi_level_source* source, const struct aiScene** scene, wits_error* error)
+{
+    wits_result result = WITS_OK;
+    witsi_model_files files = witsi_model_files_for(source);
+    if (strcmp(source->extension, "obj") == 0) {
+        witsi_bytes plain = {0};
+        result = witsi_level_plain_obj(source, &plain, error);
+        *scene =
+            result == WITS_OK ? aiImportFileFromMemory(plain.items, plain.count, aiProcess_Triangulate, "obj") : NULL;
+        free(plain.items);
+    } else if (strcmp(source->extension, "fbx") == 0) {
+        *scene = aiImportFileFromMemory(source->bytes, (unsigned)source->size, aiProcess_Triangulate, "fbx");
+    } else {
+        result = witsi_level_check_gltf(source, error);
+        *scene = result == WITS_OK ? aiImportFileEx(source->path, aiProcess_Triangulate, &files.io) : NULL;
+    }
+    if (files.met_lfs_pointer) {
+        return WITSI_REFUSE(error, BAD_DATA, "a buffer that it names is a Git LFS pointer: run `git lfs pull`");
+    }
+    if (result != WITS_OK || *scene) {
+        return result;
+    }
+    const char* reason = aiGetErrorString();
+    bool names_our_buffer = strstr(reason, "$$$") != NULL;
+    return WITSI_REFUSE(error, BAD_DATA, "not a valid .%s file%s%.200s", source->extension,
+                        names_our_buffer ? "" : ": ", names_our_buffer ? "" : reason);
+}
+
 wits_result witsi_level_read_model(wits_level* level, witsi_level_source* source, wits_error* error)
 {
-    // Only a glTF needs the files beside it. From memory, an OBJ's materials are never looked for.
-    const struct aiScene* scene =
-        strncmp(source->extension, "gl", 2) == 0
-            ? aiImportFile(source->path, aiProcess_Triangulate)
-            : aiImportFileFromMemory(source->bytes, (unsigned)source->size, aiProcess_Triangulate, source->extension);
-    if (!scene) {
-        const char* reason = aiGetErrorString();
-        bool names_our_buffer = strstr(reason, "$$$") != NULL;
-        return WITSI_REFUSE(error, BAD_DATA, "not a valid .%s file%s%.200s", source->extension,
-                            names_our_buffer ? "" : ": ", names_our_buffer ? "" : reason);
+    const struct aiScene* scene;
+    wits_result result = import_scene(source, &scene, error);
+    if (result != WITS_OK) {
+        return result;
     }
-    wits_result result = WITS_OK;
     if (scene->mRootNode) {
+        model_size size = {0};
         affine root = root_transform(scene, source);
-        result = add_node(level, scene, scene->mRootNode, &root, 0, error);
+        result = measure_node(scene, scene->mRootNode, 0, &size, error);
+        result = result != WITS_OK ? result : witsi_level_reserve(level, size.vertices, size.triangles, error);
+        result = result != WITS_OK ? result : add_node(level, scene, scene->mRootNode, &root, error);
     }
     aiReleaseImport(scene);
-    if (result == WITS_OK && level->indices.count == 3 * level->mesh.triangle_count) {
-        return WITSI_REFUSE(error, BAD_DATA, "the file holds no triangles");
-    }
-    return result;
+    return result == WITS_OK && level->indices.count == 3 * level->mesh.triangle_count ? WITSI_NO_TRIANGLES(error)
+                                                                                       : result;
 }

@@ -163,6 +163,9 @@ static bool on_scalar(builder* b, const yaml_event_t* event, wits_place place)
     } else if (tag && tag[0] == '!' && tag[1]) {
         witsi_yaml_error(b->graph, place, "put quotes around a text that starts with \"!\", as in \"%.40s\"", tag);
     }
+    if (event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE && strstr(text, ":\xc2\xa0")) {
+        witsi_yaml_error(b->graph, place, "a no-break space follows the colon here: YAML needs a plain one");
+    }
     value->text = text;
     value->weight.bytes = event->data.scalar.length;
     value->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE || (tag && !strcmp(tag, YAML_STR_TAG));

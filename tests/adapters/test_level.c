@@ -1,6 +1,13 @@
 #include "geometry.h"
 
 #define FLOOR_OBJ "mtllib absent.mtl\nusemtl stone\nv 0 0 0\nv 0 0 2\nv 3 0 2\nv 3 0 0\nf 1 2 3 4\n"
+#define FLOOR_GLTF(uri)                                                                                                \
+    "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [0]}], \"nodes\": ["                   \
+    "{\"translation\": [10, 1, 0], \"mesh\": 0, \"children\": [1]}, {\"scale\": [-1, 1, 1], \"mesh\": 0}],"            \
+    "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"                                           \
+    "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"}],"                 \
+    "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}],"                                                          \
+    "\"buffers\": [{\"uri\": \"" uri "\", \"byteLength\": 36}]}"
 #define ROOM_MAP "type octile\nheight 2\nwidth 4\nmap\n.GS@\n@T.W\n"
 
 static void assert_file_bounds(const char* path, float scale, uint32_t up, wits_box expected)
@@ -35,6 +42,12 @@ static void an_obj_loads_however_it_was_saved(void** state)
         wide[2 + 2 * i] = FLOOR_OBJ[i];
     }
     assert_file_bounds(scratch_file("wide.obj", wide, sizeof wide), 0, WITS_UP_FROM_FILE, floor);
+    const char* const by_hand[] = {"  v 0 0 0 # corner\n\tv\t0 0 2\nv 3 0 2 1 0.5 0\n f 1/7/7 2//7 3 # caf\xe9\n",
+                                   "v .0 0 -.0\nv 0,0 0 2,0\nv .3e1 0 +2\nf -3 \\\n -2 -1",
+                                   "f 1 2 3\nv 0 0 0\nv 0 0 2\nv 3 0 2"};
+    for (uint32_t i = 0; i < WITS_COUNT(by_hand); i++) {
+        assert_file_bounds(scratch_text("typed.obj", by_hand[i]), 0, WITS_UP_FROM_FILE, floor);
+    }
 }
 
 static void scale_and_up_axis_can_be_overridden(void** state)
@@ -67,19 +80,24 @@ static void a_gltf_places_its_nodes_and_keeps_mirrored_floors_facing_up(void** s
     (void)state;
     const float corners[] = {0, 0, 0, 0, 0, 2, 3, 0, 2};
     scratch_file("floor.bin", corners, sizeof corners);
-    const char* path = scratch_text(
-        "floor.gltf",
-        "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [0]}], \"nodes\": ["
-        "{\"translation\": [10, 1, 0], \"mesh\": 0, \"children\": [1]}, {\"scale\": [-1, 1, 1], \"mesh\": 0}],"
-        "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"
-        "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"}],"
-        "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}],"
-        "\"buffers\": [{\"uri\": \"floor.bin\", \"byteLength\": 36}]}");
+    const char* path = scratch_text("floor.gltf", FLOOR_GLTF("floor.bin"));
     assert_file_bounds(path, 0, WITS_UP_FROM_FILE, BOX(7, 1, 0, 13, 1, 2));
     wits_level* level = wits_level_create();
     assert_done(wits_level_add_file(level, path, 0, WITS_UP_FROM_FILE, &latest_error));
     assert_near(upward_surface(level), 6, 1e-6);
     wits_level_destroy(level);
+}
+
+static void a_gltf_loads_however_it_was_saved(void** state)
+{
+    (void)state;
+    const float corners[] = {0, 0, 0, 0, 0, 2, 3, 0, 2};
+    scratch_file("sol é.bin", corners, sizeof corners);
+    const char* const texts[] = {FLOOR_GLTF("sol é.bin"), FLOOR_GLTF("sol%20%C3%A9.bin"),
+                                 "\xef\xbb\xbf\r\n" FLOOR_GLTF(".\\\\sol é.bin")};
+    for (uint32_t i = 0; i < WITS_COUNT(texts); i++) {
+        assert_file_bounds(scratch_text("Salle é.GLTF", texts[i]), 0, WITS_UP_FROM_FILE, BOX(7, 1, 0, 13, 1, 2));
+    }
 }
 
 static void a_grid_has_floor_in_its_open_cells_and_walls_around_them(void** state)
@@ -108,8 +126,20 @@ static void a_faulty_file_is_refused_with_its_cause_and_changes_nothing(void** s
         {"prose.fbx", "This is no model at all, whatever its name says.", "not a valid .fbx"},
         {"broken.gltf", "{\"asset\": ", "not a valid .gltf"},
         {"line.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nl 1 2\n", "no triangles"},
-        {"index.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 9\n", "not a valid .obj"},
-        {"nan.obj", "v 0 0 0\nv nan 0 0\nv 1 1 0\nf 1 2 3\n", "not a finite number"},
+        {"index.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 9\n",
+         "index.obj:4:7: a face names vertex 9, but there are only 3"},
+        {"back.obj", "v 0 0 0\nf -1 -2 -3\n", "back.obj:2:6: expected the number of a vertex"},
+        {"flat.obj", "v 0 0 0\nv 1 0\nv 1 1 0\nv 2 1 0\nf 1 2 3\n", "flat.obj:2:6: expected three numbers"},
+        {"disguised.glb", FLOOR_OBJ, "not a valid .glb"},
+        {"disguised.gltf", FLOOR_OBJ, "not a valid .gltf"},
+        {"packed.gltf", "{\"extensionsRequired\": [\"KHR_mesh_quantization\"]}",
+         "KHR_mesh_quantization cannot be read"},
+        {"twice.gltf", "{\"nodes\": [{\"children\": [1, 1]}, {}]}", "node 1 is listed as a child twice"},
+        {"ring.gltf", "{\"nodes\": [{\"children\": [1]}, {\"children\": [0]}]}", "nested too deeply"},
+        {"many.gltf", "{\"nodes\": [{\"children\": [99999999999]}]}", "too many nodes"},
+        {"pointer.gltf", FLOOR_GLTF("lfs.glb"), "Git LFS pointer"},
+        {"nan.obj", "v 0 0 0\nv nan 0 0\nv 1 1 0\nf 1 2 3\n",
+         "nan.obj:2:3: expected three numbers for a vertex, not \"nan\""},
         {"far.obj", "v 0 0 0\nv 1e6 0 0\nv 1 1 0\nf 1 2 3\n", "the limit is 100000 m"},
         {"quake.map", "{\n\"classname\" \"worldspawn\"\n", "quake.map:1:1: not a Moving AI grid"},
         {"huge.map", "type octile\nheight 99999\n", "huge.map:2:1: expected a number of cells from 1 to 4096"},
@@ -153,6 +183,7 @@ int main(void)
         cmocka_unit_test(scale_and_up_axis_can_be_overridden),
         cmocka_unit_test(an_fbx_brings_its_own_unit_and_up_axis),
         cmocka_unit_test(a_gltf_places_its_nodes_and_keeps_mirrored_floors_facing_up),
+        cmocka_unit_test(a_gltf_loads_however_it_was_saved),
         cmocka_unit_test(a_grid_has_floor_in_its_open_cells_and_walls_around_them),
         cmocka_unit_test(a_faulty_file_is_refused_with_its_cause_and_changes_nothing),
         cmocka_unit_test(tiling_repeats_a_level_side_by_side),

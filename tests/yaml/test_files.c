@@ -114,6 +114,9 @@ static void mistakes_are_named_with_their_place(void** state)
         {"a:\n\tb: 1\n", "a.yaml:2:1: ", "tab"},
         {"a: 1\nb: 2\na: 3\n", "a.yaml:3:1: ", "repeated key \"a\": line 1"},
         {"a: {time: 1,5}\n", "a.yaml:1:12: ", "decimal comma"},
+        {"a:\n  - wait:\xc2\xa0"
+         "1\n",
+         "a.yaml:2:5: ", "no-break space"},
         {"", "a.yaml:1:1: ", "empty"},
         {"# only a comment\n", "a.yaml:1:1: ", "empty"},
         {"a: [1, 2\n", "a.yaml:1:4: ", "closing ]"},

@@ -9,6 +9,9 @@ typedef struct wits_level wits_level;
 /// A level file has at most this many bytes, and a grid map this many cells on a side.
 #define WITS_MAX_LEVEL_BYTES 1073741824
 #define WITS_MAX_GRID_SIDE 4096
+#define WITS_MAX_FACE_CORNERS 1024   ///< In an OBJ.
+#define WITS_MAX_MODEL_NODES 1000000 ///< In a glTF.
+#define WITS_MAX_MODEL_DEPTH 256     ///< Nodes within nodes.
 
 enum { WITS_UP_FROM_FILE, WITS_UP_X, WITS_UP_Y, WITS_UP_Z };
 
