@@ -1,7 +1,7 @@
 #include "cli/studio/api.h"
 
+#include "cli/json.h"
 #include "cli/studio/frame.h"
-#include "cli/studio/json.h"
 
 #include <errno.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 #include "cli/studio/catalogue.h"
 
-#include "cli/studio/json.h"
+#include "cli/json.h"
 #include "sandbox/tables.h"
 
 #include <math.h>

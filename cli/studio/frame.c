@@ -1,6 +1,6 @@
 #include "cli/studio/frame.h"
 
-#include "cli/studio/json.h"
+#include "cli/json.h"
 #include "cli/studio/mind.h"
 #include "sandbox/list.h"
 #include "wits/why.h"

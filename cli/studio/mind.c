@@ -1,6 +1,6 @@
 #include "cli/studio/mind.h"
 
-#include "cli/studio/json.h"
+#include "cli/json.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/studio/project.h"
 
-#include "cli/studio/json.h"
+#include "cli/json.h"
 
 #include <stdlib.h>
 #include <string.h>

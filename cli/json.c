@@ -1,4 +1,4 @@
-#include "cli/studio/json.h"
+#include "cli/json.h"
 
 #include <inttypes.h>
 #include <string.h>
