@@ -8,7 +8,7 @@ build = cmake --build $(1) -j $(JOBS)
 run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --no-tests=error
 sanitized = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g1" -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DWITS_SANITIZE=$(1)
 
-.PHONY: command all demo test bench lint sanitize portability package regenerate clean
+.PHONY: command all demo play test bench lint sanitize portability package regenerate clean
 
 command:
 	@tools/install-packages build
@@ -16,7 +16,7 @@ command:
 	@$(call build,build) --target wits_command
 
 all:
-	@tools/install-packages build test
+	@tools/install-packages build test play
 	@$(call configure,build,-DWITS_STUDIO_PAGE=ON)
 	@$(call build,build)
 
@@ -28,6 +28,12 @@ demo: command
 	@echo "Open build/guard.svg to see it from above."
 	@echo "For a whole stealth level with no code: build/wits run examples/heist/heist.yaml --svg build/heist.svg"
 	@echo "To build it yourself, step by step: build/wits new my-heist, then docs/tutorial.md"
+
+play: command
+	@tools/install-packages play
+	@$(call configure,build)
+	@$(call build,build) --target play
+	build/examples/play/play
 
 test: all
 	@$(call run_tests,build)
@@ -50,9 +56,9 @@ sanitize:
 	@$(call run_tests,build-thread) -L threads
 
 # The golden hash and saves under Wine, QEMU and Node.
-portability: command
-	@tools/install-packages test portability
-	python3 -B tests/packaging/portability.py build
+portability:
+	@tools/install-packages build test portability
+	python3 -B tests/packaging/portability.py
 
 # A .deb and a tarball, in build/.
 package: command

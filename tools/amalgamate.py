@@ -23,6 +23,11 @@ PRELUDE = """\
 #pragma fp_contract(off)
 #endif
 
+// With every archive inlined, GCC cannot tell that one which reads never looks at what it is about to fill.
+#if defined(__GNUC__) && !defined(__clang__)
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 // Define WITS_NO_AVX2 where the processor cannot be asked what it has.
 #if defined(__x86_64__) && defined(__GNUC__) && !defined(_WIN32) && !defined(WITS_NO_AVX2)
 #define WITSI_HAS_AVX2

@@ -14,4 +14,5 @@
 #include "wits/save.h"
 #include "wits/sight.h"
 #include "wits/tree.h"
+#include "wits/why.h"
 #include "wits/world.h"

@@ -121,3 +121,4 @@ agents:
     archetype: villager
   thief:
     team: 2
+    is_character: true

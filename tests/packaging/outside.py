@@ -1,5 +1,6 @@
 """A scratch folder outside the checkout, and the ways to bring wits into it."""
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,7 +13,9 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("WITS_BUILD", ROOT / "build")).resolve()
 TESTS = ROOT / "tests"
 TOWN_SOURCES = [TESTS / "golden" / name for name in ("program/main.c", "town.c", "files.c")]
-BAKED_TOWN = TESTS / "golden/stored/format_1.witsbake"
+THREADED_TOWN = ["-std=c11", "-ffp-contract=off", "-DTOWN_THREADS", "-D_GNU_SOURCE", "-pthread", f"-I{ROOT}/include",
+                 f"-I{TESTS}", f"-I{ROOT}", *TOWN_SOURCES, *(ROOT / "adapters/threads").glob("*.c")]
+BAKED_TOWN = max((TESTS / "golden/stored").glob("format_*.witsbake"), key=lambda path: int(path.stem.split("_")[1]))
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 SKIPPED = 77
 
@@ -23,9 +26,16 @@ def golden_hash() -> str:
     return (TESTS / "golden/stored/hash.txt").read_text().strip()
 
 
+def listing(page: str, language: str, opening: str) -> str:
+    """The page's first block of code in that language that starts so."""
+    blocks: List[str] = re.findall(rf"^```{language}\n(.*?)^```", (ROOT / "docs" / page).read_text(encoding="utf-8"),
+                                   re.MULTILINE | re.DOTALL)
+    return next(block for block in blocks if block.startswith(opening))
+
+
 def exported_symbols(library: Path) -> List[str]:
-    listing = subprocess.check_output(["nm", "--dynamic", "--defined-only", library], text=True)
-    return sorted(line.split()[-1] for line in listing.splitlines())
+    table = subprocess.check_output(["nm", "--dynamic", "--defined-only", library], text=True)
+    return sorted(line.split()[-1] for line in table.splitlines())
 
 
 class Outside(unittest.TestCase):
@@ -57,8 +67,12 @@ class Outside(unittest.TestCase):
         self.call(*git, "-C", ROOT, "--work-tree=.", "commit", "--quiet", "--no-gpg-sign", "--message=wits")
         return (self.folder / "wits.git").as_uri()
 
-    def amalgamate(self) -> None:
-        self.call(sys.executable, "-B", ROOT / "tools/amalgamate.py", ".")
+    def amalgamate(self, folder: str = ".") -> None:
+        self.call(sys.executable, "-B", ROOT / "tools/amalgamate.py", folder)
+
+    def write_first_guard(self) -> None:
+        (self.folder / "guard.yaml").write_text(listing("embedding.md", "yaml", "# guard.yaml"))
+        self.call(BUILD / "wits", "bake", "guard.yaml")
 
 
 def main() -> None:

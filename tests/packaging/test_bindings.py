@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from outside import BUILD, ROOT, TESTS, Outside, exported_symbols, main
+from outside import BUILD, ROOT, TESTS, Outside, exported_symbols, listing, main
 
 BUILT = BUILD / "tests/bindings"
 GUARD = BUILT / "guard.witsbake"
@@ -32,6 +32,11 @@ class Bindings(Outside):
             self.call("mcs", "-warnaserror", "-r:Wits.dll", f"-out:{source.stem}.exe", source)
         self.assertEqual(self.call("mono", "Guard.exe", GUARD, LD_LIBRARY_PATH=str(BUILD)).splitlines(), self.events)
         self.call("mono", "Tests.exe", LD_LIBRARY_PATH=str(BUILD), LC_ALL="C.UTF-8")
+
+        self.write_first_guard()
+        (self.folder / "Host.cs").write_text(listing("bindings.md", "csharp", ""))
+        self.call("mcs", "-r:Wits.dll", "Host.cs")
+        self.assertEqual(self.call("mono", "Host.exe", LD_LIBRARY_PATH=str(BUILD)), "Halt!\n")
 
     def find_python(self) -> str:
         for python in filter(shutil.which, (sys.executable, "/usr/bin/python3")):
@@ -61,6 +66,8 @@ class Bindings(Outside):
         python = self.find_python()
         self.pip(python, "install", "--target=site", f"git+{self.git_url()}#subdirectory=bindings/python")
         self.run_guard(python, ROOT / "examples/guard/guard.yaml")
+        self.write_first_guard()
+        self.assertEqual(self.call(python, "-c", listing("bindings.md", "python", ""), PYTHONPATH="site"), "Halt!\n")
 
 
 if __name__ == "__main__":
