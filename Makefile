@@ -16,7 +16,7 @@ command:
 	@$(call build,build) --target wits_command
 
 all:
-	@tools/install-packages build test play
+	@tools/install-packages build test play package
 	@$(call configure,build,-DWITS_STUDIO_PAGE=ON)
 	@$(call build,build)
 

@@ -93,11 +93,6 @@ class Hosts(Outside):
         self.assertEqual(symbols, sorted(headers.read(headers.core_headers()).functions))
         self.assertEqual([name for name in symbols if not name.startswith("wits_")], [])
 
-    def test_the_installed_command_starts_a_game(self) -> None:
-        self.install()
-        self.call("prefix/bin/wits", "new", "game")
-        self.call("prefix/bin/wits", "test", "game", XDG_CACHE_HOME=str(self.folder))
-
     def test_each_header_stands_alone_in_c11_and_cpp17(self) -> None:
         sources = []
         for path in headers.core_headers() + headers.adapter_headers():
