@@ -3,7 +3,7 @@ import { get, post } from '../api/client';
 import type { Catalogue, OpenFile, Problem, Project, Saved } from '../api/protocol';
 import type { Edit } from '../yaml/edit';
 import { notify, notifyError } from './notices';
-import { catchUp, keepUp } from './playback';
+import { catchUp, keepUp, playback } from './playback';
 import { Store } from './store';
 
 const MAX_UNDO = 500;
@@ -121,6 +121,10 @@ function describeSave({ reloaded, restartedBrains, restartedScene }: Saved): str
   }
   if (restartedScene) {
     return 'Saved. The scene changed, so it starts again.';
+  }
+  const { frame } = playback.state;
+  if (frame && frame.step < frame.last.step) {
+    return 'Saved. This moment is in the past: continue from here to see the change.';
   }
   return `Saved and reloaded. ${restartedBrains} ${restartedBrains === 1 ? 'brain' : 'brains'} restarted.`;
 }

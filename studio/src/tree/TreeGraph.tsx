@@ -92,7 +92,7 @@ function Graph({ root, marks, onPick, onUnfold, onBreakpoint, onMove }: Props) {
         <Background gap={20} size={1} />
         <Controls
           showInteractive={false}
-          position="bottom-right"
+          position="top-left"
           orientation="horizontal"
           fitViewOptions={FIT}
           onZoomIn={steer}

@@ -1,7 +1,8 @@
-import { Box, Crosshair, Eye, Grid3x3, Map, Maximize, MonitorX, Radar, Route } from 'lucide-react';
+import { Box, CircleAlert, Crosshair, Eye, Grid3x3, Map, Maximize, MonitorX, Radar, Route } from 'lucide-react';
 import { Tag, Users, Volume2, Waypoints, type LucideIcon } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import { useShortcuts } from '../shell/shortcuts';
+import { drafts } from '../state/drafts';
 import { isScene, playback, refresh } from '../state/playback';
 import { useStore } from '../state/store';
 import { toggleLayer, view, type Layer } from '../state/view';
@@ -81,6 +82,22 @@ function Toolbar({ stage }: { stage: Stage }) {
   );
 }
 
+function EmptyScene() {
+  const isBroken = useStore(
+    drafts,
+    ({ files, problems }) => problems.some(({ warning }) => !warning) && !files.some(({ unsaved }) => unsaved),
+  );
+  return isBroken ? (
+    <EmptyState icon={CircleAlert} title="The files have errors">
+      <p>The editor shows where. The scene runs once they are fixed and saved.</p>
+    </EmptyState>
+  ) : (
+    <EmptyState icon={Map} title="Nobody is here yet">
+      <p>In the editor, open Scene, add an entity and save.</p>
+    </EmptyState>
+  );
+}
+
 export function WorldView() {
   const canvas = useRef<HTMLCanvasElement>(null);
   const labels = useRef<HTMLDivElement>(null);
@@ -116,11 +133,7 @@ export function WorldView() {
           <p>Turn on hardware acceleration to see the world. Everything else works without it.</p>
         </EmptyState>
       )}
-      {stage instanceof Stage && isEmptyScene && !hasQuerier && (
-        <EmptyState icon={Map} title="Nobody is here yet">
-          <p>In the editor, open Scene, add an entity and save.</p>
-        </EmptyState>
-      )}
+      {stage instanceof Stage && isEmptyScene && !hasQuerier && <EmptyScene />}
     </section>
   );
 }

@@ -6,24 +6,28 @@ import type { Label } from './sketch';
 const MAX_LABELS = 80;
 const LINE_HEIGHT = 19;
 const CHARACTER_WIDTH = 6.2;
-const MAX_STACK = 2;
+/** Any further from its point, a label would seem to be another's, and is left out. */
+const MAX_LINES_AWAY = 3;
 
 export type Project = (position: Vec3) => { x: number; y: number } | undefined;
 
-/** Names stand above their point and other labels below. One that would cover an earlier one moves on a line. */
+/** Names stand above their point and other labels below. One that would cover an earlier one moves past it. */
 export function showLabels(layer: HTMLElement, labels: Label[], project: Project): void {
   const placed: { x: number; y: number; width: number; label: Label }[] = [];
   for (const label of labels) {
     const point = placed.length < MAX_LABELS ? project(label.position) : undefined;
     const width = label.text.length * CHARACTER_WIDTH + 12;
-    for (let line = 0; point && line < MAX_STACK; line++) {
-      const y = point.y + (label.isName ? -1 : 1) * LINE_HEIGHT * (line + 0.8);
-      const covers = (other: (typeof placed)[number]) =>
-        Math.abs(other.y - y) < LINE_HEIGHT - 1 && Math.abs(other.x - point.x) < (other.width + width) / 2;
-      if (!placed.some(covers)) {
-        placed.push({ x: point.x, y, width, label });
-        break;
-      }
+    if (!point) {
+      continue;
+    }
+    const away = label.isName ? -LINE_HEIGHT : LINE_HEIGHT;
+    const column = placed.filter((other) => Math.abs(other.x - point.x) < (other.width + width) / 2);
+    const y = [point.y + 0.8 * away, ...column.map((other) => other.y + away)]
+      .filter((at) => (at - point.y) / away > 0.79 && (at - point.y) / away < MAX_LINES_AWAY)
+      .sort((a, b) => (a - b) / away)
+      .find((at) => column.every((other) => Math.abs(other.y - at) > LINE_HEIGHT - 1));
+    if (y !== undefined) {
+      placed.push({ x: point.x, y, width, label });
     }
   }
 
