@@ -192,10 +192,8 @@ static bool comes_to_hold(const char* path, const char* part)
     "x}]}"
 
 // X14
-static void watch_reloads_a_changed_file_and_survives_a_faulty_one(void** state)
+static pid_t start_watching(void)
 {
-    (void)state;
-    write_text("live.yaml", SPEAKER("log: first"));
     write_text("live.txt", "");
     pid_t child = fork();
     if (child == 0) {
@@ -204,16 +202,47 @@ static void watch_reloads_a_changed_file_and_survives_a_faulty_one(void** state)
         _exit(127);
     }
     assert_true(child > 0);
+    return child;
+}
+
+static bool stop_watching(pid_t child)
+{
+    int status;
+    kill(child, SIGINT);
+    waitpid(child, &status, 0);
+    return WIFEXITED(status) && WEXITSTATUS(status) == 0;
+}
+
+static void watch_reloads_a_changed_file_and_survives_a_faulty_one(void** state)
+{
+    (void)state;
+    write_text("live.yaml", SPEAKER("log: first"));
+    pid_t child = start_watching();
     bool ok = comes_to_hold("live.txt", "says \"first\"");
     write_text("live.yaml", SPEAKER("lgo: broken"));
     ok = ok && comes_to_hold("live.txt", "Not reloaded");
     write_text("live.yaml", SPEAKER("log: second"));
     ok = ok && comes_to_hold("live.txt", "says \"second\"");
-    int status;
-    kill(child, SIGINT);
-    waitpid(child, &status, 0);
-    assert_true(ok && WIFEXITED(status) && WEXITSTATUS(status) == 0);
+    assert_true(stop_watching(child) && ok);
     assert_contains(contents("live.txt"), "x restarted its brain");
+    wits(0, "run live.yaml --resume live.save");
+}
+
+#define SAYS(word) "wits.task('speak', {start = function() print('" word "') return 'running' end})"
+
+// X14
+static void watch_reloads_a_changed_script_and_survives_a_faulty_one(void** state)
+{
+    (void)state;
+    write_text("live.yaml", "scripts: [live.lua]\n" SPEAKER("speak"));
+    write_text("live.lua", SAYS("first"));
+    pid_t child = start_watching();
+    bool ok = comes_to_hold("live.txt", "says \"first\"");
+    write_text("live.lua", "\nend");
+    ok = ok && comes_to_hold("live.txt", "live.lua:2:1: ") && comes_to_hold("live.txt", "Not reloaded");
+    write_text("live.lua", SAYS("second"));
+    ok = ok && comes_to_hold("live.txt", "says \"second\"");
+    assert_true(stop_watching(child) && ok);
     wits(0, "run live.yaml --resume live.save");
 }
 
@@ -246,6 +275,7 @@ int main(void)
         cmocka_unit_test(text_stays_text_in_every_output),
         cmocka_unit_test(bad_usage_exits_with_two_and_says_why),
         cmocka_unit_test(watch_reloads_a_changed_file_and_survives_a_faulty_one),
+        cmocka_unit_test(watch_reloads_a_changed_script_and_survives_a_faulty_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

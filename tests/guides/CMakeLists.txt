@@ -1,0 +1,11 @@
+if(NOT TARGET wits_command)
+    return()
+endif()
+
+find_program(PYTHON_PROGRAM python3)
+if(NOT PYTHON_PROGRAM OR NOT CMAKE_SYSTEM_NAME STREQUAL Linux)
+    wits_add_skipped_test(guides "Linux or Python")
+    return()
+endif()
+add_test(NAME guides COMMAND ${PYTHON_PROGRAM} -B ${CMAKE_CURRENT_SOURCE_DIR}/test_guides.py)
+set_tests_properties(guides PROPERTIES TIMEOUT 600 ENVIRONMENT "WITS_BUILD=${PROJECT_BINARY_DIR}")
