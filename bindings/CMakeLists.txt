@@ -1,4 +1,4 @@
-# Wits.dll, the C# binding. The Python package is built by pip.
+# The C# binding. Windows could not tell a Wits.dll from the native wits.dll. The Python package is built by pip.
 if(WITS_SANITIZE)
     return()
 endif()
@@ -13,11 +13,11 @@ file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/wits/*.h)
 file(GLOB sources CONFIGURE_DEPENDS csharp/Wits/*.cs)
 set(tools ${PROJECT_SOURCE_DIR}/tools)
 set(folder ${PROJECT_BINARY_DIR}/csharp)
-add_custom_command(OUTPUT ${folder}/Native.g.cs ${folder}/Wits.dll
+add_custom_command(OUTPUT ${folder}/Native.g.cs ${folder}/Wits.Managed.dll
     COMMAND ${PYTHON_PROGRAM} -B ${tools}/write_csharp.py ${folder}/Native.g.cs
     COMMAND ${MCS_PROGRAM} -target:library -unsafe -optimize $<$<BOOL:${WITS_WERROR}>:-warnaserror>
-        -out:${folder}/Wits.dll ${folder}/Native.g.cs ${sources}
+        -out:${folder}/Wits.Managed.dll ${folder}/Native.g.cs ${sources}
     DEPENDS ${headers} ${sources} ${tools}/write_csharp.py ${tools}/headers.py
     COMMAND_EXPAND_LISTS VERBATIM)
-add_custom_target(wits_csharp ALL DEPENDS ${folder}/Wits.dll)
+add_custom_target(wits_csharp ALL DEPENDS ${folder}/Wits.Managed.dll)
 add_dependencies(wits_csharp wits_shared)

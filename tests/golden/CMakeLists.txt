@@ -1,4 +1,4 @@
-if(NOT TARGET wits_command)
+if(WITS_SANITIZE OR NOT TARGET wits_command)
     return()
 endif()
 

@@ -27,15 +27,15 @@ class Bindings(Outside):
     def test_csharp(self) -> None:
         self.need("mcs", "mono-mcs")
         self.write_what_c_knows()
-        shutil.copy(BUILD / "csharp/Wits.dll", self.folder)
+        shutil.copy(BUILD / "csharp/Wits.Managed.dll", self.folder)
         for source in (ROOT / "bindings/csharp/examples/Guard.cs", TESTS / "bindings/Tests.cs"):
-            self.call("mcs", "-warnaserror", "-r:Wits.dll", f"-out:{source.stem}.exe", source)
+            self.call("mcs", "-warnaserror", "-r:Wits.Managed.dll", f"-out:{source.stem}.exe", source)
         self.assertEqual(self.call("mono", "Guard.exe", GUARD, LD_LIBRARY_PATH=str(BUILD)).splitlines(), self.events)
         self.call("mono", "Tests.exe", LD_LIBRARY_PATH=str(BUILD), LC_ALL="C.UTF-8")
 
         self.write_first_guard()
         (self.folder / "Host.cs").write_text(listing("bindings.md", "csharp", ""))
-        self.call("mcs", "-r:Wits.dll", "Host.cs")
+        self.call("mcs", "-r:Wits.Managed.dll", "Host.cs")
         self.assertEqual(self.call("mono", "Host.exe", LD_LIBRARY_PATH=str(BUILD)), "Halt!\n")
 
     def find_python(self) -> str:
