@@ -8,7 +8,7 @@ build = cmake --build $(1) -j $(JOBS)
 run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --no-tests=error
 sanitized = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g1" -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DWITS_SANITIZE=$(1)
 
-.PHONY: command all demo play test bench lint sanitize portability package regenerate clean
+.PHONY: command all demo play test bench lint sanitize portability package regenerate fuzz clean
 
 command:
 	@tools/install-packages build
@@ -71,7 +71,16 @@ regenerate: command
 	@$(call configure,build)
 	@$(call build,build) --target regenerate
 
+# Each fuzzer in turn. FUZZ_TARGETS may name some of them.
+FUZZ_SECONDS ?= 600
+fuzz:
+	@tools/install-packages build test fuzz
+	@CC=clang CXX=clang++ $(call configure,build-fuzz,$(call sanitized,$(fuzz_sanitizers)))
+	@$(call build,build-fuzz) --target wits-fuzz
+	tools/fuzz build-fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
 clean:
 	rm -rf build build-*
 
 comma := ,
+fuzz_sanitizers = address,undefined,float-cast-overflow,fuzzer-no-link

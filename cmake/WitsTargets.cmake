@@ -16,6 +16,8 @@ function(wits_configure target)
         target_compile_options(${target} PRIVATE
             -fsanitize=${WITS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
         target_link_options(${target} PUBLIC -fsanitize=${WITS_SANITIZE})
+        # An empty array's end is null plus zero, which only Clang reports, and C2y defines.
+        target_compile_options(${target} PRIVATE $<$<C_COMPILER_ID:Clang,AppleClang>:-fno-sanitize=pointer-overflow>)
     endif()
 endfunction()
 

@@ -44,7 +44,7 @@ enum {
     WITS_ERROR_BAD_DATA = 7,    ///< A faulty definition, file, save or recording.
     WITS_ERROR_NO_RECEIVER = 8, ///< A message's target has no brain that is started.
     WITS_ERROR_QUEUE_FULL = 9,  ///< A message's target holds max_queued_messages already.
-    WITS_ERROR_FAULTED = 10,    ///< A step ran out of memory. Restore the world or destroy it.
+    WITS_ERROR_FAULTED = 10,    ///< Memory ran out in work that cannot be undone. Restore or destroy the world.
 };
 
 /// The cause of a failure, for calls that have no world to keep it.

@@ -4,6 +4,7 @@
 
 /// Adds a document's definitions: all of them, or none if any is faulty. Each problem is noted in the document, and
 /// wits_last_error has the first. Register the types that it uses first. The document may be destroyed afterwards.
+/// One with an error stays faulty, even if that error was a lack of memory, so read it anew to try again.
 /// The sections `include`, `scripts` and `scene` belong to the adapters and the sandbox, and are passed over.
 WITS_API wits_result wits_load(wits_world* world, wits_document* document);
 
@@ -15,6 +16,7 @@ typedef wits_result wits_prepare_fn(void* user, wits_world* world, wits_document
 
 /// Replaces every definition with the document's, between steps, all or nothing. Agents whose tree or archetype changed
 /// are aborted and restarted; key values and perception memory are kept. `prepare` may be null.
+/// Running out of memory after it has begun to change agents faults the world. Restore it, and then reload again.
 WITS_API wits_result wits_reload(wits_world* world, wits_document* document, wits_prepare_fn* prepare, void* user);
 
 enum {

@@ -128,7 +128,8 @@ typedef struct wits_type_desc {
     /// Optional, for memory that holds more than plain data. `restore` gets what `save` wrote, and zeroed memory.
     void (*save)(void* user, const void* memory, wits_write_fn* write, void* sink);
     bool (*restore)(void* user, void* memory, const void* bytes, size_t size);
-    /// Optional, with `save`. Frees what such memory holds when a restore or reload throws it away with no `cleanup`.
+    /// Optional, with `save`. Frees what such memory holds when it is thrown away with no `cleanup`: by a restore,
+    /// a reload or the end of the world.
     void (*discard)(void* user, void* memory);
 } wits_type_desc;
 

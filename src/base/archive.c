@@ -32,7 +32,7 @@ void witsi_archive_fail(witsi_archive* archive, wits_result result)
 
 void witsi_archive_refuse(witsi_archive* archive, const char* what)
 {
-    if (witsi_archive_ok(archive)) {
+    if (witsi_archive_ok(archive) && !archive->discarding) {
         witsi_archive_fail(archive, witsi_fail(archive->base, WITS_ERROR_BAD_DATA, "the data is damaged: %s", what));
     }
 }
@@ -310,6 +310,10 @@ void witsi_archive_block(witsi_archive* archive, witsi_archive_fn* visit, void* 
 {
     if (archive->reading) {
         read_block(archive, visit, context);
+        return;
+    }
+    if (archive->discarding && visit) {
+        visit(archive, context); // With no length to wait for, it needs no memory, and so cannot fail.
         return;
     }
     if (archive->open_blocks == 0) {

@@ -13,7 +13,7 @@ void witsi_note_error(witsi_base* base, const char* format, ...)
 wits_result witsi_require_sound(witsi_base* base)
 {
     if (base->faulted) {
-        return witsi_fail(base, WITS_ERROR_FAULTED, "a step ran out of memory: restore the world or destroy it");
+        return witsi_fail(base, WITS_ERROR_FAULTED, "the world ran out of memory midway: restore it or destroy it");
     }
     witsi_events* events = &base->events;
     // A callback that only reads may be on a worker, and inside a step a failure faults the world anyway.

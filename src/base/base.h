@@ -86,6 +86,13 @@ static inline wits_result witsi_no_memory(witsi_base* base)
     return witsi_fail(base, WITS_ERROR_NO_MEMORY, "out of memory");
 }
 
+// For a message, an announcement or an event that has no memory, after what caused it can no longer be undone.
+// A step faults the world at its end, and any other call at once.
+static inline void witsi_lose_consequence(witsi_base* base)
+{
+    base->faulted = base->faulted || !base->stepping;
+}
+
 // The first fails if the world is faulted, the second inside a step or a callback, and the third in either case.
 wits_result witsi_require_sound(witsi_base* base);
 wits_result witsi_require_outside(witsi_base* base, const char* call);

@@ -204,6 +204,13 @@ wits_result witsi_desc_accept(witsi_base* base, const wits_type_desc* table, con
     if (given) {
         WITSI_TRY(witsi_desc_read(base, table->name, given, desc, table->options_size));
     }
+    for (const wits_option* option = table->options; option < table->options + table->option_count; option++) {
+        uint64_t senses = option->type == WITS_OPTION_SENSES ? (uint64_t)witsi_option_load(option, desc) : 0;
+        if (senses >> base->types.sorts[WITS_SORT_SENSE].count != 0) {
+            return witsi_fail(base, WITS_ERROR_INVALID, "%s: %s has a bit for a sense that is not registered",
+                              table->name, option->name);
+        }
+    }
     return witsi_options_check(base, table, desc);
 }
 

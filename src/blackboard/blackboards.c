@@ -155,6 +155,8 @@ static void postpone(witsi_blackboards* blackboards, const witsi_announcement* n
     if (kept) {
         *kept = *news;
         kept->depth = 0;
+    } else {
+        witsi_lose_consequence(blackboards->entities->base);
     }
 }
 
@@ -195,6 +197,8 @@ static void queue_announcement(witsi_blackboards* blackboards, uint32_t slot, ui
         *news =
             (witsi_announcement){witsi_body_at(blackboards->entities, slot)->id, key,
                                  blackboards->announcing ? blackboards->depth + 1 : 0, base->cause, board->cells[key]};
+    } else if (board->pause_depth == 0) {
+        witsi_lose_consequence(base);
     }
 }
 

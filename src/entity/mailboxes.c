@@ -67,7 +67,9 @@ void witsi_post_built_in(witsi_mailboxes* mailboxes, wits_entity agent, const ch
                                 .type = witsi_intern(base, type),
                                 .request_id = request,
                                 .payload = wits_name_value(witsi_intern(base, payload))};
-        enqueue_letter(mailboxes, witsi_slot(agent), &message);
+        if (enqueue_letter(mailboxes, witsi_slot(agent), &message) != WITS_OK) {
+            witsi_lose_consequence(base);
+        }
     }
 }
 

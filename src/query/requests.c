@@ -173,7 +173,10 @@ static void write_result_key(witsi_queries* queries, const witsi_query_run* run,
         bool takes_entity = wits_key_type(base->world, run->querier, run->key) == WITS_TYPE_ENTITY;
         value = takes_entity ? wits_entity_value(first.entity) : wits_vector_value(first.position);
     }
-    if (wits_key_set(base->world, run->querier, run->key, value) != WITS_OK) {
+    wits_result written = wits_key_set(base->world, run->querier, run->key, value);
+    if (written == WITS_ERROR_NO_MEMORY) {
+        witsi_lose_consequence(base);
+    } else if (written != WITS_OK) {
         witsi_warn(base, run->querier, "query \"%s\" could not write its result: %s", witsi_text(base, run->name),
                    base->error);
     }

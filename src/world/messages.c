@@ -87,11 +87,15 @@ wits_result wits_observe(wits_world* world, wits_entity agent, wits_name type, w
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
     WITSI_TRY(witsi_callback_find(&world->base, "message", callback) ? WITS_OK : WITS_ERROR_NOT_FOUND);
     witsi_message_observer added = {.type = type, .request = request_id, .callback = callback};
-    WITSI_TRY(witsi_brain_observe(witsi_brains_enrol(world->state.brains, witsi_slot(agent)), &added));
-    if (observer) {
+    witsi_brains* brains = world->state.brains;
+    bool was_member = witsi_roster_has(brains->entities, brains->members, witsi_slot(agent));
+    wits_result result = witsi_brain_observe(witsi_brains_enrol(brains, witsi_slot(agent)), &added);
+    if (result != WITS_OK && !was_member) {
+        witsi_brains_remove(brains, witsi_slot(agent));
+    } else if (result == WITS_OK && observer) {
         observer->id = added.id;
     }
-    return WITS_OK;
+    return result;
 }
 
 wits_result wits_unobserve(wits_world* world, wits_entity agent, wits_observer observer)

@@ -76,6 +76,7 @@ static wits_result carry_state_over(wits_world* world, other_definitions* old)
     WITSI_TRY(list_outdated_brains(world, &outdated) ? WITS_OK : witsi_no_memory(base));
     swap_definitions(base, old);
     restart_brains(world, &outdated);
+    bool ran_callbacks = outdated.count > 0;
     WITSI_FREE(&base->memory, outdated);
 
     state_bytes kept = {.memory = &base->memory};
@@ -90,6 +91,7 @@ static wits_result carry_state_over(wits_world* world, other_definitions* old)
         result = witsi_state_replace(world, &archive);
     }
     WITSI_FREE(&base->memory, kept.bytes);
+    base->faulted = result == WITS_ERROR_NO_MEMORY && ran_callbacks;
     return result;
 }
 

@@ -46,9 +46,9 @@ static bool any_type_discards(const witsi_types* types)
 }
 
 // Walking the state as if to hash it is what finds every block of a type's memory.
-static void discard_held_memory(wits_world* world)
+void witsi_state_discard_held(wits_world* world)
 {
-    if (any_type_discards(&world->base.types) && !world->base.faulted) {
+    if (any_type_discards(&world->base.types)) {
         witsi_archive archive;
         witsi_archive_open_writer(&archive, &world->base, NULL, NULL);
         archive.discarding = true;
@@ -109,7 +109,10 @@ wits_result witsi_state_replace(wits_world* world, witsi_archive* archive)
         return result;
     }
     keep_watching(before.entities, after.entities);
-    discard_held_memory(world);
+    witsi_progress restored = base->progress;
+    base->progress = progress;
+    witsi_state_discard_held(world);
+    base->progress = restored;
     witsi_state_close(&before);
     world->state = after;
     base->faulted = false;
@@ -124,7 +127,6 @@ void witsi_state_restored(wits_world* world)
 {
     witsi_base* base = &world->base;
     witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
-    base->memory.failed = false;
     base->cause = 0;
     for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
         if (witsi_parts[i]->restored) {

@@ -142,6 +142,9 @@ void wits_world_destroy(wits_world* world)
             witsi_brain_stop(witsi_brain_at(world->state.brains, slot), 0);
         }
     }
+    if (world->state.brains) {
+        witsi_state_discard_held(world);
+    }
     witsi_state_close(&world->state);
     witsi_sketch_free(&world->sketch);
     witsi_events_free(&base->memory, &base->events);

@@ -94,6 +94,8 @@ wits_result witsi_state_archive(wits_world* world, witsi_archive* archive);
 // Reads a new state in place of the present one, or fails and leaves that. Then call witsi_state_restored.
 wits_result witsi_state_replace(wits_world* world, witsi_archive* archive);
 void witsi_state_restored(wits_world* world);
+// Has each type `discard` the memory that the state still holds of it.
+void witsi_state_discard_held(wits_world* world);
 
 extern const wits_type_desc witsi_settings_table;
 

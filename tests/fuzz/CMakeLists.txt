@@ -1,0 +1,26 @@
+# Each target gets a short seeded pass as a test. A build with -fsanitize=fuzzer-no-link also has wits-fuzz.
+if(NOT TARGET wits_studio)
+    message(STATUS "wits: leaving out the fuzz targets, which need the sandbox and libcivetweb-dev")
+    return()
+endif()
+
+wits_sources(sources)
+list(FILTER sources EXCLUDE REGEX "/(libfuzzer|seeded)\\.c$")
+add_library(fuzz_targets STATIC ${sources} ${PROJECT_SOURCE_DIR}/cli/probe_pairs.c)
+wits_configure(fuzz_targets)
+target_link_libraries(fuzz_targets PUBLIC test_robust_helpers test_recording_helpers wits_studio)
+
+add_executable(test_fuzz seeded.c)
+wits_configure(test_fuzz)
+target_link_libraries(test_fuzz PRIVATE fuzz_targets)
+foreach(name definitions baked saves recordings navmesh grid csv studio)
+    add_test(NAME fuzz_${name} COMMAND test_fuzz ${name})
+    set_tests_properties(fuzz_${name} PROPERTIES TIMEOUT 600)
+endforeach()
+
+if(WITS_SANITIZE MATCHES fuzzer)
+    add_executable(wits-fuzz libfuzzer.c)
+    wits_configure(wits-fuzz)
+    set_target_properties(wits-fuzz PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_link_libraries(wits-fuzz PRIVATE fuzz_targets -fsanitize=fuzzer)
+endif()
