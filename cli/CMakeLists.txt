@@ -5,7 +5,7 @@ endif()
 wits_sources(sources)
 
 # The terminal, files and scenes are a library, so that tests can link the studio without the command.
-set(shared_sources files.c recordings.c scenes.c terminal.c)
+set(shared_sources files.c json.c recordings.c scenes.c terminal.c)
 list(TRANSFORM shared_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 list(REMOVE_ITEM sources ${shared_sources})
 add_library(wits_cli STATIC ${shared_sources})
