@@ -26,25 +26,27 @@ static int observe(lua_State* L)
 }
 
 typedef struct letter {
-    wits_message message;
+    wits_message message; // First, so that its offsets are the letter's.
     wits_broadcast_desc filter;
 } letter;
 
-#define LETTER(part, field, option_type)                                                                               \
-    .name = #field, .type = WITS_OPTION_##option_type, .offset = (uint32_t)offsetof(letter, part.field)
+#define MESSAGE(field, option_type) WITS_OPTION(wits_message, field, option_type)
+#define FILTER(field, option_type)                                                                                     \
+    .name = #field, .type = WITS_OPTION_##option_type,                                                                 \
+    .offset = (uint32_t)(offsetof(letter, filter) + offsetof(wits_broadcast_desc, field))
 
 static letter read_letter(lua_State* L, int table, bool is_broadcast)
 {
     enum { MESSAGE_FIELDS = 4 };
     static const wits_option fields[] = {
-        {LETTER(message, type, NAME), .flags = WITS_OPTION_REQUIRED},
-        {LETTER(message, payload, VALUE)},
-        {LETTER(message, success, BOOL)},
+        {MESSAGE(type, NAME), .flags = WITS_OPTION_REQUIRED},
+        {MESSAGE(payload, VALUE)},
+        {MESSAGE(success, BOOL)},
         {.name = "request", .type = WITS_OPTION_ELEMENT},
-        {LETTER(filter, team, TEAM)},
-        {LETTER(filter, position, VECTOR)},
-        {LETTER(filter, range, FLOAT)},
-        {LETTER(filter, include_sender, BOOL)},
+        {FILTER(team, TEAM)},
+        {FILTER(position, VECTOR)},
+        {FILTER(range, FLOAT)},
+        {FILTER(include_sender, BOOL)},
     };
     letter read;
     wits_message_defaults(&read.message, sizeof read.message);

@@ -196,6 +196,15 @@ bool option_choice(const wits_option* option, uint32_t index, char choice[128])
     return at && snprintf(choice, 128, "%.*s", (int)strcspn(at, "|"), at) >= 0;
 }
 
+void add_choice(const char* choice, sandbox_text* out)
+{
+    if (strcmp(choice, "true") == 0 || strcmp(choice, "false") == 0) {
+        sandbox_text_add(out, choice);
+    } else {
+        sandbox_text_json(out, choice);
+    }
+}
+
 static void add_flags(const wits_option* option, sandbox_text* out)
 {
     char choice[128];
@@ -231,7 +240,7 @@ bool option_default(const form* f, const wits_option* option, sandbox_text* out)
         sandbox_text_json(out, "none");
     } else if (option->type == WITS_OPTION_CHOICE && option->initial >= 0 &&
                option_choice(option, (uint32_t)option->initial, choice)) {
-        (strcmp(choice, "true") && strcmp(choice, "false") ? sandbox_text_json : sandbox_text_add)(out, choice);
+        add_choice(choice, out);
     } else if (option->type == WITS_OPTION_FLAGS && option->initial >= 0) {
         add_flags(option, out);
     } else if (option->type == WITS_OPTION_COLOR) {

@@ -50,6 +50,9 @@ const piece* piece_at(uint32_t index);
 // Writes the choice with that index, or returns false past the last.
 bool option_choice(const wits_option* option, uint32_t index, char choice[128]);
 
+// As JSON, in which `true` and `false` are no texts.
+void add_choice(const char* choice, sandbox_text* out);
+
 // Appends its default as JSON, or returns false if it has none.
 bool option_default(const form* f, const wits_option* option, sandbox_text* out);
 

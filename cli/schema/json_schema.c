@@ -116,8 +116,8 @@ static void put_choices(const writer* w, const wits_option* option, bool with_se
     bool has_any = false, has_all = false, has_none = false;
     json_open(w->out, "enum", '[');
     for (uint32_t i = 0; option_choice(option, i, choice); i++) {
-        bool is_truth = strcmp(choice, "true") == 0 || strcmp(choice, "false") == 0;
-        (is_truth ? json_raw : json_text)(w->out, NULL, choice);
+        json_raw(w->out, NULL, "");
+        add_choice(choice, w->out);
         has_any |= strcmp(choice, "any") == 0;
         has_all |= strcmp(choice, "all") == 0;
         has_none |= strcmp(choice, "none") == 0;

@@ -57,6 +57,66 @@ static void a_save_inside_a_node_continues_as_the_whole_run_does(void** state)
     }
 }
 
+// X10
+static void a_senses_memory_grows_and_empties(void** state)
+{
+    (void)state;
+    scripted* s = scripted_open("wits.sense('s', {update = function(call)\n"
+                                "  print(#call.memory)\n"
+                                "  call.memory = #call.memory == 0 and {('x'):rep(5000), 2} or {}\n"
+                                "end})",
+                                "");
+    for (int i = 0; i < 4; i++) {
+        steps(s->r, 1);
+        save_and_restore(s->r, s->r);
+    }
+    assert_string_equal(warnings_of(s), "");
+    assert_string_equal(logs(s->r), "0 2 0 2");
+    scripted_destroy(s);
+}
+
+static void scramble(void* bytes, uint64_t* seed)
+{
+    for (uint32_t i = 0; i < 256; i++) {
+        ((uint8_t*)bytes)[i] = (uint8_t)random_below(seed, random_below(seed, 4) ? 10 : 256);
+    }
+}
+
+static wits_status start_scrambled(const wits_call* call)
+{
+    scramble(call->memory, call->user);
+    return WITS_RUNNING;
+}
+
+static wits_status keep_running(const wits_call* call)
+{
+    (void)call;
+    return WITS_RUNNING;
+}
+
+// A C task that passes for the script's writes the save.
+static void memory_that_is_damaged_in_a_save_fails_only_its_node(void** state)
+{
+    rig* r = *state;
+    uint64_t seed = 1;
+    scripted* s =
+        scripted_open("wits.task('t', {tick = function(call) return call.memory and 'success' end})", AGENT_WITH("t"));
+    wits_type_desc type = *wits_type_find(s->r->world, WITS_SORT_TASK, "t");
+    type.user = &seed;
+    wits_task_callbacks callbacks = {sizeof callbacks, .start = start_scrambled, .tick = keep_running};
+    assert_ok(r, wits_register_task(r->world, &type, &callbacks));
+    load(r, AGENT_WITH("t"));
+    for (int i = 0; i < 500; i++) {
+        spawn(r, "a", ORIGIN);
+    }
+    steps(r, 1);
+    save_and_restore(r, s->r);
+    steps(s->r, 1);
+    assert_int_equal(count_events(s->r, WITS_EVENT_TASK_FINISHED), 500);
+    assert_contains(warnings_of(s), "test.lua:1: the saved state of this script is damaged");
+    scripted_destroy(s);
+}
+
 static wits_status log_draws(const wits_call* call)
 {
     char text[] = {(char)('0' + wits_call_random(call) * 10), (char)('0' + wits_call_random(call) * 10), 0};
@@ -222,6 +282,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_save_inside_a_node_continues_as_the_whole_run_does),
+        cmocka_unit_test(a_senses_memory_grows_and_empties),
+        RIG_TEST(memory_that_is_damaged_in_a_save_fails_only_its_node),
         RIG_TEST(random_numbers_are_the_agents_own_stream),
         cmocka_unit_test(nothing_shows_an_address_or_depends_on_one),
         cmocka_unit_test(a_reload_restarts_only_the_users_of_a_changed_script),

@@ -33,7 +33,7 @@ WITS_API wits_result wits_lua_create(wits_world* world, const wits_lua_desc* des
 WITS_API void wits_lua_destroy(wits_lua* lua);
 
 /// Runs the document's scripts, and then does wits_load. Each problem is noted in the document, and each script becomes
-/// one of its sources. If any script is faulty, nothing is registered or loaded.
+/// one of its sources. If any script is faulty, nothing is registered or loaded, and only the document says why.
 WITS_API wits_result wits_lua_load(wits_lua* lua, wits_document* document);
 
 /// Does wits_reload with the document's scripts, all or nothing. Agents that use a type of a changed script restart.

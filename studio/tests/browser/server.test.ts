@@ -146,6 +146,40 @@ test('a change on disk is never overwritten, and is loaded when there are no edi
   assert.match((await json<Project>('project')).files[0]?.text ?? '', /Mine/);
 });
 
+test('a script is reloaded from disk, runs as it was after going back, and is not open to the page', async (t) => {
+  const inFolder = workFolder(t);
+  const [file, script] = [inFolder('scripted.yaml'), inFolder('say.lua')];
+  const saying = (word: string) =>
+    `wits.task('say', {start = function() return 'running' end, tick = function() print('${word}') return 'running' end})`;
+  writeFileSync(script, saying('old'));
+  writeFileSync(
+    file,
+    '{scripts: say.lua, trees: {t: {root: {sequence: [say]}}}, agents: {a: {tree: t}}, scene: {entities: [{agent: a}]}}',
+  );
+  const { api, json, draft } = await serve(t, file);
+  const agent = (await json<Frame>('frame', '{}')).entities?.[0]?.id ?? '';
+  const lastWord = async (route: string) => {
+    const { events } = await json<Frame>(`${route}&agent=${agent}`, '{}');
+    return events.filter(({ kind }) => kind === 'log').at(-1)?.fields.text;
+  };
+  assert.equal(await lastWord('advance?until=0.5'), 'old');
+
+  writeFileSync(script, 'end');
+  await api('status');
+  assert.equal((await json<Project>('project')).problems[0]?.file, script);
+  assert.equal(await lastWord('advance?until=1'), 'old');
+
+  writeFileSync(script, saying('new'));
+  await api('status');
+  assert.equal(await lastWord('advance?until=1.5'), 'new');
+  await json('branch?step=10', '{}');
+  assert.equal(await lastWord('frame?step=10'), 'old');
+  assert.equal(await lastWord('advance?until=2'), 'new');
+
+  assert.equal((await json<Project>('project')).files.length, 1);
+  assert.equal((await draft(script, '')).status, 404);
+});
+
 test('faulty files and requests are answered, and the scene runs on', async (t) => {
   const file = workFolder(t)('villager.yaml');
   const original = read(file);
