@@ -1,40 +1,14 @@
-// A hint holds a proof that is likely to outlast a step: the triangle that blocked the ray, or a margin around the ray
-// that is free of triangles. The same exact test decides with a hint and without, so hints never change an answer.
+// Rays through the mesh. The same exact test decides with a hint and without, so hints never change an answer.
 #include "rays.h"
-#include "clearance.h"
-#include "contact.h"
+#include "proofs.h"
 
-#include <string.h>
-
-// A margin is this many metres sideways at most. It is flatter than it is wide, as walkers' paths are.
+// A margin is this many metres sideways at most.
 #define WIDEST_MARGIN 1.5f
-#define MARGIN_FLATNESS 0.375f
 // An end that strays further than this from the margin has jumped, and a new margin would be of no use either.
 #define LONGEST_STRIDE 0.5f
 // The most nodes in one wave, and the length of the queue past which waves shrink to one.
 #define WAVE 32
 #define CROWDED 512
-
-typedef struct ray_proof {
-    union {
-        witsi_triangle blocker;
-        struct {
-            wits_vec3 from, to;
-            float margin;
-        } clear;
-    };
-    uint32_t pack;
-    uint64_t stamp; // The mesh's, plus one of the below.
-} ray_proof;
-
-enum { PROVES_BLOCKED = 1, PROVES_CLEAR = 2 };
-
-_Static_assert(sizeof(ray_proof) <= sizeof(wits_ray_hint), "a proof fits in a hint");
-
-static inline float stray(wits_vec3 a, wits_vec3 b)
-{
-    return witsi_greater(witsi_greater(fabsf(a.x - b.x), fabsf(a.z - b.z)), fabsf(a.y - b.y) * (1 / MARGIN_FLATNESS));
-}
 
 // A ray whose hint did not settle it.
 typedef struct trace {
@@ -58,6 +32,15 @@ typedef struct stream {
     uint32_t trace_count, node_count, pack_count;
 } stream;
 
+static inline void prefetch(const void* start, size_t size)
+{
+    for (size_t at = 0; at < size; at += WITSI_CACHE_LINE) {
+#if defined(__GNUC__)
+        __builtin_prefetch((const char*)start + at);
+#endif
+    }
+}
+
 static inline void queue_visit(stream* s, uint32_t trace_index, uint32_t child)
 {
     // Written to both and counted in one, since a branch here would be a coin toss.
@@ -69,40 +52,38 @@ static inline void queue_visit(stream* s, uint32_t trace_index, uint32_t child)
 static inline void answer_or_queue(stream* s, const wits_ray* ray, uint8_t* blocked)
 {
     *blocked = false;
-    ray_proof proof = {0};
+    witsi_proof proof = {0};
     if (ray->hint) {
         memcpy(&proof, ray->hint, sizeof proof);
     }
     float margin = 0;
-    if (proof.stamp == s->stamp + PROVES_BLOCKED) {
+    if (proof.stamp == s->stamp + WITSI_PROVES_BLOCKED) {
         double part, whole;
         if (witsi_pierces(ray->from, ray->to, &proof.blocker, &part, &whole)) {
             *blocked = witsi_is_askable(ray->from) && witsi_is_askable(ray->to);
             return;
         }
-    } else if (proof.stamp == s->stamp + PROVES_CLEAR) {
-        float moved = witsi_greater(stray(ray->from, proof.clear.from), stray(ray->to, proof.clear.to));
-        if (moved <= proof.clear.margin) {
-            return;
-        }
+    } else if (proof.stamp == s->stamp + WITSI_PROVES_CLEAR) {
+        float moved = witsi_greater(witsi_stray(ray->from, proof.clear.from), witsi_stray(ray->to, proof.clear.to));
         margin = moved < proof.clear.margin + LONGEST_STRIDE ? WIDEST_MARGIN : 0;
     } else {
         proof.pack = UINT32_MAX;
     }
     if (s->tree->pack_count > 0 && witsi_is_askable(ray->from) && witsi_is_askable(ray->to)) {
         trace* t = &s->traces[s->trace_count];
-        witsi_walk_begin(&t->walk, ray->from, ray->to, (wits_vec3){1, MARGIN_FLATNESS, 1}, margin);
+        witsi_walk_begin(&t->walk, ray->from, ray->to, (wits_vec3){1, WITSI_MARGIN_FLATNESS, 1}, margin);
         t->ray = ray;
         t->blocked = blocked;
         t->pack = proof.pack;
         if (proof.pack < s->tree->pack_count) { // What mattered last time often settles it again.
             queue_visit(s, s->trace_count, proof.pack | WITSI_IS_PACK);
+            prefetch(&s->tree->packs[proof.pack], sizeof(witsi_pack));
         }
         queue_visit(s, s->trace_count++, s->tree->root);
     }
 }
 
-static inline void keep_proof(const wits_ray* ray, ray_proof proof)
+static inline void keep_proof(const wits_ray* ray, witsi_proof proof)
 {
     if (ray->hint) {
         memcpy(ray->hint, &proof, sizeof proof);
@@ -132,18 +113,10 @@ static inline void visit_pack(const stream* s, trace* t, uint32_t index)
         witsi_triangle suspect = witsi_pack_triangle(pack, witsi_first_lane(suspects));
         if (witsi_pierces(t->ray->from, t->ray->to, &suspect, &part, &whole)) {
             *t->blocked = true;
-            keep_proof(t->ray, (ray_proof){.blocker = suspect, .pack = index, .stamp = s->stamp + PROVES_BLOCKED});
+            keep_proof(t->ray,
+                       (witsi_proof){.blocker = suspect, .pack = index, .stamp = s->stamp + WITSI_PROVES_BLOCKED});
             return;
         }
-    }
-}
-
-static inline void prefetch(const void* start, size_t size)
-{
-    for (size_t at = 0; at < size; at += WITSI_CACHE_LINE) {
-#if defined(__GNUC__)
-        __builtin_prefetch((const char*)start + at);
-#endif
     }
 }
 
@@ -190,28 +163,47 @@ static inline void run_wave(stream* s)
     }
 }
 
+static inline void finish_traces(stream* s)
+{
+    while (s->node_count + s->pack_count > 0) {
+        run_wave(s);
+    }
+    for (const trace* t = s->traces; t < s->traces + s->trace_count; t++) {
+        if (!*t->blocked) {
+            keep_proof(t->ray, (witsi_proof){.clear = {t->ray->from, t->ray->to, t->walk.scale},
+                                             .pack = t->pack,
+                                             .stamp = s->stamp + WITSI_PROVES_CLEAR});
+        }
+    }
+    s->trace_count = 0;
+}
+
 static inline void trace_batch(const witsi_bvh* tree, uint64_t stamp, const wits_ray* rays, uint32_t count,
                                uint8_t* blocked)
 {
     stream s;
     s.tree = tree;
     s.stamp = stamp;
-    for (uint32_t next = 0; next < count;) {
-        s.trace_count = s.node_count = s.pack_count = 0;
-        for (; next < count && s.trace_count < WAVE; next++) {
-            answer_or_queue(&s, &rays[next], &blocked[next]);
+    s.trace_count = s.node_count = s.pack_count = 0;
+    for (uint32_t first = 0; first < count; first += WITSI_PROOF_GROUP) {
+        uint32_t size = count - first < WITSI_PROOF_GROUP ? count - first : WITSI_PROOF_GROUP;
+        witsi_proof_group group;
+        witsi_proofs_gather(&group, stamp, rays + first, size);
+        witsi_proofs_check(&group, size);
+        uint32_t doubtful[WITSI_PROOF_GROUP], doubts = 0;
+        for (uint32_t i = 0; i < size; i++) {
+            blocked[first + i] = group.proves[i] == WITSI_PROVES_BLOCKED;
+            doubtful[doubts] = first + i;
+            doubts += group.proves[i] == WITSI_PROVES_NOTHING;
         }
-        while (s.node_count + s.pack_count > 0) {
-            run_wave(&s);
-        }
-        for (const trace* t = s.traces; t < s.traces + s.trace_count; t++) {
-            if (!*t->blocked) {
-                keep_proof(t->ray, (ray_proof){.clear = {t->ray->from, t->ray->to, t->walk.scale},
-                                               .pack = t->pack,
-                                               .stamp = stamp + PROVES_CLEAR});
+        for (uint32_t i = 0; i < doubts; i++) {
+            answer_or_queue(&s, &rays[doubtful[i]], &blocked[doubtful[i]]);
+            if (s.trace_count == WAVE) {
+                finish_traces(&s);
             }
         }
     }
+    finish_traces(&s);
 }
 
 #if defined(__GNUC__) && defined(__x86_64__)

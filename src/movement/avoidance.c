@@ -5,7 +5,9 @@
 #include "movement/avoidance.h"
 
 #define AVOIDANCE_CELL_SIZE 4.0f
-#define FEWEST_WIDE_AVOIDERS 128u
+#define FEWEST_WIDE_AVOIDERS 64u
+#define FEWEST_WIDE_MOVERS 2048u
+#define MOVERS_AHEAD 16u
 #define SECONDS_TO_THIN 0.5f
 // One that may not squeeze stops shuffling about after this, so that it can be found to be blocked.
 #define SECONDS_TO_GIVE_UP 3.0f
@@ -167,31 +169,58 @@ static void avoidance_job(void* context, uint32_t begin, uint32_t end, uint32_t 
 
 static witsi_disc disc_of(const witsi_mover* mover, const witsi_body* body)
 {
+    witsi_disc disc = {body->id,     body->position, body->velocity.x, body->velocity.z, 0, 0, body->radius,
+                       body->height, false};
     const witsi_move* move = &mover->move;
-    bool steers = witsi_mover_state(move) == WITS_MOVER_MOVING && !move->on_link;
-    bool avoids = steers && mover->desc.avoidance && witsi_dot(move->velocity, move->velocity) > 0;
-    wits_vec3 velocity = avoids ? move->last_velocity : steers ? move->velocity : body->velocity;
-    return (witsi_disc){body->id,        velocity.x,   velocity.z,   move->heading.x,
-                        move->heading.z, body->radius, body->height, avoids};
+    if (move->request == 0) {
+        return disc;
+    }
+    disc.heading_x = move->heading.x;
+    disc.heading_z = move->heading.z;
+    if (witsi_mover_state(move) == WITS_MOVER_MOVING && !move->on_link) {
+        disc.avoids = mover->desc.avoidance && witsi_dot(move->velocity, move->velocity) > 0;
+        disc.velocity_x = (disc.avoids ? move->last_velocity : move->velocity).x;
+        disc.velocity_z = (disc.avoids ? move->last_velocity : move->velocity).z;
+    }
+    return disc;
+}
+
+static void picture_movers(void* context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const witsi_movement* movement = context;
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t slot = movement->disc_slots.items[i];
+        if (i + MOVERS_AHEAD < end) {
+            witsi_prefetch(&witsi_mover_at(movement, movement->disc_slots.items[i + MOVERS_AHEAD])->move.request, 1);
+        }
+        const witsi_body* body = witsi_body_at(movement->entities, slot);
+        movement->discs.items[i] = body->alive ? disc_of(witsi_mover_at(movement, slot), body) : (witsi_disc){0};
+    }
 }
 
 static bool index_movers(witsi_movement* movement)
 {
     witsi_memory* memory = &movement->base->memory;
-    if (!WITSI_RESERVE(memory, movement->discs, movement->equipped->count) ||
-        !witsi_grid_begin(memory, &movement->grid, movement->equipped->count)) {
+    uint32_t count = movement->equipped->count;
+    if (!WITSI_RESERVE(memory, movement->discs, count) || !WITSI_RESERVE(memory, movement->disc_slots, count) ||
+        !witsi_grid_begin(memory, &movement->grid, count)) {
         return false;
     }
     movement->discs.count = 0;
-    movement->widest_disc = 0;
     WITSI_EACH (movement->entities, movement->equipped, slot) {
-        const witsi_body* body = witsi_body_at(movement->entities, slot);
-        if (body->alive) {
-            witsi_grid_add(&movement->grid, body->position, movement->discs.count);
-            movement->discs.items[movement->discs.count++] = disc_of(witsi_mover_at(movement, slot), body);
-            movement->widest_disc = witsi_max(movement->widest_disc, body->radius);
+        movement->disc_slots.items[movement->discs.count++] = slot;
+    }
+    witsi_run_job(movement->base, count >= FEWEST_WIDE_MOVERS, picture_movers, movement, count);
+    float widest = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const witsi_disc* disc = &movement->discs.items[i];
+        if (disc->id.id != 0) {
+            witsi_grid_add(&movement->grid, disc->position, i);
+            widest = witsi_max(widest, disc->radius);
         }
     }
+    movement->widest_disc = widest;
     return witsi_grid_finish(memory, &movement->grid, AVOIDANCE_CELL_SIZE);
 }
 

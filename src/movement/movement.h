@@ -6,7 +6,8 @@
 
 // What avoidance knows of one mover, frozen for the length of a pass.
 typedef struct witsi_disc {
-    wits_entity id;
+    wits_entity id; // Zero for one that has died.
+    wits_vec3 position;
     float velocity_x, velocity_z; // Over the step before.
     float heading_x, heading_z;
     float radius, height;
@@ -42,6 +43,7 @@ typedef struct witsi_movement {
     float widest_disc; // The largest radius.
     witsi_grid grid;
     WITSI_ARRAY(witsi_disc) discs; // The grid's tags index them.
+    WITSI_ARRAY(uint32_t) disc_slots;
 } witsi_movement;
 
 witsi_movement* witsi_movement_open(witsi_blackboards* blackboards);

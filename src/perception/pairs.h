@@ -59,9 +59,11 @@ typedef struct witsi_sight_sample {
     wits_entity source; // Zero unless it is one.
     wits_vec3 centre;
     float visibility;
+    float radius; // Of its own sight.
     uint8_t team_bit;
     uint8_t check;
-    bool looks; // Its own pairs are checked in this update.
+    bool looks;     // Its own pairs are checked in this update,
+    bool asks_host; // with an attitude function.
 } witsi_sight_sample;
 
 // What is left to do for a watcher, on the stepping thread, after its job.

@@ -4,8 +4,9 @@
 #include "perception/memory.h"
 #include "perception/stimuli.h"
 
-// Below this many listeners, waking the workers costs more than they save.
+// Below this many listeners or entities, waking the workers costs more than they save.
 #define SIGHT_WIDE_LOOKS 32u
+#define SIGHT_WIDE_SAMPLES 2048u
 
 // Lets a target that lies exactly on the cone's edge pass, however the products round.
 #define SIGHT_EDGE_TOLERANCE 0.000001f
@@ -108,6 +109,24 @@ static bool watcher_is_due(const witsi_perception* perception, witsi_watcher* wa
     return true;
 }
 
+static void sample_slots(void* context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    const witsi_perception* perception = context;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        const witsi_body* body = witsi_body_at(perception->entities, slot);
+        witsi_sight_sample* sample = &perception->sight.samples.items[slot];
+        witsi_watcher* watcher = witsi_watcher_at(&perception->sight, slot);
+        witsi_source_sample(perception, slot, body, sample);
+        sample->looks = watcher->enabled && body->alive && watcher_is_due(perception, watcher, body);
+        sample->radius = watcher->radius;
+        sample->asks_host = watcher->own_attitude;
+        if (sample->looks) {
+            witsi_watcher_sample(watcher, body);
+        }
+    }
+}
+
 // Fills the samples, the grid and the looks. `asks_host` says whether a job may call an attitude function.
 static bool sample_sight(witsi_perception* perception, bool* asks_host)
 {
@@ -120,23 +139,19 @@ static bool sample_sight(witsi_perception* perception, bool* asks_host)
     }
     sight->samples.count = slots;
     sight->looks.count = 0;
+    witsi_run_job(perception->base, slots >= SIGHT_WIDE_SAMPLES, sample_slots, perception, slots);
     float radii = 0, lookers = 0;
     for (uint32_t slot = 0; slot < slots; slot++) {
-        const witsi_body* body = witsi_body_at(perception->entities, slot);
-        witsi_sight_sample* sample = &sight->samples.items[slot];
-        witsi_source_sample(perception, slot, body, sample);
+        const witsi_sight_sample* sample = &sight->samples.items[slot];
         if (sample->source.id != 0) {
             witsi_grid_add(&sight->grid, sample->centre, witsi_source_tag(slot, sample->team_bit));
         }
-        witsi_watcher* watcher = witsi_watcher_at(sight, slot);
-        sample->looks = watcher->enabled && body->alive && watcher_is_due(perception, watcher, body);
         if (sample->looks) {
-            witsi_watcher_sample(watcher, body);
-            radii += watcher->radius;
+            radii += sample->radius;
             lookers++;
-            *asks_host |= watcher->own_attitude;
+            *asks_host |= sample->asks_host;
             if (sample->source.id == 0) {
-                sight->looks.items[sight->looks.count++] = (witsi_look_job){watcher, 0, 0};
+                sight->looks.items[sight->looks.count++] = (witsi_look_job){witsi_watcher_at(sight, slot), 0, 0};
             }
         }
     }
