@@ -77,12 +77,12 @@ export async function openScene(t: TestContext, name: string) {
 
 /** Repeats a check until it passes, and fails with its last error. */
 export async function eventually(attempt: () => Promise<void> | void): Promise<void> {
-  for (const end = Date.now() + PATIENCE_MS; Date.now() < end; await sleep(50)) {
+  for (const end = Date.now() + PATIENCE_MS; Date.now() < end;) {
     try {
       await attempt();
       return;
     } catch {
-      // Not yet.
+      await sleep(50);
     }
   }
   await attempt();
