@@ -60,24 +60,6 @@ static void show_progress(void* user, const char* what, uint32_t done, uint32_t 
     cli_progress(what, done, total);
 }
 
-const char* cli_cache_folder(void)
-{
-    static char folder[4096];
-    const char* own = getenv("WITS_CACHE");
-    const char* caches = getenv("XDG_CACHE_HOME");
-    const char* home = getenv("HOME");
-    if (own) {
-        snprintf(folder, sizeof folder, "%s", own);
-    } else if (caches && *caches) {
-        snprintf(folder, sizeof folder, "%s/wits", caches);
-    } else if (home && *home) {
-        snprintf(folder, sizeof folder, "%s/.cache", home);
-        mkdir(folder, 0700);
-        snprintf(folder, sizeof folder, "%s/.cache/wits", home);
-    }
-    return *folder && (mkdir(folder, 0700) == 0 || errno == EEXIST) ? folder : NULL;
-}
-
 bool cli_scene_desc(cli_scene* scene, const char* path, sandbox_desc* desc)
 {
     for (uint32_t i = 0; i < scene->plugins.count; i++) {

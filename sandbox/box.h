@@ -10,6 +10,8 @@
 
 // A scene makes at most this many entities.
 #define MAX_ENTITIES 1000000
+#define MAX_NAME_BYTES 256
+#define MAX_ROUTE_POINTS 10000000
 
 typedef struct cue {
     double time; // Of the step that it comes before.

@@ -249,6 +249,10 @@ static void make_troop(reading* r, troop* t)
         reading_error(r, name ? name->place : t->element->place, "an entity needs a name");
         return;
     }
+    if (strlen(name->text) > MAX_NAME_BYTES) {
+        reading_error(r, name->place, "an entity's name has at most %d bytes", MAX_NAME_BYTES);
+        return;
+    }
     agent = is_given(agent_name) && !agent ? UNKNOWN_AGENT : agent;
     sandbox_text numbered = {0};
     bool is_counted = is_given(wits_element_find(t->element, "count"));

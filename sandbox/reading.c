@@ -156,9 +156,15 @@ cast_member* reading_find(const reading* r, const char* name)
     return member || !r->box ? member : cast_by_name(&r->box->run.cast, name);
 }
 
-static void list_names(const cast* c, name_list* names)
+// Listing every name for each of many errors would take quadratic time.
+static uint32_t most_suggestions(const reading* r)
 {
-    for (uint32_t i = 0; c && i < c->members.count; i++) {
+    return wits_document_error_count(r->document) < 200 ? UINT32_MAX : 8;
+}
+
+static void list_names(const reading* r, const cast* c, name_list* names)
+{
+    for (uint32_t i = 0; c && i < c->members.count && i < most_suggestions(r); i++) {
         (void)SANDBOX_PUSH(*names, cast_name(c, &c->members.items[i]));
     }
 }
@@ -170,8 +176,8 @@ cast_member* read_member(reading* r, const wits_element* element)
         reading_error(r, element->place, "expected the name of an entity");
     } else if (!member) {
         name_list names = {0};
-        list_names(r->rehearsal, &names);
-        list_names(r->box ? &r->box->run.cast : NULL, &names);
+        list_names(r, r->rehearsal, &names);
+        list_names(r, r->box ? &r->box->run.cast : NULL, &names);
         reading_unknown(r, element->place, "entity", element->text, &names);
     }
     return member;
@@ -188,7 +194,8 @@ wits_name read_definition(reading* r, const wits_element* element, uint32_t sect
         return name;
     }
     name_list names = {0};
-    for (wits_name known; (known = wits_definition_at(r->world, section, names.count));) {
+    for (wits_name known;
+         names.count < most_suggestions(r) && (known = wits_definition_at(r->world, section, names.count));) {
         if (!SANDBOX_PUSH(names, wits_name_text(r->world, known))) {
             break;
         }
@@ -200,7 +207,8 @@ wits_name read_definition(reading* r, const wits_element* element, uint32_t sect
             free((void*)names.items);
             return name;
         }
-        for (const wits_element* other = written ? written->first : NULL; other; other = other->next) {
+        for (const wits_element* other = written ? written->first : NULL; other && names.count < most_suggestions(r);
+             other = other->next) {
             (void)SANDBOX_PUSH(names, other->key);
         }
     }

@@ -14,6 +14,7 @@ struct reading {
     cast* rehearsal;             // The entities that a rehearsal has made. Null when commands are to run.
     const wits_element* element; // What the reader is reading.
     uint32_t errors_before;
+    uint64_t route_points; // That it has handed to bodies.
     // Set if the definitions were refused: their names are then taken from the document, and keys go unchecked.
     bool lacks_definitions;
     wits_result failure; // Of the first call that a running command lost.

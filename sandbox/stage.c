@@ -7,12 +7,8 @@
 
 fixture* stage_find(const stage* s, const char* name)
 {
-    for (uint32_t i = 0; *name && i < s->fixtures.count; i++) {
-        if (strcmp(s->fixtures.items[i].now.name, name) == 0) {
-            return &s->fixtures.items[i];
-        }
-    }
-    return NULL;
+    const cast_member* named = *name ? cast_by_name(&s->fixture_names, name) : NULL;
+    return named ? &s->fixtures.items[named - s->fixture_names.members.items] : NULL;
 }
 
 bool fixture_has_changed(const fixture* f)
@@ -197,6 +193,7 @@ void stage_free(stage* s)
     free(s->filters.items);
     free(s->areas.items);
     free(s->fixtures.items);
+    cast_free(&s->fixture_names);
     free(s->landmarks.items);
     free(s->volumes.items);
     free(s->open_links.items);

@@ -1,6 +1,6 @@
 // The stage: a scene's geometry, its navmesh, and the obstacles and links that can open, close and move.
 #pragma once
-#include "sandbox/list.h"
+#include "sandbox/cast.h"
 #include "sandbox/sandbox.h"
 #include "wits/adapters/level.h"
 
@@ -39,6 +39,7 @@ typedef struct stage {
     SANDBOX_LIST(wits_nav_filter) filters;
     SANDBOX_LIST(wits_nav_volume) areas;
     SANDBOX_LIST(fixture) fixtures;
+    cast fixture_names; // Each one's place in it is its place among the fixtures.
     SANDBOX_LIST(sandbox_landmark) landmarks;
     bool has_geometry;
     ground ground;

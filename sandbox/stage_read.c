@@ -175,7 +175,10 @@ static void add_fixture(stage* s, reading* r, const wits_element* element, const
     } else if (name && stage_find(s, name->text)) {
         reading_error(r, name->place, "there is already an obstacle or link called \"%s\"", name->text);
     }
-    reading_memory(r, element, SANDBOX_PUSH(s->fixtures, f));
+    bool has_room = SANDBOX_RESERVE(s->fixtures, s->fixtures.count + 1);
+    if (reading_memory(r, element, has_room && cast_add(&s->fixture_names, (wits_entity){0}, f.now.name, 0))) {
+        s->fixtures.items[s->fixtures.count++] = f;
+    }
 }
 
 static void read_fixtures(stage* s, reading* r, const stage_source* source)

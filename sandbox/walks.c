@@ -46,13 +46,25 @@ void run_free(run* state)
     *state = (run){0};
 }
 
+// Where the entity's walk is, or belongs: they are in entity order.
+static uint32_t walk_place(const run* state, wits_entity entity)
+{
+    uint32_t low = 0, high = state->walks.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (state->walks.items[middle].entity.id < entity.id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 // Takes the walk over, in place of the one that its entity had.
 static bool put_walk(run* state, walk w)
 {
-    uint32_t at = state->walks.count;
-    while (at > 0 && state->walks.items[at - 1].entity.id >= w.entity.id) {
-        at--;
-    }
+    uint32_t at = walk_place(state, w.entity);
     if (at < state->walks.count && state->walks.items[at].entity.id == w.entity.id) {
         walk_free(&state->walks.items[at]);
     } else if (SANDBOX_RESERVE(state->walks, state->walks.count + 1)) {
@@ -91,8 +103,12 @@ void read_route(reading* r, const wits_element* element, wits_entity entity, wit
     if (is_given(element)) {
         read_table(r, element, &route_table, &options);
     }
-    if (options.points) {
+    if (options.points && r->route_points <= MAX_ROUTE_POINTS) {
         read_stops(r, options.points, &w);
+        r->route_points += w.stops.count;
+        if (r->route_points > MAX_ROUTE_POINTS) {
+            reading_error(r, element->place, "the entities' routes have at most %d points in all", MAX_ROUTE_POINTS);
+        }
     }
     w.speed = options.speed;
     w.loops = options.loop;
@@ -152,10 +168,13 @@ void finish_walks(sandbox* box)
 
 void replan_walks(sandbox* box, wits_entity entity)
 {
-    for (uint32_t i = 0; i < box->run.walks.count; i++) {
+    for (uint32_t i = walk_place(&box->run, entity); i < box->run.walks.count; i++) {
         walk* w = &box->run.walks.items[i];
+        if (entity.id && w->entity.id != entity.id) {
+            break;
+        }
         bool on_link = w->has_path && w->next_point > 0 && w->path.items[w->next_point - 1].link;
-        if (entity.id ? w->entity.id == entity.id : !on_link) {
+        if (entity.id || !on_link) {
             w->has_path = false;
         }
     }

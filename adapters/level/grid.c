@@ -102,36 +102,41 @@ static bool has_face(const grid* g, int face, int line, int along)
 }
 
 // One rectangle for a run of cells, or of cell edges, from `begin` up to `end`.
-static wits_result add_run(wits_level* level, const grid* g, int face, int line, int begin, int end, wits_error* error)
+static void add_run(wits_level* level, const grid* g, int face, int line, int begin, int end)
 {
     static const uint32_t corners[] = {0, 2, 3, 0, 3, 1};
-    wits_result result = witsi_level_reserve(level, 4, 2, error);
-    for (uint32_t i = 0; result == WITS_OK && i < WITS_COUNT(corners); i++) {
+    for (uint32_t i = 0; i < WITS_COUNT(corners); i++) {
         level->indices.items[level->indices.count++] = level->vertices.count + corners[i];
     }
-    for (int i = 0; result == WITS_OK && i < 4; i++) {
+    for (int i = 0; i < 4; i++) {
         bool far = i >= 2;
         float along = (float)(i % 2 ? end : begin) * g->cell, across = (float)(line + (face == FLOOR && far)) * g->cell;
         float y = face != FLOOR && far ? WALL_HEIGHT : 0;
         level->vertices.items[level->vertices.count++] =
             face == WALL_ALONG_Z ? (wits_vec3){across, y, along} : (wits_vec3){along, y, across};
     }
-    return result;
 }
 
-static wits_result add_faces(wits_level* level, const grid* g, int face, wits_error* error)
+// Returns how many rectangles there are. With no level it only counts them.
+static uint64_t add_faces(wits_level* level, const grid* g)
 {
     int side = g->width > g->height ? g->width : g->height;
-    wits_result result = WITS_OK;
-    for (int line = 0; line <= side; line++) {
-        for (int along = 0, begin = 0; result == WITS_OK && along <= side; along++) {
-            if (!has_face(g, face, line, along)) {
-                result = begin < along ? add_run(level, g, face, line, begin, along, error) : WITS_OK;
+    uint64_t runs = 0;
+    for (int face = FLOOR; face <= WALL_ALONG_Z; face++) {
+        for (int line = 0; line <= side; line++) {
+            for (int along = 0, begin = 0; along <= side; along++) {
+                if (has_face(g, face, line, along)) {
+                    continue;
+                }
+                if (level && begin < along) {
+                    add_run(level, g, face, line, begin, along);
+                }
+                runs += begin < along;
                 begin = along + 1;
             }
         }
     }
-    return result;
+    return runs;
 }
 
 wits_result witsi_level_read_grid(wits_level* level, witsi_level_source* source, wits_error* error)
@@ -144,8 +149,10 @@ wits_result witsi_level_read_grid(wits_level* level, witsi_level_source* source,
     }
     g.open = calloc((size_t)g.width, (size_t)g.height);
     result = g.open ? read_cells(&g, error) : WITSI_OUT_OF_MEMORY(error);
-    for (int face = FLOOR; result == WITS_OK && face <= WALL_ALONG_Z; face++) {
-        result = add_faces(level, &g, face, error);
+    uint64_t runs = result == WITS_OK ? add_faces(NULL, &g) : 0;
+    result = result != WITS_OK ? result : witsi_level_reserve(level, 4 * runs, 2 * runs, error);
+    if (result == WITS_OK) {
+        add_faces(level, &g);
     }
     free(g.open);
     if (result == WITS_OK && level->vertices.count == level->mesh.vertex_count) {

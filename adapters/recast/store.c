@@ -2,7 +2,7 @@
 #include "navmesh.h"
 
 // "witsnav" and a version, which must rise whenever the same inputs would give other tiles.
-#define STORE_MAGIC 0x0276616e73746977u
+#define STORE_MAGIC 0x0376616e73746977u
 #define MAX_CACHE_BYTES 2000000000u
 #define MAX_CACHE_PATH 4096
 

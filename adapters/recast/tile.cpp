@@ -15,7 +15,7 @@ namespace {
 constexpr unsigned char first_area = 1;
 // Recast rounds heights up, so a floor at a round height is sunk a little to stay where it is.
 constexpr double sinking = 0.1 * WITSI_CELL_HEIGHT;
-constexpr float outline_error_cells = 1.1f, relief_spacing = 1, relief_error = 0.1f, smallest_island = 0.2f;
+constexpr float outline_error_cells = 1.1f, relief_spacing = 0.8f, relief_error = 0.1f, smallest_island = 0.2f;
 constexpr int merged_region_cells = 400;
 
 template <typename T> std::unique_ptr<T, void (*)(T*)> owned(T* pointer, void (*release)(T*))
@@ -176,6 +176,6 @@ witsi_tile* witsi_tile_build(const witsi_tile_order* order)
                        merged_region_cells) &&
         rcBuildContours(&context, *ground, outline_error_cells, 0, *outlines) &&
         rcBuildPolyMesh(&context, *outlines, WITS_MAX_NAV_CORNERS, *mesh) && mesh->npolys < WITSI_ON_BORDER &&
-        rcBuildPolyMeshDetail(&context, *mesh, *ground, std::max(relief_spacing, 6 * cell), relief_error, *detail);
+        rcBuildPolyMeshDetail(&context, *mesh, *ground, std::max(relief_spacing, 4 * cell), relief_error, *detail);
     return built ? pack(order->head, *mesh, *detail) : nullptr;
 }

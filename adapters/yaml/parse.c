@@ -6,6 +6,10 @@
 
 enum { ANCHOR_BUCKETS = 1 << 12 };
 
+// libyaml looks at every open bracket for each token, and at every earlier directive for each directive.
+#define MOST_LEVELS_MET (32 * (uint64_t)WITS_YAML_MAX_VALUES)
+#define MOST_DIRECTIVES 100
+
 typedef struct anchor {
     const struct anchor* next;
     const char* name;
@@ -25,6 +29,7 @@ typedef struct builder {
     uint32_t depth;
     yaml_entry* entries; // Of all the open values.
     size_t entry_count, entry_capacity;
+    uint64_t levels_met; // The depths of all events, added up.
     const yaml_value* root;
     size_t number_end; // Where the latest event ended, if it was a whole number.
 } builder;
@@ -227,6 +232,11 @@ static bool on_close(builder* b)
 static bool on_event(builder* b, const yaml_event_t* event)
 {
     wits_place place = witsi_yaml_mark_place(b->graph, event->start_mark);
+    b->levels_met += b->depth;
+    if (b->levels_met > MOST_LEVELS_MET) {
+        witsi_yaml_error(b->graph, place, "too many values are nested this deeply");
+        return false;
+    }
     switch (event->type) {
     case YAML_SCALAR_EVENT:
         return on_scalar(b, event, place);
@@ -256,8 +266,22 @@ static bool on_event(builder* b, const yaml_event_t* event)
     }
 }
 
+static bool has_too_many_directives(const char* text)
+{
+    uint32_t count = 0;
+    for (const char* at = text; count <= MOST_DIRECTIVES && (at = strstr(at, "%TAG")); at++) {
+        count++;
+    }
+    return count > MOST_DIRECTIVES;
+}
+
 void witsi_yaml_parse(yaml_graph* graph, const char* text, size_t length)
 {
+    if (has_too_many_directives(text)) {
+        witsi_yaml_error(graph, (wits_place){graph->file, 1, 1}, "too many %%TAG directives: the limit is %d",
+                         MOST_DIRECTIVES);
+        return;
+    }
     builder* b = witsi_yaml_allocate(graph, sizeof *b);
     if (!b) {
         return;

@@ -2,6 +2,10 @@
 #pragma once
 #include "wits/entity.h"
 
+/// One load compiles to at most this many bytes, and declares at most this many types.
+#define WITS_MAX_LOAD_BYTES 1073741824
+#define WITS_MAX_DECLARATIONS 4096
+
 /// Adds a document's definitions: all of them, or none if any is faulty. Each problem is noted in the document, and
 /// wits_last_error has the first. Register the types that it uses first. The document may be destroyed afterwards.
 /// One with an error stays faulty, even if that error was a lack of memory, so read it anew to try again.

@@ -48,6 +48,18 @@ uint32_t wits_reader_key_type(const wits_reader* reader, wits_name key)
 
 void* wits_reader_allocate(wits_reader* reader, size_t size)
 {
+    // Each use of a subtree, a parent schema or a shared behavior is a copy, so a small file can ask for any amount.
+    if (reader->allocated > WITS_MAX_LOAD_BYTES) {
+        return NULL;
+    }
+    reader->allocated += size <= WITS_MAX_LOAD_BYTES ? size : WITS_MAX_LOAD_BYTES + 1;
+    if (reader->allocated > WITS_MAX_LOAD_BYTES) {
+        witsi_read_error(reader, reader->place,
+                         "too large: with each use of a subtree, a parent or a shared behavior copied out, the limit "
+                         "is %d MB of definitions",
+                         WITS_MAX_LOAD_BYTES >> 20);
+        return NULL;
+    }
     void* block = witsi_arena_allocate(&reader->base->memory, reader->arena, size);
     if (!block) {
         wits_reader_error(reader, (wits_place){0}, "out of memory");
@@ -115,11 +127,12 @@ const witsi_symbol* witsi_read_symbol(wits_reader* reader, const witsi_scope* sc
 
 const void* witsi_compile(wits_reader* reader, witsi_definition* definition, witsi_compile_fn* compile, void* context)
 {
-    if (definition->begun) {
+    if (definition->begun || reader->allocated > WITS_MAX_LOAD_BYTES) {
         return definition->compiled;
     }
     definition->begun = true;
     wits_reader outer = *reader;
+    reader->place = definition->element->key_place;
     reader->keys = reader->bindings = NULL;
     reader->binding_noun = "key";
     reader->keys_unknown = false;
@@ -131,6 +144,7 @@ const void* witsi_compile(wits_reader* reader, witsi_definition* definition, wit
     definition->fingerprint = reader->fingerprint;
 
     outer.own_arena = reader->own_arena;
+    outer.allocated = reader->allocated;
     *reader = outer;
     return definition->compiled;
 }

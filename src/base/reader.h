@@ -1,6 +1,7 @@
 // Reading definitions. Every function notes its problems in the document and carries on, so that one load reports all.
 #pragma once
 #include "base/options.h"
+#include "wits/definitions.h"
 
 // A schema's keys, or a query's parameters: what `$name` and key options may refer to.
 typedef struct witsi_symbol {
@@ -29,6 +30,8 @@ struct wits_reader {
     const char* binding_noun; // "key" or "parameter".
     bool keys_unknown;        // There will be keys, but they cannot be checked now, so `$name` passes.
     uint64_t fingerprint;     // Each item that is read adds its type, and each key its name and type.
+    wits_place place;         // Of the definition being compiled.
+    uint64_t allocated;       // Bytes so far, or more than WITS_MAX_LOAD_BYTES once that has stopped the reading.
     wits_find_entity_fn* find_entity;
     void* find_entity_user;
     witsi_arena own_arena;

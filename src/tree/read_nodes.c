@@ -42,7 +42,7 @@ static void report_unknown_type(wits_reader* reader, const char* name, wits_plac
     witsi_suggestion suggestion = {.wrong = name};
     const uint32_t sorts[] = {WITS_SORT_COMPOSITE, WITS_SORT_TASK};
     for (uint32_t s = 0; s < WITS_COUNT(sorts); s++) {
-        for (uint32_t i = 0; i < types->sorts[sorts[s]].count; i++) {
+        for (uint32_t i = 0; i < types->sorts[sorts[s]].count && (i < 8 || witsi_reader_suggests(reader)); i++) {
             witsi_suggestion_offer(&suggestion, types->sorts[sorts[s]].items[i]->desc.name);
         }
     }

@@ -2,6 +2,8 @@
 
 #define ESTIMATE_SEGMENTS 32u
 #define PIECES_PER_SEGMENT 64u
+// Tables are slow to build and change no result, so a load that has grown past this many bytes does without.
+#define LARGEST_ESTIMATED_LOAD (64u << 20)
 // Each is far above the rounding that it covers: of a line's value, and of a score.
 #define LINE_MARGIN 0.00005f
 #define SCORE_MARGIN 0.0001f
@@ -38,7 +40,7 @@ static enclosing_lines enclose_segment(const witsi_consideration* consideration,
 
 void witsi_estimates_build(wits_reader* reader, witsi_behavior* behavior)
 {
-    bool is_direct = !behavior->options.targets;
+    bool is_direct = !behavior->options.targets && reader->allocated < LARGEST_ESTIMATED_LOAD;
     for (uint32_t i = 0; i < behavior->consideration_count; i++) {
         is_direct = is_direct && behavior->considerations[i].input != WITSI_INPUT_CALL;
     }

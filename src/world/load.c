@@ -50,7 +50,7 @@ static void read_version(wits_reader* reader, const wits_element* element)
     }
 }
 
-static void read_section(wits_reader* reader, const wits_element* element, wits_settings* settings)
+static void read_section(wits_reader* reader, const wits_element* element, wits_settings* settings, uint64_t* declared)
 {
     // Those that hold definitions come first, in the order of WITS_SECTION_*.
     static const char names[] =
@@ -58,10 +58,13 @@ static void read_section(wits_reader* reader, const wits_element* element, wits_
     enum { DECLARE = WITS_SECTION_COUNT, WORLD, VERSION };
     wits_element word = {.kind = WITS_ELEMENT_SCALAR, .quoted = 1, .text = element->key, .place = element->key_place};
     int32_t section = witsi_read_choice(reader, &word, "section", names);
+    *declared += section == DECLARE ? element->count : 0;
     if (section == WORLD) {
         read_settings(reader, element, settings);
     } else if (section == VERSION) {
         read_version(reader, element);
+    } else if (section == DECLARE && *declared > WITS_MAX_DECLARATIONS) {
+        witsi_read_error(reader, element->key_place, "too many declarations: the limit is %d", WITS_MAX_DECLARATIONS);
     } else if (section >= 0 && section <= DECLARE &&
                witsi_read_expect(reader, element, WITS_ELEMENT_MAP, element->key)) {
         for (const wits_element* child = element->first; child; child = child->next) {
@@ -77,10 +80,11 @@ static void read_section(wits_reader* reader, const wits_element* element, wits_
 static void read_document(wits_reader* reader, witsi_adoption* adoption)
 {
     const wits_element* roots = wits_document_roots(reader->document);
+    uint64_t declared = 0;
     for (const wits_element* root = roots; root; root = root->next) {
         bool has_sections = witsi_read_expect(reader, root, WITS_ELEMENT_MAP, "a file");
         for (const wits_element* section = has_sections ? root->first : NULL; section; section = section->next) {
-            read_section(reader, section, &adoption->settings);
+            read_section(reader, section, &adoption->settings, &declared);
         }
         adoption->root_count++;
     }

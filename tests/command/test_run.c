@@ -5,9 +5,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
+#include <utime.h>
 
 static void the_story_and_the_picture_tell_what_happened(void** state)
 {
@@ -31,6 +33,23 @@ static void the_picture_of_a_long_run_drops_repeats_rather_than_its_end(void** s
     wits(0, "run long.yaml --svg long.svg --quiet");
     assert_contains(contents("long.svg"), "finale");
     assert_contains(contents("long.svg"), "and 37 more");
+}
+
+static void the_cache_drops_its_oldest_navmeshes_and_nothing_else(void** state)
+{
+    (void)state;
+    const char* const names[] = {"cache/notes.nav", "cache/000000000000000a.nav", "cache/000000000000000b.nav"};
+    mkdir("cache", 0777);
+    for (uint32_t i = 0; i < WITS_COUNT(names); i++) {
+        write_text(names[i], "");
+        assert_int_equal(truncate(names[i], 600 << 20), 0); // A hole, which takes no room.
+        assert_int_equal(utime(names[i], &(struct utimbuf){1000 + i, 1000 + i}), 0);
+    }
+    write_text("still.yaml", "scene: {seconds: 0}");
+    wits(0, "run still.yaml");
+    for (uint32_t i = 0; i < WITS_COUNT(names); i++) {
+        assert_int_equal(remove(names[i]) == 0, i != 1);
+    }
 }
 
 static void a_drifting_key_does_not_flood_the_story(void** state)
@@ -266,6 +285,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_story_and_the_picture_tell_what_happened),
         cmocka_unit_test(the_picture_of_a_long_run_drops_repeats_rather_than_its_end),
+        cmocka_unit_test(the_cache_drops_its_oldest_navmeshes_and_nothing_else),
         cmocka_unit_test(a_drifting_key_does_not_flood_the_story),
         cmocka_unit_test(events_on_standard_output_replace_the_story),
         cmocka_unit_test(another_process_resumes_with_the_same_events_and_hash),

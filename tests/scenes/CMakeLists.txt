@@ -4,5 +4,5 @@ if(NOT TARGET wits_command)
 endif()
 
 foreach(topic files movement perception query tree utility)
-    add_test(NAME scenes_${topic} COMMAND wits_command test ${CMAKE_CURRENT_SOURCE_DIR}/${topic} --seeds 3)
+    add_test(NAME scenes_${topic} COMMAND wits_command test ${CMAKE_CURRENT_SOURCE_DIR}/${topic} --seeds 3 --no-cache)
 endforeach()

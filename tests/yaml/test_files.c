@@ -181,6 +181,16 @@ static void files_past_the_limits_are_refused(void** state)
         sandbox_text_add(&text, "[");
     }
     assert_contains(from_text(text.bytes), "nested too deeply");
+    sandbox_text_clear(&text);
+    for (int i = 0; i < 300000; i++) { // Dashes nest without the cost that this limit is there for.
+        sandbox_text_add(&text, i < 500 ? "- " : i == 500 ? "[" : "1,");
+    }
+    assert_contains(from_text(text.bytes), "too many values are nested this deeply");
+    sandbox_text_clear(&text);
+    for (int i = 0; i < 101; i++) {
+        sandbox_text_format(&text, "%%TAG !t%d! x\n", i);
+    }
+    assert_contains(from_text(text.bytes), "too many %TAG directives");
     sandbox_text_free(&text);
 }
 
