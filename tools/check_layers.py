@@ -26,7 +26,8 @@ ROWS = [
 ]
 ROW_OF = {folder: row for row, folders in enumerate(ROWS) for folder in folders}
 CORE_HEADERS = {"float.h", "immintrin.h", "arm_neon.h", "limits.h", "math.h", "stdalign.h", "stdarg.h", "stdbool.h",
-                "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h", "inttypes.h", "assert.h"}
+                "stddef.h", "stdint.h", "stdio.h", "stdlib.h", "string.h", "inttypes.h", "assert.h",
+                "sanitizer/asan_interface.h"}
 INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)')
 
 
