@@ -34,6 +34,10 @@ static int run_verb(const char* name, int count, char** arguments)
             return verbs[known]->run(verbs[known], count, arguments);
         }
     }
+    if (strcmp(name, "studio") == 0) {
+        return cli_error("this wits was built without the studio, which needs CivetWeb, npm, Node.js 18.18 or newer, "
+                         "and `make` or -DWITS_STUDIO_PAGE=ON");
+    }
     const char* nearest = cli_nearest(name, names, known);
     return nearest ? cli_error("unknown command \"%s\"; did you mean \"%s\"?", name, nearest)
                    : cli_error("unknown command \"%s\"; `wits --help` lists them", name);

@@ -80,9 +80,17 @@ static void open_file(studio_project* project, const char* path, bool is_script)
     }
 }
 
+// A place only points at its file's name, so `file` must be the document's own copy of it.
+static const wits_element* copy_alone(wits_document* document, const wits_element* parent, wits_element element,
+                                      const char* file)
+{
+    element.place.file = element.key_place.file = file;
+    return wits_document_add(document, parent, &element);
+}
+
 static void copy_element(wits_document* document, const wits_element* parent, const wits_element* element)
 {
-    const wits_element* copy = wits_document_add(document, parent, element);
+    const wits_element* copy = copy_alone(document, parent, *element, parent->place.file);
     for (const wits_element* child = element->first; copy && child; child = child->next) {
         copy_element(document, copy, child);
     }
@@ -94,7 +102,8 @@ static wits_result read_type_sections(const studio_texts* texts, wits_document* 
     wits_document* whole = wits_document_create(NULL);
     wits_result result = whole ? wits_yaml_read_drafts(whole, path, texts->items, texts->count) : WITS_ERROR_NO_MEMORY;
     for (const wits_element* root = whole ? wits_document_roots(whole) : NULL; root; root = root->next) {
-        const wits_element* copy = wits_document_add(document, NULL, root);
+        const char* file = root->place.file ? wits_document_add_source(document, root->place.file, "", 0) : NULL;
+        const wits_element* copy = copy_alone(document, NULL, *root, file);
         for (const wits_element* section = root->first; copy && section; section = section->next) {
             if (strcmp(section->key, "declare") == 0 || strcmp(section->key, "scripts") == 0) {
                 copy_element(document, copy, section);

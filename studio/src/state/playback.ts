@@ -27,6 +27,8 @@ interface Playback {
   /** The triangles of the level, the navmesh and the obstacles. */
   scenery: ArrayBuffer[];
   playing: boolean;
+  /** The user went to the end of a recording, so playing keeps to its end however fast it grows. */
+  keepsToEnd: boolean;
   speed: number;
   stoppedAt: Breakpoint | undefined;
 }
@@ -41,6 +43,7 @@ export const playback = new Store<Playback>({
   definitions: {},
   scenery: [],
   playing: false,
+  keepsToEnd: false,
   speed: 1,
   stoppedAt: undefined,
 });
@@ -122,7 +125,7 @@ async function advance(params: Params): Promise<void> {
   await exchange('advance', params, { breakpoints: wanted });
   const stoppedAt = list[playback.state.frame?.breakpoint ?? -1];
   if (stoppedAt) {
-    playback.set({ playing: false, stoppedAt });
+    playback.set({ playing: false, keepsToEnd: false, stoppedAt });
     select(stoppedAt.agent);
   }
 }
@@ -131,7 +134,7 @@ let clock = { time: 0, wall: 0 };
 let nextTick = 0;
 
 function tick(): void {
-  const { frame, playing, speed, status } = playback.state;
+  const { frame, playing, keepsToEnd, speed, status } = playback.state;
   if (!playing || !frame) {
     return;
   }
@@ -142,8 +145,10 @@ function tick(): void {
   if (working) {
     return;
   }
-  if (status?.mode === 'recording' && frame.step === frame.last.step) {
-    // At the end of a growing file it takes all that is new, so that it never falls behind the game.
+  if (status?.mode === 'recording' && (keepsToEnd || frame.step === frame.last.step)) {
+    if (!keepsToEnd) {
+      playback.set({ keepsToEnd: true });
+    }
     if (status.lastStep > frame.step || status.branch > frame.branch) {
       enqueue('advance', () => advance({ until: Number.MAX_SAFE_INTEGER }));
     }
@@ -164,7 +169,7 @@ export function play(): void {
 }
 
 export function pause(): void {
-  playback.set({ playing: false });
+  playback.set({ playing: false, keepsToEnd: false });
 }
 
 export function togglePlaying(): void {
@@ -172,7 +177,7 @@ export function togglePlaying(): void {
 }
 
 function pauseThen(kind: string | undefined, run: () => Promise<void>): void {
-  playback.set({ playing: false, stoppedAt: undefined });
+  playback.set({ playing: false, keepsToEnd: false, stoppedAt: undefined });
   enqueue(kind, run);
 }
 
@@ -182,6 +187,7 @@ export function seek(to: { step: number } | { time: number }): void {
 
 export function seekLast(): void {
   seek({ step: Number.MAX_SAFE_INTEGER });
+  playback.set({ keepsToEnd: true });
 }
 
 export function stepForward(): void {

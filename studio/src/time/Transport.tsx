@@ -32,6 +32,7 @@ export function Transport() {
   const playing = useStore(playback, (state) => state.playing);
   const speed = useStore(playback, (state) => state.speed);
   const stoppedAt = useStore(playback, (state) => state.stoppedAt);
+  const keepsToEnd = useStore(playback, (state) => state.keepsToEnd);
   const canAct = useStore(playback, isScene);
   const isPast = useStore(playback, ({ frame }) => frame !== undefined && frame.step < frame.last.step);
   useShortcuts({
@@ -79,7 +80,7 @@ export function Transport() {
             Breakpoint: {stoppedAt.agentName} {stoppedAt.node ? 'entered' : 'changed'} {stoppedAt.label}
           </span>
         )}
-        {!canAct && playing && !isPast && <span className="badge">Following the file</span>}
+        {!canAct && playing && keepsToEnd && <span className="badge">Following the file</span>}
         <span className="spacer" />
         {canAct && isPast && (
           <button title="Drop what came after this moment, and simulate on from it (C)" onClick={continueFromHere}>

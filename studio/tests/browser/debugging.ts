@@ -103,9 +103,15 @@ test('a recording opens, and is followed while it grows', async (t) => {
   check((await stepShown(page, 'last')) < 160);
 
   await button(page, 'To the latest step').click();
+  await eventually(async () => assert.equal(await stepShown(page), await stepShown(page, 'last')));
+  // The game runs on before Play is pressed.
+  const secondCut = Math.floor(bytes.length * 0.9);
+  appendFileSync(inFolder('growing.witsrec'), bytes.subarray(cut, secondCut));
+  await eventually(async () => check((await stepShown(page)) < (await stepShown(page, 'last'))));
+  await page.getByLabel('Speed').selectOption('0.1');
   await button(page, 'Play').click();
   await page.getByText('Following the file').waitFor();
-  appendFileSync(inFolder('growing.witsrec'), bytes.subarray(cut));
+  appendFileSync(inFolder('growing.witsrec'), bytes.subarray(secondCut));
   await eventually(async () => assert.equal(await stepShown(page), 160));
   await lastAbort(page).waitFor();
   check((await centreOf(page.locator('.playhead'))).x > 720);

@@ -13,7 +13,7 @@ import {
 import { request } from 'node:http';
 import { test, type TestContext } from 'node:test';
 import { check } from '../check';
-import type { Frame, Project, Saved } from '../../src/api/protocol';
+import type { Catalogue, Frame, Project, Saved } from '../../src/api/protocol';
 import { eventually, startServer, wits, workFolder } from './harness';
 
 interface Extras {
@@ -207,6 +207,16 @@ test('faulty files and requests are answered, and the scene runs on', async (t) 
   }
   const frame = await json<Frame>('advance?step=99999999999999999999&agent=x&until=nan', '{"breakpoints": [3, {}]}');
   assert.deepEqual([frame.step, frame.entities?.length], [1, 1]);
+});
+
+test("a script's types have their tables, even while the rest of a draft has errors", async (t) => {
+  const inFolder = workFolder(t);
+  const script = 'wits.task("hop", {options = {{name = "count", type = "int"}}, start = function() end})';
+  writeFileSync(inFolder('hop.lua'), script);
+  writeFileSync(inFolder('main.yaml'), 'scripts: [hop.lua]\ntrees: {t: {root: nonsense}}\n');
+  const { json } = await serve(t, inFolder('main.yaml'));
+  const { task } = await json<Catalogue>('catalogue');
+  assert.equal(task?.find(({ name }) => name === 'hop')?.options[0]?.name, 'count');
 });
 
 test('of a crowd it sends the positions, and the details of the selected agent alone', async (t) => {
