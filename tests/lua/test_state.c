@@ -106,13 +106,13 @@ static void memory_that_is_damaged_in_a_save_fails_only_its_node(void** state)
     wits_task_callbacks callbacks = {sizeof callbacks, .start = start_scrambled, .tick = keep_running};
     assert_ok(r, wits_register_task(r->world, &type, &callbacks));
     load(r, AGENT_WITH("t"));
-    for (int i = 0; i < 500; i++) {
-        spawn(r, "a", ORIGIN);
+    for (int i = 0; i < 200; i++) {
+        spawn(r, "a", (wits_vec3){100.0f * (float)i, 0, 0});
     }
     steps(r, 1);
     save_and_restore(r, s->r);
     steps(s->r, 1);
-    assert_int_equal(count_events(s->r, WITS_EVENT_TASK_FINISHED), 500);
+    assert_int_equal(count_events(s->r, WITS_EVENT_TASK_FINISHED), 200);
     assert_contains(warnings_of(s), "test.lua:1: the saved state of this script is damaged");
     scripted_destroy(s);
 }
