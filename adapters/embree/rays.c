@@ -15,7 +15,8 @@ typedef struct trace {
     witsi_walk walk;
     const wits_ray* ray;
     uint8_t* blocked;
-    uint32_t pack; // The one that comes nearest to it.
+    uint32_t pack;       // The one that comes nearest to it.
+    uint32_t first_pack; // Which is visited before the walk, and so not again.
 } trace;
 
 typedef struct visit {
@@ -45,7 +46,7 @@ static inline void queue_visit(stream* s, uint32_t trace_index, uint32_t child)
 {
     // Written to both and counted in one, since a branch here would be a coin toss.
     s->nodes[s->node_count] = s->packs[s->pack_count] = (visit){trace_index, child & ~WITSI_IS_PACK};
-    s->pack_count += child >= WITSI_IS_PACK;
+    s->pack_count += (child >= WITSI_IS_PACK) & ((child & ~WITSI_IS_PACK) != s->traces[trace_index].first_pack);
     s->node_count += child < WITSI_IS_PACK;
 }
 
@@ -74,9 +75,9 @@ static inline void answer_or_queue(stream* s, const wits_ray* ray, uint8_t* bloc
         witsi_walk_begin(&t->walk, ray->from, ray->to, (wits_vec3){1, WITSI_MARGIN_FLATNESS, 1}, margin);
         t->ray = ray;
         t->blocked = blocked;
-        t->pack = proof.pack;
+        t->pack = t->first_pack = proof.pack;
         if (proof.pack < s->tree->pack_count) { // What mattered last time often settles it again.
-            queue_visit(s, s->trace_count, proof.pack | WITSI_IS_PACK);
+            s->packs[s->pack_count++] = (visit){s->trace_count, proof.pack};
             prefetch(&s->tree->packs[proof.pack], sizeof(witsi_pack));
         }
         queue_visit(s, s->trace_count++, s->tree->root);

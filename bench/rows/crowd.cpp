@@ -8,12 +8,15 @@
 #include "wits/save.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdio>
 #include <cstring>
 
 namespace {
 
 constexpr uint32_t usual_guards = 10000, warm_up_steps = 90;
+// DetourCrowd loses agents at 30,000 and hangs at 40,000, so larger crowds are measured alone.
+constexpr uint32_t most_baseline_guards = 20000;
 
 struct crowd_duel {
     crowd_stage stage, other_stage; // The second serves a baseline of another size.
@@ -63,7 +66,9 @@ void step_ours(void* context)
 void step_baseline(void* context)
 {
     crowd_duel& duel = *static_cast<crowd_duel*>(context);
-    duel.baseline->step((duel.other_stage.level.level ? duel.other_stage : duel.stage).intruders.data());
+    if (duel.baseline) {
+        duel.baseline->step((duel.other_stage.level.level ? duel.other_stage : duel.stage).intruders.data());
+    }
 }
 
 // Returns the 99th percentile of ours.
@@ -156,8 +161,15 @@ BENCH_ROW(crowd)
     if (!duel.open(options, 1)) {
         return false;
     }
-    duel.baseline = open_baseline_crowd(duel.stage.level, duel.stage.cast);
+    if (duel.stage.cast.guard_count <= most_baseline_guards) {
+        duel.baseline = open_baseline_crowd(duel.stage.level, duel.stage.cast);
+    }
     double slowest = run_duel(duel, rounds, result);
+    if (!duel.baseline) {
+        result->baseline = NAN;
+        std::snprintf(result->note, sizeof result->note, "too many guards for the baseline, so nothing was compared");
+        return true;
+    }
     const crowd_tally &ours = duel.ours->tally, &theirs = duel.baseline->tally;
     result->same_results = are_similar(double(ours.sightings), double(theirs.sightings)) &&
                            are_similar(double(ours.arrivals), double(theirs.arrivals));
