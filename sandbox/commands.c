@@ -40,7 +40,7 @@ static const wits_option message_rows[] = {
 // The commands for sources take the first two.
 static const wits_option sense_rows[] = {
     {ARGUMENT("entity", entity, ENTITY), REQUIRED, .help = "Its name"},
-    {ARGUMENT("sense", sense, SENSE), .initial = WITS_SENSE_SIGHT, .help = "The sense"},
+    {ARGUMENT("sense", sense, SENSE), .initial_text = "sight", .help = "The sense"},
     {ARGUMENT("enabled", flag, BOOL), .initial = 1, .help = "Whether it is on"},
 };
 

@@ -29,6 +29,20 @@ static bool lies_off_navmesh(const reading* r, const wits_element* element)
     return element && wits_element_vector(element, &point) && is_off_navmesh(r, point);
 }
 
+// A path may start further from the ground than it may end.
+static bool is_stranded(const reading* r, const wits_element* position)
+{
+    wits_vec3 point = {0};
+    if ((position && !wits_element_vector(position, &point)) || !is_off_navmesh(r, point)) {
+        return false;
+    }
+    const wits_navigation* navigation = wits_navmesh_navigation(r->stage->ground.navmesh);
+    wits_trip trip = {.walker = stage_walker(r->stage), .from = point, .to = point};
+    wits_path path;
+    navigation->find_paths(navigation->user, 0, &trip, 1, &path);
+    return path.status == WITS_PATH_NONE;
+}
+
 static void lint_route(reading* r, const wits_element* route)
 {
     const wits_element* points = route && route->kind == WITS_ELEMENT_MAP ? wits_element_find(route, "points") : route;
@@ -45,8 +59,7 @@ static void lint_entity(reading* r, const wits_element* entity)
     const wits_element* agent = wits_element_find(entity, "agent");
     const wits_element* name = wits_element_find(entity, "name");
     const wits_element* position = wits_element_find(entity, "position");
-    if (agent && agent_can_move(r->world, wits_name_of(agent->text)) &&
-        (position ? lies_off_navmesh(r, position) : is_off_navmesh(r, (wits_vec3){0}))) {
+    if (agent && agent_can_move(r->world, wits_name_of(agent->text)) && is_stranded(r, position)) {
         reading_warning(r, (position ? position : entity)->place, "\"%s\" is placed off the navmesh, so it cannot walk",
                         (name ? name : agent)->text);
     }

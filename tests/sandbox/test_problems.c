@@ -135,6 +135,10 @@ static void sound_files_get_no_warning(void** state)
             "  timeline: [{at: 1, set_key: {agent: g, key: c, value: true}}]",
             true),
         "");
+    assert_string_equal(scene_problems(WALKER "scene: {boxes: [{min: [0, -1, 0], max: [9, 0, 9]}],\n"
+                                              "  entities: [{agent: walker, position: [0.1, 0, 0.1]}]}",
+                                       true),
+                        "");
 }
 
 static void each_kind_of_wrong_expectation_says_what_happened_instead(void** state)

@@ -19,7 +19,8 @@ trees:
         - {run_tree_dynamic: slot, decorators: [force_success]}
         - {log: thrice, decorators: [loop]}
         - {log: twice, decorators: [{loop: 2}]}
-        - {log: cool, decorators: [cooldown, time_limit, {cooldown: 1}, {time_limit: 1}, {tag_cooldown: x}, {set_tag_cooldown: y}]}
+        - log: cool
+          decorators: [cooldown, time_limit, {cooldown: 1}, {time_limit: 1}, {tag_cooldown: x}, {set_tag_cooldown: y}]
         - set_tag_cooldown: z
         - {log: until, decorators: [loop_until]}
         - {finish_with_result: failure, decorators: [force_success, {loop_until: failure}]}

@@ -34,7 +34,9 @@ scene:
   seconds: 4
   dt: 0.1
   entities: [{name: g, agent: a}, {name: u, agent: u}, {name: p}]
-  timeline: [{at: 1, add_stimulus: {listener: g, sense: smell, target: p, position: [1, 0, 0], strength: 2}}, {at: 1, register_source: {entity: p, sense: smell}}]
+  timeline:
+    - {at: 1, add_stimulus: {listener: g, sense: smell, target: p, position: [1, 0, 0], strength: 2}}
+    - {at: 1, register_source: {entity: p, sense: smell}}
   expect:
     - {event: task_finished, node: jam, result: failure, step: 1}
     - {event: query_finished, query: none, status: no_items}

@@ -15,7 +15,20 @@ scene:
     - {at: 0.3, set_key: {agent: extra_3, key: who, value: "Zoë <&>"}}
     - {at: 0, set_key: {agent: extra_1, key: who, value: null}}
     - {at: 0.2, set_key: {agent: extra_1, key: home, value: here}}
-    - {at: 0.2, set: {entity: 7, yaw: 90, radius: 1, height: 2, eye_height: 1, kind: a.b, tags: [], is_character: false, group: g, team: null, velocity: [0, 0, 1], forward: [1, 0, 0]}}
+    - at: 0.2
+      set:
+        entity: 7
+        yaw: 90
+        radius: 1
+        height: 2
+        eye_height: 1
+        kind: a.b
+        tags: []
+        is_character: false
+        group: g
+        team: null
+        velocity: [0, 0, 1]
+        forward: [1, 0, 0]
     - {at: 0.2, destroy: one_1}
     - {at: 0.2, spawn: {name: one_1, position: [1, 0, 1]}}
     - {at: 99, destroy: 7}

@@ -8,8 +8,19 @@ trees:
   blind: {<<: *once, root: {sequence: [{move_directly_toward: goal}]}}
   loose: {<<: *once, root: {sequence: [{move_to: {key: goal, require_navigable_end: false, project_goal: false}}]}}
   chase: {<<: *once, root: {sequence: [{move_to: {key: who, speed_scale: 0.25}}]}}
-  stale: {<<: *once, root: {sequence: [{move_to: {key: who, track_moving_goal: false, include_agent_radius: false, include_goal_radius: false, allow_strafe: true}}]}}
-  observe: {<<: *once, root: {sequence: [{move_to: {key: goal, observe_key: true, key_tolerance: 0.5, acceptance_radius: 1}}]}}
+  stale:
+    <<: *once
+    root:
+      sequence:
+        - move_to:
+            key: who
+            track_moving_goal: false
+            include_agent_radius: false
+            include_goal_radius: false
+            allow_strafe: true
+  observe:
+    <<: *once
+    root: {sequence: [{move_to: {key: goal, observe_key: true, key_tolerance: 0.5, acceptance_radius: 1}}]}
   hurried: {<<: *once, root: {sequence: [{move_to: goal, decorators: [{time_limit: 0.5}]}]}}
 agents:
   partial: {tree: partial}

@@ -3,12 +3,31 @@ routes:
   wall: [[0, 0, 0], {point: [4, 0, 0], wait: 2, yaw: 180}, [4, 0, 4]]
 schemas: {s: {keys: {index: int, which: {type: name, initial: wall}, goal: vector}}}
 trees:
-  once: {schema: s, run_mode: single_run, root: {sequence: [{follow_route: {route: $which, index_key: index, mode: once, acceptance_radius: 0.1}}]}}
+  once:
+    schema: s
+    run_mode: single_run
+    root: {sequence: [{follow_route: {route: $which, index_key: index, mode: once, acceptance_radius: 0.1}}]}
   bare: {root: {sequence: [{follow_route: wall}]}}
   pong: {schema: s, root: {sequence: [{follow_route: {route: wall, index_key: index, mode: ping_pong}}]}}
   go: {schema: s, run_mode: single_run, root: {sequence: [{move_to: goal}]}}
 agents:
-  once: {tree: once, mover: {max_speed: 4, turn_rate: 0, braking_distance: 1, waypoint_radius: 0.05, reach_height: 1, project_extent: [0.5, 2.5], block_distance: 0.1, block_interval: 0.5, block_samples: 0, off_path_distance: 0, repath_distance: 1, repath_interval: 0.25, path_timeout: 5, avoidance: false}}
+  once:
+    tree: once
+    mover:
+      max_speed: 4
+      turn_rate: 0
+      braking_distance: 1
+      waypoint_radius: 0.05
+      reach_height: 1
+      project_extent: [0.5, 2.5]
+      block_distance: 0.1
+      block_interval: 0.5
+      block_samples: 0
+      off_path_distance: 0
+      repath_distance: 1
+      repath_interval: 0.25
+      path_timeout: 5
+      avoidance: false
   pong: {tree: pong, mover: {avoidance: false}}
   go: {tree: go}
 scene:

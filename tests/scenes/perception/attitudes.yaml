@@ -1,7 +1,11 @@
 # P32 to P35, P9, P28.
 attitudes: [{from: 1, to: 3, attitude: friendly}]
 agents:
-  a: {senses: {sight: {half_angle: 180, detect: [hostile]}, hearing: {detect: hostile}, touch: {detect: [neutral, friendly]}}}
+  a:
+    senses:
+      sight: {half_angle: 180, detect: [hostile]}
+      hearing: {detect: hostile}
+      touch: {detect: [neutral, friendly]}
 scene:
   seconds: 4
   dt: 0.1

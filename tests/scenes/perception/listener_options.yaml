@@ -1,8 +1,20 @@
 # P3, P5, P22, P24, P27, P60.
 schemas: {s: {keys: {who: entity}}}
-trees: {wake: {run_mode: single_run, root: {sequence: [{wait: 1}, {set_sense_enabled: {sense: sight, enabled: true}}, {wait: 1}, {set_sense_enabled: {sense: sight, enabled: false}}]}}}
+trees:
+  wake:
+    run_mode: single_run
+    root:
+      sequence:
+        - {wait: 1}
+        - {set_sense_enabled: {sense: sight, enabled: true}}
+        - {wait: 1}
+        - {set_sense_enabled: {sense: sight, enabled: false}}
 agents:
-  keeper: {forget_expired: false, dominant_sense: sight, max_records: 4, senses: {sight: {}, hearing: {max_age: 1, notify: on_change}}}
+  keeper:
+    forget_expired: false
+    dominant_sense: sight
+    max_records: 4
+    senses: {sight: {}, hearing: {max_age: 1, notify: on_change}}
   every: {senses: {sight: {notify: on_every}}}
   sleeper: {tree: wake, senses: {sight: {starts_enabled: false}}}
   caller: {share_senses: [sight], share_interval: 1, share_range: 50, share_min_awareness: 1, senses: {sight: {}}}

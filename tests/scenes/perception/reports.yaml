@@ -1,6 +1,12 @@
 # P14, P21, P26, P50, P52, P54 to P59, P61.
 agents:
-  a: {senses: {hearing: {hearing_range: 10, occluded_range_scale: 0.5, max_age: 1}, damage: {}, touch: {}, team: {max_age: 2}, prediction: {}}}
+  a:
+    senses:
+      hearing: {hearing_range: 10, occluded_range_scale: 0.5, max_age: 1}
+      damage: {}
+      touch: {}
+      team: {max_age: 2}
+      prediction: {}
   picky: {senses: {prediction: {require_known: true}}}
   clamp: {senses: {prediction: {clamp_to_navigation: true}}}
 scene:
@@ -26,7 +32,8 @@ scene:
     - {at: 3, report_damage: {victim: mate, amount: 5}}
     - {at: 4, report_touch: {receiver: g, other: p, position: [1, 1, 1]}}
     - {at: 4, report_touch: {receiver: g, other: p, position: [2, 2, 2]}}
-    - {at: 5, report_to_team: {broadcaster: g, target: p, position: [4, 0, 4], range: 0, info_age: 1.5, strength: 3, tag: seen}}
+    - at: 5
+      report_to_team: {broadcaster: g, target: p, position: [4, 0, 4], range: 0, info_age: 1.5, strength: 3, tag: seen}
     - {at: 6, report_to_team: {broadcaster: g, target: p, position: [4, 0, 4], range: 5}}
     - {at: 6, report_to_team: {broadcaster: g, target: p, position: [4, 0, 4], info_age: 2}}
     - {at: 7, request_prediction: {requester: g, target: p, seconds: 2}}

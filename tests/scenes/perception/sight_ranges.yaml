@@ -1,7 +1,16 @@
 # P37, P38, X3.
 agents:
   eye: {senses: {sight: {}}}
-  narrow: {senses: {sight: {sight_radius: 10, lose_sight_radius: 10, half_angle: 30, pov_backward_offset: 2, near_clip_radius: 2.5, trace_channel: 1, debug_color: green}}}
+  narrow:
+    senses:
+      sight:
+        sight_radius: 10
+        lose_sight_radius: 10
+        half_angle: 30
+        pov_backward_offset: 2
+        near_clip_radius: 2.5
+        trace_channel: 1
+        debug_color: green
 scene:
   seconds: 7
   dt: 0.1
@@ -21,7 +30,15 @@ scene:
     - {at: 5, register_source: {entity: prop, sense: sight}}
     - {at: 6, unregister_source: {entity: prop, sense: sight}}
   expect:
-    - {event: target_updated, agent: g, sense: sight, sensed: true, strength: 1, step: 10, target_alive: true, tag: "", count: 1}
+    - event: target_updated
+      agent: g
+      sense: sight
+      sensed: true
+      strength: 1
+      step: 10
+      target_alive: true
+      tag: ""
+      count: 1
     - {event: target_updated, agent: g, sensed: false, strength: 0, position: [0, 0.9, 35], step: 30, count: 1}
     - {event: target_updated, agent: g, count: 2}
     - {event: target_updated, target: beside, count: 1}

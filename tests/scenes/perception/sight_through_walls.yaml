@@ -5,7 +5,10 @@ agents:
 scene:
   seconds: 4
   dt: 0.1
-  boxes: [{min: [-20, -1, -20], max: [120, 0, 20]}, {min: [0.5, 0, 8], max: [10, 3, 9]}, {min: [95, 0, 8], max: [105, 1.3, 9]}]
+  boxes:
+    - {min: [-20, -1, -20], max: [120, 0, 20]}
+    - {min: [0.5, 0, 8], max: [10, 3, 9]}
+    - {min: [95, 0, 8], max: [105, 1.3, 9]}
   entities:
     - {name: g, agent: sure}
     - {name: p, position: [0, 0, 10]}

@@ -5,8 +5,24 @@ agents:
     schema: s
     senses: {sight: {}, hearing: {}}
     trackers:
-      - {sense: sight, attitude: hostile, kind: thief, tags: [armed], without_tags: [dead], min_awareness: 0, hold_time: 1, key: who, last_key: last, lost_key: lost, position_key: at, awareness_key: aware}
-      - {sense: hearing, select: newest, stimulus_tags: [bottle], min_strength: 0.5, alert_key: alert, position_key: noise}
+      - sense: sight
+        attitude: hostile
+        kind: thief
+        tags: [armed]
+        without_tags: [dead]
+        min_awareness: 0
+        hold_time: 1
+        key: who
+        last_key: last
+        lost_key: lost
+        position_key: at
+        awareness_key: aware
+      - sense: hearing
+        select: newest
+        stimulus_tags: [bottle]
+        min_strength: 0.5
+        alert_key: alert
+        position_key: noise
 scene:
   seconds: 6
   dt: 0.1

@@ -10,7 +10,9 @@ queries:
   spaced: {generator: {circle: {radius: 2, spacing: 3}}, tests: *near_mark}
   aimed: {generator: {circle: {radius: 2, direction: {from: querier, to: {key: mark}}}}}
   facing: {generator: {circle: {radius: 3, direction: facing}}}
-  donut: {generator: {donut: {inner_radius: 1, outer_radius: 2, rings: 2, points_per_ring: 2, spiral: true}}, tests: *near_mark}
+  donut:
+    generator: {donut: {inner_radius: 1, outer_radius: 2, rings: 2, points_per_ring: 2, spiral: true}}
+    tests: *near_mark
   cone: {generator: {cone: {angle: 180, angle_step: 90, range: 2, spacing: 1}}}
   origin: {generator: {cone: {include_origin: true}}}
   entities: {generator: {entities: crate}}

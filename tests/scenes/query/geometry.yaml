@@ -2,15 +2,25 @@
 schemas: {s: {keys: {goal: vector, air: vector}}}
 x-line: &line {cone: {angle: 0.001, angle_step: 10, range: 9, spacing: 1.5}}
 queries:
-  hidden: {generator: *line, tests: [{trace: {expect: false, item_height: 1, context_height: 1, from_context: true, channel: 0, shape: line}}, {path: exists}]}
+  hidden:
+    generator: *line
+    tests:
+      - {trace: {expect: false, item_height: 1, context_height: 1, from_context: true, channel: 0, shape: line}}
+      - {path: exists}
   seen: {generator: *line, tests: [{trace: {purpose: filter}}, distance]}
   edge: {generator: {circle: {radius: 8, count: 1, edge_trace: geometry, edge_margin: 1, projection: none}}}
   nav_edge: {generator: {circle: {radius: 8, count: 1, edge_trace: navigation}}}
-  dropped: {generator: {context_points: {context: {key: air}, projection: geometry, project_down: 20, project_up: 0, vertical_offset: 0.5}}}
+  dropped:
+    generator:
+      context_points: {context: {key: air}, projection: geometry, project_down: 20, project_up: 0, vertical_offset: 0.5}
   too_high: {generator: {context_points: {context: {key: air}, project_down: 1}}}
-  projected: {generator: {context_points: {context: {key: air}, projection: none}}, tests: [{project: {projection: navigation}}]}
+  projected:
+    generator: {context_points: {context: {key: air}, projection: none}}
+    tests: [{project: {projection: navigation}}]
   overlap: {generator: *line, tests: [{overlap: {shape: box, extent: [0.5, 0.5, 1.2], offset: [0, 1, 0]}}]}
-  length: {generator: *line, tests: [{path: {mode: length, min: 8, weight: -1, from_context: false, discard_unreachable: false}}]}
+  length:
+    generator: *line
+    tests: [{path: {mode: length, min: 8, weight: -1, from_context: false, discard_unreachable: false}}]
   cost: {generator: *line, tests: [{path: {mode: cost, max: 2}}]}
 trees:
   t:

@@ -4,18 +4,32 @@ x-line: &line {cone: {angle: 0.001, angle_step: 10, range: 10}}
 queries:
   range: {generator: *line, tests: [{distance: {min: 3, max: 6}}]}
   minimum: {generator: *line, tests: [{distance: {purpose: filter, filter: minimum, min: 3.5}}]}
-  maximum: {generator: *line, tests: [{distance: {purpose: filter_and_score, filter: maximum, max: 4.5, mode: horizontal}}]}
+  maximum:
+    generator: *line
+    tests: [{distance: {purpose: filter_and_score, filter: maximum, max: 4.5, mode: horizontal}}]
   unfiltered: {generator: *line, tests: [{distance: {purpose: score, max: 4.5}}]}
   reference: {generator: *line, tests: [{distance: {reference_value: 7, normalization: relative, equation: square}}]}
   clamped: {generator: *line, tests: [{distance: {clamp_max: 5, clamp_min: none, equation: square_root}}]}
   threshold: {generator: *line, tests: [{distance: {purpose: score, max: 8, clamp_max: filter_threshold}}]}
   constant: {generator: *line, tests: [{distance: {equation: constant}}], auto_sort: false, normalize_scores: false}
   curve: {generator: *line, tests: [{distance: {equation: curve, curve: {bell: {midpoint: 0.3}}}}]}
-  parameter: {params: {far: 2, on: {type: bool, default: true}, k: {type: int, default: 1}}, generator: *line, tests: [{distance: {max: $far}}]}
+  parameter:
+    params: {far: 2, on: {type: bool, default: true}, k: {type: int, default: 1}}
+    generator: *line
+    tests: [{distance: {max: $far}}]
   dot: {generator: {circle: 2}, tests: [{dot: {weight: -1}}]}
-  side: {generator: {circle: 2}, tests: [{dot: {line_a: {from: querier, to: {key: mark}}, line_b: {from: querier, to: item}, horizontal: true, absolute: false}}]}
+  side:
+    generator: {circle: 2}
+    tests:
+      - dot:
+          line_a: {from: querier, to: {key: mark}}
+          line_b: {from: querier, to: item}
+          horizontal: true
+          absolute: false
   volume: {generator: *line, tests: [{volume: {shape: sphere, radius: 2.5, expect: false}}]}
-  vertical: {generator: *line, tests: [{distance: {mode: vertical_abs, context_filter: any, context_score: min, min: 1}}]}
+  vertical:
+    generator: *line
+    tests: [{distance: {mode: vertical_abs, context_filter: any, context_score: min, min: 1}}]
   tags: {generator: {entities: {kind: crate, radius: 50}}, tests: [{tags: {tags: [open], match: none}}]}
 trees:
   t:

@@ -22,7 +22,12 @@ agents: {r: {tree: reclaim}, t: {tree: tagged}, a: {tree: added}, l: {tree: limi
 scene:
   seconds: 3.5
   dt: 0.1
-  entities: [{name: r, agent: r}, {name: t, agent: t}, {name: a, agent: a}, {name: l, agent: l}, {name: paused, agent: r}]
+  entities:
+    - {name: r, agent: r}
+    - {name: t, agent: t}
+    - {name: a, agent: a}
+    - {name: l, agent: l}
+    - {name: paused, agent: r}
   timeline: [{at: 0.5, pause: paused}, {at: 2.5, resume: paused}]
   expect:
     - {event: log, agent: r, count: 4}

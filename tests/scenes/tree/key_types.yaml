@@ -18,14 +18,36 @@ trees:
     run_mode: single_run
     root:
       sequence:
-        - {log: bool, decorators: [{blackboard: {key: b, op: is_not_set}}, {blackboard: {key: b, op: "==", value: false}}]}
-        - {log: int, decorators: [{blackboard: {key: i, op: ">=", value: 3}}, {blackboard: {key: i, op: "<", value: 4}}, {blackboard: {key: i, op: "!=", value: 0}}]}
-        - {log: float, decorators: [{blackboard: {key: f, op: "==", value: 0.50005}}, {blackboard: {key: f, op: "<=", value: 0.49995}}, {blackboard: {key: f, op: ">", value: 0.4}}]}
-        - {log: enum, decorators: [{blackboard: {key: e, op: ">", value: calm}}, {blackboard: e}, {blackboard: {key: e, op: "<", value: angry}}]}
-        - {log: string, decorators: [{blackboard: {key: s, op: contains, value: lo w}}, {blackboard: {key: n, op: not_contains, value: south}}]}
-        - {log: vector, decorators: [{blackboard: {key: v, op: "==", value: [1, 2, 3.00005]}}, {blackboard: {key: r, op: is_not_set}}]}
-        - {log: kind, decorators: [{key_is_kind: {key: k, kind: npc}}, {key_is_kind: {key: who, kind: npc.guard}}, {blackboard: {key: k, op: "==", value: npc.guard}}]}
-        - {log: entity, decorators: [{compare_keys: {a: who, b: self, op: "!="}}, {key_is_kind: {key: who, kind: np, invert: true}}]}
+        - log: bool
+          decorators: [{blackboard: {key: b, op: is_not_set}}, {blackboard: {key: b, op: "==", value: false}}]
+        - log: int
+          decorators:
+            - {blackboard: {key: i, op: ">=", value: 3}}
+            - {blackboard: {key: i, op: "<", value: 4}}
+            - {blackboard: {key: i, op: "!=", value: 0}}
+        - log: float
+          decorators:
+            - {blackboard: {key: f, op: "==", value: 0.50005}}
+            - {blackboard: {key: f, op: "<=", value: 0.49995}}
+            - {blackboard: {key: f, op: ">", value: 0.4}}
+        - log: enum
+          decorators:
+            - {blackboard: {key: e, op: ">", value: calm}}
+            - {blackboard: e}
+            - {blackboard: {key: e, op: "<", value: angry}}
+        - log: string
+          decorators:
+            - {blackboard: {key: s, op: contains, value: lo w}}
+            - {blackboard: {key: n, op: not_contains, value: south}}
+        - log: vector
+          decorators: [{blackboard: {key: v, op: "==", value: [1, 2, 3.00005]}}, {blackboard: {key: r, op: is_not_set}}]
+        - log: kind
+          decorators:
+            - {key_is_kind: {key: k, kind: npc}}
+            - {key_is_kind: {key: who, kind: npc.guard}}
+            - {blackboard: {key: k, op: "==", value: npc.guard}}
+        - log: entity
+          decorators: [{compare_keys: {a: who, b: self, op: "!="}}, {key_is_kind: {key: who, kind: np, invert: true}}]
         - set_key: {key: r, value: [0, 0, 0]}
         - {log: rotation, decorators: [{blackboard: r}]}
         - set_key: {key: e, value: angry}

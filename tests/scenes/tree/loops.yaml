@@ -2,8 +2,13 @@
 schemas: {s: {keys: {go: {type: bool, initial: true}, n: {type: int, initial: 2}, t: {type: float, initial: 0.5}}}}
 trees:
   timeout: {run_mode: single_run, root: {sequence: [{wait: 0.4, decorators: [{loop: {infinite: true, timeout: 1}}]}]}}
-  failing: {run_mode: single_run, root: {sequence: [{finish_with_result: failure, decorators: [{loop: {count: 3, stop_on_failure: false}}]}]}}
-  while: {schema: s, run_mode: single_run, root: {sequence: [{wait: 0.3, decorators: [{conditional_loop: {key: go, op: "==", value: true}}]}]}}
+  failing:
+    run_mode: single_run
+    root: {sequence: [{finish_with_result: failure, decorators: [{loop: {count: 3, stop_on_failure: false}}]}]}
+  while:
+    schema: s
+    run_mode: single_run
+    root: {sequence: [{wait: 0.3, decorators: [{conditional_loop: {key: go, op: "==", value: true}}]}]}
   bound: {schema: s, run_mode: single_run, root: {sequence: [{wait: $t, decorators: [{loop: $n}]}, {wait: {time: $n}}]}}
 agents: {a: {tree: timeout}, b: {tree: failing}, c: {tree: while}, d: {tree: bound}}
 scene:

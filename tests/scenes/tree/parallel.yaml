@@ -1,7 +1,11 @@
 # B17, B18, B20.
 trees:
-  immediate: {run_mode: single_run, root: {simple_parallel: [{name: main, wait: 1}, {sequence: [{log: pass}, {name: back, wait: 0.4}]}]}}
-  delayed: {run_mode: single_run, root: {finish_mode: delayed, simple_parallel: [{name: main, wait: 1}, {name: back, wait: 0.7}]}}
+  immediate:
+    run_mode: single_run
+    root: {simple_parallel: [{name: main, wait: 1}, {sequence: [{log: pass}, {name: back, wait: 0.4}]}]}
+  delayed:
+    run_mode: single_run
+    root: {finish_mode: delayed, simple_parallel: [{name: main, wait: 1}, {name: back, wait: 0.7}]}
   instant: {run_mode: single_run, root: {simple_parallel: [{finish_with_result: failure}, {log: never}]}}
   spin: {run_mode: single_run, root: {simple_parallel: [{wait: 0.5}, {log: spin}]}}
 agents: {i: {tree: immediate}, d: {tree: delayed}, n: {tree: instant}, s: {tree: spin}}

@@ -1,11 +1,21 @@
 # B6, B7, X21.
 schemas: {s: {keys: {alarm: {type: bool, shared: true}, foe: {type: entity, shared: group}}}}
-trees: {t: {schema: s, root: {selector: [{decorators: [{blackboard: {key: alarm, aborts: both}}], sequence: [{log: alarmed}, {wait: 100}]}, {wait: 100}]}}}
+trees:
+  t:
+    schema: s
+    root:
+      selector:
+        - {decorators: [{blackboard: {key: alarm, aborts: both}}], sequence: [{log: alarmed}, {wait: 100}]}
+        - {wait: 100}
 agents: {a: {tree: t}}
 scene:
   seconds: 4
   dt: 0.1
-  entities: [{name: red, agent: a, group: red, count: 2}, {name: blue, agent: a, group: 2}, {name: lone, agent: a}, {name: p}]
+  entities:
+    - {name: red, agent: a, group: red, count: 2}
+    - {name: blue, agent: a, group: 2}
+    - {name: lone, agent: a}
+    - {name: p}
   timeline:
     - {at: 1, set_key: {agent: red_1, key: foe, value: p}}
     - {at: 1.5, set_key: {agent: lone, key: alarm, value: true}}

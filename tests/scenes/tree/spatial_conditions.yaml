@@ -6,15 +6,26 @@ trees:
     run_mode: single_run
     root:
       sequence:
-        - {log: tags, decorators: [{has_tags: {key: who, tags: [armed, state]}}, {has_tags: {key: who, tags: [x, armed], match: any}}, {has_tags: {tags: [armed], invert: true}}, {has_tags: {key: who, tags: armed}}]}
-        - {log: within, decorators: [{within_distance: {key: who, radius: 5}}, {within_distance: {key: unset, radius: 5, invert: true}}]}
+        - log: tags
+          decorators:
+            - {has_tags: {key: who, tags: [armed, state]}}
+            - {has_tags: {key: who, tags: [x, armed], match: any}}
+            - {has_tags: {tags: [armed], invert: true}}
+            - {has_tags: {key: who, tags: armed}}
+        - log: within
+          decorators:
+            - {within_distance: {key: who, radius: 5}}
+            - {within_distance: {key: unset, radius: 5, invert: true}}
         - log: at
           decorators:
             - is_at_location: {key: high, mode: horizontal}
             - is_at_location: {key: high, mode: 3d, acceptance_radius: 3}
             - is_at_location: {key: spot, mode: vertical}
             - is_at_location: {key: high, mode: reach_test, invert: true}
-        - {log: cone, decorators: [{cone_check: {observed: who}}, {cone_check: {origin: self, direction: spot, observed: who, half_angle: 89, invert: true}}]}
+        - log: cone
+          decorators:
+            - {cone_check: {observed: who}}
+            - {cone_check: {origin: self, direction: spot, observed: who, half_angle: 89, invert: true}}
         - log: path
           decorators:
             - path_exists: {to: spot}
@@ -29,7 +40,10 @@ agents: {a: {tree: t}}
 scene:
   seconds: 3
   dt: 0.1
-  boxes: [{min: [-10, -1, -10], max: [10, 0, 10]}, {min: [3, 0, -2], max: [4, 3, 2]}, {min: [20, -1, -3], max: [26, 0, 3]}]
+  boxes:
+    - {min: [-10, -1, -10], max: [10, 0, 10]}
+    - {min: [3, 0, -2], max: [4, 3, 2]}
+    - {min: [20, -1, -3], max: [26, 0, 3]}
   entities:
     - {name: g, agent: a, keys: {who: p, spot: [7, 0, 0], high: [0, 3, 0], island: [23, 0, 0], near: [-2, 0, 0]}}
     - {name: p, position: [0, 0, 5], tags: [armed, state.calm]}

@@ -7,17 +7,54 @@ behaviors:
 trees: {pass: {root: {sequence: [{log: tree}, {finish_with_result: failure}]}}}
 archetypes:
   keyed: {schema: s, rethink_interval: 0, rethink_keys: [danger], fallback: rest, behaviors: [flee]}
-  told: {schema: s, rethink_interval: 0, rethink_messages: [think], rethink_on_perception: false, fallback: rest, behaviors: [flee]}
-  stubborn: {schema: s, commitment: 0, min_score: 0.1, idle_interval: 1, selection: weighted_in_range, selection_range: 0, behaviors: [keen, {name: work, min_run_time: 2.5, considerations: [{constant: 0.5}], actions: [{wait: 100}]}]}
-  busy: {schema: s, behaviors: [flee, {name: work, considerations: [{constant: 0.5}], actions: [{wait: {time: 3, interruptible: false}}, {wait: 100}]}]}
-  used_up: {schema: s, behaviors: [{name: work, considerations: [{key: {name: once, entry_only: true}}], actions: [{clear_key: once}, {wait: 2}]}]}
-  lost: {schema: s, behaviors: [{name: go, failure_cooldown: 2, considerations: [constant: 1], actions: [{move_to: spot}]}]}
-  treed: {behaviors: [{name: go, cooldown: 100, considerations: [constant: 1], actions: [{run_tree: pass}, {log: never}]}]}
-agents: {keyed: {archetype: keyed}, told: {archetype: told}, stubborn: {archetype: stubborn}, busy: {archetype: busy}, used_up: {archetype: used_up}, lost: {archetype: lost}, treed: {archetype: treed}}
+  told:
+    schema: s
+    rethink_interval: 0
+    rethink_messages: [think]
+    rethink_on_perception: false
+    fallback: rest
+    behaviors: [flee]
+  stubborn:
+    schema: s
+    commitment: 0
+    min_score: 0.1
+    idle_interval: 1
+    selection: weighted_in_range
+    selection_range: 0
+    behaviors: [keen, {name: work, min_run_time: 2.5, considerations: [{constant: 0.5}], actions: [{wait: 100}]}]
+  busy:
+    schema: s
+    behaviors:
+      - flee
+      - {name: work, considerations: [{constant: 0.5}], actions: [{wait: {time: 3, interruptible: false}}, {wait: 100}]}
+  used_up:
+    schema: s
+    behaviors:
+      - {name: work, considerations: [{key: {name: once, entry_only: true}}], actions: [{clear_key: once}, {wait: 2}]}
+  lost:
+    schema: s
+    behaviors: [{name: go, failure_cooldown: 2, considerations: [constant: 1], actions: [{move_to: spot}]}]
+  treed:
+    behaviors: [{name: go, cooldown: 100, considerations: [constant: 1], actions: [{run_tree: pass}, {log: never}]}]
+agents:
+  keyed: {archetype: keyed}
+  told: {archetype: told}
+  stubborn: {archetype: stubborn}
+  busy: {archetype: busy}
+  used_up: {archetype: used_up}
+  lost: {archetype: lost}
+  treed: {archetype: treed}
 scene:
   seconds: 4
   dt: 0.1
-  entities: [{agent: keyed}, {agent: told}, {agent: stubborn}, {agent: busy}, {agent: used_up}, {agent: lost}, {agent: treed}]
+  entities:
+    - {agent: keyed}
+    - {agent: told}
+    - {agent: stubborn}
+    - {agent: busy}
+    - {agent: used_up}
+    - {agent: lost}
+    - {agent: treed}
   timeline:
     - {at: 1, set_key: {agent: keyed, key: danger, value: true}}
     - {at: 1, set_key: {agent: told, key: danger, value: true}}

@@ -11,14 +11,21 @@ archetypes:
         max_targets: 2
         cooldown: 100
         cooldown_per_target: true
-        considerations: [{distance: {input_max: 20, invert: true}}, {is_perceived: {sense: sight, role: filter}}, {awareness: {role: filter}}]
+        considerations:
+          - {distance: {input_max: 20, invert: true}}
+          - {is_perceived: {sense: sight, role: filter}}
+          - {awareness: {role: filter}}
         actions: [{wait: 1}]
   hunter:
     schema: s
     behaviors:
       - name: hunt
         targets: {known: {}}
-        considerations: [{stimulus_age: {sense: hearing, invert: true}}, {stimulus_strength: hearing}, {perceived_count: {sense: hearing, input_max: 2}}, is_perceived]
+        considerations:
+          - {stimulus_age: {sense: hearing, invert: true}}
+          - {stimulus_strength: hearing}
+          - {perceived_count: {sense: hearing, input_max: 2}}
+          - is_perceived
         actions: [{wait: 100}]
   keyed:
     schema: s
