@@ -10,6 +10,7 @@ option(WITS_SHARED_LIBRARY "Build the shared core, wits::shared, beside the stat
 option(WITS_INSTALL "Add the rules for installing and packaging" ${WITS_TOP_LEVEL})
 option(WITS_DEVELOP "Build the examples, tests and benchmarks" ${WITS_TOP_LEVEL})
 option(WITS_WERROR "Treat warnings as errors" OFF)
+option(WITS_COVERAGE "Count the branches that the core takes, for gcov" OFF)
 set(WITS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(WITS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

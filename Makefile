@@ -8,7 +8,7 @@ build = cmake --build $(1) -j $(JOBS)
 run_tests = cd $(1) && ctest -j $(JOBS) --output-on-failure --no-tests=error
 sanitized = -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG="-O1 -g1" -DCMAKE_CXX_FLAGS_DEBUG="-O1 -g1" -DWITS_SANITIZE=$(1)
 
-.PHONY: command all demo play test bench lint sanitize portability package regenerate fuzz clean
+.PHONY: command all demo play test bench lint sanitize portability package regenerate fuzz coverage clean
 
 command:
 	@tools/install-packages build
@@ -78,6 +78,16 @@ fuzz:
 	@CC=clang CXX=clang++ $(call configure,build-fuzz,$(call sanitized,$(fuzz_sanitizers)))
 	@$(call build,build-fuzz) --target wits-fuzz
 	tools/fuzz build-fuzz $(FUZZ_SECONDS) $(FUZZ_TARGETS)
+
+# The core's branch coverage, which must be at least 90%. build-coverage/report/index.html shows each line.
+coverage:
+	@tools/install-packages build test coverage
+	@$(call configure,build-coverage,-DWITS_COVERAGE=ON -DWITS_SHARED_LIBRARY=OFF -DWITS_INSTALL=OFF)
+	@$(call build,build-coverage)
+	@find build-coverage -name '*.gcda' -delete && mkdir -p build-coverage/report
+	@$(call run_tests,build-coverage) -E '^(packaging|studio)_'
+	gcovr --filter src/ --branches --print-summary --fail-under-branch 90 -j $(JOBS) \
+		--html-details build-coverage/report/index.html build-coverage/src
 
 clean:
 	rm -rf build build-*

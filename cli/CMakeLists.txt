@@ -5,8 +5,8 @@ endif()
 wits_sources(sources)
 
 # The terminal, files and scenes are a library, so that tests can link the studio without the command.
-set(shared_sources files.c json.c recordings.c scenes.c terminal.c)
-list(TRANSFORM shared_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+file(GLOB shared_sources CONFIGURE_DEPENDS *.c)
+list(FILTER shared_sources EXCLUDE REGEX "/(main|verb_[^/]*)\\.c$")
 list(REMOVE_ITEM sources ${shared_sources})
 add_library(wits_cli STATIC ${shared_sources})
 wits_configure(wits_cli)

@@ -20,6 +20,11 @@ target_compile_definitions(wits_core PRIVATE $<$<BOOL:${has_avx2}>:WITSI_HAS_AVX
 if(NOT WIN32)
     target_link_libraries(wits_core PUBLIC m)
 endif()
+if(WITS_COVERAGE)
+    # Unoptimised, so that the branches are the source's own.
+    target_compile_options(wits_core PRIVATE --coverage -fprofile-update=atomic -O0)
+    target_link_options(wits_core INTERFACE --coverage)
+endif()
 
 if(NOT WITS_SHARED_LIBRARY)
     return()

@@ -51,8 +51,9 @@ static wits_status add_to_key(const wits_call* call, double amount)
     if ((before - limit) * direction >= 0) {
         return WITS_SUCCESS;
     }
-    double wanted = before + amount + memory->owed;
-    bool arrived = (wanted - limit) * direction >= 0;
+    // An altered save can put any number in the memory, and the result must still fit an int.
+    double wanted = before + amount + (is_float || fabs(memory->owed) < 2 ? memory->owed : 0);
+    bool arrived = !((wanted - limit) * direction < 0);
     wanted = arrived ? limit : wanted;
     value = is_float ? wits_float_value((float)wanted)
                      : wits_int_value((int32_t)(before + direction * floor((wanted - before) * direction + 1e-6)));

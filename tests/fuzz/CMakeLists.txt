@@ -6,7 +6,7 @@ endif()
 
 wits_sources(sources)
 list(FILTER sources EXCLUDE REGEX "/(libfuzzer|seeded)\\.c$")
-add_library(fuzz_targets STATIC ${sources} ${PROJECT_SOURCE_DIR}/cli/probe_pairs.c)
+add_library(fuzz_targets STATIC ${sources})
 wits_configure(fuzz_targets)
 target_link_libraries(fuzz_targets PUBLIC test_robust_helpers test_recording_helpers wits_studio)
 

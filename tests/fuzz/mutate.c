@@ -1,6 +1,7 @@
 // Mutations that keep most of an input's structure, and so reach further than changes to single bytes.
 #include "base/bytes.h"
 #include "fuzz/fuzz.h"
+#include "robust/zoo.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -81,7 +82,8 @@ static size_t mutate_item(uint64_t* seed, uint8_t* bytes, size_t size, size_t ca
             const wits_type_desc* type = wits_type_find(world, sort, text);
             const wits_type_desc* other = wits_type_at(world, sort, random_below(seed, 40));
             if (type && has_map && type->option_count > 0 && random_below(seed, 4) > 0) {
-                snprintf(text, sizeof text, ": {%s: %.*s, ", type->options[random_below(seed, type->option_count)].name, (int)value.size, (const char*)value.start);
+                snprintf(text, sizeof text, ": {%s: %.*s, ", type->options[random_below(seed, type->option_count)].name,
+                         (int)value.size, (const char*)value.start);
                 return replace(bytes, size, capacity, after, (span){(const uint8_t*)text, strlen(text)});
             }
             if (type && other) {
@@ -119,17 +121,33 @@ static size_t mutate_text(span donor, uint64_t* seed, uint8_t* bytes, size_t siz
     }
 }
 
+// A float or a double of an everyday size is known by its last byte.
+static void mutate_number(uint64_t* seed, uint8_t* at, const uint8_t* end)
+{
+    while (at + 8 < end && (uint8_t)((at[7] & 0x7f) - 0x3d) > 5) {
+        at++;
+    }
+    float single = strange_number(seed);
+    double whole = single * (random_below(seed, 3) == 0 ? 1e270 : 1);
+    if (random_below(seed, 3) == 0) {
+        memcpy(at, &whole, sizeof whole);
+    } else {
+        memcpy(at + sizeof single, &single, sizeof single);
+    }
+}
+
 static void mutate_binary(uint64_t* seed, uint8_t* bytes, size_t size)
 {
     // As integers, as floats, and as the upper halves of doubles.
-    static const uint32_t words[] = {0,          1,          0xffff,     0x7fffffff, 0x80000000, 0xffffffff, 0xfffffffe,
-                                     0x7f800000, 0xff800000, 0x7f7fffff, 0xbf800000, 0x5f000000, 0x7ff00000, 0xfff00000};
+    static const uint32_t words[] = {0,          1,          0xffff,     0x7fffffff, 0x80000000,
+                                     0xffffffff, 0xfffffffe, 0x7f800000, 0xff800000, 0x7f7fffff,
+                                     0xbf800000, 0x5f000000, 0x7ff00000, 0xfff00000};
     uint8_t* at = bytes + random_below(seed, (uint32_t)size - 7);
     // A field is more likely to start after a zero byte than amid them.
     for (int tries = 0; tries < 3 && at[0] == 0; tries++) {
         at = bytes + random_below(seed, (uint32_t)size - 7);
     }
-    switch (random_below(seed, 7)) {
+    switch (random_below(seed, 9)) {
     case 0:
         witsi_put32(at, words[random_below(seed, WITS_COUNT(words))]);
         break;
@@ -144,6 +162,10 @@ static void mutate_binary(uint64_t* seed, uint8_t* bytes, size_t size)
         break;
     case 4:
         *at = (uint8_t)random_below(seed, 256);
+        break;
+    case 5:
+    case 6:
+        mutate_number(seed, at, bytes + size);
         break;
     default:
         at[random_below(seed, 8)] = (uint8_t)random_below(seed, 5);
