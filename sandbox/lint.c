@@ -185,17 +185,9 @@ static bool has_team(const reading* r, const sample* members, wits_name agent)
 
 static void lint_tracker(reading* r, const sample* members, const wits_element* agent, const wits_element* tracker)
 {
-    const wits_element* senses = wits_element_find(agent, "senses");
-    const wits_element* sense = wits_element_find(tracker, "sense");
     const wits_element* attitude = wits_element_find(tracker, "attitude");
     wits_name name = wits_name_of(agent->key);
-    if (is_given(sense) && !is_word(sense, "any") && !wits_element_find(senses, sense->text) &&
-        !lists(senses, sense->text)) {
-        reading_warning(r, sense->place, "this tracker will never fire: \"%s\" lacks the sense \"%s\"", agent->key,
-                        sense->text);
-    } else if (!is_given(senses) || (!senses->first && !*senses->text)) {
-        reading_warning(r, tracker->place, "this tracker will never fire: \"%s\" has no senses", agent->key);
-    } else if (is_given(attitude) && !has_team(r, members, name) && admits_nobody(r, members, name, attitude)) {
+    if (is_given(attitude) && !has_team(r, members, name) && admits_nobody(r, members, name, attitude)) {
         reading_warning(r, attitude->place,
                         "this tracker will never fire: \"%s\" has no team, so all are neutral to it", agent->key);
     }

@@ -91,7 +91,7 @@ static void silent_mistakes_are_warned_of(void** state)
     const char* const cases[][2] = {
         {"schemas: {s: {keys: {k: entity}}}\nagents: {x: {schema: s, senses: {sight: {}}, trackers: [{sense: hearing, "
          "key: k}]}}",
-         "lacks the sense \"hearing\""},
+         "follows hearing, which is not among"},
         {"schemas: {s: {keys: {k: bool}}}\n"
          "trees: {t: {schema: s, root: {selector: [{wait: 1, decorators: [{blackboard: {key: k, aborts: both}}]}]}}}",
          "\"k\" is watched here but never written"},
