@@ -170,16 +170,22 @@ BENCH_ROW(crowd)
         std::snprintf(result->note, sizeof result->note, "too many guards for the baseline, so nothing was compared");
         return true;
     }
-    const crowd_tally &ours = duel.ours->tally, &theirs = duel.baseline->tally;
+    const crowd_tally ours = duel.ours->tally, theirs = duel.baseline->tally;
+    // Guards are still meeting for the first time in the timed steps, so allocations are counted for as long again.
+    uint64_t timed_allocations = duel.stats().allocations;
+    for (uint32_t i = 0; i < rounds; i++) {
+        move_intruders(&duel);
+        step_ours(&duel);
+    }
     result->same_results = are_similar(double(ours.sightings), double(theirs.sightings)) &&
                            are_similar(double(ours.arrivals), double(theirs.arrivals));
     std::snprintf(result->note, sizeof result->note,
                   "sightings %.0f against %.0f; arrivals %.0f against %.0f; queries %.0f against %.0f; %u moving; 99th "
-                  "percentile %.2f medians; %.0f bytes per guard; %.1f allocations per step",
+                  "percentile %.2f medians; %.0f bytes per guard; %.0f allocations in %u steps, then %.0f",
                   double(ours.sightings), double(theirs.sightings), double(ours.arrivals), double(theirs.arrivals),
                   double(ours.queries), double(theirs.queries), duel.ours->moving, slowest / result->ours,
                   double(duel.stats().bytes) / duel.stage.cast.guard_count,
-                  double(duel.stats().allocations - duel.allocations_when_warm) / rounds);
+                  double(timed_allocations - duel.allocations_when_warm), rounds, double(duel.stats().allocations - timed_allocations));
     return true;
 }
 

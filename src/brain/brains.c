@@ -184,7 +184,7 @@ static void look_ahead(const witsi_brains* brains, lookahead* ahead)
     ahead->rank = slot != WITSI_NO_SLOT ? ahead->rank : UINT32_MAX;
     if (ahead->brain) {
         witsi_prefetch(ahead->brain, sizeof *ahead->brain);
-        witsi_prefetch(witsi_body_at(brains->entities, slot), offsetof(witsi_body, name));
+        witsi_prefetch(witsi_body_at(brains->entities, slot), offsetof(witsi_body, position));
         witsi_prefetch(witsi_mailbox_at(brains->mailboxes, slot), sizeof(witsi_mailbox));
         witsi_prefetch(witsi_board_at(brains->blackboards, slot), 1);
         witsi_prefetch(&brains->alarms->deadlines.items[slot], 1);

@@ -16,11 +16,11 @@ typedef struct witsi_body {
     bool is_character, use_known_positions;
     bool watched;
     uint32_t rank;
+    double think_interval; // A brain's turn mostly reads no further than this.
     wits_vec3 position, forward, velocity;
     wits_vec3 look_direction; // Zero follows `forward`.
     float radius, height, eye_height, visibility;
     int32_t team;
-    double think_interval;
     wits_name name, kind, group;
     WITSI_ARRAY(wits_name) tags;
     uint64_t brain_stream, query_stream;

@@ -60,7 +60,7 @@ static void* take_pair_block(witsi_memory* memory, witsi_pair_pool* pool, uint32
         if (!WITSI_RESERVE(memory, pool->chunks, pool->chunks.count + 1)) {
             return NULL;
         }
-        chunk.bytes = witsi_allocate(memory, chunk.size);
+        chunk.bytes = witsi_host_allocate(memory, chunk.size);
         if (!chunk.bytes) {
             return NULL;
         }
@@ -108,7 +108,7 @@ bool witsi_pairs_fit(witsi_perception* perception, witsi_watcher* watcher, uint3
 void witsi_pair_pool_free(witsi_memory* memory, witsi_pair_pool* pool)
 {
     for (uint32_t i = 0; i < pool->chunks.count; i++) {
-        witsi_release(memory, pool->chunks.items[i].bytes, pool->chunks.items[i].size);
+        witsi_host_release(memory, pool->chunks.items[i].bytes, pool->chunks.items[i].size);
     }
     WITSI_FREE(memory, pool->chunks);
 }

@@ -87,9 +87,10 @@ static uint32_t judge_pairs(const gaze* g, witsi_look_job* look)
 // How far a cone of unit length reaches along an axis, given the cosine between them.
 static inline float cone_reach(const witsi_watcher* watcher, float along)
 {
-    float across = sqrtf(witsi_max(1 - along * along, 0));
-    float edge = witsi_max(along * watcher->min_cosine + across * watcher->sine, 0);
-    return witsi_max(edge, (float)(along >= watcher->min_cosine));
+    along = witsi_min(along, watcher->min_cosine); // An axis inside the cone is reached as fully as one on its edge.
+    float across = sqrtf(fabsf(1 - along * along));
+    float edge = along * watcher->min_cosine + across * watcher->sine;
+    return 0.5f * (edge + fabsf(edge)); // No less than zero, and with no branch.
 }
 
 // The cells that the cone may touch, with a margin for rounding.
