@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -55,7 +56,7 @@ static int read_amount(const char** format, va_list* arguments)
 
 static const char* read_conversion(const char* format, va_list* arguments, text_conversion* conversion)
 {
-    size_t flag_count = strspn(format, "-+ #0");
+    size_t flag_count = *format > '0' || *format == '.' ? 0 : strspn(format, "-+ #0");
     *conversion = (text_conversion){.precision = -1};
     memcpy(conversion->flags, format, flag_count < sizeof conversion->flags ? flag_count : 0);
     format += flag_count;
@@ -64,7 +65,7 @@ static const char* read_conversion(const char* format, va_list* arguments, text_
         format++;
         conversion->precision = read_amount(&format, arguments);
     }
-    for (; *format && strchr("hlz", *format); format++) {
+    for (; *format == 'h' || *format == 'l' || *format == 'z'; format++) {
         conversion->size = conversion->size == 'l' ? 'L' : *format;
     }
     conversion->letter = *format;
@@ -79,14 +80,49 @@ static void put_string(text_cursor* out, const text_conversion* conversion, cons
     }
     int width = conversion->width < 0 ? -conversion->width : conversion->width;
     int padding = length < (size_t)width ? width - (int)length : 0;
-    bool left = conversion->width < 0 || strchr(conversion->flags, '-');
+    bool left = padding > 0 && (conversion->width < 0 || strchr(conversion->flags, '-'));
     put_spaces(out, left ? 0 : padding);
     put_text(out, text, length);
     put_spaces(out, left ? padding : 0);
 }
 
+// The last `decimals` digits go behind a point.
+static void put_digits(text_cursor* out, bool negative, unsigned long long value, int decimals)
+{
+    char digits[32] = "", *end = digits + sizeof digits - 1, *at = end;
+    for (int i = 0; value > 0 || i <= decimals; i++, value /= 10) {
+        if (i == decimals && i > 0) {
+            *--at = '.';
+        }
+        *--at = (char)('0' + value % 10);
+    }
+    if (negative) {
+        *--at = '-';
+    }
+    put_text(out, at, (size_t)(end - at));
+}
+
+// Such as `%.2f`, many times faster than by snprintf. False for any other, and for a value too near a tie to round.
+static bool put_plain_real(text_cursor* out, const text_conversion* conversion, double value)
+{
+    static const double scales[] = {1, 10, 100, 1000};
+    int decimals = conversion->precision;
+    if (conversion->letter != 'f' || conversion->flags[0] || conversion->width != 0 || decimals < 0 || decimals > 3) {
+        return false;
+    }
+    double scaled = fabs(value) * scales[decimals], rounded = floor(scaled + 0.5);
+    bool is_certain = scaled < 1e9 && fabs(scaled - rounded) < 0.499;
+    if (is_certain) {
+        put_digits(out, signbit(value) != 0, (unsigned long long)rounded, decimals);
+    }
+    return is_certain;
+}
+
 static void put_real(text_cursor* out, const text_conversion* conversion, double value)
 {
+    if (put_plain_real(out, conversion, value)) {
+        return;
+    }
     char format[16], digits[400];
     snprintf(format, sizeof format, "%%%s*.*%c", conversion->flags, conversion->letter);
     snprintf(digits, sizeof digits, format, conversion->width, conversion->precision, value);
@@ -114,6 +150,10 @@ static void put_integer(text_cursor* out, const text_conversion* conversion, va_
         value = is_signed ? (unsigned long long)va_arg(*arguments, long) : va_arg(*arguments, unsigned long);
     } else {
         value = is_signed ? (unsigned long long)va_arg(*arguments, int) : va_arg(*arguments, unsigned);
+    }
+    if (conversion->letter == 'u' && !conversion->flags[0] && conversion->width == 0 && conversion->precision < 0) {
+        put_digits(out, false, value, 0);
+        return;
     }
     char format[20], digits[96];
     snprintf(format, sizeof format, "%%%s*.*ll%c", conversion->flags, conversion->letter);

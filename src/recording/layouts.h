@@ -14,6 +14,7 @@ typedef struct witsi_track {
     uint32_t at[3], stride[3]; // Millimetres in two's complement, and their change since the frame before.
     int8_t facing[3];
     bool is_new;
+    uint64_t pose[3]; // The writer's: the bits of the position and facing that `at` and `facing` were rounded from.
 } witsi_track;
 
 enum { WITSI_TRACK_HAS_BRAIN = 1, WITSI_TRACK_WATCHED = 2 };

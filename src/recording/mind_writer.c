@@ -94,7 +94,11 @@ static uint32_t find_nearest_tracks(const witsi_tracks* tracks, wits_entity agen
     uint32_t count = 0;
     uint64_t limit = UINT64_MAX;
     for (const witsi_track* track = tracks->items; own && track < tracks->items + tracks->count; track++) {
-        uint64_t x = track_gap(track, own, 0), y = track_gap(track, own, 1), z = track_gap(track, own, 2);
+        uint64_t x = track_gap(track, own, 0);
+        if (x * x >= limit) {
+            continue;
+        }
+        uint64_t y = track_gap(track, own, 1), z = track_gap(track, own, 2);
         uint64_t squared = x * x + y * y + z * z;
         if (squared >= limit || track == own) {
             continue;

@@ -1,6 +1,7 @@
 #include "recording/records.h"
 
 #include "base/bytes.h"
+#include "base/maths.h"
 
 static uint32_t u32_in(const uint8_t* record, uint32_t offset)
 {
@@ -85,25 +86,26 @@ static bool is_zero_record(const witsi_record_layout* layout, const uint8_t* rec
 
 static inline bool is_zero_field(const witsi_record_field* field, const uint8_t* record)
 {
-    switch (field->type) {
-    case WITSI_FIELD_U32:
-    case WITSI_FIELD_I32:
-    case WITSI_FIELD_FLOAT:
-        return u32_in(record, field->offset) == 0;
-    case WITSI_FIELD_VECTOR:
-        return (u64_in(record, field->offset) | u32_in(record, field->offset + 8u)) == 0;
-    case WITSI_FIELD_TEXT:
-    case WITSI_FIELD_OPTIONAL_TEXT:
-    case WITSI_FIELD_POINTER:
-        return !pointer_in(record, field->offset);
-    case WITSI_FIELD_RECORD:
+    if (field->type == WITSI_FIELD_RECORD) {
         return is_zero_record(field->of, record + field->offset);
-    case WITSI_FIELD_LIST:
-    case WITSI_FIELD_GRID:
-        return record_count_of(field, record) == 0;
-    default:
-        return u64_in(record, field->offset) == 0;
     }
+    if (field->type == WITSI_FIELD_LIST || field->type == WITSI_FIELD_GRID) {
+        return record_count_of(field, record) == 0;
+    }
+    // Where each other type's last word lies. Reading by a table spares a branch that cannot be predicted.
+    enum { POINTER_END = sizeof(void*) - 4 };
+    static const uint8_t last_words[] = {
+        [WITSI_FIELD_U64] = 4,
+        [WITSI_FIELD_DOUBLE] = 4,
+        [WITSI_FIELD_VECTOR] = 8,
+        [WITSI_FIELD_NAME] = 4,
+        [WITSI_FIELD_ENTITY] = 4,
+        [WITSI_FIELD_TEXT] = POINTER_END,
+        [WITSI_FIELD_OPTIONAL_TEXT] = POINTER_END,
+        [WITSI_FIELD_POINTER] = POINTER_END,
+    };
+    uint32_t first = field->offset, last = first + last_words[field->type];
+    return (u32_in(record, first) | u32_in(record, (first + last) / 2) | u32_in(record, last)) == 0;
 }
 
 static void pen_floats(witsi_pen* pen, const uint8_t* floats, uint32_t size)
@@ -176,10 +178,8 @@ void witsi_pen_record(witsi_pen* pen, witsi_name_numbers* numbers, const witsi_r
         present |= (uint32_t)!is_zero_field(&layout->fields[i], record) << i;
     }
     witsi_pen_varint(pen, present);
-    for (const witsi_record_field* field = layout->fields; present != 0; field++, present >>= 1) {
-        if (present & 1) {
-            pen_field(pen, numbers, field, record);
-        }
+    for (; present != 0; present &= present - 1) {
+        pen_field(pen, numbers, &layout->fields[witsi_lowest_bit(present)], record);
     }
 }
 

@@ -14,6 +14,7 @@ enum {
 
 enum { MISS_NONE, MISS_UNDER, MISS_OVER, MISS_FAR }; // The first three are zigzag's 0, -1 and 1.
 
+#define BODIES_AHEAD 12u
 #define WITSI_LONGEST_MOVE (2u * WITSI_LONGEST_VARINT + 20u)
 
 static uint32_t track_units(float metres)
@@ -112,14 +113,31 @@ static bool describe_track(witsi_track* track, const witsi_body* body, bool has_
     return true;
 }
 
-static uint64_t hash_pose(uint64_t hash, const witsi_body* body)
+static uint64_t bits_of_two(float low, float high)
 {
-    const float pose[] = {body->position.x, body->position.y, body->position.z,
-                          body->forward.x,  body->forward.y,  body->forward.z};
-    uint32_t bits[6];
-    memcpy(bits, pose, sizeof bits);
-    for (uint32_t i = 0; i < 6; i += 2) {
-        hash = (hash << 23 | hash >> 41) ^ (bits[i] | (uint64_t)bits[i + 1] << 32);
+    uint32_t low_bits, high_bits;
+    memcpy(&low_bits, &low, sizeof low);
+    memcpy(&high_bits, &high, sizeof high);
+    return low_bits | (uint64_t)high_bits << 32;
+}
+
+// Returns whether the body stands as it has for two frames, which is just what is expected of it.
+static bool note_pose(witsi_track* track, const witsi_body* body)
+{
+    uint64_t first = bits_of_two(body->position.x, body->position.y);
+    uint64_t second = bits_of_two(body->position.z, body->forward.x);
+    uint64_t third = bits_of_two(body->forward.y, body->forward.z);
+    uint64_t change = (first ^ track->pose[0]) | (second ^ track->pose[1]) | (third ^ track->pose[2]);
+    track->pose[0] = first;
+    track->pose[1] = second;
+    track->pose[2] = third;
+    return (change | track->is_new | track->stride[0] | track->stride[1] | track->stride[2]) == 0;
+}
+
+static uint64_t hash_pose(uint64_t hash, const uint64_t pose[3])
+{
+    for (uint32_t i = 0; i < 3; i++) {
+        hash = (hash << 23 | hash >> 41) ^ pose[i];
     }
     return hash * WITSI_GOLDEN_GAMMA;
 }
@@ -161,6 +179,9 @@ void witsi_pen_tracks(witsi_pen* pen, witsi_name_numbers* numbers, witsi_tracks*
     census->watched.count = census->first_new = 0;
     for (uint32_t rank = 0; rank < entities->order.count; rank++) {
         uint32_t slot = entities->order.items[rank];
+        if (slot < entities->slot_count && entities->slot_count - slot > BODIES_AHEAD) {
+            witsi_prefetch(witsi_body_at(entities, slot + BODIES_AHEAD), offsetof(witsi_body, kind));
+        }
         const witsi_body* body = slot == WITSI_NO_SLOT ? NULL : witsi_body_at(entities, slot);
         if (!body || !body->alive) {
             continue;
@@ -184,8 +205,12 @@ void witsi_pen_tracks(witsi_pen* pen, witsi_name_numbers* numbers, witsi_tracks*
             witsi_pen_record(pen, numbers, &witsi_track_layout, track);
         }
         census->first_new += !track->is_new;
-        hash = hash_pose(hash, body);
-        pen_move(&writer, track, body);
+        if (note_pose(track, body)) {
+            writer.run++;
+        } else {
+            pen_move(&writer, track, body);
+        }
+        hash = hash_pose(hash, track->pose);
         keep_track(&walk);
     }
     tracks->count = walk.kept;

@@ -17,14 +17,6 @@ bool witsi_pen_write(void* pen, const void* bytes, size_t size)
     return !((witsi_pen*)pen)->failed;
 }
 
-void witsi_pen_varint(witsi_pen* pen, uint64_t value)
-{
-    uint8_t* at = witsi_pen_room(pen, WITSI_LONGEST_VARINT);
-    if (at) {
-        witsi_pen_advance(pen, witsi_put_varint(at, value));
-    }
-}
-
 void witsi_pen_u64(witsi_pen* pen, uint64_t value)
 {
     uint8_t bytes[8];

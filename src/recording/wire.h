@@ -51,6 +51,14 @@ static inline uint8_t* witsi_put_varint(uint8_t* at, uint64_t value)
     return at;
 }
 
+static inline void witsi_pen_varint(witsi_pen* pen, uint64_t value)
+{
+    uint8_t* at = witsi_pen_room(pen, WITSI_LONGEST_VARINT);
+    if (at) {
+        witsi_pen_advance(pen, witsi_put_varint(at, value));
+    }
+}
+
 // Maps 0, -1, 1, -2 and so on, in two's complement, to 0, 1, 2, 3.
 static inline uint32_t witsi_zigzag(uint32_t value)
 {
@@ -63,7 +71,6 @@ static inline uint32_t witsi_unzigzag(uint32_t value)
 }
 
 void witsi_pen_bytes(witsi_pen* pen, const void* bytes, size_t size);
-void witsi_pen_varint(witsi_pen* pen, uint64_t value);
 void witsi_pen_u64(witsi_pen* pen, uint64_t value);
 void witsi_pen_entity(witsi_pen* pen, wits_entity entity);
 void witsi_pen_text(witsi_pen* pen, const char* text);

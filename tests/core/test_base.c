@@ -8,6 +8,7 @@
 #include "support/support.h"
 
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 // M1
@@ -154,6 +155,21 @@ static void the_grid_finds_what_a_full_search_finds(void** state)
     assert_int_equal(memory.bytes, 0);
 }
 
+static void plain_numbers_are_written_as_printf_writes_them(void** state)
+{
+    (void)state;
+    static const double edges[] = {0.0, -0.0, 0.5, 1.5, 2.5, 0.125, -0.004, 0.995, 9.9996, 1e9, -1e300, INFINITY};
+    uint64_t seed = 9;
+    for (uint32_t i = 0; i < 4000; i++) {
+        uint64_t whole = i == 0 ? 0 : witsi_random_bits(&seed) >> i / 4 % 64;
+        double value = i / 4 < WITS_COUNT(edges) ? edges[i / 4] : (double)whole * (i % 3 ? 0.0005 : -0.0137);
+        char ours[400], expected[400];
+        witsi_format(ours, sizeof ours, "%.*f %llu", (int)(i % 4), value, (unsigned long long)whole);
+        snprintf(expected, sizeof expected, "%.*f %llu", (int)(i % 4), value, (unsigned long long)whole);
+        assert_string_equal(ours, expected);
+    }
+}
+
 static void small_blocks_never_overlap_and_all_go_back_to_the_host(void** state)
 {
     (void)state;
@@ -202,6 +218,7 @@ int main(void)
         cmocka_unit_test(trigonometry_agrees_with_the_c_library),
         cmocka_unit_test(numbers_parse_exactly_or_not_at_all),
         cmocka_unit_test(formatting_follows_printf_and_never_cuts_a_character),
+        cmocka_unit_test(plain_numbers_are_written_as_printf_writes_them),
         cmocka_unit_test(a_decimal_comma_locale_changes_no_number),
         cmocka_unit_test(sorting_is_stable),
         RIG_TEST(dotted_names_match_by_whole_parts),
