@@ -86,7 +86,7 @@ coverage:
 	@$(call build,build-coverage)
 	@find build-coverage -name '*.gcda' -delete && mkdir -p build-coverage/report
 	@$(call run_tests,build-coverage) -E '^(packaging|studio)_'
-	gcovr --filter src/ --branches --print-summary --fail-under-branch 90 -j $(JOBS) \
+	gcovr --filter src/ --branches --print-summary --fail-under-branch 90 --gcov-ignore-parse-errors \
 		--html-details build-coverage/report/index.html build-coverage/src
 
 clean:

@@ -57,6 +57,20 @@ wits_result witsi_post(witsi_mailboxes* mailboxes, wits_entity target, const wit
     return enqueue_letter(mailboxes, witsi_slot(target), message);
 }
 
+// One call can end a few moves and tasks in turn, each with its message.
+#define WITSI_MAIL_HEADROOM 8u
+
+wits_result witsi_require_mail_room(witsi_mailboxes* mailboxes, wits_entity agent)
+{
+    witsi_base* base = mailboxes->entities->base;
+    if (base->stepping || !witsi_has_receiver(mailboxes, agent)) {
+        return WITS_OK;
+    }
+    witsi_mailbox* box = witsi_mailbox_at(mailboxes, witsi_slot(agent));
+    return WITSI_RESERVE(&base->memory, box->queue, box->queue.count + WITSI_MAIL_HEADROOM) ? WITS_OK
+                                                                                            : witsi_no_memory(base);
+}
+
 void witsi_post_built_in(witsi_mailboxes* mailboxes, wits_entity agent, const char* type, wits_request request,
                          bool success, const char* payload)
 {

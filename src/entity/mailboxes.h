@@ -65,6 +65,9 @@ bool witsi_has_receiver(const witsi_mailboxes* mailboxes, wits_entity target);
 // Queues a checked message, within the limit.
 wits_result witsi_post(witsi_mailboxes* mailboxes, wits_entity target, const wits_message* message);
 
+// Between steps, takes room for the messages that ending a move and its task posts, before a call changes anything.
+wits_result witsi_require_mail_room(witsi_mailboxes* mailboxes, wits_entity agent);
+
 // Queues one of wits' own messages, such as "move_finished", if the agent has a started brain. No limit applies.
 void witsi_post_built_in(witsi_mailboxes* mailboxes, wits_entity agent, const char* type, wits_request request,
                          bool success, const char* payload);

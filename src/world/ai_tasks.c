@@ -64,6 +64,7 @@ wits_result wits_ai_task_start(wits_world* world, wits_entity agent, wits_name n
                                const wits_ai_task_desc* desc, wits_ai_task_answer* answer)
 {
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
+    WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     const witsi_type* type = witsi_types_find(&world->base.types, WITS_SORT_AI_TASK, name);
     if (!type) {
         return witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "unknown AI task \"%s\"", witsi_text(&world->base, name));
@@ -79,6 +80,7 @@ wits_result wits_move_task_start(wits_world* world, wits_entity agent, const wit
 {
     wits_move_desc move;
     WITSI_TRY(witsi_require_mover(world->state.movement, agent));
+    WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     WITSI_TRY(witsi_move_accept(world->state.movement, given, &move));
     return start_ai_task(world, agent, NULL, &move, desc, answer);
 }
@@ -89,6 +91,7 @@ wits_result wits_move_task_redirect(wits_world* world, wits_entity agent, wits_r
     witsi_movement* movement = world->state.movement;
     wits_move_desc move;
     WITSI_TRY(witsi_require_mover(movement, agent));
+    WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     WITSI_TRY(witsi_move_accept(movement, given, &move));
     witsi_ai_task* task = witsi_ai_task_find(movement, witsi_slot(agent), request);
     if (!task || !task->moves) {
@@ -105,6 +108,7 @@ wits_result wits_move_task_redirect(wits_world* world, wits_entity agent, wits_r
 wits_result wits_ai_task_finish(wits_world* world, wits_entity agent, wits_request request, uint32_t outcome)
 {
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
+    WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     if (!wits_ai_task_outcome_name(outcome)) {
         return witsi_fail(&world->base, WITS_ERROR_INVALID, "an AI task ends as success, failed or cancelled");
     }
@@ -126,6 +130,7 @@ uint32_t wits_ai_task_state(const wits_world* world, wits_entity agent, wits_req
 static wits_result require_lock_level(wits_world* world, wits_entity agent, uint32_t level)
 {
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
+    WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     return level < WITS_LOCK_LEVEL_COUNT
                ? WITS_OK
                : witsi_fail(&world->base, WITS_ERROR_INVALID, "there is no lock level %u", level);
@@ -146,6 +151,7 @@ wits_result wits_unlock(wits_world* world, wits_entity agent, wits_name resource
 wits_result wits_force_unlock(wits_world* world, wits_entity agent, wits_name resource)
 {
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
+    WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     return witsi_lock_lift(world->state.movement, witsi_slot(agent), resource, WITS_LOCK_LEVEL_COUNT);
 }
 

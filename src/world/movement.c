@@ -43,6 +43,7 @@ bool wits_has_mover(const wits_world* world, wits_entity agent)
 wits_result wits_mover_remove(wits_world* world, wits_entity agent)
 {
     WITSI_TRY(witsi_require_mover(world->state.movement, agent));
+    WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     witsi_mover_unassign(world->state.movement, witsi_slot(agent), WITS_REASON_REQUESTED);
     return WITS_OK;
 }
@@ -77,6 +78,7 @@ wits_result wits_move_to(wits_world* world, wits_entity agent, const wits_move_d
     *answer = (wits_move_answer){WITS_REQUEST_FAILED, WITS_REASON_INVALID, 0};
     wits_move_desc desc;
     WITSI_TRY(witsi_require_mover(movement, agent));
+    WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     WITSI_TRY(witsi_move_accept(movement, given, &desc));
     *answer = witsi_move_request(movement, witsi_slot(agent), &desc, 0, witsi_claim_owner(&world->base, agent));
     return WITS_OK;
@@ -109,6 +111,7 @@ wits_result wits_resume_move(wits_world* world, wits_entity agent, wits_request 
 wits_result wits_abort_move(wits_world* world, wits_entity agent, wits_request request)
 {
     WITSI_TRY(witsi_require_mover(world->state.movement, agent));
+    WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     if (names_current_move(world, agent, request)) {
         witsi_move_end(world->state.movement, witsi_slot(agent), WITS_MOVE_ABORTED, WITS_REASON_REQUESTED);
     }
@@ -118,6 +121,7 @@ wits_result wits_abort_move(wits_world* world, wits_entity agent, wits_request r
 wits_result wits_finish_link(wits_world* world, wits_entity agent, bool crossed)
 {
     WITSI_TRY(witsi_require_mover(world->state.movement, agent));
+    WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     if (mover_of_agent(world, agent)->move.on_link) {
         witsi_move_finish_link(world->state.movement, witsi_slot(agent), crossed);
     }
