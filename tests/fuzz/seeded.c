@@ -21,7 +21,7 @@ static void mutated_inputs_are_used_or_refused_without_harm(void** state)
     }
     uint32_t accepted = 0;
     uint64_t seed = 1;
-    for (uint32_t run = 0; run < runs; run++) {
+    for (uint32_t run = 0; run < runs && corpus.count > 0; run++) {
         size_t size = corpus.inputs[run % corpus.count].size;
         memcpy(bytes, corpus.inputs[run % corpus.count].bytes, size);
         do {
