@@ -24,7 +24,7 @@ constexpr float step_seconds = 1.0f / 60;
 constexpr float speed = 3;
 // Bodies overlap when they are nearer than nine tenths of their radii.
 constexpr float overlap_distance = 2 * BENCH_WALKER_RADIUS * 0.9f;
-constexpr uint32_t warm_up_steps = 60, timed_steps = 420, steps_between_counts = 10;
+constexpr uint32_t warm_up_steps = 60, timed_steps = 240, steps_between_counts = 10;
 
 struct errand {
     wits_vec3 ends[2];

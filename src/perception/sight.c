@@ -8,6 +8,10 @@
 #define SIGHT_WIDE_LOOKS 32u
 #define SIGHT_WIDE_SAMPLES 2048u
 
+#define CELL_PER_RADIUS 0.8f
+// So few sources all go in one cell, since testing each costs less than finding cells.
+#define MOST_UNGRIDDED_SOURCES 32u
+
 // Lets a target that lies exactly on the cone's edge pass, however the products round.
 #define SIGHT_EDGE_TOLERANCE 0.000001f
 
@@ -155,7 +159,10 @@ static bool sample_sight(witsi_perception* perception, bool* asks_host)
             }
         }
     }
-    if (lookers == 0 || !witsi_grid_finish(memory, &sight->grid, witsi_clamp(radii / lookers * 0.5f, 1, 10000))) {
+    bool are_few = sight->grid.added.count <= MOST_UNGRIDDED_SOURCES;
+    if (lookers == 0 ||
+        !witsi_grid_finish(memory, &sight->grid,
+                           are_few ? FLT_MAX : witsi_clamp(radii / lookers * CELL_PER_RADIUS, 1, 10000))) {
         return false;
     }
     for (uint32_t i = 0; i < sight->grid.tags.count; i++) {

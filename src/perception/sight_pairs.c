@@ -5,6 +5,10 @@
 #include "perception/sight.h"
 
 #define LOOK_GROUP 16u
+// Room for this many pairs is never given back.
+#define SMALL_PAIR_ROOM 8u
+// A world of fewer entities stays in the cache.
+#define FEWEST_PREFETCHED 256u
 
 // One watcher's update.
 typedef struct gaze {
@@ -62,9 +66,10 @@ static uint32_t judge_pairs(const gaze* g, witsi_look_job* look)
         if (slot < g->perception->sight.samples.count && g->samples[slot].source.id == pair->target.id &&
             pair->target.id != 0 && pair->target.id != watcher->entity.id) {
             const witsi_sight_sample* source = &g->samples[slot];
-            found += (g->cone.teams >> source->team_bit & 1) & witsi_cone_holds(&g->cone, source->centre) &
-                     (witsi_distance_squared(source->centre, g->cone.eye) <= g->cone.radius_squared);
             outcome = judge_source(g, pair, source);
+            bool held = outcome == WITS_SIGHT_AWAITING_BUDGET ||
+                        (g->cone.teams >> source->team_bit & 1 && witsi_cone_holds(&g->cone, source->centre));
+            found += held & (witsi_distance_squared(source->centre, g->cone.eye) <= g->cone.radius_squared);
         }
         pair->outcome = (uint8_t)outcome;
         if (outcome != WITS_SIGHT_AWAITING_BUDGET) {
@@ -96,6 +101,9 @@ static inline float cone_reach(const witsi_watcher* watcher, float along)
 // The cells that the cone may touch, with a margin for rounding.
 static witsi_grid_window cone_window(const gaze* g)
 {
+    if (g->perception->sight.grid.rows == 1 && g->perception->sight.grid.columns == 1) {
+        return (witsi_grid_window){0, 1, 0, 1};
+    }
     const witsi_watcher* watcher = g->watcher;
     wits_vec3 apex = g->cone.apex, look = g->cone.look;
     float length = watcher->radius + watcher->backward_offset;
@@ -191,31 +199,32 @@ static void trace_pairs(const gaze* g, witsi_sight_worker* worker, witsi_look_jo
 static inline bool trace_steady_pairs(const gaze* g, witsi_sight_worker* worker, witsi_look_job* look, uint32_t in_cone)
 {
     const witsi_watcher* watcher = g->watcher;
-    const witsi_cone cone = g->cone;
+    witsi_cone cone = g->cone;
+    cone.apex = cone.eye; // As it is already, which the compiler can now use.
     const float radii[2] = {watcher->radius, watcher->lose_radius};
     const uint32_t count = watcher->count, sure_teams = cone.teams & ~g->unsure_teams;
+    const witsi_sight_sample* samples = g->samples;
+    const wits_ray from_here = {.from = cone.eye, .channel = watcher->channel, .ignore = {watcher->entity}};
     uint32_t last_slot = g->perception->sight.samples.count - 1, steady = 1, found = 0;
-    wits_ray* rays = worker->rays + worker->ray_count;
-    witsi_waiting_pair* owners = worker->owners + worker->ray_count;
-    witsi_pair* pair = watcher->pairs;
-    for (uint32_t i = 0; i < count; i++, pair++) {
+    uint64_t oddities = 0;
+    wits_ray* ray = worker->rays + worker->ray_count;
+    witsi_waiting_pair* owner = worker->owners + worker->ray_count;
+    for (witsi_pair *pair = watcher->pairs, *end = pair + count; pair != end; pair++, ray++, owner++) {
         uint32_t slot = witsi_slot(pair->target);
-        const witsi_sight_sample* source = &g->samples[slot < last_slot ? slot : last_slot];
-        float range = radii[pair->seen] * source->visibility,
-              squared = witsi_distance_squared(source->centre, cone.eye);
-        steady &= (source->source.id == pair->target.id) & (sure_teams >> source->team_bit) &
-                  ((source->check | pair->point) == 0) & (pair->outcome >= WITS_SIGHT_BLOCKED) &
+        const witsi_sight_sample* source = &samples[slot < last_slot ? slot : last_slot];
+        float range = radii[pair->seen] * source->visibility;
+        float squared = witsi_distance_squared(source->centre, cone.eye);
+        oddities |= (source->source.id ^ pair->target.id) | source->check | pair->point;
+        steady &= (sure_teams >> source->team_bit) & (pair->outcome >= WITS_SIGHT_BLOCKED) &
                   (squared <= range * range) & witsi_cone_holds(&cone, source->centre);
         found += squared <= cone.radius_squared;
-        owners[i] = (witsi_waiting_pair){look, pair};
-        rays[i].from = cone.eye;
-        rays[i].to = source->centre;
-        rays[i].channel = watcher->channel;
-        rays[i].ignore[0] = watcher->entity;
-        rays[i].ignore[1] = pair->target;
-        rays[i].hint = &pair->hint;
+        *owner = (witsi_waiting_pair){look, pair};
+        *ray = from_here;
+        ray->to = source->centre;
+        ray->ignore[1] = pair->target;
+        ray->hint = &pair->hint;
     }
-    steady &= found == in_cone;
+    steady &= (found == in_cone) & (oddities == 0);
     worker->ray_count += steady ? count : 0;
     return steady;
 }
@@ -236,7 +245,11 @@ static void look_once(const gaze* g, witsi_sight_worker* worker, witsi_look_job*
     if (worker->ray_count + watcher->count >= WITSI_RAY_BATCH) {
         witsi_sight_flush(g->perception, worker);
     }
-    if (!g->budgeted && watcher->auto_range == 0 && watcher->count < WITSI_RAY_BATCH && in_cone <= watcher->count &&
+    if (in_cone + watcher->count == 0 && watcher->capacity <= SMALL_PAIR_ROOM) {
+        return;
+    }
+    bool is_plain = !g->budgeted && watcher->auto_range == 0 && watcher->backward_offset == 0;
+    if (is_plain && watcher->count > 0 && watcher->count < WITSI_RAY_BATCH && in_cone <= watcher->count &&
         trace_steady_pairs(g, worker, look, in_cone)) {
         return;
     }
@@ -245,7 +258,7 @@ static void look_once(const gaze* g, witsi_sight_worker* worker, witsi_look_job*
         look->flags = WITSI_LOOK_CRAMPED;
         return;
     }
-    look->flags |= watcher->capacity > 8 && watcher->count * 4 < watcher->capacity ? WITSI_LOOK_ROOMY : 0;
+    look->flags |= watcher->capacity > SMALL_PAIR_ROOM && watcher->count * 4 < watcher->capacity ? WITSI_LOOK_ROOMY : 0;
     trace_pairs(g, worker, look);
 }
 
@@ -274,7 +287,7 @@ WITSI_PREFETCHER void prefetch_samples(const gaze* g)
 {
     uint32_t count = g->watcher->count, slots = g->perception->sight.samples.count;
     for (uint32_t i = 0; count > 0 && i < 8; i++) {
-        uint32_t slot = witsi_slot(g->watcher->pairs[i < count ? i : 0].target);
+        uint32_t slot = witsi_slot(g->watcher->pairs[i < count - 1 ? i : count - 1].target);
         WITSI_PREFETCH(&g->samples[slot < slots ? slot : 0]);
     }
 }
@@ -290,6 +303,7 @@ void witsi_sight_look(const witsi_perception* perception, witsi_sight_worker* wo
 #endif
     // Each stage is a long chain of dependent steps. Doing it for a group at a time lets the chains overlap.
     gaze gazes[LOOK_GROUP];
+    bool prefetches = perception->sight.samples.count >= FEWEST_PREFETCHED;
     for (uint32_t first = 0; first < count; first += LOOK_GROUP) {
         uint32_t size = count - first < LOOK_GROUP ? count - first : LOOK_GROUP;
         prefetch_group(&looks[first], count - first);
@@ -300,11 +314,15 @@ void witsi_sight_look(const witsi_perception* perception, witsi_sight_worker* wo
             aim_gaze(&gazes[i], looks[first + i].watcher);
         }
         for (uint32_t i = 0; i < size; i++) {
-            prefetch_pairs(gazes[i].watcher);
+            if (prefetches) {
+                prefetch_pairs(gazes[i].watcher);
+            }
             gazes[i].in_cone = cull(&perception->sight.grid, &gazes[i].window, &gazes[i].cone, NULL);
         }
         for (uint32_t i = 0; i < size; i++) {
-            prefetch_samples(&gazes[i + 2 < size ? i + 2 : i]);
+            if (prefetches) {
+                prefetch_samples(&gazes[i + 2 < size ? i + 2 : i]);
+            }
             look_once(&gazes[i], worker, &looks[first + i], cull);
         }
     }
