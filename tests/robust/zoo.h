@@ -38,10 +38,10 @@ typedef struct zoo {
     zoo_heap heap;
     zoo_memory memory;
     zoo_manners manners;
-    uint32_t depth;      // Of calls from callbacks.
+    uint32_t depth;       // Of calls from callbacks.
     uint32_t inner_calls; // How many there were.
-    int32_t hoards;      // What its types hold outside the world.
-    const char* call;    // The text of the latest outermost call.
+    int32_t hoards;       // What its types hold outside the world.
+    const char* call;     // The text of the latest outermost call.
     wits_waypoint paths[4][256][3];
 } zoo;
 
@@ -73,6 +73,11 @@ typedef struct zoo_save {
 
 void zoo_keep(zoo* z, zoo_save* save);
 void zoo_return(zoo* z, const zoo_save* save);
+
+// plays.c
+
+// Plays that many seeds. `jobs` may be null.
+void zoo_play(zoo_manners manners, const wits_jobs* jobs, uint32_t count);
 
 // zoo_types.c and zoo_backends.c
 
