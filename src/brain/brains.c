@@ -172,20 +172,20 @@ typedef struct lookahead {
     const witsi_brain* brain; // Its record was asked for last time, and what that points to is next.
 } lookahead;
 
-static void look_ahead(const witsi_brains* brains, lookahead* ahead)
+static inline void look_ahead(const witsi_brains* brains, lookahead* ahead)
 {
     const witsi_brain* brain = ahead->brain;
     if (brain && brain->state) {
-        witsi_prefetch(brain->state, brain->state_size < 256 ? brain->state_size : 256);
+        witsi_prefetch(brain->state, brain->state_size < 320 ? brain->state_size : 320);
         witsi_prefetch(brain->board->cells, 1);
     }
     uint32_t slot = witsi_roster_next(brains->entities, brains->mailboxes->awake, &ahead->rank);
     ahead->brain = slot != WITSI_NO_SLOT ? witsi_brain_at(brains, slot) : NULL;
     ahead->rank = slot != WITSI_NO_SLOT ? ahead->rank : UINT32_MAX;
     if (ahead->brain) {
-        witsi_prefetch(ahead->brain, sizeof *ahead->brain);
-        witsi_prefetch(witsi_body_at(brains->entities, slot), offsetof(witsi_body, position));
-        witsi_prefetch(witsi_mailbox_at(brains->mailboxes, slot), sizeof(witsi_mailbox));
+        witsi_prefetch(ahead->brain, offsetof(witsi_brain, observers));
+        witsi_prefetch(witsi_body_at(brains->entities, slot), 1);
+        witsi_prefetch(witsi_mailbox_at(brains->mailboxes, slot), 1);
         witsi_prefetch(witsi_board_at(brains->blackboards, slot), 1);
         witsi_prefetch(&brains->alarms->deadlines.items[slot], 1);
     }
