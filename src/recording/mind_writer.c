@@ -182,6 +182,17 @@ static void renew_part(witsi_pen* pen, witsi_mind_writer* writer, witsi_mind_byt
     pen->failed |= scratch->failed || copy.failed;
 }
 
+// Hashing shapes costs far less than writing them, and they often stay as they were.
+static uint64_t stamp_shapes(const wits_recorded_mind* mind)
+{
+    uint64_t stamp = witsi_hash_bytes(0, mind->shapes, mind->shape_count * sizeof *mind->shapes);
+    for (uint32_t i = 0; i < mind->shape_count; i++) {
+        const char* text = mind->shapes[i].text;
+        stamp = text ? witsi_hash_bytes(stamp, text, strlen(text)) : stamp;
+    }
+    return stamp;
+}
+
 static void renew_mind(witsi_pen* pen, witsi_mind_writer* writer, witsi_mind_bytes* bytes, bool with_notes)
 {
     mind_in_hand hand;
@@ -192,7 +203,11 @@ static void renew_mind(witsi_pen* pen, witsi_mind_writer* writer, witsi_mind_byt
     }
     renew_part(pen, writer, bytes, WITSI_MIND_STATE, mind);
     renew_part(pen, writer, bytes, WITSI_MIND_EVALUATION, mind);
-    renew_part(pen, writer, bytes, WITSI_MIND_SHAPES, mind);
+    uint64_t shapes_stamp = stamp_shapes(mind);
+    if (shapes_stamp != bytes->shapes_stamp) {
+        bytes->shapes_stamp = shapes_stamp;
+        renew_part(pen, writer, bytes, WITSI_MIND_SHAPES, mind);
+    }
     uint64_t query_stamp = mind->query ? witsi_mix(mind->query->request, mind->query->step) : 0;
     if (query_stamp != bytes->query_stamp) {
         bytes->query_stamp = query_stamp;

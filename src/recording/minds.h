@@ -6,6 +6,7 @@ typedef struct witsi_mind_bytes {
     wits_entity agent;
     witsi_bytes parts[WITSI_MIND_PART_COUNT];
     uint64_t query_stamp; // For the recorder: which run the query part holds.
+    uint64_t shapes_stamp;
 } witsi_mind_bytes;
 
 typedef WITSI_ARRAY(witsi_mind_bytes) witsi_minds;

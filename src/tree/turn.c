@@ -145,6 +145,12 @@ static witsi_rest plan_rest(const witsi_tree_turn* turn)
     return rest;
 }
 
+// A quick way to know that tasks have to advance, which spares planning a rest that is not taken.
+static bool last_task_ticks(witsi_run* run)
+{
+    return run->open_lanes > 0 && witsi_last_lane(run)->action.ticks && task_is_going(witsi_last_lane(run));
+}
+
 witsi_rest witsi_runner_turn(const witsi_runner* runner)
 {
     witsi_tree_turn turn = {.runner = *runner, .base = runner->brain->base};
@@ -155,7 +161,7 @@ witsi_rest witsi_runner_turn(const witsi_runner* runner)
         begin_turn_of_run(&turn, run, thinks);
     }
     settle(&turn);
-    witsi_rest rest = plan_rest(&turn);
+    witsi_rest rest = last_task_ticks(runner->top) && thinks ? (witsi_rest){.polls = true} : plan_rest(&turn);
     if ((rest.polls && thinks) || witsi_is_due(runner->brain->now, rest.deadline)) {
         advance_tasks(&turn, thinks);
         settle(&turn);

@@ -144,13 +144,18 @@ wits_result wits_set_keys(wits_world* world, const wits_entity* agents, wits_nam
 {
     witsi_blackboards* blackboards = world->state.blackboards;
     WITSI_TRY(witsi_require_sound(&world->base));
+    const witsi_schema* schema = NULL; // The one that `key` was found in, which most agents share.
+    uint32_t key = 0;
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t key;
         if (count - i > WRITES_AHEAD) {
             prefetch_for_write(world, agents[i + WRITES_AHEAD]);
         }
-        WITSI_TRY(require_key(world, agents[i], name, &key));
+        if (!schema || !witsi_body_of(world->state.entities, agents[i]) ||
+            board_in(world, agents[i])->schema != schema) {
+            WITSI_TRY(require_key(world, agents[i], name, &key));
+        }
         const witsi_board* board = board_in(world, agents[i]);
+        schema = board->schema;
         const witsi_symbol* symbol = &board->schema->keys.symbols[key];
         witsi_prefetch(&board->cells[key], sizeof(witsi_cell));
         if (symbol->shared) {
@@ -161,9 +166,12 @@ wits_result wits_set_keys(wits_world* world, const wits_entity* agents, wits_nam
     }
     WITSI_TRY(witsi_blackboards_reserve(blackboards, count));
     for (uint32_t i = 0; i < count; i++) {
+        if (board_in(world, agents[i])->schema != schema) {
+            schema = board_in(world, agents[i])->schema;
+            key = witsi_schema_key(schema, name);
+        }
         // Only an observer of an earlier write can spoil this one, by destroying the entity that it stores.
-        (void)witsi_board_set(blackboards, witsi_slot(agents[i]),
-                              witsi_schema_key(board_in(world, agents[i])->schema, name), values[i]);
+        (void)witsi_board_set(blackboards, witsi_slot(agents[i]), key, values[i]);
     }
     return WITS_OK;
 }

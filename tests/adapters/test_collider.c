@@ -1,6 +1,7 @@
 #include "geometry.h"
 
-#include "adapters/embree/contact.h"
+#pragma GCC diagnostic ignored "-Wunknown-pragmas" // Only the adapter is built with its loops over lanes as vectors.
+#include "adapters/embree/proofs.h"
 
 #define SOUP_TRIANGLES 1500
 #define RAYS 300
@@ -104,6 +105,30 @@ static void hints_never_change_an_answer(void** state)
         assert_in_range(blocked_count, 40 * RAYS / 5, 40 * RAYS * 4 / 5);
         wits_collider_destroy(collider);
     }
+}
+
+static void floats_never_find_a_blocker_that_doubles_do_not(void** state)
+{
+    (void)state;
+    uint64_t seed = 11;
+    uint32_t plain = 0, clear = 0;
+    for (uint32_t i = 0; i < 100000; i++) {
+        wits_vec3 centre = i % 2 ? POINT(0, 0, 0) : POINT(900, 10, -900);
+        float size = i % 3 ? 1 : 0.02f;
+        witsi_triangle t = {{near_to(&seed, centre, size), near_to(&seed, centre, size), near_to(&seed, centre, size)}};
+        // Aimed very near to an edge, or ending very near to the triangle.
+        wits_vec3 edge = witsi_between(t.corners[0], t.corners[1], random_between(&seed, 0, 1));
+        wits_vec3 aim = witsi_between(edge, t.corners[2], random_between(&seed, -0.1f, 1) * (i % 5 ? 0.5f : 1e-6f));
+        wits_vec3 from = near_to(&seed, aim, i % 7 ? 3 : 0.003f);
+        wits_vec3 to = witsi_between(from, aim, 1 + random_between(&seed, -0.1f, 1) * (i % 11 ? 2 : 0.001f));
+        double part, whole;
+        bool pierces = witsi_pierces(from, to, &t, &part, &whole);
+        bool plainly = witsi_plainly_pierces(from, to, t.corners[0], t.corners[1], t.corners[2]);
+        assert_true(pierces || !plainly);
+        plain += plainly;
+        clear += !pierces;
+    }
+    assert_true(plain > 20000 && clear > 20000);
 }
 
 static void no_ray_slips_between_triangles(void** state)
@@ -278,6 +303,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hints_never_change_an_answer),
+        cmocka_unit_test(floats_never_find_a_blocker_that_doubles_do_not),
         cmocka_unit_test(no_ray_slips_between_triangles),
         cmocka_unit_test(touching_is_not_a_hit),
         cmocka_unit_test(each_shape_stops_where_it_first_touches),

@@ -111,6 +111,24 @@ static void a_wrong_write_changes_nothing(void** state)
 }
 
 // B2
+static void a_write_to_a_crowd_finds_the_key_in_each_schema(void** state)
+{
+    rig* r = *state;
+    load(r, "schemas: {early: {keys: {n: int, m: int}}, late: {keys: {m: int, n: int}}}\n"
+            "agents: {early: {schema: early}, late: {schema: late}}");
+    wits_entity crowd[] = {spawn(r, "early", origin), spawn(r, "late", origin), spawn(r, "late", origin),
+                           spawn(r, "early", origin), spawn(r, "twin", origin)};
+    wits_value values[] = {wits_int_value(1), wits_int_value(2), wits_int_value(3), wits_int_value(4),
+                           wits_int_value(5)};
+    assert_int_equal(wits_set_keys(r->world, crowd, wits_name_of("n"), values, 5), WITS_ERROR_NOT_FOUND);
+    assert_ok(r, wits_set_keys(r->world, crowd, wits_name_of("n"), values, 4));
+    for (uint32_t i = 0; i < 4; i++) {
+        wits_value value;
+        assert_ok(r, wits_key_get(r->world, crowd[i], wits_name_of("n"), &value));
+        assert_int_equal(value.integer, i + 1);
+    }
+}
+
 static void ancestors_come_first_and_faulty_families_are_refused(void** state)
 {
     rig* r = *state;
@@ -269,6 +287,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         BOARD_TEST(every_type_is_set_read_and_cleared),
         BOARD_TEST(a_wrong_write_changes_nothing),
+        BOARD_TEST(a_write_to_a_crowd_finds_the_key_in_each_schema),
         BOARD_TEST(ancestors_come_first_and_faulty_families_are_refused),
         BOARD_TEST(observers_hear_changes_in_order_and_nested_writes_afterwards),
         BOARD_TEST(an_endless_chain_goes_on_in_the_next_step),
