@@ -20,6 +20,10 @@ export default ts.config(
           selector: ':matches(Identifier, JSXIdentifier)[name=/^(dangerouslySetInnerHTML|innerHTML|outerHTML)$/]',
           message: 'Names and log texts come from users and must stay text.',
         },
+        {
+          selector: 'CallExpression[callee.property.name=/^(with|toSpliced|toSorted|toReversed)$/]',
+          message: 'Node 18 lacks this. Use spliced, or work on a copy.',
+        },
       ],
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],

@@ -1,4 +1,5 @@
 // The structural edits of a tree. Each also says where the part that it added or moved ends up.
+import { spliced } from '../lists';
 import { withRenamed } from '../forms/items';
 import type { Drop } from '../tree/layout';
 import { COMPOSITES, typeOf, type Part, type TreeNode } from '../tree/model';
@@ -26,7 +27,7 @@ export function withNodeField(node: Value | undefined, field: string, value: Val
       ? present
       : entries.findLastIndex(([name]) => LEADING.slice(0, LEADING.indexOf(field)).includes(name)) + 1;
   const added: [string, Value][] = value === undefined ? [] : [[field, value]];
-  return Object.fromEntries(entries.toSpliced(place, present >= 0 ? 1 : 0, ...added));
+  return Object.fromEntries(spliced(entries, place, present >= 0 ? 1 : 0, ...added));
 }
 
 /** A composite keeps its children when its type changes. Anything else starts from the new type's defaults. */

@@ -1,5 +1,6 @@
 // A curve's plot, with handles that drag its parameters.
 import type { PointerEvent } from 'react';
+import { spliced } from '../lists';
 import { inGesture } from '../state/drafts';
 import { typeOf } from '../tree/model';
 import { CurvePlot, PLOT, plotPoint } from '../ui/CurvePlot';
@@ -52,7 +53,7 @@ function handlesOf(type: string, options: ValueMap): Handle[] {
       return pointsOf(options).map(([x, y], index, all) => {
         const between = (to: number) =>
           clamp(to, (all[index - 1]?.[0] ?? -STEP) + STEP, (all[index + 1]?.[0] ?? 1 + STEP) - STEP);
-        return { x, y, moveTo: (toX, toY) => ({ points: all.with(index, [between(toX), toY]) }) };
+        return { x, y, moveTo: (toX, toY) => ({ points: spliced(all, index, 1, [between(toX), toY]) }) };
       });
   }
 }

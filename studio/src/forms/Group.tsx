@@ -1,6 +1,7 @@
 // The frames around options that hold more than a plain value.
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { spliced } from '../lists';
 import type { Option } from '../api/protocol';
 import { IconButton } from '../ui/parts';
 import { asList, samePath, type Path, type Value } from '../yaml/value';
@@ -75,7 +76,7 @@ export function List({ option, path, value, onChange, titleOf, form, adder }: Li
           key={index}
           title={titleOf(item, index)}
           among={items.length}
-          onRemove={() => change(items.toSpliced(index, 1))}
+          onRemove={() => change(spliced(items, index, 1))}
           actions={
             <>
               <IconButton
@@ -96,7 +97,7 @@ export function List({ option, path, value, onChange, titleOf, form, adder }: Li
           {form({
             path: [...path, index],
             value: item,
-            onChange: (edited) => change(items.with(index, edited ?? null)),
+            onChange: (edited) => change(spliced(items, index, 1, edited ?? null)),
           })}
         </Entry>
       ))}

@@ -1,4 +1,5 @@
 // Files may shorten an item to a bare name or a bare value. Forms work on the long form, and write the shortest.
+import { spliced } from '../lists';
 import type { Option } from '../api/protocol';
 import { entriesOf, isMap, type Value, type ValueMap } from '../yaml/value';
 
@@ -33,7 +34,7 @@ export function withRenamed(map: ValueMap, from: string, to: string, value = map
 }
 
 export function withMoved<T>(list: T[], from: number, to: number): T[] {
-  return list.toSpliced(from, 1).toSpliced(to, 0, ...list.slice(from, from + 1));
+  return spliced(spliced(list, from, 1), to, 0, ...list.slice(from, from + 1));
 }
 
 export function freeName(wanted: string, taken: string[]): string {

@@ -64,7 +64,7 @@ function CandidateCard({ candidate, mind, scale }: { candidate: Candidate; mind:
 
 export function UtilityView({ mind }: { mind: Mind }) {
   const { evaluation, running } = mind;
-  const candidates = (evaluation?.candidates ?? []).toSorted(
+  const candidates = [...(evaluation?.candidates ?? [])].sort(
     (a, b) => Number(isRunningNow(mind, b)) - Number(isRunningNow(mind, a)) || b.score - a.score,
   );
   const scale = Math.max(1, evaluation?.scoreToBeat ?? 0, ...candidates.map(({ score }) => score));

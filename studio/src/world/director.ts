@@ -40,7 +40,7 @@ function sketchOf(pawns: Pawn[], selected: Pawn | undefined): Sketch {
   const named = pawns.length <= MAX_NAMED ? pawns : selected ? [selected] : [];
   // Where labels crowd, the earlier ones win.
   const rank = (pawn: Pawn) => (pawn === selected ? 0 : pawn.entity.team >= 0 || pawn.entity.hasBrain ? 1 : 2);
-  for (const pawn of layers.labels ? named.toSorted((a, b) => rank(a) - rank(b)) : []) {
+  for (const pawn of layers.labels ? [...named].sort((a, b) => rank(a) - rank(b)) : []) {
     const [x, y, z] = pawn.position;
     const color = pawn === selected ? WHITE : teamColor(pawn.entity.team);
     sketch.labels.push({

@@ -1,4 +1,5 @@
 // Edits by path. Each takes a text and returns one that differs only where the values do.
+import { spliced } from '../lists';
 import { blockText, flowText } from './emit';
 import { collectionAt, findEntry, parseSource, type Source } from './source';
 import { beginsLine, insertEntry, removeEntry, replaceEntry, splice, transplantEntry } from './splice';
@@ -145,7 +146,7 @@ export function afterRemoval(path: Path, removed: Path): Path {
   const depth = removed.length - 1;
   const step = path[depth];
   const shifts = startsWith(path, removed.slice(0, -1)) && typeof step === 'number' && step > Number(removed[depth]);
-  return shifts ? path.with(depth, step - 1) : path;
+  return shifts ? spliced(path, depth, 1, step - 1) : path;
 }
 
 /** Moves a list item, with its comments, to just before the item that is now at `index` of a list. */
