@@ -62,6 +62,7 @@ static void* cut_block(witsi_slab* slab, size_t size, size_t stride)
     (void)size;
     if (slab->spare) {
         memcpy(&slab->spare, block, sizeof slab->spare);
+        witsi_prefetch(slab->spare, 1);
     } else {
         slab->used += stride;
     }
