@@ -185,7 +185,8 @@ BENCH_ROW(crowd)
                   double(ours.sightings), double(theirs.sightings), double(ours.arrivals), double(theirs.arrivals),
                   double(ours.queries), double(theirs.queries), duel.ours->moving, slowest / result->ours,
                   double(duel.stats().bytes) / duel.stage.cast.guard_count,
-                  double(timed_allocations - duel.allocations_when_warm), rounds, double(duel.stats().allocations - timed_allocations));
+                  double(timed_allocations - duel.allocations_when_warm), rounds,
+                  double(duel.stats().allocations - timed_allocations));
     return true;
 }
 

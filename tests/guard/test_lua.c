@@ -6,10 +6,10 @@
 // The guard is stunned in mid-jump, and its target is destroyed.
 #define TROUBLE                                                                                                        \
     GUARD_SCENE                                                                                                        \
-        "  entities: [{name: guard, agent: guard, team: 1, keys: {home: here}},\n"                                     \
-        "             {name: thief, team: 2, position: [0, 0, 4]}]\n"                                                  \
-        "  timeline: [{at: 0.8, set: {entity: guard, tags: [stunned]}}, {at: 3, set: {entity: guard, tags: []}},\n"    \
-        "             {at: 6, destroy: thief}]\n"
+    "  entities: [{name: guard, agent: guard, team: 1, keys: {home: here}},\n"                                         \
+    "             {name: thief, team: 2, position: [0, 0, 4]}]\n"                                                      \
+    "  timeline: [{at: 0.8, set: {entity: guard, tags: [stunned]}}, {at: 3, set: {entity: guard, tags: []}},\n"        \
+    "             {at: 6, destroy: thief}]\n"
 
 static void assert_same_events(sandbox_desc in_c, sandbox_desc in_lua)
 {
