@@ -257,6 +257,8 @@ void witsi_action_archive(witsi_archive* archive, witsi_action* action)
     witsi_archive_bool(archive, &action->owns);
     witsi_archive_bool(archive, &action->ticks);
     bool has_result = action->phase != WITSI_ACTION_DONE || action->result != WITS_RUNNING;
+    witsi_archive_check(archive, action->token != 0 && action->token <= archive->base->progress.last_token,
+                        "a task's token");
     if (archive->reading &&
         !witsi_archive_check(archive,
                              action->phase <= WITSI_ACTION_DONE && action->result <= WITS_BAD_CONTEXT && has_result,

@@ -312,6 +312,7 @@ static void archive_members(witsi_perception* perception, witsi_archive* archive
 {
     witsi_entities* entities = perception->entities;
     witsi_archive_u64(archive, &perception->last_listener);
+    witsi_archive_check(archive, perception->last_listener <= INT64_MAX, "a counter");
     witsi_archive_roster(archive, entities, perception->members);
     WITSI_EACH (entities, perception->members, slot) {
         witsi_listener_archive(perception, archive, slot);

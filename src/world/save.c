@@ -15,6 +15,8 @@ static void archive_progress(witsi_archive* archive, witsi_progress* progress)
     }
     for (uint32_t i = 0; i < 6; i++) {
         witsi_archive_u64(archive, counters[i]);
+        // One that wrapped round would give out zero, which is no id.
+        witsi_archive_check(archive, counters[i] == &progress->rng_key || *counters[i] <= INT64_MAX, "a counter");
     }
     witsi_archive_check(archive,
                         progress->now >= 0 && progress->now < 1e30 && fabs(progress->now_error) <= progress->now &&

@@ -75,6 +75,29 @@ static void change_key_ignores_a_remainder_that_an_altered_save_gives_it(void** 
     buffer_free(&save);
 }
 
+static void a_save_whose_ids_are_about_to_wrap_is_refused(void** state)
+{
+    rig* r = *state;
+    buffer save = {0};
+    uint64_t key = 0x1122334455667788u;
+    rig* other = rig_create(&(wits_world_desc){.struct_size = sizeof(wits_world_desc), .rng_key = key});
+    assert_ok(other, wits_save(other->world, NULL, 0, buffer_write, &save));
+    uint8_t *bytes = (uint8_t*)save.bytes, *seed = bytes;
+    while (witsi_get64(seed) != key) {
+        seed++;
+    }
+    // The latest event, request, token and observer follow the seed.
+    for (uint8_t* counter = seed + 8; counter <= seed + 32; counter += 8) {
+        witsi_put64(counter, UINT64_MAX);
+        witsi_put64(bytes + save.size - 8, witsi_checksum(bytes, save.size - 8));
+        assert_int_equal(wits_restore(r->world, bytes, save.size), WITS_ERROR_BAD_DATA);
+        assert_contains(wits_last_error(r->world), "a counter");
+        witsi_put64(counter, 0);
+    }
+    buffer_free(&save);
+    rig_destroy(other);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -85,6 +108,7 @@ int main(void)
         RIG_TEST(a_bit_for_a_sense_that_does_not_exist_is_refused),
         cmocka_unit_test(a_refused_observer_leaves_no_trace),
         RIG_TEST(change_key_ignores_a_remainder_that_an_altered_save_gives_it),
+        RIG_TEST(a_save_whose_ids_are_about_to_wrap_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
