@@ -46,4 +46,3 @@ buffer sealed_body(buffer model, const uint8_t* body, size_t size);
 
 // Whether a scene is small enough to be built and run thousands of times.
 bool is_small_scene(const wits_document* document);
-

@@ -108,7 +108,12 @@ static bool play_source(buffer bytes, bool is_baked)
     static source s;
     s.bytes = bytes;
     s.is_baked = is_baked;
-    sandbox_desc desc = {.path = "test.yaml", .read = read_source, .judge = true, .register_types = register_types, .report = write_problems, .user = &s};
+    sandbox_desc desc = {.path = "test.yaml",
+                         .read = read_source,
+                         .judge = true,
+                         .register_types = register_types,
+                         .report = write_problems,
+                         .user = &s};
     sandbox* box = sandbox_open(&desc);
     if (box) {
         play_briefly(box);

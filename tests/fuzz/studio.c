@@ -14,7 +14,10 @@ static bool ask(studio* s, char* text)
     char *line_end = text + strcspn(text, "\n"), *body = line_end + (*line_end != 0);
     *line_end = 0;
     char *route = text + strcspn(text, " "), *route_end = route + strcspn(route, "?");
-    studio_request request = {.route = route + (*route != 0), .query = route_end + (*route_end != 0), .is_post = text[0] == 'P', .status = HTTP_OK};
+    studio_request request = {.route = route + (*route != 0),
+                              .query = route_end + (*route_end != 0),
+                              .is_post = text[0] == 'P',
+                              .status = HTTP_OK};
     *route_end = 0;
     sandbox_text_add(&request.body, body);
     wits_document* document = wits_document_create(NULL);
@@ -41,12 +44,17 @@ static const char project[] =
 // An input is several requests with `|` between them.
 static void seed_requests(fuzz_corpus* corpus)
 {
-    corpus_add_text(corpus, "GET status|GET project|" ADVANCE "|POST frame?step=1&others=1&roster=5&branch=1&events_from=1&" GUARD);
+    corpus_add_text(corpus, "GET status|GET project|" ADVANCE
+                            "|POST frame?step=1&others=1&roster=5&branch=1&events_from=1&" GUARD);
     corpus_add_text(corpus, "GET catalogue|GET definitions?time=0.1|GET scenery?kind=1|POST curve\n{power: 2}");
-    corpus_add_text(corpus, ADVANCE "|GET why?" GUARD "|GET why?not=rest&" GUARD "|GET why?query=1&" GUARD "|GET why?sees=33554433&" GUARD);
-    corpus_add_text(corpus, ADVANCE "{breakpoints: [{agent: 16777216, key: goal}, {agent: 16777216, tree: t, index: 2}]}|POST restart");
-    corpus_add_text(corpus, ADVANCE "|POST command?step=1\n{set: {entity: thief, position: [1, 0, 2]}}|POST command\n{destroy: guard}|POST branch?step=2");
-    corpus_add_text(corpus, ADVANCE "|POST preview?step=1&query=spot&x=1&y=0&z=2&" GUARD "|POST preview?step=1&query=spot&x=3");
+    corpus_add_text(corpus, ADVANCE "|GET why?" GUARD "|GET why?not=rest&" GUARD "|GET why?query=1&" GUARD
+                                    "|GET why?sees=33554433&" GUARD);
+    corpus_add_text(corpus, ADVANCE
+                    "{breakpoints: [{agent: 16777216, key: goal}, {agent: 16777216, tree: t, index: 2}]}|POST restart");
+    corpus_add_text(corpus, ADVANCE "|POST command?step=1\n{set: {entity: thief, position: [1, 0, 2]}}|POST "
+                                    "command\n{destroy: guard}|POST branch?step=2");
+    corpus_add_text(corpus,
+                    ADVANCE "|POST preview?step=1&query=spot&x=1&y=0&z=2&" GUARD "|POST preview?step=1&query=spot&x=3");
     corpus_add_text(corpus, "POST draft?path=main.yaml\nwits: 1\n|POST revert?path=main.yaml|POST save");
     corpus_add_text(corpus, ADVANCE "|POST draft?path=main.yaml\n# edited\n");
     buffer* last = &corpus->inputs[corpus->count - 1];
@@ -110,8 +118,9 @@ static void ask_about(studio* s, const char* question, uint64_t step, wits_entit
 
 static void look_at_frame(studio* s, uint32_t frame)
 {
-    static const char* const questions[] = {"POST frame?others=1", "GET why?", "GET why?query=1", "GET why?sees=33554433",
-                                            "GET why?not=patrol", "GET why?not=engage", "GET why?not=eat"};
+    static const char* const questions[] = {"POST frame?others=1",   "GET why?",           "GET why?query=1",
+                                            "GET why?sees=33554433", "GET why?not=patrol", "GET why?not=engage",
+                                            "GET why?not=eat"};
     uint64_t step = wits_recording_frame(s->tape.recording, frame).step;
     for (uint32_t i = 0; i < 3 && wits_recording_seek(s->tape.recording, frame) == WITS_OK; i++) {
         uint32_t count;

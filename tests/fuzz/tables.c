@@ -30,7 +30,13 @@ const fuzz_target fuzz_grid = {"grid", true, 3000, seed_grids, read_grid};
 
 static void seed_tables(fuzz_corpus* corpus)
 {
-    static const char wide[] = "\xff\xfe" "1\0 \0" "2\0 \0" "3\0 \0" "4\0 \0" "5\0 \0" "6\0\r\0\n\0";
+    static const char wide[] = "\xff\xfe"
+                               "1\0 \0"
+                               "2\0 \0"
+                               "3\0 \0"
+                               "4\0 \0"
+                               "5\0 \0"
+                               "6\0\r\0\n\0";
     corpus_add_text(corpus, "# pairs\nfrom_x,from_y,from_z,to_x,to_y,to_z,note\n1,2,3,4.5,-5,6e1,\"a,\n\"\"b\"\n");
     corpus_add_text(corpus, "\xef\xbb\xbfTitle\r\n1,5;2;3;4;5;\"6,25\"\r\n\r\n0;0;0;1;1;1;;\r\n");
     corpus_add_text(corpus, "version 1\n0\tmy map.map\t49\t49\t1\t11\t1\t12\t1.41\n");

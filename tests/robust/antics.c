@@ -17,8 +17,8 @@ static void note(zoo* z, const char* call)
 #define CALL(call) (note(z, #call), (call))
 #define KEPT(list) (&z->memory.list[pick(z, ZOO_KEPT)])
 // Declares `desc`, with some of its table's options changed.
-#define DESC(type, table) \
-    wits_##type desc; \
+#define DESC(type, table)                                                                                              \
+    wits_##type desc;                                                                                                  \
     wits_##table##_defaults(&desc, sizeof desc)
 #define PICK_OPTIONS(table, values) pick_options(z, WITS_SORT_TABLE, table, &(values), sizeof(values))
 
@@ -149,7 +149,8 @@ static wits_result message_antic(zoo* z, wits_world* w, wits_entity e)
     case 3:
         return CALL(wits_log(w, e, pick_wildly(z) ? NULL : "a line"));
     case 4:
-        return CALL(wits_debug_text(w, e, pick_choice(z, 3), pick_wildly(z) ? NULL : "a note", WITS_RED, pick_seconds(z)));
+        return CALL(
+            wits_debug_text(w, e, pick_choice(z, 3), pick_wildly(z) ? NULL : "a note", WITS_RED, pick_seconds(z)));
     default:
         return CALL(wits_send_message(w, e, &desc));
     }
@@ -229,11 +230,11 @@ static wits_result listener_antic(zoo* z, wits_world* w, wits_entity e)
     }
 }
 
-#define REPORT(type, function) \
-    { \
-        DESC(type, type); \
-        PICK_OPTIONS(#function, desc); \
-        return CALL(wits_##function(w, &desc)); \
+#define REPORT(type, function)                                                                                         \
+    {                                                                                                                  \
+        DESC(type, type);                                                                                              \
+        PICK_OPTIONS(#function, desc);                                                                                 \
+        return CALL(wits_##function(w, &desc));                                                                        \
     }
 
 static wits_result report_antic(zoo* z, wits_world* w, wits_entity e)
@@ -252,7 +253,8 @@ static wits_result report_antic(zoo* z, wits_world* w, wits_entity e)
     case 5:
         REPORT(stimulus_report, add_stimulus)
     default:
-        return CALL(wits_report_event(w, pick_wildly(z) ? pick_sense(z) : wits_sense_find(w, "smell"), &e, pick(z, sizeof e)));
+        return CALL(
+            wits_report_event(w, pick_wildly(z) ? pick_sense(z) : wits_sense_find(w, "smell"), &e, pick(z, sizeof e)));
     }
 }
 
@@ -379,7 +381,8 @@ static wits_result task_antic(zoo* z, wits_world* w, wits_entity e)
 static wits_result antic_on(zoo* z, wits_entity agent)
 {
     static wits_result (*const topics[])(zoo*, wits_world*, wits_entity) = {
-        entity_antic, key_antic, brain_antic, message_antic, listener_antic, report_antic, query_antic, move_antic, focus_antic, task_antic};
+        entity_antic, key_antic,   brain_antic, message_antic, listener_antic,
+        report_antic, query_antic, move_antic,  focus_antic,   task_antic};
     return topics[pick(z, WITS_COUNT(topics))](z, z->world, agent);
 }
 

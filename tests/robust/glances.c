@@ -50,7 +50,8 @@ static void glance_at_brain(zoo* z, wits_world* w, wits_entity e)
     wits_utility_running(w, e, &(wits_running_behavior){0});
     wits_utility_outcome(w, e, pick_choice(z, 3), &(wits_behavior_outcome){0});
     wits_behavior_at(w, wits_brain_definition(w, e), pick_choice(z, 5), &(wits_behavior_info){0});
-    wits_consideration_at(w, wits_brain_definition(w, e), pick_choice(z, 5), pick_choice(z, 3), &(wits_consideration_info){0});
+    wits_consideration_at(w, wits_brain_definition(w, e), pick_choice(z, 5), pick_choice(z, 3),
+                          &(wits_consideration_info){0});
     assert_true(wits_tag_cooldown_left(w, e, wits_name_of("shout")) >= 0);
     assert_true(wits_brain_state(w, e) <= WITS_BRAIN_PAUSED);
 }

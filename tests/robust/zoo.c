@@ -118,7 +118,8 @@ zoo* zoo_open(uint64_t seed, zoo_manners manners)
     wits_events_subscribe(z->world, WITS_ALL_EVENTS);
     for (uint32_t i = 0; i < 7; i++) {
         wits_entity* entity = &z->memory.entities[i];
-        assert_int_equal(wits_spawn(z->world, wits_definition_at(z->world, WITS_SECTION_AGENTS, i % 4), NULL, entity), WITS_OK);
+        assert_int_equal(wits_spawn(z->world, wits_definition_at(z->world, WITS_SECTION_AGENTS, i % 4), NULL, entity),
+                         WITS_OK);
         assert_int_equal(wits_entity_set_position(z->world, *entity, pick_point(z)), WITS_OK);
         assert_int_equal(wits_watch(z->world, *entity, i < 4), WITS_OK);
     }
@@ -154,7 +155,8 @@ wits_result zoo_step(zoo* z, double dt)
         if (wits_get_transforms(z->world, &s.agent, &t, 1) == WITS_OK) {
             t.position.x += s.desired_velocity.x * (float)dt;
             t.position.z += s.desired_velocity.z * (float)dt;
-            wits_result moved = wits_set_transforms(z->world, &s.agent, &(wits_transform){t.position, s.desired_facing, s.desired_velocity}, 1);
+            wits_result moved = wits_set_transforms(
+                z->world, &s.agent, &(wits_transform){t.position, s.desired_facing, s.desired_velocity}, 1);
             assert_int_not_equal(moved, WITS_ERROR_NO_MEMORY);
         }
     }

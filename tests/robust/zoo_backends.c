@@ -93,7 +93,8 @@ static void walk_rays(void* z, uint32_t worker, const wits_trip* trips, uint32_t
 {
     (void)worker;
     for (uint32_t i = 0; i < count; i++) {
-        hits[i] = told_hit(z, trips[i].from, (wits_vec3){3, 0, trips[i].to.z}, crosses_wall(trips[i].from, trips[i].to));
+        hits[i] =
+            told_hit(z, trips[i].from, (wits_vec3){3, 0, trips[i].to.z}, crosses_wall(trips[i].from, trips[i].to));
     }
 }
 
@@ -132,5 +133,6 @@ wits_result zoo_set_backends(zoo* z)
     wits_physics physics = {sizeof physics, 1, occluded, sweep, overlap, z};
     wits_navigation navigation = {sizeof navigation, 1, find_paths, project, walk_rays, NULL, find_walls, z};
     wits_effects effects = {sizeof effects, 0, play_sound, play_animation, stop_animation, z};
-    return wits_set_physics(z->world, &physics) | wits_set_navigation(z->world, &navigation) | wits_set_effects(z->world, &effects);
+    return wits_set_physics(z->world, &physics) | wits_set_navigation(z->world, &navigation) |
+           wits_set_effects(z->world, &effects);
 }

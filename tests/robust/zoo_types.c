@@ -195,10 +195,12 @@ static void scatter(const wits_query_call* call, const wits_spot* around, uint32
     yield_anywhere(call);
 }
 
-static void guess(const wits_query_call* call, const wits_spot* items, const wits_spot* contexts, uint32_t count, float* values)
+static void guess(const wits_query_call* call, const wits_spot* items, const wits_spot* contexts, uint32_t count,
+                  float* values)
 {
     for (uint32_t i = 0; i < count; i++) {
-        uint64_t seed = (items[i].position.x > 0) + 2u * (items[i].position.z > contexts[i].position.z) + call->querier.id;
+        uint64_t seed =
+            (items[i].position.x > 0) + 2u * (items[i].position.z > contexts[i].position.z) + call->querier.id;
         values[i] = steady_number(call->user, &seed);
     }
 }
@@ -253,7 +255,8 @@ static uint32_t moody(void* z, const wits_world* world, wits_entity listener, wi
     return (uint32_t)(wits_entity_serial(listener) + wits_entity_serial(other)) % (((zoo*)z)->manners.lying ? 70 : 3);
 }
 
-static void peek(void* user, const wits_world* world, const wits_visibility_question* question, wits_visibility_answer* told)
+static void peek(void* user, const wits_world* world, const wits_visibility_question* question,
+                 wits_visibility_answer* told)
 {
     zoo* z = user;
     uint64_t seed = steady_seed(world, question->listener);
@@ -296,10 +299,22 @@ void zoo_log(void* user, wits_entity agent, const char* text)
     }
 }
 
-#define TYPE(text, ...) &(wits_type_desc){.struct_size = sizeof(wits_type_desc), .name = (text), .user = z, .memory_size = 8, __VA_ARGS__}
+#define TYPE(text, ...)                                                                                                \
+    &(wits_type_desc)                                                                                                  \
+    {                                                                                                                  \
+        .struct_size = sizeof(wits_type_desc), .name = (text), .user = z, .memory_size = 8, __VA_ARGS__                \
+    }
 #define HOARDS .save = hoard_save, .restore = hoard_restore, .discard = hoard_discard
-#define PLAIN(text) &(wits_type_desc){.struct_size = sizeof(wits_type_desc), .name = (text), .user = z}
-#define CALLBACKS(sort, ...) &(wits_##sort##_callbacks){.struct_size = sizeof(wits_##sort##_callbacks), __VA_ARGS__}
+#define PLAIN(text)                                                                                                    \
+    &(wits_type_desc)                                                                                                  \
+    {                                                                                                                  \
+        .struct_size = sizeof(wits_type_desc), .name = (text), .user = z                                               \
+    }
+#define CALLBACKS(sort, ...)                                                                                           \
+    &(wits_##sort##_callbacks)                                                                                         \
+    {                                                                                                                  \
+        .struct_size = sizeof(wits_##sort##_callbacks), __VA_ARGS__                                                    \
+    }
 #define EITHER(call) (result = result == WITS_OK ? (call) : result)
 
 wits_result zoo_register_types(zoo* z)
@@ -307,19 +322,30 @@ wits_result zoo_register_types(zoo* z)
     wits_world* w = z->world;
     wits_result result = WITS_OK;
     EITHER(wits_register_task(w, TYPE("act", WITS_OPTIONS(act_options, act_table)),
-        CALLBACKS(task, .start = act_start, .tick = task_goes_on, .timer = task_goes_on, .message = act_message, .abort = act_abort, .finished = node_ended, .init = node_called, .cleanup = node_called, .describe = act_describe)));
-    EITHER(wits_register_task(w, TYPE("hoard", HOARDS),
-        CALLBACKS(task, .init = hoard_init, .cleanup = hoard_cleanup)));
+                              CALLBACKS(task, .start = act_start, .tick = task_goes_on, .timer = task_goes_on,
+                                        .message = act_message, .abort = act_abort, .finished = node_ended,
+                                        .init = node_called, .cleanup = node_called, .describe = act_describe)));
+    EITHER(wits_register_task(w, TYPE("hoard", HOARDS), CALLBACKS(task, .init = hoard_init, .cleanup = hoard_cleanup)));
     EITHER(wits_register_decorator(w, TYPE("whim", .version = 1),
-        CALLBACKS(decorator, .condition = whim_holds, .activate = whim_activate, .deactivate = node_ended, .tick = whim_goes_on, .timer = whim_goes_on, .result = whim_result, .init = node_called, .cleanup = node_called)));
+                                   CALLBACKS(decorator, .condition = whim_holds, .activate = whim_activate,
+                                             .deactivate = node_ended, .tick = whim_goes_on, .timer = whim_goes_on,
+                                             .result = whim_result, .init = node_called, .cleanup = node_called)));
     EITHER(wits_register_service(w, TYPE("fuss", .version = 1),
-        CALLBACKS(service, .search_start = node_called, .activate = node_called, .deactivate = node_called, .tick = node_called, .init = node_called, .cleanup = node_called)));
-    EITHER(wits_register_brain(w, TYPE("wilful", .version = 1),
+                                 CALLBACKS(service, .search_start = node_called, .activate = node_called,
+                                           .deactivate = node_called, .tick = node_called, .init = node_called,
+                                           .cleanup = node_called)));
+    EITHER(wits_register_brain(
+        w, TYPE("wilful", .version = 1),
         CALLBACKS(brain, .start = node_called, .message = brain_message, .tick = node_called, .stop = node_called)));
     EITHER(wits_register_ai_task(w, TYPE("chore", HOARDS, WITS_OPTIONS(act_options, act_table)),
-        CALLBACKS(ai_task, .activate = chore_begins, .tick = chore_goes_on, .pause = chore_called, .resume = chore_called, .end = chore_end)));
+                                 CALLBACKS(ai_task, .activate = chore_begins, .tick = chore_goes_on,
+                                           .pause = chore_called, .resume = chore_called, .end = chore_end)));
     EITHER(wits_register_sense(w, TYPE("smell", .version = 1),
-        CALLBACKS(sense, .listener_added = smell_told, .listener_changed = smell_told, .listener_removed = smell_told, .source_added = smell_told, .source_removed = smell_told, .character_created = smell_told, .update = smell_update), NULL, NULL));
+                               CALLBACKS(sense, .listener_added = smell_told, .listener_changed = smell_told,
+                                         .listener_removed = smell_told, .source_added = smell_told,
+                                         .source_removed = smell_told, .character_created = smell_told,
+                                         .update = smell_update),
+                               NULL, NULL));
     EITHER(wits_register_sense(w, TYPE("greed", HOARDS), CALLBACKS(sense, .update = greed_update), NULL, NULL));
     EITHER(wits_register_consideration(w, PLAIN("hunch"), CALLBACKS(consideration, .input = hunch_input)));
     EITHER(wits_register_targets(w, PLAIN("anyone"), CALLBACKS(targets, .list = list_anyone)));
