@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Renews the golden hash, the stored files, the ABI baseline and the API reference. `make regenerate` runs it.
+"""Renews the golden hash, the ABI baseline and the API reference, and stores a file of each new format.
 
-A stored file or a baseline that a release holds is never rewritten: a change that breaks it needs a new format or a new
-major version, whose file is added beside it.
+A stored file is never rewritten, and the baseline only grows: a change that breaks either needs a new format or a new
+major version, whose file is added beside it. `make regenerate` runs this.
 """
 import shutil
 import subprocess
@@ -11,29 +11,28 @@ import tempfile
 from pathlib import Path
 
 import abi
+import headers
 from write_api import write_api
 
 ROOT = Path(__file__).resolve().parent.parent
 STORED = ROOT / "tests/golden/stored"
 
 
-def git(*arguments: str) -> str:
-    return subprocess.run(["git", "-C", str(ROOT), *arguments], capture_output=True, text=True).stdout
-
-
-def store(path: Path, content: bytes) -> None:
-    releases = [tag for tag in git("tag", "--list", "v*").split() if git("ls-tree", tag, "--", str(path))]
-    if releases:
-        print(f"Keeping {path.relative_to(ROOT)}, which {releases[0]} holds.")
-    else:
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(content)
-
-
 def store_by_format(source: Path) -> None:
     """Each kind of file has its format's number after eight bytes of magic."""
     content = source.read_bytes()
-    store(STORED / f"format_{int.from_bytes(content[8:12], 'little')}{source.suffix}", content)
+    path = STORED / f"format_{int.from_bytes(content[8:12], 'little')}{source.suffix}"
+    if not path.exists():
+        path.write_bytes(content)
+
+
+def grow_baseline(scratch: Path) -> None:
+    path, current = abi.baseline_path(), abi.current()
+    breaks = abi.breaks(headers.read([path]), current, scratch) if path.exists() else []
+    if breaks:
+        sys.exit("\n".join(["The headers would break hosts that were built against the baseline:", *breaks]))
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(abi.as_header(current))
 
 
 def regenerate(town: str, baked: Path) -> None:
@@ -42,8 +41,8 @@ def regenerate(town: str, baked: Path) -> None:
         for mode, path in (("record", Path(folder, "town.witsrec")), ("save", Path(folder, "town.witssave"))):
             golden_hash = subprocess.check_output([town, str(baked), mode, str(path)])
             store_by_format(path)
+        grow_baseline(Path(folder))
     (STORED / "hash.txt").write_bytes(golden_hash)
-    store(abi.baseline_path(), abi.as_header(abi.current()).encode())
     shutil.rmtree(ROOT / "docs/api", ignore_errors=True)
     write_api(ROOT / "docs/api")
 

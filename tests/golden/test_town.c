@@ -1,5 +1,5 @@
 // X10, X11, X12: one hash whatever the threads and the instruction set, and files of every format open for good.
-// After a change that is meant to alter results, `make regenerate` renews the stored files.
+// After a change that is meant to alter results, `make regenerate` renews the hash.
 #include "golden/town.h"
 #include "support/support.h"
 #include "wits/adapters/threads.h"

@@ -8,10 +8,21 @@
 #include <string.h>
 #include <unistd.h>
 
+// A large buffer doubles, since a sanitizer's realloc always copies. A small one fits, so that overreads show.
+static size_t room_for(size_t size)
+{
+    size_t room = size < 16384 ? size + 1 : 16384;
+    while (room <= size) {
+        room *= 2;
+    }
+    return room;
+}
+
 bool buffer_write(void* buffer_pointer, const void* bytes, size_t size)
 {
     buffer* to = buffer_pointer;
-    char* larger = realloc(to->bytes, to->size + size + 1);
+    size_t room = room_for(to->size + size);
+    char* larger = to->bytes && room == room_for(to->size) ? to->bytes : realloc(to->bytes, room);
     if (!larger) {
         return false;
     }
