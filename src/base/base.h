@@ -70,7 +70,14 @@ struct witsi_base {
         }                                                                                                              \
     } while (0)
 
-void witsi_note_error(witsi_base* base, const char* format, ...) WITSI_PRINTF(2);
+// Keeps the paths that fail or warn out of the way of those that do not.
+#if defined(__GNUC__)
+#define WITSI_RARE __attribute__((cold))
+#else
+#define WITSI_RARE
+#endif
+
+WITSI_RARE void witsi_note_error(witsi_base* base, const char* format, ...) WITSI_PRINTF(2);
 
 static inline wits_result witsi_result_of(wits_result result)
 {
@@ -98,7 +105,7 @@ wits_result witsi_require_sound(witsi_base* base);
 wits_result witsi_require_outside(witsi_base* base, const char* call);
 wits_result witsi_require_idle(witsi_base* base, const char* call);
 
-void witsi_warn(witsi_base* base, wits_entity agent, const char* format, ...) WITSI_PRINTF(3);
+WITSI_RARE void witsi_warn(witsi_base* base, wits_entity agent, const char* format, ...) WITSI_PRINTF(3);
 
 // Copies a caller's growable struct over `local`, which holds the defaults. Refuses unknown bytes that are not zero.
 wits_result witsi_desc_read(witsi_base* base, const char* what, const void* given, void* local, uint32_t local_size);

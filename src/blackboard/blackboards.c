@@ -279,6 +279,38 @@ wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol
     return accept_cell(blackboards, key, &value, &cell);
 }
 
+// Most writes concern nobody but the agent's brain, and need no turn in the queue of announcements.
+static inline bool writes_quietly(const witsi_blackboards* blackboards, const witsi_board* board,
+                                  const witsi_symbol* key)
+{
+    return !key->shared && !blackboards->announcing && board->pause_depth == 0 && board->observers.count == 0 &&
+           !witsi_wants(blackboards->entities->base, WITS_EVENT_KEY_CHANGED);
+}
+
+static inline void tell_brain_alone(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key)
+{
+    witsi_base* base = blackboards->entities->base;
+    uint64_t outer_cause = base->cause;
+    base->cause = witsi_skip_event(base);
+    tell_brain(blackboards, board, slot, key);
+    base->cause = outer_cause;
+}
+
+bool witsi_board_set_whole(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key,
+                           int32_t value)
+{
+    const witsi_symbol* symbol = &board->schema->keys.symbols[key];
+    if (!writes_quietly(blackboards, board, symbol)) {
+        return false;
+    }
+    value = symbol->type == WITS_TYPE_BOOL ? value != 0 : value;
+    if (board->cells[key].integer != value) {
+        board->cells[key].integer = value;
+        tell_brain_alone(blackboards, board, slot, key);
+    }
+    return true;
+}
+
 wits_result witsi_blackboards_reserve(witsi_blackboards* blackboards, uint32_t count)
 {
     return reserve_announcements(blackboards, count) ? WITS_OK : witsi_no_memory(blackboards->entities->base);
@@ -293,15 +325,9 @@ wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint3
     if (witsi_cells_equal(&board->cells[key], &cell)) {
         return WITS_OK;
     }
-    witsi_base* base = blackboards->entities->base;
-    // Most writes concern nobody but the agent's brain, and need no turn in the queue of announcements.
-    if (!symbol->shared && !blackboards->announcing && board->pause_depth == 0 && board->observers.count == 0 &&
-        !witsi_wants(base, WITS_EVENT_KEY_CHANGED)) {
-        uint64_t outer_cause = base->cause;
+    if (writes_quietly(blackboards, board, symbol)) {
         witsi_cell_put(blackboards, symbol, &board->cells[key], &cell);
-        base->cause = witsi_skip_event(base);
-        tell_brain(blackboards, board, slot, key);
-        base->cause = outer_cause;
+        tell_brain_alone(blackboards, board, slot, key);
         return WITS_OK;
     }
     wits_name group;

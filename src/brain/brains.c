@@ -176,7 +176,7 @@ static inline void look_ahead(const witsi_brains* brains, lookahead* ahead)
 {
     const witsi_brain* brain = ahead->brain;
     if (brain && brain->state) {
-        witsi_prefetch(brain->state, brain->state_size < 320 ? brain->state_size : 320);
+        witsi_prefetch(brain->state, 257); // Five cache lines, which hold a small tree's state.
         witsi_prefetch(brain->board->cells, 1);
     }
     uint32_t slot = witsi_roster_next(brains->entities, brains->mailboxes->awake, &ahead->rank);

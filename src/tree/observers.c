@@ -160,8 +160,6 @@ static witsi_tree_cursor grant_abort(witsi_tree_turn* turn, witsi_tree_cursor at
     witsi_lane_abort(at, request.victim, request.then, event);
     at.lane->destination = (uint16_t)request.destination;
     at.lane->asker = (uint16_t)asker;
-    // The observers that were not reached end when the search goes back, but may outlast a node that fails.
-    turn->checked = request.then == WITSI_THEN_ENTER;
     return at;
 }
 
@@ -174,6 +172,7 @@ static bool may_ask(const witsi_lane* lane, uint32_t asker)
 witsi_tree_cursor witsi_observers_check(witsi_tree_turn* turn)
 {
     turn->checked = true;
+    turn->put_off = false;
     for (witsi_run *run = turn->runner.top, *inner; run && run->open_lanes > 0; run = inner) {
         const witsi_tree* tree = run->tree;
         const uint8_t* marks = run->marks;
@@ -188,15 +187,20 @@ witsi_tree_cursor witsi_observers_check(witsi_tree_turn* turn)
             }
             witsi_tree_cursor at = {run, &run->lanes[tree->elements[index].lane]};
             if (at.lane > last.lane || !may_ask(at.lane, index)) {
+                turn->put_off = true;
                 continue;
             }
             abort_request request = {.then = WITSI_THEN_NOTHING};
             consult_observer(turn, at, index, &request);
             if (request.then != WITSI_THEN_NOTHING) {
+                // The observers that were not reached end when the search goes back, but may outlast a node that fails.
+                turn->checked = request.then == WITSI_THEN_ENTER ||
+                                ((i + 1 == observers.count || observers.items[i + 1] >= tip) && !witsi_inner_run(run));
                 return grant_abort(turn, at, index, request);
             }
         }
         inner = witsi_inner_run(run);
+        turn->put_off |= inner && !may_ask(last.lane, tip);
         if (inner && may_ask(last.lane, tip) &&
             witsi_chosen_subtree(turn->runner.brain, &tree->elements[tip]) != inner->tree->name) {
             return grant_abort(turn, last, tip, (abort_request){WITSI_THEN_ENTER, tip, tip, 0});

@@ -445,7 +445,7 @@ static bool unwind(witsi_tree_turn* turn, witsi_tree_cursor* at)
         return close_lane(turn, at, WITS_ABORTED);
     }
     if (then == WITSI_THEN_FAIL) {
-        turn->checked = false; // Observers inside the victim outlast it, and may have news that had to wait.
+        turn->checked &= !turn->put_off; // Observers inside the victim outlast it, and may have news that had to wait.
         leave_as_failed(*at, victim);
     } else {
         witsi_observers_end(run, elements[destination].first, elements[victim].end);

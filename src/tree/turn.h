@@ -8,6 +8,7 @@ typedef struct witsi_tree_turn {
     int64_t starts, aborts; // So far in this step.
     bool warned;
     bool checked;  // Every observer has had its news, unless something has woken the brain since the turn began.
+    bool put_off;  // The latest check passed over an observer, because of a latent abort.
     bool stopping; // No abort may wait.
 } witsi_tree_turn;
 
