@@ -26,3 +26,4 @@ if(has_studio AND NOT CHROMIUM_PROGRAM)
     set(lack "Chromium")
 endif()
 wits_add_studio_test(studio_page "${lack}" tests/browser/page.test.ts)
+set_tests_properties(studio_page PROPERTIES COST 60) # The longest tests start first, so that no core idles at the end.
