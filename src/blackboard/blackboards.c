@@ -273,10 +273,16 @@ static inline wits_result accept_cell(witsi_blackboards* blackboards, const wits
     return WITS_OK;
 }
 
+// Any bool or int suits a key of its type, so it needs no checking or converting.
+static bool is_whole_for(const witsi_symbol* key, const wits_value* value)
+{
+    return value->type == key->type && (key->type == WITS_TYPE_BOOL || key->type == WITS_TYPE_INT);
+}
+
 wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value)
 {
     witsi_cell cell;
-    return accept_cell(blackboards, key, &value, &cell);
+    return is_whole_for(key, &value) ? WITS_OK : accept_cell(blackboards, key, &value, &cell);
 }
 
 // Most writes concern nobody but the agent's brain, and need no turn in the queue of announcements.
@@ -296,21 +302,6 @@ static inline void tell_brain_alone(witsi_blackboards* blackboards, witsi_board*
     base->cause = outer_cause;
 }
 
-bool witsi_board_set_whole(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key,
-                           int32_t value)
-{
-    const witsi_symbol* symbol = &board->schema->keys.symbols[key];
-    if (!writes_quietly(blackboards, board, symbol)) {
-        return false;
-    }
-    value = symbol->type == WITS_TYPE_BOOL ? value != 0 : value;
-    if (board->cells[key].integer != value) {
-        board->cells[key].integer = value;
-        tell_brain_alone(blackboards, board, slot, key);
-    }
-    return true;
-}
-
 wits_result witsi_blackboards_reserve(witsi_blackboards* blackboards, uint32_t count)
 {
     return reserve_announcements(blackboards, count) ? WITS_OK : witsi_no_memory(blackboards->entities->base);
@@ -320,6 +311,14 @@ wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint3
 {
     witsi_board* board = witsi_board_at(blackboards, slot);
     const witsi_symbol* symbol = &board->schema->keys.symbols[key];
+    if (is_whole_for(symbol, &value) && writes_quietly(blackboards, board, symbol)) {
+        int32_t whole = symbol->type == WITS_TYPE_BOOL ? value.integer != 0 : value.integer;
+        if (board->cells[key].integer != whole) {
+            board->cells[key].integer = whole;
+            tell_brain_alone(blackboards, board, slot, key);
+        }
+        return WITS_OK;
+    }
     witsi_cell cell;
     WITSI_TRY(accept_cell(blackboards, symbol, &value, &cell));
     if (witsi_cells_equal(&board->cells[key], &cell)) {

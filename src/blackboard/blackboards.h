@@ -99,9 +99,6 @@ bool witsi_board_is_set(const witsi_blackboards* blackboards, const witsi_board*
 
 // Checks the value, stores it and announces the change, so observers run inside it. A value with no type clears.
 wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value);
-// The same for a bool or int key and a value of its type, or false with nothing done if the write must be announced.
-bool witsi_board_set_whole(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key,
-                           int32_t value);
 
 // For writes that must succeed together: whether the key takes the value, and the memory for `count` private writes.
 wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value);

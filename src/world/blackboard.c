@@ -129,26 +129,12 @@ static inline void prefetch_for_write(const wits_world* world, wits_entity agent
     }
 }
 
-// Any bool or int suits a key of its type, so it needs no checking or converting.
-static bool is_whole_for(const witsi_symbol* key, const wits_value* value)
-{
-    return value->type == key->type && (key->type == WITS_TYPE_BOOL || key->type == WITS_TYPE_INT);
-}
-
-static inline wits_result write_key(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key,
-                                    const wits_value* value)
-{
-    bool done = is_whole_for(&board->schema->keys.symbols[key], value) &&
-                witsi_board_set_whole(blackboards, board, slot, key, value->integer);
-    return done ? WITS_OK : witsi_board_set(blackboards, slot, key, *value);
-}
-
 wits_result wits_key_set(wits_world* world, wits_entity agent, wits_name name, wits_value value)
 {
     uint32_t key;
     prefetch_for_write(world, agent);
     WITSI_TRY(require_key(world, agent, name, &key));
-    return write_key(world->state.blackboards, board_in(world, agent), witsi_slot(agent), key, &value);
+    return witsi_board_set(world->state.blackboards, witsi_slot(agent), key, value);
 }
 
 #define WRITES_AHEAD 12u
@@ -176,19 +162,17 @@ wits_result wits_set_keys(wits_world* world, const wits_entity* agents, wits_nam
             return witsi_fail(&world->base, WITS_ERROR_INVALID, "the key \"%s\" is shared: write it with wits_key_set",
                               witsi_text(&world->base, name));
         }
-        if (!is_whole_for(symbol, &values[i])) {
-            WITSI_TRY(witsi_board_check(blackboards, symbol, values[i]));
-        }
+        WITSI_TRY(witsi_board_check(blackboards, symbol, values[i]));
     }
     WITSI_TRY(witsi_blackboards_reserve(blackboards, count));
     for (uint32_t i = 0; i < count; i++) {
-        witsi_board* board = board_in(world, agents[i]);
+        const witsi_board* board = board_in(world, agents[i]);
         if (board->schema != schema) {
             schema = board->schema;
             key = witsi_schema_key(schema, name);
         }
         // Only an observer of an earlier write can spoil this one, by destroying the entity that it stores.
-        (void)write_key(blackboards, board, witsi_slot(agents[i]), key, &values[i]);
+        (void)witsi_board_set(blackboards, witsi_slot(agents[i]), key, values[i]);
     }
     return WITS_OK;
 }
