@@ -21,9 +21,19 @@ function(wits_configure target)
     endif()
 endfunction()
 
-# Every C and C++ file in the current folder and below it.
+# Every C and C++ file in the current folder and below it. Each instruction set has its own files and flags, and the
+# kernels are picked when the program runs.
 function(wits_sources variable)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS *.c *.cpp)
+    set(avx2_sources ${found})
+    list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")
+    # Windows goes without: MSVC has no __builtin_cpu_supports, and GCC misaligns 32-byte vectors on its stack.
+    if(avx2_sources AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT WIN32)
+        set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
+        add_compile_definitions(WITSI_HAS_AVX2)
+    else()
+        list(FILTER found EXCLUDE REGEX "_avx2\\.c$")
+    endif()
     set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 

@@ -1,22 +1,10 @@
 wits_sources(sources)
 
-# Each instruction set has its own files and flags, and a world picks its kernels when it is created.
-set(avx2_sources ${sources})
-list(FILTER avx2_sources INCLUDE REGEX "_avx2\\.c$")
-# Windows goes without: MSVC has no __builtin_cpu_supports, and GCC misaligns 32-byte vectors on its stack.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT WIN32)
-    set(has_avx2 ON)
-    set_source_files_properties(${avx2_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
-else()
-    list(FILTER sources EXCLUDE REGEX "_avx2\\.c$")
-endif()
-
 add_library(wits_core STATIC ${sources})
 add_library(wits::wits ALIAS wits_core)
 wits_configure(wits_core)
 set_target_properties(wits_core PROPERTIES OUTPUT_NAME wits EXPORT_NAME wits)
 target_include_directories(wits_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE .)
-target_compile_definitions(wits_core PRIVATE $<$<BOOL:${has_avx2}>:WITSI_HAS_AVX2>)
 if(NOT WIN32)
     target_link_libraries(wits_core PUBLIC m)
 endif()

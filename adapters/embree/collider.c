@@ -37,7 +37,7 @@ static double meet_mesh(const witsi_bvh* tree, const witsi_body* body)
     float skin = (float)WITSI_SKIN;
     wits_vec3 shape = {body->reach.x + skin, body->reach.y + skin, body->reach.z + skin};
     witsi_walk_begin(&walk, body->from, body->to, shape, 1);
-    return tree->pack_count > 0 ? meet_subtree(tree, tree->root, &walk, body) : WITSI_MISS;
+    return tree->pack_count > 0 ? meet_subtree(tree, 0, &walk, body) : WITSI_MISS;
 }
 
 static wits_hit first_hit(const wits_collider* collider, const wits_sweep* sweep, wits_vec3 to)

@@ -1,6 +1,8 @@
 // Has Embree build the hierarchy, then copies it into flat arrays in depth-first order.
 #include "tree.h"
 
+#include "quads.h"
+
 #include <stdlib.h>
 
 #include EMBREE_HEADER
@@ -10,6 +12,7 @@
 #endif
 
 #define HUGE_PAGE (2u << 20)
+#define NO_SIZE 0xff80u // The high half of minus infinity.
 
 // Embree's callbacks make these, in memory that it owns.
 typedef struct draft {
@@ -19,7 +22,7 @@ typedef struct draft {
 
 typedef struct draft_leaf {
     draft head;
-    uint32_t triangles[WITSI_LANES];
+    witsi_quad quads[WITSI_PACK_QUADS];
 } draft_leaf;
 
 typedef struct draft_node {
@@ -59,11 +62,11 @@ static void set_bounds(void* pointer, const struct RTCBounds** bounds, unsigned 
 static void* make_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuildPrimitive* primitives, size_t count,
                        void* user)
 {
-    (void)user;
+    const witsi_quad* quads = user;
     draft_leaf* leaf = rtcThreadLocalAlloc(allocator, sizeof *leaf, 16);
-    for (size_t i = 0; leaf && i < WITSI_LANES; i++) {
+    for (size_t i = 0; leaf && i < WITSI_PACK_QUADS; i++) {
         leaf->head = (draft){(uint32_t)count, true};
-        leaf->triangles[i] = primitives[i < count ? i : count - 1].primID;
+        leaf->quads[i] = quads[primitives[i < count ? i : count - 1].primID];
     }
     return leaf;
 }
@@ -83,30 +86,57 @@ static bool count_drafts(const draft* head, size_t* nodes, size_t* packs)
     return true;
 }
 
-static void set_lane(float rows[3 * WITSI_LANES], uint32_t lane, wits_vec3 point)
+static void set_lane(float* rows, size_t row_size, size_t lane, wits_vec3 point)
 {
     rows[lane] = point.x;
-    rows[WITSI_LANES + lane] = point.y;
-    rows[2 * WITSI_LANES + lane] = point.z;
+    rows[row_size + lane] = point.y;
+    rows[2 * row_size + lane] = point.z;
+}
+
+static void fill_pack(witsi_pack* pack, const wits_mesh* mesh, const witsi_quad* quads)
+{
+    for (size_t i = 0; i < WITSI_PACK_QUADS; i++) {
+        for (size_t k = 0; k < 2; k++) {
+            set_lane((float*)pack->edges[k], WITSI_PACK_QUADS, i, mesh->vertices[quads[i].edge[k]]);
+            set_lane((float*)pack->tips, WITSI_LANES, k * WITSI_PACK_QUADS + i, mesh->vertices[quads[i].tips[k]]);
+        }
+    }
+}
+
+static uint16_t high_half_above(float number)
+{
+    uint32_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return (uint16_t)((bits >> 16) + 1);
+}
+
+static void set_child_bounds(witsi_bvh_node* node, uint32_t lane, wits_box box)
+{
+    const float lows[3] = {box.min.x, box.min.y, box.min.z}, highs[3] = {box.max.x, box.max.y, box.max.z};
+    for (int axis = 0; axis < 3; axis++) {
+        float rounding = 5e-7f * witsi_greater(fabsf(lows[axis]), fabsf(highs[axis]));
+        node->centres[axis][lane] = (lows[axis] + highs[axis]) / 2;
+        node->halves[axis][lane] = high_half_above((highs[axis] - lows[axis]) / 2 + rounding);
+    }
 }
 
 static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const draft* head)
 {
     if (head->is_leaf) {
-        for (uint32_t i = 0; i < 3 * WITSI_LANES; i++) {
-            uint32_t vertex = mesh->indices[3 * ((const draft_leaf*)head)->triangles[i / 3] + i % 3];
-            set_lane((float*)tree->packs[tree->pack_count].corners[i % 3], i / 3, mesh->vertices[vertex]);
-        }
+        fill_pack(&tree->packs[tree->pack_count], mesh, ((const draft_leaf*)head)->quads);
         return tree->pack_count++ | WITSI_IS_PACK;
     }
     const draft_node* source = (const draft_node*)head;
     uint32_t index = tree->node_count++;
     witsi_bvh_node* node = &tree->nodes[index];
-    for (uint32_t lane = 0; lane < WITSI_LANES; lane++) {
-        wits_box bounds = lane < head->count ? source->bounds[lane] : WITSI_EMPTY_BOX;
-        set_lane(node->bounds, lane, bounds.min);
-        set_lane(node->bounds + 3 * WITSI_LANES, lane, bounds.max);
-        node->children[lane] = lane < head->count ? flatten(tree, mesh, source->children[lane]) : 0;
+    *node = (witsi_bvh_node){0};
+    for (uint32_t lane = 0; lane < head->count; lane++) {
+        set_child_bounds(node, lane, source->bounds[lane]);
+        node->children[lane] = flatten(tree, mesh, source->children[lane]);
+        node->pack_lanes |= node->children[lane] / WITSI_IS_PACK << lane;
+    }
+    for (uint32_t lane = head->count; lane < WITSI_LANES; lane++) {
+        node->halves[0][lane] = NO_SIZE;
     }
     return index;
 }
@@ -121,6 +151,8 @@ static void* aligned_block(size_t size, size_t alignment, void** block)
 static bool copy_drafts(witsi_bvh* tree, const wits_mesh* mesh, const draft* root)
 {
     size_t nodes = 0, packs = 0;
+    draft_node above = {{1, false}, {root}, {{{-1e9f, -1e9f, -1e9f}, {1e9f, 1e9f, 1e9f}}}};
+    root = root && root->is_leaf ? &above.head : root; // A walk starts at a node.
     if (!count_drafts(root, &nodes, &packs)) {
         return false;
     }
@@ -136,35 +168,43 @@ static bool copy_drafts(witsi_bvh* tree, const wits_mesh* mesh, const draft* roo
     }
 #endif
     tree->packs = (witsi_pack*)(tree->nodes + nodes);
-    tree->root = flatten(tree, mesh, root);
+    flatten(tree, mesh, root);
     return true;
 }
 
-static const draft* build_drafts(RTCBVH bvh, const wits_mesh* mesh)
+static const draft* sort_quads(RTCBVH bvh, const wits_mesh* mesh, witsi_quad* quads, uint32_t count)
 {
     void* block;
-    struct RTCBuildPrimitive* primitives =
-        aligned_block(mesh->triangle_count * sizeof *primitives, sizeof *primitives, &block);
+    struct RTCBuildPrimitive* primitives = aligned_block(count * sizeof *primitives, sizeof *primitives, &block);
     if (!primitives) {
         return NULL;
     }
-    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        wits_box b = witsi_triangle_bounds(mesh, i);
+    for (uint32_t i = 0; i < count; i++) {
+        wits_box b = witsi_quad_bounds(mesh, &quads[i]);
         primitives[i] = (struct RTCBuildPrimitive){b.min.x, b.min.y, b.min.z, 0, b.max.x, b.max.y, b.max.z, i};
     }
     struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
-    arguments.maxBranchingFactor = arguments.minLeafSize = arguments.maxLeafSize = WITSI_LANES;
-    arguments.sahBlockSize = WITSI_LANES / 2;
+    arguments.maxBranchingFactor = WITSI_LANES;
+    arguments.minLeafSize = arguments.maxLeafSize = arguments.sahBlockSize = WITSI_PACK_QUADS;
+    arguments.userPtr = quads;
     arguments.maxDepth = WITSI_TREE_DEPTH - 1;
     arguments.bvh = bvh;
     arguments.primitives = primitives;
-    arguments.primitiveCount = arguments.primitiveArrayCapacity = mesh->triangle_count;
+    arguments.primitiveCount = arguments.primitiveArrayCapacity = count;
     arguments.createNode = make_node;
     arguments.setNodeChildren = set_children;
     arguments.setNodeBounds = set_bounds;
     arguments.createLeaf = make_leaf;
     const draft* root = rtcBuildBVH(&arguments);
     free(block);
+    return root;
+}
+
+static const draft* build_drafts(RTCBVH bvh, const wits_mesh* mesh)
+{
+    witsi_quad* quads = calloc(mesh->triangle_count, sizeof *quads);
+    const draft* root = quads ? sort_quads(bvh, mesh, quads, witsi_quads_find(mesh, quads)) : NULL;
+    free(quads);
     return root;
 }
 

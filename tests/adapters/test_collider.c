@@ -1,7 +1,9 @@
 #include "geometry.h"
 
 #pragma GCC diagnostic ignored "-Wunknown-pragmas" // Only the adapter is built with its loops over lanes as vectors.
-#include "adapters/embree/proofs.h"
+#include "adapters/embree/stream.h"
+
+#include <stdlib.h>
 
 #define SOUP_TRIANGLES 1500
 #define RAYS 300
@@ -60,13 +62,35 @@ static wits_mesh soup(uint64_t seed, wits_vec3 centre, bool lattice)
     return (wits_mesh){vertices, indices, NULL, WITS_COUNT(vertices), SOUP_TRIANGLES, 0, 0};
 }
 
+// The same, but most triangles take an edge from one of the last few: by its indices or by copies, and either way
+// round.
+static wits_mesh ribbons(uint64_t seed, wits_vec3 centre, bool lattice)
+{
+    wits_mesh mesh = soup(seed, centre, lattice);
+    wits_vec3* vertices = (wits_vec3*)mesh.vertices;
+    uint32_t* indices = (uint32_t*)mesh.indices;
+    for (uint32_t first = 60; first < mesh.vertex_count; first += 3) {
+        uint32_t other = first - 3 * (1 + random_below(&seed, first % 2 ? 2 : 20)), turn = random_below(&seed, 3);
+        uint32_t step = 1 + random_below(&seed, 2),
+                 shared = (uint32_t[]){0, 0, 2, 2, 2, 2, 2, 3}[random_below(&seed, 8)];
+        for (uint32_t k = 0; shared > 0 && k < 3; k++) {
+            uint32_t own = first + (turn + k) % 3, theirs = indices[other + (first / 3 + k * step) % 3];
+            wits_vec3 tip = near_to(&seed, vertices[theirs], 2);
+            vertices[own] = k < shared ? vertices[theirs] : lattice ? snapped(tip) : tip;
+            indices[own] = k < shared && first % 5 ? theirs : own;
+        }
+    }
+    return mesh;
+}
+
 // The literal model: the deciding test, put to every triangle.
 static double meet_every_triangle(const wits_mesh* mesh, const wits_sweep* sweep)
 {
     witsi_body body = witsi_body_of(sweep, sweep->to);
     double first = WITSI_MISS;
-    for (const wits_vec3* v = mesh->vertices; v < mesh->vertices + mesh->vertex_count; v += 3) {
-        first = fmin(first, witsi_meets_triangle(&body, &(witsi_triangle){{v[0], v[1], v[2]}}));
+    const wits_vec3* v = mesh->vertices;
+    for (const uint32_t* i = mesh->indices; i < mesh->indices + 3 * (size_t)mesh->triangle_count; i += 3) {
+        first = fmin(first, witsi_meets_triangle(&body, &(witsi_triangle){{v[i[0]], v[i[1]], v[i[2]]}}));
     }
     return first;
 }
@@ -76,11 +100,13 @@ static void hints_never_change_an_answer(void** state)
     (void)state;
     static wits_ray_hint hints[RAYS]; // They carry over from one mesh to the next.
     uint64_t seed = 7;
-    for (uint32_t round = 0; round < 4; round++) {
-        wits_vec3 centre = round < 2 ? POINT(0, 0, 0) : POINT(9000, 100, -9000);
-        wits_mesh mesh = soup(round, centre, round % 2);
+    for (uint32_t round = 0; round < 8; round++) {
+        wits_vec3 centre = round % 4 < 2 ? POINT(0, 0, 0) : POINT(9000, 100, -9000);
+        wits_mesh mesh = (round < 4 ? soup : ribbons)(round, centre, round % 2);
         wits_collider* collider = collider_of(&mesh);
         const wits_physics* physics = wits_collider_physics(collider);
+        witsi_bvh tree;
+        assert_int_equal(witsi_bvh_build(&tree, &mesh, NULL), WITS_OK);
         wits_ray rays[RAYS];
         for (uint32_t i = 0; i < RAYS; i++) {
             rays[i] = (wits_ray){.from = near_to(&seed, centre, 12), .hint = &hints[i]};
@@ -89,7 +115,11 @@ static void hints_never_change_an_answer(void** state)
         uint32_t blocked_count = 0;
         for (uint32_t step = 0; step < 40; step++) {
             uint8_t blocked[RAYS];
-            physics->occluded(physics->user, 0, rays, RAYS, blocked);
+            if (step / 10 % 2 == 0) {
+                physics->occluded(physics->user, 0, rays, RAYS, blocked);
+            } else { // As a processor with no wide vectors would.
+                trace_batch(&tree, (uint64_t)(round + 1) * 4, rays, RAYS, blocked);
+            }
             for (uint32_t i = 0; i < RAYS; i++) {
                 wits_ray* ray = &rays[i];
                 assert_int_equal(blocked[i], is_blocked(collider, (wits_ray){.from = ray->from, .to = ray->to}));
@@ -103,8 +133,60 @@ static void hints_never_change_an_answer(void** state)
             }
         }
         assert_in_range(blocked_count, 40 * RAYS / 5, 40 * RAYS * 4 / 5);
+        free(tree.block);
         wits_collider_destroy(collider);
     }
+}
+
+static bool has_corners_of(const witsi_triangle* a, const witsi_triangle* b)
+{
+    uint32_t found = 0;
+    for (uint32_t k = 0; k < 9; k++) {
+        wits_vec3 p = a->corners[k % 3], q = b->corners[k / 3];
+        found |= (uint32_t)(p.x == q.x && p.y == q.y && p.z == q.z) << k / 3;
+    }
+    return found == 7;
+}
+
+static bool tree_holds(const witsi_bvh* tree, const witsi_triangle* wanted)
+{
+    for (uint32_t i = 0; i < tree->pack_count * WITSI_LANES; i++) {
+        witsi_triangle held = witsi_pack_triangle(&tree->packs[i / WITSI_LANES], i % WITSI_LANES);
+        if (has_corners_of(&held, wanted)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void the_tree_holds_every_triangle_of_a_mesh_of_any_size(void** state)
+{
+    (void)state;
+    wits_mesh mesh = ribbons(5, POINT(0, 0, 0), false);
+    for (mesh.triangle_count = 1; mesh.triangle_count <= SOUP_TRIANGLES;
+         mesh.triangle_count += 1 + mesh.triangle_count / 8) {
+        witsi_bvh tree;
+        assert_int_equal(witsi_bvh_build(&tree, &mesh, NULL), WITS_OK);
+        for (size_t i = 0; i < mesh.triangle_count; i++) {
+            const uint32_t* own = mesh.indices + 3 * i;
+            witsi_triangle wanted = {{mesh.vertices[own[0]], mesh.vertices[own[1]], mesh.vertices[own[2]]}};
+            assert_true(tree_holds(&tree, &wanted));
+        }
+        free(tree.block);
+    }
+}
+
+static void a_ray_that_slides_along_its_margin_is_blocked_once_it_leaves_it(void** state)
+{
+    (void)state;
+    wits_collider* collider = collider_of_box(BOX(10.05f, 0, -1, 10.15f, 3, 1));
+    wits_ray_hint hint = {{0}};
+    for (int step = 0; step < 400; step++) {
+        float x = 0.1f * (float)(step < 200 ? step : 400 - step);
+        wits_ray ray = {.from = {x - 4, 1, 0}, .to = {x, 1, 0}, .hint = &hint};
+        assert_int_equal(is_blocked(collider, ray), x > 10.05f && x - 4 < 10.15f);
+    }
+    wits_collider_destroy(collider);
 }
 
 static void floats_never_find_a_blocker_that_doubles_do_not(void** state)
@@ -207,7 +289,7 @@ static void sweeps_agree_with_overlaps_and_with_every_triangle(void** state)
 {
     (void)state;
     uint64_t seed = 11;
-    wits_mesh mesh = soup(seed, POINT(0, 0, 0), false);
+    wits_mesh mesh = ribbons(seed, POINT(0, 0, 0), false);
     wits_collider* collider = collider_of(&mesh);
     for (uint32_t i = 0; i < 300; i++) {
         wits_sweep sweep = {.from = near_to(&seed, POINT(0, 0, 0), 12), .shape = 1 + i % 3};
@@ -285,7 +367,7 @@ static void a_heap_of_equal_triangles_does_not_overflow_the_walk(void** state)
     }
     wits_mesh mesh = {(wits_vec3[]){{0, 0, 0}, {0, 0, 9}, {9, 0, 0}}, indices, NULL, 3, WITS_COUNT(indices) / 3, 0, 0};
     wits_collider* collider = collider_of(&mesh);
-    wits_ray rays[100];
+    wits_ray rays[2 * TRACES];
     uint8_t blocked[WITS_COUNT(rays)];
     for (uint32_t i = 0; i < WITS_COUNT(rays); i++) {
         rays[i] = (wits_ray){.from = {i % 9 ? 8 : 1, 1, 7}, .to = {i % 9 ? 8 : 1, -1, 7}};
@@ -303,6 +385,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hints_never_change_an_answer),
+        cmocka_unit_test(the_tree_holds_every_triangle_of_a_mesh_of_any_size),
+        cmocka_unit_test(a_ray_that_slides_along_its_margin_is_blocked_once_it_leaves_it),
         cmocka_unit_test(floats_never_find_a_blocker_that_doubles_do_not),
         cmocka_unit_test(no_ray_slips_between_triangles),
         cmocka_unit_test(touching_is_not_a_hit),
