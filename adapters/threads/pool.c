@@ -1,5 +1,6 @@
-// Workers take ranges of one job from a shared counter. The caller works too, and never waits for a thread that has
-// not joined in, so a busy machine costs it nothing.
+// Each worker takes ranges from its own share of a job, which keeps the same items in its cache from job to job, and
+// then from the others' shares. The caller works too, and never waits for a thread that has not joined in, so a busy
+// machine costs it nothing.
 #include "../common/checks.h"
 #include "wits/adapters/threads.h"
 
@@ -19,12 +20,17 @@ typedef struct pool_thread {
     uint32_t worker;
 } pool_thread;
 
+typedef struct job_share {
+    atomic_uint_fast64_t next;
+    uint64_t end;
+    char gap[112]; // Keeps each share on a cache line of its own.
+} job_share;
+
 struct wits_pool {
     wits_jobs jobs;
     wits_job_fn* job;
     void* context;
-    uint32_t count, range;
-    atomic_uint_fast64_t next;
+    uint32_t range;
     atomic_uint round;   // Odd while a job is open to join.
     atomic_uint helping; // Threads that may be reading the job.
     atomic_uint sleeping;
@@ -33,6 +39,7 @@ struct wits_pool {
     pthread_cond_t wake;
     uint32_t thread_count;
     pool_thread threads[WITS_MAX_WORKERS];
+    job_share shares[WITS_MAX_WORKERS];
 };
 
 uint32_t wits_processor_count(void)
@@ -49,9 +56,13 @@ uint32_t wits_processor_count(void)
 
 static void take_ranges(wits_pool* pool, uint32_t worker)
 {
-    for (uint64_t begin; (begin = atomic_fetch_add(&pool->next, pool->range)) < pool->count;) {
-        uint64_t end = begin + pool->range < pool->count ? begin + pool->range : pool->count;
-        pool->job(pool->context, (uint32_t)begin, (uint32_t)end, worker);
+    for (uint32_t i = 0; i < pool->jobs.worker_count; i++) {
+        job_share* share = &pool->shares[(worker + i) % pool->jobs.worker_count];
+        for (uint64_t begin;
+             share->next < share->end && (begin = atomic_fetch_add(&share->next, pool->range)) < share->end;) {
+            uint64_t end = begin + pool->range < share->end ? begin + pool->range : share->end;
+            pool->job(pool->context, (uint32_t)begin, (uint32_t)end, worker);
+        }
     }
 }
 
@@ -116,9 +127,11 @@ static void* start_job(void* user, wits_job_fn* job, void* context, uint32_t cou
     finish_job(pool, pool);
     pool->job = job;
     pool->context = context;
-    pool->count = count;
     pool->range = count / (RANGES_PER_WORKER * pool->jobs.worker_count) + 1;
-    pool->next = 0;
+    for (uint64_t i = 0, workers = pool->jobs.worker_count; i < workers; i++) {
+        pool->shares[i].next = (count * i + workers - 1) / workers;
+        pool->shares[i].end = (count * (i + 1) + workers - 1) / workers;
+    }
     pool->round++;
     if (count > 1 && pool->sleeping > 0) {
         wake_threads(pool);
