@@ -129,27 +129,6 @@ void witsi_archive_text(witsi_archive* archive, const char** text, uint32_t* len
     }
 }
 
-void witsi_archive_vec3(witsi_archive* archive, wits_vec3* value)
-{
-    uint8_t* at = witsi_archive_take(archive, 12);
-    uint32_t bits[3];
-    if (!archive->reading) {
-        memcpy(bits, value, sizeof bits);
-        for (size_t i = 0; i < 3; i++) {
-            witsi_put32(at + 4 * i, bits[i]);
-        }
-        return;
-    }
-    for (size_t i = 0; i < 3; i++) {
-        bits[i] = witsi_get32(at + 4 * i);
-    }
-    memcpy(value, bits, sizeof bits);
-    if (isnan(value->x) || isnan(value->y) || isnan(value->z)) {
-        witsi_archive_refuse(archive, "a number is not a number");
-        *value = (wits_vec3){0, 0, 0};
-    }
-}
-
 void witsi_archive_value(witsi_archive* archive, wits_value* value)
 {
     if (archive->reading) {
@@ -195,44 +174,6 @@ void witsi_archive_array(witsi_archive* archive, void* items, uint32_t* count, u
         memcpy(&first, items, sizeof first);
         memset(first, 0, wanted * item_size);
         *count = wanted;
-    }
-}
-
-// Agents mostly share their options, so bytes that have just passed a table's checks are not checked again.
-static void check_read_options(witsi_archive* archive, const wits_type_desc* table, const void* values,
-                               const uint8_t* bytes)
-{
-    witsi_checked_options read = {table, bytes, (size_t)(archive->at - bytes)};
-    uint32_t at = 0;
-    while (at + 1 < WITS_COUNT(archive->checked) && archive->checked[at].table && archive->checked[at].table != table) {
-        at++;
-    }
-    witsi_checked_options* last = &archive->checked[at];
-    if (last->table != table || last->size != read.size || memcmp(last->bytes, bytes, read.size) != 0) {
-        witsi_archive_check(archive, witsi_options_check(archive->base, table, values) == WITS_OK,
-                            archive->base->error);
-    }
-    *last = read;
-}
-
-void witsi_archive_options(witsi_archive* archive, const wits_type_desc* table, void* values)
-{
-    const uint8_t* first = archive->at;
-    for (uint32_t i = 0, count = table->option_count; i < count; i++) {
-        const wits_option* option = &table->options[i];
-        void* field = (uint8_t*)values + option->offset;
-        if (option->type == WITS_OPTION_SECONDS || option->type == WITS_OPTION_ENTITY || witsi_option_is_name(option)) {
-            witsi_archive_64_bits(archive, field);
-        } else if (witsi_option_is_number(option)) {
-            witsi_archive_32_bits(archive, field);
-        } else if (option->type == WITS_OPTION_VECTOR) {
-            witsi_archive_vec3(archive, field);
-        } else if (option->type == WITS_OPTION_VALUE) {
-            witsi_archive_value(archive, field);
-        }
-    }
-    if (archive->reading && witsi_archive_ok(archive)) {
-        check_read_options(archive, table, values, first);
     }
 }
 

@@ -20,12 +20,17 @@ typedef struct witsi_held_memory {
 
 typedef WITSI_ARRAY(witsi_held_memory) witsi_held_list;
 
-// The options that were read last for one table.
-typedef struct witsi_checked_options {
+typedef struct witsi_stretch {
+    uint16_t offset, size;
+} witsi_stretch;
+
+typedef struct witsi_known_table {
     const wits_type_desc* table;
-    const uint8_t* bytes;
-    size_t size;
-} witsi_checked_options;
+    const uint8_t* checked; // The options that were read last.
+    size_t checked_size;
+    uint32_t stretch_count; // Zero if its options have to be visited one by one.
+    witsi_stretch stretches[9];
+} witsi_known_table;
 
 typedef struct witsi_archive {
     witsi_base* base;
@@ -39,7 +44,7 @@ typedef struct witsi_archive {
     bool discarding;       // The walk only calls each type's `discard`.
     witsi_held_list* held; // If not null, gets the memory that reading has restored, for discarding after a failure.
     uint32_t open_blocks;  // While there are any, written bytes wait for their length, in a larger buffer if need be.
-    witsi_checked_options checked[16];
+    witsi_known_table tables[16];
     uint8_t* start;
     uint8_t buffer[2 * WITSI_ARCHIVE_PIECE];
 } witsi_archive;
@@ -212,7 +217,27 @@ static inline void witsi_archive_count(witsi_archive* archive, uint32_t* count)
     }
 }
 
-void witsi_archive_vec3(witsi_archive* archive, wits_vec3* value);
+static inline void witsi_archive_vec3(witsi_archive* archive, wits_vec3* value)
+{
+    uint8_t* at = witsi_archive_take(archive, 12);
+    uint32_t bits[3];
+    if (!archive->reading) {
+        memcpy(bits, value, sizeof bits);
+        for (size_t i = 0; i < 3; i++) {
+            witsi_put32(at + 4 * i, bits[i]);
+        }
+        return;
+    }
+    for (size_t i = 0; i < 3; i++) {
+        bits[i] = witsi_get32(at + 4 * i);
+    }
+    memcpy(value, bits, sizeof bits);
+    if (isnan(value->x) || isnan(value->y) || isnan(value->z)) {
+        witsi_archive_refuse(archive, "a number is not a number");
+        *value = (wits_vec3){0, 0, 0};
+    }
+}
+
 void witsi_archive_value(witsi_archive* archive, wits_value* value);
 
 // Visits an array's count, and when reading makes that many zeroed items. Then visit each item.

@@ -70,13 +70,6 @@ struct witsi_base {
         }                                                                                                              \
     } while (0)
 
-// Keeps the paths that fail or warn out of the way of those that do not.
-#if defined(__GNUC__)
-#define WITSI_RARE __attribute__((cold))
-#else
-#define WITSI_RARE
-#endif
-
 WITSI_RARE void witsi_note_error(witsi_base* base, const char* format, ...) WITSI_PRINTF(2);
 
 static inline wits_result witsi_result_of(wits_result result)
@@ -142,15 +135,6 @@ static inline wits_request witsi_next_request(witsi_base* base)
 // A handler may change anything, so emit only where the part's state is whole.
 uint64_t witsi_emit(witsi_base* base, wits_event* event);
 
-// The same for an event about a node of a tree, or an action. These are many, so they are written in place.
-typedef struct witsi_node_event {
-    wits_entity agent;
-    wits_name name, detail, definition;
-    uint32_t kind, code, index;
-} witsi_node_event;
-
-uint64_t witsi_emit_node(witsi_base* base, const witsi_node_event* about);
-
 // On a hot path: witsi_wants(base, kind) ? witsi_emit(base, &(wits_event){...}) : witsi_skip_event(base).
 static inline bool witsi_wants(const witsi_base* base, uint32_t kind)
 {
@@ -160,6 +144,38 @@ static inline bool witsi_wants(const witsi_base* base, uint32_t kind)
 static inline uint64_t witsi_skip_event(witsi_base* base)
 {
     return ++base->progress.last_event;
+}
+
+// An event about a node of a tree, or an action. These are many, so they are written in place.
+typedef struct witsi_node_event {
+    wits_entity agent;
+    wits_name name, detail, definition;
+    uint32_t kind, code, index;
+} witsi_node_event;
+
+// As witsi_emit, for a kind that is wanted.
+static inline uint64_t witsi_emit_node(witsi_base* base, const witsi_node_event* about)
+{
+    witsi_event_list* kept = &base->events.kept;
+    bool only_kept = !base->events.handlers[about->kind].function && kept->count < kept->capacity;
+    wits_event handled;
+    wits_event* event = only_kept ? &kept->items[kept->count++] : &handled;
+    // Field by field, since compilers zero a struct of this size with a slow string instruction.
+    event->cause = base->cause;
+    event->kind = about->kind;
+    event->flags = 0;
+    event->agent = about->agent;
+    event->other.id = event->request = 0;
+    event->name = about->name;
+    event->detail = about->detail;
+    event->definition = about->definition;
+    event->text = NULL;
+    event->code = about->code;
+    event->index = about->index;
+    event->number = 0;
+    event->position = (wits_vec3){0, 0, 0};
+    event->value = (wits_value){0};
+    return only_kept ? (event->id = witsi_skip_event(base)) : witsi_emit(base, event);
 }
 
 // Brackets a call to host code that may act. Meanwhile removals wait, and step, save, restore and reload are refused.

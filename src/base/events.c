@@ -47,31 +47,6 @@ uint64_t witsi_emit(witsi_base* base, wits_event* event)
     return event->id;
 }
 
-uint64_t witsi_emit_node(witsi_base* base, const witsi_node_event* about)
-{
-    witsi_events* events = &base->events;
-    bool only_kept = (events->subscribed & WITS_EVENT_BIT(about->kind)) && !events->handlers[about->kind].function &&
-                     events->kept.count < events->kept.capacity;
-    wits_event handled;
-    wits_event* event = only_kept ? &events->kept.items[events->kept.count++] : &handled;
-    // Field by field, since compilers zero a struct of this size with a slow string instruction.
-    event->cause = base->cause;
-    event->kind = about->kind;
-    event->flags = 0;
-    event->agent = about->agent;
-    event->other.id = event->request = 0;
-    event->name = about->name;
-    event->detail = about->detail;
-    event->definition = about->definition;
-    event->text = NULL;
-    event->code = about->code;
-    event->index = about->index;
-    event->number = 0;
-    event->position = (wits_vec3){0, 0, 0};
-    event->value = (wits_value){0};
-    return only_kept ? (event->id = witsi_skip_event(base)) : witsi_emit(base, event);
-}
-
 static void swap_event_lists(witsi_events* events)
 {
     witsi_event_list kept = events->kept;

@@ -28,8 +28,10 @@ uint64_t witsi_hash_bytes(uint64_t seed, const void* bytes, size_t size)
         hash = witsi_scramble(hash ^ witsi_get64(at));
     }
     uint64_t rest = 0;
-    for (size_t i = 0; i < size; i++) {
-        rest |= (uint64_t)at[i] << (8 * i);
+    if (size >= 4) {
+        rest = witsi_get32(at) | (uint64_t)witsi_get32(at + size - 4) << 8 * (size - 4);
+    } else if (size > 0) {
+        rest = at[0] | (uint64_t)at[size / 2] << 8 * (size / 2) | (uint64_t)at[size - 1] << 8 * (size - 1);
     }
     return witsi_scramble(witsi_scramble(hash) ^ rest);
 }

@@ -76,7 +76,7 @@ static inline wits_vec3 witsi_normalize(wits_vec3 v)
 
 static inline bool witsi_is_zero(wits_vec3 v)
 {
-    return v.x == 0 && v.y == 0 && v.z == 0;
+    return fabsf(v.x) + fabsf(v.y) + fabsf(v.z) <= 0;
 }
 
 static inline bool witsi_is_finite(wits_vec3 v)
@@ -96,6 +96,13 @@ static inline uint32_t witsi_lowest_bit(uint64_t bits)
     }
     return index;
 #endif
+}
+
+static inline uint32_t witsi_bit_count(uint64_t bits)
+{
+    bits -= bits >> 1 & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + (bits >> 2 & 0x3333333333333333u);
+    return (uint32_t)(((bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u >> 56);
 }
 
 // Exact at the multiples of 90 degrees.

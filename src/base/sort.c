@@ -3,6 +3,7 @@
 #include <string.h>
 
 #define WITSI_SHORT_RUN 12u
+#define WITSI_LONG_RUN 512u
 
 static void sort_by_insertion(witsi_ranked* items, uint32_t count)
 {
@@ -16,15 +17,44 @@ static void sort_by_insertion(witsi_ranked* items, uint32_t count)
     }
 }
 
-void witsi_sort(witsi_ranked* items, witsi_ranked* scratch, uint32_t count)
+// One stable pass for each byte in `varying`.
+static void sort_by_bytes(witsi_ranked* items, witsi_ranked* scratch, uint32_t count, uint64_t varying)
+{
+    witsi_ranked *from = items, *to = scratch;
+    for (uint32_t shift = 0; shift < 64; shift += 8) {
+        if ((varying >> shift & 255) == 0) {
+            continue;
+        }
+        uint32_t places[256] = {0};
+        for (uint32_t i = 0; i < count; i++) {
+            places[from[i].key >> shift & 255]++;
+        }
+        for (uint32_t byte = 0, place = 0; byte < 256; byte++) {
+            uint32_t size = places[byte];
+            places[byte] = place;
+            place += size;
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            to[places[from[i].key >> shift & 255]++] = from[i];
+        }
+        witsi_ranked* emptied = from;
+        from = to;
+        to = emptied;
+    }
+    if (from != items) {
+        memcpy(items, from, count * sizeof *items);
+    }
+}
+
+static void sort_by_merging(witsi_ranked* items, witsi_ranked* scratch, uint32_t count)
 {
     if (count <= WITSI_SHORT_RUN) {
         sort_by_insertion(items, count);
         return;
     }
     uint32_t half = count / 2;
-    witsi_sort(items, scratch, half);
-    witsi_sort(items + half, scratch, count - half);
+    sort_by_merging(items, scratch, half);
+    sort_by_merging(items + half, scratch, count - half);
     if (items[half - 1].key <= items[half].key) {
         return;
     }
@@ -37,6 +67,21 @@ void witsi_sort(witsi_ranked* items, witsi_ranked* scratch, uint32_t count)
         left += !from_right;
     }
     memcpy(items + out, scratch + left, (half - left) * sizeof *items);
+}
+
+void witsi_sort(witsi_ranked* items, witsi_ranked* scratch, uint32_t count)
+{
+    if (count < WITSI_LONG_RUN) {
+        sort_by_merging(items, scratch, count);
+        return;
+    }
+    uint64_t varying = 0;
+    bool is_sorted = true;
+    for (uint32_t i = 1; i < count; i++) {
+        varying |= items[i].key ^ items[0].key;
+        is_sorted &= items[i - 1].key <= items[i].key;
+    }
+    sort_by_bytes(items, scratch, count, is_sorted ? 0 : varying);
 }
 
 uint64_t witsi_float_key(float value)

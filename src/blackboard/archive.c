@@ -38,7 +38,7 @@ static void write_board(witsi_archive* archive, witsi_board* board)
         const witsi_symbol* symbol = &keys->symbols[key];
         saved_key saved = {symbol->name,
                            (uint8_t)symbol->type,
-                           witsi_key_set_has(&board->changed, key),
+                           (witsi_marks_of(board, key)->changed & witsi_key_bit(key)) != 0,
                            board->cells[key].cause,
                            witsi_board_get(board, key),
                            {0}};
@@ -74,7 +74,7 @@ static void adopt_saved_key(witsi_blackboards* blackboards, uint32_t slot, const
     }
     board->cells[key].cause = saved->cause;
     if (saved->changed) {
-        witsi_key_set_add(&board->changed, key);
+        witsi_marks_of(board, key)->changed |= witsi_key_bit(key);
     }
     if (board->pause_depth > 0) {
         witsi_cell_from_value(symbol, &saved->value_at_pause, &board->cells_at_pause[key]);

@@ -27,7 +27,8 @@ static size_t size_of_cells(const witsi_schema* schema)
 static void free_board(witsi_memory* memory, witsi_board* board)
 {
     if (board->schema) {
-        witsi_release(memory, board->cells, size_of_cells(board->schema));
+        witsi_release(memory, (witsi_key_marks*)board->cells - board->mark_count,
+                      board->mark_count * sizeof(witsi_key_marks) + size_of_cells(board->schema));
         witsi_release(memory, board->cells_at_pause, size_of_cells(board->schema));
         WITSI_FREE(memory, board->observers);
         *board = (witsi_board){0};
@@ -52,10 +53,13 @@ wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t slot, co
 {
     witsi_base* base = blackboards->entities->base;
     witsi_board* board = witsi_board_at(blackboards, slot);
-    board->cells = witsi_allocate(&base->memory, size_of_cells(schema));
-    if (!board->cells) {
+    uint32_t mark_count = (schema->keys.count + 63) / 64;
+    witsi_key_marks* marks = witsi_allocate(&base->memory, mark_count * sizeof *marks + size_of_cells(schema));
+    if (!marks) {
         return witsi_no_memory(base);
     }
+    board->cells = (witsi_cell*)(marks + mark_count);
+    board->mark_count = mark_count;
     board->schema = schema;
     for (uint32_t key = 0; key < schema->keys.count; key++) {
         const witsi_symbol* symbol = &schema->keys.symbols[key];
@@ -112,13 +116,31 @@ static void call_key_observers(witsi_blackboards* blackboards, witsi_board* boar
     }
 }
 
-// base->cause is the key_changed event.
-static inline void tell_brain(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key)
+witsi_key_set witsi_board_watched(const witsi_board* board)
 {
-    board->cells[key].cause = blackboards->entities->base->cause;
-    if (witsi_key_set_has(&board->watched, key)) {
-        witsi_key_set_add(&board->changed, key);
-        witsi_wake(blackboards->mailboxes, slot, WITSI_WAKE_KEY);
+    witsi_key_set keys = {0};
+    for (uint32_t i = 0; i < board->mark_count; i++) {
+        keys.words[i] = witsi_marks_of(board, i * 64)->watched;
+    }
+    return keys;
+}
+
+void witsi_board_watch(const witsi_board* board, const witsi_key_set* keys)
+{
+    for (uint32_t i = 0; i < board->mark_count; i++) {
+        witsi_marks_of(board, i * 64)->watched = keys->words[i];
+    }
+}
+
+// `event` is the key_changed event.
+static inline void tell_brain(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key,
+                              uint64_t event)
+{
+    board->cells[key].cause = event;
+    witsi_key_marks* marks = witsi_marks_of(board, key);
+    if (marks->watched & witsi_key_bit(key)) {
+        marks->changed |= witsi_key_bit(key);
+        witsi_wake_for(blackboards->mailboxes, slot, WITSI_WAKE_KEY, event);
     }
 }
 
@@ -137,7 +159,7 @@ static void announce(witsi_blackboards* blackboards, const witsi_announcement* n
                                                        .name = key->name,
                                                        .value = witsi_cell_value(key, &news->value)})
                       : witsi_skip_event(base);
-    tell_brain(blackboards, board, slot, news->key);
+    tell_brain(blackboards, board, slot, news->key, base->cause);
     if (board->observers.count > 0) {
         call_key_observers(blackboards, board, news->agent, news->key);
     }
@@ -273,18 +295,6 @@ static inline wits_result accept_cell(witsi_blackboards* blackboards, const wits
     return WITS_OK;
 }
 
-// Any bool or int suits a key of its type, so it needs no checking or converting.
-static bool is_whole_for(const witsi_symbol* key, const wits_value* value)
-{
-    return value->type == key->type && (key->type == WITS_TYPE_BOOL || key->type == WITS_TYPE_INT);
-}
-
-wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value)
-{
-    witsi_cell cell;
-    return is_whole_for(key, &value) ? WITS_OK : accept_cell(blackboards, key, &value, &cell);
-}
-
 // Most writes concern nobody but the agent's brain, and need no turn in the queue of announcements.
 static inline bool writes_quietly(const witsi_blackboards* blackboards, const witsi_board* board,
                                   const witsi_symbol* key)
@@ -293,32 +303,10 @@ static inline bool writes_quietly(const witsi_blackboards* blackboards, const wi
            !witsi_wants(blackboards->entities->base, WITS_EVENT_KEY_CHANGED);
 }
 
-static inline void tell_brain_alone(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key)
-{
-    witsi_base* base = blackboards->entities->base;
-    uint64_t outer_cause = base->cause;
-    base->cause = witsi_skip_event(base);
-    tell_brain(blackboards, board, slot, key);
-    base->cause = outer_cause;
-}
-
-wits_result witsi_blackboards_reserve(witsi_blackboards* blackboards, uint32_t count)
-{
-    return reserve_announcements(blackboards, count) ? WITS_OK : witsi_no_memory(blackboards->entities->base);
-}
-
-wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value)
+static wits_result set_any_value(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value)
 {
     witsi_board* board = witsi_board_at(blackboards, slot);
     const witsi_symbol* symbol = &board->schema->keys.symbols[key];
-    if (is_whole_for(symbol, &value) && writes_quietly(blackboards, board, symbol)) {
-        int32_t whole = symbol->type == WITS_TYPE_BOOL ? value.integer != 0 : value.integer;
-        if (board->cells[key].integer != whole) {
-            board->cells[key].integer = whole;
-            tell_brain_alone(blackboards, board, slot, key);
-        }
-        return WITS_OK;
-    }
     witsi_cell cell;
     WITSI_TRY(accept_cell(blackboards, symbol, &value, &cell));
     if (witsi_cells_equal(&board->cells[key], &cell)) {
@@ -326,7 +314,7 @@ wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint3
     }
     if (writes_quietly(blackboards, board, symbol)) {
         witsi_cell_put(blackboards, symbol, &board->cells[key], &cell);
-        tell_brain_alone(blackboards, board, slot, key);
+        tell_brain(blackboards, board, slot, key, witsi_skip_event(blackboards->entities->base));
         return WITS_OK;
     }
     wits_name group;
@@ -338,6 +326,50 @@ wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint3
         store_cell(blackboards, slot, key, &cell);
     }
     make_announcements(blackboards);
+    return WITS_OK;
+}
+
+static inline wits_result set_value(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key,
+                                    const wits_value* value)
+{
+    const witsi_symbol* symbol = &board->schema->keys.symbols[key];
+    if (!witsi_is_whole_for(symbol, value) || !writes_quietly(blackboards, board, symbol)) {
+        return set_any_value(blackboards, slot, key, *value);
+    }
+    int32_t whole = symbol->type == WITS_TYPE_BOOL ? value->integer != 0 : value->integer;
+    if (board->cells[key].integer != whole) {
+        board->cells[key].integer = whole;
+        tell_brain(blackboards, board, slot, key, witsi_skip_event(blackboards->entities->base));
+    }
+    return WITS_OK;
+}
+
+wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value)
+{
+    return set_value(blackboards, witsi_board_at(blackboards, slot), slot, key, &value);
+}
+
+wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value)
+{
+    witsi_cell cell;
+    return accept_cell(blackboards, key, &value, &cell);
+}
+
+wits_result witsi_boards_set(witsi_blackboards* blackboards, const wits_entity* agents, wits_name name,
+                             const wits_value* values, uint32_t count)
+{
+    WITSI_TRY(reserve_announcements(blackboards, count) ? WITS_OK : witsi_no_memory(blackboards->entities->base));
+    const witsi_schema* schema = NULL;
+    uint32_t key = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        witsi_board* board = witsi_board_at(blackboards, witsi_slot(agents[i]));
+        if (!schema || board->schema != schema) {
+            schema = board->schema;
+            key = witsi_schema_key(schema, name);
+        }
+        // Only an observer of an earlier write can spoil this one, by destroying the entity that it stores.
+        (void)set_value(blackboards, board, witsi_slot(agents[i]), key, &values[i]);
+    }
     return WITS_OK;
 }
 

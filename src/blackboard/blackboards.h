@@ -7,14 +7,19 @@ typedef struct witsi_key_set {
     uint64_t words[WITS_MAX_KEYS / 64];
 } witsi_key_set;
 
+static inline uint64_t witsi_key_bit(uint32_t key)
+{
+    return (uint64_t)1 << (key % 64);
+}
+
 static inline void witsi_key_set_add(witsi_key_set* set, uint32_t key)
 {
-    set->words[key / 64] |= (uint64_t)1 << (key % 64);
+    set->words[key / 64] |= witsi_key_bit(key);
 }
 
 static inline bool witsi_key_set_has(const witsi_key_set* set, uint32_t key)
 {
-    return (set->words[key / 64] >> (key % 64) & 1) != 0;
+    return (set->words[key / 64] & witsi_key_bit(key)) != 0;
 }
 
 // A key's value. Each type's cleared value is all zeros. Every blackboard has its own copy of a shared key.
@@ -37,16 +42,45 @@ typedef struct witsi_key_observer {
     uint32_t key;
 } witsi_key_observer;
 
+// A bit for each of 64 keys. A brain sets `watched`, and sets it again when it is restored. Announcing a watched key
+// adds it to `changed` and wakes the brain, which takes it out again.
+typedef struct witsi_key_marks {
+    uint64_t watched, changed;
+} witsi_key_marks;
+
 typedef struct witsi_board {
     const witsi_schema* schema; // Null when the entity has no blackboard.
     witsi_cell* cells;
-    // A brain sets `watched`, and sets it again when it is restored. Announcing a watched key adds it to `changed` and
-    // wakes the brain, which takes it out again.
-    witsi_key_set watched, changed;
+    uint32_t mark_count; // Its marks lie just before its cells, so that a write touches few cache lines.
     uint32_t pause_depth;
-    witsi_cell* cells_at_pause;
     WITSI_ARRAY(witsi_key_observer) observers;
+    witsi_cell* cells_at_pause;
 } witsi_board;
+
+static inline witsi_key_marks* witsi_marks_of(const witsi_board* board, uint32_t key)
+{
+    return (witsi_key_marks*)board->cells - 1 - key / 64;
+}
+
+static inline bool witsi_board_has_changes(const witsi_board* board)
+{
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < board->mark_count; i++) {
+        bits |= witsi_marks_of(board, i * 64)->changed;
+    }
+    return bits != 0;
+}
+
+static inline void witsi_board_forget_changes(const witsi_board* board)
+{
+    for (uint32_t i = 0; i < board->mark_count; i++) {
+        witsi_marks_of(board, i * 64)->changed = 0;
+    }
+}
+
+witsi_key_set witsi_board_watched(const witsi_board* board);
+// Replaces the keys that the brain watches.
+void witsi_board_watch(const witsi_board* board, const witsi_key_set* keys);
 
 typedef struct witsi_announcement {
     wits_entity agent;
@@ -100,9 +134,17 @@ bool witsi_board_is_set(const witsi_blackboards* blackboards, const witsi_board*
 // Checks the value, stores it and announces the change, so observers run inside it. A value with no type clears.
 wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value);
 
-// For writes that must succeed together: whether the key takes the value, and the memory for `count` private writes.
+// Any bool or int suits a key of its type, so it needs no checking or converting.
+static inline bool witsi_is_whole_for(const witsi_symbol* key, const wits_value* value)
+{
+    return value->type == key->type && (key->type == WITS_TYPE_BOOL || key->type == WITS_TYPE_INT);
+}
+
+// For writes that must succeed together. The first says whether the key takes the value. Once all have passed, the
+// second writes each agent's private key of that name, unless there is no memory for them all.
 wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value);
-wits_result witsi_blackboards_reserve(witsi_blackboards* blackboards, uint32_t count);
+wits_result witsi_boards_set(witsi_blackboards* blackboards, const wits_entity* agents, wits_name name,
+                             const wits_value* values, uint32_t count);
 
 // Clears the agent's private keys that hold `target`.
 void witsi_board_forget(witsi_blackboards* blackboards, uint32_t slot, wits_entity target);

@@ -12,12 +12,7 @@ static const wits_option task_options[] = {
 const wits_type_desc witsi_task_table = {
     .name = "task", .help = "The options of every task.", WITS_OPTIONS(witsi_task_options, task_options)};
 
-static const wits_task_callbacks* callbacks_at(const witsi_site* site)
-{
-    return site->item->type->callbacks;
-}
-
-static void open_action_frame(witsi_frame* frame, witsi_brain* brain, const witsi_site* site)
+static inline void open_action_frame(witsi_frame* frame, witsi_brain* brain, const witsi_site* site)
 {
     witsi_frame_open(frame, brain, site->item, site->state, site->action->token);
     frame->action = site->action;
@@ -33,8 +28,8 @@ static void close_action_frame(witsi_frame* frame)
 }
 
 // What the callback causes is put down to the action.
-static wits_status call_action(witsi_brain* brain, const witsi_site* site, wits_status (*callback)(const wits_call*),
-                               double dt)
+static inline wits_status call_action(witsi_brain* brain, const witsi_site* site,
+                                      wits_status (*callback)(const wits_call*), double dt)
 {
     uint64_t cause = brain->base->cause;
     brain->base->cause = site->action->cause;
@@ -74,10 +69,28 @@ static witsi_node_event task_event(const witsi_brain* brain, const witsi_site* s
                               .index = site->index};
 }
 
+wits_status witsi_wait_start(const wits_call* call)
+{
+    const witsi_wait_options* options = call->options;
+    double time = options->time;
+    if (options->random_deviation > 0) {
+        time += options->random_deviation * (2.0 * wits_call_random(call) - 1);
+    }
+    wits_call_set_timer(call, time);
+    return time > 0 ? WITS_RUNNING : WITS_SUCCESS;
+}
+
+static bool is_fixed_wait(const witsi_site* site)
+{
+    const witsi_wait_options* options = site->item->options;
+    return site->callbacks->start == witsi_wait_start && site->item->binding_count == 0 &&
+           options->random_deviation <= 0 && options->time > 0 && options->time < FLT_MAX;
+}
+
 void witsi_action_start(witsi_brain* brain, const witsi_site* site)
 {
     witsi_base* base = brain->base;
-    const wits_task_callbacks* callbacks = callbacks_at(site);
+    const wits_task_callbacks* callbacks = site->callbacks;
     witsi_action* action = site->action;
     *action = (witsi_action){.token = ++base->progress.last_token,
                              .deadline = WITSI_NEVER,
@@ -93,13 +106,17 @@ void witsi_action_start(witsi_brain* brain, const witsi_site* site)
     } else {
         action->cause = witsi_skip_event(base);
     }
-    conclude(action, callbacks->start ? call_action(brain, site, callbacks->start, 0) : WITS_SUCCESS);
+    if (is_fixed_wait(site)) {
+        action->deadline = brain->now + ((const witsi_wait_options*)site->item->options)->time;
+    } else {
+        conclude(action, callbacks->start ? call_action(brain, site, callbacks->start, 0) : WITS_SUCCESS);
+    }
 }
 
 void witsi_action_advance(witsi_brain* brain, const witsi_site* site, bool thinks)
 {
     witsi_base* base = brain->base;
-    const wits_task_callbacks* callbacks = callbacks_at(site);
+    const wits_task_callbacks* callbacks = site->callbacks;
     witsi_action* action = site->action;
     if (is_under_way(action) && witsi_is_due(brain->now, action->deadline)) {
         action->deadline = WITSI_NEVER;
@@ -129,8 +146,7 @@ void witsi_action_abort(witsi_brain* brain, const witsi_site* site, bool may_wai
         action->cause = brain->base->cause;
         action->deadline = WITSI_NEVER;
         action->abort_by = timeout > 0 ? brain->now + timeout : WITSI_NEVER;
-        conclude(action,
-                 callbacks_at(site)->abort ? call_action(brain, site, callbacks_at(site)->abort, 0) : WITS_ABORTED);
+        conclude(action, site->callbacks->abort ? call_action(brain, site, site->callbacks->abort, 0) : WITS_ABORTED);
     }
     if (!may_wait) {
         conclude(action, WITS_ABORTED);
@@ -143,10 +159,10 @@ wits_status witsi_action_finish(witsi_brain* brain, const witsi_site* site)
     witsi_action* action = site->action;
     wits_status result = action->result;
     base->cause = action->cause;
-    if (callbacks_at(site)->finished) {
+    if (site->callbacks->finished) {
         witsi_frame frame;
         open_action_frame(&frame, brain, site);
-        callbacks_at(site)->finished(&frame.call, result);
+        site->callbacks->finished(&frame.call, result);
         close_action_frame(&frame);
     }
     if (action->owns) {
@@ -195,13 +211,13 @@ void witsi_action_describe(witsi_brain* brain, const witsi_site* site, char* tex
     const witsi_action* action = site->action;
     double now = witsi_mailbox_time(brain->mailbox, brain->base->progress.now);
     char detail[200] = "";
-    if (is_under_way(action) && callbacks_at(site)->describe) {
+    if (is_under_way(action) && site->callbacks->describe) {
         witsi_frame frame;
         witsi_frame_open(&frame, brain, site->item, site->state, action->token);
         frame.call.now = now;
         frame.call.target = site->target;
         frame.call.behavior = site->behavior;
-        callbacks_at(site)->describe(&frame.call, detail, sizeof detail);
+        site->callbacks->describe(&frame.call, detail, sizeof detail);
         detail[sizeof detail - 1] = 0;
         witsi_frame_close(&frame);
     } else if (is_under_way(action) && action->deadline < WITSI_NEVER) {
@@ -216,10 +232,10 @@ void witsi_action_receive(witsi_brain* brain, const witsi_site* site, const wits
     wits_status status = action->phase != WITSI_ACTION_RUNNING ? WITS_RUNNING
                          : message->success                    ? WITS_SUCCESS
                                                                : WITS_FAILURE;
-    if (is_under_way(action) && callbacks_at(site)->message) {
+    if (is_under_way(action) && site->callbacks->message) {
         witsi_frame frame;
         open_action_frame(&frame, brain, site);
-        status = callbacks_at(site)->message(&frame.call, message);
+        status = site->callbacks->message(&frame.call, message);
         close_action_frame(&frame);
     }
     if (conclude(action, status)) {

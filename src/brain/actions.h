@@ -15,6 +15,13 @@ typedef struct witsi_task_options {
 
 extern const wits_type_desc witsi_task_table;
 
+// The stock task `wait`. It is the commonest, so an action starts one of a fixed length by itself, with no call.
+typedef struct witsi_wait_options {
+    double time, random_deviation;
+} witsi_wait_options;
+
+wits_status witsi_wait_start(const wits_call* call);
+
 // Plain data inside a brain's state. Zeros are an idle action.
 typedef struct witsi_action {
     uint64_t token;
@@ -33,6 +40,7 @@ typedef struct witsi_action {
 struct witsi_site {
     witsi_action* action;
     const wits_item* item;
+    const wits_task_callbacks* callbacks; // The item's.
     void* state;
     wits_name label;      // For its events: the node's name, or its type's.
     wits_name definition; // For its events.
@@ -55,6 +63,18 @@ void witsi_action_abort(witsi_brain* brain, const witsi_site* site, bool may_wai
 // For an action that is DONE: calls `finished`, releases what it owns, emits task_finished, and returns the result.
 // The action is then IDLE, and base->cause is that event.
 wits_status witsi_action_finish(witsi_brain* brain, const witsi_site* site);
+
+// Aborts and finishes a RUNNING action at once, if no callback, owner or reader of events would learn of it.
+static inline bool witsi_action_drop(witsi_base* base, witsi_action* action, const wits_task_callbacks* callbacks)
+{
+    if (action->phase != WITSI_ACTION_RUNNING || action->owns || callbacks->abort || callbacks->finished ||
+        witsi_wants(base, WITS_EVENT_TASK_FINISHED)) {
+        return false;
+    }
+    *action = (witsi_action){0};
+    base->cause = witsi_skip_event(base);
+    return true;
+}
 
 // When an action that is RUNNING or ABORTING next needs witsi_action_advance, its ticks aside.
 static inline double witsi_action_deadline(const witsi_action* action)

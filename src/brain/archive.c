@@ -100,10 +100,18 @@ static void archive_brain(witsi_brain* brain, witsi_archive* archive)
     }
 }
 
+#define BRAINS_AHEAD 2u
+#define MOST_PREFETCHED 1024u
+
 void witsi_brains_archive(witsi_brains* brains, witsi_archive* archive)
 {
     witsi_archive_roster(archive, brains->entities, brains->members);
     WITSI_EACH (brains->entities, brains->members, slot) {
+        if (!archive->reading && slot + 2 * BRAINS_AHEAD < brains->entities->slot_count) {
+            const witsi_brain* next = witsi_brain_at(brains, slot + BRAINS_AHEAD);
+            witsi_prefetch(witsi_brain_at(brains, slot + 2 * BRAINS_AHEAD), sizeof *next);
+            witsi_prefetch(next->state, next->state_size < MOST_PREFETCHED ? next->state_size : MOST_PREFETCHED);
+        }
         archive_brain(witsi_brains_enrol(brains, slot), archive);
     }
 }

@@ -10,6 +10,7 @@ witsi_brains* witsi_brains_open(witsi_blackboards* blackboards)
         brains->blackboards = blackboards;
         brains->records = witsi_entities_add_table(entities, sizeof(witsi_brain));
         brains->members = witsi_entities_add_roster(entities);
+        brains->eager = witsi_entities_add_roster(entities);
         brains->alarms = witsi_entities_add_alarms(entities);
         brains->classes[WITSI_BRAIN_HOST] = &witsi_host_brain_class;
         for (wits_status status = 0; status <= WITS_BAD_CONTEXT; status++) {
@@ -92,13 +93,22 @@ void witsi_brain_sleep(witsi_brain* brain, double deadline, bool polls)
 {
     witsi_brains* brains = brain->brains;
     brain->wake_at = deadline;
+    bool polled = brain->polls;
     brain->polls = polls;
-    double at = deadline < WITSI_NEVER ? deadline + brain->mailbox->time_held : WITSI_NEVER;
-    if (polls) {
-        double think = witsi_next_think(brains->entities, brain->body);
+    double at = WITSI_NEVER;
+    bool is_eager = polls && brain->body->think_interval <= 0;
+    if (!is_eager) {
+        double think = polls ? witsi_next_think(brains->entities, brain->body) : WITSI_NEVER;
+        at = deadline < WITSI_NEVER ? deadline + brain->mailbox->time_held : WITSI_NEVER;
         at = think < at ? think : at;
     }
-    witsi_alarm_set(brains->alarms, witsi_brain_slot(brain), at);
+    if (polls || polled) {
+        witsi_roster_put_rank(brains->eager, brain->body->rank, is_eager);
+    }
+    if (at < WITSI_NEVER || brain->has_alarm) {
+        witsi_alarm_set(brains->alarms, witsi_brain_slot(brain), at);
+    }
+    brain->has_alarm = at < WITSI_NEVER;
 }
 
 double witsi_brain_think_after(const witsi_brain* brain, double deadline)
@@ -110,7 +120,7 @@ double witsi_brain_think_after(const witsi_brain* brain, double deadline)
     return think > deadline ? think : deadline;
 }
 
-static void begin_brain(witsi_brain* brain)
+WITSI_ASIDE static void begin_brain(witsi_brain* brain)
 {
     witsi_base* base = brain->base;
     base->cause = witsi_emit(
@@ -120,16 +130,7 @@ static void begin_brain(witsi_brain* brain)
     brain->type->begin(brain);
 }
 
-static bool has_changed_keys(const witsi_board* board)
-{
-    uint64_t bits = 0;
-    for (uint32_t i = 0; i < WITS_COUNT(board->changed.words); i++) {
-        bits |= board->changed.words[i];
-    }
-    return bits != 0;
-}
-
-static void take_turn(witsi_brains* brains, witsi_brain* brain, uint32_t slot)
+static void take_turn(witsi_brains* brains, witsi_brain* brain)
 {
     witsi_mailbox* box = brain->mailbox;
     witsi_base* base = brain->base;
@@ -139,14 +140,16 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain, uint32_t slot)
     box->reasons = 0;
     box->wake_cause = 0;
     brain->busy = true;
-    if (!brain->begun) {
+    brain->next_read = NULL;
+    if (WITSI_SELDOM(!brain->begun)) {
         begin_brain(brain);
     }
-    if (box->queue.count > 0) {
+    if (WITSI_SELDOM(box->queue.count > 0)) {
         witsi_brain_deliver(brain);
     }
     const witsi_brain_class* trees = brains->classes[WITSI_BRAIN_TREE];
-    if (brain->has_hosted && trees != brain->type && trees && trees->rouse_guest && !witsi_brain_halted(brain)) {
+    if (WITSI_SELDOM(brain->has_hosted) && trees != brain->type && trees && trees->rouse_guest &&
+        !witsi_brain_halted(brain)) {
         trees->rouse_guest(brain);
     }
     if (witsi_brain_halted(brain)) {
@@ -156,38 +159,53 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain, uint32_t slot)
     }
     brain->busy = false;
     // Its own writes woke it, and it has dealt with them already.
-    if (box->reasons == WITSI_WAKE_KEY && !has_changed_keys(brain->board)) {
+    if (box->reasons == WITSI_WAKE_KEY && !witsi_board_has_changes(brain->board)) {
         box->reasons = 0;
         box->wake_cause = 0;
-        witsi_roster_put(brains->entities, brains->mailboxes->awake, slot, false);
+        witsi_roster_put_rank(brains->mailboxes->awake, brain->body->rank, false);
     }
-    if (brain->requests) {
+    if (WITSI_SELDOM(brain->requests)) {
         witsi_brain_settle(brain);
     }
 }
 
-// Runs a few turns ahead of the step's walk, so that a crowd's scattered records are on their way when it gets there.
+#define LOOKAHEAD 8u
+
+// Runs some turns ahead of the step's walk, so that a crowd's scattered records are on their way when it gets there.
+// It asks for a brain's record, then for what that points to, and last for its blackboard's values.
 typedef struct lookahead {
-    uint32_t rank;
-    const witsi_brain* brain; // Its record was asked for last time, and what that points to is next.
+    uint32_t rank, count;
+    uint32_t slots[LOOKAHEAD];
+    const witsi_brain* asked[LOOKAHEAD];
 } lookahead;
 
 static inline void look_ahead(const witsi_brains* brains, lookahead* ahead)
 {
-    const witsi_brain* brain = ahead->brain;
+    const witsi_brain* brain = ahead->asked[(ahead->count + LOOKAHEAD / 4) % LOOKAHEAD];
+    if (brain && !brain->next_read && brain->board && brain->board->cells) {
+        witsi_prefetch(witsi_marks_of(brain->board, 0), 65);
+    }
+    uint32_t middle = (ahead->count + LOOKAHEAD / 2) % LOOKAHEAD;
+    brain = ahead->asked[middle];
     if (brain && brain->state) {
-        witsi_prefetch(brain->state, 257); // Five cache lines, which hold a small tree's state.
-        witsi_prefetch(brain->board->cells, 1);
+        if (brain->next_read) {
+            witsi_prefetch(brain->state, 129);
+            witsi_prefetch(brain->next_read, 1);
+        } else {
+            witsi_prefetch(brain->state, 257); // Five cache lines, which hold a small tree's state.
+            witsi_prefetch(brain->board, 1);
+            witsi_prefetch(&brains->alarms->deadlines.items[ahead->slots[middle]], 1);
+        }
+        witsi_prefetch(brain->body, WITSI_BODY_HEAD);
+        witsi_prefetch(brain->mailbox, sizeof(witsi_mailbox));
     }
     uint32_t slot = witsi_roster_next(brains->entities, brains->mailboxes->awake, &ahead->rank);
-    ahead->brain = slot != WITSI_NO_SLOT ? witsi_brain_at(brains, slot) : NULL;
-    ahead->rank = slot != WITSI_NO_SLOT ? ahead->rank : UINT32_MAX;
-    if (ahead->brain) {
-        witsi_prefetch(ahead->brain, offsetof(witsi_brain, observers));
-        witsi_prefetch(witsi_body_at(brains->entities, slot), 1);
-        witsi_prefetch(witsi_mailbox_at(brains->mailboxes, slot), 1);
-        witsi_prefetch(witsi_board_at(brains->blackboards, slot), 1);
-        witsi_prefetch(&brains->alarms->deadlines.items[slot], 1);
+    ahead->slots[ahead->count % LOOKAHEAD] = slot;
+    brain = ahead->asked[ahead->count++ % LOOKAHEAD] = slot != WITSI_NO_SLOT ? witsi_brain_at(brains, slot) : NULL;
+    if (brain) {
+        witsi_prefetch(brain, offsetof(witsi_brain, observers));
+    } else {
+        ahead->rank = UINT32_MAX;
     }
 }
 
@@ -196,15 +214,20 @@ void witsi_brains_step(witsi_brains* brains)
     witsi_entities* entities = brains->entities;
     witsi_roster* awake = brains->mailboxes->awake;
     witsi_alarms_ring(entities, brains->alarms, awake);
+    witsi_roster_take_all(entities, awake, brains->eager);
     lookahead ahead = {0};
-    look_ahead(brains, &ahead);
-    look_ahead(brains, &ahead);
-    WITSI_EACH (entities, awake, slot) {
+    bool is_crowd = awake->count > LOOKAHEAD;
+    while (is_crowd && ahead.count < LOOKAHEAD) {
         look_ahead(brains, &ahead);
+    }
+    WITSI_EACH (entities, awake, slot) {
+        if (is_crowd) {
+            look_ahead(brains, &ahead);
+        }
         witsi_brain* brain = witsi_brain_at(brains, slot);
-        witsi_roster_put(entities, awake, slot, false);
+        witsi_roster_put_rank(awake, slot_rank - 1, false);
         if (brain->type && brain->mailbox->open && !brain->mailbox->holds && brain->body->alive) {
-            take_turn(brains, brain, slot);
+            take_turn(brains, brain);
         }
     }
     entities->base->cause = 0;

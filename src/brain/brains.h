@@ -93,19 +93,21 @@ struct witsi_brain {
     const witsi_brain_class* type; // Null when the entity has no brain.
     const void* compiled;          // Its definition, as its class compiled it.
     void* state;
-    wits_name name; // Of the definition.
-    uint64_t fingerprint;
-    double now;     // The brain's time, during a turn or a stop.
-    double wake_at; // In the brain's time.
+    const void* next_read; // If its class knows that the next turn reads little more than this and its state's start.
+    double now;            // The brain's time, during a turn or a stop.
+    double wake_at;        // In the brain's time.
     uint32_t state_size;
     uint8_t class_index;
     bool begun;
     bool busy;        // Its class's code is running.
     bool polls;       // It wants a turn at each think.
+    bool has_alarm;   // Its alarm was set, though it may have rung since.
     bool has_hosted;  // One of its actions has run a tree. Not saved: restoring that tree sets it.
     uint8_t requests; // What its own callbacks asked for, to be done when its class's code returns.
     WITSI_ARRAY(witsi_message_observer) observers;
     witsi_brain_extras* extras;
+    wits_name name; // Of the definition.
+    uint64_t fingerprint;
 };
 
 typedef struct witsi_brains {
@@ -115,6 +117,7 @@ typedef struct witsi_brains {
     witsi_table* records;
     witsi_roster* members; // The entities whose record is in use.
     witsi_alarms* alarms;
+    witsi_roster* eager; // They want a turn in the next step, and so have no alarm. Like those, it is not saved.
     const witsi_brain_class* classes[WITSI_BRAIN_CLASS_COUNT];
     void* class_state[WITSI_BRAIN_CLASS_COUNT]; // Whatever a class keeps for the whole world.
     wits_name status_names[WITS_BAD_CONTEXT + 1];
@@ -147,7 +150,7 @@ static inline uint32_t witsi_brain_slot(const witsi_brain* brain)
 // `turn` in a state that `end` can unwind and that a later turn can go on from. That turn comes when a pause ends.
 static inline bool witsi_brain_halted(const witsi_brain* brain)
 {
-    return brain->requests != 0 || brain->mailbox->holds != 0 || !brain->body->alive;
+    return WITSI_SELDOM(brain->requests | brain->mailbox->holds | !brain->body->alive);
 }
 
 // Says when the next turn is needed: when `deadline` is due, and also at each think if `polls`.

@@ -4,35 +4,6 @@
 #include "brain/actions.h"
 #include "brain/delivery.h"
 
-void witsi_frame_open(witsi_frame* frame, witsi_brain* brain, const wits_item* item, void* state, uint64_t token)
-{
-    wits_entity agent = brain->body->id;
-    // Field by field, since compilers zero a struct of this size with a slow string instruction.
-    wits_call* call = &frame->call;
-    call->world = brain->base->world;
-    call->agent = agent;
-    call->memory = state;
-    call->user = item->type->desc.user;
-    call->item = item;
-    call->token = (wits_token){agent, token};
-    call->target.id = call->behavior = 0;
-    call->now = brain->now;
-    call->dt = 0;
-    call->frame = frame;
-    call->options = witsi_item_bound(item, state, false, frame->options);
-    frame->brain = brain;
-    frame->deadline = NULL;
-    frame->action = NULL;
-    frame->outer = witsi_callback_begin(brain->base, (witsi_owner){agent, token ? token : WITSI_BRAIN_TOKEN, false});
-}
-
-bool witsi_frame_close(witsi_frame* frame)
-{
-    bool used = frame->brain->base->owner.used;
-    witsi_callback_end(frame->brain->base, frame->outer);
-    return used;
-}
-
 void witsi_item_archive(witsi_archive* archive, const wits_item* item, void* state)
 {
     witsi_archive_memory(archive, item->type, state);

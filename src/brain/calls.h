@@ -33,12 +33,39 @@ static inline const void* witsi_item_bound(const wits_item* item, const void* st
     return copy;
 }
 
-// Between these two, call the type's callbacks with &frame->call. What they begin belongs to `token`, or to the brain
-// if that is zero. The second returns whether they began anything that the token owns.
-void witsi_frame_open(witsi_frame* frame, witsi_brain* brain, const wits_item* item, void* state, uint64_t token);
-bool witsi_frame_close(witsi_frame* frame);
-
 // The owner of what a brain begins outside its tasks. It is released when the brain stops.
 #define WITSI_BRAIN_TOKEN UINT64_MAX
+
+// Between these two, call the type's callbacks with &frame->call. What they begin belongs to `token`, or to the brain
+// if that is zero. The second returns whether they began anything that the token owns.
+static inline void witsi_frame_open(witsi_frame* frame, witsi_brain* brain, const wits_item* item, void* state,
+                                    uint64_t token)
+{
+    wits_entity agent = brain->body->id;
+    // Field by field, since compilers zero a struct of this size with a slow string instruction.
+    wits_call* call = &frame->call;
+    call->world = brain->base->world;
+    call->agent = agent;
+    call->memory = state;
+    call->user = item->type->desc.user;
+    call->item = item;
+    call->token = (wits_token){agent, token};
+    call->target.id = call->behavior = 0;
+    call->now = brain->now;
+    call->dt = 0;
+    call->frame = frame;
+    call->options = witsi_item_bound(item, state, false, frame->options);
+    frame->brain = brain;
+    frame->deadline = NULL;
+    frame->action = NULL;
+    frame->outer = witsi_callback_begin(brain->base, (witsi_owner){agent, token ? token : WITSI_BRAIN_TOKEN, false});
+}
+
+static inline bool witsi_frame_close(witsi_frame* frame)
+{
+    bool used = frame->brain->base->owner.used;
+    witsi_callback_end(frame->brain->base, frame->outer);
+    return used;
+}
 
 void witsi_item_archive(witsi_archive* archive, const wits_item* item, void* state);

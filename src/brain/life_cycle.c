@@ -66,7 +66,8 @@ static void stop_now(witsi_brain* brain)
     brains->release(base->world, brain->body->id, WITSI_BRAIN_TOKEN);
     brains->release(base->world, brain->body->id, 0);
     witsi_brain_drop_observers(brain, 0);
-    brain->board->watched = brain->board->changed = (witsi_key_set){0};
+    witsi_board_watch(brain->board, &(witsi_key_set){0});
+    witsi_board_forget_changes(brain->board);
     box->queue.count = 0;
     box->reasons = 0;
     box->wake_cause = 0;

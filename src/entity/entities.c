@@ -75,16 +75,6 @@ static bool reserve_entities(witsi_entities* entities, uint32_t slots, uint32_t 
     return reserved;
 }
 
-wits_vec3 witsi_direction_of(wits_vec3 v)
-{
-    // A unit vector keeps its bits, so reading an entity and writing it back changes nothing.
-    if (fabsf(witsi_dot(v, v) - 1) < 1e-6f || witsi_is_zero(v)) {
-        return v;
-    }
-    double length = sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
-    return (wits_vec3){(float)(v.x / length), (float)(v.y / length), (float)(v.z / length)};
-}
-
 bool witsi_body_holds_tag(const witsi_body* body, wits_name tag, uint32_t* index)
 {
     for (*index = 0; *index < body->tags.count; ++*index) {

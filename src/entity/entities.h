@@ -16,13 +16,13 @@ typedef struct witsi_body {
     bool is_character, use_known_positions;
     bool watched;
     uint32_t rank;
-    double think_interval; // A brain's turn mostly reads no further than this.
+    double think_interval;
+    WITSI_ARRAY(wits_name) tags;
     wits_vec3 position, forward, velocity;
     wits_vec3 look_direction; // Zero follows `forward`.
     float radius, height, eye_height, visibility;
     int32_t team;
     wits_name name, kind, group;
-    WITSI_ARRAY(wits_name) tags;
     uint64_t brain_stream, query_stream;
 } witsi_body;
 
@@ -61,8 +61,18 @@ witsi_alarms* witsi_entities_add_alarms(witsi_entities* entities);
 extern const wits_type_desc witsi_entity_table;
 wits_result witsi_entity_desc_check(witsi_base* base, const wits_entity_desc* desc);
 wits_entity_desc witsi_body_describe(const witsi_body* body);
+
 // The unit vector along any finite one. Zero stays zero.
-wits_vec3 witsi_direction_of(wits_vec3 v);
+static inline wits_vec3 witsi_direction_of(wits_vec3 v)
+{
+    // A unit vector keeps its bits, so reading an entity and writing it back changes nothing.
+    if (fabsf(witsi_dot(v, v) - 1) < 1e-6f || witsi_is_zero(v)) {
+        return v;
+    }
+    double length = sqrt((double)v.x * v.x + (double)v.y * v.y + (double)v.z * v.z);
+    return (wits_vec3){(float)(v.x / length), (float)(v.y / length), (float)(v.z / length)};
+}
+
 // Finds exactly that tag, where witsi_has_tag takes any under it too.
 bool witsi_body_holds_tag(const witsi_body* body, wits_name tag, uint32_t* index);
 
@@ -81,6 +91,9 @@ static inline uint32_t witsi_slot(wits_entity entity)
 {
     return (uint32_t)(entity.id & ((1u << WITSI_SLOT_BITS) - 1));
 }
+
+// The part of a body that says who and what it is, and when it thinks.
+#define WITSI_BODY_HEAD offsetof(witsi_body, position)
 
 static inline witsi_body* witsi_body_at(const witsi_entities* entities, uint32_t slot)
 {
@@ -151,15 +164,19 @@ static inline bool witsi_roster_has(const witsi_entities* entities, const witsi_
     return (roster->words.items[rank / 64] >> (rank % 64) & 1) != 0;
 }
 
-static inline void witsi_roster_put(const witsi_entities* entities, witsi_roster* roster, uint32_t slot, bool member)
+static inline void witsi_roster_put_rank(witsi_roster* roster, uint32_t rank, bool member)
 {
-    uint32_t rank = witsi_body_at(entities, slot)->rank;
     uint64_t* word = &roster->words.items[rank / 64];
     uint64_t bit = (uint64_t)1 << (rank % 64);
     if (((*word & bit) != 0) != member) {
         *word ^= bit;
         roster->count = member ? roster->count + 1 : roster->count - 1;
     }
+}
+
+static inline void witsi_roster_put(const witsi_entities* entities, witsi_roster* roster, uint32_t slot, bool member)
+{
+    witsi_roster_put_rank(roster, witsi_body_at(entities, slot)->rank, member);
 }
 
 // The slot of the first member whose rank is at least `*rank`, which then moves past it. WITSI_NO_SLOT at the end.
@@ -178,11 +195,15 @@ static inline uint32_t witsi_roster_next(const witsi_entities* entities, const w
 }
 
 // Walks a roster in entity order. Members may come and go meanwhile: one added ahead of the walk is visited.
+// The member's rank is one less than `slot##_rank`.
 // NOLINTBEGIN(bugprone-macro-parentheses): `slot` is declared here
 #define WITSI_EACH(entities, roster, slot)                                                                             \
     for (uint32_t slot##_rank = 0, slot = witsi_roster_next(entities, roster, &slot##_rank); slot != WITSI_NO_SLOT;    \
          slot = witsi_roster_next(entities, roster, &slot##_rank))
 // NOLINTEND(bugprone-macro-parentheses)
+
+// Moves the members of `others` into the roster.
+void witsi_roster_take_all(const witsi_entities* entities, witsi_roster* roster, witsi_roster* others);
 
 // Visits a roster's members. Then visit each one's record, with WITSI_EACH.
 void witsi_archive_roster(witsi_archive* archive, const witsi_entities* entities, witsi_roster* roster);

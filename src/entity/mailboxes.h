@@ -48,15 +48,20 @@ static inline witsi_mailbox* witsi_mailbox_at(const witsi_mailboxes* mailboxes, 
     return witsi_record(mailboxes->boxes, slot);
 }
 
-// Gives a started brain a turn: in this step if its turn is still to come, else in the next. Notes base->cause.
-static inline void witsi_wake(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t reason)
+// Gives a started brain a turn: in this step if its turn is still to come, else in the next.
+static inline void witsi_wake_for(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t reason, uint64_t cause)
 {
     witsi_mailbox* box = witsi_mailbox_at(mailboxes, slot);
     if (box->open) {
         box->reasons |= (uint8_t)reason;
-        box->wake_cause = mailboxes->entities->base->cause;
+        box->wake_cause = cause;
         witsi_roster_put(mailboxes->entities, mailboxes->awake, slot, true);
     }
+}
+
+static inline void witsi_wake(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t reason)
+{
+    witsi_wake_for(mailboxes, slot, reason, mailboxes->entities->base->cause);
 }
 
 // Whether the entity is alive and has a started brain.

@@ -85,6 +85,16 @@ void witsi_alarms_ring(const witsi_entities* entities, witsi_alarms* alarms, wit
     alarms->earliest = earliest;
 }
 
+void witsi_roster_take_all(const witsi_entities* entities, witsi_roster* roster, witsi_roster* others)
+{
+    for (uint32_t i = 0; others->count > 0 && i * 64 < entities->order.count; i++) {
+        roster->count += witsi_bit_count(others->words.items[i] & ~roster->words.items[i]);
+        roster->words.items[i] |= others->words.items[i];
+        others->words.items[i] = 0;
+    }
+    others->count = 0;
+}
+
 void witsi_archive_roster(witsi_archive* archive, const witsi_entities* entities, witsi_roster* roster)
 {
     uint32_t count = roster->count;

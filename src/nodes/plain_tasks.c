@@ -1,6 +1,7 @@
 // Waiting, logging, and writing keys and tags.
 #include "nodes/plain_tasks.h"
 
+#include "brain/actions.h"
 #include "wits/entity.h"
 #include "wits/events.h"
 
@@ -16,26 +17,11 @@ wits_result witsi_install_tasks(wits_world* world, const witsi_stock_task* tasks
     return result;
 }
 
-typedef struct wait_options {
-    double time, random_deviation;
-} wait_options;
-
 static const wits_option wait_table[] = {
-    {WITS_OPTION(wait_options, time, SECONDS), .initial = 5, .unit = "s", .help = "How long to wait."},
-    {WITS_OPTION(wait_options, random_deviation, SECONDS), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "s",
+    {WITS_OPTION(witsi_wait_options, time, SECONDS), .initial = 5, .unit = "s", .help = "How long to wait."},
+    {WITS_OPTION(witsi_wait_options, random_deviation, SECONDS), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "s",
      .help = "Up to this much is added or taken away."},
 };
-
-static wits_status start_wait(const wits_call* call)
-{
-    const wait_options* options = call->options;
-    double time = options->time;
-    if (options->random_deviation > 0) {
-        time += options->random_deviation * (2.0 * wits_call_random(call) - 1);
-    }
-    wits_call_set_timer(call, time);
-    return time > 0 ? WITS_RUNNING : WITS_SUCCESS;
-}
 
 typedef struct finish_options {
     uint32_t result;
@@ -135,8 +121,8 @@ static wits_status start_remove_tag(const wits_call* call)
 wits_result witsi_install_plain_tasks(wits_world* world)
 {
     static const witsi_stock_task tasks[] = {
-        {{.name = "wait", .help = "Succeeds after a time.", WITS_OPTIONS(wait_options, wait_table)},
-         {.start = start_wait}},
+        {{.name = "wait", .help = "Succeeds after a time.", WITS_OPTIONS(witsi_wait_options, wait_table)},
+         {.start = witsi_wait_start}},
         {{.name = "finish_with_result", .help = "Ends at once.", WITS_OPTIONS(finish_options, finish_table)},
          {.start = start_finish}},
         {{.name = "log", .help = "Emits a log event.", WITS_OPTIONS(log_options, log_table)}, {.start = start_log}},

@@ -173,6 +173,9 @@ static void sense_trail(const wits_sense_call* call, trail_run run)
 static double update_trail(wits_sense_call* call)
 {
     trail_memory* trail = call->memory;
+    if (trail->count == 0 && call->source_count == 0) {
+        return 0;
+    }
     // Memory comes back from saves as it is, and saves come from players.
     trail->count = trail->count < trail_capacity(call) ? trail->count : trail_capacity(call);
     wits_trail_desc demand = trail_demand(call);

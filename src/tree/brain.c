@@ -18,9 +18,9 @@ witsi_runner witsi_runner_of(witsi_brain* brain)
 
 void witsi_runner_watch(const witsi_runner* runner)
 {
-    witsi_board* board = runner->brain->board;
-    board->watched = runner->is_guest ? witsi_tree_agent_of(runner->brain)->guest.host_keys : (witsi_key_set){0};
-    witsi_run_watch(runner->top, &board->watched);
+    witsi_key_set keys = runner->is_guest ? witsi_tree_agent_of(runner->brain)->guest.host_keys : (witsi_key_set){0};
+    witsi_run_watch(runner->top, &keys);
+    witsi_board_watch(runner->brain->board, &keys);
 }
 
 static witsi_runner own_runner(witsi_brain* brain)
@@ -54,10 +54,20 @@ static void begin_tree(witsi_brain* brain)
 
 static void take_tree_turn(witsi_brain* brain, uint32_t reasons)
 {
-    (void)reasons;
-    witsi_runner runner = own_runner(brain);
-    witsi_rest rest = witsi_runner_turn(&runner);
-    brain->board->changed = (witsi_key_set){0};
+    witsi_run* top = brain->state;
+    witsi_tree_turn turn = {.runner = {.brain = brain, .top = top}};
+    witsi_rest rest;
+    bool is_calm = (reasons & ~(uint32_t)WITSI_WAKE_ALARM) == 0 && !witsi_is_due(brain->now, top->calm_until) &&
+                   brain->body->think_interval <= 0;
+    if (!is_calm) {
+        rest = witsi_turn_take(&turn);
+    }
+    if (!is_calm || !witsi_turn_take_calmly(&turn, &rest)) {
+        witsi_board_forget_changes(brain->board);
+    }
+    if (rest.polls && !witsi_is_due(brain->now + brain->base->progress.dt, top->calm_until)) {
+        brain->next_read = witsi_run_at(top, top->elements[top->lanes->node].state);
+    }
     witsi_brain_sleep(brain, rest.deadline, rest.polls);
 }
 

@@ -16,7 +16,7 @@ static bool open_guest(witsi_brain* brain, witsi_guest* guest, const witsi_tree*
     witsi_run_prepare((witsi_run*)guest->block.items, tree, NULL);
     guest->token = token;
     brain->has_hosted = true;
-    guest->host_keys = brain->board->watched;
+    guest->host_keys = witsi_board_watched(brain->board);
     return true;
 }
 
@@ -72,8 +72,8 @@ wits_status witsi_guest_turn(const wits_call* call)
     witsi_guest* guest = &witsi_tree_agent_of(runner.brain)->guest;
     bool had_turn = guest->turn_step == runner.brain->base->progress.step;
     guest->turn_step = runner.brain->base->progress.step;
-    return rest_guest(call, &runner,
-                      had_turn ? (witsi_rest){.deadline = runner.brain->now} : witsi_runner_turn(&runner));
+    witsi_tree_turn turn = {.runner = runner};
+    return rest_guest(call, &runner, had_turn ? (witsi_rest){.deadline = runner.brain->now} : witsi_turn_take(&turn));
 }
 
 wits_status witsi_guest_abort(const wits_call* call)
@@ -90,7 +90,7 @@ void witsi_guest_finish(const wits_call* call)
         witsi_runner_abort(&runner, false);
         witsi_run_cleanup(&runner, runner.top);
         witsi_guest* guest = &witsi_tree_agent_of(runner.brain)->guest;
-        runner.brain->board->watched = guest->host_keys;
+        witsi_board_watch(runner.brain->board, &guest->host_keys);
         witsi_guest_discard(&runner.brain->base->memory, guest);
     }
 }

@@ -76,11 +76,14 @@ witsi_shortcut witsi_shortcut_for(const wits_item* decorator, bool invert, const
     // Each test is ==, <= or >=, or the opposite of one.
     int32_t value = op <= WITSI_OP_IS_NOT_SET ? 0 : test->value.integer;
     bool opposite = op == WITSI_OP_IS_SET || op == WITSI_OP_NOT_EQUAL || op == WITSI_OP_LESS || op == WITSI_OP_GREATER;
-    return (witsi_shortcut){
-        .low = op == WITSI_OP_LESS_EQUAL || op == WITSI_OP_GREATER ? INT32_MIN : value,
-        .high = op == WITSI_OP_GREATER_EQUAL || op == WITSI_OP_LESS ? INT32_MAX : value,
-        .kind = WITSI_SHORTCUT_RANGE,
-        .key = (uint8_t)key,
-        .negated = opposite != invert,
-    };
+    uint32_t low = (uint32_t)(op == WITSI_OP_LESS_EQUAL || op == WITSI_OP_GREATER ? INT32_MIN : value);
+    uint32_t high = (uint32_t)(op == WITSI_OP_GREATER_EQUAL || op == WITSI_OP_LESS ? INT32_MAX : value);
+    if (opposite == invert) {
+        return (witsi_shortcut){.low = low, .span = high - low, .kind = WITSI_SHORTCUT_RANGE, .key = (uint8_t)key};
+    }
+    // What a range leaves out is a range too, unless that is nothing.
+    return (witsi_shortcut){.low = high + 1,
+                            .span = low - high - 2,
+                            .kind = high + 1 == low ? WITSI_SHORTCUT_NONE : WITSI_SHORTCUT_RANGE,
+                            .key = (uint8_t)key};
 }

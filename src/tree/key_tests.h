@@ -21,21 +21,16 @@ bool witsi_values_match(const wits_value* a, const wits_value* b);
 enum { WITSI_SHORTCUT_NONE, WITSI_SHORTCUT_RANGE, WITSI_SHORTCUT_IS_SET };
 
 typedef struct witsi_shortcut {
-    int32_t low, high; // A bool, int or enum must lie between these.
+    uint32_t low, span; // A bool, int or enum must lie from `low` to `span` above it, counting round from the greatest.
     uint8_t kind;
     uint8_t key;
-    bool negated;
+    bool negated; // Only for WITSI_SHORTCUT_IS_SET.
 } witsi_shortcut;
 
 // What stands for a decorator's condition together with its `invert`, if anything can.
 witsi_shortcut witsi_shortcut_for(const wits_item* decorator, bool invert, const witsi_schema* schema);
 
-static inline bool witsi_shortcut_holds(const witsi_shortcut* shortcut, const witsi_blackboards* blackboards,
-                                        const witsi_board* board)
+static inline bool witsi_range_holds(const witsi_shortcut* range, const witsi_cell* cells)
 {
-    if (shortcut->kind == WITSI_SHORTCUT_IS_SET) {
-        return witsi_board_is_set(blackboards, board, shortcut->key) != shortcut->negated;
-    }
-    uint32_t above_low = (uint32_t)board->cells[shortcut->key].integer - (uint32_t)shortcut->low;
-    return (above_low <= (uint32_t)shortcut->high - (uint32_t)shortcut->low) != shortcut->negated;
+    return (uint32_t)cells[range->key].integer - range->low <= range->span;
 }

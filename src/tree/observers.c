@@ -10,7 +10,7 @@ static bool apply_invert(const witsi_run* run, const witsi_element* decorator, b
     return holds != (shared->invert != 0);
 }
 
-bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, const witsi_element* decorator)
+WITSI_ASIDE static bool ask_decorator(const witsi_tree_turn* turn, const witsi_run* run, const witsi_element* decorator)
 {
     const witsi_element* elements = run->elements;
     const wits_decorator_callbacks* callbacks = decorator->callbacks;
@@ -33,6 +33,15 @@ bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, con
         holds = operand == WITSI_HOLDS;
     }
     return apply_invert(run, decorator, holds);
+}
+
+bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, const witsi_element* decorator)
+{
+    const witsi_brain* brain = turn->runner.brain;
+    const witsi_shortcut* shortcut = &decorator->shortcut;
+    return shortcut->kind == WITSI_SHORTCUT_IS_SET
+               ? witsi_board_is_set(brain->brains->blackboards, brain->board, shortcut->key) != shortcut->negated
+               : ask_decorator(turn, run, decorator);
 }
 
 // The first task or dynamic node that a search from `node` would reach if only conditions counted, or WITSI_NOWHERE.
@@ -63,7 +72,7 @@ static uint32_t rehearse_search(const witsi_tree_turn* turn, const witsi_run* ru
 }
 
 // Whether entering `destination` would only restart a task that asks to be left alone.
-static bool would_restart_in_vain(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t destination)
+WITSI_ASIDE static bool would_restart_in_vain(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t destination)
 {
     witsi_tree_cursor tip = at;
     while (tip.lane == witsi_last_lane(tip.run) && witsi_inner_run(tip.run)) {
@@ -121,11 +130,11 @@ static void consult_observer(const witsi_tree_turn* turn, witsi_tree_cursor at, 
     const witsi_element* decorator = &at.run->elements[index];
     const uint8_t* marks = at.run->marks;
     uint8_t before = marks[index];
-    if (before & WITSI_MARK_EXPIRED) {
+    if (WITSI_SELDOM(before & WITSI_MARK_EXPIRED)) {
         *request = (abort_request){WITSI_THEN_FAIL, decorator->node, 0, 0};
         return;
     }
-    const witsi_cell* cells = turn->runner.brain->board->cells;
+    const witsi_cell* cells = turn->cells;
     uint64_t last_look = *witsi_last_look(at.run, decorator);
     uint64_t change = witsi_latest_change(cells, decorator, decorator->watched_count);
     bool key_changed = change > last_look;
@@ -148,13 +157,14 @@ static void consult_observer(const witsi_tree_turn* turn, witsi_tree_cursor at, 
         *request = (abort_request){holds ? WITSI_THEN_ENTER : WITSI_THEN_FAIL, decorator->node, decorator->node,
                                    request->cause};
     }
-    if (request->then == WITSI_THEN_ENTER && at.run->tree->may_ignore_restart &&
+    if (WITSI_SELDOM(at.run->tree->may_ignore_restart) && request->then == WITSI_THEN_ENTER &&
         would_restart_in_vain(turn, at, request->destination)) {
         request->then = WITSI_THEN_NOTHING;
     }
 }
 
-static witsi_tree_cursor grant_abort(witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t asker, abort_request request)
+static inline witsi_tree_cursor grant_abort(witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t asker,
+                                            abort_request request)
 {
     uint64_t event = witsi_announce_abort(turn, at.run, request.victim, asker, request.cause);
     witsi_lane_abort(at, request.victim, request.then, event);
@@ -186,7 +196,7 @@ witsi_tree_cursor witsi_observers_check(witsi_tree_turn* turn)
                 continue;
             }
             witsi_tree_cursor at = {run, &run->lanes[tree->elements[index].lane]};
-            if (at.lane > last.lane || !may_ask(at.lane, index)) {
+            if (WITSI_SELDOM(at.lane > last.lane) || WITSI_SELDOM(!may_ask(at.lane, index))) {
                 turn->put_off = true;
                 continue;
             }

@@ -60,7 +60,9 @@ typedef struct witsi_run {
     const witsi_element* elements; // The tree's.
     uint8_t* marks;                // One for each element, further on in this block.
     struct witsi_run* outer;       // Of a dynamic subtree.
-    uint64_t abort_event;          // The latest abort, in the outermost run.
+    // Before this time, a turn that nothing asked for has only the task to advance. It spares work, and is not saved.
+    double calm_until;
+    uint64_t abort_event; // The latest abort, in the outermost run.
     wits_name abort_tree;
     double abort_time;
     uint16_t abort_node, abort_asker;
@@ -106,7 +108,7 @@ static inline witsi_lane* witsi_last_lane(witsi_run* run)
 // The dynamic subtree that is going, or null.
 static inline witsi_run* witsi_inner_run(const witsi_run* run)
 {
-    if (!run->is_outer || run->open_lanes == 0) {
+    if (!WITSI_SELDOM(run->is_outer) || run->open_lanes == 0) {
         return NULL;
     }
     const witsi_lane* lane = &run->lanes[run->open_lanes - 1];
@@ -176,6 +178,7 @@ static inline witsi_site witsi_lane_site(const witsi_runner* runner, witsi_run* 
     return (witsi_site){
         .action = &lane->action,
         .item = task->item,
+        .callbacks = task->callbacks,
         .state = witsi_run_at(run, task->state),
         .label = run->tree->captions[lane->node].label,
         .definition = run->tree->name,

@@ -26,7 +26,7 @@ static void leave_as_failed(witsi_tree_cursor at, uint32_t node)
 }
 
 // A node makes one pass in a step at most, so that repeating cannot hang it.
-static bool repeat_node(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t phase)
+WITSI_ASIDE static bool repeat_node(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t phase)
 {
     const witsi_element* node = node_of(at);
     witsi_observers_end(at.run, phase == WITSI_LANE_ENTER ? node->first : node->children, node->end);
@@ -35,8 +35,17 @@ static bool repeat_node(const witsi_tree_turn* turn, witsi_tree_cursor at, uint3
     return !at.lane->deferred;
 }
 
+static void end_task(const witsi_tree_turn* turn, witsi_lane* lane, wits_status result)
+{
+    lane->phase = WITSI_LANE_ENDED;
+    lane->result = result == WITS_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
+    if (lane->then == WITSI_THEN_NOTHING) {
+        lane->cause = turn->base->cause;
+    }
+}
+
 // Ends a task that is done, or a dynamic node whose subtree has closed with `result`.
-static void finish_task(witsi_tree_turn* turn, witsi_tree_cursor at, wits_status result)
+WITSI_ASIDE static void finish_task(witsi_tree_turn* turn, witsi_tree_cursor at, wits_status result)
 {
     if (witsi_lane_has_task(at.lane)) {
         witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
@@ -45,24 +54,20 @@ static void finish_task(witsi_tree_turn* turn, witsi_tree_cursor at, wits_status
         turn->base->cause = witsi_trace(turn, at.run, WITS_EVENT_TASK_FINISHED, at.lane->node,
                                         turn->runner.brain->brains->status_names[result], result);
     }
-    at.lane->phase = WITSI_LANE_ENDED;
-    at.lane->result = result == WITS_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
-    if (at.lane->then == WITSI_THEN_NOTHING) {
-        at.lane->cause = turn->base->cause;
-    }
+    end_task(turn, at.lane, result);
 }
 
 static bool may_start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     witsi_base* base = turn->base;
-    if (turn->starts < witsi_tree_max_starts(turn)) {
+    if (turn->starts_left > 0) {
         return true;
     }
     if (!turn->warned) {
         turn->warned = true;
         witsi_warn(base, turn->runner.brain->body->id,
                    "tree \"%s\" started %d tasks in one step (max_task_starts), and goes on with %s in the next",
-                   witsi_text(base, turn->runner.top->tree->name), witsi_tree_max_starts(turn),
+                   witsi_text(base, turn->runner.top->tree->name), witsi_tree_max_starts(&turn->runner),
                    witsi_text(base, at.run->tree->captions[at.lane->node].label));
     }
     at.lane->deferred = true;
@@ -81,7 +86,7 @@ static void start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
     }
 }
 
-static void drop_subtree(witsi_tree_turn* turn, witsi_run* run, const witsi_element* dynamic)
+WITSI_ASIDE static void drop_subtree(witsi_tree_turn* turn, witsi_run* run, const witsi_element* dynamic)
 {
     if (*witsi_subtree_of(run, dynamic)) {
         witsi_run_cleanup(&turn->runner, *witsi_subtree_of(run, dynamic));
@@ -91,7 +96,7 @@ static void drop_subtree(witsi_tree_turn* turn, witsi_run* run, const witsi_elem
 }
 
 // The run for the tree that a dynamic node is to have now, or null.
-static witsi_run* provide_subtree(witsi_tree_turn* turn, witsi_tree_cursor at)
+WITSI_ASIDE static witsi_run* provide_subtree(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     const witsi_element* dynamic = node_of(at);
     witsi_brain* brain = turn->runner.brain;
@@ -135,10 +140,10 @@ static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     const witsi_element* node = node_of(*at);
     if (node->kind >= WITSI_TASK) {
-        if (!may_start_task(turn, *at)) {
+        if (WITSI_SELDOM(!may_start_task(turn, *at))) {
             return false;
         }
-        if (at->run->tree->services.count > 0) {
+        if (WITSI_SELDOM(at->run->tree->services.count > 0)) {
             witsi_services_activate(turn, at->run, at->lane->node);
             if (witsi_brain_halted(turn->runner.brain)) {
                 return false;
@@ -150,9 +155,9 @@ static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
         move_lane(at->lane, at->run->elements[node->children].node, WITSI_LANE_ENTER);
         return true;
     }
-    turn->starts++;
+    turn->starts_left--;
     at->lane->phase = WITSI_LANE_RUN;
-    if (node->kind == WITSI_DYNAMIC) {
+    if (WITSI_SELDOM(node->kind == WITSI_DYNAMIC)) {
         return start_subtree(turn, at);
     }
     start_task(turn, *at);
@@ -175,10 +180,10 @@ static inline void begin_observing(const witsi_tree_turn* turn, witsi_run* run, 
 static void reject_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
 {
     witsi_base* base = turn->base;
-    if (witsi_wants(base, WITS_EVENT_NODE_REJECTED)) {
+    if (WITSI_SELDOM(witsi_wants(base, WITS_EVENT_NODE_REJECTED))) {
         const witsi_element* decorator = &run->elements[objector];
         uint64_t search_cause = base->cause;
-        base->cause = witsi_latest_change(turn->runner.brain->board->cells, decorator, decorator->key_count);
+        base->cause = witsi_latest_change(turn->cells, decorator, decorator->key_count);
         witsi_emit_about(turn, run, WITS_EVENT_NODE_REJECTED, node, run->tree->captions[objector].label, objector);
         base->cause = search_cause;
     } else {
@@ -198,7 +203,7 @@ static void activate_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
             witsi_observer_record(turn, run, i, true);
         }
     }
-    if (!(elements[node].traits & WITSI_TRAIT_QUIET)) {
+    if (WITSI_SELDOM(!(elements[node].traits & WITSI_TRAIT_QUIET))) {
         witsi_node_activate(turn, run, node);
     }
 }
@@ -239,7 +244,7 @@ static bool enter_nodes(witsi_tree_turn* turn, witsi_tree_cursor at)
 static inline void leave_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
 {
     const witsi_element* left = &run->elements[node];
-    if (!(left->traits & WITSI_TRAIT_QUIET)) {
+    if (WITSI_SELDOM(!(left->traits & WITSI_TRAIT_QUIET))) {
         witsi_node_deactivate(turn, run, node, result);
         return;
     }
@@ -354,12 +359,12 @@ static bool pass_result_up(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_lane* lane = at->lane;
     const witsi_element* node = node_of(*at);
-    if (lane->node == node->top) {
+    if (WITSI_SELDOM(lane->node == node->top)) {
         return node->lane == 0                     ? end_root(turn, at)
                : lane[-1].phase == WITSI_LANE_JOIN ? close_lane(turn, at, lane->result)
                                                    : repeat_node(turn, *at, WITSI_LANE_ENTER);
     }
-    if (node->traits & WITSI_TRAIT_MAIN) {
+    if (WITSI_SELDOM(node->traits & WITSI_TRAIT_MAIN)) {
         return end_main_task(turn, at);
     }
     const witsi_element* parent = &at->run->elements[node->parent];
@@ -374,25 +379,12 @@ static bool pass_result_up(witsi_tree_turn* turn, witsi_tree_cursor* at)
 // What has to be left before the lane's own abort can go on: a background, or a dynamic subtree.
 static witsi_tree_cursor inside_of_victim(const witsi_run* run, const witsi_lane* lane)
 {
-    if (has_lane_beyond(run, lane)) {
+    if (WITSI_SELDOM(has_lane_beyond(run, lane))) {
         bool only_main = run->elements[lane->victim].traits & WITSI_TRAIT_MAIN;
         return (witsi_tree_cursor){only_main ? NULL : (witsi_run*)run, (witsi_lane*)lane + 1};
     }
     witsi_run* inner = witsi_inner_run(run);
     return (witsi_tree_cursor){inner, inner ? inner->lanes : NULL};
-}
-
-uint64_t witsi_announce_abort(witsi_tree_turn* turn, const witsi_run* run, uint32_t victim, uint32_t asker,
-                              uint64_t cause)
-{
-    witsi_run* top = turn->runner.top;
-    turn->base->cause = cause;
-    top->abort_event = witsi_trace(turn, run, WITS_EVENT_NODE_ABORTED, victim, run->tree->captions[asker].label, asker);
-    top->abort_tree = run->tree->name;
-    top->abort_time = turn->runner.brain->now;
-    top->abort_node = (uint16_t)victim;
-    top->abort_asker = (uint16_t)asker;
-    return top->abort_event;
 }
 
 void witsi_lane_abort(witsi_tree_cursor at, uint32_t victim, uint32_t then, uint64_t cause)
@@ -408,27 +400,38 @@ void witsi_lane_abort(witsi_tree_cursor at, uint32_t victim, uint32_t then, uint
     }
 }
 
+// Ends the lane's task or dynamic node, if it has one. False if the task asks for time.
+WITSI_ASIDE static bool abort_task(witsi_tree_turn* turn, witsi_tree_cursor at)
+{
+    if (witsi_lane_has_task(at.lane)) {
+        witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
+        witsi_action_abort(turn->runner.brain, &site, !turn->stopping);
+        if (at.lane->action.phase != WITSI_ACTION_DONE) {
+            return false;
+        }
+        end_task(turn, at.lane, witsi_action_finish(turn->runner.brain, &site));
+    } else if (at.lane->phase == WITSI_LANE_RUN) {
+        finish_task(turn, at, WITS_ABORTED);
+    }
+    return true;
+}
+
 // Leaves the victim and all under it, innermost first, and then does what the abort was for.
 static bool unwind(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_run* run = at->run;
     witsi_lane* lane = at->lane;
     witsi_tree_cursor inside = inside_of_victim(run, lane);
-    if (inside.run) {
+    if (WITSI_SELDOM(inside.run)) {
         *at = inside;
         return true;
     }
-    if (witsi_lane_has_task(lane)) {
-        witsi_site site = witsi_lane_site(&turn->runner, run, lane);
-        witsi_action_abort(turn->runner.brain, &site, !turn->stopping);
-        if (lane->action.phase != WITSI_ACTION_DONE) {
-            return false;
-        }
+    if (witsi_action_drop(turn->base, &lane->action, node_of(*at)->callbacks)) {
+        end_task(turn, lane, WITS_ABORTED);
+    } else if (!abort_task(turn, *at)) {
+        return false;
     }
-    if (lane->phase == WITSI_LANE_RUN) {
-        finish_task(turn, *at, WITS_ABORTED);
-        turn->base->cause = lane->cause;
-    }
+    turn->base->cause = lane->cause;
 
     const witsi_element* elements = run->elements;
     uint32_t victim = lane->victim, then = lane->then, destination = lane->destination;
@@ -441,7 +444,7 @@ static bool unwind(witsi_tree_turn* turn, witsi_tree_cursor* at)
     }
     lane->then = WITSI_THEN_NOTHING;
     lane->victim = lane->destination = lane->asker = 0;
-    if (then == WITSI_THEN_CLOSE) {
+    if (WITSI_SELDOM(then == WITSI_THEN_CLOSE)) {
         return close_lane(turn, at, WITS_ABORTED);
     }
     if (then == WITSI_THEN_FAIL) {

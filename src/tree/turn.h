@@ -5,17 +5,18 @@
 typedef struct witsi_tree_turn {
     witsi_runner runner;
     witsi_base* base;
-    int64_t starts, aborts; // So far in this step.
+    const witsi_cell* cells;          // The agent's blackboard.
+    int64_t starts_left, aborts_left; // In this step.
     bool warned;
     bool checked;  // Every observer has had its news, unless something has woken the brain since the turn began.
     bool put_off;  // The latest check passed over an observer, because of a latent abort.
     bool stopping; // No abort may wait.
 } witsi_tree_turn;
 
-static inline int32_t witsi_tree_max_starts(const witsi_tree_turn* turn)
+static inline int32_t witsi_tree_max_starts(const witsi_runner* runner)
 {
-    int32_t own = turn->runner.top->tree->max_task_starts;
-    return own > 0 ? own : turn->base->settings.max_task_starts;
+    int32_t own = runner->top->tree->max_task_starts;
+    return own > 0 ? own : runner->brain->base->settings.max_task_starts;
 }
 
 // Where the search is.
@@ -34,8 +35,10 @@ typedef struct witsi_rest {
 
 // Readies a run to enter its root at the next settling.
 void witsi_run_begin(witsi_run* run, uint64_t cause);
-// Stages 2 to 5.
-witsi_rest witsi_runner_turn(const witsi_runner* runner);
+// Stages 2 to 5, of a turn that has only its `runner`.
+witsi_rest witsi_turn_take(witsi_tree_turn* turn);
+// The same for a brain that is calm (run.h) and was woken only by its alarm. False if more came of it than advancing.
+bool witsi_turn_take_calmly(witsi_tree_turn* turn, witsi_rest* rest);
 // Aborts all that runs. The run closes now, unless `may_wait` and a task asks for time.
 witsi_rest witsi_runner_abort(const witsi_runner* runner, bool may_wait);
 
@@ -47,9 +50,6 @@ bool witsi_lane_is_ready(const witsi_run* run, const witsi_lane* lane);
 void witsi_tree_search(witsi_tree_turn* turn, witsi_tree_cursor at);
 // Notes an abort on the lane, and on all that runs inside the victim. witsi_tree_search carries it out.
 void witsi_lane_abort(witsi_tree_cursor at, uint32_t victim, uint32_t then, uint64_t cause);
-// Emits node_aborted, and returns that event.
-uint64_t witsi_announce_abort(witsi_tree_turn* turn, const witsi_run* run, uint32_t victim, uint32_t asker,
-                              uint64_t cause);
 
 // activation.c
 
@@ -60,8 +60,22 @@ uint64_t witsi_emit_about(const witsi_tree_turn* turn, const witsi_run* run, uin
 static inline uint64_t witsi_trace(const witsi_tree_turn* turn, const witsi_run* run, uint32_t kind, uint32_t index,
                                    wits_name detail, uint32_t code)
 {
-    return witsi_wants(turn->base, kind) ? witsi_emit_about(turn, run, kind, index, detail, code)
-                                         : witsi_skip_event(turn->base);
+    return WITSI_SELDOM(witsi_wants(turn->base, kind)) ? witsi_emit_about(turn, run, kind, index, detail, code)
+                                                       : witsi_skip_event(turn->base);
+}
+
+// Emits node_aborted, and returns that event.
+static inline uint64_t witsi_announce_abort(witsi_tree_turn* turn, const witsi_run* run, uint32_t victim,
+                                            uint32_t asker, uint64_t cause)
+{
+    witsi_run* top = turn->runner.top;
+    turn->base->cause = cause;
+    top->abort_event = witsi_trace(turn, run, WITS_EVENT_NODE_ABORTED, victim, run->tree->captions[asker].label, asker);
+    top->abort_tree = run->tree->name;
+    top->abort_time = turn->runner.brain->now;
+    top->abort_node = (uint16_t)victim;
+    top->abort_asker = (uint16_t)asker;
+    return top->abort_event;
 }
 
 // The callbacks of a node that is not quiet, once it is marked active.
@@ -77,16 +91,15 @@ void witsi_clocks_tick(witsi_tree_turn* turn, witsi_run* run, bool thinks);
 
 // observers.c
 
-// A decorator's or operand's condition after `invert`, for one that has no shortcut.
+// A decorator's or operand's condition after `invert`, for one that does not test a range.
 bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, const witsi_element* decorator);
 
 static inline bool witsi_condition_holds(const witsi_tree_turn* turn, const witsi_run* run,
                                          const witsi_element* decorator)
 {
-    const witsi_brain* brain = turn->runner.brain;
-    return decorator->shortcut.kind != WITSI_SHORTCUT_NONE
-               ? witsi_shortcut_holds(&decorator->shortcut, brain->brains->blackboards, brain->board)
-               : witsi_condition_call(turn, run, decorator);
+    return WITSI_SELDOM(decorator->shortcut.kind != WITSI_SHORTCUT_RANGE)
+               ? witsi_condition_call(turn, run, decorator)
+               : witsi_range_holds(&decorator->shortcut, turn->cells);
 }
 
 // The first of the node's decorators whose condition is false, or WITSI_NOWHERE. `trusted` is one that is not asked.
@@ -105,6 +118,9 @@ static inline uint32_t witsi_node_objector(const witsi_tree_turn* turn, const wi
 // The latest change to one of the first `key_count` keys that the decorator reads, or zero.
 static inline uint64_t witsi_latest_change(const witsi_cell* cells, const witsi_element* decorator, uint32_t key_count)
 {
+    if (!WITSI_SELDOM(key_count != 1)) {
+        return cells[decorator->keys[0]].cause;
+    }
     uint64_t latest = 0;
     for (uint32_t i = 0; i < key_count; i++) {
         uint64_t change = cells[decorator->keys[i]].cause;

@@ -23,6 +23,7 @@ static witsi_site action_site(const witsi_brain* brain)
     return (witsi_site){
         .action = &mind->action,
         .item = item,
+        .callbacks = item->type->callbacks,
         .state = witsi_mind_action_state(mind),
         .label = item->type->name,
         .definition = brain->name,
@@ -326,7 +327,7 @@ static void note_trigger(witsi_mind* mind, uint64_t cause)
     mind->wants_rethink = true;
 }
 
-// A key's latest event shows whether it has changed, which leaves board->changed to a tree that an action runs.
+// A key's latest event shows whether it has changed, which leaves the `changed` marks to a tree that an action runs.
 static void note_key_triggers(witsi_brain* brain)
 {
     witsi_mind* mind = brain->state;
@@ -420,9 +421,11 @@ static void take_utility_turn(witsi_brain* brain, uint32_t reasons)
 void witsi_mind_watch_keys(witsi_brain* brain)
 {
     const witsi_archetype* archetype = brain->compiled;
+    witsi_key_set keys = witsi_board_watched(brain->board);
     for (uint32_t i = 0; i < archetype->rethink_key_count; i++) {
-        witsi_key_set_add(&brain->board->watched, archetype->rethink_keys[i]);
+        witsi_key_set_add(&keys, archetype->rethink_keys[i]);
     }
+    witsi_board_watch(brain->board, &keys);
 }
 
 static void begin_mind(witsi_brain* brain)

@@ -124,8 +124,8 @@ static inline void prefetch_for_write(const wits_world* world, wits_entity agent
 {
     if (witsi_slot(agent) < world->state.entities->slot_count) {
         witsi_prefetch(witsi_body_at(world->state.entities, witsi_slot(agent)), 1);
-        witsi_prefetch(board_in(world, agent), sizeof(witsi_board));
-        witsi_prefetch(witsi_mailbox_at(world->state.mailboxes, witsi_slot(agent)), sizeof(witsi_mailbox));
+        witsi_prefetch(board_in(world, agent), offsetof(witsi_board, cells_at_pause));
+        witsi_prefetch(witsi_mailbox_at(world->state.mailboxes, witsi_slot(agent)), 1);
     }
 }
 
@@ -144,37 +144,32 @@ wits_result wits_set_keys(wits_world* world, const wits_entity* agents, wits_nam
 {
     witsi_blackboards* blackboards = world->state.blackboards;
     WITSI_TRY(witsi_require_sound(&world->base));
+    const witsi_entities* entities = world->state.entities;
     const witsi_schema* schema = NULL; // The one that `key` was found in, which most agents share.
+    const witsi_symbol* symbol = NULL;
     uint32_t key = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (count - i > WRITES_AHEAD) {
             prefetch_for_write(world, agents[i + WRITES_AHEAD]);
         }
-        if (!schema || !witsi_body_of(world->state.entities, agents[i]) ||
-            board_in(world, agents[i])->schema != schema) {
+        if (!schema || !witsi_body_of(entities, agents[i]) || board_in(world, agents[i])->schema != schema) {
             WITSI_TRY(require_key(world, agents[i], name, &key));
+            schema = board_in(world, agents[i])->schema;
+            symbol = &schema->keys.symbols[key];
+            if (symbol->shared) {
+                return witsi_fail(&world->base, WITS_ERROR_INVALID,
+                                  "the key \"%s\" is shared: write it with wits_key_set",
+                                  witsi_text(&world->base, name));
+            }
         }
         const witsi_board* board = board_in(world, agents[i]);
-        schema = board->schema;
-        const witsi_symbol* symbol = &board->schema->keys.symbols[key];
-        witsi_prefetch(&board->cells[key], sizeof(witsi_cell));
-        if (symbol->shared) {
-            return witsi_fail(&world->base, WITS_ERROR_INVALID, "the key \"%s\" is shared: write it with wits_key_set",
-                              witsi_text(&world->base, name));
+        witsi_prefetch(witsi_marks_of(board, key), 1);
+        witsi_prefetch(&board->cells[key].cause, 1);
+        if (!witsi_is_whole_for(symbol, &values[i])) {
+            WITSI_TRY(witsi_board_check(blackboards, symbol, values[i]));
         }
-        WITSI_TRY(witsi_board_check(blackboards, symbol, values[i]));
     }
-    WITSI_TRY(witsi_blackboards_reserve(blackboards, count));
-    for (uint32_t i = 0; i < count; i++) {
-        const witsi_board* board = board_in(world, agents[i]);
-        if (board->schema != schema) {
-            schema = board->schema;
-            key = witsi_schema_key(schema, name);
-        }
-        // Only an observer of an earlier write can spoil this one, by destroying the entity that it stores.
-        (void)witsi_board_set(blackboards, witsi_slot(agents[i]), key, values[i]);
-    }
-    return WITS_OK;
+    return witsi_boards_set(blackboards, agents, name, values, count);
 }
 
 wits_result wits_key_clear(wits_world* world, wits_entity agent, wits_name name)

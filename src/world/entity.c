@@ -202,6 +202,23 @@ static wits_result require_arrays(wits_world* world, const void* entities, const
                                               : witsi_fail(&world->base, WITS_ERROR_INVALID, "an array is null");
 }
 
+// Its numbers are finite, and its forward is not zero. One more than an infinity's or a NaN's exponent carries into the
+// sign, which whole numbers can test for two floats at once.
+static inline bool transform_is_sound(const wits_transform* transform)
+{
+    _Static_assert(sizeof *transform == 9 * sizeof(float), "a transform is three vectors");
+    static const size_t offsets[] = {0, 8, 16, 24, 28};
+    uint64_t carries = 0;
+    for (uint32_t i = 0; i < WITS_COUNT(offsets); i++) {
+        uint64_t two;
+        memcpy(&two, (const char*)transform + offsets[i], sizeof two);
+        carries |= (two & 0x7f8000007f800000u) + 0x0080000000800000u;
+    }
+    return (carries & 0x8000000080000000u) == 0 && !witsi_is_zero(transform->forward);
+}
+
+#define TRANSFORMS_AHEAD 16u
+
 wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, const wits_transform* transforms,
                                 uint32_t count)
 {
@@ -210,11 +227,13 @@ wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, 
     WITSI_TRY(require_arrays(world, entities, transforms, count));
     for (uint32_t i = 0; i < count; i++) {
         const wits_transform* transform = &transforms[i];
+        if (count - i > TRANSFORMS_AHEAD && witsi_slot(entities[i + TRANSFORMS_AHEAD]) < store->slot_count) {
+            witsi_prefetch(body_in(world, entities[i + TRANSFORMS_AHEAD]), offsetof(witsi_body, look_direction));
+        }
         if (!witsi_body_of(store, entities[i])) {
             return witsi_require_alive(store, entities[i]);
         }
-        if (!witsi_is_finite(transform->position) || !witsi_is_finite(transform->forward) ||
-            !witsi_is_finite(transform->velocity) || witsi_is_zero(transform->forward)) {
+        if (!transform_is_sound(transform)) {
             return witsi_fail(&world->base, WITS_ERROR_INVALID,
                               "the transform of %s must be finite, with a forward that is not zero",
                               witsi_entity_label(store, entities[i]).text);

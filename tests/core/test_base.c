@@ -87,14 +87,20 @@ static void sorting_is_stable(void** state)
 {
     (void)state;
     uint64_t seed = 2;
-    witsi_ranked items[600];
-    for (uint32_t count = 0; count <= 300; count += 13) {
+    static witsi_ranked items[3000];
+    uint64_t keys[1500];
+    for (uint32_t count = 0; count <= WITS_COUNT(keys); count += 13) {
         for (uint32_t i = 0; i < count; i++) {
-            items[i] = (witsi_ranked){witsi_float_key((float)random_below(&seed, 9) - 4), i};
+            // Long lists take a pass for each byte that varies, so these vary in few or many, or are sorted already.
+            uint64_t kinds[] = {witsi_float_key((float)random_below(&seed, 9) - 4), random_below(&seed, 200),
+                                random_below(&seed, 900), (uint64_t)random_below(&seed, 900) << 52, i / 2};
+            keys[i] = kinds[count % WITS_COUNT(kinds)];
+            items[i] = (witsi_ranked){keys[i], i};
         }
         witsi_sort(items, items + count, count);
-        for (uint32_t i = 1; i < count; i++) {
-            assert_true(items[i - 1].key < items[i].key ||
+        for (uint32_t i = 0; i < count; i++) {
+            assert_true(items[i].value < count && items[i].key == keys[items[i].value]);
+            assert_true(i == 0 || items[i - 1].key < items[i].key ||
                         (items[i - 1].key == items[i].key && items[i - 1].value < items[i].value));
         }
     }

@@ -1,6 +1,7 @@
 // Entities, time, the order of the step, and what a faulty call does.
 #include "core/hooks.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -155,6 +156,24 @@ static void draws_follow_the_key_and_ignore_other_agents(void** state)
 }
 
 // M8
+static void each_number_of_a_transform_has_to_be_finite(void** state)
+{
+    rig* r = *state;
+    wits_entity entity = add_character(r, origin);
+    const float values[] = {NAN, INFINITY, -INFINITY, FLT_MAX, -FLT_MAX, FLT_TRUE_MIN};
+    for (uint32_t i = 0; i < 9 * WITS_COUNT(values); i++) {
+        float numbers[9] = {0, 0, 0, 1, 1, 1, 0, 0, 0};
+        numbers[i % 9] = values[i / 9];
+        wits_transform transform;
+        memcpy(&transform, numbers, sizeof transform);
+        assert_int_equal(wits_set_transforms(r->world, &entity, &transform, 1),
+                         isfinite(values[i / 9]) ? WITS_OK : WITS_ERROR_INVALID);
+    }
+    assert_int_equal(wits_set_transforms(r->world, &entity, &(wits_transform){.forward.x = -0.0f}, 1),
+                     WITS_ERROR_INVALID);
+}
+
+// M8
 static void a_faulty_call_names_its_cause_and_changes_nothing(void** state)
 {
     rig* r = *state;
@@ -291,6 +310,7 @@ int main(void)
         RIG_TEST(a_sighting_reaches_the_brain_and_the_mover_in_one_step),
         RIG_TEST(timers_stay_exact_after_thirty_days),
         cmocka_unit_test(draws_follow_the_key_and_ignore_other_agents),
+        RIG_TEST(each_number_of_a_transform_has_to_be_finite),
         RIG_TEST(a_faulty_call_names_its_cause_and_changes_nothing),
         RIG_TEST(descs_of_older_and_newer_headers_work),
         RIG_TEST(an_entity_destroyed_in_a_step_is_dead_at_once_and_removed_last),

@@ -1,6 +1,8 @@
 // The abort contract.
 #include "story.h"
 
+#include <stdio.h>
+
 #define WHEN(key, mode) "decorators: [{blackboard: {key: " #key ", aborts: " #mode "}}]"
 
 // B26
@@ -318,6 +320,36 @@ static void a_write_to_a_crowd_reaches_all_of_it_or_none(void** state)
     assert_int_equal(wits_set_keys(r->world, &camper, wits_name_of("alarm"), values, 1), WITS_ERROR_INVALID);
 }
 
+// B26, B28
+static void every_key_of_the_largest_schema_aborts_even_across_a_restore(void** state)
+{
+    rig* r = *state;
+    static const int watched[] = {255, 192, 128, 127, 64, 63, 1};
+    char text[8192], key[8];
+    int length = sprintf(text, "agents: {g: {tree: t}}\nschemas: {s: {keys: {k1: bool");
+    for (int i = 2; i < WITS_MAX_KEYS; i++) {
+        length += sprintf(text + length, ", k%d: bool", i);
+    }
+    length += sprintf(text + length, "}}}\ntrees: {t: {schema: s, root: {selector: [");
+    for (size_t i = 0; i < WITS_COUNT(watched); i++) {
+        length +=
+            sprintf(text + length, "{job: j, decorators: [{blackboard: {key: k%d, aborts: both}}]}, ", watched[i]);
+    }
+    sprintf(text + length, "{job: k}]}}}");
+    register_story_types(r);
+    load(r, text);
+    wits_entity agent = spawn(r, "g", (wits_vec3){0});
+    assert_told(r, 1, "k.start");
+    for (size_t i = 0; i < WITS_COUNT(watched); i++) {
+        sprintf(key, "k%d", watched[i]);
+        set_flag(r, agent, key, true);
+        assert_told(r, 1, "k.abort k.aborted j.start");
+        set_flag(r, agent, key, false);
+        save_and_restore(r, r);
+        assert_told(r, 1, "j.abort j.aborted k.start");
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -342,6 +374,7 @@ int main(void)
         RIG_TEST(the_background_aborts_alone_and_is_aborted_before_the_main_task),
         RIG_TEST(the_death_of_a_target_aborts_the_branch_that_needs_it),
         RIG_TEST(a_write_to_a_crowd_reaches_all_of_it_or_none),
+        RIG_TEST(every_key_of_the_largest_schema_aborts_even_across_a_restore),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

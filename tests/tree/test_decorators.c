@@ -57,6 +57,26 @@ static void blackboard_compares_each_type_by_its_own_rules(void** state)
     assert_true(holds(r, g, "blackboard: {key: a, op: '==', value: false}"));
 }
 
+// B42
+static void an_int_is_compared_rightly_at_the_ends_of_its_range(void** state)
+{
+    rig* r = *state;
+    wits_entity g = blank_agent(r);
+    const int32_t ints[] = {INT32_MIN, 0, INT32_MAX};
+    const char* const ops[] = {"==", "!=", "<", "<=", ">", ">="};
+    for (uint32_t pair = 0; pair < 9; pair++) {
+        int32_t a = ints[pair / 3], b = ints[pair % 3];
+        const bool truths[] = {a == b, a != b, (a < b), a <= b, (a > b), a >= b};
+        set_key(r, g, "n", wits_int_value(a));
+        for (uint32_t i = 0; i < 2 * WITS_COUNT(ops); i++) {
+            char decorator[100];
+            snprintf(decorator, sizeof decorator, "blackboard: {key: n, op: '%s', value: %d, invert: %s}", ops[i / 2],
+                     b, i % 2 ? "true" : "false");
+            assert_int_equal(holds(r, g, decorator), truths[i / 2] != i % 2);
+        }
+    }
+}
+
 // B8, B28
 static void a_condition_watches_the_key_that_its_value_is_bound_to(void** state)
 {
@@ -323,6 +343,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(blackboard_compares_each_type_by_its_own_rules),
+        RIG_TEST(an_int_is_compared_rightly_at_the_ends_of_its_range),
         RIG_TEST(a_condition_watches_the_key_that_its_value_is_bound_to),
         RIG_TEST(compare_keys_takes_two_unset_values_as_equal),
         RIG_TEST(kinds_and_tags_match_by_dotted_name_and_need_an_entity),

@@ -122,6 +122,65 @@ static void listening_to_the_trace_changes_no_state(void** state)
     rig_destroy(rigs[1]);
 }
 
+static uint32_t endings_heard;
+
+static wits_status start_and_wait(const wits_call* call)
+{
+    (void)call;
+    return WITS_RUNNING;
+}
+
+static wits_status start_and_observe(const wits_call* call)
+{
+    return wits_call_observe(call, wits_name_of("go"), 0) == WITS_OK ? WITS_RUNNING : WITS_FAILURE;
+}
+
+static wits_status hear_abort(const wits_call* call)
+{
+    (void)call;
+    endings_heard++;
+    return WITS_ABORTED;
+}
+
+static void hear_finished(const wits_call* call, wits_status result)
+{
+    (void)call;
+    endings_heard += result == WITS_ABORTED;
+}
+
+// B24, M6
+static void an_abort_does_the_same_whether_or_not_its_events_are_wanted(void** state)
+{
+    (void)state;
+    const wits_task_callbacks tasks[] = {
+        {.struct_size = sizeof *tasks, .start = start_and_wait},
+        {.struct_size = sizeof *tasks, .start = start_and_observe},
+        {.struct_size = sizeof *tasks, .start = start_and_wait, .abort = hear_abort},
+        {.struct_size = sizeof *tasks, .start = start_and_wait, .finished = hear_finished},
+    };
+    for (const wits_task_callbacks* task = tasks; task < tasks + WITS_COUNT(tasks); task++) {
+        uint64_t hashes[2];
+        for (uint32_t listens = 0; listens < 2; listens++) {
+            rig* r = rig_create(NULL);
+            if (!listens) {
+                wits_events_subscribe(r->world, 0);
+            }
+            wits_type_desc type = {.struct_size = sizeof type, .name = "victim"};
+            assert_ok(r, wits_register_task(r->world, &type, task));
+            wits_entity g =
+                grow(r, "{selector: [{wait: 9, decorators: [{blackboard: {key: a, aborts: both}}]}, victim]}", NULL);
+            endings_heard = 0;
+            steps(r, 1);
+            set_flag(r, g, "a", true);
+            steps(r, 1);
+            assert_int_equal(endings_heard, task->abort || task->finished);
+            hashes[listens] = wits_world_hash(r->world);
+            rig_destroy(r);
+        }
+        assert_int_equal(hashes[0], hashes[1]);
+    }
+}
+
 static void activities_give_the_active_path_observers_and_services(void** state)
 {
     rig* r = *state;
@@ -178,6 +237,7 @@ int main(void)
         RIG_TEST(the_trace_lists_all_that_happens_in_order_with_indices),
         RIG_TEST(causes_lead_from_a_task_through_the_abort_to_the_key),
         RIG_TEST(listening_to_the_trace_changes_no_state),
+        cmocka_unit_test(an_abort_does_the_same_whether_or_not_its_events_are_wanted),
         RIG_TEST(activities_give_the_active_path_observers_and_services),
         RIG_TEST(the_debug_category_shows_the_path_services_observers_cooldowns_and_keys),
     };
