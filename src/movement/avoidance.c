@@ -1,13 +1,10 @@
-// The avoidance pass. Jobs read a frozen picture of all movers, and each writes only to the mover in hand.
+// The avoidance pass. Jobs read a frozen picture of the movers, and each writes only to the mover in hand.
 //
 // Dodging alone can jam, so a mover that is held up for long takes itself to be ever thinner. Others still give it its
 // full room, and so make way.
 #include "movement/avoidance.h"
 
-#define AVOIDANCE_CELL_SIZE 4.0f
 #define FEWEST_WIDE_AVOIDERS 64u
-#define FEWEST_WIDE_MOVERS 2048u
-#define MOVERS_AHEAD 16u
 #define SECONDS_TO_THIN 0.5f
 // One that may not squeeze stops shuffling about after this, so that it can be found to be blocked.
 #define SECONDS_TO_GIVE_UP 3.0f
@@ -24,10 +21,20 @@ typedef struct nearest_movers {
     float squares[WITSI_MAX_NEIGHBOURS];   // Of their distances.
 } nearest_movers;
 
-static void note_near_mover(nearest_movers* nearest, uint32_t point, float square)
+// Of two that are as near, the earlier entity comes first, however the grid's cells fall.
+static bool is_nearer(const witsi_grid* grid, const nearest_movers* nearest, uint32_t at, uint32_t point, float square)
 {
+    return square < nearest->squares[at] ||
+           (square == nearest->squares[at] && grid->tags.items[point] < grid->tags.items[nearest->points[at]]);
+}
+
+static void note_near_mover(const witsi_grid* grid, nearest_movers* nearest, uint32_t point, float square)
+{
+    if (nearest->count == WITSI_MAX_NEIGHBOURS && !is_nearer(grid, nearest, WITSI_MAX_NEIGHBOURS - 1, point, square)) {
+        return;
+    }
     uint32_t at = nearest->count < WITSI_MAX_NEIGHBOURS ? nearest->count++ : WITSI_MAX_NEIGHBOURS - 1;
-    for (; at > 0 && nearest->squares[at - 1] > square; at--) {
+    for (; at > 0 && is_nearer(grid, nearest, at - 1, point, square); at--) {
         nearest->points[at] = nearest->points[at - 1];
         nearest->squares[at] = nearest->squares[at - 1];
     }
@@ -46,19 +53,17 @@ static bool could_collide(const witsi_avoider* self, const witsi_disc* disc, flo
 static void find_nearest_movers(const witsi_movement* movement, const witsi_avoider* self, nearest_movers* nearest)
 {
     const witsi_grid* grid = &movement->grid;
-    const wits_mover_desc* desc = &self->mover->desc;
     wits_vec3 at = self->body->position;
-    float pace = desc->max_speed * self->mover->move.desc.speed_scale;
-    float range = self->body->radius + movement->widest_disc + pace * witsi_max(desc->avoidance_horizon, 2 * self->dt);
-    float limit = range * range;
+    const float range = witsi_neighbour_range(movement, self->mover, self->body), too_far = range * range;
+    float limit = too_far;
     witsi_grid_window window = witsi_grid_window_around(grid, at, range);
     for (uint32_t row = window.row; row < window.row_end; row++) {
         uint32_t end = witsi_grid_run_end(grid, &window, row);
         for (uint32_t i = witsi_grid_run_begin(grid, &window, row); i < end; i++) {
             float x = grid->x.items[i] - at.x, z = grid->z.items[i] - at.z, square = x * x + z * z;
-            if (square < limit &&
+            if (square <= limit && square < too_far &&
                 could_collide(self, &movement->discs.items[grid->tags.items[i]], grid->y.items[i] - at.y)) {
-                note_near_mover(nearest, i, square);
+                note_near_mover(grid, nearest, i, square);
                 limit = nearest->count < WITSI_MAX_NEIGHBOURS ? limit : nearest->squares[WITSI_MAX_NEIGHBOURS - 1];
             }
         }
@@ -167,66 +172,9 @@ static void avoidance_job(void* context, uint32_t begin, uint32_t end, uint32_t 
     }
 }
 
-static witsi_disc disc_of(const witsi_mover* mover, const witsi_body* body)
-{
-    witsi_disc disc = {body->id,     body->position, body->velocity.x, body->velocity.z, 0, 0, body->radius,
-                       body->height, false};
-    const witsi_move* move = &mover->move;
-    if (move->request == 0) {
-        return disc;
-    }
-    disc.heading_x = move->heading.x;
-    disc.heading_z = move->heading.z;
-    if (witsi_mover_state(move) == WITS_MOVER_MOVING && !move->on_link) {
-        disc.avoids = mover->desc.avoidance && witsi_dot(move->velocity, move->velocity) > 0;
-        disc.velocity_x = (disc.avoids ? move->last_velocity : move->velocity).x;
-        disc.velocity_z = (disc.avoids ? move->last_velocity : move->velocity).z;
-    }
-    return disc;
-}
-
-static void picture_movers(void* context, uint32_t begin, uint32_t end, uint32_t worker)
-{
-    (void)worker;
-    const witsi_movement* movement = context;
-    for (uint32_t i = begin; i < end; i++) {
-        uint32_t slot = movement->disc_slots.items[i];
-        if (i + MOVERS_AHEAD < end) {
-            witsi_prefetch(&witsi_mover_at(movement, movement->disc_slots.items[i + MOVERS_AHEAD])->move.request, 1);
-        }
-        const witsi_body* body = witsi_body_at(movement->entities, slot);
-        movement->discs.items[i] = body->alive ? disc_of(witsi_mover_at(movement, slot), body) : (witsi_disc){0};
-    }
-}
-
-static bool index_movers(witsi_movement* movement)
-{
-    witsi_memory* memory = &movement->base->memory;
-    uint32_t count = movement->equipped->count;
-    if (!WITSI_RESERVE(memory, movement->discs, count) || !WITSI_RESERVE(memory, movement->disc_slots, count) ||
-        !witsi_grid_begin(memory, &movement->grid, count)) {
-        return false;
-    }
-    movement->discs.count = 0;
-    WITSI_EACH (movement->entities, movement->equipped, slot) {
-        movement->disc_slots.items[movement->discs.count++] = slot;
-    }
-    witsi_run_job(movement->base, count >= FEWEST_WIDE_MOVERS, picture_movers, movement, count);
-    float widest = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const witsi_disc* disc = &movement->discs.items[i];
-        if (disc->id.id != 0) {
-            witsi_grid_add(&movement->grid, disc->position, i);
-            widest = witsi_max(widest, disc->radius);
-        }
-    }
-    movement->widest_disc = widest;
-    return witsi_grid_finish(memory, &movement->grid, AVOIDANCE_CELL_SIZE);
-}
-
 void witsi_avoid(witsi_movement* movement)
 {
-    if (movement->avoider_count == 0 || (float)movement->base->progress.dt <= 0 || !index_movers(movement)) {
+    if (movement->avoider_count == 0 || (float)movement->base->progress.dt <= 0 || !witsi_discs_take(movement)) {
         return;
     }
     const wits_navigation* navigation = &movement->base->navigation;

@@ -1,5 +1,5 @@
-// Local avoidance: the pass over all movers (avoidance.c), one mover's choice of velocity (dodging.c), the solver
-// behind that (half_planes.c), and the walkable edge (walls.c).
+// Local avoidance: the picture of the movers (discs.c), the pass over them (avoidance.c), one mover's choice of
+// velocity (dodging.c), the solver behind that (half_planes.c), and the walkable edge (walls.c).
 #pragma once
 #include "movement/movers.h"
 
@@ -90,6 +90,17 @@ bool witsi_walls_block(const witsi_avoider* self, witsi_flat step, float range, 
                        witsi_half_plane* limit);
 
 witsi_flat witsi_dodge(const witsi_avoider* self);
+
+// How far a mover looks for others to avoid.
+static inline float witsi_neighbour_range(const witsi_movement* movement, const witsi_mover* mover,
+                                          const witsi_body* body)
+{
+    float pace = mover->desc.max_speed * mover->move.desc.speed_scale, dt = (float)movement->base->progress.dt;
+    return body->radius + movement->widest_disc + pace * witsi_max(mover->desc.avoidance_horizon, 2 * dt);
+}
+
+// Fills the discs, in entity order, and their grid. False when memory runs out.
+bool witsi_discs_take(witsi_movement* movement);
 
 // Adjusts the velocity of each mover that avoids others.
 void witsi_avoid(witsi_movement* movement);

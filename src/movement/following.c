@@ -254,11 +254,26 @@ static void update_move(witsi_movement* movement, uint32_t slot)
     movement->avoider_count += mover->desc.avoidance;
 }
 
+#define MOVES_AHEAD 3u
+
+static void prefetch_next_move(const witsi_movement* movement, uint32_t* rank)
+{
+    uint32_t slot = witsi_roster_next(movement->entities, movement->travelling, rank);
+    if (slot != WITSI_NO_SLOT) {
+        witsi_mover_prefetch(movement, slot);
+    }
+}
+
 void witsi_moves_update(witsi_movement* movement)
 {
     movement->avoider_count = 0;
     movement->updating = true;
+    uint32_t ahead = 0;
+    for (uint32_t i = 0; i < MOVES_AHEAD; i++) {
+        prefetch_next_move(movement, &ahead);
+    }
     WITSI_EACH (movement->entities, movement->travelling, slot) {
+        prefetch_next_move(movement, &ahead);
         update_move(movement, slot);
     }
     movement->updating = false;

@@ -50,7 +50,7 @@ void witsi_movement_close(witsi_movement* movement)
     WITSI_FREE(memory, movement->paths);
     WITSI_FREE(memory, movement->seekers);
     WITSI_FREE(memory, movement->discs);
-    WITSI_FREE(memory, movement->disc_slots);
+    WITSI_FREE(memory, movement->pass_slots);
     witsi_grid_free(memory, &movement->grid);
     witsi_release(memory, movement, sizeof *movement);
 }

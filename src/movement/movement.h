@@ -42,8 +42,8 @@ typedef struct witsi_movement {
     uint32_t avoider_count;
     float widest_disc; // The largest radius.
     witsi_grid grid;
-    WITSI_ARRAY(witsi_disc) discs; // The grid's tags index them.
-    WITSI_ARRAY(uint32_t) disc_slots;
+    WITSI_ARRAY(witsi_disc) discs;    // The grid's tags index them.
+    WITSI_ARRAY(uint32_t) pass_slots; // Whom the jobs of a pass work on.
 } witsi_movement;
 
 witsi_movement* witsi_movement_open(witsi_blackboards* blackboards);

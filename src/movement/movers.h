@@ -79,6 +79,13 @@ static inline witsi_mover* witsi_mover_at(const witsi_movement* movement, uint32
     return witsi_record(movement->movers, slot);
 }
 
+// Asks for what a step reads of a mover and its body.
+static inline void witsi_mover_prefetch(const witsi_movement* movement, uint32_t slot)
+{
+    witsi_prefetch(witsi_mover_at(movement, slot), offsetof(witsi_mover, last_request));
+    witsi_prefetch(witsi_body_at(movement->entities, slot), offsetof(witsi_body, name));
+}
+
 static inline bool witsi_is_mover(const witsi_mover* mover)
 {
     return mover->desc.struct_size != 0;

@@ -1,6 +1,9 @@
 // The last pass: each agent's facing and look, listed with its velocity for the host.
 #include "movement/gazes.h"
 
+#define FEWEST_WIDE_STEERINGS 128u
+#define STEERINGS_AHEAD 3u
+
 // The most that a mover can turn in this step. Neighbours in the list mostly share it.
 typedef struct turn_limit {
     float degrees, sine, cosine;
@@ -75,25 +78,58 @@ static wits_steering work_out_steering(witsi_movement* movement, uint32_t slot, 
     return steering;
 }
 
+// Each mover touches only its own gaze. It leaves in `pass_slots` those that need no more steering, and lists the dead
+// as nobody.
+static void steer_movers(void* context, uint32_t begin, uint32_t end, uint32_t worker)
+{
+    (void)worker;
+    witsi_movement* movement = context;
+    uint32_t* slots = movement->pass_slots.items;
+    turn_limit limit = {0};
+    for (uint32_t i = begin; i < end; i++) {
+        uint32_t slot = slots[i];
+        wits_steering steering = {0};
+        if (end - i > STEERINGS_AHEAD) {
+            witsi_mover_prefetch(movement, slots[i + STEERINGS_AHEAD]);
+            witsi_prefetch(witsi_gaze_at(movement, slots[i + STEERINGS_AHEAD]), sizeof(witsi_gaze));
+        }
+        bool is_done = false;
+        if (witsi_body_at(movement->entities, slot)->alive) {
+            witsi_gaze_forget_dead(movement, slot);
+            steering = work_out_steering(movement, slot, &limit);
+            is_done = (steering.state == WITS_MOVER_IDLE || steering.state == WITS_MOVER_PAUSED) &&
+                      witsi_gaze_at(movement, slot)->layers.count == 0;
+        }
+        movement->steering.items[i] = steering;
+        slots[i] = is_done ? slot : WITSI_NO_SLOT;
+    }
+}
+
 void witsi_steering_publish(witsi_movement* movement)
 {
+    witsi_memory* memory = &movement->base->memory;
     movement->steering.count = 0;
-    if (!WITSI_RESERVE(&movement->base->memory, movement->steering, movement->steered->count)) {
+    if (movement->steered->count == 0 || !WITSI_RESERVE(memory, movement->steering, movement->steered->count) ||
+        !WITSI_RESERVE(memory, movement->pass_slots, movement->steered->count)) {
         return;
     }
-    turn_limit limit = {0};
+    uint32_t count = 0, *slots = movement->pass_slots.items;
     WITSI_EACH (movement->entities, movement->steered, slot) {
-        if (!witsi_body_at(movement->entities, slot)->alive) {
-            continue;
-        }
-        witsi_gaze_forget_dead(movement, slot);
-        wits_steering steering = work_out_steering(movement, slot, &limit);
-        movement->steering.items[movement->steering.count++] = steering;
-        if ((steering.state == WITS_MOVER_IDLE || steering.state == WITS_MOVER_PAUSED) &&
-            witsi_gaze_at(movement, slot)->layers.count == 0) {
-            witsi_roster_put(movement->entities, movement->steered, slot, false);
-        }
+        slots[count++] = slot;
     }
+    witsi_run_job(movement->base, count >= FEWEST_WIDE_STEERINGS, steer_movers, movement, count);
+    wits_steering* listed = movement->steering.items;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (slots[i] != WITSI_NO_SLOT) {
+            witsi_roster_put(movement->entities, movement->steered, slots[i], false);
+        }
+        if (kept != i) {
+            listed[kept] = listed[i];
+        }
+        kept += listed[i].agent.id != 0;
+    }
+    movement->steering.count = kept;
 }
 
 // The index of the first steering whose agent is not before this one.

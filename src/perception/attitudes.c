@@ -104,7 +104,9 @@ void witsi_attitudes_make_masks(witsi_attitudes* attitudes)
             if (find_rule(attitudes, rule, &index)) {
                 rule = attitudes->rules.items[index];
             }
-            attitudes->masks[from + 1][rule.attitude] |= 1u << bit;
+            for (uint32_t set = 0; set < WITS_COUNT(attitudes->masks[0]); set++) {
+                attitudes->masks[from + 1][set] |= (set >> rule.attitude & 1) << bit;
+            }
         }
     }
     attitudes->masks_valid = true;

@@ -22,8 +22,8 @@ typedef struct witsi_attitudes {
 
     uint32_t promised; // The rules that a load in progress may add.
     bool masks_valid;
-    uint32_t masks[256]
-                  [3]; // For each team and attitude, the teams that it regards so unless a function says otherwise.
+    // For each team and set of attitudes, the teams that it regards so unless a function says otherwise.
+    uint32_t masks[256][8];
 } witsi_attitudes;
 
 // WITSI_NO_ATTITUDE removes the rule.

@@ -4,7 +4,7 @@ uint32_t witsi_cull_scalar(const witsi_grid* grid, const witsi_grid_window* wind
                            uint32_t* tags)
 {
     uint32_t count = 0;
-    for (uint32_t row = window->row; row < window->row_end; row++) {
+    for (uint32_t row = window->row; row < window->row_end; row += cone->row_step) {
         uint32_t end = witsi_grid_run_end(grid, window, row);
         for (uint32_t i = witsi_grid_run_begin(grid, window, row); i < end; i++) {
             uint32_t tag = grid->tags.items[i];

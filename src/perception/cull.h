@@ -5,8 +5,10 @@
 typedef struct witsi_cone {
     wits_vec3 eye, apex, look;
     float radius_squared, clip_squared, min_cosine;
-    uint32_t teams;   // By witsi_team_bit.
-    uint32_t own_tag; // The listener's, which is passed over.
+    uint32_t teams;    // By witsi_team_bit.
+    uint32_t own_tag;  // The listener's, which is passed over.
+    uint32_t row_step; // Two if its teams are all in one of the grid's two layers, else one.
+    bool is_ordinary;  // Its apex is the eye, and it has no near clip.
 } witsi_cone;
 
 static inline uint32_t witsi_source_tag(uint32_t slot, uint32_t team_bit)

@@ -44,7 +44,7 @@ uint32_t witsi_cull_neon(const witsi_grid* grid, const witsi_grid_window* window
 {
     const witsi_cone own = *cone; // As in the AVX2 kernel.
     uint32_t count = 0;
-    for (uint32_t row = window->row; row < window->row_end; row++) {
+    for (uint32_t row = window->row; row < window->row_end; row += own.row_step) {
         uint32_t end = witsi_grid_run_end(grid, window, row);
         for (uint32_t i = witsi_grid_run_begin(grid, window, row); i < end; i += 4) {
             for (uint32_t lanes = cull_four(grid, &own, i, end - i); lanes != 0; lanes &= lanes - 1, count++) {

@@ -42,6 +42,33 @@ wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t slot, c
     return WITS_OK;
 }
 
+#define LISTENERS_AHEAD 2u
+
+void witsi_listeners_prefetch_configs(const witsi_perception* perception, uint32_t slot)
+{
+    if (slot + 3 * LISTENERS_AHEAD < perception->entities->slot_count) {
+        const witsi_listener* next = witsi_listener_at(perception, slot + LISTENERS_AHEAD);
+        const witsi_listener* later = witsi_listener_at(perception, slot + 2 * LISTENERS_AHEAD);
+        witsi_prefetch(witsi_listener_at(perception, slot + 3 * LISTENERS_AHEAD), sizeof *later);
+        witsi_prefetch(later->senses.items, later->senses.count * sizeof(witsi_sense_use));
+        for (uint32_t i = 0; i < next->senses.count; i++) {
+            witsi_prefetch(next->senses.items[i].live.options, 1);
+        }
+    }
+}
+
+void witsi_listeners_prefetch(const witsi_perception* perception, uint32_t slot)
+{
+    witsi_listeners_prefetch_configs(perception, slot);
+    if (slot + 3 * LISTENERS_AHEAD < perception->entities->slot_count) {
+        const witsi_listener* next = witsi_listener_at(perception, slot + LISTENERS_AHEAD);
+        witsi_prefetch(witsi_watcher_at(&perception->sight, slot + 3 * LISTENERS_AHEAD), sizeof(witsi_watcher));
+        witsi_prefetch(witsi_body_at(perception->entities, slot + 3 * LISTENERS_AHEAD), WITSI_BODY_HEAD);
+        witsi_prefetch(next->memos.items, next->memos.count * sizeof(witsi_memo));
+        witsi_pairs_prefetch(witsi_watcher_at(&perception->sight, slot + LISTENERS_AHEAD));
+    }
+}
+
 void witsi_listener_free(witsi_perception* perception, witsi_listener* listener)
 {
     witsi_memory* memory = &perception->base->memory;

@@ -113,6 +113,10 @@ wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t slot, c
 void witsi_listener_remove(witsi_perception* perception, uint32_t slot);
 void witsi_listener_free(witsi_perception* perception, witsi_listener* listener);
 
+// For a walk over a crowd, whose slots mostly rise: ask for what the listeners a little after `slot` point to.
+void witsi_listeners_prefetch_configs(const witsi_perception* perception, uint32_t slot);
+void witsi_listeners_prefetch(const witsi_perception* perception, uint32_t slot);
+
 // The first makes room for one more sense, which the second may then add.
 bool witsi_uses_reserve(witsi_perception* perception, witsi_listener* listener);
 witsi_sense_use* witsi_use_ensure(witsi_listener* listener, int32_t sense);

@@ -2,6 +2,8 @@
 
 #define SMALLEST_PAIR_BLOCK 4u
 #define SMALLEST_PAIR_CHUNK 16384u
+// The end of a chunk is left over, so that the addresses of witsi_pairs_prefetch lie inside it.
+#define PREFETCH_OVERRUN 256u
 
 static uint32_t pair_position(const witsi_watcher* watcher, wits_entity target)
 {
@@ -54,7 +56,8 @@ static void* take_pair_block(witsi_memory* memory, witsi_pair_pool* pool, uint32
         return block;
     }
     size_t size = ((size_t)SMALLEST_PAIR_BLOCK << size_class) * sizeof(witsi_pair);
-    if (pool->chunks.count == 0 || pool->chunks.items[pool->chunks.count - 1].size - pool->used < size) {
+    if (pool->chunks.count == 0 ||
+        pool->chunks.items[pool->chunks.count - 1].size - pool->used < size + PREFETCH_OVERRUN) {
         // Chunks grow with the pool, so that a crowd that has settled soon stops asking for more.
         witsi_pair_chunk chunk = {NULL, size + SMALLEST_PAIR_CHUNK + pool->total / 4};
         if (!WITSI_RESERVE(memory, pool->chunks, pool->chunks.count + 1)) {

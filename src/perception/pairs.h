@@ -3,7 +3,7 @@
 // Most pairs end a step as they began it. Such a pair touches neither the listener's memory nor the stimulus queue:
 // while it is `fresh` it holds the slot's positions itself.
 #pragma once
-#include "entity/entities.h"
+#include "perception/cull.h"
 #include "wits/sight.h"
 
 typedef struct witsi_perception witsi_perception;
@@ -13,16 +13,19 @@ typedef struct witsi_perception witsi_perception;
 // The `point` of a pair that a visibility callback has found visible.
 #define WITSI_ANSWERED_POINT 255u
 
+#define WITSI_LONGEST_WAIT 0x7fffffffu
+
 typedef struct witsi_pair {
     wits_entity target;
-    wits_vec3 anchor; // The target's centre at the latest successful check.
-    wits_vec3 eye;    // The listener's, then.
-    uint32_t waited;
+    wits_vec3 eye;    // The listener's at the latest successful check.
+    wits_vec3 anchor; // The target's centre, then.
+    uint32_t waited : 31;
+    uint32_t pending : 1;
+    // These four are compared as one word.
     uint8_t outcome; // WITS_SIGHT_*, of the latest update.
     uint8_t point;   // The sight point traced last, from 1. Zero is the centre.
-    bool seen : 1;   // The sight slot is active.
-    bool fresh : 1;  // That slot's position is `anchor`, seen from `eye` with strength 1.
-    bool pending : 1;
+    bool seen;       // The sight slot is active.
+    bool fresh;      // That slot's position is `anchor`, seen from `eye` with strength 1.
     union {
         wits_ray_hint hint;
         struct { // While it is pending.
@@ -38,17 +41,18 @@ typedef struct witsi_watcher {
     witsi_pair* pairs; // In entity order.
     uint32_t count, capacity;
     wits_entity entity;
-    wits_vec3 eye, look;
+    witsi_cone cone;
+    uint32_t unsure_teams; // Of the cone's teams, those whose attitude has to be asked for.
     float radius, lose_radius;
-    float min_cosine, sine; // Of the half angle.
-    float backward_offset, near_clip, auto_range;
+    float sine; // Of the half angle.
+    float backward_offset, auto_range;
     uint32_t channel;
-    uint8_t team; // Plus one.
     uint8_t detect;
     bool enabled;
     bool quiet;        // Its sight notifies only on a change.
     bool own_attitude; // It has an attitude function.
     bool sampled;
+    bool is_plain; // Its config lets pairs that stay as they are take a short cut.
     double next_think;
 } witsi_watcher;
 
@@ -59,12 +63,16 @@ typedef struct witsi_sight_sample {
     wits_entity source; // Zero unless it is one.
     wits_vec3 centre;
     float visibility;
-    float radius; // Of its own sight.
-    uint8_t team_bit;
-    uint8_t check;
-    bool looks;     // Its own pairs are checked in this update,
-    bool asks_host; // with an attitude function.
+    uint32_t team; // A mask that holds only its witsi_team_bit.
+    uint32_t check;
 } witsi_sight_sample;
+
+// A listener as sampled for a sight update, which spares each look fetching its body.
+typedef struct witsi_sight_pose {
+    wits_vec3 eye, look;
+    int32_t team;
+    bool looks; // Its own pairs are checked in this update. If not, the rest is not set.
+} witsi_sight_pose;
 
 // What is left to do for a watcher, on the stepping thread, after its job.
 enum {
@@ -107,7 +115,10 @@ typedef struct witsi_sight {
 
     // Made anew by each update.
     WITSI_ARRAY(witsi_sight_sample) samples; // By slot.
-    witsi_grid grid;                         // Of the sources, tagged with their team's bit above their slot.
+    WITSI_ARRAY(witsi_sight_pose) poses;     // By slot.
+    witsi_grid grid;                         // Of the slots, tagged with their team's bit above their slot.
+    uint32_t layer_teams[2];                 // The teams that have sources in each of its layers.
+    WITSI_ARRAY(witsi_sight_sample) placed;  // In the grid's order. A source here is one that takes a single ray.
     WITSI_ARRAY(witsi_look_job) looks;       // In the grid's order, so that neighbours share what is in the cache.
     WITSI_ARRAY(witsi_waiting_pair) waiting;
     WITSI_ARRAY(struct witsi_sight_worker*) workers;
@@ -128,6 +139,19 @@ static inline void witsi_pair_end_question(witsi_pair* pair)
     if (pair->pending) {
         pair->pending = false;
         memset(&pair->hint, 0, sizeof pair->hint);
+    }
+}
+
+// The processor finds the rest of a long run by itself.
+#define WITSI_PREFETCHED_PAIRS 32u
+
+// Four lines at a time, since the end of a loop costs more than a line too many.
+static inline void witsi_pairs_prefetch(const witsi_watcher* watcher)
+{
+    size_t size =
+        (watcher->count < WITSI_PREFETCHED_PAIRS ? watcher->count : WITSI_PREFETCHED_PAIRS) * sizeof(witsi_pair);
+    for (size_t offset = 0; offset < size; offset += 256) {
+        witsi_prefetch((const char*)watcher->pairs + offset, 256);
     }
 }
 

@@ -37,6 +37,7 @@ void witsi_perception_close(witsi_perception* perception)
     }
     witsi_memory* memory = &perception->base->memory;
     for (uint32_t slot = 0; slot < perception->entities->slot_count; slot++) {
+        witsi_listeners_prefetch_configs(perception, slot);
         witsi_listener_free(perception, witsi_listener_at(perception, slot));
         witsi_outline_set(perception, slot, &(witsi_outline){0});
     }

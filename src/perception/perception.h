@@ -9,15 +9,6 @@
 #include "perception/listeners.h"
 #include "perception/pairs.h"
 
-#if defined(__GNUC__)
-#define WITSI_PREFETCH(address) __builtin_prefetch(address)
-// GCC takes a function that only prefetches to do nothing, and drops the call unless it is inlined first.
-#define WITSI_PREFETCHER static inline __attribute__((always_inline))
-#else
-#define WITSI_PREFETCH(address) ((void)(address))
-#define WITSI_PREFETCHER static inline
-#endif
-
 // A noise, damage, touch, team report or prediction request that waits for its sense's update.
 typedef struct witsi_report {
     wits_entity subject; // The victim, receiver, broadcaster or requester.
@@ -86,6 +77,9 @@ typedef struct witsi_presence {
     uint32_t registered, unregistered; // By the host, whatever is automatic.
     uint32_t kit_senses;               // The senses that its agent definition gave it.
     witsi_outline* outline;
+    // Of its watcher. Sampling reads these instead, which leaves each watcher in the cache of the worker that looks.
+    uint16_t sight_radius; // In whole metres.
+    bool watches, own_attitude, detects_all;
 } witsi_presence;
 
 typedef struct witsi_registration {

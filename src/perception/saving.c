@@ -315,6 +315,9 @@ static void archive_members(witsi_perception* perception, witsi_archive* archive
     witsi_archive_check(archive, perception->last_listener <= INT64_MAX, "a counter");
     witsi_archive_roster(archive, entities, perception->members);
     WITSI_EACH (entities, perception->members, slot) {
+        if (!archive->reading) {
+            witsi_listeners_prefetch(perception, slot);
+        }
         witsi_listener_archive(perception, archive, slot);
         bool reconfigured = witsi_roster_has(entities, perception->reconfigured, slot);
         bool busy = witsi_roster_has(entities, perception->busy, slot);

@@ -114,11 +114,15 @@ static void archive_pair(witsi_archive* archive, witsi_pair* pair)
     witsi_archive_entity(archive, &pair->target);
     witsi_archive_u8(archive, &flags);
     witsi_archive_u8(archive, &pair->outcome);
-    witsi_archive_u32(archive, &pair->waited);
-    witsi_archive_check(archive, pair->outcome <= WITS_SIGHT_VISIBLE, "a sight pair has no such outcome");
-    pair->seen = (flags & 1) != 0;
-    pair->fresh = (flags & 3) == 3;
-    pair->pending = (flags & 4) != 0;
+    uint32_t waited = pair->waited;
+    witsi_archive_u32(archive, &waited);
+    if (archive->reading) {
+        witsi_archive_check(archive, pair->outcome <= WITS_SIGHT_VISIBLE, "a sight pair has no such outcome");
+        pair->waited = waited < WITSI_LONGEST_WAIT ? waited : WITSI_LONGEST_WAIT;
+        pair->seen = (flags & 1) != 0;
+        pair->fresh = (flags & 3) == 3;
+        pair->pending = (flags & 4) != 0;
+    }
     if (pair->seen) {
         witsi_archive_point(archive, &pair->anchor);
     }

@@ -128,17 +128,16 @@ void witsi_senses_free(witsi_perception* perception)
     }
 }
 
-static wits_sense_call open_sense_call(const witsi_perception* perception, uint32_t id)
+static void open_sense_call(const witsi_perception* perception, uint32_t id, wits_sense_call* call)
 {
     const witsi_sense* sense = &perception->senses[id];
-    return (wits_sense_call){
-        .world = perception->base->world,
-        .user = sense->type->desc.user,
-        .memory = sense->memory,
-        .memory_size = sense->memory_size,
-        .sense = (int32_t)id,
-        .now = perception->base->progress.now,
-    };
+    memset(call, 0, sizeof *call);
+    call->world = perception->base->world;
+    call->user = sense->type->desc.user;
+    call->memory = sense->memory;
+    call->memory_size = sense->memory_size;
+    call->sense = (int32_t)id;
+    call->now = perception->base->progress.now;
 }
 
 void witsi_tell_senses(witsi_perception* perception, uint32_t senses, size_t callback_offset, wits_entity entity)
@@ -151,7 +150,8 @@ void witsi_tell_senses(witsi_perception* perception, uint32_t senses, size_t cal
         void (*callback)(wits_sense_call*, wits_entity);
         memcpy(&callback, (const uint8_t*)&told.callbacks + callback_offset, sizeof callback);
         if (callback) {
-            wits_sense_call call = open_sense_call(perception, id);
+            wits_sense_call call;
+            open_sense_call(perception, id, &call);
             witsi_owner outer = witsi_callback_begin(perception->base, WITSI_NO_OWNER);
             callback(&call, entity);
             witsi_callback_end(perception->base, outer);
@@ -188,7 +188,8 @@ static void start_sense(witsi_perception* perception, uint32_t id)
     perception->all_unsettled |= sense->settings.auto_register_characters;
     wits_sense_callbacks callbacks = witsi_class_of(sense->type).callbacks;
     if (callbacks.init) {
-        wits_sense_call call = open_sense_call(perception, id);
+        wits_sense_call call;
+        open_sense_call(perception, id, &call);
         witsi_owner outer = witsi_callback_begin(perception->base, WITSI_NO_OWNER);
         callbacks.init(&call);
         witsi_callback_end(perception->base, outer);
@@ -209,11 +210,14 @@ static void start_sense(witsi_perception* perception, uint32_t id)
 void witsi_senses_start(witsi_perception* perception)
 {
     witsi_senses_sync(perception);
+    const witsi_type_list* types = &perception->base->types.sorts[WITS_SORT_SENSE];
+    bool are_started = types->count >= perception->sense_count;
     for (uint32_t id = 0; id < perception->sense_count; id++) {
         witsi_sense* sense = &perception->senses[id];
         sense->ready = sense->reports.count + sense->events.count;
+        are_started = are_started && sense->started && sense->type == types->items[id];
     }
-    for (uint32_t id = 0; id < perception->sense_count; id++) {
+    for (uint32_t id = 0; !are_started && id < perception->sense_count; id++) {
         witsi_sense* sense = &perception->senses[id];
         const witsi_type* type = witsi_sense_type(perception->base, (int32_t)id);
         if (type && type != sense->type) {
@@ -384,7 +388,7 @@ void witsi_senses_update(witsi_perception* perception)
             update_built_in(perception, id);
         } else {
             wits_sense_call* call = &calls[call_count];
-            *call = open_sense_call(perception, id);
+            open_sense_call(perception, id, call);
             call->dt = sense->updated ? progress->now - sense->updated_at : progress->dt;
             call_count +=
                 sample_listeners(perception, call) && sample_sources(perception, call) && take_events(perception, call);

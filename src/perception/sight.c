@@ -1,16 +1,15 @@
-// Samples sources and listeners, runs the jobs, and turns what changed into stimuli.
+// Runs sight's jobs, and turns what changed into stimuli.
 #include "perception/sight.h"
 
 #include "perception/memory.h"
 #include "perception/stimuli.h"
 
-// Below this many listeners or entities, waking the workers costs more than they save.
+// Below this many listeners, waking the workers costs more than they save.
 #define SIGHT_WIDE_LOOKS 32u
-#define SIGHT_WIDE_SAMPLES 2048u
+#define LOOKS_AHEAD 3u
 
-#define CELL_PER_RADIUS 0.8f
-// So few sources all go in one cell, since testing each costs less than finding cells.
-#define MOST_UNGRIDDED_SOURCES 32u
+// Up to here no product of two distances overflows.
+#define LONGEST_PLAIN_SIGHT 1e9f
 
 // Lets a target that lies exactly on the cone's edge pass, however the products round.
 #define SIGHT_EDGE_TOLERANCE 0.000001f
@@ -21,6 +20,7 @@ void witsi_watcher_remove(witsi_perception* perception, uint32_t slot)
     witsi_pairs_release(perception, watcher);
     perception->sight.watcher_count -= watcher->enabled;
     memset(watcher, 0, sizeof *watcher);
+    witsi_presence_at(perception, slot)->watches = false;
 }
 
 void witsi_watcher_configure(witsi_perception* perception, uint32_t slot)
@@ -41,15 +41,25 @@ void witsi_watcher_configure(witsi_perception* perception, uint32_t slot)
     watcher->entity = witsi_body_at(perception->entities, slot)->id;
     watcher->radius = sight->sight_radius;
     watcher->lose_radius = witsi_lose_radius(sight);
-    watcher->min_cosine = witsi_cos_degrees(sight->half_angle) - SIGHT_EDGE_TOLERANCE;
+    watcher->cone.radius_squared = sight->sight_radius * sight->sight_radius;
+    watcher->cone.min_cosine = witsi_cos_degrees(sight->half_angle) - SIGHT_EDGE_TOLERANCE;
     watcher->sine = witsi_sin_degrees(sight->half_angle);
     watcher->backward_offset = sight->pov_backward_offset;
-    watcher->near_clip = sight->near_clip_radius;
+    watcher->cone.clip_squared = sight->near_clip_radius * sight->near_clip_radius;
+    watcher->cone.is_ordinary = sight->pov_backward_offset == 0 && sight->near_clip_radius == 0;
+    witsi_watcher_aim(watcher, watcher->cone.eye, watcher->cone.look);
     watcher->auto_range = sight->auto_success_range;
     watcher->channel = (uint32_t)sight->trace_channel;
     watcher->detect = (uint8_t)config->desc.detect;
     watcher->quiet = config->desc.notify == WITS_NOTIFY_ON_CHANGE;
     watcher->own_attitude = listener->desc.attitude_callback != 0;
+    watcher->is_plain = watcher->quiet && watcher->auto_range == 0 && watcher->backward_offset == 0 &&
+                        watcher->lose_radius < LONGEST_PLAIN_SIGHT;
+    witsi_presence* presence = witsi_presence_at(perception, slot);
+    presence->watches = true;
+    presence->sight_radius = (uint16_t)witsi_min(watcher->radius, UINT16_MAX);
+    presence->own_attitude = watcher->own_attitude;
+    presence->detects_all = witsi_is_any_attitude(watcher->detect);
 }
 
 static bool reserve_sight_workers(witsi_perception* perception, uint32_t count)
@@ -95,83 +105,12 @@ void witsi_sight_free(witsi_perception* perception)
     }
     WITSI_FREE(memory, sight->workers);
     WITSI_FREE(memory, sight->samples);
+    WITSI_FREE(memory, sight->poses);
+    WITSI_FREE(memory, sight->placed);
     WITSI_FREE(memory, sight->looks);
     WITSI_FREE(memory, sight->waiting);
     witsi_grid_free(memory, &sight->grid);
     witsi_pair_pool_free(memory, &sight->pool);
-}
-
-static bool watcher_is_due(const witsi_perception* perception, witsi_watcher* watcher, const witsi_body* body)
-{
-    if (body->think_interval <= 0) {
-        return true;
-    }
-    if (!witsi_is_due(perception->base->progress.now, watcher->next_think)) {
-        return false;
-    }
-    watcher->next_think = witsi_next_think(perception->entities, body);
-    return true;
-}
-
-static void sample_slots(void* context, uint32_t begin, uint32_t end, uint32_t worker)
-{
-    (void)worker;
-    const witsi_perception* perception = context;
-    for (uint32_t slot = begin; slot < end; slot++) {
-        const witsi_body* body = witsi_body_at(perception->entities, slot);
-        witsi_sight_sample* sample = &perception->sight.samples.items[slot];
-        witsi_watcher* watcher = witsi_watcher_at(&perception->sight, slot);
-        witsi_source_sample(perception, slot, body, sample);
-        sample->looks = watcher->enabled && body->alive && watcher_is_due(perception, watcher, body);
-        sample->radius = watcher->radius;
-        sample->asks_host = watcher->own_attitude;
-        if (sample->looks) {
-            witsi_watcher_sample(watcher, body);
-        }
-    }
-}
-
-// Fills the samples, the grid and the looks. `asks_host` says whether a job may call an attitude function.
-static bool sample_sight(witsi_perception* perception, bool* asks_host)
-{
-    witsi_memory* memory = &perception->base->memory;
-    witsi_sight* sight = &perception->sight;
-    uint32_t slots = perception->entities->slot_count;
-    if (!WITSI_RESERVE(memory, sight->samples, slots) || !WITSI_RESERVE(memory, sight->looks, sight->watcher_count) ||
-        !witsi_grid_begin(memory, &sight->grid, slots)) {
-        return false;
-    }
-    sight->samples.count = slots;
-    sight->looks.count = 0;
-    witsi_run_job(perception->base, slots >= SIGHT_WIDE_SAMPLES, sample_slots, perception, slots);
-    float radii = 0, lookers = 0;
-    for (uint32_t slot = 0; slot < slots; slot++) {
-        const witsi_sight_sample* sample = &sight->samples.items[slot];
-        if (sample->source.id != 0) {
-            witsi_grid_add(&sight->grid, sample->centre, witsi_source_tag(slot, sample->team_bit));
-        }
-        if (sample->looks) {
-            radii += sample->radius;
-            lookers++;
-            *asks_host |= sample->asks_host;
-            if (sample->source.id == 0) {
-                sight->looks.items[sight->looks.count++] = (witsi_look_job){witsi_watcher_at(sight, slot), 0, 0};
-            }
-        }
-    }
-    bool are_few = sight->grid.added.count <= MOST_UNGRIDDED_SOURCES;
-    if (lookers == 0 ||
-        !witsi_grid_finish(memory, &sight->grid,
-                           are_few ? FLT_MAX : witsi_clamp(radii / lookers * CELL_PER_RADIUS, 1, 10000))) {
-        return false;
-    }
-    for (uint32_t i = 0; i < sight->grid.tags.count; i++) {
-        uint32_t slot = witsi_slot((wits_entity){sight->grid.tags.items[i]});
-        if (sight->samples.items[slot].looks) {
-            sight->looks.items[sight->looks.count++] = (witsi_look_job){witsi_watcher_at(sight, slot), 0, 0};
-        }
-    }
-    return true;
 }
 
 typedef struct sight_job {
@@ -213,7 +152,7 @@ witsi_delivery* witsi_sight_deliver(witsi_perception* perception, const witsi_wa
 {
     witsi_memo memo = {.target = target, .sense = WITS_SENSE_SIGHT, .state = WITSI_MEMO_LOST};
     if (position) {
-        memo = (witsi_memo){.target = target, .position = *position, .receiver = watcher->eye, .strength = 1};
+        memo = (witsi_memo){.target = target, .position = *position, .receiver = watcher->cone.eye, .strength = 1};
     }
     return witsi_deliver(perception, witsi_slot(watcher->entity), &memo, 0);
 }
@@ -251,6 +190,33 @@ static void deliver_news(witsi_perception* perception, const witsi_watcher* watc
     }
 }
 
+// Of the looks, this keeps only those that left something to do.
+static void follow_up_looks(witsi_perception* perception)
+{
+    witsi_look_job* looks = perception->sight.looks.items;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < perception->sight.looks.count; i++) {
+        if (looks[i].flags != 0) {
+            looks[count++] = looks[i];
+        }
+    }
+    perception->sight.looks.count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (count - i > 2 * LOOKS_AHEAD) {
+            const witsi_watcher* next = looks[i + LOOKS_AHEAD].watcher;
+            witsi_prefetch(looks[i + 2 * LOOKS_AHEAD].watcher, sizeof *next);
+            witsi_prefetch(witsi_listener_at(perception, witsi_slot(next->entity)), 1);
+            witsi_pairs_prefetch(next);
+        }
+        if (looks[i].flags & WITSI_LOOK_NEWS) {
+            deliver_news(perception, looks[i].watcher);
+        }
+        if (looks[i].flags & WITSI_LOOK_ROOMY) {
+            witsi_pairs_fit(perception, looks[i].watcher, looks[i].watcher->count * 2);
+        }
+    }
+}
+
 // Callbacks answer in order of priority, so the stimuli from `first` on are put back in entity order.
 static void order_sightings(witsi_perception* perception, uint32_t first)
 {
@@ -279,28 +245,17 @@ void witsi_sight_update(witsi_perception* perception)
     wits_perception_stats* stats = &perception->stats;
     *stats = (wits_perception_stats){.total_traces = stats->total_traces};
     bool asks_host = perception->attitudes.callback != 0;
-    if (sight->watcher_count == 0 || !sample_sight(perception, &asks_host)) {
+    if (sight->watcher_count == 0 || !witsi_sight_sample_all(perception, &asks_host)) {
         return;
     }
     bool wide = !asks_host && (!base->physics.occluded || base->physics.thread_safe);
     if (!reserve_sight_workers(perception, wide ? witsi_worker_count(base) : 1)) {
         return;
     }
-    if (!perception->attitudes.masks_valid) {
-        witsi_attitudes_make_masks(&perception->attitudes);
-    }
 
     uint32_t first = perception->queue.count;
     bool out_of_order = run_looks(perception, wide) & WITSI_LOOK_UNSERVED && witsi_sight_serve(perception);
-    for (uint32_t i = 0; i < sight->looks.count; i++) {
-        const witsi_look_job* look = &sight->looks.items[i];
-        if (look->flags & WITSI_LOOK_NEWS) {
-            deliver_news(perception, look->watcher);
-        }
-        if (look->flags & WITSI_LOOK_ROOMY) {
-            witsi_pairs_fit(perception, look->watcher, look->watcher->count * 2);
-        }
-    }
+    follow_up_looks(perception);
     if (out_of_order) {
         order_sightings(perception, first);
     }

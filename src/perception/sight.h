@@ -1,10 +1,10 @@
-// Sight's update. sight.c samples the world and merges the results, sight_pairs.c keeps each listener's pairs in a job,
-// and sight_traces.c checks line of sight.
+// Sight's update. sight_samples.c samples the world, sight_looks.c and sight_pairs.c keep each listener's pairs in a
+// job, sight_traces.c checks line of sight, and sight.c merges the results.
 #pragma once
-#include "perception/cull.h"
 #include "perception/perception.h"
 
-#define WITSI_RAY_BATCH 256u
+#define WITSI_RAY_BATCH 1024u
+#define WITSI_ANY_IS_NEWS 2u
 
 // One worker's scratch.
 typedef struct witsi_sight_worker {
@@ -14,6 +14,7 @@ typedef struct witsi_sight_worker {
     wits_ray rays[WITSI_RAY_BATCH];
     witsi_waiting_pair owners[WITSI_RAY_BATCH];
     uint8_t blocked[WITSI_RAY_BATCH];
+    uint8_t expected[WITSI_RAY_BATCH]; // The answer that would be no news, or WITSI_ANY_IS_NEWS.
     // Each has room for every slot.
     WITSI_ARRAY(uint32_t) tags;
     WITSI_ARRAY(uint64_t) arrivals;
@@ -32,41 +33,27 @@ static inline float witsi_lose_radius(const wits_sight_desc* sight)
     return sight->lose_sight_radius < 0 ? sight->sight_radius + 5 : sight->lose_sight_radius;
 }
 
-static inline void witsi_watcher_sample(witsi_watcher* watcher, const witsi_body* body)
+static inline void witsi_watcher_aim(witsi_watcher* watcher, wits_vec3 eye, wits_vec3 look)
 {
-    watcher->eye = witsi_eye(body);
-    watcher->look = witsi_look(body);
-    watcher->team = (uint8_t)(body->team + 1);
-    watcher->sampled = true;
+    watcher->cone.eye = eye;
+    watcher->cone.look = look;
+    watcher->cone.apex = watcher->cone.is_ordinary ? eye : witsi_sub(eye, witsi_scale(look, watcher->backward_offset));
 }
 
-static inline void witsi_source_sample(const witsi_perception* perception, uint32_t slot, const witsi_body* body,
-                                       witsi_sight_sample* sample)
+static inline void witsi_source_sample(const witsi_perception* perception, const witsi_presence* presence,
+                                       const witsi_body* body, witsi_sight_sample* sample)
 {
-    const witsi_presence* presence = witsi_presence_at(perception, slot);
     const witsi_outline* outline = presence->outline;
     sample->source.id = body->alive && presence->sources & WITS_SENSE_BIT(WITS_SENSE_SIGHT) ? body->id.id : 0;
     sample->centre = witsi_centre(body);
     sample->visibility = body->visibility;
-    sample->team_bit = (uint8_t)witsi_team_bit(body->team);
+    sample->team = 1u << witsi_team_bit(body->team);
     sample->check = WITSI_CHECK_CENTRE;
     if (outline && witsi_host_function(perception->base, WITSI_VISIBILITY_PURPOSE, outline->callback)) {
         sample->check = WITSI_CHECK_CALLBACK;
     } else if (outline && outline->point_count > 0) {
         sample->check = WITSI_CHECK_POINTS;
     }
-}
-
-// Its `teams` are left for the caller.
-static inline void witsi_watcher_cone(const witsi_watcher* watcher, witsi_cone* cone)
-{
-    cone->eye = watcher->eye;
-    cone->apex = witsi_sub(watcher->eye, witsi_scale(watcher->look, watcher->backward_offset));
-    cone->look = watcher->look;
-    cone->radius_squared = watcher->radius * watcher->radius;
-    cone->clip_squared = watcher->near_clip * watcher->near_clip;
-    cone->min_cosine = watcher->min_cosine;
-    cone->own_tag = witsi_source_tag(witsi_slot(watcher->entity), witsi_team_bit(watcher->team - 1));
 }
 
 static inline float witsi_pair_range(const witsi_watcher* watcher, const witsi_pair* pair,
@@ -76,9 +63,10 @@ static inline float witsi_pair_range(const witsi_watcher* watcher, const witsi_p
 }
 
 // The checks of a pair that follow attitude and come before line of sight, which is needed if it awaits the budget.
-static inline uint32_t witsi_pair_judge(const witsi_watcher* watcher, const witsi_cone* cone, const witsi_pair* pair,
+static inline uint32_t witsi_pair_judge(const witsi_watcher* watcher, const witsi_pair* pair,
                                         const witsi_sight_sample* source)
 {
+    const witsi_cone* cone = &watcher->cone;
     float range = witsi_pair_range(watcher, pair, source);
     if (!(witsi_distance_squared(source->centre, cone->eye) <= range * range)) {
         return WITS_SIGHT_OUT_OF_RANGE;
@@ -94,9 +82,39 @@ static inline uint32_t witsi_pair_judge(const witsi_watcher* watcher, const wits
     return clipped ? WITS_SIGHT_NEAR_CLIPPED : WITS_SIGHT_OUTSIDE_CONE;
 }
 
+// Fills the samples, the grid and the looks, and is false if nobody looks. Sets `asks_host` if a look may call an
+// attitude function.
+bool witsi_sight_sample_all(witsi_perception* perception, bool* asks_host);
+
 // Brings the pairs of some of sight's `looks` up to date, and traces those that need no budget and no callback.
 void witsi_sight_look(const witsi_perception* perception, witsi_sight_worker* worker, witsi_look_job* looks,
                       uint32_t count);
+
+// One watcher, while it looks.
+typedef struct witsi_view {
+    const witsi_perception* perception;
+    const witsi_sight_sample* samples;
+    witsi_watcher* watcher;
+    witsi_cull_fn* cull;
+    bool budgeted;
+    witsi_grid_window window;
+    uint32_t in_cone; // The sources that the grid finds.
+} witsi_view;
+
+// Room for this many pairs is never given back.
+#define WITSI_SMALL_PAIR_ROOM 8u
+
+static inline bool witsi_watcher_is_roomy(const witsi_watcher* watcher)
+{
+    return (watcher->capacity > WITSI_SMALL_PAIR_ROOM) & (watcher->count * 4 < watcher->capacity);
+}
+
+// A watcher's first pairs, which are known to be steady, and how many of them the grid will find.
+typedef struct witsi_steady_run {
+    uint32_t count, found;
+} witsi_steady_run;
+
+void witsi_pairs_update(const witsi_view* view, witsi_sight_worker* worker, witsi_look_job* look, witsi_steady_run run);
 
 // Where one of a source's sight points is now.
 wits_vec3 witsi_sight_point(const witsi_perception* perception, wits_entity source, uint32_t index);
@@ -113,8 +131,9 @@ static inline void witsi_sight_trace(const witsi_perception* perception, witsi_s
     pair->waited = 0;
     pair->point = has_points;
     worker->owners[worker->ray_count] = (witsi_waiting_pair){look, pair};
+    worker->expected[worker->ray_count] = WITSI_ANY_IS_NEWS;
     worker->rays[worker->ray_count] = (wits_ray){
-        .from = watcher->eye,
+        .from = watcher->cone.eye,
         .to = has_points ? witsi_sight_point(perception, pair->target, 0) : source->centre,
         .channel = watcher->channel,
         .ignore = {watcher->entity, pair->target},

@@ -10,7 +10,7 @@ static void find_blocker(const witsi_perception* perception, const witsi_watcher
     }
     const witsi_outline* outline = witsi_presence_at(perception, witsi_slot(source->source))->outline;
     wits_sweep line = {
-        .from = watcher->eye,
+        .from = watcher->cone.eye,
         .to = outline && outline->point_count > 0 ? witsi_sight_point(perception, source->source, 0) : source->centre,
         .shape = WITS_SHAPE_LINE,
         .channel = watcher->channel,
@@ -43,18 +43,17 @@ void witsi_sight_explain(const witsi_perception* perception, const witsi_body* l
     }
     // Samples are not saved, so just after a restore the bodies stand in for them.
     if (!watcher.sampled) {
-        witsi_watcher_sample(&watcher, listener);
+        witsi_watcher_aim(&watcher, witsi_eye(listener), witsi_look(listener));
     }
     uint32_t slot = witsi_slot(entity->id);
     witsi_sight_sample source;
-    witsi_source_sample(perception, slot, entity, &source);
+    witsi_source_sample(perception, witsi_presence_at(perception, slot), entity, &source);
     if (source.source.id != 0 && slot < sight->samples.count && sight->samples.items[slot].source.id == entity->id.id) {
         source = sight->samples.items[slot];
     }
     const witsi_pair* kept = witsi_pair_find(&watcher, entity->id);
     witsi_pair pair = kept ? *kept : (witsi_pair){.target = entity->id};
-    witsi_cone cone;
-    witsi_watcher_cone(&watcher, &cone);
+    const witsi_cone cone = watcher.cone;
     const witsi_config* config =
         witsi_live_config(witsi_listener_at(perception, witsi_slot(listener->id)), WITS_SENSE_SIGHT);
     explanation->distance = witsi_distance(source.centre, cone.eye);
@@ -70,7 +69,7 @@ void witsi_sight_explain(const witsi_perception* perception, const witsi_body* l
     } else if (!witsi_regards_as(perception, listener, entity->id, watcher.detect)) {
         explanation->outcome = WITS_SIGHT_ATTITUDE;
     } else {
-        explanation->outcome = witsi_pair_judge(&watcher, &cone, &pair, &source);
+        explanation->outcome = witsi_pair_judge(&watcher, &pair, &source);
     }
     if (explanation->outcome == WITS_SIGHT_BLOCKED) {
         find_blocker(perception, &watcher, &source, explanation);

@@ -43,6 +43,35 @@ static inline void conclude_centre(witsi_waiting_pair owner, const wits_ray* ray
 
 _Static_assert(WITS_SIGHT_VISIBLE - 1 == WITS_SIGHT_BLOCKED, "conclude_centre subtracts");
 
+static void refresh_still_seen(witsi_sight_worker* worker)
+{
+    uint16_t still_seen[WITSI_RAY_BATCH];
+    size_t count = 0;
+    for (size_t ray = 0, end = worker->ray_count; ray < end; ray++) {
+        still_seen[count] = (uint16_t)ray;
+        count += (worker->blocked[ray] | worker->expected[ray]) == 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): count grows only past an entry just written.
+        size_t ray = still_seen[i];
+        witsi_pair* pair = worker->owners[ray].pair;
+        pair->eye = worker->rays[ray].from;
+        pair->anchor = worker->rays[ray].to;
+    }
+}
+
+// The first ray from `ray` on whose answer is not the expected one, or else one past the last.
+static inline uint32_t next_surprise(const witsi_sight_worker* worker, uint32_t ray)
+{
+    while (ray + 8 <= worker->ray_count && memcmp(worker->blocked + ray, worker->expected + ray, 8) == 0) {
+        ray += 8;
+    }
+    while (ray < worker->ray_count && worker->blocked[ray] == worker->expected[ray]) {
+        ray++;
+    }
+    return ray;
+}
+
 void witsi_sight_flush(const witsi_perception* perception, witsi_sight_worker* worker)
 {
     const wits_physics* physics = &perception->base->physics;
@@ -54,11 +83,16 @@ void witsi_sight_flush(const witsi_perception* perception, witsi_sight_worker* w
             physics->occluded(physics->user, worker->index, worker->rays, count, worker->blocked);
         }
         for (uint32_t i = 0; i < count; i++) {
+            worker->blocked[i] = worker->blocked[i] != 0;
+        }
+        refresh_still_seen(worker);
+        for (uint32_t i = next_surprise(worker, 0); i < count; i = next_surprise(worker, i + 1)) {
             witsi_waiting_pair owner = worker->owners[i];
             if (owner.pair->point == 0) {
-                conclude_centre(owner, &worker->rays[i], worker->blocked[i] != 0, &unused);
-            } else if (conclude_point(perception, owner, &worker->rays[i], worker->blocked[i] != 0)) {
+                conclude_centre(owner, &worker->rays[i], worker->blocked[i], &unused);
+            } else if (conclude_point(perception, owner, &worker->rays[i], worker->blocked[i])) {
                 worker->rays[again] = worker->rays[i];
+                worker->expected[again] = WITSI_ANY_IS_NEWS;
                 worker->owners[again++] = owner;
             }
         }
@@ -107,7 +141,8 @@ static bool ask_visibility(witsi_perception* perception, witsi_waiting_pair owne
     uint32_t slot = witsi_slot(pair->target);
     const witsi_callback* callback =
         witsi_host_function(base, WITSI_VISIBILITY_PURPOSE, witsi_presence_at(perception, slot)->outline->callback);
-    wits_visibility_question question = {watcher->entity, pair->target, base->progress.step, watcher->eye, pair->seen};
+    wits_visibility_question question = {watcher->entity, pair->target, base->progress.step, watcher->cone.eye,
+                                         pair->seen};
     wits_visibility_answer answer = {WITS_HIDDEN, perception->sight.samples.items[slot].centre, 1, 1};
     ((wits_visibility_fn*)callback->function)(callback->user, base->world, &question, &answer);
     *traces = answer.traces > 1 ? answer.traces : 1;
@@ -144,7 +179,7 @@ static float pair_priority(const witsi_perception* perception, witsi_waiting_pai
 {
     const wits_settings* settings = &perception->base->settings;
     const witsi_sight_sample* source = &perception->sight.samples.items[witsi_slot(owner.pair->target)];
-    float distance = witsi_distance(source->centre, owner.look->watcher->eye);
+    float distance = witsi_distance(source->centre, owner.look->watcher->cone.eye);
     float range = witsi_pair_range(owner.look->watcher, owner.pair, source);
     float close = settings->high_importance_distance, importance = settings->max_importance;
     if (distance > close && range > close) {
@@ -220,7 +255,7 @@ bool witsi_sight_serve(witsi_perception* perception)
         witsi_waiting_pair owner = sight->waiting.items[perception->ranking.items[i].value];
         const witsi_sight_sample* source = &sight->samples.items[witsi_slot(owner.pair->target)];
         if (budget > 0 && asked + worker->traces + worker->ray_count >= budget) {
-            owner.pair->waited += owner.pair->waited < UINT32_MAX;
+            owner.pair->waited += owner.pair->waited < WITSI_LONGEST_WAIT;
             stats->pairs_waiting++;
             stats->longest_wait = owner.pair->waited > stats->longest_wait ? owner.pair->waited : stats->longest_wait;
         } else if (source->check == WITSI_CHECK_CALLBACK) {

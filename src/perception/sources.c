@@ -80,6 +80,10 @@ static void apply_registration(witsi_perception* perception, witsi_registration 
 void witsi_sources_apply(witsi_perception* perception)
 {
     witsi_entities* entities = perception->entities;
+    if (perception->registrations.count + perception->departures.count + perception->unsettled->count == 0 &&
+        !perception->all_unsettled) {
+        return;
+    }
     // What the callbacks register waits for the next phase.
     uint32_t count = perception->registrations.count, automatic = automatic_senses(perception);
     for (uint32_t i = 0; i < perception->departures.count; i++) {

@@ -20,6 +20,9 @@ void witsi_note_add(witsi_perception* perception, uint32_t kind, const witsi_mem
 // The id of the latest event of this turn about the target, or zero.
 uint64_t witsi_turn_cause(const witsi_perception* perception, wits_entity target);
 
+// Dooms the records that this turn forgets, and lists those whose awareness may change. Returns whether any is doomed.
+bool witsi_records_survey(witsi_perception* perception, witsi_listener* listener);
+
 // Parts of a turn. Each returns when it next needs one.
 double witsi_awareness_update(witsi_perception* perception, uint32_t slot);
 double witsi_share_targets(witsi_perception* perception, uint32_t slot);

@@ -5,8 +5,7 @@
 // The value of a turn that no stimulus asked for is this and the listener's slot.
 #define ROUSED_TURN ((uint64_t)1 << 32)
 
-// Up to this many records are forgotten by looking for each, which costs less than sorting them all.
-#define FEW_TO_FORGET 8u
+#define TURNS_AHEAD 6u
 
 void witsi_note_add(witsi_perception* perception, uint32_t kind, const witsi_memo* memo, uint64_t cause)
 {
@@ -141,76 +140,6 @@ static double expire_memos(witsi_perception* perception, witsi_listener* listene
     return next;
 }
 
-// Dooms the `excess` longest unrefreshed of the records that are out of sight.
-static void doom_stalest(witsi_perception* perception, witsi_listener* listener, uint32_t excess)
-{
-    witsi_gauge* spare = perception->spare.items;
-    uint32_t count = perception->spare.count;
-    for (; excess > 0 && excess <= FEW_TO_FORGET; excess--) {
-        uint32_t stalest = 0;
-        double least = spare[0].value;
-        for (uint32_t i = 1; i < count; i++) {
-            stalest = spare[i].value < least ? i : stalest;
-            least = spare[i].value < least ? spare[i].value : least;
-        }
-        witsi_record_doom(witsi_record_find(listener, spare[stalest].target));
-        spare[stalest].value = INFINITY;
-    }
-    if (excess == 0 || !WITSI_RESERVE(&perception->base->memory, perception->ranking, count)) {
-        return;
-    }
-    witsi_ranked* ages = perception->ranking.items;
-    for (uint32_t i = 0; i < count; i++) {
-        ages[i] = (witsi_ranked){witsi_double_key(spare[i].value), spare[i].target.id};
-    }
-    if (witsi_perception_sort(perception, ages, count)) {
-        for (uint32_t i = 0; i < excess; i++) {
-            witsi_record_doom(witsi_record_find(listener, (wits_entity){ages[i].value}));
-        }
-    }
-}
-
-// The one pass over a whole memory that every turn makes. It dooms the records that this turn forgets, and lists those
-// whose awareness may change. Returns whether any is doomed.
-static bool survey_records(witsi_perception* perception, witsi_listener* listener)
-{
-    witsi_memory* memory = &perception->base->memory;
-    uint32_t count = listener->memos.count, spare = 0, stirred = 0;
-    perception->stirred.count = 0;
-    if (!WITSI_RESERVE(memory, perception->spare, count) || !WITSI_RESERVE(memory, perception->stirred, count)) {
-        return false;
-    }
-    const uint32_t kept_states = listener->desc.forget_expired ? ~(1u << WITSI_MEMO_EXPIRED) : UINT32_MAX;
-    const bool gradual = listener->gradual;
-    witsi_memo* memos = listener->memos.items;
-    bool forgets = false;
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
-        witsi_gauge refreshed = {memos[first].target, memos[first].stored_at};
-        uint32_t flags = 0, states = 0;
-        do {
-            flags |= memos[end].flags;
-            states |= 1u << memos[end].state;
-            refreshed.value = memos[end].stored_at > refreshed.value ? memos[end].stored_at : refreshed.value;
-            memos[end].flags &= (uint8_t)~WITSI_MEMO_UPDATED;
-        } while (++end < count && memos[end].target.id == refreshed.target.id);
-        if (flags & WITSI_MEMO_DOOMED || !(states & kept_states)) {
-            witsi_record_doom((witsi_memo_run){&memos[first], &memos[end]});
-            forgets = true;
-            continue;
-        }
-        bool perceived = states >> WITSI_MEMO_ACTIVE & 1, noticed = (flags & WITSI_MEMO_NOTICED) != 0;
-        perception->spare.items[spare] = refreshed;
-        spare += !witsi_memo_in_sight(&memos[first]);
-        perception->stirred.items[stirred] = first;
-        stirred += gradual | (perceived != noticed) | ((flags & WITSI_MEMO_HURT) != 0);
-    }
-    perception->spare.count = spare;
-    perception->stirred.count = stirred;
-    uint32_t limit = (uint32_t)listener->desc.max_records;
-    doom_stalest(perception, listener, spare > limit ? spare - limit : 0);
-    return forgets || spare > limit;
-}
-
 static void forget_doomed(witsi_perception* perception, uint32_t slot)
 {
     const witsi_listener* listener = witsi_listener_at(perception, slot);
@@ -278,7 +207,24 @@ static double sooner(double a, double b)
     return a < b ? a : b;
 }
 
-static void take_listener_turn(witsi_perception* perception, uint32_t slot, const witsi_ranked* turns, uint32_t count)
+// The part of the next listener's memory that is still to be fetched.
+typedef struct memos_ahead {
+    const witsi_memo* first;
+    uint32_t count;
+} memos_ahead;
+
+// The processor stalls when it is asked for many lines at once, so each stage of a turn asks for a few.
+static inline void prefetch_memos(memos_ahead* ahead, uint32_t most)
+{
+    uint32_t count = ahead->count < most ? ahead->count : most;
+    if (count > 0) {
+        witsi_prefetch(ahead->first, count * sizeof(witsi_memo));
+        *ahead = (memos_ahead){ahead->first + count, ahead->count - count};
+    }
+}
+
+static void take_listener_turn(witsi_perception* perception, uint32_t slot, const witsi_ranked* turns, uint32_t count,
+                               memos_ahead ahead)
 {
     witsi_listener* listener = witsi_listener_at(perception, slot);
     uint64_t id = listener->id;
@@ -291,18 +237,22 @@ static void take_listener_turn(witsi_perception* perception, uint32_t slot, cons
 
     for (uint32_t i = 0; i < count && !(turns[i].value & ROUSED_TURN); i++) {
         const witsi_delivery* delivery = &perception->queue.items[turns[i].value];
+        prefetch_memos(&ahead, 8);
         (delivery->memo.state == WITSI_MEMO_ACTIVE ? store_sensed : store_loss)(perception, listener, delivery);
     }
     double wake_at = expire_memos(perception, listener);
     if (perception->notes.count > first_new) {
         witsi_note_add(perception, WITS_EVENT_PERCEPTION_UPDATED, &(witsi_memo){0}, 0);
     }
-    bool forgets = survey_records(perception, listener);
+    prefetch_memos(&ahead, 20);
+    bool forgets = witsi_records_survey(perception, listener);
+    prefetch_memos(&ahead, 20);
     wake_at = sooner(wake_at, witsi_awareness_update(perception, slot));
     if (forgets) {
         forget_doomed(perception, slot);
     }
 
+    prefetch_memos(&ahead, UINT32_MAX);
     emit_notes(perception, slot, id, first_new);
     if (turn_goes_on(perception, slot, id)) {
         wake_at = sooner(wake_at, witsi_share_targets(perception, slot));
@@ -338,6 +288,37 @@ static uint32_t slot_of_turn(const witsi_perception* perception, witsi_ranked tu
     return turn.value & ROUSED_TURN ? (uint32_t)turn.value : perception->queue.items[turn.value].slot;
 }
 
+// Asks for what the next turns will read, but for the next listener's memos, which are returned.
+static memos_ahead prefetch_turns(const witsi_perception* perception, const witsi_ranked* turns)
+{
+    uint32_t next = slot_of_turn(perception, turns[0]);
+    const witsi_listener* listener = witsi_listener_at(perception, next);
+    witsi_prefetch(listener->senses.items, sizeof(witsi_sense_use));
+    witsi_pairs_prefetch(witsi_watcher_at(&perception->sight, next));
+    for (uint32_t i = 1; i <= TURNS_AHEAD; i++) {
+        uint32_t later = slot_of_turn(perception, turns[i]);
+        if (later != next) {
+            witsi_prefetch(witsi_listener_at(perception, later), sizeof *listener);
+            witsi_prefetch(witsi_watcher_at(&perception->sight, later), 1);
+            witsi_prefetch(witsi_body_at(perception->entities, later), WITSI_BODY_HEAD);
+            witsi_prefetch(witsi_mailbox_at(perception->mailboxes, later), 1);
+            break;
+        }
+    }
+    for (uint32_t i = TURNS_AHEAD / 2; i < 2 * TURNS_AHEAD; i++) {
+        if (!(turns[i].value & ROUSED_TURN)) {
+            witsi_prefetch(&perception->queue.items[turns[i].value], sizeof(witsi_delivery));
+        }
+    }
+    for (uint32_t i = 0; i < TURNS_AHEAD && turns[i].key == turns[0].key && !(turns[i].value & ROUSED_TURN); i++) {
+        uint32_t target = witsi_slot(perception->queue.items[turns[i].value].memo.target);
+        if (target < perception->entities->slot_count) {
+            witsi_prefetch(witsi_body_at(perception->entities, target), 1);
+        }
+    }
+    return (memos_ahead){listener->memos.items, listener->memos.count};
+}
+
 void witsi_take_turns(witsi_perception* perception)
 {
     uint64_t cause = perception->base->cause;
@@ -348,14 +329,9 @@ void witsi_take_turns(witsi_perception* perception)
             end++;
         }
         uint32_t slot = slot_of_turn(perception, turns[first]);
-        // A turn reads its listener's whole memory, so the next one's is fetched meanwhile.
-        const witsi_listener* next =
-            witsi_listener_at(perception, slot_of_turn(perception, turns[end < count ? end : first]));
-        for (uint32_t i = 0; i < next->memos.count; i++) {
-            WITSI_PREFETCH(&next->memos.items[i]);
-        }
+        memos_ahead ahead = count - end > 2 * TURNS_AHEAD ? prefetch_turns(perception, &turns[end]) : (memos_ahead){0};
         if (turns[first].key != 0 && turn_goes_on(perception, slot, turns[first].key)) {
-            take_listener_turn(perception, slot, &turns[first], end - first);
+            take_listener_turn(perception, slot, &turns[first], end - first, ahead);
         }
     }
     perception->queue.count = perception->notes.count = perception->updated_targets.count = 0;

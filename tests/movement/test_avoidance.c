@@ -169,6 +169,44 @@ static void movers_that_start_on_one_spot_come_apart(void** state)
     }
 }
 
+// Four cross a lattice of movers, where many are just as near as each other. A fifth walks at one that then grows.
+static void cross_a_lattice(rig* r, uint32_t far_walkers, wits_vec3 ends[5])
+{
+    wits_entity crossers[5];
+    for (uint32_t i = 0; i < 100; i++) {
+        uint32_t place = i * 37 % 100, row = place / 10;
+        add_avoider(r, AT(1.5f * (float)(place % 10), 0, 1.5f * (float)row));
+    }
+    for (uint32_t i = 0; i < 4; i++) {
+        crossers[i] = send_avoider(r, AT(0.75f + 1.5f * (float)i, 0, 0.75f + 3.0f * (float)i), AT(40, 0, 30));
+    }
+    crossers[4] = send_avoider(r, AT(0, 0, -100), AT(90, 0, -99));
+    wits_entity giant = add_avoider(r, AT(30, 0, -100));
+    for (uint32_t i = 0; i < far_walkers; i++) {
+        send_avoider(r, AT(-777.7f, 0, -333.3f - 5.0f * (float)i), AT(-999, 0, -333.3f - 5.0f * (float)i));
+    }
+    play(r, 5);
+    wits_entity_desc grown = properties(r, giant);
+    grown.radius = 26;
+    assert_ok(r, wits_entity_set(r->world, giant, &grown));
+    play(r, 20);
+    for (uint32_t i = 0; i < WITS_COUNT(crossers); i++) {
+        ends[i] = position_of(r, crossers[i]);
+    }
+}
+
+// X9
+static void movers_that_are_far_away_change_nothing(void** state)
+{
+    wits_vec3 alone[5], with_others[5];
+    rig* other = rig_create(NULL);
+    cross_a_lattice(*state, 0, alone);
+    cross_a_lattice(other, 20, with_others);
+    rig_destroy(other);
+    assert_true(alone[4].x > 2 && fabsf(alone[4].z + 100) > 1); // It has turned aside.
+    assert_memory_equal(alone, with_others, sizeof alone);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -179,6 +217,7 @@ int main(void)
         RIG_TEST(one_that_fills_the_way_is_squeezed_past_unless_patience_is_endless),
         RIG_TEST(a_goal_is_reached_when_it_is_a_mover_or_someone_stands_on_it),
         RIG_TEST(movers_that_start_on_one_spot_come_apart),
+        RIG_TEST(movers_that_are_far_away_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

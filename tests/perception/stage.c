@@ -258,3 +258,25 @@ void check_at(wits_vec3 actual, wits_vec3 expected, const char* file, int line)
     check_near(actual.y, expected.y, 0.001, file, line);
     check_near(actual.z, expected.z, 0.001, file, line);
 }
+
+#define WORKERS 3
+
+static void* run_backwards(void* user, wits_job_fn* job, void* context, uint32_t count)
+{
+    (void)user;
+    for (uint32_t end = count; end > 0; end -= end < 7 ? end : 7) {
+        job(context, end < 7 ? 0 : end - 7, end, end % WORKERS);
+    }
+    return NULL;
+}
+
+static void wait_for_nothing(void* user, void* handle)
+{
+    (void)user, (void)handle;
+}
+
+void use_backward_workers(rig* r)
+{
+    wits_jobs jobs = {sizeof jobs, WORKERS, run_backwards, wait_for_nothing, NULL};
+    assert_ok(r, wits_set_jobs(r->world, &jobs));
+}

@@ -45,6 +45,9 @@ typedef struct wall {
 bool wall_blocks(const wall* w, wits_vec3 from, wits_vec3 to);
 void build_wall(rig* r, wall* w);
 
+// Workers that need no threads: they take small ranges, last first.
+void use_backward_workers(rig* r);
+
 wits_noise_report noise_at(wits_vec3 position, wits_entity instigator);
 wits_damage_report damage_to(wits_entity victim, wits_entity instigator);
 wits_touch_report touch_of(wits_entity receiver, wits_entity other);

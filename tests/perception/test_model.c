@@ -8,7 +8,6 @@
 #include <stdlib.h>
 
 #define WORLDS 3
-#define WORKERS 3
 
 typedef struct trial {
     model m;
@@ -274,21 +273,6 @@ static void trace_walls(void* user, uint32_t worker, const wits_ray* rays, uint3
     }
 }
 
-// Workers that need no threads: they take small ranges, last first.
-static void* run_backwards(void* user, wits_job_fn* job, void* context, uint32_t count)
-{
-    (void)user;
-    for (uint32_t end = count; end > 0; end -= end < 7 ? end : 7) {
-        job(context, end < 7 ? 0 : end - 7, end, end % WORKERS);
-    }
-    return NULL;
-}
-
-static void wait_for_nothing(void* user, void* handle)
-{
-    (void)user, (void)handle;
-}
-
 static void open_trial(trial* t, bool budgeted)
 {
     wits_world_desc desc;
@@ -297,8 +281,7 @@ static void open_trial(trial* t, bool budgeted)
         desc.scalar = i == 1;
         t->rigs[i] = rig_create(&desc);
     }
-    wits_jobs jobs = {sizeof jobs, WORKERS, run_backwards, wait_for_nothing, NULL};
-    assert_ok(t->rigs[2], wits_set_jobs(t->rigs[2]->world, &jobs));
+    use_backward_workers(t->rigs[2]);
     wits_physics physics = {sizeof physics, true, trace_walls, .user = &t->m};
     IN_EACH_WORLD(t, wits_set_physics(world, &physics));
 
