@@ -82,24 +82,35 @@ static bool take_snapshot(wits_world* world, wits_entity agent, bool of_lines, w
     return result == WITS_OK;
 }
 
-static uint64_t track_gap(const witsi_track* a, const witsi_track* b, uint32_t axis)
+static uint64_t squared_track_distance(const witsi_track* a, const witsi_track* b)
 {
-    return witsi_zigzag(a->at[axis] - b->at[axis]) / 2;
+    uint64_t sum = 0;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        uint64_t gap = witsi_zigzag(a->at[axis] - b->at[axis]) / 2;
+        sum += gap * gap;
+    }
+    return sum;
 }
 
 // The entities nearest to the agent, nearest first, as their ids by their squared distances.
-static uint32_t find_nearest_tracks(const witsi_tracks* tracks, wits_entity agent, witsi_ranked nearest[SIGHTS_NEAREST])
+static uint32_t find_nearest_tracks(const witsi_mind_writer* writer, wits_entity agent,
+                                    witsi_ranked nearest[SIGHTS_NEAREST])
 {
+    const witsi_tracks* tracks = writer->tracks;
+    const witsi_footing* footings = writer->census->footings.items;
     const witsi_track* own = witsi_tracks_find(tracks, agent);
     uint32_t count = 0;
     uint64_t limit = UINT64_MAX;
-    for (const witsi_track* track = tracks->items; own && track < tracks->items + tracks->count; track++) {
-        uint64_t x = track_gap(track, own, 0);
-        if (x * x >= limit) {
+    // A square that holds everyone who is nearer than the limit.
+    witsi_footing corner = {0, 0};
+    uint32_t side = UINT32_MAX;
+    for (uint32_t i = 0, end = own ? tracks->count : 0; i < end; i++) {
+        uint32_t x = footings[i].x - corner.x, z = footings[i].z - corner.z;
+        if ((x > z ? x : z) > side) {
             continue;
         }
-        uint64_t y = track_gap(track, own, 1), z = track_gap(track, own, 2);
-        uint64_t squared = x * x + y * y + z * z;
+        const witsi_track* track = &tracks->items[i];
+        uint64_t squared = squared_track_distance(track, own);
         if (squared >= limit || track == own) {
             continue;
         }
@@ -109,6 +120,11 @@ static uint32_t find_nearest_tracks(const witsi_tracks* tracks, wits_entity agen
         }
         nearest[at] = (witsi_ranked){squared, track->entity.id};
         limit = count == SIGHTS_NEAREST ? nearest[count - 1].key : limit;
+        if (limit < (uint64_t)1 << 60) {
+            uint32_t reach = (uint32_t)sqrt((double)limit) + 2;
+            corner = (witsi_footing){own->at[0] - reach, own->at[2] - reach};
+            side = 2 * reach;
+        }
     }
     return count;
 }
@@ -144,7 +160,7 @@ static void take_sights(const witsi_mind_writer* writer, wits_entity agent, mind
     }
 
     witsi_ranked nearest[SIGHTS_NEAREST];
-    count = find_nearest_tracks(writer->tracks, agent, nearest);
+    count = find_nearest_tracks(writer, agent, nearest);
     for (uint32_t i = 0, detectable = 0, undetectable = 0; i < count && detectable < SIGHTS_DETECTABLE; i++) {
         const wits_sight_explanation* added = add_sight(world, agent, (wits_entity){nearest[i].value}, hand);
         if (added && added->outcome > WITS_SIGHT_ATTITUDE) {
@@ -221,8 +237,9 @@ static void renew_mind(witsi_pen* pen, witsi_mind_writer* writer, witsi_mind_byt
     }
 }
 
-void witsi_pen_minds(witsi_pen* pen, witsi_mind_writer* writer, const witsi_entity_list* watched)
+void witsi_pen_minds(witsi_pen* pen, witsi_mind_writer* writer)
 {
+    const witsi_entity_list* watched = &writer->census->watched;
     uint32_t turns = writer->notes_per_step > 0 ? writer->notes_per_step : watched->count;
     uint32_t first_turn = writer->next_notes < watched->count ? writer->next_notes : 0;
     witsi_pen_varint(pen, watched->count);

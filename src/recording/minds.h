@@ -23,6 +23,7 @@ typedef struct witsi_mind_writer {
     wits_world* world;
     witsi_name_numbers* numbers;
     const witsi_tracks* tracks;
+    const witsi_census* census;
     uint32_t notes_per_step;
     uint32_t next_notes; // The index of the mind whose turn is next.
     wits_entity focus;
@@ -33,7 +34,7 @@ typedef struct witsi_mind_writer {
     WITSI_ARRAY(wits_tree_activity) activities;
 } witsi_mind_writer;
 
-void witsi_pen_minds(witsi_pen* pen, witsi_mind_writer* writer, const witsi_entity_list* watched);
+void witsi_pen_minds(witsi_pen* pen, witsi_mind_writer* writer);
 void witsi_mind_writer_free(witsi_mind_writer* writer);
 
 // Brings `minds` from the frame before to this one.

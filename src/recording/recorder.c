@@ -77,6 +77,7 @@ wits_result wits_recorder_create(wits_world* world, const wits_recorder_desc* gi
     made->minds = (witsi_mind_writer){.world = world,
                                       .numbers = &made->numbers,
                                       .tracks = &made->tracks,
+                                      .census = &made->census,
                                       .notes_per_step = desc.notes_per_step,
                                       .scratch = made->pen};
     wits_result result = witsi_spool_begin(&made->spool);
@@ -104,6 +105,7 @@ void wits_recorder_destroy(wits_recorder* recorder)
     WITSI_FREE(&memory, recorder->namings);
     WITSI_FREE(&memory, recorder->tracks);
     WITSI_FREE(&memory, recorder->census.watched);
+    WITSI_FREE(&memory, recorder->census.footings);
     witsi_release(&memory, recorder, sizeof *recorder);
 }
 
@@ -233,7 +235,7 @@ static wits_result spool_frame(wits_recorder* recorder)
                      &recorder->census);
     name_new_tracks(recorder);
     recorder->minds.is_keyframe = is_keyframe;
-    witsi_pen_minds(pen, &recorder->minds, &recorder->census.watched);
+    witsi_pen_minds(pen, &recorder->minds);
 
     recorder->brain_count = base->brain_count;
     recorder->last_step = base->progress.step;

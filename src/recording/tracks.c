@@ -113,20 +113,20 @@ static bool describe_track(witsi_track* track, const witsi_body* body, bool has_
     return true;
 }
 
-static uint64_t bits_of_two(float low, float high)
+_Static_assert(offsetof(witsi_body, forward) == offsetof(witsi_body, position) + 12, "a pose is six floats in a row");
+
+// Two floats of a pose, read as bytes. Read as floats, GCC joins them on the stack, which stalls the processor.
+static uint64_t pose_bits(const witsi_body* body, size_t index)
 {
-    uint32_t low_bits, high_bits;
-    memcpy(&low_bits, &low, sizeof low);
-    memcpy(&high_bits, &high, sizeof high);
-    return low_bits | (uint64_t)high_bits << 32;
+    uint32_t bits[2];
+    memcpy(bits, (const uint8_t*)body + offsetof(witsi_body, position) + index * sizeof bits, sizeof bits);
+    return bits[0] | (uint64_t)bits[1] << 32;
 }
 
 // Returns whether the body stands as it has for two frames, which is just what is expected of it.
 static bool note_pose(witsi_track* track, const witsi_body* body)
 {
-    uint64_t first = bits_of_two(body->position.x, body->position.y);
-    uint64_t second = bits_of_two(body->position.z, body->forward.x);
-    uint64_t third = bits_of_two(body->forward.y, body->forward.z);
+    uint64_t first = pose_bits(body, 0), second = pose_bits(body, 1), third = pose_bits(body, 2);
     uint64_t change = (first ^ track->pose[0]) | (second ^ track->pose[1]) | (third ^ track->pose[2]);
     track->pose[0] = first;
     track->pose[1] = second;
@@ -177,10 +177,17 @@ void witsi_pen_tracks(witsi_pen* pen, witsi_name_numbers* numbers, witsi_tracks*
     track_walk walk = {.tracks = tracks};
     uint64_t hash = 0;
     census->watched.count = census->first_new = 0;
+    if (!WITSI_RESERVE(pen->memory, census->footings, entities->order.count)) {
+        pen->failed = true;
+        return;
+    }
     for (uint32_t rank = 0; rank < entities->order.count; rank++) {
         uint32_t slot = entities->order.items[rank];
         if (slot < entities->slot_count && entities->slot_count - slot > BODIES_AHEAD) {
             witsi_prefetch(witsi_body_at(entities, slot + BODIES_AHEAD), offsetof(witsi_body, kind));
+        }
+        if (tracks->count - walk.next > BODIES_AHEAD) {
+            witsi_prefetch(&tracks->items[walk.next + BODIES_AHEAD], sizeof(witsi_track));
         }
         const witsi_body* body = slot == WITSI_NO_SLOT ? NULL : witsi_body_at(entities, slot);
         if (!body || !body->alive) {
@@ -211,6 +218,7 @@ void witsi_pen_tracks(witsi_pen* pen, witsi_name_numbers* numbers, witsi_tracks*
             pen_move(&writer, track, body);
         }
         hash = hash_pose(hash, track->pose);
+        census->footings.items[walk.kept] = (witsi_footing){track->at[0], track->at[2]};
         keep_track(&walk);
     }
     tracks->count = walk.kept;

@@ -8,10 +8,15 @@
 
 typedef WITSI_ARRAY(witsi_track) witsi_tracks;
 
+typedef struct witsi_footing {
+    uint32_t x, z;
+} witsi_footing;
+
 // What writing the bodies finds out on the way.
 typedef struct witsi_census {
     witsi_entity_list watched;
-    uint32_t first_new; // The tracks from here on were not there before.
+    WITSI_ARRAY(witsi_footing) footings; // Of each track, packed so that a search reads little.
+    uint32_t first_new;                  // The tracks from here on were not there before.
 } witsi_census;
 
 // Each brings `tracks` from the frame before to this one. Empty them first for a keyframe.

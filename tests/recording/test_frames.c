@@ -1,6 +1,7 @@
 // What a recording holds, against the world that it was taken from.
 #include "recording/reels.h"
 
+#include <math.h>
 #include <string.h>
 
 static void assert_same_event(const wits_event* recorded, const wits_event* real)
@@ -333,6 +334,55 @@ static void each_frame_has_the_definitions_of_its_time_and_notes_take_turns(void
     buffer_free(&r.bytes);
 }
 
+static float distance_between(const wits_recording* recording, wits_entity a, wits_entity b)
+{
+    wits_vec3 from = wits_recording_body(recording, a)->position, to = wits_recording_body(recording, b)->position;
+    return hypotf(hypotf(to.x - from.x, to.z - from.z), to.y - from.y);
+}
+
+// X15
+static void notes_explain_sight_of_the_nearest_in_a_crowd(void** state)
+{
+    enum { CROWD = 120, EXPLAINED = 8 };
+    rig* world = *state;
+    load(world, "agents: {a: {senses: {sight: {sight_radius: 0.001}}}}");
+    wits_entity agents[CROWD];
+    uint64_t seed = 1;
+    for (uint32_t i = 0; i < CROWD; i++) {
+        float x = random_between(&seed, -50, 50), y = random_between(&seed, -9, 9), z = random_between(&seed, -50, 50);
+        agents[i] = spawn(world, "a", (wits_vec3){x, y, z});
+        wits_watch(world->world, agents[i], true);
+    }
+    reel r = {.visible = SIZE_MAX};
+    wits_recorder_desc desc = {sizeof desc, .write = buffer_write, .user = &r.bytes};
+    wits_recorder* recorder;
+    assert_ok(world, wits_recorder_create(world->world, &desc, &recorder));
+    for (uint32_t step = 0; step < 2; step++) {
+        assert_ok(world, wits_entity_destroy(world->world, agents[step]));
+        steps(world, 1);
+        assert_ok(world, wits_recorder_capture(recorder));
+    }
+    wits_recorder_destroy(recorder);
+
+    wits_recording* recording = reel_open(&r);
+    reel_seek(recording, 1);
+    for (uint32_t i = 2; i < CROWD; i++) {
+        wits_recorded_mind mind;
+        assert_int_equal(wits_recording_mind(recording, agents[i], &mind), WITS_OK);
+        assert_int_equal(mind.sight_count, 1 + EXPLAINED);
+        for (uint32_t place = 1; place <= EXPLAINED; place++) {
+            float distance = distance_between(recording, agents[i], mind.sights[place].entity);
+            uint32_t nearer = 0;
+            for (uint32_t other = 2; other < CROWD; other++) {
+                nearer += distance_between(recording, agents[i], agents[other]) < distance - 0.005f;
+            }
+            assert_in_range(nearer, 1, place); // The agent itself is one of them.
+        }
+    }
+    wits_recording_close(recording);
+    buffer_free(&r.bytes);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -343,6 +393,7 @@ int main(void)
         cmocka_unit_test(a_byte_limit_drops_the_oldest_frames_and_keeps_the_rest_whole),
         cmocka_unit_test(a_restore_replaces_the_later_frames),
         RIG_TEST(each_frame_has_the_definitions_of_its_time_and_notes_take_turns),
+        RIG_TEST(notes_explain_sight_of_the_nearest_in_a_crowd),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
