@@ -186,9 +186,6 @@ void witsi_pen_tracks(witsi_pen* pen, witsi_name_numbers* numbers, witsi_tracks*
         if (slot < entities->slot_count && entities->slot_count - slot > BODIES_AHEAD) {
             witsi_prefetch(witsi_body_at(entities, slot + BODIES_AHEAD), offsetof(witsi_body, kind));
         }
-        if (tracks->count - walk.next > BODIES_AHEAD) {
-            witsi_prefetch(&tracks->items[walk.next + BODIES_AHEAD], sizeof(witsi_track));
-        }
         const witsi_body* body = slot == WITSI_NO_SLOT ? NULL : witsi_body_at(entities, slot);
         if (!body || !body->alive) {
             continue;

@@ -7,11 +7,7 @@ typedef struct debug_text {
     char text[112];
 } debug_text;
 
-typedef struct debug_text_list {
-    debug_text* items;
-    uint32_t count, capacity;
-    uint32_t first_slot; // Most agents have one line, which can so be replaced without being read.
-} debug_text_list;
+typedef WITSI_ARRAY(debug_text) debug_text_list;
 
 typedef struct witsi_debug_texts {
     witsi_entities* entities;
@@ -139,9 +135,6 @@ bool wits_is_watched(const wits_world* world, wits_entity agent)
 // The slot's line, or else one that has run out, or else null.
 static debug_text* line_for_slot(const debug_text_list* list, uint32_t slot, double now)
 {
-    if (list->count > 0 && list->first_slot == slot) {
-        return list->items;
-    }
     debug_text* spare = NULL;
     for (uint32_t i = 0; i < list->count; i++) {
         if (list->items[i].slot == slot) {
@@ -167,10 +160,8 @@ wits_result wits_debug_text(wits_world* world, wits_entity agent, uint32_t slot,
     if (!line) {
         return witsi_no_memory(base);
     }
-    debug_text written = {base->progress.now + duration, slot, color, ""};
-    witsi_format(written.text, sizeof written.text, "%s", text);
-    *line = written;
-    list->first_slot = line == list->items ? slot : list->first_slot;
+    *line = (debug_text){base->progress.now + duration, slot, color, ""};
+    witsi_format(line->text, sizeof line->text, "%s", text);
     witsi_emit(
         base, &(wits_event){.kind = WITS_EVENT_DEBUG_TEXT, .agent = agent, .text = text, .code = color, .index = slot});
     return WITS_OK;
