@@ -349,7 +349,7 @@ wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint3
     return set_value(blackboards, witsi_board_at(blackboards, slot), slot, key, &value);
 }
 
-wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value)
+wits_result witsi_board_check_any(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value)
 {
     witsi_cell cell;
     return accept_cell(blackboards, key, &value, &cell);

@@ -140,9 +140,16 @@ static inline bool witsi_is_whole_for(const witsi_symbol* key, const wits_value*
     return value->type == key->type && (key->type == WITS_TYPE_BOOL || key->type == WITS_TYPE_INT);
 }
 
-// For writes that must succeed together. The first says whether the key takes the value. Once all have passed, the
-// second writes each agent's private key of that name, unless there is no memory for them all.
-wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value);
+wits_result witsi_board_check_any(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value);
+
+// Whether the key takes the value, for writes that must succeed together.
+static inline wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key,
+                                            const wits_value* value)
+{
+    return witsi_is_whole_for(key, value) ? WITS_OK : witsi_board_check_any(blackboards, key, *value);
+}
+
+// Once all have passed that, this writes each agent's private key of that name, unless there is no memory for them all.
 wits_result witsi_boards_set(witsi_blackboards* blackboards, const wits_entity* agents, wits_name name,
                              const wits_value* values, uint32_t count);
 

@@ -158,10 +158,14 @@ typedef WITSI_ARRAY(wits_entity) witsi_entity_list;
 // Appends the live entities whose position is within `radius` of `point`, in entity order. Only on the stepping thread.
 bool witsi_entities_near(witsi_entities* entities, wits_vec3 point, float radius, witsi_entity_list* found);
 
+static inline bool witsi_roster_has_rank(const witsi_roster* roster, uint32_t rank)
+{
+    return (roster->words.items[rank / 64] >> (rank % 64) & 1) != 0;
+}
+
 static inline bool witsi_roster_has(const witsi_entities* entities, const witsi_roster* roster, uint32_t slot)
 {
-    uint32_t rank = witsi_body_at(entities, slot)->rank;
-    return (roster->words.items[rank / 64] >> (rank % 64) & 1) != 0;
+    return witsi_roster_has_rank(roster, witsi_body_at(entities, slot)->rank);
 }
 
 static inline void witsi_roster_put_rank(witsi_roster* roster, uint32_t rank, bool member)

@@ -25,7 +25,7 @@ typedef struct witsi_grid_point {
     uint32_t tag;
 } witsi_grid_point;
 
-// x, y and z can be read this far past their count, for kernels that take whole vectors.
+// x, y and z can be read this far past the last point, for kernels that take whole vectors.
 #define WITSI_GRID_PADDING 16u
 
 // Begin with room for `count` points, add up to that many, and finish. Cells are made larger than `cell_size` if the

@@ -75,7 +75,7 @@ static void choose_movers(void* context, uint32_t begin, uint32_t end, uint32_t 
 {
     picturing* job = context;
     const witsi_entities* entities = job->movement->entities;
-    const uint64_t* equipped = job->movement->equipped->words.items;
+    const witsi_roster* equipped = job->movement->equipped;
     const uint32_t* slots = entities->order.items;
     uint32_t* chosen = job->movement->pass_slots.items;
     float widest = job->widest[worker];
@@ -83,7 +83,7 @@ static void choose_movers(void* context, uint32_t begin, uint32_t end, uint32_t 
         if (end - rank > MOVERS_AHEAD && slots[rank + MOVERS_AHEAD] != WITSI_NO_SLOT) {
             witsi_prefetch(witsi_body_at(entities, slots[rank + MOVERS_AHEAD]), offsetof(witsi_body, height));
         }
-        const witsi_body* body = equipped[rank / 64] >> rank % 64 & 1 ? witsi_body_at(entities, slots[rank]) : NULL;
+        const witsi_body* body = witsi_roster_has_rank(equipped, rank) ? witsi_body_at(entities, slots[rank]) : NULL;
         chosen[rank] = WITSI_NO_SLOT;
         if (body && body->alive) {
             widest = witsi_max(widest, body->radius);

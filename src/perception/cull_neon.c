@@ -42,7 +42,7 @@ static inline uint32_t cull_four(const witsi_grid* grid, const witsi_cone* cone,
 uint32_t witsi_cull_neon(const witsi_grid* grid, const witsi_grid_window* window, const witsi_cone* cone,
                          uint32_t* tags)
 {
-    const witsi_cone own = *cone; // As in the AVX2 kernel.
+    const witsi_cone own = *cone; // Writing tags cannot change a copy, so its fields are spread over the lanes once.
     uint32_t count = 0;
     for (uint32_t row = window->row; row < window->row_end; row += own.row_step) {
         uint32_t end = witsi_grid_run_end(grid, window, row);

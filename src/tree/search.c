@@ -409,8 +409,8 @@ WITSI_ASIDE static bool abort_task(witsi_tree_turn* turn, witsi_tree_cursor at)
         if (at.lane->action.phase != WITSI_ACTION_DONE) {
             return false;
         }
-        end_task(turn, at.lane, witsi_action_finish(turn->runner.brain, &site));
-    } else if (at.lane->phase == WITSI_LANE_RUN) {
+    }
+    if (at.lane->phase == WITSI_LANE_RUN) {
         finish_task(turn, at, WITS_ABORTED);
     }
     return true;

@@ -165,9 +165,7 @@ wits_result wits_set_keys(wits_world* world, const wits_entity* agents, wits_nam
         const witsi_board* board = board_in(world, agents[i]);
         witsi_prefetch(witsi_marks_of(board, key), 1);
         witsi_prefetch(&board->cells[key].cause, 1);
-        if (!witsi_is_whole_for(symbol, &values[i])) {
-            WITSI_TRY(witsi_board_check(blackboards, symbol, values[i]));
-        }
+        WITSI_TRY(witsi_board_check(blackboards, symbol, &values[i]));
     }
     return witsi_boards_set(blackboards, agents, name, values, count);
 }

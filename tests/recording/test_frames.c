@@ -1,7 +1,8 @@
 // What a recording holds, against the world that it was taken from.
 #include "recording/reels.h"
 
-#include <math.h>
+#include "base/maths.h"
+
 #include <string.h>
 
 static void assert_same_event(const wits_event* recorded, const wits_event* real)
@@ -336,8 +337,7 @@ static void each_frame_has_the_definitions_of_its_time_and_notes_take_turns(void
 
 static float distance_between(const wits_recording* recording, wits_entity a, wits_entity b)
 {
-    wits_vec3 from = wits_recording_body(recording, a)->position, to = wits_recording_body(recording, b)->position;
-    return hypotf(hypotf(to.x - from.x, to.z - from.z), to.y - from.y);
+    return witsi_distance(wits_recording_body(recording, a)->position, wits_recording_body(recording, b)->position);
 }
 
 // X15
