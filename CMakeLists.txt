@@ -10,6 +10,7 @@ option(WITS_SHARED_LIBRARY "Build the shared core, wits::shared, beside the stat
 option(WITS_INSTALL "Add the rules for installing and packaging" ${WITS_TOP_LEVEL})
 option(WITS_DEVELOP "Build the examples, tests and benchmarks" ${WITS_TOP_LEVEL})
 option(WITS_WERROR "Treat warnings as errors" OFF)
+option(WITS_ASSERTS "Check the core's invariants as it runs, as the sanitizer builds always do" OFF)
 option(WITS_COVERAGE "Count the branches that the core takes, for gcov" OFF)
 set(WITS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

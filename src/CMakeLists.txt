@@ -8,6 +8,9 @@ target_include_directories(wits_core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_D
 if(NOT WIN32)
     target_link_libraries(wits_core PUBLIC m)
 endif()
+if(WITS_ASSERTS OR WITS_SANITIZE)
+    target_compile_definitions(wits_core PRIVATE WITSI_DEBUG)
+endif()
 if(WITS_COVERAGE)
     # Unoptimised, so that the branches are the source's own.
     target_compile_options(wits_core PRIVATE --coverage -fprofile-update=atomic -O0)

@@ -1,4 +1,4 @@
-// Saving, restoring and hashing with one function for each part: it visits every field, and the archive writes it,
+// Saving, restoring and hashing with one function for each feature: it visits every field, and the archive writes it,
 // reads it or hashes it. The bytes are little-endian whatever the platform.
 //
 // A failure sticks: later reads give zeros, and counts of zero. What is read is not trusted, so check each index and

@@ -1,8 +1,8 @@
 // A document as bytes: its roots, depth first. An element's file is written only where it differs from the one before.
 #include "base/document.h"
-#include "base/seal.h"
+#include "base/file_header.h"
 
-static const witsi_seal baked_seal = {"WITSBAKE", 1, "baked file"};
+static const witsi_file_header baked_header = {"WITSBAKE", 1, "baked file"};
 
 enum { BAKED_KIND = 3, BAKED_QUOTED = 1 << 2, BAKED_NEW_FILE = 1 << 3 };
 
@@ -69,10 +69,10 @@ wits_result wits_document_bake(const wits_document* document, wits_write_fn* wri
     for (const wits_element* root = document->first_root; root; root = root->next) {
         root_count++;
     }
-    witsi_seal_begin(&b.archive, &b.base, &baked_seal, write, user);
+    witsi_file_begin(&b.archive, &b.base, &baked_header, write, user);
     witsi_archive_count(&b.archive, &root_count);
     bake_elements(&b, document->first_root);
-    return witsi_seal_end(&b.archive);
+    return witsi_file_end(&b.archive);
 }
 
 static const wits_element* unbake_element(baker* b, const wits_element* parent)
@@ -115,7 +115,7 @@ wits_result wits_document_unbake(wits_document* document, const void* bytes, siz
         return WITS_ERROR_INVALID;
     }
     baker b = {.document = document};
-    wits_result result = witsi_seal_open(&b.archive, &b.base, &baked_seal, bytes, size);
+    wits_result result = witsi_file_open(&b.archive, &b.base, &baked_header, bytes, size);
     result = result == WITS_OK ? unbake_roots(&b) : result;
     witsi_arena_free(&document->memory, &b.scratch);
     if (result != WITS_OK) {

@@ -1,4 +1,4 @@
-// What every part shares: memory, errors, names, time, events, types, definitions and the host's backends.
+// What every feature shares: memory, errors, names, time, events, types, definitions and the host's backends.
 #pragma once
 #include "base/events.h"
 #include "base/library.h"
@@ -16,7 +16,7 @@
 #define WITSI_NEVER DBL_MAX
 #define WITSI_TIME_TOLERANCE 0.000001
 // An entity's id is its creation serial above this many bits of slot.
-#define WITSI_SLOT_BITS 24
+#define WITSI_INDEX_BITS 24
 
 // The base's share of a save.
 typedef struct witsi_progress {
@@ -70,7 +70,7 @@ struct witsi_base {
         }                                                                                                              \
     } while (0)
 
-WITSI_RARE void witsi_note_error(witsi_base* base, const char* format, ...) WITSI_PRINTF(2);
+WITSI_COLD void witsi_note_error(witsi_base* base, const char* format, ...) WITSI_PRINTF(2);
 
 static inline wits_result witsi_result_of(wits_result result)
 {
@@ -98,7 +98,7 @@ wits_result witsi_require_sound(witsi_base* base);
 wits_result witsi_require_outside(witsi_base* base, const char* call);
 wits_result witsi_require_idle(witsi_base* base, const char* call);
 
-WITSI_RARE void witsi_warn(witsi_base* base, wits_entity agent, const char* format, ...) WITSI_PRINTF(3);
+WITSI_COLD void witsi_warn(witsi_base* base, wits_entity agent, const char* format, ...) WITSI_PRINTF(3);
 
 // Copies a caller's growable struct over `local`, which holds the defaults. Refuses unknown bytes that are not zero.
 wits_result witsi_desc_read(witsi_base* base, const char* what, const void* given, void* local, uint32_t local_size);
@@ -132,7 +132,7 @@ static inline wits_request witsi_next_request(witsi_base* base)
 }
 
 // Gives the event its id and cause, keeps it if its kind is subscribed, calls its handler, and returns the id.
-// A handler may change anything, so emit only where the part's state is whole.
+// A handler may change anything, so emit only where the feature's state is whole.
 uint64_t witsi_emit(witsi_base* base, wits_event* event);
 
 // On a hot path: witsi_wants(base, kind) ? witsi_emit(base, &(wits_event){...}) : witsi_skip_event(base).
@@ -195,7 +195,7 @@ static inline void witsi_callback_end(witsi_base* base, witsi_owner outer)
 
 #define WITSI_NO_OWNER ((witsi_owner){{0}, 0, false})
 
-// The token that owns what is begun for `agent` now, or zero for the host. The part's `release` hook gets it back.
+// The token that owns what is begun for `agent` now, or zero for the host. The feature's `release` hook gets it back.
 static inline uint64_t witsi_claim_owner(witsi_base* base, wits_entity agent)
 {
     if (base->owner.agent.id != agent.id) {

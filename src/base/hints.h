@@ -2,13 +2,13 @@
 #pragma once
 
 #if defined(__GNUC__)
-#define WITSI_SELDOM(condition) __builtin_expect(!!(condition), 0)
+#define WITSI_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 // Keeps a function out of its callers, whose usual path then stays short and has the registers to itself.
-#define WITSI_ASIDE __attribute__((noinline))
+#define WITSI_NOINLINE __attribute__((noinline))
 // Keeps the paths that fail or warn out of the way of those that do not.
-#define WITSI_RARE __attribute__((cold))
+#define WITSI_COLD __attribute__((cold))
 #else
-#define WITSI_SELDOM(condition) (condition)
-#define WITSI_ASIDE
-#define WITSI_RARE
+#define WITSI_UNLIKELY(condition) (condition)
+#define WITSI_NOINLINE
+#define WITSI_COLD
 #endif

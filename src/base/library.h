@@ -9,7 +9,7 @@ typedef struct witsi_definition {
     const wits_element* element; // As written. It lives as long as the library.
     // Covers all that the compiled form depends on. A save holds it beside any state that is laid out by that form.
     uint64_t fingerprint;
-    const void* compiled; // Null until its part has compiled it, and if that failed.
+    const void* compiled; // Null until its feature has compiled it, and if that failed.
     bool begun;           // Its compilation has started, which is how a cycle shows.
 } witsi_definition;
 

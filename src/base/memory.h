@@ -1,5 +1,6 @@
 // Counted allocation that may fail, growing arrays, and arenas. Only the calling thread allocates, never a job.
 #pragma once
+#include "base/assert.h"
 #include "base/hints.h"
 #include "base/slabs.h"
 #include "wits/base.h"

@@ -93,7 +93,7 @@ void witsi_value_describe(const witsi_base* base, const wits_value* value, char*
     } else if (bit & WITSI_TYPES_TRIPLE) {
         witsi_format(text, size, "(%.2f, %.2f, %.2f)", value->vector.x, value->vector.y, value->vector.z);
     } else if (value->type == WITS_TYPE_ENTITY && value->entity.id != 0) {
-        witsi_format(text, size, "#%llu", (unsigned long long)(value->entity.id >> WITSI_SLOT_BITS));
+        witsi_format(text, size, "#%llu", (unsigned long long)(value->entity.id >> WITSI_INDEX_BITS));
     } else if ((bit & WITSI_TYPES_NAMED) && value->name != 0) {
         witsi_format(text, size, value->type == WITS_TYPE_STRING ? "\"%s\"" : "%s", witsi_text(base, value->name));
     } else {

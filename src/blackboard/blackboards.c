@@ -14,7 +14,7 @@ witsi_blackboards* witsi_blackboards_open(witsi_mailboxes* mailboxes)
         blackboards->mailboxes = mailboxes;
         blackboards->boards = witsi_entities_add_table(entities, sizeof(witsi_board));
         blackboards->holders = witsi_entities_add_table(entities, sizeof(int32_t));
-        blackboards->owners = witsi_entities_add_roster(entities);
+        blackboards->owners = witsi_entities_add_set(entities);
     }
     return blackboards;
 }
@@ -39,8 +39,8 @@ void witsi_blackboards_close(witsi_blackboards* blackboards)
 {
     if (blackboards) {
         witsi_memory* memory = &blackboards->entities->base->memory;
-        WITSI_EACH (blackboards->entities, blackboards->owners, slot) {
-            free_board(memory, witsi_board_at(blackboards, slot));
+        WITSI_EACH (blackboards->entities, blackboards->owners, entity_index) {
+            free_board(memory, witsi_board_at(blackboards, entity_index));
         }
         WITSI_FREE(memory, blackboards->shared);
         WITSI_FREE(memory, blackboards->waiting);
@@ -49,10 +49,10 @@ void witsi_blackboards_close(witsi_blackboards* blackboards)
     }
 }
 
-wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t slot, const witsi_schema* schema)
+wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t entity_index, const witsi_schema* schema)
 {
     witsi_base* base = blackboards->entities->base;
-    witsi_board* board = witsi_board_at(blackboards, slot);
+    witsi_board* board = witsi_board_at(blackboards, entity_index);
     uint32_t mark_count = (schema->keys.count + 63) / 64;
     witsi_key_marks* marks = witsi_allocate(&base->memory, mark_count * sizeof *marks + size_of_cells(schema));
     if (!marks) {
@@ -63,32 +63,33 @@ wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t slot, co
     board->schema = schema;
     for (uint32_t key = 0; key < schema->keys.count; key++) {
         const witsi_symbol* symbol = &schema->keys.symbols[key];
-        witsi_cell value = witsi_cell_at_birth(blackboards, symbol, witsi_body_at(blackboards->entities, slot));
+        witsi_cell value = witsi_cell_at_birth(blackboards, symbol, witsi_body_at(blackboards->entities, entity_index));
         witsi_cell_put(blackboards, symbol, &board->cells[key], &value);
     }
-    witsi_roster_put(blackboards->entities, blackboards->owners, slot, true);
+    witsi_entity_set_put(blackboards->entities, blackboards->owners, entity_index, true);
     return WITS_OK;
 }
 
-void witsi_board_destroy(witsi_blackboards* blackboards, uint32_t slot)
+void witsi_board_destroy(witsi_blackboards* blackboards, uint32_t entity_index)
 {
-    witsi_board* board = witsi_board_at(blackboards, slot);
+    witsi_board* board = witsi_board_at(blackboards, entity_index);
     for (uint32_t key = 0; board->schema && key < board->schema->keys.count; key++) {
         witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], &(witsi_cell){0});
     }
     free_board(&blackboards->entities->base->memory, board);
     for (uint32_t i = blackboards->postponed.count; i-- > 0;) {
-        if (witsi_slot(blackboards->postponed.items[i].agent) == slot) {
+        if (witsi_entity_index(blackboards->postponed.items[i].agent) == entity_index) {
             WITSI_ERASE(blackboards->postponed, i);
         }
     }
-    witsi_roster_put(blackboards->entities, blackboards->owners, slot, false);
+    witsi_entity_set_put(blackboards->entities, blackboards->owners, entity_index, false);
 }
 
 bool witsi_board_find(const witsi_blackboards* blackboards, wits_entity agent, wits_name name, witsi_board** board,
                       uint32_t* key)
 {
-    *board = witsi_body_present(blackboards->entities, agent) ? witsi_board_at(blackboards, witsi_slot(agent)) : NULL;
+    *board = witsi_body_present(blackboards->entities, agent) ? witsi_board_at(blackboards, witsi_entity_index(agent))
+                                                              : NULL;
     *key = *board && (*board)->schema ? witsi_schema_key((*board)->schema, name) : WITSI_NO_KEY;
     return *key != WITSI_NO_KEY;
 }
@@ -133,22 +134,22 @@ void witsi_board_watch(const witsi_board* board, const witsi_key_set* keys)
 }
 
 // `event` is the key_changed event.
-static inline void tell_brain(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key,
+static inline void tell_brain(witsi_blackboards* blackboards, witsi_board* board, uint32_t entity_index, uint32_t key,
                               uint64_t event)
 {
     board->cells[key].cause = event;
     witsi_key_marks* marks = witsi_marks_of(board, key);
     if (marks->watched & witsi_key_bit(key)) {
         marks->changed |= witsi_key_bit(key);
-        witsi_wake_for(blackboards->mailboxes, slot, WITSI_WAKE_KEY, event);
+        witsi_wake_for(blackboards->mailboxes, entity_index, WITSI_WAKE_KEY, event);
     }
 }
 
 static void announce(witsi_blackboards* blackboards, const witsi_announcement* news)
 {
     witsi_base* base = blackboards->entities->base;
-    uint32_t slot = witsi_slot(news->agent);
-    witsi_board* board = witsi_board_at(blackboards, slot);
+    uint32_t entity_index = witsi_entity_index(news->agent);
+    witsi_board* board = witsi_board_at(blackboards, entity_index);
     const witsi_symbol* key = &board->schema->keys.symbols[news->key];
     uint64_t outer_cause = base->cause;
     blackboards->depth = news->depth;
@@ -159,7 +160,7 @@ static void announce(witsi_blackboards* blackboards, const witsi_announcement* n
                                                        .name = key->name,
                                                        .value = witsi_cell_value(key, &news->value)})
                       : witsi_skip_event(base);
-    tell_brain(blackboards, board, slot, news->key, base->cause);
+    tell_brain(blackboards, board, entity_index, news->key, base->cause);
     if (board->observers.count > 0) {
         call_key_observers(blackboards, board, news->agent, news->key);
     }
@@ -210,26 +211,26 @@ static void make_announcements(witsi_blackboards* blackboards)
     }
 }
 
-static void queue_announcement(witsi_blackboards* blackboards, uint32_t slot, uint32_t key)
+static void queue_announcement(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key)
 {
     witsi_base* base = blackboards->entities->base;
-    const witsi_board* board = witsi_board_at(blackboards, slot);
+    const witsi_board* board = witsi_board_at(blackboards, entity_index);
     witsi_announcement* news = board->pause_depth == 0 ? WITSI_PUSH(&base->memory, blackboards->waiting) : NULL;
     if (news) {
         *news =
-            (witsi_announcement){witsi_body_at(blackboards->entities, slot)->id, key,
+            (witsi_announcement){witsi_body_at(blackboards->entities, entity_index)->id, key,
                                  blackboards->announcing ? blackboards->depth + 1 : 0, base->cause, board->cells[key]};
     } else if (board->pause_depth == 0) {
         witsi_lose_consequence(base);
     }
 }
 
-static void store_cell(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, const witsi_cell* value)
+static void store_cell(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key, const witsi_cell* value)
 {
-    witsi_board* board = witsi_board_at(blackboards, slot);
+    witsi_board* board = witsi_board_at(blackboards, entity_index);
     if (!witsi_cells_equal(&board->cells[key], value)) {
         witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], value);
-        queue_announcement(blackboards, slot, key);
+        queue_announcement(blackboards, entity_index, key);
     }
 }
 
@@ -255,11 +256,11 @@ static bool share_cell(witsi_blackboards* blackboards, const witsi_symbol* symbo
         return false;
     }
     *shared = (witsi_shared_value){symbol->declarer, symbol->name, group, witsi_cell_value(symbol, value)};
-    WITSI_EACH (entities, blackboards->owners, slot) {
-        const witsi_scope* keys = &witsi_board_at(blackboards, slot)->schema->keys;
+    WITSI_EACH (entities, blackboards->owners, entity_index) {
+        const witsi_scope* keys = &witsi_board_at(blackboards, entity_index)->schema->keys;
         if (key < keys->count && keys->symbols[key].declarer == symbol->declarer &&
-            (group == 0 || witsi_body_at(entities, slot)->group == group)) {
-            store_cell(blackboards, slot, key, value);
+            (group == 0 || witsi_body_at(entities, entity_index)->group == group)) {
+            store_cell(blackboards, entity_index, key, value);
         }
     }
     return true;
@@ -303,9 +304,9 @@ static inline bool writes_quietly(const witsi_blackboards* blackboards, const wi
            !witsi_wants(blackboards->entities->base, WITS_EVENT_KEY_CHANGED);
 }
 
-static wits_result set_any_value(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value)
+static wits_result set_any_value(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key, wits_value value)
 {
-    witsi_board* board = witsi_board_at(blackboards, slot);
+    witsi_board* board = witsi_board_at(blackboards, entity_index);
     const witsi_symbol* symbol = &board->schema->keys.symbols[key];
     witsi_cell cell;
     WITSI_TRY(accept_cell(blackboards, symbol, &value, &cell));
@@ -314,39 +315,39 @@ static wits_result set_any_value(witsi_blackboards* blackboards, uint32_t slot, 
     }
     if (writes_quietly(blackboards, board, symbol)) {
         witsi_cell_put(blackboards, symbol, &board->cells[key], &cell);
-        tell_brain(blackboards, board, slot, key, witsi_skip_event(blackboards->entities->base));
+        tell_brain(blackboards, board, entity_index, key, witsi_skip_event(blackboards->entities->base));
         return WITS_OK;
     }
     wits_name group;
-    if (symbol->shared && witsi_key_is_shared(symbol, witsi_body_at(blackboards->entities, slot), &group)) {
+    if (symbol->shared && witsi_key_is_shared(symbol, witsi_body_at(blackboards->entities, entity_index), &group)) {
         WITSI_TRY(share_cell(blackboards, symbol, key, group, &cell) ? WITS_OK
                                                                      : witsi_no_memory(blackboards->entities->base));
     } else {
         WITSI_TRY(reserve_announcements(blackboards, 1) ? WITS_OK : witsi_no_memory(blackboards->entities->base));
-        store_cell(blackboards, slot, key, &cell);
+        store_cell(blackboards, entity_index, key, &cell);
     }
     make_announcements(blackboards);
     return WITS_OK;
 }
 
-static inline wits_result set_value(witsi_blackboards* blackboards, witsi_board* board, uint32_t slot, uint32_t key,
-                                    const wits_value* value)
+static inline wits_result set_value(witsi_blackboards* blackboards, witsi_board* board, uint32_t entity_index,
+                                    uint32_t key, const wits_value* value)
 {
     const witsi_symbol* symbol = &board->schema->keys.symbols[key];
     if (!witsi_is_whole_for(symbol, value) || !writes_quietly(blackboards, board, symbol)) {
-        return set_any_value(blackboards, slot, key, *value);
+        return set_any_value(blackboards, entity_index, key, *value);
     }
     int32_t whole = symbol->type == WITS_TYPE_BOOL ? value->integer != 0 : value->integer;
     if (board->cells[key].integer != whole) {
         board->cells[key].integer = whole;
-        tell_brain(blackboards, board, slot, key, witsi_skip_event(blackboards->entities->base));
+        tell_brain(blackboards, board, entity_index, key, witsi_skip_event(blackboards->entities->base));
     }
     return WITS_OK;
 }
 
-wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value)
+wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key, wits_value value)
 {
-    return set_value(blackboards, witsi_board_at(blackboards, slot), slot, key, &value);
+    return set_value(blackboards, witsi_board_at(blackboards, entity_index), entity_index, key, &value);
 }
 
 wits_result witsi_board_check_any(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value value)
@@ -362,35 +363,35 @@ wits_result witsi_boards_set(witsi_blackboards* blackboards, const wits_entity* 
     const witsi_schema* schema = NULL;
     uint32_t key = 0;
     for (uint32_t i = 0; i < count; i++) {
-        witsi_board* board = witsi_board_at(blackboards, witsi_slot(agents[i]));
+        witsi_board* board = witsi_board_at(blackboards, witsi_entity_index(agents[i]));
         if (!schema || board->schema != schema) {
             schema = board->schema;
             key = witsi_schema_key(schema, name);
         }
         // Only an observer of an earlier write can spoil this one, by destroying the entity that it stores.
-        (void)set_value(blackboards, board, witsi_slot(agents[i]), key, &values[i]);
+        (void)set_value(blackboards, board, witsi_entity_index(agents[i]), key, &values[i]);
     }
     return WITS_OK;
 }
 
-void witsi_board_forget(witsi_blackboards* blackboards, uint32_t slot, wits_entity target)
+void witsi_board_forget(witsi_blackboards* blackboards, uint32_t entity_index, wits_entity target)
 {
-    const witsi_board* board = witsi_board_at(blackboards, slot);
+    const witsi_board* board = witsi_board_at(blackboards, entity_index);
     for (uint32_t key = 1; board->schema && key < board->schema->keys.count; key++) {
         const witsi_symbol* symbol = &board->schema->keys.symbols[key];
         wits_name group;
         if (symbol->type == WITS_TYPE_ENTITY && board->cells[key].id == target.id &&
-            !witsi_key_is_shared(symbol, witsi_body_at(blackboards->entities, slot), &group)) {
-            store_cell(blackboards, slot, key, &(witsi_cell){0});
+            !witsi_key_is_shared(symbol, witsi_body_at(blackboards->entities, entity_index), &group)) {
+            store_cell(blackboards, entity_index, key, &(witsi_cell){0});
         }
     }
     make_announcements(blackboards);
 }
 
-wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t slot)
+wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t entity_index)
 {
     witsi_base* base = blackboards->entities->base;
-    witsi_board* board = witsi_board_at(blackboards, slot);
+    witsi_board* board = witsi_board_at(blackboards, entity_index);
     if (board->pause_depth == 0) {
         board->cells_at_pause =
             board->cells_at_pause ? board->cells_at_pause : witsi_allocate(&base->memory, size_of_cells(board->schema));
@@ -403,9 +404,9 @@ wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t slot)
     return WITS_OK;
 }
 
-wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t slot)
+wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t entity_index)
 {
-    witsi_board* board = witsi_board_at(blackboards, slot);
+    witsi_board* board = witsi_board_at(blackboards, entity_index);
     if (board->pause_depth == 0) {
         return witsi_fail(blackboards->entities->base, WITS_ERROR_INVALID,
                           "the blackboard's notifications are not paused");
@@ -416,34 +417,34 @@ wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t slot)
     board->pause_depth--;
     for (uint32_t key = 0; key < board->schema->keys.count; key++) {
         if (!witsi_cells_equal(&board->cells[key], &board->cells_at_pause[key])) {
-            queue_announcement(blackboards, slot, key);
+            queue_announcement(blackboards, entity_index, key);
         }
     }
     make_announcements(blackboards);
     return WITS_OK;
 }
 
-void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t slot)
+void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t entity_index)
 {
-    const witsi_board* board = witsi_board_at(blackboards, slot);
-    const witsi_body* body = witsi_body_at(blackboards->entities, slot);
+    const witsi_board* board = witsi_board_at(blackboards, entity_index);
+    const witsi_body* body = witsi_body_at(blackboards->entities, entity_index);
     for (uint32_t key = 1; board->schema && body->group && key < board->schema->keys.count; key++) {
         if (board->schema->keys.symbols[key].shared == WITS_SHARED_GROUP) {
             witsi_cell value = witsi_cell_at_birth(blackboards, &board->schema->keys.symbols[key], body);
-            store_cell(blackboards, slot, key, &value);
+            store_cell(blackboards, entity_index, key, &value);
         }
     }
     make_announcements(blackboards);
 }
 
-void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t slot)
+void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entity_index)
 {
     const witsi_entities* entities = blackboards->entities;
     for (uint32_t i = 0; i < blackboards->shared.count; i++) {
         wits_entity* held = &blackboards->shared.items[i].value.entity;
         held->id = held->id && witsi_body_of(entities, *held) ? held->id : 0;
     }
-    if (*(const int32_t*)witsi_record(blackboards->holders, slot) == 0) {
+    if (*(const int32_t*)witsi_record(blackboards->holders, entity_index) == 0) {
         return;
     }
     WITSI_EACH (entities, blackboards->owners, owner) {

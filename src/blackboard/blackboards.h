@@ -101,7 +101,7 @@ typedef struct witsi_blackboards {
     witsi_entities* entities;
     witsi_mailboxes* mailboxes;
     witsi_table* boards;
-    witsi_roster* owners;
+    witsi_entity_set* owners;
     witsi_table* holders; // For each entity, how many keys hold it. With none, its removal searches no blackboard.
     WITSI_ARRAY(witsi_shared_value) shared;
     WITSI_ARRAY(witsi_announcement) waiting, postponed;
@@ -113,16 +113,16 @@ witsi_blackboards* witsi_blackboards_open(witsi_mailboxes* mailboxes);
 void witsi_blackboards_close(witsi_blackboards* blackboards);
 
 // When reading, gives the schema that an agent's blackboard is to have now. `saved` is null if that one is gone.
-typedef const witsi_schema* witsi_successor_fn(wits_world* world, uint32_t slot, const witsi_schema* saved);
+typedef const witsi_schema* witsi_successor_fn(wits_world* world, uint32_t entity_index, const witsi_schema* saved);
 void witsi_blackboards_archive(witsi_blackboards* blackboards, witsi_archive* archive, witsi_successor_fn* successor);
 
-static inline witsi_board* witsi_board_at(const witsi_blackboards* blackboards, uint32_t slot)
+static inline witsi_board* witsi_board_at(const witsi_blackboards* blackboards, uint32_t entity_index)
 {
-    return witsi_record(blackboards->boards, slot);
+    return witsi_record(blackboards->boards, entity_index);
 }
 
-wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t slot, const witsi_schema* schema);
-void witsi_board_destroy(witsi_blackboards* blackboards, uint32_t slot);
+wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t entity_index, const witsi_schema* schema);
+void witsi_board_destroy(witsi_blackboards* blackboards, uint32_t entity_index);
 
 // Finds an agent's key, and is false if there is none. It records no error, so jobs may call it.
 bool witsi_board_find(const witsi_blackboards* blackboards, wits_entity agent, wits_name name, witsi_board** board,
@@ -132,7 +132,7 @@ wits_value witsi_board_get(const witsi_board* board, uint32_t key);
 bool witsi_board_is_set(const witsi_blackboards* blackboards, const witsi_board* board, uint32_t key);
 
 // Checks the value, stores it and announces the change, so observers run inside it. A value with no type clears.
-wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t slot, uint32_t key, wits_value value);
+wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key, wits_value value);
 
 // Any bool or int suits a key of its type, so it needs no checking or converting.
 static inline bool witsi_is_whole_for(const witsi_symbol* key, const wits_value* value)
@@ -154,16 +154,16 @@ wits_result witsi_boards_set(witsi_blackboards* blackboards, const wits_entity* 
                              const wits_value* values, uint32_t count);
 
 // Clears the agent's private keys that hold `target`.
-void witsi_board_forget(witsi_blackboards* blackboards, uint32_t slot, wits_entity target);
+void witsi_board_forget(witsi_blackboards* blackboards, uint32_t entity_index, wits_entity target);
 
-wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t slot);
-wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t slot);
+wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t entity_index);
+wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t entity_index);
 
 // Gives the agent's group keys the values of the group that it has joined.
-void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t slot);
+void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t entity_index);
 
 // For an entity that is being removed. If any key holds it, clears every key that holds a dead entity.
-void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t slot);
+void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entity_index);
 
 // Makes the announcements that an overlong chain put off.
 void witsi_blackboards_begin_step(witsi_blackboards* blackboards);
@@ -173,3 +173,5 @@ void witsi_bindings_read(const witsi_board* board, const wits_item* item, double
 
 // Copies the item's own options, or its shared ones, into `copy` with `values` in place of the bound ones.
 void witsi_bindings_apply(const wits_item* item, const double* values, bool shared, void* copy);
+
+extern const witsi_feature witsi_blackboard_feature;

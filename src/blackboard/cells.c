@@ -78,7 +78,7 @@ static void count_holder(witsi_blackboards* blackboards, uint64_t id, int32_t ch
 {
     wits_entity held = {id};
     if (witsi_body_present(blackboards->entities, held)) {
-        *(int32_t*)witsi_record(blackboards->holders, witsi_slot(held)) += change;
+        *(int32_t*)witsi_record(blackboards->holders, witsi_entity_index(held)) += change;
     }
 }
 

@@ -250,10 +250,10 @@ void witsi_action_report(witsi_brains* brains, wits_token token, uint32_t phase,
         return;
     }
     witsi_site site;
-    if (witsi_brain_find_action(witsi_brain_at(brains, witsi_slot(token.agent)), token.id, &site) &&
+    if (witsi_brain_find_action(witsi_brain_at(brains, witsi_entity_index(token.agent)), token.id, &site) &&
         site.action->phase == phase && conclude(site.action, result)) {
         site.action->cause = base->cause ? base->cause : site.action->cause;
-        witsi_wake(brains->mailboxes, witsi_slot(token.agent), WITSI_WAKE_TASK);
+        witsi_wake(brains->mailboxes, witsi_entity_index(token.agent), WITSI_WAKE_TASK);
     }
 }
 

@@ -9,8 +9,8 @@ witsi_brains* witsi_brains_open(witsi_blackboards* blackboards)
         brains->mailboxes = blackboards->mailboxes;
         brains->blackboards = blackboards;
         brains->records = witsi_entities_add_table(entities, sizeof(witsi_brain));
-        brains->members = witsi_entities_add_roster(entities);
-        brains->eager = witsi_entities_add_roster(entities);
+        brains->members = witsi_entities_add_set(entities);
+        brains->eager = witsi_entities_add_set(entities);
         brains->alarms = witsi_entities_add_alarms(entities);
         brains->classes[WITSI_BRAIN_HOST] = &witsi_host_brain_class;
         for (wits_status status = 0; status <= WITS_BAD_CONTEXT; status++) {
@@ -34,8 +34,8 @@ static void free_brain_record(witsi_brain* brain)
 
 void witsi_brains_discard(witsi_brains* brains)
 {
-    WITSI_EACH (brains->entities, brains->members, slot) {
-        witsi_brain* brain = witsi_brain_at(brains, slot);
+    WITSI_EACH (brains->entities, brains->members, entity_index) {
+        witsi_brain* brain = witsi_brain_at(brains, entity_index);
         if (brain->begun && brain->type->discard) {
             brain->type->discard(brain);
         }
@@ -46,24 +46,24 @@ void witsi_brains_discard(witsi_brains* brains)
 void witsi_brains_close(witsi_brains* brains)
 {
     if (brains) {
-        WITSI_EACH (brains->entities, brains->members, slot) {
-            free_brain_record(witsi_brains_enrol(brains, slot));
+        WITSI_EACH (brains->entities, brains->members, entity_index) {
+            free_brain_record(witsi_brains_add(brains, entity_index));
         }
         witsi_release(&brains->entities->base->memory, brains, sizeof *brains);
     }
 }
 
-witsi_brain* witsi_brains_enrol(witsi_brains* brains, uint32_t slot)
+witsi_brain* witsi_brains_add(witsi_brains* brains, uint32_t entity_index)
 {
-    witsi_brain* brain = witsi_brain_at(brains, slot);
+    witsi_brain* brain = witsi_brain_at(brains, entity_index);
     if (!brain->brains) {
         *brain = (witsi_brain){.brains = brains,
                                .base = brains->entities->base,
-                               .body = witsi_body_at(brains->entities, slot),
-                               .board = witsi_board_at(brains->blackboards, slot),
-                               .mailbox = witsi_mailbox_at(brains->mailboxes, slot),
+                               .body = witsi_body_at(brains->entities, entity_index),
+                               .board = witsi_board_at(brains->blackboards, entity_index),
+                               .mailbox = witsi_mailbox_at(brains->mailboxes, entity_index),
                                .wake_at = WITSI_NEVER};
-        witsi_roster_put(brains->entities, brains->members, slot, true);
+        witsi_entity_set_put(brains->entities, brains->members, entity_index, true);
     }
     return brain;
 }
@@ -78,7 +78,8 @@ witsi_brain_extras* witsi_brain_extras_of(witsi_brain* brain)
 
 witsi_brain* witsi_brain_of(const witsi_brains* brains, wits_entity agent, uint32_t class_index)
 {
-    witsi_brain* brain = witsi_body_present(brains->entities, agent) ? witsi_brain_at(brains, witsi_slot(agent)) : NULL;
+    witsi_brain* brain =
+        witsi_body_present(brains->entities, agent) ? witsi_brain_at(brains, witsi_entity_index(agent)) : NULL;
     return brain && brain->type && brain->class_index == class_index ? brain : NULL;
 }
 
@@ -103,10 +104,10 @@ void witsi_brain_sleep(witsi_brain* brain, double deadline, bool polls)
         at = think < at ? think : at;
     }
     if (polls || polled) {
-        witsi_roster_put_rank(brains->eager, brain->body->rank, is_eager);
+        witsi_entity_set_put_rank(brains->eager, brain->body->rank, is_eager);
     }
     if (at < WITSI_NEVER || brain->has_alarm) {
-        witsi_alarm_set(brains->alarms, witsi_brain_slot(brain), at);
+        witsi_alarm_set(brains->alarms, witsi_brain_entity_index(brain), at);
     }
     brain->has_alarm = at < WITSI_NEVER;
 }
@@ -120,7 +121,7 @@ double witsi_brain_think_after(const witsi_brain* brain, double deadline)
     return think > deadline ? think : deadline;
 }
 
-WITSI_ASIDE static void begin_brain(witsi_brain* brain)
+WITSI_NOINLINE static void begin_brain(witsi_brain* brain)
 {
     witsi_base* base = brain->base;
     base->cause = witsi_emit(
@@ -141,14 +142,14 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain)
     box->wake_cause = 0;
     brain->busy = true;
     brain->next_read = NULL;
-    if (WITSI_SELDOM(!brain->begun)) {
+    if (WITSI_UNLIKELY(!brain->begun)) {
         begin_brain(brain);
     }
-    if (WITSI_SELDOM(box->queue.count > 0)) {
+    if (WITSI_UNLIKELY(box->queue.count > 0)) {
         witsi_brain_deliver(brain);
     }
     const witsi_brain_class* trees = brains->classes[WITSI_BRAIN_TREE];
-    if (WITSI_SELDOM(brain->has_hosted) && trees != brain->type && trees && trees->rouse_guest &&
+    if (WITSI_UNLIKELY(brain->has_hosted) && trees != brain->type && trees && trees->rouse_guest &&
         !witsi_brain_halted(brain)) {
         trees->rouse_guest(brain);
     }
@@ -162,9 +163,9 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain)
     if (box->reasons == WITSI_WAKE_KEY && !witsi_board_has_changes(brain->board)) {
         box->reasons = 0;
         box->wake_cause = 0;
-        witsi_roster_put_rank(brains->mailboxes->awake, brain->body->rank, false);
+        witsi_entity_set_put_rank(brains->mailboxes->awake, brain->body->rank, false);
     }
-    if (WITSI_SELDOM(brain->requests)) {
+    if (WITSI_UNLIKELY(brain->requests)) {
         witsi_brain_settle(brain);
     }
 }
@@ -175,7 +176,7 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain)
 // It asks for a brain's record, then for what that points to, and last for its blackboard's values.
 typedef struct lookahead {
     uint32_t rank, count;
-    uint32_t slots[LOOKAHEAD];
+    uint32_t entity_indices[LOOKAHEAD];
     const witsi_brain* asked[LOOKAHEAD];
 } lookahead;
 
@@ -194,14 +195,15 @@ static inline void look_ahead(const witsi_brains* brains, lookahead* ahead)
         } else {
             witsi_prefetch(brain->state, 257); // Five cache lines, which hold a small tree's state.
             witsi_prefetch(brain->board, 1);
-            witsi_prefetch(&brains->alarms->deadlines.items[ahead->slots[middle]], 1);
+            witsi_prefetch(&brains->alarms->deadlines.items[ahead->entity_indices[middle]], 1);
         }
         witsi_prefetch(brain->body, WITSI_BODY_HEAD);
         witsi_prefetch(brain->mailbox, sizeof(witsi_mailbox));
     }
-    uint32_t slot = witsi_roster_next(brains->entities, brains->mailboxes->awake, &ahead->rank);
-    ahead->slots[ahead->count % LOOKAHEAD] = slot;
-    brain = ahead->asked[ahead->count++ % LOOKAHEAD] = slot != WITSI_NO_SLOT ? witsi_brain_at(brains, slot) : NULL;
+    uint32_t entity_index = witsi_entity_set_next(brains->entities, brains->mailboxes->awake, &ahead->rank);
+    ahead->entity_indices[ahead->count % LOOKAHEAD] = entity_index;
+    brain = ahead->asked[ahead->count++ % LOOKAHEAD] =
+        entity_index != WITSI_NO_INDEX ? witsi_brain_at(brains, entity_index) : NULL;
     if (brain) {
         witsi_prefetch(brain, offsetof(witsi_brain, observers));
     } else {
@@ -212,20 +214,20 @@ static inline void look_ahead(const witsi_brains* brains, lookahead* ahead)
 void witsi_brains_step(witsi_brains* brains)
 {
     witsi_entities* entities = brains->entities;
-    witsi_roster* awake = brains->mailboxes->awake;
+    witsi_entity_set* awake = brains->mailboxes->awake;
     witsi_alarms_ring(entities, brains->alarms, awake);
-    witsi_roster_take_all(entities, awake, brains->eager);
+    witsi_entity_set_take_all(entities, awake, brains->eager);
     lookahead ahead = {0};
     bool is_crowd = awake->count > LOOKAHEAD;
     while (is_crowd && ahead.count < LOOKAHEAD) {
         look_ahead(brains, &ahead);
     }
-    WITSI_EACH (entities, awake, slot) {
+    WITSI_EACH (entities, awake, entity_index) {
         if (is_crowd) {
             look_ahead(brains, &ahead);
         }
-        witsi_brain* brain = witsi_brain_at(brains, slot);
-        witsi_roster_put_rank(awake, slot_rank - 1, false);
+        witsi_brain* brain = witsi_brain_at(brains, entity_index);
+        witsi_entity_set_put_rank(awake, entity_index_rank - 1, false);
         if (brain->type && brain->mailbox->open && !brain->mailbox->holds && brain->body->alive) {
             take_turn(brains, brain);
         }
@@ -233,13 +235,13 @@ void witsi_brains_step(witsi_brains* brains)
     entities->base->cause = 0;
 }
 
-void witsi_brains_remove(witsi_brains* brains, uint32_t slot)
+void witsi_brains_remove(witsi_brains* brains, uint32_t entity_index)
 {
-    witsi_brain* brain = witsi_brain_at(brains, slot);
+    witsi_brain* brain = witsi_brain_at(brains, entity_index);
     if (brain->brains) {
         witsi_brain_stop(brain, 0);
         witsi_brain_install(brain, 0, 0, NULL);
         free_brain_record(brain);
-        witsi_roster_put(brains->entities, brains->members, slot, false);
+        witsi_entity_set_put(brains->entities, brains->members, entity_index, false);
     }
 }

@@ -3,7 +3,7 @@
 // A brain sleeps until something wakes it (mailboxes.h) or the time that it asked for comes. Its deadlines are in the
 // brain's own time, which stands still while it is paused.
 #pragma once
-#include "base/sketch.h"
+#include "base/debug_draw.h"
 #include "blackboard/blackboards.h"
 #include "wits/brain.h"
 
@@ -115,9 +115,9 @@ typedef struct witsi_brains {
     witsi_mailboxes* mailboxes;
     witsi_blackboards* blackboards;
     witsi_table* records;
-    witsi_roster* members; // The entities whose record is in use.
+    witsi_entity_set* members; // The entities whose record is in use.
     witsi_alarms* alarms;
-    witsi_roster* eager; // They want a turn in the next step, and so have no alarm. Like those, it is not saved.
+    witsi_entity_set* eager; // They want a turn in the next step, and so have no alarm. Like those, it is not saved.
     const witsi_brain_class* classes[WITSI_BRAIN_CLASS_COUNT];
     void* class_state[WITSI_BRAIN_CLASS_COUNT]; // Whatever a class keeps for the whole world.
     wits_name status_names[WITS_BAD_CONTEXT + 1];
@@ -130,27 +130,28 @@ witsi_brains* witsi_brains_open(witsi_blackboards* blackboards);
 void witsi_brains_discard(witsi_brains* brains);
 void witsi_brains_close(witsi_brains* brains);
 void witsi_brains_archive(witsi_brains* brains, witsi_archive* archive);
+void witsi_brain_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 void witsi_brains_step(witsi_brains* brains);
-void witsi_brains_remove(witsi_brains* brains, uint32_t slot);
+void witsi_brains_remove(witsi_brains* brains, uint32_t entity_index);
 
-static inline witsi_brain* witsi_brain_at(const witsi_brains* brains, uint32_t slot)
+static inline witsi_brain* witsi_brain_at(const witsi_brains* brains, uint32_t entity_index)
 {
-    return witsi_record(brains->records, slot);
+    return witsi_record(brains->records, entity_index);
 }
 
 // The entity's brain if it has one of that class, else null.
 witsi_brain* witsi_brain_of(const witsi_brains* brains, wits_entity agent, uint32_t class_index);
 
-static inline uint32_t witsi_brain_slot(const witsi_brain* brain)
+static inline uint32_t witsi_brain_entity_index(const witsi_brain* brain)
 {
-    return witsi_slot(brain->body->id);
+    return witsi_entity_index(brain->body->id);
 }
 
 // Whether a callback has stopped, paused or destroyed the agent. Its class then starts nothing more, and returns from
 // `turn` in a state that `end` can unwind and that a later turn can go on from. That turn comes when a pause ends.
 static inline bool witsi_brain_halted(const witsi_brain* brain)
 {
-    return WITSI_SELDOM(brain->requests | brain->mailbox->holds | !brain->body->alive);
+    return WITSI_UNLIKELY(brain->requests | brain->mailbox->holds | !brain->body->alive);
 }
 
 // Says when the next turn is needed: when `deadline` is due, and also at each think if `polls`.
@@ -177,7 +178,7 @@ void witsi_brain_resume(witsi_brain* brain);
 void witsi_brain_settle(witsi_brain* brain);
 
 // The entity's record, brought into use if it is not yet. It need not have a brain.
-witsi_brain* witsi_brains_enrol(witsi_brains* brains, uint32_t slot);
+witsi_brain* witsi_brains_add(witsi_brains* brains, uint32_t entity_index);
 // Null when memory runs out.
 witsi_brain_extras* witsi_brain_extras_of(witsi_brain* brain);
 
@@ -189,4 +190,7 @@ bool witsi_brain_install(witsi_brain* brain, uint32_t class_index, wits_name nam
 // Finds the running action with that token, in a tree that is the brain's guest too.
 bool witsi_brain_find_action(witsi_brain* brain, uint64_t token, witsi_site* site);
 
-wits_result witsi_brain_assign(witsi_brains* brains, uint32_t slot, uint32_t class_index, wits_name name, bool start);
+wits_result witsi_brain_assign(witsi_brains* brains, uint32_t entity_index, uint32_t class_index, wits_name name,
+                               bool start);
+
+extern const witsi_feature witsi_brain_feature;

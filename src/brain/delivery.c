@@ -33,7 +33,7 @@ static void write_inbox_key(witsi_brain* brain, wits_name type, wits_name name, 
     if (value.type == WITS_TYPE_ENTITY && !witsi_body_of(blackboards->entities, value.entity)) {
         value.entity.id = 0;
     }
-    if (key != WITSI_NO_KEY && witsi_board_set(blackboards, witsi_brain_slot(brain), key, value) != WITS_OK) {
+    if (key != WITSI_NO_KEY && witsi_board_set(blackboards, witsi_brain_entity_index(brain), key, value) != WITS_OK) {
         witsi_warn(brain->base, brain->body->id, "%s: the inbox cannot take the message \"%s\": %s",
                    witsi_entity_label(blackboards->entities, brain->body->id).text, witsi_text(brain->base, type),
                    brain->base->error);

@@ -51,7 +51,7 @@ static void stop_now(witsi_brain* brain)
     witsi_brains* brains = brain->brains;
     witsi_base* base = brain->base;
     witsi_mailbox* box = brain->mailbox;
-    uint32_t slot = witsi_brain_slot(brain);
+    uint32_t entity_index = witsi_brain_entity_index(brain);
     uint64_t cause = base->cause;
     brain->now = witsi_mailbox_time(box, base->progress.now);
     box->open = false;
@@ -71,8 +71,8 @@ static void stop_now(witsi_brain* brain)
     box->queue.count = 0;
     box->reasons = 0;
     box->wake_cause = 0;
-    witsi_hold(brains->mailboxes, slot, WITSI_HOLD_PAUSE, false);
-    witsi_roster_put(brains->entities, brains->mailboxes->awake, slot, false);
+    witsi_hold(brains->mailboxes, entity_index, WITSI_HOLD_PAUSE, false);
+    witsi_entity_set_put(brains->entities, brains->mailboxes->awake, entity_index, false);
     witsi_brain_sleep(brain, WITSI_NEVER, false);
     witsi_emit(base, &(wits_event){.kind = WITS_EVENT_BRAIN_STOPPED,
                                    .agent = brain->body->id,
@@ -109,10 +109,10 @@ void witsi_brain_settle(witsi_brain* brain)
     }
     if (take_request(brain, WITSI_REQUEST_START) && brain->type && !brain->mailbox->open && brain->body->alive) {
         brain->mailbox->open = true;
-        witsi_wake(mailboxes, witsi_brain_slot(brain), WITSI_WAKE_START);
+        witsi_wake(mailboxes, witsi_brain_entity_index(brain), WITSI_WAKE_START);
     }
     if (take_request(brain, WITSI_REQUEST_PAUSE) && brain->mailbox->open) {
-        witsi_hold(mailboxes, witsi_brain_slot(brain), WITSI_HOLD_PAUSE, true);
+        witsi_hold(mailboxes, witsi_brain_entity_index(brain), WITSI_HOLD_PAUSE, true);
     }
 }
 
@@ -171,17 +171,17 @@ void witsi_brain_pause(witsi_brain* brain, wits_name reason)
     if (brain->requests) {
         request(brain, WITSI_REQUEST_PAUSE);
     } else {
-        witsi_hold(brain->brains->mailboxes, witsi_brain_slot(brain), WITSI_HOLD_PAUSE, true);
+        witsi_hold(brain->brains->mailboxes, witsi_brain_entity_index(brain), WITSI_HOLD_PAUSE, true);
     }
 }
 
 void witsi_brain_resume(witsi_brain* brain)
 {
     take_request(brain, WITSI_REQUEST_PAUSE);
-    witsi_hold(brain->brains->mailboxes, witsi_brain_slot(brain), WITSI_HOLD_PAUSE, false);
+    witsi_hold(brain->brains->mailboxes, witsi_brain_entity_index(brain), WITSI_HOLD_PAUSE, false);
 }
 
-static wits_result check_assignment(witsi_brains* brains, uint32_t slot, uint32_t class_index, wits_name name,
+static wits_result check_assignment(witsi_brains* brains, uint32_t entity_index, uint32_t class_index, wits_name name,
                                     const void* compiled)
 {
     static const char* const nouns[WITSI_BRAIN_CLASS_COUNT] = {"tree", "archetype", "host brain"};
@@ -196,7 +196,8 @@ static wits_result check_assignment(witsi_brains* brains, uint32_t slot, uint32_
         return witsi_fail(base, WITS_ERROR_INVALID, "the %s \"%s\" cannot be a brain: %s", nouns[class_index],
                           witsi_text(base, name), objection);
     }
-    const witsi_schema *held = witsi_board_at(brains->blackboards, slot)->schema, *needed = type->schema(compiled);
+    const witsi_schema *held = witsi_board_at(brains->blackboards, entity_index)->schema,
+                       *needed = type->schema(compiled);
     if (held && !witsi_schema_descends(held, needed)) {
         return witsi_fail(
             base, WITS_ERROR_INVALID, "the %s \"%s\" needs the schema \"%s\", and the agent's blackboard has \"%s\"",
@@ -205,13 +206,14 @@ static wits_result check_assignment(witsi_brains* brains, uint32_t slot, uint32_
     return WITS_OK;
 }
 
-wits_result witsi_brain_assign(witsi_brains* brains, uint32_t slot, uint32_t class_index, wits_name name, bool start)
+wits_result witsi_brain_assign(witsi_brains* brains, uint32_t entity_index, uint32_t class_index, wits_name name,
+                               bool start)
 {
     witsi_base* base = brains->entities->base;
     const void* compiled = witsi_brain_find(brains, class_index, name, &(uint64_t){0});
-    WITSI_TRY(check_assignment(brains, slot, class_index, name, compiled));
+    WITSI_TRY(check_assignment(brains, entity_index, class_index, name, compiled));
     const witsi_brain_class* type = brains->classes[class_index];
-    witsi_brain* brain = witsi_brain_at(brains, slot);
+    witsi_brain* brain = witsi_brain_at(brains, entity_index);
     if (brain->busy) {
         WITSI_TRY(witsi_brain_extras_of(brain) ? WITS_OK : witsi_no_memory(base));
         brain->extras->successor_class = class_index;
@@ -220,12 +222,13 @@ wits_result witsi_brain_assign(witsi_brains* brains, uint32_t slot, uint32_t cla
         return WITS_OK;
     }
     void* state = witsi_allocate(&base->memory, type->state_size(compiled));
-    bool lacks_board = !witsi_board_at(brains->blackboards, slot)->schema;
-    if (!state || (lacks_board && witsi_board_create(brains->blackboards, slot, type->schema(compiled)) != WITS_OK)) {
+    bool lacks_board = !witsi_board_at(brains->blackboards, entity_index)->schema;
+    if (!state ||
+        (lacks_board && witsi_board_create(brains->blackboards, entity_index, type->schema(compiled)) != WITS_OK)) {
         witsi_release(&base->memory, state, type->state_size(compiled));
         return witsi_no_memory(base);
     }
-    witsi_brains_enrol(brains, slot);
+    witsi_brains_add(brains, entity_index);
     brain->requests = WITSI_REQUEST_STOP;
     stop_if_asked(brain);
     put_definition(brain, class_index, name, compiled, state);

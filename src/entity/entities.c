@@ -8,8 +8,8 @@ witsi_entities* witsi_entities_open(witsi_base* base)
     if (entities) {
         entities->base = base;
         entities->bodies = witsi_entities_add_table(entities, sizeof(witsi_body));
-        entities->everyone = witsi_entities_add_roster(entities);
-        entities->doomed = witsi_entities_add_roster(entities);
+        entities->everyone = witsi_entities_add_set(entities);
+        entities->destroyed = witsi_entities_add_set(entities);
     }
     return entities;
 }
@@ -20,20 +20,20 @@ void witsi_entities_close(witsi_entities* entities)
         return;
     }
     witsi_memory* memory = &entities->base->memory;
-    for (uint32_t slot = 0; slot < entities->slot_count; slot++) {
-        WITSI_FREE(memory, witsi_body_at(entities, slot)->tags);
+    for (uint32_t entity_index = 0; entity_index < entities->index_count; entity_index++) {
+        WITSI_FREE(memory, witsi_body_at(entities, entity_index)->tags);
     }
     for (uint32_t i = 0; i < entities->table_count; i++) {
         witsi_table_free(memory, &entities->tables[i]);
     }
-    for (uint32_t i = 0; i < entities->roster_count; i++) {
-        WITSI_FREE(memory, entities->rosters[i].words);
+    for (uint32_t i = 0; i < entities->set_count; i++) {
+        WITSI_FREE(memory, entities->sets[i].words);
     }
     for (uint32_t i = 0; i < entities->alarms_count; i++) {
         WITSI_FREE(memory, entities->alarms[i].deadlines);
         WITSI_FREE(memory, entities->alarms[i].block_earliest);
     }
-    WITSI_FREE(memory, entities->free_slots);
+    WITSI_FREE(memory, entities->free_indices);
     WITSI_FREE(memory, entities->order);
     WITSI_FREE(memory, entities->nearby);
     witsi_grid_free(memory, &entities->index);
@@ -47,9 +47,9 @@ witsi_table* witsi_entities_add_table(witsi_entities* entities, uint32_t record_
     return table;
 }
 
-witsi_roster* witsi_entities_add_roster(witsi_entities* entities)
+witsi_entity_set* witsi_entities_add_set(witsi_entities* entities)
 {
-    return &entities->rosters[entities->roster_count++];
+    return &entities->sets[entities->set_count++];
 }
 
 witsi_alarms* witsi_entities_add_alarms(witsi_entities* entities)
@@ -59,18 +59,19 @@ witsi_alarms* witsi_entities_add_alarms(witsi_entities* entities)
     return alarms;
 }
 
-static bool reserve_entities(witsi_entities* entities, uint32_t slots, uint32_t ranks)
+static bool reserve_entities(witsi_entities* entities, uint32_t entity_indices, uint32_t ranks)
 {
     witsi_memory* memory = &entities->base->memory;
-    bool reserved = WITSI_RESERVE(memory, entities->order, ranks) && WITSI_RESERVE(memory, entities->free_slots, slots);
+    bool reserved =
+        WITSI_RESERVE(memory, entities->order, ranks) && WITSI_RESERVE(memory, entities->free_indices, entity_indices);
     for (uint32_t i = 0; reserved && i < entities->table_count; i++) {
-        reserved = witsi_table_reserve(memory, &entities->tables[i], slots);
+        reserved = witsi_table_reserve(memory, &entities->tables[i], entity_indices);
     }
-    for (uint32_t i = 0; reserved && i < entities->roster_count; i++) {
-        reserved = witsi_roster_reserve(memory, &entities->rosters[i], ranks);
+    for (uint32_t i = 0; reserved && i < entities->set_count; i++) {
+        reserved = witsi_entity_set_reserve(memory, &entities->sets[i], ranks);
     }
     for (uint32_t i = 0; reserved && i < entities->alarms_count; i++) {
-        reserved = witsi_alarms_reserve(memory, &entities->alarms[i], slots);
+        reserved = witsi_alarms_reserve(memory, &entities->alarms[i], entity_indices);
     }
     return reserved;
 }
@@ -139,33 +140,34 @@ wits_entity_desc witsi_body_describe(const witsi_body* body)
 
 static void enter_order(witsi_entities* entities, witsi_body* body)
 {
-    uint32_t slot = witsi_slot(body->id);
+    uint32_t entity_index = witsi_entity_index(body->id);
     body->rank = entities->order.count;
-    entities->order.items[entities->order.count++] = slot;
+    entities->order.items[entities->order.count++] = entity_index;
     entities->live_count += body->alive;
-    witsi_roster_put(entities, entities->everyone, slot, true);
-    witsi_roster_put(entities, entities->doomed, slot, !body->alive);
+    witsi_entity_set_put(entities, entities->everyone, entity_index, true);
+    witsi_entity_set_put(entities, entities->destroyed, entity_index, !body->alive);
 }
 
 wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_desc* desc, wits_entity* entity)
 {
     witsi_base* base = entities->base;
-    bool reuses = entities->free_slots.count > 0;
-    uint32_t slot = reuses ? entities->free_slots.items[entities->free_slots.count - 1] : entities->slot_count;
-    if (slot >= WITS_MAX_ENTITIES || entities->last_serial >= UINT64_MAX >> WITSI_SLOT_BITS) {
+    bool reuses = entities->free_indices.count > 0;
+    uint32_t entity_index =
+        reuses ? entities->free_indices.items[entities->free_indices.count - 1] : entities->index_count;
+    if (entity_index >= WITS_MAX_ENTITIES || entities->last_serial >= UINT64_MAX >> WITSI_INDEX_BITS) {
         return witsi_fail(base, WITS_ERROR_LIMIT, "a world holds at most %u entities", WITS_MAX_ENTITIES);
     }
-    if (!reserve_entities(entities, entities->slot_count + !reuses, entities->order.count + 1)) {
+    if (!reserve_entities(entities, entities->index_count + !reuses, entities->order.count + 1)) {
         return witsi_no_memory(base);
     }
-    witsi_body* body = witsi_body_at(entities, slot);
+    witsi_body* body = witsi_body_at(entities, entity_index);
     WITSI_TRY(witsi_body_assign(entities, body, desc));
 
-    entities->free_slots.count -= reuses;
-    entities->slot_count += !reuses;
-    entities->newest_took_new_slot = !reuses;
+    entities->free_indices.count -= reuses;
+    entities->index_count += !reuses;
+    entities->newest_took_new_index = !reuses;
     uint64_t serial = ++entities->last_serial;
-    body->id.id = serial << WITSI_SLOT_BITS | slot;
+    body->id.id = serial << WITSI_INDEX_BITS | entity_index;
     body->alive = true;
     body->brain_stream = witsi_mix(witsi_scramble(base->progress.rng_key), 2 * serial);
     body->query_stream = witsi_mix(witsi_scramble(base->progress.rng_key), 2 * serial + 1);
@@ -174,42 +176,42 @@ wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_de
     return WITS_OK;
 }
 
-void witsi_entities_doom(witsi_entities* entities, witsi_body* body)
+void witsi_entities_mark_destroyed(witsi_entities* entities, witsi_body* body)
 {
     entities->live_count -= body->alive;
     body->alive = false;
-    witsi_roster_put(entities, entities->doomed, witsi_slot(body->id), true);
+    witsi_entity_set_put(entities, entities->destroyed, witsi_entity_index(body->id), true);
 }
 
-void witsi_entities_remove(witsi_entities* entities, uint32_t slot)
+void witsi_entities_remove(witsi_entities* entities, uint32_t entity_index)
 {
-    witsi_body* body = witsi_body_at(entities, slot);
-    for (uint32_t i = 0; i < entities->roster_count; i++) {
-        witsi_roster_put(entities, &entities->rosters[i], slot, false);
+    witsi_body* body = witsi_body_at(entities, entity_index);
+    for (uint32_t i = 0; i < entities->set_count; i++) {
+        witsi_entity_set_put(entities, &entities->sets[i], entity_index, false);
     }
     for (uint32_t i = 0; i < entities->alarms_count; i++) {
-        witsi_alarm_set(&entities->alarms[i], slot, WITSI_NEVER);
+        witsi_alarm_set(&entities->alarms[i], entity_index, WITSI_NEVER);
     }
-    entities->order.items[body->rank] = WITSI_NO_SLOT;
-    entities->free_slots.items[entities->free_slots.count++] = slot;
+    entities->order.items[body->rank] = WITSI_NO_INDEX;
+    entities->free_indices.items[entities->free_indices.count++] = entity_index;
     entities->index_stale = true;
     WITSI_FREE(&entities->base->memory, body->tags);
     for (uint32_t i = 0; i < entities->table_count; i++) {
-        memset(witsi_record(&entities->tables[i], slot), 0, entities->tables[i].record_size);
+        memset(witsi_record(&entities->tables[i], entity_index), 0, entities->tables[i].record_size);
     }
 }
 
-void witsi_entities_uncreate(witsi_entities* entities, uint32_t slot)
+void witsi_entities_uncreate(witsi_entities* entities, uint32_t entity_index)
 {
-    witsi_body* body = witsi_body_at(entities, slot);
+    witsi_body* body = witsi_body_at(entities, entity_index);
     // A callback may have created another meanwhile, and then the serial stays used.
-    bool is_newest = body->id.id >> WITSI_SLOT_BITS == entities->last_serial;
-    witsi_entities_doom(entities, body);
-    witsi_entities_remove(entities, slot);
+    bool is_newest = body->id.id >> WITSI_INDEX_BITS == entities->last_serial;
+    witsi_entities_mark_destroyed(entities, body);
+    witsi_entities_remove(entities, entity_index);
     if (is_newest) {
         entities->last_serial--;
-        entities->free_slots.count -= entities->newest_took_new_slot;
-        entities->slot_count -= entities->newest_took_new_slot;
+        entities->free_indices.count -= entities->newest_took_new_index;
+        entities->index_count -= entities->newest_took_new_index;
     }
 }
 
@@ -221,18 +223,18 @@ void witsi_entities_compact(witsi_entities* entities)
     }
     uint32_t kept = 0;
     for (uint32_t rank = 0; rank < entities->order.count; rank++) {
-        uint32_t slot = entities->order.items[rank];
-        if (slot == WITSI_NO_SLOT) {
+        uint32_t entity_index = entities->order.items[rank];
+        if (entity_index == WITSI_NO_INDEX) {
             continue;
         }
-        for (uint32_t i = 0; i < entities->roster_count; i++) {
-            uint64_t* words = entities->rosters[i].words.items;
+        for (uint32_t i = 0; i < entities->set_count; i++) {
+            uint64_t* words = entities->sets[i].words.items;
             uint64_t member = words[rank / 64] >> (rank % 64) & 1;
             words[rank / 64] &= ~((uint64_t)1 << (rank % 64));
             words[kept / 64] |= member << (kept % 64);
         }
-        witsi_body_at(entities, slot)->rank = kept;
-        entities->order.items[kept++] = slot;
+        witsi_body_at(entities, entity_index)->rank = kept;
+        entities->order.items[kept++] = entity_index;
     }
     entities->order.count = kept;
 }
@@ -268,11 +270,12 @@ static void read_bodies(witsi_entities* entities, witsi_archive* archive, uint32
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
         wits_entity id = {0};
         witsi_archive_entity(archive, &id);
-        uint64_t serial = id.id >> WITSI_SLOT_BITS;
+        uint64_t serial = id.id >> WITSI_INDEX_BITS;
         bool is_next = serial > previous_serial && serial <= entities->last_serial &&
-                       witsi_slot(id) < entities->slot_count && witsi_body_at(entities, witsi_slot(id))->id.id == 0;
+                       witsi_entity_index(id) < entities->index_count &&
+                       witsi_body_at(entities, witsi_entity_index(id))->id.id == 0;
         if (witsi_archive_check(archive, is_next, "an entity's id")) {
-            witsi_body* body = witsi_body_at(entities, witsi_slot(id));
+            witsi_body* body = witsi_body_at(entities, witsi_entity_index(id));
             body->id = id;
             archive_body(archive, body);
             enter_order(entities, body);
@@ -284,48 +287,49 @@ static void read_bodies(witsi_entities* entities, witsi_archive* archive, uint32
     }
 }
 
-static void read_free_slots(witsi_entities* entities, witsi_archive* archive, uint32_t count)
+static void read_free_indices(witsi_entities* entities, witsi_archive* archive, uint32_t count)
 {
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
-        uint32_t slot = 0;
-        witsi_archive_choice(archive, &slot, entities->slot_count);
+        uint32_t entity_index = 0;
+        witsi_archive_choice(archive, &entity_index, entities->index_count);
         // A free slot's rank marks it as seen, until all are read.
-        witsi_body* body = witsi_body_at(entities, slot);
+        witsi_body* body = witsi_body_at(entities, entity_index);
         if (witsi_archive_check(archive, body->id.id == 0 && body->rank == 0, "a free slot")) {
             body->rank = 1;
-            entities->free_slots.items[entities->free_slots.count++] = slot;
+            entities->free_indices.items[entities->free_indices.count++] = entity_index;
         }
     }
-    for (uint32_t i = 0; i < entities->free_slots.count; i++) {
-        witsi_body_at(entities, entities->free_slots.items[i])->rank = 0;
+    for (uint32_t i = 0; i < entities->free_indices.count; i++) {
+        witsi_body_at(entities, entities->free_indices.items[i])->rank = 0;
     }
 }
 
 void witsi_entities_archive(witsi_entities* entities, witsi_archive* archive)
 {
-    uint32_t count = entities->everyone->count, free_count = entities->free_slots.count;
+    uint32_t count = entities->everyone->count, free_count = entities->free_indices.count;
     witsi_archive_u64(archive, &entities->last_serial);
     witsi_archive_count(archive, &count);
     witsi_archive_count(archive, &free_count);
     if (!archive->reading) {
-        WITSI_EACH (entities, entities->everyone, slot) {
-            witsi_archive_entity(archive, &witsi_body_at(entities, slot)->id);
-            archive_body(archive, witsi_body_at(entities, slot));
+        WITSI_EACH (entities, entities->everyone, entity_index) {
+            witsi_archive_entity(archive, &witsi_body_at(entities, entity_index)->id);
+            archive_body(archive, witsi_body_at(entities, entity_index));
         }
         for (uint32_t i = 0; i < free_count; i++) {
-            witsi_archive_u32(archive, &entities->free_slots.items[i]);
+            witsi_archive_u32(archive, &entities->free_indices.items[i]);
         }
         return;
     }
-    uint64_t slots = (uint64_t)count + free_count;
-    bool plausible = slots <= WITS_MAX_ENTITIES &&
+    uint64_t entity_indices = (uint64_t)count + free_count;
+    bool plausible = entity_indices <= WITS_MAX_ENTITIES &&
                      64 * (uint64_t)count + 4 * (uint64_t)free_count <= (size_t)(archive->end - archive->at);
     if (witsi_archive_check(archive, plausible, "the number of entities") &&
-        witsi_archive_require(
-            archive, reserve_entities(entities, (uint32_t)slots, count) ? WITS_OK : witsi_no_memory(entities->base))) {
-        entities->slot_count = (uint32_t)slots;
+        witsi_archive_require(archive, reserve_entities(entities, (uint32_t)entity_indices, count)
+                                           ? WITS_OK
+                                           : witsi_no_memory(entities->base))) {
+        entities->index_count = (uint32_t)entity_indices;
         entities->index_stale = true;
         read_bodies(entities, archive, count);
-        read_free_slots(entities, archive, free_count);
+        read_free_indices(entities, archive, free_count);
     }
 }

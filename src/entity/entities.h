@@ -1,14 +1,15 @@
 // The entity store.
 //
 // An id is a creation serial above a slot. Serials are never reused, so comparing ids gives entity order, for dead
-// entities too. Slots are reused, and index each part's tables. An entity's rank is its place in entity order.
+// entities too. Slots are reused, and index each feature's tables. An entity's rank is its place in entity order.
 #pragma once
 #include "base/archive.h"
 #include "base/sort.h"
+#include "base/world.h"
 #include "entity/grid.h"
 #include "entity/tables.h"
 
-#define WITSI_NO_SLOT UINT32_MAX
+#define WITSI_NO_INDEX UINT32_MAX
 
 typedef struct witsi_body {
     wits_entity id; // Zero in a free slot.
@@ -26,17 +27,24 @@ typedef struct witsi_body {
     uint64_t brain_stream, query_stream;
 } witsi_body;
 
+// The agent definition that an entity was spawned from, as it was then.
+typedef struct witsi_spawn_origin {
+    wits_name agent;
+    uint64_t fingerprint;
+    wits_name brain;
+} witsi_spawn_origin;
+
 typedef struct witsi_entities {
     witsi_base* base;
     witsi_table* bodies;
-    uint32_t slot_count; // Every slot below it has a record in each table.
+    uint32_t index_count; // Every slot below it has a record in each table.
     uint32_t live_count;
     uint64_t last_serial;
-    bool newest_took_new_slot;
-    WITSI_ARRAY(uint32_t) free_slots;
-    WITSI_ARRAY(uint32_t) order; // The slot of each rank, or WITSI_NO_SLOT where an entity was removed.
-    witsi_roster* everyone;      // All that are not yet removed.
-    witsi_roster* doomed;        // Destroyed, but not yet removed.
+    bool newest_took_new_index;
+    WITSI_ARRAY(uint32_t) free_indices;
+    WITSI_ARRAY(uint32_t) order; // The slot of each rank, or WITSI_NO_INDEX where an entity was removed.
+    witsi_entity_set* everyone;  // All that are not yet removed.
+    witsi_entity_set* destroyed; // Destroyed, but not yet removed.
 
     // The index of positions behind witsi_entities_near. Whoever moves an entity marks it stale.
     bool index_stale;
@@ -44,21 +52,26 @@ typedef struct witsi_entities {
     WITSI_ARRAY(witsi_ranked) nearby; // Scratch for a search.
 
     witsi_table tables[32];
-    witsi_roster rosters[48];
+    witsi_entity_set sets[48];
     witsi_alarms alarms[16];
-    uint32_t table_count, roster_count, alarms_count;
+    uint32_t table_count, set_count, alarms_count;
 } witsi_entities;
 
 witsi_entities* witsi_entities_open(witsi_base* base);
 void witsi_entities_close(witsi_entities* entities);
 void witsi_entities_archive(witsi_entities* entities, witsi_archive* archive);
 
-// For a part that is opening, before any entity exists.
+// For a feature that is opening, before any entity exists.
 witsi_table* witsi_entities_add_table(witsi_entities* entities, uint32_t record_size);
-witsi_roster* witsi_entities_add_roster(witsi_entities* entities);
+witsi_entity_set* witsi_entities_add_set(witsi_entities* entities);
 witsi_alarms* witsi_entities_add_alarms(witsi_entities* entities);
 
+extern const witsi_feature witsi_entity_feature, witsi_debug_text_feature;
 extern const wits_type_desc witsi_entity_table;
+
+// The first line of the `agent` debug category.
+void witsi_entity_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
+
 wits_result witsi_entity_desc_check(witsi_base* base, const wits_entity_desc* desc);
 wits_entity_desc witsi_body_describe(const witsi_body* body);
 
@@ -79,32 +92,33 @@ bool witsi_body_holds_tag(const witsi_body* body, wits_name tag, uint32_t* index
 // `desc` has been checked.
 wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_desc* desc, wits_entity* entity);
 wits_result witsi_body_assign(witsi_entities* entities, witsi_body* body, const wits_entity_desc* desc);
-void witsi_entities_doom(witsi_entities* entities, witsi_body* body);
-// The last step of removal, after every part has let go.
-void witsi_entities_remove(witsi_entities* entities, uint32_t slot);
+void witsi_entities_mark_destroyed(witsi_entities* entities, witsi_body* body);
+// The last step of removal, after every feature has let go.
+void witsi_entities_remove(witsi_entities* entities, uint32_t entity_index);
 // Takes back the newest entity, serial and all, as if it had never been created.
-void witsi_entities_uncreate(witsi_entities* entities, uint32_t slot);
+void witsi_entities_uncreate(witsi_entities* entities, uint32_t entity_index);
 // Closes the gaps in the ranks if there are many. Never during a walk.
 void witsi_entities_compact(witsi_entities* entities);
 
-static inline uint32_t witsi_slot(wits_entity entity)
+static inline uint32_t witsi_entity_index(wits_entity entity)
 {
-    return (uint32_t)(entity.id & ((1u << WITSI_SLOT_BITS) - 1));
+    return (uint32_t)(entity.id & ((1u << WITSI_INDEX_BITS) - 1));
 }
 
 // The part of a body that says who and what it is, and when it thinks.
 #define WITSI_BODY_HEAD offsetof(witsi_body, position)
 
-static inline witsi_body* witsi_body_at(const witsi_entities* entities, uint32_t slot)
+static inline witsi_body* witsi_body_at(const witsi_entities* entities, uint32_t entity_index)
 {
-    return witsi_record(entities->bodies, slot);
+    return witsi_record(entities->bodies, entity_index);
 }
 
-// The entity's body until it is removed, else null. An entity's own parts still work while it is being removed.
+// The entity's body until it is removed, else null. An entity's own features still work while it is being removed.
 static inline witsi_body* witsi_body_present(const witsi_entities* entities, wits_entity entity)
 {
-    uint32_t slot = witsi_slot(entity);
-    witsi_body* body = entity.id != 0 && slot < entities->slot_count ? witsi_body_at(entities, slot) : NULL;
+    uint32_t entity_index = witsi_entity_index(entity);
+    witsi_body* body =
+        entity.id != 0 && entity_index < entities->index_count ? witsi_body_at(entities, entity_index) : NULL;
     return body && body->id.id == entity.id ? body : NULL;
 }
 
@@ -140,6 +154,9 @@ static inline wits_vec3 witsi_look(const witsi_body* body)
     return witsi_is_zero(body->look_direction) ? body->forward : body->look_direction;
 }
 
+// Calls the `changed` hook of each feature.
+void witsi_entity_announce_change(wits_world* world, wits_entity entity, wits_entity_desc before, bool tags_changed);
+
 bool witsi_has_tag(const witsi_entities* entities, const witsi_body* body, wits_name tag);
 
 // An entity's name, or "#serial", for messages.
@@ -158,59 +175,62 @@ typedef WITSI_ARRAY(wits_entity) witsi_entity_list;
 // Appends the live entities whose position is within `radius` of `point`, in entity order. Only on the stepping thread.
 bool witsi_entities_near(witsi_entities* entities, wits_vec3 point, float radius, witsi_entity_list* found);
 
-static inline bool witsi_roster_has_rank(const witsi_roster* roster, uint32_t rank)
+static inline bool witsi_entity_set_has_rank(const witsi_entity_set* set, uint32_t rank)
 {
-    return (roster->words.items[rank / 64] >> (rank % 64) & 1) != 0;
+    return (set->words.items[rank / 64] >> (rank % 64) & 1) != 0;
 }
 
-static inline bool witsi_roster_has(const witsi_entities* entities, const witsi_roster* roster, uint32_t slot)
+static inline bool witsi_entity_set_has(const witsi_entities* entities, const witsi_entity_set* set,
+                                        uint32_t entity_index)
 {
-    return witsi_roster_has_rank(roster, witsi_body_at(entities, slot)->rank);
+    return witsi_entity_set_has_rank(set, witsi_body_at(entities, entity_index)->rank);
 }
 
-static inline void witsi_roster_put_rank(witsi_roster* roster, uint32_t rank, bool member)
+static inline void witsi_entity_set_put_rank(witsi_entity_set* set, uint32_t rank, bool member)
 {
-    uint64_t* word = &roster->words.items[rank / 64];
+    uint64_t* word = &set->words.items[rank / 64];
     uint64_t bit = (uint64_t)1 << (rank % 64);
     if (((*word & bit) != 0) != member) {
         *word ^= bit;
-        roster->count = member ? roster->count + 1 : roster->count - 1;
+        set->count = member ? set->count + 1 : set->count - 1;
     }
 }
 
-static inline void witsi_roster_put(const witsi_entities* entities, witsi_roster* roster, uint32_t slot, bool member)
+static inline void witsi_entity_set_put(const witsi_entities* entities, witsi_entity_set* set, uint32_t entity_index,
+                                        bool member)
 {
-    witsi_roster_put_rank(roster, witsi_body_at(entities, slot)->rank, member);
+    witsi_entity_set_put_rank(set, witsi_body_at(entities, entity_index)->rank, member);
 }
 
-// The slot of the first member whose rank is at least `*rank`, which then moves past it. WITSI_NO_SLOT at the end.
-static inline uint32_t witsi_roster_next(const witsi_entities* entities, const witsi_roster* roster, uint32_t* rank)
+// The slot of the first member whose rank is at least `*rank`, which then moves past it. WITSI_NO_INDEX at the end.
+static inline uint32_t witsi_entity_set_next(const witsi_entities* entities, const witsi_entity_set* set,
+                                             uint32_t* rank)
 {
-    uint32_t end = roster->count > 0 ? entities->order.count : 0;
+    uint32_t end = set->count > 0 ? entities->order.count : 0;
     for (uint32_t at = *rank; at < end; at = (at | 63) + 1) {
-        uint64_t later = roster->words.items[at / 64] >> (at % 64);
+        uint64_t later = set->words.items[at / 64] >> (at % 64);
         if (later != 0) {
             at += witsi_lowest_bit(later);
             *rank = at + 1;
             return entities->order.items[at];
         }
     }
-    return WITSI_NO_SLOT;
+    return WITSI_NO_INDEX;
 }
 
-// Walks a roster in entity order. Members may come and go meanwhile: one added ahead of the walk is visited.
-// The member's rank is one less than `slot##_rank`.
-// NOLINTBEGIN(bugprone-macro-parentheses): `slot` is declared here
-#define WITSI_EACH(entities, roster, slot)                                                                             \
-    for (uint32_t slot##_rank = 0, slot = witsi_roster_next(entities, roster, &slot##_rank); slot != WITSI_NO_SLOT;    \
-         slot = witsi_roster_next(entities, roster, &slot##_rank))
+// Walks an entity set in entity order. Members may come and go meanwhile: one added ahead of the walk is visited.
+// The member's rank is one less than `entity_index##_rank`.
+// NOLINTBEGIN(bugprone-macro-parentheses): `entity_index` is declared here
+#define WITSI_EACH(entities, set, entity_index)                                                                        \
+    for (uint32_t entity_index##_rank = 0, entity_index = witsi_entity_set_next(entities, set, &entity_index##_rank);  \
+         entity_index != WITSI_NO_INDEX; entity_index = witsi_entity_set_next(entities, set, &entity_index##_rank))
 // NOLINTEND(bugprone-macro-parentheses)
 
-// Moves the members of `others` into the roster.
-void witsi_roster_take_all(const witsi_entities* entities, witsi_roster* roster, witsi_roster* others);
+// Moves the members of `others` into the entity set.
+void witsi_entity_set_take_all(const witsi_entities* entities, witsi_entity_set* set, witsi_entity_set* others);
 
-// Visits a roster's members. Then visit each one's record, with WITSI_EACH.
-void witsi_archive_roster(witsi_archive* archive, const witsi_entities* entities, witsi_roster* roster);
+// Visits an entity set's members. Then visit each one's record, with WITSI_EACH.
+void witsi_archive_entity_set(witsi_archive* archive, const witsi_entities* entities, witsi_entity_set* set);
 
 // Clears the deadlines that are due, and adds their entities to `due`.
-void witsi_alarms_ring(const witsi_entities* entities, witsi_alarms* alarms, witsi_roster* due);
+void witsi_alarms_ring(const witsi_entities* entities, witsi_alarms* alarms, witsi_entity_set* due);

@@ -6,41 +6,41 @@ witsi_mailboxes* witsi_mailboxes_open(witsi_entities* entities)
     if (mailboxes) {
         mailboxes->entities = entities;
         mailboxes->boxes = witsi_entities_add_table(entities, sizeof(witsi_mailbox));
-        mailboxes->awake = witsi_entities_add_roster(entities);
+        mailboxes->awake = witsi_entities_add_set(entities);
     }
     return mailboxes;
 }
 
-void witsi_mailboxes_remove(witsi_mailboxes* mailboxes, uint32_t slot)
+void witsi_mailboxes_remove(witsi_mailboxes* mailboxes, uint32_t entity_index)
 {
-    WITSI_FREE(&mailboxes->entities->base->memory, witsi_mailbox_at(mailboxes, slot)->queue);
+    WITSI_FREE(&mailboxes->entities->base->memory, witsi_mailbox_at(mailboxes, entity_index)->queue);
 }
 
 void witsi_mailboxes_close(witsi_mailboxes* mailboxes)
 {
     if (mailboxes) {
-        for (uint32_t slot = 0; slot < mailboxes->entities->slot_count; slot++) {
-            witsi_mailboxes_remove(mailboxes, slot);
+        for (uint32_t entity_index = 0; entity_index < mailboxes->entities->index_count; entity_index++) {
+            witsi_mailboxes_remove(mailboxes, entity_index);
         }
         witsi_release(&mailboxes->entities->base->memory, mailboxes, sizeof *mailboxes);
     }
 }
 
-static wits_result enqueue_letter(witsi_mailboxes* mailboxes, uint32_t slot, const wits_message* message)
+static wits_result enqueue_letter(witsi_mailboxes* mailboxes, uint32_t entity_index, const wits_message* message)
 {
     witsi_base* base = mailboxes->entities->base;
-    witsi_letter* letter = WITSI_PUSH(&base->memory, witsi_mailbox_at(mailboxes, slot)->queue);
+    witsi_letter* letter = WITSI_PUSH(&base->memory, witsi_mailbox_at(mailboxes, entity_index)->queue);
     if (!letter) {
         return witsi_no_memory(base);
     }
     *letter = (witsi_letter){*message, base->cause};
-    witsi_wake(mailboxes, slot, WITSI_WAKE_MESSAGE);
+    witsi_wake(mailboxes, entity_index, WITSI_WAKE_MESSAGE);
     return WITS_OK;
 }
 
 bool witsi_has_receiver(const witsi_mailboxes* mailboxes, wits_entity target)
 {
-    return witsi_body_of(mailboxes->entities, target) && witsi_mailbox_at(mailboxes, witsi_slot(target))->open;
+    return witsi_body_of(mailboxes->entities, target) && witsi_mailbox_at(mailboxes, witsi_entity_index(target))->open;
 }
 
 wits_result witsi_post(witsi_mailboxes* mailboxes, wits_entity target, const wits_message* message)
@@ -50,11 +50,12 @@ wits_result witsi_post(witsi_mailboxes* mailboxes, wits_entity target, const wit
         return witsi_fail(base, WITS_ERROR_NO_RECEIVER, "%s is dead, or has no brain that is started",
                           witsi_entity_label(mailboxes->entities, target).text);
     }
-    if (witsi_mailbox_at(mailboxes, witsi_slot(target))->queue.count >= (uint32_t)base->settings.max_queued_messages) {
+    if (witsi_mailbox_at(mailboxes, witsi_entity_index(target))->queue.count >=
+        (uint32_t)base->settings.max_queued_messages) {
         return witsi_fail(base, WITS_ERROR_QUEUE_FULL, "%s has %d messages queued already (max_queued_messages)",
                           witsi_entity_label(mailboxes->entities, target).text, base->settings.max_queued_messages);
     }
-    return enqueue_letter(mailboxes, witsi_slot(target), message);
+    return enqueue_letter(mailboxes, witsi_entity_index(target), message);
 }
 
 // One call can end a few moves and tasks in turn, each with its message.
@@ -66,7 +67,7 @@ wits_result witsi_require_mail_room(witsi_mailboxes* mailboxes, wits_entity agen
     if (base->stepping || !witsi_has_receiver(mailboxes, agent)) {
         return WITS_OK;
     }
-    witsi_mailbox* box = witsi_mailbox_at(mailboxes, witsi_slot(agent));
+    witsi_mailbox* box = witsi_mailbox_at(mailboxes, witsi_entity_index(agent));
     return WITSI_RESERVE(&base->memory, box->queue, box->queue.count + WITSI_MAIL_HEADROOM) ? WITS_OK
                                                                                             : witsi_no_memory(base);
 }
@@ -81,15 +82,15 @@ void witsi_post_built_in(witsi_mailboxes* mailboxes, wits_entity agent, const ch
                                 .type = witsi_intern(base, type),
                                 .request_id = request,
                                 .payload = wits_name_value(witsi_intern(base, payload))};
-        if (enqueue_letter(mailboxes, witsi_slot(agent), &message) != WITS_OK) {
+        if (enqueue_letter(mailboxes, witsi_entity_index(agent), &message) != WITS_OK) {
             witsi_lose_consequence(base);
         }
     }
 }
 
-void witsi_hold(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t hold, bool held)
+void witsi_hold(witsi_mailboxes* mailboxes, uint32_t entity_index, uint32_t hold, bool held)
 {
-    witsi_mailbox* box = witsi_mailbox_at(mailboxes, slot);
+    witsi_mailbox* box = witsi_mailbox_at(mailboxes, entity_index);
     double now = mailboxes->entities->base->progress.now;
     uint8_t before = box->holds;
     box->holds = (uint8_t)(held ? before | hold : before & ~hold);
@@ -98,7 +99,7 @@ void witsi_hold(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t hold, bool h
     } else if (before && !box->holds) {
         box->time_held += now - box->held_since;
         box->held_since = 0;
-        witsi_wake(mailboxes, slot, WITSI_WAKE_REQUEST);
+        witsi_wake(mailboxes, entity_index, WITSI_WAKE_REQUEST);
     }
 }
 
@@ -116,9 +117,9 @@ static void archive_letter(witsi_archive* archive, witsi_letter* letter)
 void witsi_mailboxes_archive(witsi_mailboxes* mailboxes, witsi_archive* archive)
 {
     const witsi_entities* entities = mailboxes->entities;
-    witsi_archive_roster(archive, entities, mailboxes->awake);
-    WITSI_EACH (entities, entities->everyone, slot) {
-        witsi_mailbox* box = witsi_mailbox_at(mailboxes, slot);
+    witsi_archive_entity_set(archive, entities, mailboxes->awake);
+    WITSI_EACH (entities, entities->everyone, entity_index) {
+        witsi_mailbox* box = witsi_mailbox_at(mailboxes, entity_index);
         witsi_archive_bool(archive, &box->open);
         witsi_archive_u8(archive, &box->holds);
         witsi_archive_u8(archive, &box->reasons);

@@ -1,4 +1,4 @@
-// How the lower parts reach a brain: its message queue, waking it, and holding it paused.
+// How the lower features reach a brain: its message queue, waking it, and holding it paused.
 #pragma once
 #include "entity/entities.h"
 #include "wits/messages.h"
@@ -35,33 +35,33 @@ typedef struct witsi_mailbox {
 typedef struct witsi_mailboxes {
     witsi_entities* entities;
     witsi_table* boxes;
-    witsi_roster* awake;
+    witsi_entity_set* awake;
 } witsi_mailboxes;
 
 witsi_mailboxes* witsi_mailboxes_open(witsi_entities* entities);
 void witsi_mailboxes_close(witsi_mailboxes* mailboxes);
-void witsi_mailboxes_remove(witsi_mailboxes* mailboxes, uint32_t slot);
+void witsi_mailboxes_remove(witsi_mailboxes* mailboxes, uint32_t entity_index);
 void witsi_mailboxes_archive(witsi_mailboxes* mailboxes, witsi_archive* archive);
 
-static inline witsi_mailbox* witsi_mailbox_at(const witsi_mailboxes* mailboxes, uint32_t slot)
+static inline witsi_mailbox* witsi_mailbox_at(const witsi_mailboxes* mailboxes, uint32_t entity_index)
 {
-    return witsi_record(mailboxes->boxes, slot);
+    return witsi_record(mailboxes->boxes, entity_index);
 }
 
 // Gives a started brain a turn: in this step if its turn is still to come, else in the next.
-static inline void witsi_wake_for(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t reason, uint64_t cause)
+static inline void witsi_wake_for(witsi_mailboxes* mailboxes, uint32_t entity_index, uint32_t reason, uint64_t cause)
 {
-    witsi_mailbox* box = witsi_mailbox_at(mailboxes, slot);
+    witsi_mailbox* box = witsi_mailbox_at(mailboxes, entity_index);
     if (box->open) {
         box->reasons |= (uint8_t)reason;
         box->wake_cause = cause;
-        witsi_roster_put(mailboxes->entities, mailboxes->awake, slot, true);
+        witsi_entity_set_put(mailboxes->entities, mailboxes->awake, entity_index, true);
     }
 }
 
-static inline void witsi_wake(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t reason)
+static inline void witsi_wake(witsi_mailboxes* mailboxes, uint32_t entity_index, uint32_t reason)
 {
-    witsi_wake_for(mailboxes, slot, reason, mailboxes->entities->base->cause);
+    witsi_wake_for(mailboxes, entity_index, reason, mailboxes->entities->base->cause);
 }
 
 // Whether the entity is alive and has a started brain.
@@ -78,7 +78,7 @@ void witsi_post_built_in(witsi_mailboxes* mailboxes, wits_entity agent, const ch
                          bool success, const char* payload);
 
 // Sets or lifts one hold. The brain's time stands still while there is any.
-void witsi_hold(witsi_mailboxes* mailboxes, uint32_t slot, uint32_t hold, bool held);
+void witsi_hold(witsi_mailboxes* mailboxes, uint32_t entity_index, uint32_t hold, bool held);
 
 static inline double witsi_mailbox_time(const witsi_mailbox* box, double now)
 {

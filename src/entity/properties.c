@@ -61,7 +61,7 @@ bool witsi_has_tag(const witsi_entities* entities, const witsi_body* body, wits_
 
 uint64_t wits_entity_serial(wits_entity entity)
 {
-    return entity.id >> WITSI_SLOT_BITS;
+    return entity.id >> WITSI_INDEX_BITS;
 }
 
 witsi_label witsi_entity_label(const witsi_entities* entities, wits_entity entity)
@@ -72,7 +72,7 @@ witsi_label witsi_entity_label(const witsi_entities* entities, wits_entity entit
         witsi_format(label.text, sizeof label.text, "%s", witsi_text(entities->base, body->name));
     } else {
         witsi_format(label.text, sizeof label.text, entity.id ? "#%llu" : "none",
-                     (unsigned long long)(entity.id >> WITSI_SLOT_BITS));
+                     (unsigned long long)(entity.id >> WITSI_INDEX_BITS));
     }
     return label;
 }
@@ -80,7 +80,7 @@ witsi_label witsi_entity_label(const witsi_entities* entities, wits_entity entit
 // The share of an interval by which an entity's thinks are put off. Multiples of the golden ratio spread evenly.
 static double think_phase(const witsi_body* body)
 {
-    return witsi_unit_float((body->id.id >> WITSI_SLOT_BITS) * WITSI_GOLDEN_GAMMA);
+    return witsi_unit_float((body->id.id >> WITSI_INDEX_BITS) * WITSI_GOLDEN_GAMMA);
 }
 
 static double thinks_due_by(const witsi_body* body, double time)
@@ -113,8 +113,8 @@ static bool refresh_index(witsi_entities* entities)
         !WITSI_RESERVE(memory, entities->nearby, 2 * (size_t)entities->everyone->count)) {
         return false;
     }
-    WITSI_EACH (entities, entities->everyone, slot) {
-        witsi_grid_add(&entities->index, witsi_body_at(entities, slot)->position, slot);
+    WITSI_EACH (entities, entities->everyone, entity_index) {
+        witsi_grid_add(&entities->index, witsi_body_at(entities, entity_index)->position, entity_index);
     }
     entities->index_stale = !witsi_grid_finish(memory, &entities->index, WITSI_INDEX_CELL_SIZE);
     return !entities->index_stale;

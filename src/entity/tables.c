@@ -1,8 +1,8 @@
 #include "entity/entities.h"
 
-bool witsi_table_reserve(witsi_memory* memory, witsi_table* table, uint32_t slots)
+bool witsi_table_reserve(witsi_memory* memory, witsi_table* table, uint32_t entity_indices)
 {
-    while ((uint64_t)table->pages.count * WITSI_PAGE_RECORDS < slots) {
+    while ((uint64_t)table->pages.count * WITSI_PAGE_RECORDS < entity_indices) {
         if (!WITSI_RESERVE(memory, table->pages, table->pages.count + 1)) {
             return false;
         }
@@ -23,19 +23,19 @@ void witsi_table_free(witsi_memory* memory, witsi_table* table)
     WITSI_FREE(memory, table->pages);
 }
 
-bool witsi_roster_reserve(witsi_memory* memory, witsi_roster* roster, uint32_t ranks)
+bool witsi_entity_set_reserve(witsi_memory* memory, witsi_entity_set* set, uint32_t ranks)
 {
     uint32_t words = ranks / 64 + 1;
-    if (!WITSI_RESERVE(memory, roster->words, words)) {
+    if (!WITSI_RESERVE(memory, set->words, words)) {
         return false;
     }
-    roster->words.count = words > roster->words.count ? words : roster->words.count;
+    set->words.count = words > set->words.count ? words : set->words.count;
     return true;
 }
 
-bool witsi_alarms_reserve(witsi_memory* memory, witsi_alarms* alarms, uint32_t slots)
+bool witsi_alarms_reserve(witsi_memory* memory, witsi_alarms* alarms, uint32_t entity_indices)
 {
-    uint32_t blocks = (slots + WITSI_ALARM_BLOCK - 1) / WITSI_ALARM_BLOCK;
+    uint32_t blocks = (entity_indices + WITSI_ALARM_BLOCK - 1) / WITSI_ALARM_BLOCK;
     if (!WITSI_RESERVE(memory, alarms->deadlines, blocks * WITSI_ALARM_BLOCK) ||
         !WITSI_RESERVE(memory, alarms->block_earliest, blocks)) {
         return false;
@@ -50,25 +50,26 @@ bool witsi_alarms_reserve(witsi_memory* memory, witsi_alarms* alarms, uint32_t s
 }
 
 // Returns the earliest deadline that is left in the block.
-static double ring_block(const witsi_entities* entities, witsi_alarms* alarms, uint32_t block, witsi_roster* due)
+static double ring_block(const witsi_entities* entities, witsi_alarms* alarms, uint32_t block, witsi_entity_set* due)
 {
     double now = entities->base->progress.now;
     double earliest = WITSI_NEVER;
-    for (uint32_t slot = block * WITSI_ALARM_BLOCK; slot < (block + 1) * WITSI_ALARM_BLOCK; slot++) {
-        double* deadline = &alarms->deadlines.items[slot];
+    for (uint32_t entity_index = block * WITSI_ALARM_BLOCK; entity_index < (block + 1) * WITSI_ALARM_BLOCK;
+         entity_index++) {
+        double* deadline = &alarms->deadlines.items[entity_index];
         if (witsi_is_due(now, *deadline)) {
             *deadline = WITSI_NEVER;
-            if (slot + WITSI_ALARM_BLOCK < entities->slot_count) { // A crowd's alarms often ring together.
-                witsi_prefetch(&witsi_body_at(entities, slot + WITSI_ALARM_BLOCK)->rank, 1);
+            if (entity_index + WITSI_ALARM_BLOCK < entities->index_count) { // A crowd's alarms often ring together.
+                witsi_prefetch(&witsi_body_at(entities, entity_index + WITSI_ALARM_BLOCK)->rank, 1);
             }
-            witsi_roster_put(entities, due, slot, true);
+            witsi_entity_set_put(entities, due, entity_index, true);
         }
         earliest = *deadline < earliest ? *deadline : earliest;
     }
     return earliest;
 }
 
-void witsi_alarms_ring(const witsi_entities* entities, witsi_alarms* alarms, witsi_roster* due)
+void witsi_alarms_ring(const witsi_entities* entities, witsi_alarms* alarms, witsi_entity_set* due)
 {
     double now = entities->base->progress.now;
     if (!witsi_is_due(now, alarms->earliest)) {
@@ -85,33 +86,33 @@ void witsi_alarms_ring(const witsi_entities* entities, witsi_alarms* alarms, wit
     alarms->earliest = earliest;
 }
 
-void witsi_roster_take_all(const witsi_entities* entities, witsi_roster* roster, witsi_roster* others)
+void witsi_entity_set_take_all(const witsi_entities* entities, witsi_entity_set* set, witsi_entity_set* others)
 {
     for (uint32_t i = 0; others->count > 0 && i * 64 < entities->order.count; i++) {
-        roster->count += witsi_bit_count(others->words.items[i] & ~roster->words.items[i]);
-        roster->words.items[i] |= others->words.items[i];
+        set->count += witsi_bit_count(others->words.items[i] & ~set->words.items[i]);
+        set->words.items[i] |= others->words.items[i];
         others->words.items[i] = 0;
     }
     others->count = 0;
 }
 
-void witsi_archive_roster(witsi_archive* archive, const witsi_entities* entities, witsi_roster* roster)
+void witsi_archive_entity_set(witsi_archive* archive, const witsi_entities* entities, witsi_entity_set* set)
 {
-    uint32_t count = roster->count;
+    uint32_t count = set->count;
     witsi_archive_count(archive, &count);
     if (!archive->reading) {
-        WITSI_EACH (entities, roster, slot) {
-            witsi_archive_u32(archive, &slot);
+        WITSI_EACH (entities, set, entity_index) {
+            witsi_archive_u32(archive, &entity_index);
         }
         return;
     }
     for (uint32_t i = 0; i < count; i++) {
-        uint32_t slot = 0;
-        witsi_archive_u32(archive, &slot);
-        bool is_entity = slot < entities->slot_count && witsi_body_at(entities, slot)->id.id != 0;
+        uint32_t entity_index = 0;
+        witsi_archive_u32(archive, &entity_index);
+        bool is_entity = entity_index < entities->index_count && witsi_body_at(entities, entity_index)->id.id != 0;
         if (!witsi_archive_check(archive, is_entity, "a part belongs to no entity")) {
             return;
         }
-        witsi_roster_put(entities, roster, slot, true);
+        witsi_entity_set_put(entities, set, entity_index, true);
     }
 }

@@ -1,5 +1,5 @@
-// The three ways in which parts keep something for each entity. The entity store owns them, grows them as entities are
-// created and clears an entity's share when it is removed, so using one never fails.
+// The three ways in which features keep something for each entity. The entity store owns them, grows them as entities
+// are created and clears an entity's share when it is removed, so using one never fails.
 #pragma once
 #include "base/base.h"
 #include "base/maths.h"
@@ -12,19 +12,20 @@ typedef struct witsi_table {
 
 #define WITSI_PAGE_RECORDS 256u
 
-static inline void* witsi_record(const witsi_table* table, uint32_t slot)
+static inline void* witsi_record(const witsi_table* table, uint32_t entity_index)
 {
-    return table->pages.items[slot / WITSI_PAGE_RECORDS] + (size_t)(slot % WITSI_PAGE_RECORDS) * table->record_size;
+    return table->pages.items[entity_index / WITSI_PAGE_RECORDS] +
+           (size_t)(entity_index % WITSI_PAGE_RECORDS) * table->record_size;
 }
 
 // A set of entities that is walked in entity order, at a cost that follows its size. See WITSI_EACH in entities.h.
-typedef struct witsi_roster {
+typedef struct witsi_entity_set {
     WITSI_ARRAY(uint64_t) words; // A bit for each rank.
     uint32_t count;
-} witsi_roster;
+} witsi_entity_set;
 
-// One deadline for each slot, in world time: the earliest of whatever timers the part keeps for that entity.
-// It is a cache, so a part sets it again when it is restored.
+// One deadline for each slot, in world time: the earliest of whatever timers the feature keeps for that entity.
+// It is a cache, so a feature sets it again when it is restored.
 typedef struct witsi_alarms {
     WITSI_ARRAY(double) deadlines;
     WITSI_ARRAY(double) block_earliest; // Never later than any deadline in its block.
@@ -34,15 +35,15 @@ typedef struct witsi_alarms {
 #define WITSI_ALARM_BLOCK 16u
 
 // Replaces the slot's deadline. WITSI_NEVER clears it.
-static inline void witsi_alarm_set(witsi_alarms* alarms, uint32_t slot, double deadline)
+static inline void witsi_alarm_set(witsi_alarms* alarms, uint32_t entity_index, double deadline)
 {
-    alarms->deadlines.items[slot] = deadline;
-    double* block = &alarms->block_earliest.items[slot / WITSI_ALARM_BLOCK];
+    alarms->deadlines.items[entity_index] = deadline;
+    double* block = &alarms->block_earliest.items[entity_index / WITSI_ALARM_BLOCK];
     *block = deadline < *block ? deadline : *block;
     alarms->earliest = deadline < alarms->earliest ? deadline : alarms->earliest;
 }
 
-bool witsi_table_reserve(witsi_memory* memory, witsi_table* table, uint32_t slots);
+bool witsi_table_reserve(witsi_memory* memory, witsi_table* table, uint32_t entity_indices);
 void witsi_table_free(witsi_memory* memory, witsi_table* table);
-bool witsi_roster_reserve(witsi_memory* memory, witsi_roster* roster, uint32_t ranks);
-bool witsi_alarms_reserve(witsi_memory* memory, witsi_alarms* alarms, uint32_t slots);
+bool witsi_entity_set_reserve(witsi_memory* memory, witsi_entity_set* set, uint32_t ranks);
+bool witsi_alarms_reserve(witsi_memory* memory, witsi_alarms* alarms, uint32_t entity_indices);

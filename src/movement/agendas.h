@@ -44,9 +44,9 @@ typedef struct witsi_agenda {
     bool changed;    // The queue has to be walked.
 } witsi_agenda;
 
-static inline witsi_agenda* witsi_agenda_at(const witsi_movement* movement, uint32_t slot)
+static inline witsi_agenda* witsi_agenda_at(const witsi_movement* movement, uint32_t entity_index)
 {
-    return witsi_record(movement->agendas, slot);
+    return witsi_record(movement->agendas, entity_index);
 }
 
 static inline wits_move_desc* witsi_move_task_desc(witsi_ai_task* task)
@@ -60,15 +60,15 @@ static inline void* witsi_ai_task_memory(witsi_ai_task* task)
 }
 
 // Between these, changes to the agent's tasks and locks are only noted. The last to let go walks the queue.
-static inline void witsi_agenda_hold(witsi_movement* movement, uint32_t slot)
+static inline void witsi_agenda_hold(witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_agenda_at(movement, slot)->holds++;
+    witsi_agenda_at(movement, entity_index)->holds++;
 }
 
-void witsi_agenda_let_go(witsi_movement* movement, uint32_t slot);
+void witsi_agenda_let_go(witsi_movement* movement, uint32_t entity_index);
 
-// Brings the agent's place in the rosters, and the hold on its brain, into line with its tasks.
-void witsi_agenda_refresh(witsi_movement* movement, uint32_t slot);
+// Brings the agent's place in the entity sets, and the hold on its brain, into line with its tasks.
+void witsi_agenda_refresh(witsi_movement* movement, uint32_t entity_index);
 
 // Makes sure that the world has that many tasks, in use or spare.
 bool witsi_ai_tasks_reserve(witsi_movement* movement, uint32_t count);
@@ -77,38 +77,38 @@ witsi_ai_task* witsi_ai_task_make(witsi_movement* movement, const witsi_type* ty
 void witsi_ai_tasks_free_spares(witsi_movement* movement);
 
 // `options` and `desc` have been checked. A null `type` makes a move task, whose options are a wits_move_desc.
-wits_result witsi_ai_task_start(witsi_movement* movement, uint32_t slot, const witsi_type* type, const void* options,
-                                const wits_ai_task_desc* desc, wits_ai_task_answer* answer);
-witsi_ai_task* witsi_ai_task_find(const witsi_movement* movement, uint32_t slot, wits_request request);
+wits_result witsi_ai_task_start(witsi_movement* movement, uint32_t entity_index, const witsi_type* type,
+                                const void* options, const wits_ai_task_desc* desc, wits_ai_task_answer* answer);
+witsi_ai_task* witsi_ai_task_find(const witsi_movement* movement, uint32_t entity_index, wits_request request);
 // Calls the host, so anything may have changed afterwards. A task that has ended is ignored.
-void witsi_ai_task_end(witsi_movement* movement, uint32_t slot, witsi_ai_task* task, uint32_t outcome);
+void witsi_ai_task_end(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task, uint32_t outcome);
 // For a task that was pinned by adding to `pins`: says how it stands, and lets go of it.
 wits_ai_task_answer witsi_ai_task_unpin(witsi_movement* movement, witsi_ai_task* task);
 
 void witsi_agendas_tick(witsi_movement* movement);
 // Call it while holding the agenda.
-void witsi_agenda_release(witsi_movement* movement, uint32_t slot, uint64_t token);
-void witsi_agenda_cancel_all(witsi_movement* movement, uint32_t slot);
+void witsi_agenda_release(witsi_movement* movement, uint32_t entity_index, uint64_t token);
+void witsi_agenda_cancel_all(witsi_movement* movement, uint32_t entity_index);
 // Ends the tasks whose type is gone or has changed since they were saved.
 void witsi_agendas_drop_unknown(witsi_movement* movement);
 // Lets go of its memory, with no callback.
-void witsi_agenda_discard(witsi_movement* movement, uint32_t slot);
+void witsi_agenda_discard(witsi_movement* movement, uint32_t entity_index);
 
 // The index of a resource, or WITS_MAX_RESOURCES if nothing has used it yet.
 uint32_t witsi_resource_find(const witsi_movement* movement, wits_name name);
 // Adds the names' bits to `*bits`. To undo it, put `resource_count` back.
 wits_result witsi_resources_add(witsi_movement* movement, const wits_name* names, uint32_t count, uint32_t* bits);
 
-wits_result witsi_lock_add(witsi_movement* movement, uint32_t slot, wits_name resource, uint32_t level);
+wits_result witsi_lock_add(witsi_movement* movement, uint32_t entity_index, wits_name resource, uint32_t level);
 // WITS_LOCK_LEVEL_COUNT clears every level.
-wits_result witsi_lock_lift(witsi_movement* movement, uint32_t slot, wits_name resource, uint32_t level);
+wits_result witsi_lock_lift(witsi_movement* movement, uint32_t entity_index, wits_name resource, uint32_t level);
 
 // What a move task does in place of a type's callbacks. They are called while the agenda is held.
-void witsi_move_task_run(witsi_movement* movement, uint32_t slot, witsi_ai_task* task);
-void witsi_move_task_pause(witsi_movement* movement, uint32_t slot, witsi_ai_task* task);
-void witsi_move_task_tick(witsi_movement* movement, uint32_t slot, witsi_ai_task* task);
-void witsi_move_task_stop(witsi_movement* movement, uint32_t slot, const witsi_ai_task* task, uint32_t reason);
+void witsi_move_task_run(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
+void witsi_move_task_pause(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
+void witsi_move_task_tick(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
+void witsi_move_task_stop(witsi_movement* movement, uint32_t entity_index, const witsi_ai_task* task, uint32_t reason);
 // A move that the task asked for has ended.
-void witsi_move_task_hear(witsi_movement* movement, uint32_t slot, wits_request request, bool arrived);
-wits_ai_task_answer witsi_move_task_redirect(witsi_movement* movement, uint32_t slot, witsi_ai_task* task,
+void witsi_move_task_hear(witsi_movement* movement, uint32_t entity_index, wits_request request, bool arrived);
+wits_ai_task_answer witsi_move_task_redirect(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task,
                                              const wits_move_desc* desc);

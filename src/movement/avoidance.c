@@ -127,12 +127,12 @@ static void mend_path(const witsi_avoider* self)
 static void avoid_neighbours(const witsi_movement* movement, const witsi_disc* disc, uint32_t worker)
 {
     const wits_navigation* navigation = &movement->base->navigation;
-    witsi_mover* mover = witsi_mover_at(movement, witsi_slot(disc->id));
+    witsi_mover* mover = witsi_mover_at(movement, witsi_entity_index(disc->id));
     witsi_move* move = &mover->move;
     float patience = (float)mover->desc.avoidance_patience;
     witsi_avoider self;
     self.mover = mover;
-    self.body = witsi_body_at(movement->entities, witsi_slot(disc->id));
+    self.body = witsi_body_at(movement->entities, witsi_entity_index(disc->id));
     self.ground = navigation->walls && move->desc.use_pathfinding && !witsi_mover_at_link(mover) ? navigation : NULL;
     self.worker = worker;
     self.wanted = witsi_flatten(move->velocity);

@@ -2,77 +2,78 @@
 #include "movement/agendas.h"
 #include "movement/gazes.h"
 
-static void sketch_path(const witsi_mover* mover, const witsi_body* body, witsi_sketch* sketch)
+static void draw_path(const witsi_mover* mover, const witsi_body* body, witsi_debug_draw* draw)
 {
     const witsi_move* move = &mover->move;
     for (uint32_t i = 1; i < mover->path.count; i++) {
         const wits_waypoint* start = &mover->path.items[i - 1];
         uint32_t ahead = start->link ? WITS_MAGENTA : move->partial ? WITS_ORANGE : WITS_GREEN;
         uint32_t color = i < move->next ? WITS_GREY : i == move->next ? WITS_YELLOW : ahead;
-        witsi_sketch_line(sketch, color, start->position, start[1].position);
+        witsi_draw_line(draw, color, start->position, start[1].position);
     }
-    witsi_sketch_circle(sketch, WITS_GREEN, move->goal, witsi_reach_distance(move, body));
+    witsi_draw_circle(draw, WITS_GREEN, move->goal, witsi_reach_distance(move, body));
     if (!witsi_is_zero(move->velocity)) {
-        witsi_sketch_line(sketch, WITS_CYAN, body->position, witsi_add(body->position, move->velocity));
+        witsi_draw_line(draw, WITS_CYAN, body->position, witsi_add(body->position, move->velocity));
     }
 }
 
-static void sketch_move(const witsi_movement* movement, const witsi_mover* mover, const witsi_body* body,
-                        witsi_sketch* sketch)
+static void draw_move(const witsi_movement* movement, const witsi_mover* mover, const witsi_body* body,
+                      witsi_debug_draw* draw)
 {
     const witsi_move* move = &mover->move;
     const char* state = wits_mover_state_name(witsi_mover_state(move));
     if (move->request == 0) {
-        witsi_sketch_text(sketch, WITS_WHITE, "mover: %s", state);
+        witsi_draw_text(draw, WITS_WHITE, "mover: %s", state);
         return;
     }
-    witsi_sketch_text(sketch, WITS_WHITE, "mover: %s, move %llu%s%s", state, (unsigned long long)move->request,
-                      move->on_link ? ", on a link" : "", move->held_up >= 0.5f ? ", held up" : "");
+    witsi_draw_text(draw, WITS_WHITE, "mover: %s, move %llu%s%s", state, (unsigned long long)move->request,
+                    move->on_link ? ", on a link" : "", move->held_up >= 0.5f ? ", held up" : "");
     bool to_entity = move->desc.entity.id != 0;
-    witsi_sketch_text(sketch, WITS_WHITE, "goal: %s%s[%.2f, %.2f, %.2f]",
-                      to_entity ? witsi_entity_label(movement->entities, move->desc.entity).text : "",
-                      to_entity ? " at " : "", move->goal.x, move->goal.y, move->goal.z);
+    witsi_draw_text(draw, WITS_WHITE, "goal: %s%s[%.2f, %.2f, %.2f]",
+                    to_entity ? witsi_entity_label(movement->entities, move->desc.entity).text : "",
+                    to_entity ? " at " : "", move->goal.x, move->goal.y, move->goal.z);
     if (mover->path.count > 0) {
-        witsi_sketch_text(sketch, move->partial ? WITS_ORANGE : WITS_WHITE, "path: %s, %.2f m left%s",
-                          move->partial ? "partial" : "complete", witsi_remaining_length(mover, body->position),
-                          move->search != WITSI_SEARCH_NONE ? ", repathing" : "");
+        witsi_draw_text(draw, move->partial ? WITS_ORANGE : WITS_WHITE, "path: %s, %.2f m left%s",
+                        move->partial ? "partial" : "complete", witsi_remaining_length(mover, body->position),
+                        move->search != WITSI_SEARCH_NONE ? ", repathing" : "");
     }
-    sketch_path(mover, body, sketch);
+    draw_path(mover, body, draw);
 }
 
-static void sketch_focus_slot(const witsi_movement* movement, uint32_t slot, uint32_t focus_slot, witsi_sketch* sketch)
+static void draw_focus_priority(const witsi_movement* movement, uint32_t entity_index, uint32_t focus_priority,
+                                witsi_debug_draw* draw)
 {
-    static const char* const slot_names[] = {"default", "move", "gameplay"};
-    wits_focus focus = witsi_focus_in(movement, slot, focus_slot);
-    const char* name = slot_names[focus_slot];
+    static const char* const priority_names[] = {"default", "move", "gameplay"};
+    wits_focus focus = witsi_focus_in(movement, entity_index, focus_priority);
+    const char* name = priority_names[focus_priority];
     if (focus.kind == WITS_FOCUS_ENTITY) {
-        witsi_sketch_text(sketch, WITS_PINK, "%s focus: %s", name,
-                          witsi_entity_label(movement->entities, focus.entity).text);
+        witsi_draw_text(draw, WITS_PINK, "%s focus: %s", name,
+                        witsi_entity_label(movement->entities, focus.entity).text);
     } else if (focus.kind == WITS_FOCUS_KEY) {
-        witsi_sketch_text(sketch, WITS_PINK, "%s focus: key %s", name, witsi_text(movement->base, focus.key));
+        witsi_draw_text(draw, WITS_PINK, "%s focus: key %s", name, witsi_text(movement->base, focus.key));
     } else if (focus.kind != WITS_FOCUS_NONE) {
-        witsi_sketch_text(sketch, WITS_PINK, "%s focus: %s [%.2f, %.2f, %.2f]", name,
-                          focus.kind == WITS_FOCUS_POINT ? "point" : "direction", focus.vector.x, focus.vector.y,
-                          focus.vector.z);
+        witsi_draw_text(draw, WITS_PINK, "%s focus: %s [%.2f, %.2f, %.2f]", name,
+                        focus.kind == WITS_FOCUS_POINT ? "point" : "direction", focus.vector.x, focus.vector.y,
+                        focus.vector.z);
     }
 }
 
-static void sketch_gaze(const witsi_movement* movement, uint32_t slot, witsi_sketch* sketch)
+static void draw_gaze(const witsi_movement* movement, uint32_t entity_index, witsi_debug_draw* draw)
 {
-    for (uint32_t focus_slot = 0; focus_slot < WITS_SLOT_COUNT; focus_slot++) {
-        sketch_focus_slot(movement, slot, focus_slot, sketch);
+    for (uint32_t focus_priority = 0; focus_priority < WITS_SLOT_COUNT; focus_priority++) {
+        draw_focus_priority(movement, entity_index, focus_priority, draw);
     }
-    const witsi_gaze_layer* scan = witsi_gaze_top(witsi_gaze_at(movement, slot), WITSI_SLOT_SCAN);
+    const witsi_gaze_layer* scan = witsi_gaze_top(witsi_gaze_at(movement, entity_index), WITSI_PRIORITY_SCAN);
     if (scan) {
-        witsi_sketch_text(sketch, WITS_PINK, "scanning %.0f deg to each side", scan->scan.half_angle);
+        witsi_draw_text(draw, WITS_PINK, "scanning %.0f deg to each side", scan->scan.half_angle);
     }
-    wits_vec3 offset, eye = witsi_eye(witsi_body_at(movement->entities, slot));
-    if (witsi_focus_in_effect(movement, slot, &offset) != WITS_SLOT_COUNT) {
-        witsi_sketch_line(sketch, WITS_PINK, eye, witsi_add(eye, offset));
+    wits_vec3 offset, eye = witsi_eye(witsi_body_at(movement->entities, entity_index));
+    if (witsi_focus_in_effect(movement, entity_index, &offset) != WITS_SLOT_COUNT) {
+        witsi_draw_line(draw, WITS_PINK, eye, witsi_add(eye, offset));
     }
 }
 
-static void sketch_agenda(const witsi_movement* movement, const witsi_agenda* agenda, witsi_sketch* sketch)
+static void draw_agenda(const witsi_movement* movement, const witsi_agenda* agenda, witsi_debug_draw* draw)
 {
     for (uint32_t i = 0; i < agenda->locks.count; i++) {
         const witsi_lock* lock = &agenda->locks.items[i];
@@ -83,8 +84,8 @@ static void sketch_agenda(const witsi_movement* movement, const witsi_agenda* ag
                              lock->counts[level]);
             }
         }
-        witsi_sketch_text(sketch, WITS_RED, "%s locked: %s",
-                          witsi_text(movement->base, movement->resources[lock->resource]), counts);
+        witsi_draw_text(draw, WITS_RED, "%s locked: %s",
+                        witsi_text(movement->base, movement->resources[lock->resource]), counts);
     }
     for (const witsi_ai_task* task = agenda->first; task; task = task->next) {
         char needs[256] = "";
@@ -94,25 +95,25 @@ static void sketch_agenda(const witsi_movement* movement, const witsi_agenda* ag
             }
         }
         const char* owner = task->owner == 0 ? "the host" : witsi_is_brain_token(task->owner) ? "the brain" : "a task";
-        witsi_sketch_text(sketch, task->state == WITS_AI_TASK_ACTIVE ? WITS_GREEN : WITS_GREY,
-                          "task %llu %s: %s, priority %u, owned by %s, needs%s", (unsigned long long)task->request,
-                          witsi_text(movement->base, task->name), wits_ai_task_state_name(task->state), task->priority,
-                          owner, needs[0] ? needs : " nothing");
+        witsi_draw_text(draw, task->state == WITS_AI_TASK_ACTIVE ? WITS_GREEN : WITS_GREY,
+                        "task %llu %s: %s, priority %u, owned by %s, needs%s", (unsigned long long)task->request,
+                        witsi_text(movement->base, task->name), wits_ai_task_state_name(task->state), task->priority,
+                        owner, needs[0] ? needs : " nothing");
     }
 }
 
-void witsi_movement_debug(witsi_movement* movement, uint32_t slot, witsi_sketch* sketch)
+void witsi_movement_debug(witsi_movement* movement, uint32_t entity_index, witsi_debug_draw* draw)
 {
-    const witsi_mover* mover = witsi_mover_at(movement, slot);
+    const witsi_mover* mover = witsi_mover_at(movement, entity_index);
     if (witsi_is_mover(mover)) {
-        sketch_move(movement, mover, witsi_body_at(movement->entities, slot), sketch);
+        draw_move(movement, mover, witsi_body_at(movement->entities, entity_index), draw);
     }
     if (mover->last_request != 0) {
-        witsi_sketch_text(sketch, mover->last_result == WITS_MOVE_SUCCESS ? WITS_GREY : WITS_ORANGE,
-                          "last move %llu: %s%s%s", (unsigned long long)mover->last_request,
-                          wits_move_result_name(mover->last_result), mover->last_reason ? ", " : "",
-                          mover->last_reason ? wits_move_reason_name(mover->last_reason) : "");
+        witsi_draw_text(draw, mover->last_result == WITS_MOVE_SUCCESS ? WITS_GREY : WITS_ORANGE,
+                        "last move %llu: %s%s%s", (unsigned long long)mover->last_request,
+                        wits_move_result_name(mover->last_result), mover->last_reason ? ", " : "",
+                        mover->last_reason ? wits_move_reason_name(mover->last_reason) : "");
     }
-    sketch_gaze(movement, slot, sketch);
-    sketch_agenda(movement, witsi_agenda_at(movement, slot), sketch);
+    draw_gaze(movement, entity_index, draw);
+    draw_agenda(movement, witsi_agenda_at(movement, entity_index), draw);
 }

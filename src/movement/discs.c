@@ -36,10 +36,11 @@ static bool is_busy(const busy_map* busy, wits_vec3 position)
 static bool map_busy_cells(const witsi_movement* movement, busy_map* busy)
 {
     memset(busy, 0, sizeof *busy);
-    WITSI_EACH (movement->entities, movement->travelling, slot) {
-        const witsi_body* body = witsi_body_at(movement->entities, slot);
+    WITSI_EACH (movement->entities, movement->travelling, entity_index) {
+        const witsi_body* body = witsi_body_at(movement->entities, entity_index);
         wits_vec3 at = body->position;
-        float reach = witsi_grid_reach(at, witsi_neighbour_range(movement, witsi_mover_at(movement, slot), body));
+        float reach =
+            witsi_grid_reach(at, witsi_neighbour_range(movement, witsi_mover_at(movement, entity_index), body));
         if (!(reach < BUSY_CELLS * BUSY_CELL_SIZE / 8)) {
             return false;
         }
@@ -75,25 +76,26 @@ static void choose_movers(void* context, uint32_t begin, uint32_t end, uint32_t 
 {
     picturing* job = context;
     const witsi_entities* entities = job->movement->entities;
-    const witsi_roster* equipped = job->movement->equipped;
-    const uint32_t* slots = entities->order.items;
-    uint32_t* chosen = job->movement->pass_slots.items;
+    const witsi_entity_set* equipped = job->movement->equipped;
+    const uint32_t* entity_indices = entities->order.items;
+    uint32_t* chosen = job->movement->pass_indices.items;
     float widest = job->widest[worker];
     for (uint32_t rank = begin; rank < end; rank++) {
-        if (end - rank > MOVERS_AHEAD && slots[rank + MOVERS_AHEAD] != WITSI_NO_SLOT) {
-            witsi_prefetch(witsi_body_at(entities, slots[rank + MOVERS_AHEAD]), offsetof(witsi_body, height));
+        if (end - rank > MOVERS_AHEAD && entity_indices[rank + MOVERS_AHEAD] != WITSI_NO_INDEX) {
+            witsi_prefetch(witsi_body_at(entities, entity_indices[rank + MOVERS_AHEAD]), offsetof(witsi_body, height));
         }
-        const witsi_body* body = witsi_roster_has_rank(equipped, rank) ? witsi_body_at(entities, slots[rank]) : NULL;
-        chosen[rank] = WITSI_NO_SLOT;
+        const witsi_body* body =
+            witsi_entity_set_has_rank(equipped, rank) ? witsi_body_at(entities, entity_indices[rank]) : NULL;
+        chosen[rank] = WITSI_NO_INDEX;
         if (body && body->alive) {
             widest = witsi_max(widest, body->radius);
-            chosen[rank] = !job->busy || is_busy(job->busy, body->position) ? slots[rank] : WITSI_NO_SLOT;
+            chosen[rank] = !job->busy || is_busy(job->busy, body->position) ? entity_indices[rank] : WITSI_NO_INDEX;
         }
     }
     job->widest[worker] = widest;
 }
 
-// Fills `pass_slots` in entity order, and returns the largest radius of all movers.
+// Fills `pass_indices` in entity order, and returns the largest radius of all movers.
 static float list_movers(witsi_movement* movement)
 {
     busy_map busy;
@@ -101,13 +103,13 @@ static float list_movers(witsi_movement* movement)
     bool are_few = movement->travelling->count <= movement->equipped->count / FEWEST_BYSTANDERS;
     picturing job = {movement, are_few && map_busy_cells(movement, &busy) ? &busy : NULL, {0}};
     witsi_run_job(movement->base, ranks >= FEWEST_WIDE_MOVERS, choose_movers, &job, ranks);
-    uint32_t* slots = movement->pass_slots.items;
+    uint32_t* entity_indices = movement->pass_indices.items;
     for (uint32_t rank = 0; rank < ranks; rank++) {
-        uint32_t slot = slots[rank];
-        slots[count] = slot;
-        count += slot != WITSI_NO_SLOT;
+        uint32_t entity_index = entity_indices[rank];
+        entity_indices[count] = entity_index;
+        count += entity_index != WITSI_NO_INDEX;
     }
-    movement->pass_slots.count = count;
+    movement->pass_indices.count = count;
     float widest = 0;
     for (uint32_t i = 0; i < witsi_worker_count(movement->base); i++) {
         widest = witsi_max(widest, job.widest[i]);
@@ -119,13 +121,13 @@ static void picture_movers(void* context, uint32_t begin, uint32_t end, uint32_t
 {
     (void)worker;
     const witsi_movement* movement = context;
-    const uint32_t* slots = movement->pass_slots.items;
+    const uint32_t* entity_indices = movement->pass_indices.items;
     for (uint32_t i = begin; i < end; i++) {
         if (end - i > MOVERS_AHEAD) {
-            witsi_prefetch(&witsi_mover_at(movement, slots[i + MOVERS_AHEAD])->move.request, 1);
+            witsi_prefetch(&witsi_mover_at(movement, entity_indices[i + MOVERS_AHEAD])->move.request, 1);
         }
         movement->discs.items[i] =
-            disc_of(witsi_mover_at(movement, slots[i]), witsi_body_at(movement->entities, slots[i]));
+            disc_of(witsi_mover_at(movement, entity_indices[i]), witsi_body_at(movement->entities, entity_indices[i]));
     }
 }
 
@@ -133,7 +135,7 @@ bool witsi_discs_take(witsi_movement* movement)
 {
     witsi_memory* memory = &movement->base->memory;
     if (!WITSI_RESERVE(memory, movement->discs, movement->equipped->count) ||
-        !WITSI_RESERVE(memory, movement->pass_slots, movement->entities->order.count) ||
+        !WITSI_RESERVE(memory, movement->pass_indices, movement->entities->order.count) ||
         !witsi_grid_begin(memory, &movement->grid, movement->equipped->count)) {
         return false;
     }
@@ -143,7 +145,7 @@ bool witsi_discs_take(witsi_movement* movement)
     if (movement->widest_disc > presumed) {
         list_movers(movement);
     }
-    uint32_t count = movement->discs.count = movement->pass_slots.count;
+    uint32_t count = movement->discs.count = movement->pass_indices.count;
     witsi_run_job(movement->base, count >= FEWEST_WIDE_MOVERS / 8, picture_movers, movement, count);
     for (uint32_t i = 0; i < count; i++) {
         witsi_grid_add(&movement->grid, movement->discs.items[i].position, i);

@@ -104,11 +104,11 @@ static bool pass_waypoints(witsi_movement* movement, witsi_mover* mover, const w
     }
 }
 
-void witsi_move_finish_link(witsi_movement* movement, uint32_t slot, bool crossed)
+void witsi_move_finish_link(witsi_movement* movement, uint32_t entity_index, bool crossed)
 {
-    witsi_mover* mover = witsi_mover_at(movement, slot);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
     if (!crossed) {
-        witsi_move_end(movement, slot, WITS_MOVE_BLOCKED, WITS_REASON_NONE);
+        witsi_move_end(movement, entity_index, WITS_MOVE_BLOCKED, WITS_REASON_NONE);
         return;
     }
     mover->move.on_link = mover->move.deflected = false;
@@ -117,35 +117,36 @@ void witsi_move_finish_link(witsi_movement* movement, uint32_t slot, bool crosse
     witsi_move_set_next(mover, on_last_segment(mover) ? mover->move.next : mover->move.next + 1);
 }
 
-static void end_for_lack_of_path(witsi_movement* movement, uint32_t slot, uint32_t reason)
+static void end_for_lack_of_path(witsi_movement* movement, uint32_t entity_index, uint32_t reason)
 {
-    witsi_mover* mover = witsi_mover_at(movement, slot);
-    const witsi_body* body = witsi_body_at(movement->entities, slot);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
     wits_vec3 at = body->position;
     if (reason == WITS_REASON_NO_PATH && !mover->warned &&
-        !witsi_project_point(movement, slot, mover->move.desc.nav_filter, &at)) {
+        !witsi_project_point(movement, entity_index, mover->move.desc.nav_filter, &at)) {
         mover->warned = true;
         witsi_warn(movement->base, body->id, "%s has no path, because it stands off the navmesh at [%.2f, %.2f, %.2f]",
                    witsi_entity_label(movement->entities, body->id).text, at.x, at.y, at.z);
     }
-    witsi_move_end(movement, slot, mover->move.strayed ? WITS_MOVE_OFF_PATH : WITS_MOVE_INVALID, reason);
+    witsi_move_end(movement, entity_index, mover->move.strayed ? WITS_MOVE_OFF_PATH : WITS_MOVE_INVALID, reason);
 }
 
 // Returns false if the search for a path has ended the move.
-static bool check_search(witsi_movement* movement, uint32_t slot, const witsi_move* move)
+static bool check_search(witsi_movement* movement, uint32_t entity_index, const witsi_move* move)
 {
     if (move->search == WITSI_SEARCH_FAILED) {
-        end_for_lack_of_path(movement, slot, move->failure);
+        end_for_lack_of_path(movement, entity_index, move->failure);
         return false;
     }
     if (move->search == WITSI_SEARCH_PENDING && witsi_is_due(movement->base->progress.now, move->timeout_at)) {
-        end_for_lack_of_path(movement, slot, WITS_REASON_TIMEOUT);
+        end_for_lack_of_path(movement, entity_index, WITS_REASON_TIMEOUT);
         return false;
     }
     return true;
 }
 
-static void check_for_repath(witsi_movement* movement, uint32_t slot, witsi_mover* mover, const witsi_body* body)
+static void check_for_repath(witsi_movement* movement, uint32_t entity_index, witsi_mover* mover,
+                             const witsi_body* body)
 {
     witsi_move* move = &mover->move;
     const wits_waypoint* waypoint = &move->segment[1];
@@ -155,7 +156,7 @@ static void check_for_repath(witsi_movement* movement, uint32_t slot, witsi_move
         !is_near_line(waypoint[-1].position, waypoint->position, 0, 1, body->position, mover->desc.off_path_distance);
     if (move->search == WITSI_SEARCH_POSTPONED ||
         (move->search == WITSI_SEARCH_NONE && (goal_moved || move->strayed))) {
-        witsi_path_want_again(movement, slot);
+        witsi_path_want_again(movement, entity_index);
     }
 }
 
@@ -210,11 +211,11 @@ static void steer_at_waypoint(witsi_mover* mover, wits_vec3 position, float dt)
     move->velocity = witsi_scale(move->heading, dt > 0 ? witsi_min(speed, distance / dt) : 0);
 }
 
-static void update_move(witsi_movement* movement, uint32_t slot)
+static void update_move(witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_mover* mover = witsi_mover_at(movement, slot);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
     witsi_move* move = &mover->move;
-    const witsi_body* body = witsi_body_at(movement->entities, slot);
+    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
     const witsi_progress* progress = &movement->base->progress;
     if (move->on_link || !body->alive || progress->step < move->first_step) {
         return;
@@ -223,15 +224,15 @@ static void update_move(witsi_movement* movement, uint32_t slot)
     move->previous = position;
     move->last_velocity = move->velocity;
     if (witsi_move_tracks(move) && !witsi_move_locate_goal(movement, body, move)) {
-        witsi_move_end(movement, slot, WITS_MOVE_ABORTED, WITS_REASON_GOAL_LOST);
+        witsi_move_end(movement, entity_index, WITS_MOVE_ABORTED, WITS_REASON_GOAL_LOST);
         return;
     }
     float reach = witsi_reach_distance(move, body), height = mover->desc.reach_height;
     if (witsi_line_reaches(previous, position, move->goal, reach, height)) {
-        witsi_move_end(movement, slot, WITS_MOVE_SUCCESS, WITS_REASON_NONE);
+        witsi_move_end(movement, entity_index, WITS_MOVE_SUCCESS, WITS_REASON_NONE);
         return;
     }
-    if (move->search != WITSI_SEARCH_NONE && !check_search(movement, slot, move)) {
+    if (move->search != WITSI_SEARCH_NONE && !check_search(movement, entity_index, move)) {
         return;
     }
     move->under_way = mover->path.count > 0;
@@ -240,14 +241,14 @@ static void update_move(witsi_movement* movement, uint32_t slot)
     }
     if (move->partial &&
         witsi_line_reaches(previous, position, mover->path.items[mover->path.count - 1].position, reach, height)) {
-        witsi_move_end(movement, slot, move->desc.accept_partial_end ? WITS_MOVE_SUCCESS : WITS_MOVE_PARTIAL,
+        witsi_move_end(movement, entity_index, move->desc.accept_partial_end ? WITS_MOVE_SUCCESS : WITS_MOVE_PARTIAL,
                        WITS_REASON_NONE);
         return;
     }
-    check_for_repath(movement, slot, mover, body);
+    check_for_repath(movement, entity_index, mover, body);
     move->jumped = false;
     if (is_blocked(mover, position, progress->now)) {
-        witsi_move_end(movement, slot, WITS_MOVE_BLOCKED, WITS_REASON_NONE);
+        witsi_move_end(movement, entity_index, WITS_MOVE_BLOCKED, WITS_REASON_NONE);
         return;
     }
     steer_at_waypoint(mover, position, (float)progress->dt);
@@ -258,9 +259,9 @@ static void update_move(witsi_movement* movement, uint32_t slot)
 
 static void prefetch_next_move(const witsi_movement* movement, uint32_t* rank)
 {
-    uint32_t slot = witsi_roster_next(movement->entities, movement->travelling, rank);
-    if (slot != WITSI_NO_SLOT) {
-        witsi_mover_prefetch(movement, slot);
+    uint32_t entity_index = witsi_entity_set_next(movement->entities, movement->travelling, rank);
+    if (entity_index != WITSI_NO_INDEX) {
+        witsi_mover_prefetch(movement, entity_index);
     }
 }
 
@@ -272,9 +273,9 @@ void witsi_moves_update(witsi_movement* movement)
     for (uint32_t i = 0; i < MOVES_AHEAD; i++) {
         prefetch_next_move(movement, &ahead);
     }
-    WITSI_EACH (movement->entities, movement->travelling, slot) {
+    WITSI_EACH (movement->entities, movement->travelling, entity_index) {
         prefetch_next_move(movement, &ahead);
-        update_move(movement, slot);
+        update_move(movement, entity_index);
     }
     movement->updating = false;
 }

@@ -1,34 +1,34 @@
 #include "movement/gazes.h"
 
-wits_result witsi_gaze_add(witsi_movement* movement, uint32_t slot, const witsi_gaze_layer* layer)
+wits_result witsi_gaze_add(witsi_movement* movement, uint32_t entity_index, const witsi_gaze_layer* layer)
 {
-    witsi_gaze* gaze = witsi_gaze_at(movement, slot);
+    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
     if (!WITSI_RESERVE(&movement->base->memory, gaze->layers, gaze->layers.count + 1)) {
         return witsi_no_memory(movement->base);
     }
     if (layer->hold == 0) {
-        witsi_gaze_clear(movement, slot, layer->slot);
+        witsi_gaze_clear(movement, entity_index, layer->priority);
         memmove(gaze->layers.items + 1, gaze->layers.items, gaze->layers.count * sizeof *layer);
     }
     gaze->layers.items[layer->hold == 0 ? 0 : gaze->layers.count] = *layer;
     gaze->layers.count++;
-    witsi_roster_put(movement->entities, movement->steered, slot, true);
+    witsi_entity_set_put(movement->entities, movement->steered, entity_index, true);
     return WITS_OK;
 }
 
-void witsi_gaze_clear(witsi_movement* movement, uint32_t slot, uint32_t focus_slot)
+void witsi_gaze_clear(witsi_movement* movement, uint32_t entity_index, uint32_t focus_priority)
 {
-    witsi_gaze* gaze = witsi_gaze_at(movement, slot);
+    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
     for (uint32_t i = gaze->layers.count; i-- > 0;) {
-        if (gaze->layers.items[i].hold == 0 && gaze->layers.items[i].slot == focus_slot) {
+        if (gaze->layers.items[i].hold == 0 && gaze->layers.items[i].priority == focus_priority) {
             WITSI_ERASE(gaze->layers, i);
         }
     }
 }
 
-void witsi_gaze_end_hold(witsi_movement* movement, uint32_t slot, wits_request hold)
+void witsi_gaze_end_hold(witsi_movement* movement, uint32_t entity_index, wits_request hold)
 {
-    witsi_gaze* gaze = witsi_gaze_at(movement, slot);
+    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
     for (uint32_t i = gaze->layers.count; hold != 0 && i-- > 0;) {
         if (gaze->layers.items[i].hold == hold) {
             WITSI_ERASE(gaze->layers, i);
@@ -36,9 +36,9 @@ void witsi_gaze_end_hold(witsi_movement* movement, uint32_t slot, wits_request h
     }
 }
 
-void witsi_gaze_release(witsi_movement* movement, uint32_t slot, uint64_t token)
+void witsi_gaze_release(witsi_movement* movement, uint32_t entity_index, uint64_t token)
 {
-    witsi_gaze* gaze = witsi_gaze_at(movement, slot);
+    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
     for (uint32_t i = gaze->layers.count; i-- > 0;) {
         const witsi_gaze_layer* layer = &gaze->layers.items[i];
         // A focus that a task sets outlasts the task, though not the brain.
@@ -53,9 +53,9 @@ static bool focus_is_dead(const witsi_movement* movement, const wits_focus* focu
     return focus->kind == WITS_FOCUS_ENTITY && !witsi_body_of(movement->entities, focus->entity);
 }
 
-void witsi_gaze_forget_dead(witsi_movement* movement, uint32_t slot)
+void witsi_gaze_forget_dead(witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_gaze* gaze = witsi_gaze_at(movement, slot);
+    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
     for (uint32_t i = gaze->layers.count; i-- > 0;) {
         if (focus_is_dead(movement, &gaze->layers.items[i].focus)) {
             WITSI_ERASE(gaze->layers, i);
@@ -63,10 +63,10 @@ void witsi_gaze_forget_dead(witsi_movement* movement, uint32_t slot)
     }
 }
 
-const witsi_gaze_layer* witsi_gaze_top(const witsi_gaze* gaze, uint32_t focus_slot)
+const witsi_gaze_layer* witsi_gaze_top(const witsi_gaze* gaze, uint32_t focus_priority)
 {
     for (uint32_t i = gaze->layers.count; i-- > 0;) {
-        if (gaze->layers.items[i].slot == focus_slot) {
+        if (gaze->layers.items[i].priority == focus_priority) {
             return &gaze->layers.items[i];
         }
     }
@@ -85,16 +85,16 @@ wits_vec3 witsi_travel_direction(const witsi_mover* mover)
                                                                                : move->heading;
 }
 
-wits_focus witsi_focus_in(const witsi_movement* movement, uint32_t slot, uint32_t focus_slot)
+wits_focus witsi_focus_in(const witsi_movement* movement, uint32_t entity_index, uint32_t focus_priority)
 {
-    const witsi_mover* mover = witsi_mover_at(movement, slot);
-    if (focus_slot == WITS_SLOT_MOVE && !mover->move.desc.allow_strafe) {
+    const witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    if (focus_priority == WITS_SLOT_MOVE && !mover->move.desc.allow_strafe) {
         wits_vec3 direction = witsi_travel_direction(mover);
         if (!witsi_is_zero(direction)) {
             return (wits_focus){.kind = WITS_FOCUS_DIRECTION, .vector = direction};
         }
     }
-    const witsi_gaze_layer* layer = witsi_gaze_top(witsi_gaze_at(movement, slot), focus_slot);
+    const witsi_gaze_layer* layer = witsi_gaze_top(witsi_gaze_at(movement, entity_index), focus_priority);
     return layer && !focus_is_dead(movement, &layer->focus) ? layer->focus : (wits_focus){0};
 }
 
@@ -135,16 +135,16 @@ bool witsi_focus_offset(const witsi_movement* movement, const witsi_body* body, 
     return at.kind != WITS_FOCUS_NONE;
 }
 
-uint32_t witsi_focus_in_effect(const witsi_movement* movement, uint32_t slot, wits_vec3* offset)
+uint32_t witsi_focus_in_effect(const witsi_movement* movement, uint32_t entity_index, wits_vec3* offset)
 {
-    const witsi_body* body = witsi_body_at(movement->entities, slot);
-    for (uint32_t focus_slot = witsi_gaze_at(movement, slot)->layers.count > 0 ? WITS_SLOT_COUNT : 0;
-         focus_slot-- > 0;) {
-        wits_focus focus = witsi_focus_in(movement, slot, focus_slot);
+    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
+    for (uint32_t focus_priority = witsi_gaze_at(movement, entity_index)->layers.count > 0 ? WITS_SLOT_COUNT : 0;
+         focus_priority-- > 0;) {
+        wits_focus focus = witsi_focus_in(movement, entity_index, focus_priority);
         if (witsi_focus_offset(movement, body, &focus, offset)) {
-            return focus_slot;
+            return focus_priority;
         }
     }
-    *offset = witsi_travel_direction(witsi_mover_at(movement, slot));
+    *offset = witsi_travel_direction(witsi_mover_at(movement, entity_index));
     return witsi_is_zero(*offset) ? WITS_SLOT_COUNT : WITS_SLOT_MOVE;
 }

@@ -3,13 +3,13 @@
 #include "movement/movers.h"
 
 // Scans are kept as one more slot.
-#define WITSI_SLOT_SCAN ((uint32_t)WITS_SLOT_COUNT)
+#define WITSI_PRIORITY_SCAN ((uint32_t)WITS_SLOT_COUNT)
 
 // What was set in a slot, or what a hold covers that with.
 typedef struct witsi_gaze_layer {
     wits_request hold; // Zero for what was set.
     uint64_t owner;
-    uint32_t slot;
+    uint32_t priority;
     wits_focus focus;
     wits_scan_desc scan;
     double since;
@@ -20,31 +20,31 @@ typedef struct witsi_gaze {
     bool looking;                         // The latest steering came from a scan.
 } witsi_gaze;
 
-static inline witsi_gaze* witsi_gaze_at(const witsi_movement* movement, uint32_t slot)
+static inline witsi_gaze* witsi_gaze_at(const witsi_movement* movement, uint32_t entity_index)
 {
-    return witsi_record(movement->gazes, slot);
+    return witsi_record(movement->gazes, entity_index);
 }
 
 // `layer` has been checked. One that is no hold replaces what was set in its slot.
-wits_result witsi_gaze_add(witsi_movement* movement, uint32_t slot, const witsi_gaze_layer* layer);
-void witsi_gaze_clear(witsi_movement* movement, uint32_t slot, uint32_t focus_slot);
-void witsi_gaze_end_hold(witsi_movement* movement, uint32_t slot, wits_request hold);
-void witsi_gaze_release(witsi_movement* movement, uint32_t slot, uint64_t token);
+wits_result witsi_gaze_add(witsi_movement* movement, uint32_t entity_index, const witsi_gaze_layer* layer);
+void witsi_gaze_clear(witsi_movement* movement, uint32_t entity_index, uint32_t focus_priority);
+void witsi_gaze_end_hold(witsi_movement* movement, uint32_t entity_index, wits_request hold);
+void witsi_gaze_release(witsi_movement* movement, uint32_t entity_index, uint64_t token);
 // Drops the entities that have died from the slots.
-void witsi_gaze_forget_dead(witsi_movement* movement, uint32_t slot);
+void witsi_gaze_forget_dead(witsi_movement* movement, uint32_t entity_index);
 
 // The layer in effect in a slot, or null.
-const witsi_gaze_layer* witsi_gaze_top(const witsi_gaze* gaze, uint32_t focus_slot);
+const witsi_gaze_layer* witsi_gaze_top(const witsi_gaze* gaze, uint32_t focus_priority);
 
 // What a slot holds, the mover's travel direction included.
-wits_focus witsi_focus_in(const witsi_movement* movement, uint32_t slot, uint32_t focus_slot);
+wits_focus witsi_focus_in(const witsi_movement* movement, uint32_t entity_index, uint32_t focus_priority);
 
 // The vector from the agent's eye to a focus; of unit length for a direction. False if the focus is empty.
 bool witsi_focus_offset(const witsi_movement* movement, const witsi_body* body, const wits_focus* focus,
                         wits_vec3* offset);
 
 // The offset of the highest slot that is filled, and which that is. WITS_SLOT_COUNT if none is.
-uint32_t witsi_focus_in_effect(const witsi_movement* movement, uint32_t slot, wits_vec3* offset);
+uint32_t witsi_focus_in_effect(const witsi_movement* movement, uint32_t entity_index, wits_vec3* offset);
 
 // The direction in which a moving mover travels, or zero.
 wits_vec3 witsi_travel_direction(const witsi_mover* mover);

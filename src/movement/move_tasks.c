@@ -1,93 +1,93 @@
 // Move tasks. A move names the task that it belongs to, so a task whose move is replaced simply finds none.
 #include "movement/agendas.h"
 
-static bool task_has_move(const witsi_movement* movement, uint32_t slot, const witsi_ai_task* task)
+static bool task_has_move(const witsi_movement* movement, uint32_t entity_index, const witsi_ai_task* task)
 {
-    return witsi_mover_at(movement, slot)->move.task == task->request;
+    return witsi_mover_at(movement, entity_index)->move.task == task->request;
 }
 
-static void conclude_move_task(witsi_movement* movement, uint32_t slot, witsi_ai_task* task, bool arrived)
+static void conclude_move_task(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task, bool arrived)
 {
     if (arrived && task->continuous && witsi_move_task_desc(task)->entity.id != 0) {
         task->arrived = true;
-        witsi_agenda_at(movement, slot)->changed = true;
+        witsi_agenda_at(movement, entity_index)->changed = true;
     } else {
-        witsi_ai_task_end(movement, slot, task, arrived ? WITS_AI_TASK_SUCCESS : WITS_AI_TASK_FAILED);
+        witsi_ai_task_end(movement, entity_index, task, arrived ? WITS_AI_TASK_SUCCESS : WITS_AI_TASK_FAILED);
     }
 }
 
-static void request_task_move(witsi_movement* movement, uint32_t slot, witsi_ai_task* task)
+static void request_task_move(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task)
 {
     witsi_base* base = movement->base;
     uint64_t outer_cause = base->cause;
     base->cause = task->cause ? task->cause : outer_cause;
-    witsi_agenda_at(movement, slot)->changed |= task->arrived;
+    witsi_agenda_at(movement, entity_index)->changed |= task->arrived;
     task->arrived = false;
-    wits_move_answer answer = witsi_move_request(movement, slot, witsi_move_task_desc(task), task->request, 0);
+    wits_move_answer answer = witsi_move_request(movement, entity_index, witsi_move_task_desc(task), task->request, 0);
     if (answer.status != WITS_REQUEST_STARTED) {
-        conclude_move_task(movement, slot, task, answer.status == WITS_REQUEST_ALREADY_AT_GOAL);
+        conclude_move_task(movement, entity_index, task, answer.status == WITS_REQUEST_ALREADY_AT_GOAL);
     }
     base->cause = outer_cause;
 }
 
-void witsi_move_task_run(witsi_movement* movement, uint32_t slot, witsi_ai_task* task)
+void witsi_move_task_run(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task)
 {
-    if (task_has_move(movement, slot, task)) {
-        witsi_move_pause(movement, slot, WITSI_PAUSED_BY_TASK, false);
+    if (task_has_move(movement, entity_index, task)) {
+        witsi_move_pause(movement, entity_index, WITSI_PAUSED_BY_TASK, false);
     } else if (!task->arrived) {
-        request_task_move(movement, slot, task);
+        request_task_move(movement, entity_index, task);
     }
 }
 
-void witsi_move_task_pause(witsi_movement* movement, uint32_t slot, witsi_ai_task* task)
+void witsi_move_task_pause(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task)
 {
-    if (task_has_move(movement, slot, task)) {
-        witsi_move_pause(movement, slot, WITSI_PAUSED_BY_TASK, true);
+    if (task_has_move(movement, entity_index, task)) {
+        witsi_move_pause(movement, entity_index, WITSI_PAUSED_BY_TASK, true);
     }
 }
 
-void witsi_move_task_tick(witsi_movement* movement, uint32_t slot, witsi_ai_task* task)
+void witsi_move_task_tick(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task)
 {
-    const witsi_body* body = witsi_body_at(movement->entities, slot);
-    const wits_mover_desc* mover = &witsi_mover_at(movement, slot)->desc;
+    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
+    const wits_mover_desc* mover = &witsi_mover_at(movement, entity_index)->desc;
     witsi_move move = {.desc = *witsi_move_task_desc(task)};
     if (!witsi_move_locate_goal(movement, body, &move) ||
         !witsi_line_reaches(body->position, body->position, move.goal,
                             witsi_reach_distance(&move, body) + mover->repath_distance,
                             mover->reach_height + mover->repath_distance)) {
-        request_task_move(movement, slot, task);
+        request_task_move(movement, entity_index, task);
     }
 }
 
-void witsi_move_task_stop(witsi_movement* movement, uint32_t slot, const witsi_ai_task* task, uint32_t reason)
+void witsi_move_task_stop(witsi_movement* movement, uint32_t entity_index, const witsi_ai_task* task, uint32_t reason)
 {
-    if (task_has_move(movement, slot, task)) {
-        witsi_move_end(movement, slot, WITS_MOVE_ABORTED, reason);
+    if (task_has_move(movement, entity_index, task)) {
+        witsi_move_end(movement, entity_index, WITS_MOVE_ABORTED, reason);
     }
 }
 
-void witsi_move_task_hear(witsi_movement* movement, uint32_t slot, wits_request request, bool arrived)
+void witsi_move_task_hear(witsi_movement* movement, uint32_t entity_index, wits_request request, bool arrived)
 {
     // The move's own callback may have given the task another.
-    witsi_ai_task* task = witsi_ai_task_find(movement, slot, request);
-    if (task && task->moves && task->state == WITS_AI_TASK_ACTIVE && !task_has_move(movement, slot, task)) {
-        conclude_move_task(movement, slot, task, arrived);
+    witsi_ai_task* task = witsi_ai_task_find(movement, entity_index, request);
+    if (task && task->moves && task->state == WITS_AI_TASK_ACTIVE && !task_has_move(movement, entity_index, task)) {
+        conclude_move_task(movement, entity_index, task, arrived);
     }
 }
 
-wits_ai_task_answer witsi_move_task_redirect(witsi_movement* movement, uint32_t slot, witsi_ai_task* task,
+wits_ai_task_answer witsi_move_task_redirect(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task,
                                              const wits_move_desc* desc)
 {
     *witsi_move_task_desc(task) = *desc;
     task->cause = movement->base->cause ? movement->base->cause : task->cause;
     task->pins++;
-    witsi_agenda_hold(movement, slot);
+    witsi_agenda_hold(movement, entity_index);
     if (task->state == WITS_AI_TASK_ACTIVE) {
-        request_task_move(movement, slot, task);
+        request_task_move(movement, entity_index, task);
     } else {
         task->arrived = false;
-        witsi_move_task_stop(movement, slot, task, WITS_REASON_REPLACED);
+        witsi_move_task_stop(movement, entity_index, task, WITS_REASON_REPLACED);
     }
-    witsi_agenda_let_go(movement, slot);
+    witsi_agenda_let_go(movement, entity_index);
     return witsi_ai_task_unpin(movement, task);
 }

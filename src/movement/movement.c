@@ -17,31 +17,31 @@ witsi_movement* witsi_movement_open(witsi_blackboards* blackboards)
     movement->movers = witsi_entities_add_table(entities, sizeof(witsi_mover));
     movement->gazes = witsi_entities_add_table(entities, sizeof(witsi_gaze));
     movement->agendas = witsi_entities_add_table(entities, sizeof(witsi_agenda));
-    movement->equipped = witsi_entities_add_roster(entities);
-    movement->travelling = witsi_entities_add_roster(entities);
-    movement->steered = witsi_entities_add_roster(entities);
-    movement->tasked = witsi_entities_add_roster(entities);
-    movement->ticking = witsi_entities_add_roster(entities);
+    movement->equipped = witsi_entities_add_set(entities);
+    movement->travelling = witsi_entities_add_set(entities);
+    movement->steered = witsi_entities_add_set(entities);
+    movement->tasked = witsi_entities_add_set(entities);
+    movement->ticking = witsi_entities_add_set(entities);
     movement->resources[WITSI_RESOURCE_MOVEMENT] = wits_name_of("movement");
     movement->resources[WITSI_RESOURCE_LOGIC] = wits_name_of("logic");
     movement->resource_count = WITSI_STOCK_RESOURCES;
     return movement;
 }
 
-static void free_movement_records(witsi_movement* movement, uint32_t slot)
+static void free_movement_records(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_memory* memory = &movement->base->memory;
-    WITSI_FREE(memory, witsi_mover_at(movement, slot)->path);
-    WITSI_FREE(memory, witsi_mover_at(movement, slot)->samples);
-    WITSI_FREE(memory, witsi_gaze_at(movement, slot)->layers);
-    witsi_agenda_discard(movement, slot);
+    WITSI_FREE(memory, witsi_mover_at(movement, entity_index)->path);
+    WITSI_FREE(memory, witsi_mover_at(movement, entity_index)->samples);
+    WITSI_FREE(memory, witsi_gaze_at(movement, entity_index)->layers);
+    witsi_agenda_discard(movement, entity_index);
 }
 
 void witsi_movement_close(witsi_movement* movement)
 {
     witsi_memory* memory = &movement->base->memory;
-    for (uint32_t slot = 0; slot < movement->entities->slot_count; slot++) {
-        free_movement_records(movement, slot);
+    for (uint32_t entity_index = 0; entity_index < movement->entities->index_count; entity_index++) {
+        free_movement_records(movement, entity_index);
     }
     witsi_ai_tasks_free_spares(movement);
     WITSI_FREE(memory, movement->path_queue);
@@ -50,7 +50,7 @@ void witsi_movement_close(witsi_movement* movement)
     WITSI_FREE(memory, movement->paths);
     WITSI_FREE(memory, movement->seekers);
     WITSI_FREE(memory, movement->discs);
-    WITSI_FREE(memory, movement->pass_slots);
+    WITSI_FREE(memory, movement->pass_indices);
     witsi_grid_free(memory, &movement->grid);
     witsi_release(memory, movement, sizeof *movement);
 }
@@ -64,20 +64,20 @@ void witsi_movement_step(witsi_movement* movement)
     witsi_steering_publish(movement);
 }
 
-void witsi_movement_remove(witsi_movement* movement, uint32_t slot)
+void witsi_movement_remove(witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_agenda_cancel_all(movement, slot);
-    witsi_mover_unassign(movement, slot, WITS_REASON_OWNER_ENDED);
-    free_movement_records(movement, slot);
+    witsi_agenda_cancel_all(movement, entity_index);
+    witsi_mover_unassign(movement, entity_index, WITS_REASON_OWNER_ENDED);
+    free_movement_records(movement, entity_index);
 }
 
-void witsi_movement_release(witsi_movement* movement, uint32_t slot, uint64_t token)
+void witsi_movement_release(witsi_movement* movement, uint32_t entity_index, uint64_t token)
 {
-    witsi_agenda_hold(movement, slot);
-    witsi_agenda_release(movement, slot, token);
-    if (witsi_token_covers(token, witsi_mover_at(movement, slot)->move.owner)) {
-        witsi_move_end(movement, slot, WITS_MOVE_ABORTED, WITS_REASON_OWNER_ENDED);
+    witsi_agenda_hold(movement, entity_index);
+    witsi_agenda_release(movement, entity_index, token);
+    if (witsi_token_covers(token, witsi_mover_at(movement, entity_index)->move.owner)) {
+        witsi_move_end(movement, entity_index, WITS_MOVE_ABORTED, WITS_REASON_OWNER_ENDED);
     }
-    witsi_gaze_release(movement, slot, token);
-    witsi_agenda_let_go(movement, slot);
+    witsi_gaze_release(movement, entity_index, token);
+    witsi_agenda_let_go(movement, entity_index);
 }

@@ -1,6 +1,6 @@
 // Movement's state, and what the world asks of it.
 #pragma once
-#include "base/sketch.h"
+#include "base/debug_draw.h"
 #include "blackboard/blackboards.h"
 #include "wits/ai_tasks.h"
 
@@ -21,11 +21,11 @@ typedef struct witsi_movement {
     witsi_blackboards* blackboards;
 
     witsi_table *movers, *gazes, *agendas;
-    witsi_roster* equipped;   // They have a mover.
-    witsi_roster* travelling; // Their move is waiting or moving.
-    witsi_roster* steered;    // The next list of steering has them.
-    witsi_roster* tasked;     // They have an AI task or a lock.
-    witsi_roster* ticking;    // One of their AI tasks needs every step.
+    witsi_entity_set* equipped;   // They have a mover.
+    witsi_entity_set* travelling; // Their move is waiting or moving.
+    witsi_entity_set* steered;    // The next list of steering has them.
+    witsi_entity_set* tasked;     // They have an AI task or a lock.
+    witsi_entity_set* ticking;    // One of their AI tasks needs every step.
 
     witsi_entity_list path_queue;        // Oldest first.
     WITSI_ARRAY(wits_steering) steering; // Of the latest step.
@@ -42,20 +42,20 @@ typedef struct witsi_movement {
     uint32_t avoider_count;
     float widest_disc; // The largest radius.
     witsi_grid grid;
-    WITSI_ARRAY(witsi_disc) discs;    // The grid's tags index them.
-    WITSI_ARRAY(uint32_t) pass_slots; // Whom the jobs of a pass work on.
+    WITSI_ARRAY(witsi_disc) discs;      // The grid's tags index them.
+    WITSI_ARRAY(uint32_t) pass_indices; // Whom the jobs of a pass work on.
 } witsi_movement;
 
 witsi_movement* witsi_movement_open(witsi_blackboards* blackboards);
 void witsi_movement_close(witsi_movement* movement);
 void witsi_movement_step(witsi_movement* movement);
-void witsi_movement_remove(witsi_movement* movement, uint32_t slot);
+void witsi_movement_remove(witsi_movement* movement, uint32_t entity_index);
 
 // Ends the AI tasks, move and holds that the token owns. Zero stands for all that the agent's brain owns.
-void witsi_movement_release(witsi_movement* movement, uint32_t slot, uint64_t token);
+void witsi_movement_release(witsi_movement* movement, uint32_t entity_index, uint64_t token);
 
 void witsi_movement_archive(witsi_movement* movement, witsi_archive* archive);
-void witsi_movement_debug(witsi_movement* movement, uint32_t slot, witsi_sketch* sketch);
+void witsi_movement_debug(witsi_movement* movement, uint32_t entity_index, witsi_debug_draw* draw);
 
 // Brains count their tokens up from 1. What an AI task's own callbacks begin belongs to a token made from its id.
 static inline uint64_t witsi_ai_task_token(wits_request task)
@@ -72,3 +72,9 @@ static inline bool witsi_token_covers(uint64_t released, uint64_t owner)
 {
     return released != 0 ? owner == released : witsi_is_brain_token(owner);
 }
+
+extern const witsi_feature witsi_movement_feature;
+
+wits_result witsi_routes_install(witsi_base* base);
+void witsi_routes_compile(wits_reader* reader);
+const void* witsi_movement_read_agent(wits_reader* reader, const witsi_agent_source* source);

@@ -74,16 +74,16 @@ typedef struct witsi_mover {
     witsi_walls walls;
 } witsi_mover;
 
-static inline witsi_mover* witsi_mover_at(const witsi_movement* movement, uint32_t slot)
+static inline witsi_mover* witsi_mover_at(const witsi_movement* movement, uint32_t entity_index)
 {
-    return witsi_record(movement->movers, slot);
+    return witsi_record(movement->movers, entity_index);
 }
 
 // Asks for what a step reads of a mover and its body.
-static inline void witsi_mover_prefetch(const witsi_movement* movement, uint32_t slot)
+static inline void witsi_mover_prefetch(const witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_prefetch(witsi_mover_at(movement, slot), offsetof(witsi_mover, last_request));
-    witsi_prefetch(witsi_body_at(movement->entities, slot), offsetof(witsi_body, name));
+    witsi_prefetch(witsi_mover_at(movement, entity_index), offsetof(witsi_mover, last_request));
+    witsi_prefetch(witsi_body_at(movement->entities, entity_index), offsetof(witsi_body, name));
 }
 
 static inline bool witsi_is_mover(const witsi_mover* mover)
@@ -121,22 +121,23 @@ static inline float witsi_horizontal_distance(wits_vec3 a, wits_vec3 b)
 }
 
 // `desc` has been checked.
-wits_result witsi_mover_assign(witsi_movement* movement, uint32_t slot, const wits_mover_desc* desc);
+wits_result witsi_mover_assign(witsi_movement* movement, uint32_t entity_index, const wits_mover_desc* desc);
 bool witsi_mover_reserve(witsi_movement* movement, witsi_mover* mover, const wits_mover_desc* desc);
-void witsi_mover_unassign(witsi_movement* movement, uint32_t slot, uint32_t reason);
+void witsi_mover_unassign(witsi_movement* movement, uint32_t entity_index, uint32_t reason);
 
 // `desc` has been checked. The move belongs to the move task `task`, or else to the token `owner`.
-wits_move_answer witsi_move_request(witsi_movement* movement, uint32_t slot, const wits_move_desc* desc,
+wits_move_answer witsi_move_request(witsi_movement* movement, uint32_t entity_index, const wits_move_desc* desc,
                                     wits_request task, uint64_t owner);
 
 // Calls the host, so anything may have changed afterwards.
-void witsi_move_end(witsi_movement* movement, uint32_t slot, uint32_t result, uint32_t reason);
+void witsi_move_end(witsi_movement* movement, uint32_t entity_index, uint32_t result, uint32_t reason);
 
 // Sets or lifts one reason for a pause. Does nothing without a move.
-void witsi_move_pause(witsi_movement* movement, uint32_t slot, uint32_t why, bool paused);
+void witsi_move_pause(witsi_movement* movement, uint32_t entity_index, uint32_t why, bool paused);
 
 // Fills in a move's desc, goal and aim. Returns why it cannot be made, or WITS_REASON_NONE.
-uint32_t witsi_move_plan(const witsi_movement* movement, uint32_t slot, const wits_move_desc* desc, witsi_move* move);
+uint32_t witsi_move_plan(const witsi_movement* movement, uint32_t entity_index, const wits_move_desc* desc,
+                         witsi_move* move);
 
 // The horizontal distance at which the move reaches its goal.
 static inline float witsi_reach_distance(const witsi_move* move, const witsi_body* body)
@@ -154,20 +155,20 @@ void witsi_move_set_next(witsi_mover* mover, uint32_t next);
 // The point that a mover with a path steers at.
 wits_vec3 witsi_mover_waypoint(const witsi_mover* mover);
 float witsi_remaining_length(const witsi_mover* mover, wits_vec3 position);
-void witsi_move_finish_link(witsi_movement* movement, uint32_t slot, bool crossed);
+void witsi_move_finish_link(witsi_movement* movement, uint32_t entity_index, bool crossed);
 void witsi_moves_update(witsi_movement* movement);
 
 // The options of an agent's mover, or the defaults in `fallback` if it has none.
 const wits_mover_desc* witsi_mover_options(const witsi_mover* mover, wits_mover_desc* fallback);
 
 // Moves the point to the nearest walkable ground, and is false if there is none within the mover's extent.
-bool witsi_project_point(const witsi_movement* movement, uint32_t slot, wits_name nav_filter, wits_vec3* point);
-bool witsi_path_exists(const witsi_movement* movement, uint32_t slot, wits_trip trip, bool straight);
+bool witsi_project_point(const witsi_movement* movement, uint32_t entity_index, wits_name nav_filter, wits_vec3* point);
+bool witsi_path_exists(const witsi_movement* movement, uint32_t entity_index, wits_trip trip, bool straight);
 
 // Asks for a new move's first path, and for another in place of the one that it has or awaits.
-void witsi_path_want(witsi_movement* movement, uint32_t slot);
-void witsi_path_want_again(witsi_movement* movement, uint32_t slot);
+void witsi_path_want(witsi_movement* movement, uint32_t entity_index);
+void witsi_path_want_again(witsi_movement* movement, uint32_t entity_index);
 uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_vec3 max, bool partial_too);
 void witsi_paths_seek(witsi_movement* movement);
 wits_result witsi_path_answer(witsi_movement* movement, wits_request request, const wits_path* path);
-void witsi_path_leave_queue(witsi_movement* movement, uint32_t slot);
+void witsi_path_leave_queue(witsi_movement* movement, uint32_t entity_index);

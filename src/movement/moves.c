@@ -25,11 +25,11 @@ bool witsi_mover_reserve(witsi_movement* movement, witsi_mover* mover, const wit
            witsi_ai_tasks_reserve(movement, movers);
 }
 
-wits_result witsi_mover_assign(witsi_movement* movement, uint32_t slot, const wits_mover_desc* desc)
+wits_result witsi_mover_assign(witsi_movement* movement, uint32_t entity_index, const wits_mover_desc* desc)
 {
-    witsi_mover* mover = witsi_mover_at(movement, slot);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
     if (!witsi_mover_reserve(movement, mover, desc) ||
-        !WITSI_RESERVE(&movement->base->memory, witsi_gaze_at(movement, slot)->layers, 1)) {
+        !WITSI_RESERVE(&movement->base->memory, witsi_gaze_at(movement, entity_index)->layers, 1)) {
         return witsi_no_memory(movement->base);
     }
     if (desc->block_samples != mover->desc.block_samples) {
@@ -37,33 +37,33 @@ wits_result witsi_mover_assign(witsi_movement* movement, uint32_t slot, const wi
     }
     mover->desc = *desc;
     mover->desc.struct_size = sizeof *desc;
-    witsi_roster_put(movement->entities, movement->equipped, slot, true);
+    witsi_entity_set_put(movement->entities, movement->equipped, entity_index, true);
     return WITS_OK;
 }
 
 // Leaves the mover idle. The move's callback may ask for another, which ends too; that one's callback is refused.
-static void clear_the_way(witsi_movement* movement, uint32_t slot, uint32_t reason)
+static void clear_the_way(witsi_movement* movement, uint32_t entity_index, uint32_t reason)
 {
-    witsi_mover* mover = witsi_mover_at(movement, slot);
-    witsi_move_end(movement, slot, WITS_MOVE_ABORTED, reason);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    witsi_move_end(movement, entity_index, WITS_MOVE_ABORTED, reason);
     if (mover->move.request != 0) {
         mover->refusing = true;
-        witsi_move_end(movement, slot, WITS_MOVE_ABORTED, reason);
+        witsi_move_end(movement, entity_index, WITS_MOVE_ABORTED, reason);
         mover->refusing = false;
     }
 }
 
-void witsi_mover_unassign(witsi_movement* movement, uint32_t slot, uint32_t reason)
+void witsi_mover_unassign(witsi_movement* movement, uint32_t entity_index, uint32_t reason)
 {
-    witsi_mover* mover = witsi_mover_at(movement, slot);
-    witsi_agenda_hold(movement, slot);
-    clear_the_way(movement, slot, reason);
-    witsi_path_leave_queue(movement, slot);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    witsi_agenda_hold(movement, entity_index);
+    clear_the_way(movement, entity_index, reason);
+    witsi_path_leave_queue(movement, entity_index);
     WITSI_FREE(&movement->base->memory, mover->path);
     WITSI_FREE(&movement->base->memory, mover->samples);
     *mover = (witsi_mover){0};
-    witsi_roster_put(movement->entities, movement->equipped, slot, false);
-    witsi_agenda_let_go(movement, slot);
+    witsi_entity_set_put(movement->entities, movement->equipped, entity_index, false);
+    witsi_agenda_let_go(movement, entity_index);
 }
 
 bool witsi_move_locate_goal(const witsi_movement* movement, const witsi_body* body, witsi_move* move)
@@ -78,20 +78,22 @@ bool witsi_move_locate_goal(const witsi_movement* movement, const witsi_body* bo
            wits_locate(movement->base->world, body->id, target->id, move->desc.live, &move->goal);
 }
 
-static bool fix_goal(const witsi_movement* movement, uint32_t slot, const wits_move_desc* desc, witsi_move* move)
+static bool fix_goal(const witsi_movement* movement, uint32_t entity_index, const wits_move_desc* desc,
+                     witsi_move* move)
 {
     *move = (witsi_move){.desc = *desc, .goal = desc->point};
     move->desc.struct_size = sizeof *desc;
-    return desc->entity.id == 0 || witsi_move_locate_goal(movement, witsi_body_at(movement->entities, slot), move);
+    return desc->entity.id == 0 ||
+           witsi_move_locate_goal(movement, witsi_body_at(movement->entities, entity_index), move);
 }
 
-static bool fix_aim(const witsi_movement* movement, uint32_t slot, witsi_move* move)
+static bool fix_aim(const witsi_movement* movement, uint32_t entity_index, witsi_move* move)
 {
     const wits_move_desc* desc = &move->desc;
     bool to_entity = desc->entity.id != 0;
     wits_vec3 ground = move->goal;
     if (desc->use_pathfinding && (to_entity || desc->project_goal || desc->require_navigable_end) &&
-        !witsi_project_point(movement, slot, desc->nav_filter, &ground) && desc->require_navigable_end) {
+        !witsi_project_point(movement, entity_index, desc->nav_filter, &ground) && desc->require_navigable_end) {
         return false;
     }
     move->goal = !to_entity && desc->project_goal ? ground : move->goal;
@@ -100,37 +102,38 @@ static bool fix_aim(const witsi_movement* movement, uint32_t slot, witsi_move* m
     return true;
 }
 
-uint32_t witsi_move_plan(const witsi_movement* movement, uint32_t slot, const wits_move_desc* desc, witsi_move* move)
+uint32_t witsi_move_plan(const witsi_movement* movement, uint32_t entity_index, const wits_move_desc* desc,
+                         witsi_move* move)
 {
-    if (!fix_goal(movement, slot, desc, move)) {
+    if (!fix_goal(movement, entity_index, desc, move)) {
         return WITS_REASON_INVALID;
     }
-    return fix_aim(movement, slot, move) ? WITS_REASON_NONE : WITS_REASON_OFF_NAVIGATION;
+    return fix_aim(movement, entity_index, move) ? WITS_REASON_NONE : WITS_REASON_OFF_NAVIGATION;
 }
 
-static uint32_t why_it_cannot_move(const witsi_movement* movement, uint32_t slot)
+static uint32_t why_it_cannot_move(const witsi_movement* movement, uint32_t entity_index)
 {
-    const witsi_mover* mover = witsi_mover_at(movement, slot);
-    if (!witsi_is_mover(mover) || !witsi_body_at(movement->entities, slot)->alive) {
+    const witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    if (!witsi_is_mover(mover) || !witsi_body_at(movement->entities, entity_index)->alive) {
         return WITS_REASON_INVALID;
     }
-    bool locked = (witsi_agenda_at(movement, slot)->locked & WITSI_RESOURCE_BIT(WITSI_RESOURCE_MOVEMENT)) != 0;
+    bool locked = (witsi_agenda_at(movement, entity_index)->locked & WITSI_RESOURCE_BIT(WITSI_RESOURCE_MOVEMENT)) != 0;
     return locked || mover->refusing ? WITS_REASON_LOCKED : WITS_REASON_NONE;
 }
 
-static wits_request begin_move(witsi_movement* movement, uint32_t slot, const witsi_move* plan)
+static wits_request begin_move(witsi_movement* movement, uint32_t entity_index, const witsi_move* plan)
 {
     witsi_base* base = movement->base;
-    const witsi_body* body = witsi_body_at(movement->entities, slot);
-    witsi_move* move = &witsi_mover_at(movement, slot)->move;
+    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
+    witsi_move* move = &witsi_mover_at(movement, entity_index)->move;
     *move = *plan;
     move->request = witsi_next_request(base);
     move->previous = body->position;
     move->headway = 1;
     move->first_step = movement->updating ? base->progress.step + 1 : 0;
-    witsi_roster_put(movement->entities, movement->travelling, slot, true);
-    witsi_roster_put(movement->entities, movement->steered, slot, true);
-    witsi_path_want(movement, slot);
+    witsi_entity_set_put(movement->entities, movement->travelling, entity_index, true);
+    witsi_entity_set_put(movement->entities, movement->steered, entity_index, true);
+    witsi_path_want(movement, entity_index);
 
     move->cause = witsi_emit(base, &(wits_event){.kind = WITS_EVENT_MOVE_STARTED,
                                                  .agent = body->id,
@@ -140,17 +143,17 @@ static wits_request begin_move(witsi_movement* movement, uint32_t slot, const wi
     return move->request;
 }
 
-static wits_move_answer replace_move(witsi_movement* movement, uint32_t slot, const witsi_move* plan)
+static wits_move_answer replace_move(witsi_movement* movement, uint32_t entity_index, const witsi_move* plan)
 {
-    witsi_mover* mover = witsi_mover_at(movement, slot);
-    const witsi_body* body = witsi_body_at(movement->entities, slot);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
     if (mover->move.task == plan->task) {
         mover->move.task = 0; // A task that replaces its own move does not fail by it.
     }
-    clear_the_way(movement, slot, WITS_REASON_REPLACED);
+    clear_the_way(movement, entity_index, WITS_REASON_REPLACED);
 
-    uint32_t reason = why_it_cannot_move(movement, slot);
-    if (reason == WITS_REASON_NONE && plan->task != 0 && !witsi_ai_task_find(movement, slot, plan->task)) {
+    uint32_t reason = why_it_cannot_move(movement, entity_index);
+    if (reason == WITS_REASON_NONE && plan->task != 0 && !witsi_ai_task_find(movement, entity_index, plan->task)) {
         reason = WITS_REASON_OWNER_ENDED;
     }
     if (reason != WITS_REASON_NONE) {
@@ -161,15 +164,16 @@ static wits_move_answer replace_move(witsi_movement* movement, uint32_t slot, co
         mover->reached_goal = true;
         return (wits_move_answer){WITS_REQUEST_ALREADY_AT_GOAL, WITS_REASON_NONE, 0};
     }
-    return (wits_move_answer){WITS_REQUEST_STARTED, WITS_REASON_NONE, begin_move(movement, slot, plan)};
+    return (wits_move_answer){WITS_REQUEST_STARTED, WITS_REASON_NONE, begin_move(movement, entity_index, plan)};
 }
 
-wits_move_answer witsi_move_request(witsi_movement* movement, uint32_t slot, const wits_move_desc* desc,
+wits_move_answer witsi_move_request(witsi_movement* movement, uint32_t entity_index, const wits_move_desc* desc,
                                     wits_request task, uint64_t owner)
 {
     witsi_move plan;
-    uint32_t reason = fix_goal(movement, slot, desc, &plan) ? why_it_cannot_move(movement, slot) : WITS_REASON_INVALID;
-    if (reason == WITS_REASON_NONE && !fix_aim(movement, slot, &plan)) {
+    uint32_t reason = fix_goal(movement, entity_index, desc, &plan) ? why_it_cannot_move(movement, entity_index)
+                                                                    : WITS_REASON_INVALID;
+    if (reason == WITS_REASON_NONE && !fix_aim(movement, entity_index, &plan)) {
         reason = WITS_REASON_OFF_NAVIGATION;
     }
     if (reason != WITS_REASON_NONE) {
@@ -177,17 +181,17 @@ wits_move_answer witsi_move_request(witsi_movement* movement, uint32_t slot, con
     }
     plan.task = task;
     plan.owner = owner;
-    witsi_agenda_hold(movement, slot);
-    wits_move_answer answer = replace_move(movement, slot, &plan);
-    witsi_agenda_let_go(movement, slot);
+    witsi_agenda_hold(movement, entity_index);
+    wits_move_answer answer = replace_move(movement, entity_index, &plan);
+    witsi_agenda_let_go(movement, entity_index);
     return answer;
 }
 
-void witsi_move_end(witsi_movement* movement, uint32_t slot, uint32_t result, uint32_t reason)
+void witsi_move_end(witsi_movement* movement, uint32_t entity_index, uint32_t result, uint32_t reason)
 {
     witsi_base* base = movement->base;
-    witsi_mover* mover = witsi_mover_at(movement, slot);
-    wits_entity agent = witsi_body_at(movement->entities, slot)->id;
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    wits_entity agent = witsi_body_at(movement->entities, entity_index)->id;
     wits_request request = mover->move.request, task = mover->move.task;
     if (request == 0) {
         return;
@@ -197,7 +201,7 @@ void witsi_move_end(witsi_movement* movement, uint32_t slot, uint32_t result, ui
         base->cause = mover->move.cause;
     }
     if (witsi_mover_state(&mover->move) == WITS_MOVER_MOVING) {
-        witsi_gaze_clear(movement, slot, WITS_SLOT_MOVE);
+        witsi_gaze_clear(movement, entity_index, WITS_SLOT_MOVE);
     }
     mover->move = (witsi_move){0};
     mover->path.count = 0;
@@ -207,9 +211,9 @@ void witsi_move_end(witsi_movement* movement, uint32_t slot, uint32_t result, ui
     mover->last_result = (uint8_t)result;
     mover->last_reason = (uint8_t)reason;
     mover->reached_goal = result == WITS_MOVE_SUCCESS;
-    witsi_roster_put(movement->entities, movement->travelling, slot, false);
+    witsi_entity_set_put(movement->entities, movement->travelling, entity_index, false);
 
-    witsi_agenda_hold(movement, slot);
+    witsi_agenda_hold(movement, entity_index);
     base->cause = witsi_emit(base, &(wits_event){.kind = WITS_EVENT_MOVE_FINISHED,
                                                  .agent = agent,
                                                  .request = request,
@@ -220,43 +224,44 @@ void witsi_move_end(witsi_movement* movement, uint32_t slot, uint32_t result, ui
     witsi_post_built_in(movement->mailboxes, agent, "move_finished", request, result == WITS_MOVE_SUCCESS,
                         wits_move_result_name(result));
     if (task != 0) {
-        witsi_move_task_hear(movement, slot, task, result == WITS_MOVE_SUCCESS);
+        witsi_move_task_hear(movement, entity_index, task, result == WITS_MOVE_SUCCESS);
     }
-    witsi_agenda_let_go(movement, slot);
+    witsi_agenda_let_go(movement, entity_index);
     base->cause = outer_cause;
 }
 
-static void resume_move(witsi_movement* movement, uint32_t slot)
+static void resume_move(witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_move* move = &witsi_mover_at(movement, slot)->move;
-    wits_vec3 position = witsi_body_at(movement->entities, slot)->position;
+    witsi_move* move = &witsi_mover_at(movement, entity_index)->move;
+    wits_vec3 position = witsi_body_at(movement->entities, entity_index)->position;
     double pause = movement->base->progress.now - move->paused_at;
     move->repath_at += pause;
     move->timeout_at += pause;
     move->sample_count = 0;
-    bool displaced = witsi_distance(position, move->previous) > witsi_mover_at(movement, slot)->desc.repath_distance;
+    bool displaced =
+        witsi_distance(position, move->previous) > witsi_mover_at(movement, entity_index)->desc.repath_distance;
     if (displaced && !move->on_link) {
-        witsi_path_want_again(movement, slot);
+        witsi_path_want_again(movement, entity_index);
     }
     move->previous = position;
-    witsi_roster_put(movement->entities, movement->steered, slot, true);
+    witsi_entity_set_put(movement->entities, movement->steered, entity_index, true);
 }
 
-void witsi_move_pause(witsi_movement* movement, uint32_t slot, uint32_t why, bool paused)
+void witsi_move_pause(witsi_movement* movement, uint32_t entity_index, uint32_t why, bool paused)
 {
-    witsi_move* move = &witsi_mover_at(movement, slot)->move;
+    witsi_move* move = &witsi_mover_at(movement, entity_index)->move;
     if (move->request == 0) {
         return;
     }
     bool was_paused = move->paused != 0;
     move->paused = (uint8_t)(paused ? move->paused | why : move->paused & ~why);
-    witsi_roster_put(movement->entities, movement->travelling, slot, move->paused == 0);
+    witsi_entity_set_put(movement->entities, movement->travelling, entity_index, move->paused == 0);
     if (move->paused && !was_paused) {
         move->paused_at = movement->base->progress.now;
-        move->previous = witsi_body_at(movement->entities, slot)->position;
+        move->previous = witsi_body_at(movement->entities, entity_index)->position;
         move->velocity = (wits_vec3){0, 0, 0};
-        witsi_gaze_clear(movement, slot, WITS_SLOT_MOVE);
+        witsi_gaze_clear(movement, entity_index, WITS_SLOT_MOVE);
     } else if (was_paused && !move->paused) {
-        resume_move(movement, slot);
+        resume_move(movement, entity_index);
     }
 }

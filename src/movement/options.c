@@ -203,7 +203,7 @@ void witsi_mover_read(wits_reader* reader, const wits_element* element, wits_mov
 wits_result witsi_require_mover(const witsi_movement* movement, wits_entity agent)
 {
     WITSI_TRY(witsi_require_alive(movement->entities, agent));
-    if (!witsi_is_mover(witsi_mover_at(movement, witsi_slot(agent)))) {
+    if (!witsi_is_mover(witsi_mover_at(movement, witsi_entity_index(agent)))) {
         return witsi_fail(movement->base, WITS_ERROR_NOT_FOUND, "%s has no mover",
                           witsi_entity_label(movement->entities, agent).text);
     }

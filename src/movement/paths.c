@@ -6,17 +6,17 @@
 // Fewer trips than this are not worth waking the workers for.
 #define FEWEST_WIDE_TRIPS 16u
 
-bool witsi_project_point(const witsi_movement* movement, uint32_t slot, wits_name nav_filter, wits_vec3* point)
+bool witsi_project_point(const witsi_movement* movement, uint32_t entity_index, wits_name nav_filter, wits_vec3* point)
 {
     const wits_navigation* navigation = &movement->base->navigation;
     if (!navigation->project) {
         return true;
     }
-    const witsi_mover* mover = witsi_mover_at(movement, slot);
+    const witsi_mover* mover = witsi_mover_at(movement, entity_index);
     wits_mover_desc fallback;
     const wits_mover_desc* desc = witsi_mover_options(mover, &fallback);
-    wits_projection projection = {witsi_walker_of(mover, witsi_body_at(movement->entities, slot), nav_filter), *point,
-                                  desc->project_horizontal, desc->project_vertical, desc->project_vertical};
+    wits_projection projection = {witsi_walker_of(mover, witsi_body_at(movement->entities, entity_index), nav_filter),
+                                  *point, desc->project_horizontal, desc->project_vertical, desc->project_vertical};
     wits_hit hit = {0};
     navigation->project(navigation->user, 0, &projection, 1, &hit);
     if (!hit.hit || !witsi_is_finite(hit.position)) {
@@ -26,10 +26,10 @@ bool witsi_project_point(const witsi_movement* movement, uint32_t slot, wits_nam
     return true;
 }
 
-bool witsi_path_exists(const witsi_movement* movement, uint32_t slot, wits_trip trip, bool straight)
+bool witsi_path_exists(const witsi_movement* movement, uint32_t entity_index, wits_trip trip, bool straight)
 {
     const wits_navigation* navigation = &movement->base->navigation;
-    if (!witsi_project_point(movement, slot, trip.walker.nav_filter, &trip.to)) {
+    if (!witsi_project_point(movement, entity_index, trip.walker.nav_filter, &trip.to)) {
         return false;
     }
     if (straight) {
@@ -111,16 +111,16 @@ static void take_straight_path(witsi_movement* movement, witsi_mover* mover, con
 }
 
 // Aims the move at where its goal is now, and starts the interval that a repath has to leave.
-static wits_trip plan_trip(witsi_movement* movement, uint32_t slot)
+static wits_trip plan_trip(witsi_movement* movement, uint32_t entity_index)
 {
-    const witsi_body* body = witsi_body_at(movement->entities, slot);
-    witsi_mover* mover = witsi_mover_at(movement, slot);
+    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
     witsi_move* move = &mover->move;
     if (witsi_move_tracks(move) && witsi_move_locate_goal(movement, body, move) &&
         !witsi_is_zero(witsi_sub(move->goal, move->aimed))) {
         move->aim = move->aimed = move->goal;
         if (move->desc.use_pathfinding) {
-            witsi_project_point(movement, slot, move->desc.nav_filter, &move->aim);
+            witsi_project_point(movement, entity_index, move->desc.nav_filter, &move->aim);
         }
     }
     if (mover->path.count > 0) {
@@ -129,24 +129,24 @@ static wits_trip plan_trip(witsi_movement* movement, uint32_t slot)
     return (wits_trip){witsi_walker_of(mover, body, move->desc.nav_filter), body->position, move->aim, move->request};
 }
 
-void witsi_path_want(witsi_movement* movement, uint32_t slot)
+void witsi_path_want(witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_mover* mover = witsi_mover_at(movement, slot);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
     if (!mover->move.desc.use_pathfinding) {
-        wits_trip trip = plan_trip(movement, slot);
+        wits_trip trip = plan_trip(movement, entity_index);
         take_straight_path(movement, mover, &trip);
         return;
     }
     mover->move.search = WITSI_SEARCH_QUEUED;
     if (!mover->in_queue) {
         mover->in_queue = true;
-        movement->path_queue.items[movement->path_queue.count++] = witsi_body_at(movement->entities, slot)->id;
+        movement->path_queue.items[movement->path_queue.count++] = witsi_body_at(movement->entities, entity_index)->id;
     }
 }
 
-void witsi_path_want_again(witsi_movement* movement, uint32_t slot)
+void witsi_path_want_again(witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_mover* mover = witsi_mover_at(movement, slot);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
     witsi_move* move = &mover->move;
     if (move->request == 0 || move->search == WITSI_SEARCH_QUEUED || move->search == WITSI_SEARCH_FAILED) {
         return;
@@ -158,15 +158,15 @@ void witsi_path_want_again(witsi_movement* movement, uint32_t slot)
     } else if (move->paused || mid_link || !witsi_is_due(movement->base->progress.now, move->repath_at)) {
         move->search = WITSI_SEARCH_POSTPONED;
     } else {
-        witsi_path_want(movement, slot);
+        witsi_path_want(movement, entity_index);
     }
 }
 
-void witsi_path_leave_queue(witsi_movement* movement, uint32_t slot)
+void witsi_path_leave_queue(witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_mover* mover = witsi_mover_at(movement, slot);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
     for (uint32_t i = 0; mover->in_queue && i < movement->path_queue.count; i++) {
-        if (witsi_slot(movement->path_queue.items[i]) == slot) {
+        if (witsi_entity_index(movement->path_queue.items[i]) == entity_index) {
             WITSI_ERASE(movement->path_queue, i);
             mover->in_queue = false;
         }
@@ -188,13 +188,13 @@ static uint32_t gather_trips(witsi_movement* movement)
     }
     uint32_t count = 0, taken = 0;
     for (; taken < queue->count && count < budget; taken++) {
-        uint32_t slot = witsi_slot(queue->items[taken]);
-        witsi_mover* mover = witsi_mover_at(movement, slot);
+        uint32_t entity_index = witsi_entity_index(queue->items[taken]);
+        witsi_mover* mover = witsi_mover_at(movement, entity_index);
         mover->in_queue = false;
         if (mover->move.search == WITSI_SEARCH_QUEUED) {
-            movement->seekers.items[count] = slot;
+            movement->seekers.items[count] = entity_index;
             movement->paths.items[count] = (wits_path){0};
-            movement->trips.items[count++] = plan_trip(movement, slot);
+            movement->trips.items[count++] = plan_trip(movement, entity_index);
         }
     }
     queue->count -= taken;
@@ -244,8 +244,8 @@ void witsi_paths_seek(witsi_movement* movement)
 
 wits_result witsi_path_answer(witsi_movement* movement, wits_request request, const wits_path* path)
 {
-    WITSI_EACH (movement->entities, movement->equipped, slot) {
-        witsi_mover* mover = witsi_mover_at(movement, slot);
+    WITSI_EACH (movement->entities, movement->equipped, entity_index) {
+        witsi_mover* mover = witsi_mover_at(movement, entity_index);
         if (mover->move.request == request && mover->move.search == WITSI_SEARCH_PENDING) {
             return take_path_of_any_length(movement, mover, path) ? WITS_OK : witsi_no_memory(movement->base);
         }
@@ -286,15 +286,15 @@ static bool path_touches_box(const witsi_mover* mover, const witsi_body* body, w
 uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_vec3 max, bool partial_too)
 {
     uint32_t count = 0;
-    WITSI_EACH (movement->entities, movement->equipped, slot) {
-        witsi_mover* mover = witsi_mover_at(movement, slot);
+    WITSI_EACH (movement->entities, movement->equipped, entity_index) {
+        witsi_mover* mover = witsi_mover_at(movement, entity_index);
         const witsi_move* move = &mover->move;
         mover->walls.range = 0;
         mover->walls.count = 0;
         if (move->request != 0 && move->desc.use_pathfinding &&
             (move->search == WITSI_SEARCH_PENDING || (partial_too && move->partial) ||
-             path_touches_box(mover, witsi_body_at(movement->entities, slot), min, max))) {
-            witsi_path_want_again(movement, slot);
+             path_touches_box(mover, witsi_body_at(movement->entities, entity_index), min, max))) {
+            witsi_path_want_again(movement, entity_index);
             count++;
         }
     }

@@ -41,26 +41,26 @@ static witsi_lock* find_lock(const witsi_agenda* agenda, uint32_t resource)
     return NULL;
 }
 
-static void set_locked(witsi_movement* movement, uint32_t slot, uint32_t resource, bool locked)
+static void set_locked(witsi_movement* movement, uint32_t entity_index, uint32_t resource, bool locked)
 {
-    witsi_agenda* agenda = witsi_agenda_at(movement, slot);
+    witsi_agenda* agenda = witsi_agenda_at(movement, entity_index);
     agenda->locked = 0;
     for (uint32_t i = 0; i < agenda->locks.count; i++) {
         agenda->locked |= WITSI_RESOURCE_BIT(agenda->locks.items[i].resource);
     }
     agenda->changed = true;
-    witsi_agenda_hold(movement, slot);
+    witsi_agenda_hold(movement, entity_index);
     if (resource == WITSI_RESOURCE_MOVEMENT) {
-        witsi_move_pause(movement, slot, WITSI_PAUSED_BY_LOCK, locked);
+        witsi_move_pause(movement, entity_index, WITSI_PAUSED_BY_LOCK, locked);
     } else if (resource == WITSI_RESOURCE_LOGIC) {
-        witsi_hold(movement->mailboxes, slot, WITSI_HOLD_LOCK, locked);
+        witsi_hold(movement->mailboxes, entity_index, WITSI_HOLD_LOCK, locked);
     }
-    witsi_agenda_let_go(movement, slot);
+    witsi_agenda_let_go(movement, entity_index);
 }
 
-wits_result witsi_lock_add(witsi_movement* movement, uint32_t slot, wits_name resource, uint32_t level)
+wits_result witsi_lock_add(witsi_movement* movement, uint32_t entity_index, wits_name resource, uint32_t level)
 {
-    witsi_agenda* agenda = witsi_agenda_at(movement, slot);
+    witsi_agenda* agenda = witsi_agenda_at(movement, entity_index);
     witsi_lock* lock = find_lock(agenda, witsi_resource_find(movement, resource));
     if (lock) {
         if (lock->counts[level] == UINT32_MAX) {
@@ -78,13 +78,13 @@ wits_result witsi_lock_add(witsi_movement* movement, uint32_t slot, wits_name re
     lock = &agenda->locks.items[agenda->locks.count++];
     *lock = (witsi_lock){.resource = witsi_lowest_bit(bit)};
     lock->counts[level] = 1;
-    set_locked(movement, slot, lock->resource, true);
+    set_locked(movement, entity_index, lock->resource, true);
     return WITS_OK;
 }
 
-wits_result witsi_lock_lift(witsi_movement* movement, uint32_t slot, wits_name resource, uint32_t level)
+wits_result witsi_lock_lift(witsi_movement* movement, uint32_t entity_index, wits_name resource, uint32_t level)
 {
-    witsi_agenda* agenda = witsi_agenda_at(movement, slot);
+    witsi_agenda* agenda = witsi_agenda_at(movement, entity_index);
     uint32_t index = witsi_resource_find(movement, resource);
     witsi_lock* lock = find_lock(agenda, index);
     if (level < WITS_LOCK_LEVEL_COUNT) {
@@ -101,7 +101,7 @@ wits_result witsi_lock_lift(witsi_movement* movement, uint32_t slot, wits_name r
     }
     if (lock) {
         WITSI_ERASE(agenda->locks, (uint32_t)(lock - agenda->locks.items));
-        set_locked(movement, slot, index, false);
+        set_locked(movement, entity_index, index, false);
     }
     return WITS_OK;
 }

@@ -47,19 +47,19 @@ static wits_steering standing_still(const witsi_body* body)
     return (wits_steering){.agent = body->id, .desired_facing = body->forward, .aim_direction = body->forward};
 }
 
-static wits_steering work_out_steering(witsi_movement* movement, uint32_t slot, turn_limit* limit)
+static wits_steering work_out_steering(witsi_movement* movement, uint32_t entity_index, turn_limit* limit)
 {
     const witsi_progress* progress = &movement->base->progress;
-    const witsi_body* body = witsi_body_at(movement->entities, slot);
-    const witsi_mover* mover = witsi_mover_at(movement, slot);
-    witsi_gaze* gaze = witsi_gaze_at(movement, slot);
+    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
+    const witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
     wits_steering steering = standing_still(body);
     steering.state = witsi_mover_state(&mover->move);
     steering.desired_velocity = mover->move.velocity;
 
     wits_vec3 offset;
-    uint32_t focus_slot = witsi_focus_in_effect(movement, slot, &offset);
-    if (focus_slot != WITS_SLOT_COUNT && witsi_dot(offset, offset) > 0 && witsi_dot(offset, offset) <= FLT_MAX) {
+    uint32_t focus_priority = witsi_focus_in_effect(movement, entity_index, &offset);
+    if (focus_priority != WITS_SLOT_COUNT && witsi_dot(offset, offset) > 0 && witsi_dot(offset, offset) <= FLT_MAX) {
         wits_mover_desc fallback;
         float rate = witsi_mover_options(mover, &fallback)->turn_rate;
         float degrees = rate > 0 ? witsi_min(rate * (float)progress->dt, 180) : 180;
@@ -67,9 +67,9 @@ static wits_steering work_out_steering(witsi_movement* movement, uint32_t slot, 
         steering.aim_direction = witsi_normalize(offset);
     }
 
-    const witsi_gaze_layer* scan = witsi_gaze_top(gaze, WITSI_SLOT_SCAN);
+    const witsi_gaze_layer* scan = witsi_gaze_top(gaze, WITSI_PRIORITY_SCAN);
     if (scan) {
-        steering.desired_look = focus_slot == WITS_SLOT_GAMEPLAY
+        steering.desired_look = focus_priority == WITS_SLOT_GAMEPLAY
                                     ? steering.aim_direction
                                     : witsi_turn(body->forward, scan_angle(&scan->scan, progress->now - scan->since));
     }
@@ -78,30 +78,30 @@ static wits_steering work_out_steering(witsi_movement* movement, uint32_t slot, 
     return steering;
 }
 
-// Each mover touches only its own gaze. It leaves in `pass_slots` those that need no more steering, and lists the dead
-// as nobody.
+// Each mover touches only its own gaze. It leaves in `pass_indices` those that need no more steering, and lists the
+// dead as nobody.
 static void steer_movers(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
     witsi_movement* movement = context;
-    uint32_t* slots = movement->pass_slots.items;
+    uint32_t* entity_indices = movement->pass_indices.items;
     turn_limit limit = {0};
     for (uint32_t i = begin; i < end; i++) {
-        uint32_t slot = slots[i];
+        uint32_t entity_index = entity_indices[i];
         wits_steering steering = {0};
         if (end - i > STEERINGS_AHEAD) {
-            witsi_mover_prefetch(movement, slots[i + STEERINGS_AHEAD]);
-            witsi_prefetch(witsi_gaze_at(movement, slots[i + STEERINGS_AHEAD]), sizeof(witsi_gaze));
+            witsi_mover_prefetch(movement, entity_indices[i + STEERINGS_AHEAD]);
+            witsi_prefetch(witsi_gaze_at(movement, entity_indices[i + STEERINGS_AHEAD]), sizeof(witsi_gaze));
         }
         bool is_done = false;
-        if (witsi_body_at(movement->entities, slot)->alive) {
-            witsi_gaze_forget_dead(movement, slot);
-            steering = work_out_steering(movement, slot, &limit);
+        if (witsi_body_at(movement->entities, entity_index)->alive) {
+            witsi_gaze_forget_dead(movement, entity_index);
+            steering = work_out_steering(movement, entity_index, &limit);
             is_done = (steering.state == WITS_MOVER_IDLE || steering.state == WITS_MOVER_PAUSED) &&
-                      witsi_gaze_at(movement, slot)->layers.count == 0;
+                      witsi_gaze_at(movement, entity_index)->layers.count == 0;
         }
         movement->steering.items[i] = steering;
-        slots[i] = is_done ? slot : WITSI_NO_SLOT;
+        entity_indices[i] = is_done ? entity_index : WITSI_NO_INDEX;
     }
 }
 
@@ -110,19 +110,19 @@ void witsi_steering_publish(witsi_movement* movement)
     witsi_memory* memory = &movement->base->memory;
     movement->steering.count = 0;
     if (movement->steered->count == 0 || !WITSI_RESERVE(memory, movement->steering, movement->steered->count) ||
-        !WITSI_RESERVE(memory, movement->pass_slots, movement->steered->count)) {
+        !WITSI_RESERVE(memory, movement->pass_indices, movement->steered->count)) {
         return;
     }
-    uint32_t count = 0, *slots = movement->pass_slots.items;
-    WITSI_EACH (movement->entities, movement->steered, slot) {
-        slots[count++] = slot;
+    uint32_t count = 0, *entity_indices = movement->pass_indices.items;
+    WITSI_EACH (movement->entities, movement->steered, entity_index) {
+        entity_indices[count++] = entity_index;
     }
     witsi_run_job(movement->base, count >= FEWEST_WIDE_STEERINGS, steer_movers, movement, count);
     wits_steering* listed = movement->steering.items;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
-        if (slots[i] != WITSI_NO_SLOT) {
-            witsi_roster_put(movement->entities, movement->steered, slots[i], false);
+        if (entity_indices[i] != WITSI_NO_INDEX) {
+            witsi_entity_set_put(movement->entities, movement->steered, entity_indices[i], false);
         }
         if (kept != i) {
             listed[kept] = listed[i];
@@ -156,9 +156,9 @@ wits_steering witsi_steering_of(const witsi_movement* movement, wits_entity agen
     }
     wits_steering steering = *cursor < count && listed[*cursor].agent.id == agent.id
                                  ? listed[(*cursor)++]
-                                 : standing_still(witsi_body_at(movement->entities, witsi_slot(agent)));
+                                 : standing_still(witsi_body_at(movement->entities, witsi_entity_index(agent)));
     // The move may have been paused, ended or replaced since the step.
-    const witsi_move* move = &witsi_mover_at(movement, witsi_slot(agent))->move;
+    const witsi_move* move = &witsi_mover_at(movement, witsi_entity_index(agent))->move;
     steering.state = witsi_mover_state(move);
     steering.desired_velocity = move->velocity;
     return steering;

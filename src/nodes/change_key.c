@@ -1,5 +1,5 @@
 // The task `change_key`: counters, and needs that grow and are used up.
-#include "nodes/utility_nodes.h"
+#include "nodes/nodes.h"
 
 #include "base/base.h"
 #include "wits/nodes.h"

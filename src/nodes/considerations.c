@@ -1,5 +1,5 @@
 // The stock inputs (U4).
-#include "nodes/utility_nodes.h"
+#include "nodes/nodes.h"
 
 #include "base/maths.h"
 #include "wits/entity.h"

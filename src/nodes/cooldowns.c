@@ -1,6 +1,6 @@
 // Cooldowns: a node's own, and those that a brain keeps by tag.
 #include "base/base.h"
-#include "nodes/tree_nodes.h"
+#include "nodes/nodes.h"
 #include "wits/tree.h"
 
 typedef struct cooldown_options {

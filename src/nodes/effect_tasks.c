@@ -1,6 +1,6 @@
 // Asking the host for sounds and animations.
 #include "brain/calls.h"
-#include "nodes/plain_tasks.h"
+#include "nodes/nodes.h"
 
 typedef struct effect_options {
     wits_name name;

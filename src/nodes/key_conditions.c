@@ -1,7 +1,7 @@
 // The decorators that test keys: blackboard, conditional_loop, compare_keys, key_is_kind and has_tags.
 #include "base/values.h"
 #include "brain/calls.h"
-#include "nodes/tree_nodes.h"
+#include "nodes/nodes.h"
 #include "tree/key_tests.h"
 
 static const wits_option key_test_table[] = {

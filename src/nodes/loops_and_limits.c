@@ -1,6 +1,6 @@
 // The decorators that shape a node's passes and result: loop, loop_until, time_limit and force_success.
 #include "base/base.h"
-#include "nodes/tree_nodes.h"
+#include "nodes/nodes.h"
 
 typedef struct loop_options {
     int32_t count;

@@ -1,5 +1,5 @@
 // Sending messages, and waiting for them.
-#include "nodes/plain_tasks.h"
+#include "nodes/nodes.h"
 #include "wits/entity.h"
 
 typedef struct message_options {

@@ -197,7 +197,7 @@ static wits_result register_run_ai_task(wits_world* world)
     return wits_register_task(world, &type, &callbacks);
 }
 
-wits_result witsi_register_movement_nodes(wits_world* world)
+wits_result witsi_install_movement_nodes(wits_world* world)
 {
     WITSI_TRY(register_move_task(world, "move_to", "Walks to a key's entity or point.", true));
     WITSI_TRY(register_move_task(world, "move_directly_toward", "Walks straight at a key's entity or point.", false));

@@ -1,10 +1,9 @@
 // The stock nodes that move and turn an agent, and what they share.
 #pragma once
-#include "base/base.h"
 #include "base/maths.h"
+#include "nodes/nodes.h"
 #include "wits/ai_tasks.h"
 
-wits_result witsi_register_movement_nodes(wits_world* world);
 wits_result witsi_register_route_task(wits_world* world);
 wits_result witsi_register_focus_nodes(wits_world* world);
 wits_result witsi_register_move_conditions(wits_world* world);

@@ -1,5 +1,5 @@
 // The stock tasks that act on perception. Each finishes at once.
-#include "nodes/perception_nodes.h"
+#include "nodes/nodes.h"
 #include "wits/blackboard.h"
 #include "wits/entity.h"
 #include "wits/nodes.h"

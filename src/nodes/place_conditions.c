@@ -1,6 +1,6 @@
 // The decorators that look at positions: within_distance, cone_check and keep_in_cone.
 #include "base/maths.h"
-#include "nodes/tree_nodes.h"
+#include "nodes/nodes.h"
 #include "wits/entity.h"
 
 #define LIVE_OPTION(owner)                                                                                             \

@@ -1,5 +1,5 @@
 // Waiting, logging, and writing keys and tags.
-#include "nodes/plain_tasks.h"
+#include "nodes/nodes.h"
 
 #include "brain/actions.h"
 #include "wits/entity.h"

@@ -1,6 +1,6 @@
-#include "nodes/query_nodes.h"
-
+// The task and the service `run_query`, and the decorator `hold_claim`.
 #include "base/reader.h"
+#include "nodes/nodes.h"
 #include "wits/nodes.h"
 #include "wits/query.h"
 
@@ -155,7 +155,7 @@ static void release_held_claim(const wits_call* call, wits_status result)
     }
 }
 
-wits_result witsi_query_nodes_install(wits_world* world)
+wits_result witsi_install_query_nodes(wits_world* world)
 {
     wits_type_desc type = {.struct_size = sizeof type,
                            .name = "run_query",

@@ -1,5 +1,5 @@
 // `run_tree`. A tree compiles the named tree into its place, so these callbacks serve utility behaviors alone.
-#include "nodes/tree_nodes.h"
+#include "nodes/nodes.h"
 #include "tree/agents.h"
 
 static const wits_option run_tree_table[] = {

@@ -1,5 +1,5 @@
 // The stock sources of a behavior's targets (U11, X24).
-#include "nodes/utility_nodes.h"
+#include "nodes/nodes.h"
 
 #include "wits/perception.h"
 #include "wits/utility.h"

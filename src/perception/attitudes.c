@@ -80,7 +80,7 @@ uint32_t witsi_attitude_of(const witsi_perception* perception, const witsi_body*
         return WITS_NEUTRAL;
     }
     const witsi_attitudes* attitudes = &perception->attitudes;
-    wits_name own = witsi_listener_at(perception, witsi_slot(listener->id))->desc.attitude_callback;
+    wits_name own = witsi_listener_at(perception, witsi_entity_index(listener->id))->desc.attitude_callback;
     uint32_t attitude;
     if (ask_attitude(perception->base, own, listener->id, other, &attitude)) {
         return attitude;

@@ -10,12 +10,12 @@ typedef struct muffled_batch {
     uint32_t count;
 } muffled_batch;
 
-void witsi_hearing_include(witsi_perception* perception, uint32_t slot)
+void witsi_hearing_include(witsi_perception* perception, uint32_t entity_index)
 {
-    const witsi_config* config = witsi_enabled_config(witsi_listener_at(perception, slot), WITS_SENSE_HEARING);
+    const witsi_config* config = witsi_enabled_config(witsi_listener_at(perception, entity_index), WITS_SENSE_HEARING);
     if (config) {
         const wits_hearing_desc* hearing = config->options;
-        float ear = fabsf(witsi_body_at(perception->entities, slot)->eye_height);
+        float ear = fabsf(witsi_body_at(perception->entities, entity_index)->eye_height);
         perception->keenest_hearing = witsi_max(perception->keenest_hearing, hearing->hearing_range);
         perception->highest_ear = witsi_max(perception->highest_ear, ear);
     }
@@ -27,8 +27,8 @@ static void tighten_hearing_bounds(witsi_perception* perception)
     if (perception->hearing_changes > perception->members->count / 16) {
         perception->keenest_hearing = perception->highest_ear = 0;
         perception->hearing_changes = 0;
-        WITSI_EACH (perception->entities, perception->members, slot) {
-            witsi_hearing_include(perception, slot);
+        WITSI_EACH (perception->entities, perception->members, entity_index) {
+            witsi_hearing_include(perception, entity_index);
         }
     }
 }
@@ -36,13 +36,14 @@ static void tighten_hearing_bounds(witsi_perception* perception)
 static void hear_noise(witsi_perception* perception, const witsi_report* noise, const witsi_body* listener)
 {
     witsi_memo memo = witsi_report_memo(noise, WITS_SENSE_HEARING, listener);
-    uint32_t slot = witsi_slot(listener->id);
+    uint32_t entity_index = witsi_entity_index(listener->id);
     float speed = perception->base->settings.speed_of_sound;
     double delay = speed > 0 ? (double)witsi_distance(memo.position, memo.receiver) / speed : 0;
     if (delay > 0) {
-        witsi_deliver_later(perception, &(witsi_delivery){.cause = noise->cause, .memo = memo, .slot = slot}, delay);
+        witsi_deliver_later(
+            perception, &(witsi_delivery){.cause = noise->cause, .memo = memo, .entity_index = entity_index}, delay);
     } else {
-        witsi_deliver(perception, slot, &memo, noise->cause);
+        witsi_deliver(perception, entity_index, &memo, noise->cause);
     }
 }
 
@@ -56,7 +57,8 @@ static void trace_muffled(witsi_perception* perception, const witsi_report* nois
     physics->occluded(physics->user, 0, batch->rays, batch->count, blocked);
     for (uint32_t i = 0; i < batch->count; i++) {
         if (!blocked[i]) {
-            hear_noise(perception, noise, witsi_body_at(perception->entities, witsi_slot(batch->rays[i].ignore[0])));
+            hear_noise(perception, noise,
+                       witsi_body_at(perception->entities, witsi_entity_index(batch->rays[i].ignore[0])));
         }
     }
     perception->stats.total_traces += batch->count;
@@ -84,7 +86,7 @@ static void spread_noise(witsi_perception* perception, const witsi_report* noise
             continue;
         }
         const wits_hearing_desc* hearing = config->options;
-        const witsi_body* listener = witsi_body_at(perception->entities, witsi_slot(entity));
+        const witsi_body* listener = witsi_body_at(perception->entities, witsi_entity_index(entity));
         float distance = witsi_distance(noise->position, witsi_eye(listener));
         float reach = noise_reach(noise, hearing->hearing_range);
         if (distance > reach || !witsi_regards_as(perception, listener, noise->target, config->desc.detect)) {

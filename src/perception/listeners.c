@@ -1,9 +1,10 @@
 #include "perception/memory.h"
 #include "perception/reports.h"
 #include "perception/senses.h"
-#include "perception/sight.h"
+#include "perception/sight/sight.h"
 #include "perception/stimuli.h"
 #include "perception/tables.h"
+#include "perception/trackers.h"
 
 wits_result witsi_require_listener(const witsi_perception* perception, wits_entity entity)
 {
@@ -15,9 +16,9 @@ wits_result witsi_require_listener(const witsi_perception* perception, wits_enti
     return WITS_OK;
 }
 
-wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t slot, const wits_listener_desc* desc)
+wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t entity_index, const wits_listener_desc* desc)
 {
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     if (listener->id != 0 && !desc) {
         return WITS_OK;
     }
@@ -32,24 +33,24 @@ wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t slot, c
     if (listener->id == 0) {
         listener->id = ++perception->last_listener;
         listener->wake_at = WITSI_NEVER;
-        witsi_roster_put(perception->entities, perception->members, slot, true);
+        witsi_entity_set_put(perception->entities, perception->members, entity_index, true);
     }
     listener->desc = *desc;
     listener->desc.struct_size = sizeof *desc;
     // Sight has to know of an attitude function from the moment that it is in force.
-    witsi_watcher_at(&perception->sight, slot)->own_attitude = desc->attitude_callback != 0;
-    witsi_roster_put(perception->entities, perception->reconfigured, slot, true);
+    witsi_watcher_at(&perception->sight, entity_index)->own_attitude = desc->attitude_callback != 0;
+    witsi_entity_set_put(perception->entities, perception->reconfigured, entity_index, true);
     return WITS_OK;
 }
 
 #define LISTENERS_AHEAD 2u
 
-void witsi_listeners_prefetch_configs(const witsi_perception* perception, uint32_t slot)
+void witsi_listeners_prefetch_configs(const witsi_perception* perception, uint32_t entity_index)
 {
-    if (slot + 3 * LISTENERS_AHEAD < perception->entities->slot_count) {
-        const witsi_listener* next = witsi_listener_at(perception, slot + LISTENERS_AHEAD);
-        const witsi_listener* later = witsi_listener_at(perception, slot + 2 * LISTENERS_AHEAD);
-        witsi_prefetch(witsi_listener_at(perception, slot + 3 * LISTENERS_AHEAD), sizeof *later);
+    if (entity_index + 3 * LISTENERS_AHEAD < perception->entities->index_count) {
+        const witsi_listener* next = witsi_listener_at(perception, entity_index + LISTENERS_AHEAD);
+        const witsi_listener* later = witsi_listener_at(perception, entity_index + 2 * LISTENERS_AHEAD);
+        witsi_prefetch(witsi_listener_at(perception, entity_index + 3 * LISTENERS_AHEAD), sizeof *later);
         witsi_prefetch(later->senses.items, later->senses.count * sizeof(witsi_sense_use));
         for (uint32_t i = 0; i < next->senses.count; i++) {
             witsi_prefetch(next->senses.items[i].live.options, 1);
@@ -57,15 +58,15 @@ void witsi_listeners_prefetch_configs(const witsi_perception* perception, uint32
     }
 }
 
-void witsi_listeners_prefetch(const witsi_perception* perception, uint32_t slot)
+void witsi_listeners_prefetch(const witsi_perception* perception, uint32_t entity_index)
 {
-    witsi_listeners_prefetch_configs(perception, slot);
-    if (slot + 3 * LISTENERS_AHEAD < perception->entities->slot_count) {
-        const witsi_listener* next = witsi_listener_at(perception, slot + LISTENERS_AHEAD);
-        witsi_prefetch(witsi_watcher_at(&perception->sight, slot + 3 * LISTENERS_AHEAD), sizeof(witsi_watcher));
-        witsi_prefetch(witsi_body_at(perception->entities, slot + 3 * LISTENERS_AHEAD), WITSI_BODY_HEAD);
+    witsi_listeners_prefetch_configs(perception, entity_index);
+    if (entity_index + 3 * LISTENERS_AHEAD < perception->entities->index_count) {
+        const witsi_listener* next = witsi_listener_at(perception, entity_index + LISTENERS_AHEAD);
+        witsi_prefetch(witsi_watcher_at(&perception->sight, entity_index + 3 * LISTENERS_AHEAD), sizeof(witsi_watcher));
+        witsi_prefetch(witsi_body_at(perception->entities, entity_index + 3 * LISTENERS_AHEAD), WITSI_BODY_HEAD);
         witsi_prefetch(next->memos.items, next->memos.count * sizeof(witsi_memo));
-        witsi_pairs_prefetch(witsi_watcher_at(&perception->sight, slot + LISTENERS_AHEAD));
+        witsi_pairs_prefetch(witsi_watcher_at(&perception->sight, entity_index + LISTENERS_AHEAD));
     }
 }
 
@@ -94,35 +95,35 @@ static void count_listener(witsi_perception* perception, const witsi_listener* l
     perception->hearing_changes += listener->mask >> WITS_SENSE_HEARING & 1 && step != 1;
 }
 
-void witsi_listener_remove(witsi_perception* perception, uint32_t slot)
+void witsi_listener_remove(witsi_perception* perception, uint32_t entity_index)
 {
     witsi_entities* entities = perception->entities;
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     if (listener->id == 0) {
         return;
     }
-    witsi_depart(perception, (witsi_departure){witsi_body_at(entities, slot)->id, 0, listener->configured});
+    witsi_depart(perception, (witsi_departure){witsi_body_at(entities, entity_index)->id, 0, listener->configured});
     count_listener(perception, listener, UINT32_MAX);
-    witsi_watcher_remove(perception, slot);
+    witsi_watcher_remove(perception, entity_index);
     witsi_listener_free(perception, listener);
-    perception->client.removed(perception->client.context, slot);
-    witsi_roster_put(entities, perception->members, slot, false);
-    witsi_roster_put(entities, perception->reconfigured, slot, false);
-    witsi_roster_put(entities, perception->busy, slot, false);
-    witsi_alarm_set(perception->alarms, slot, WITSI_NEVER);
+    witsi_trackers_remove(perception, entity_index);
+    witsi_entity_set_put(entities, perception->members, entity_index, false);
+    witsi_entity_set_put(entities, perception->reconfigured, entity_index, false);
+    witsi_entity_set_put(entities, perception->busy, entity_index, false);
+    witsi_alarm_set(perception->alarms, entity_index, WITSI_NEVER);
 }
 
-wits_result witsi_listener_configure(witsi_perception* perception, uint32_t slot, const witsi_type* type,
+wits_result witsi_listener_configure(witsi_perception* perception, uint32_t entity_index, const witsi_type* type,
                                      const wits_sense_desc* desc, const void* options)
 {
     witsi_memory* memory = &perception->base->memory;
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     int32_t sense = (int32_t)type->index;
     witsi_senses_sync(perception);
     witsi_config config = {type, witsi_options_keep(memory, &type->desc, options), *desc};
     config.desc.struct_size = sizeof config.desc;
     if (!config.options || (!witsi_use_of(listener, sense) && !witsi_uses_reserve(perception, listener)) ||
-        witsi_listener_ensure(perception, slot, NULL) != WITS_OK) {
+        witsi_listener_ensure(perception, entity_index, NULL) != WITS_OK) {
         witsi_options_release(memory, config.options);
         if (listener->id == 0) {
             witsi_listener_free(perception, listener);
@@ -135,7 +136,7 @@ wits_result witsi_listener_configure(witsi_perception* perception, uint32_t slot
     witsi_sense_use* use = witsi_use_ensure(listener, sense);
     witsi_options_release(memory, use->next.options);
     use->next = config;
-    witsi_listener_switch(perception, slot, sense, desc->starts_enabled);
+    witsi_listener_switch(perception, entity_index, sense, desc->starts_enabled);
     return WITS_OK;
 }
 
@@ -172,16 +173,16 @@ witsi_sense_use* witsi_use_ensure(witsi_listener* listener, int32_t sense)
     return use;
 }
 
-void witsi_listener_switch(witsi_perception* perception, uint32_t slot, int32_t sense, bool enabled)
+void witsi_listener_switch(witsi_perception* perception, uint32_t entity_index, int32_t sense, bool enabled)
 {
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     listener->wanted = (listener->wanted & ~WITS_SENSE_BIT(sense)) | (uint32_t)enabled << sense;
-    witsi_roster_put(perception->entities, perception->reconfigured, slot, true);
+    witsi_entity_set_put(perception->entities, perception->reconfigured, entity_index, true);
 }
 
-void witsi_listener_derive(witsi_perception* perception, uint32_t slot, uint32_t mask)
+void witsi_listener_derive(witsi_perception* perception, uint32_t entity_index, uint32_t mask)
 {
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     count_listener(perception, listener, UINT32_MAX);
     listener->configured = listener->ageing = 0;
     listener->gradual = false;
@@ -197,14 +198,14 @@ void witsi_listener_derive(witsi_perception* perception, uint32_t slot, uint32_t
     listener->mask = mask & listener->configured;
     listener->awareness.count = listener->gradual ? listener->awareness.count : 0;
     count_listener(perception, listener, 1);
-    witsi_watcher_configure(perception, slot);
-    witsi_hearing_include(perception, slot);
+    witsi_watcher_configure(perception, entity_index);
+    witsi_hearing_include(perception, entity_index);
 }
 
 // Loses what a sense that is being switched off holds in view. The stimuli of the reported senses are never lost.
-static void silence_sense(witsi_perception* perception, uint32_t slot, witsi_sense_use* use)
+static void silence_sense(witsi_perception* perception, uint32_t entity_index, witsi_sense_use* use)
 {
-    const witsi_listener* listener = witsi_listener_at(perception, slot);
+    const witsi_listener* listener = witsi_listener_at(perception, entity_index);
     use->silenced_to = perception->last_delayed;
     if (use->sense != WITS_SENSE_SIGHT && use->sense < WITS_BUILT_IN_SENSES) {
         return;
@@ -213,7 +214,7 @@ static void silence_sense(witsi_perception* perception, uint32_t slot, witsi_sen
         witsi_memo memo = listener->memos.items[i];
         if (memo.sense == use->sense && memo.state == WITSI_MEMO_ACTIVE) {
             memo.state = WITSI_MEMO_LOST;
-            witsi_deliver(perception, slot, &memo, 0);
+            witsi_deliver(perception, entity_index, &memo, 0);
         }
     }
 }
@@ -231,10 +232,10 @@ static void fit_config(witsi_perception* perception, witsi_config* config, const
     }
 }
 
-static void apply_changes(witsi_perception* perception, uint32_t slot)
+static void apply_changes(witsi_perception* perception, uint32_t entity_index)
 {
     witsi_memory* memory = &perception->base->memory;
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     uint32_t known = listener->configured, changed = listener->mask ^ listener->wanted;
     for (uint32_t i = 0; i < listener->senses.count; i++) {
         witsi_sense_use* use = &listener->senses.items[i];
@@ -248,16 +249,16 @@ static void apply_changes(witsi_perception* perception, uint32_t slot)
             fit_config(perception, &use->live, perception->senses[use->sense].type);
         }
         if (listener->mask & ~listener->wanted & WITS_SENSE_BIT(use->sense)) {
-            silence_sense(perception, slot, use);
+            silence_sense(perception, entity_index, use);
         }
     }
-    witsi_listener_derive(perception, slot, memory->failed ? 0 : listener->wanted);
+    witsi_listener_derive(perception, entity_index, memory->failed ? 0 : listener->wanted);
     (void)WITSI_RESERVE(memory, listener->awareness, listener->gradual ? 4 : 0);
     (void)WITSI_RESERVE(memory, listener->share_at, listener->desc.share_senses ? 4 : 0);
     if (listener->memos.count > 0) {
-        witsi_listener_rouse(perception, slot);
+        witsi_listener_rouse(perception, entity_index);
     }
-    wits_entity entity = witsi_body_at(perception->entities, slot)->id;
+    wits_entity entity = witsi_body_at(perception->entities, entity_index)->id;
     uint32_t added = listener->configured & ~known;
     WITSI_TELL_SENSES(perception, added, listener_added, entity);
     WITSI_TELL_SENSES(perception, changed & ~added, listener_changed, entity);
@@ -265,8 +266,8 @@ static void apply_changes(witsi_perception* perception, uint32_t slot)
 
 void witsi_listeners_apply(witsi_perception* perception)
 {
-    WITSI_EACH (perception->entities, perception->reconfigured, slot) {
-        witsi_roster_put(perception->entities, perception->reconfigured, slot, false);
-        apply_changes(perception, slot);
+    WITSI_EACH (perception->entities, perception->reconfigured, entity_index) {
+        witsi_entity_set_put(perception->entities, perception->reconfigured, entity_index, false);
+        apply_changes(perception, entity_index);
     }
 }

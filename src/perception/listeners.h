@@ -109,24 +109,24 @@ static inline const witsi_config* witsi_latest_config(const witsi_sense_use* use
 }
 
 // Makes a listener if the entity has none. `desc` has been checked; null keeps what it has, or gives the defaults.
-wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t slot, const wits_listener_desc* desc);
-void witsi_listener_remove(witsi_perception* perception, uint32_t slot);
+wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t entity_index, const wits_listener_desc* desc);
+void witsi_listener_remove(witsi_perception* perception, uint32_t entity_index);
 void witsi_listener_free(witsi_perception* perception, witsi_listener* listener);
 
-// For a walk over a crowd, whose slots mostly rise: ask for what the listeners a little after `slot` point to.
-void witsi_listeners_prefetch_configs(const witsi_perception* perception, uint32_t slot);
-void witsi_listeners_prefetch(const witsi_perception* perception, uint32_t slot);
+// For a walk over a crowd, whose slots mostly rise: ask for what the listeners a little after `entity_index` point to.
+void witsi_listeners_prefetch_configs(const witsi_perception* perception, uint32_t entity_index);
+void witsi_listeners_prefetch(const witsi_perception* perception, uint32_t entity_index);
 
 // The first makes room for one more sense, which the second may then add.
 bool witsi_uses_reserve(witsi_perception* perception, witsi_listener* listener);
 witsi_sense_use* witsi_use_ensure(witsi_listener* listener, int32_t sense);
 
 // `desc` and `options` have been checked. It makes the listener if need be.
-wits_result witsi_listener_configure(witsi_perception* perception, uint32_t slot, const witsi_type* type,
+wits_result witsi_listener_configure(witsi_perception* perception, uint32_t entity_index, const witsi_type* type,
                                      const wits_sense_desc* desc, const void* options);
-void witsi_listener_switch(witsi_perception* perception, uint32_t slot, int32_t sense, bool enabled);
+void witsi_listener_switch(witsi_perception* perception, uint32_t entity_index, int32_t sense, bool enabled);
 
 // Stage 1: puts the changes in force.
 void witsi_listeners_apply(witsi_perception* perception);
 // Puts a mask in force, and works out again all that follows from the configs.
-void witsi_listener_derive(witsi_perception* perception, uint32_t slot, uint32_t mask);
+void witsi_listener_derive(witsi_perception* perception, uint32_t entity_index, uint32_t mask);

@@ -1,4 +1,5 @@
 #include "perception/memory.h"
+#include "perception/trackers.h"
 
 #define FIRST_MEMOS 12u
 #define MEMOS_IN_SIGHT 8u
@@ -90,11 +91,12 @@ bool witsi_memos_grow(witsi_perception* perception, witsi_listener* listener, in
     return true;
 }
 
-witsi_memo witsi_memo_view(const witsi_perception* perception, uint32_t slot, const witsi_memo* memo)
+witsi_memo witsi_memo_view(const witsi_perception* perception, uint32_t entity_index, const witsi_memo* memo)
 {
     witsi_memo view = *memo;
-    const witsi_pair* pair =
-        witsi_memo_in_sight(memo) ? witsi_pair_find(witsi_watcher_at(&perception->sight, slot), memo->target) : NULL;
+    const witsi_pair* pair = witsi_memo_in_sight(memo)
+                                 ? witsi_pair_find(witsi_watcher_at(&perception->sight, entity_index), memo->target)
+                                 : NULL;
     if (pair && pair->fresh) {
         view.position = pair->anchor;
         view.receiver = pair->eye;
@@ -130,10 +132,10 @@ const witsi_memo* witsi_record_best(const witsi_perception* perception, const wi
     return best;
 }
 
-wits_vec3 witsi_record_position(const witsi_perception* perception, uint32_t slot, witsi_memo_run run)
+wits_vec3 witsi_record_position(const witsi_perception* perception, uint32_t entity_index, witsi_memo_run run)
 {
-    const witsi_memo* best = witsi_record_best(perception, witsi_listener_at(perception, slot), run);
-    return witsi_memo_view(perception, slot, best).position;
+    const witsi_memo* best = witsi_record_best(perception, witsi_listener_at(perception, entity_index), run);
+    return witsi_memo_view(perception, entity_index, best).position;
 }
 
 double witsi_record_awareness(const witsi_listener* listener, witsi_memo_run run)
@@ -145,9 +147,9 @@ double witsi_record_awareness(const witsi_listener* listener, witsi_memo_run run
     return gauge ? gauge->value : (witsi_record_flags(run) & WITSI_MEMO_NOTICED) != 0;
 }
 
-void witsi_memory_drop_doomed(witsi_perception* perception, uint32_t slot)
+void witsi_memory_drop_doomed(witsi_perception* perception, uint32_t entity_index)
 {
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     witsi_memo* kept = listener->memos.items;
     const witsi_memo* end = kept + listener->memos.count;
     witsi_signature signature = {{0}};
@@ -160,7 +162,7 @@ void witsi_memory_drop_doomed(witsi_perception* perception, uint32_t slot)
         }
         witsi_gauge_clear(&listener->awareness, target);
         witsi_gauge_clear(&listener->share_at, target);
-        witsi_pair* pair = witsi_pair_find(witsi_watcher_at(&perception->sight, slot), target);
+        witsi_pair* pair = witsi_pair_find(witsi_watcher_at(&perception->sight, entity_index), target);
         if (pair) {
             pair->seen = pair->fresh = false;
         }
@@ -169,10 +171,10 @@ void witsi_memory_drop_doomed(witsi_perception* perception, uint32_t slot)
     listener->memos.count = (uint32_t)(kept - listener->memos.items);
 }
 
-wits_result witsi_memory_forget(witsi_perception* perception, uint32_t slot, const wits_entity* target)
+wits_result witsi_memory_forget(witsi_perception* perception, uint32_t entity_index, const wits_entity* target)
 {
     witsi_base* base = perception->base;
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     uint32_t first = listener->farewells.count;
     if (!WITSI_RESERVE(&base->memory, listener->farewells, (size_t)first + (target ? 1 : listener->memos.count))) {
         return witsi_no_memory(base);
@@ -189,11 +191,11 @@ wits_result witsi_memory_forget(witsi_perception* perception, uint32_t slot, con
     if (end == first) {
         return WITS_OK;
     }
-    witsi_memory_drop_doomed(perception, slot);
-    witsi_listener_rouse(perception, slot);
+    witsi_memory_drop_doomed(perception, entity_index);
+    witsi_listener_rouse(perception, entity_index);
     // Clearing a key runs its observers, which may remove the listener.
     for (uint32_t i = first; i < end && i < listener->farewells.count; i++) {
-        perception->client.forgot(perception->client.context, slot, listener->farewells.items[i].target);
+        witsi_clear_forgotten_keys(perception, entity_index, listener->farewells.items[i].target);
     }
     return WITS_OK;
 }

@@ -44,8 +44,8 @@ static inline double witsi_memo_age(const witsi_perception* perception, const wi
     return witsi_memo_in_sight(memo) ? 0 : perception->base->progress.now - memo->stored_at;
 }
 
-// A slot of the listener in `slot`, with what its sight pair has refreshed since it was stored.
-witsi_memo witsi_memo_view(const witsi_perception* perception, uint32_t slot, const witsi_memo* memo);
+// A slot of the listener in `entity_index`, with what its sight pair has refreshed since it was stored.
+witsi_memo witsi_memo_view(const witsi_perception* perception, uint32_t entity_index, const witsi_memo* memo);
 
 // The senses of a record's active slots, and the flags of all its slots.
 static inline uint32_t witsi_record_active(witsi_memo_run run)
@@ -75,7 +75,7 @@ static inline uint32_t witsi_sense_filter(int32_t sense)
 // The slot that gives a record's last known position, and that position.
 const witsi_memo* witsi_record_best(const witsi_perception* perception, const witsi_listener* listener,
                                     witsi_memo_run run);
-wits_vec3 witsi_record_position(const witsi_perception* perception, uint32_t slot, witsi_memo_run run);
+wits_vec3 witsi_record_position(const witsi_perception* perception, uint32_t entity_index, witsi_memo_run run);
 double witsi_record_awareness(const witsi_listener* listener, witsi_memo_run run);
 
 static inline void witsi_record_doom(witsi_memo_run run)
@@ -86,9 +86,9 @@ static inline void witsi_record_doom(witsi_memo_run run)
 }
 
 // Deletes the records that witsi_record_doom has marked.
-void witsi_memory_drop_doomed(witsi_perception* perception, uint32_t slot);
+void witsi_memory_drop_doomed(witsi_perception* perception, uint32_t entity_index);
 // Deletes one record, or with null all, and leaves their events for the next phase.
-wits_result witsi_memory_forget(witsi_perception* perception, uint32_t slot, const wits_entity* target);
+wits_result witsi_memory_forget(witsi_perception* perception, uint32_t entity_index, const wits_entity* target);
 
 witsi_gauge* witsi_gauge_find(const witsi_gauges* gauges, wits_entity target);
 void witsi_gauge_set(witsi_memory* memory, witsi_gauges* gauges, wits_entity target, double value);
@@ -96,7 +96,7 @@ void witsi_gauge_clear(witsi_gauges* gauges, wits_entity target);
 
 static inline uint32_t witsi_signature_bit(wits_entity entity)
 {
-    return witsi_slot(entity) * 0x9e3779b1u >> 23;
+    return witsi_entity_index(entity) * 0x9e3779b1u >> 23;
 }
 
 static inline void witsi_signature_add(witsi_signature* signature, wits_entity entity)

@@ -2,30 +2,33 @@
 #include "perception/memory.h"
 #include "perception/reports.h"
 #include "perception/senses.h"
-#include "perception/sight.h"
+#include "perception/sight/sight.h"
 #include "perception/stimuli.h"
+#include "perception/trackers.h"
 
-witsi_perception* witsi_perception_open(witsi_mailboxes* mailboxes)
+witsi_perception* witsi_perception_open(witsi_blackboards* blackboards)
 {
-    witsi_entities* entities = mailboxes->entities;
+    witsi_entities* entities = blackboards->entities;
     witsi_perception* perception = witsi_allocate(&entities->base->memory, sizeof *perception);
     if (!perception) {
         return NULL;
     }
     perception->base = entities->base;
     perception->entities = entities;
-    perception->mailboxes = mailboxes;
+    perception->mailboxes = blackboards->mailboxes;
+    perception->blackboards = blackboards;
     perception->updating = WITS_SENSE_ANY;
     perception->listeners = witsi_entities_add_table(entities, sizeof(witsi_listener));
     perception->presences = witsi_entities_add_table(entities, sizeof(witsi_presence));
+    perception->trackers = witsi_entities_add_table(entities, sizeof(witsi_tracker_list));
     perception->sight.watchers = witsi_entities_add_table(entities, sizeof(witsi_watcher));
-    perception->members = witsi_entities_add_roster(entities);
-    perception->reconfigured = witsi_entities_add_roster(entities);
-    perception->busy = witsi_entities_add_roster(entities);
-    perception->custom_sources = witsi_entities_add_roster(entities);
-    perception->newcomers = witsi_entities_add_roster(entities);
-    perception->unsettled = witsi_entities_add_roster(entities);
-    perception->relabelled = witsi_entities_add_roster(entities);
+    perception->members = witsi_entities_add_set(entities);
+    perception->reconfigured = witsi_entities_add_set(entities);
+    perception->busy = witsi_entities_add_set(entities);
+    perception->custom_sources = witsi_entities_add_set(entities);
+    perception->newcomers = witsi_entities_add_set(entities);
+    perception->unsettled = witsi_entities_add_set(entities);
+    perception->relabelled = witsi_entities_add_set(entities);
     perception->alarms = witsi_entities_add_alarms(entities);
     return perception;
 }
@@ -36,10 +39,11 @@ void witsi_perception_close(witsi_perception* perception)
         return;
     }
     witsi_memory* memory = &perception->base->memory;
-    for (uint32_t slot = 0; slot < perception->entities->slot_count; slot++) {
-        witsi_listeners_prefetch_configs(perception, slot);
-        witsi_listener_free(perception, witsi_listener_at(perception, slot));
-        witsi_outline_set(perception, slot, &(witsi_outline){0});
+    for (uint32_t entity_index = 0; entity_index < perception->entities->index_count; entity_index++) {
+        witsi_listeners_prefetch_configs(perception, entity_index);
+        witsi_trackers_remove(perception, entity_index);
+        witsi_listener_free(perception, witsi_listener_at(perception, entity_index));
+        witsi_outline_set(perception, entity_index, &(witsi_outline){0});
     }
     witsi_senses_free(perception);
     witsi_sight_free(perception);
@@ -81,53 +85,53 @@ void witsi_perception_step(witsi_perception* perception)
     witsi_take_turns(perception);
 }
 
-void witsi_perception_created(witsi_perception* perception, uint32_t slot)
+void witsi_perception_created(witsi_perception* perception, uint32_t entity_index)
 {
-    if (witsi_body_at(perception->entities, slot)->is_character) {
-        witsi_roster_put(perception->entities, perception->newcomers, slot, true);
-        witsi_roster_put(perception->entities, perception->unsettled, slot, true);
+    if (witsi_body_at(perception->entities, entity_index)->is_character) {
+        witsi_entity_set_put(perception->entities, perception->newcomers, entity_index, true);
+        witsi_entity_set_put(perception->entities, perception->unsettled, entity_index, true);
     }
 }
 
-void witsi_perception_changed(witsi_perception* perception, uint32_t slot, const wits_entity_desc* before)
+void witsi_perception_changed(witsi_perception* perception, uint32_t entity_index, const wits_entity_desc* before)
 {
-    const witsi_body* body = witsi_body_at(perception->entities, slot);
+    const witsi_body* body = witsi_body_at(perception->entities, entity_index);
     if (body->is_character != (before->is_character != 0)) {
-        witsi_roster_put(perception->entities, perception->newcomers, slot, body->is_character);
-        witsi_roster_put(perception->entities, perception->unsettled, slot, true);
+        witsi_entity_set_put(perception->entities, perception->newcomers, entity_index, body->is_character);
+        witsi_entity_set_put(perception->entities, perception->unsettled, entity_index, true);
     }
     bool same_tags = body->tags.count == before->tags.count &&
                      (body->tags.count == 0 ||
                       memcmp(body->tags.items, before->tags.items, body->tags.count * sizeof(wits_name)) == 0);
     if (!same_tags || body->team != before->team || body->kind != before->kind) {
-        witsi_relabel(perception, slot);
+        witsi_relabel(perception, entity_index);
     }
-    if (witsi_listener_at(perception, slot)->id == 0) {
+    if (witsi_listener_at(perception, entity_index)->id == 0) {
         return;
     }
     if (body->team != before->team) {
-        witsi_listener_rouse(perception, slot);
+        witsi_listener_rouse(perception, entity_index);
     }
     if (body->think_interval != before->think_interval) {
-        witsi_watcher_at(&perception->sight, slot)->next_think = 0;
+        witsi_watcher_at(&perception->sight, entity_index)->next_think = 0;
     }
     if (body->eye_height != before->eye_height) {
         perception->hearing_changes++;
-        witsi_hearing_include(perception, slot);
+        witsi_hearing_include(perception, entity_index);
     }
 }
 
-void witsi_perception_remove(witsi_perception* perception, uint32_t slot)
+void witsi_perception_remove(witsi_perception* perception, uint32_t entity_index)
 {
-    const witsi_body* body = witsi_body_at(perception->entities, slot);
-    const witsi_presence* presence = witsi_presence_at(perception, slot);
-    uint64_t id = witsi_listener_at(perception, slot)->id;
+    const witsi_body* body = witsi_body_at(perception->entities, entity_index);
+    const witsi_presence* presence = witsi_presence_at(perception, entity_index);
+    uint64_t id = witsi_listener_at(perception, entity_index)->id;
     // An entity that is still alive is a spawn that failed, and must leave no trace.
     perception->last_listener -= body->alive && id != 0 && id == perception->last_listener;
-    witsi_listener_remove(perception, slot);
+    witsi_listener_remove(perception, entity_index);
     witsi_depart(perception, (witsi_departure){body->id, presence->sources, 0});
     witsi_count_sources(perception, presence->sources, 0);
-    witsi_outline_set(perception, slot, &(witsi_outline){0});
+    witsi_outline_set(perception, entity_index, &(witsi_outline){0});
     if (perception->members->count > 0) {
         witsi_signature_add(&perception->to_review, body->id);
     }

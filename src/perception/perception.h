@@ -2,12 +2,12 @@
 //
 // A listener has a turn only in steps in which a stimulus reaches it or a time that it asked for comes.
 #pragma once
-#include "base/sketch.h"
+#include "base/debug_draw.h"
 #include "base/sort.h"
-#include "entity/mailboxes.h"
+#include "blackboard/blackboards.h"
 #include "perception/attitudes.h"
 #include "perception/listeners.h"
-#include "perception/pairs.h"
+#include "perception/sight/pairs.h"
 
 // A noise, damage, touch, team report or prediction request that waits for its sense's update.
 typedef struct witsi_report {
@@ -45,7 +45,7 @@ typedef struct witsi_delivery {
     uint64_t cause;
     double age;
     witsi_memo memo; // Active or lost.
-    uint32_t slot;
+    uint32_t entity_index;
     bool from_pair; // Sight's own check of a source's centre, which the pair can refresh from now on.
     bool injected;
 } witsi_delivery;
@@ -75,7 +75,7 @@ typedef struct witsi_outline {
 typedef struct witsi_presence {
     uint32_t sources;                  // In force.
     uint32_t registered, unregistered; // By the host, whatever is automatic.
-    uint32_t kit_senses;               // The senses that its agent definition gave it.
+    uint32_t defined_senses;           // The senses that its agent definition gave it.
     witsi_outline* outline;
     // Of its watcher. Sampling reads these instead, which leaves each watcher in the cache of the worker that looks.
     uint16_t sight_radius; // In whole metres.
@@ -94,21 +94,11 @@ typedef struct witsi_departure {
     uint32_t sources, senses;
 } witsi_departure;
 
-// How perception reaches blackboards, which it does not know of.
-typedef struct witsi_perception_client {
-    void* context;
-    // After a listener's events. Returns when it next needs a turn.
-    double (*follow)(void* context, uint32_t slot);
-    void (*forgot)(void* context, uint32_t slot, wits_entity target);
-    void (*removed)(void* context, uint32_t slot);
-    bool (*read_number)(void* context, uint32_t slot, wits_name key, double* number);
-} witsi_perception_client;
-
 struct witsi_perception {
     witsi_base* base;
     witsi_entities* entities;
     witsi_mailboxes* mailboxes;
-    witsi_perception_client client;
+    witsi_blackboards* blackboards;
 
     witsi_sense senses[WITS_MAX_SENSES];
     uint32_t sense_count;
@@ -117,22 +107,22 @@ struct witsi_perception {
     wits_perception_stats stats;
     int32_t saved_senses[WITS_MAX_SENSES]; // While restoring, the id here of each sense in the save, or -1.
 
-    witsi_table *listeners, *presences;
+    witsi_table *listeners, *presences, *trackers;
     uint64_t last_listener;
-    witsi_roster* members;      // Have a listener.
-    witsi_roster* reconfigured; // Have changes to put in force.
-    witsi_roster* busy;         // Have a turn in the next phase.
+    witsi_entity_set* members;      // Have a listener.
+    witsi_entity_set* reconfigured; // Have changes to put in force.
+    witsi_entity_set* busy;         // Have a turn in the next phase.
     witsi_alarms* alarms;
 
-    witsi_roster* custom_sources;
-    witsi_roster* newcomers; // Have become characters.
-    witsi_roster* unsettled; // May have to become sources, or stop being so.
-    bool all_unsettled;      // An automatic registration has been switched.
+    witsi_entity_set* custom_sources;
+    witsi_entity_set* newcomers; // Have become characters.
+    witsi_entity_set* unsettled; // May have to become sources, or stop being so.
+    bool all_unsettled;          // An automatic registration has been switched.
     WITSI_ARRAY(witsi_registration) registrations;
     WITSI_ARRAY(witsi_departure) departures;
 
     // Whoever remembers an entity that has died, stopped being a source or been relabelled has to look again.
-    witsi_roster* relabelled;
+    witsi_entity_set* relabelled;
     witsi_signature to_review;
 
     WITSI_ARRAY(witsi_delivery) queue;  // Empty between phases.
@@ -154,18 +144,18 @@ struct witsi_perception {
     witsi_arena scratch;
 };
 
-witsi_perception* witsi_perception_open(witsi_mailboxes* mailboxes);
+witsi_perception* witsi_perception_open(witsi_blackboards* blackboards);
 void witsi_perception_close(witsi_perception* perception);
 void witsi_perception_step(witsi_perception* perception);
-void witsi_perception_created(witsi_perception* perception, uint32_t slot);
-void witsi_perception_changed(witsi_perception* perception, uint32_t slot, const wits_entity_desc* before);
-void witsi_perception_remove(witsi_perception* perception, uint32_t slot);
+void witsi_perception_created(witsi_perception* perception, uint32_t entity_index);
+void witsi_perception_changed(witsi_perception* perception, uint32_t entity_index, const wits_entity_desc* before);
+void witsi_perception_remove(witsi_perception* perception, uint32_t entity_index);
 void witsi_perception_archive(witsi_perception* perception, witsi_archive* archive);
-void witsi_perception_debug(const witsi_perception* perception, uint32_t slot, witsi_sketch* sketch);
+void witsi_perception_debug(const witsi_perception* perception, uint32_t entity_index, witsi_debug_draw* draw);
 
-static inline witsi_listener* witsi_listener_at(const witsi_perception* perception, uint32_t slot)
+static inline witsi_listener* witsi_listener_at(const witsi_perception* perception, uint32_t entity_index)
 {
-    return witsi_record(perception->listeners, slot);
+    return witsi_record(perception->listeners, entity_index);
 }
 
 // The entity's listener, or null.
@@ -174,29 +164,32 @@ static inline witsi_listener* witsi_listener_of(const witsi_perception* percepti
     if (!witsi_body_present(perception->entities, entity)) {
         return NULL;
     }
-    witsi_listener* listener = witsi_listener_at(perception, witsi_slot(entity));
+    witsi_listener* listener = witsi_listener_at(perception, witsi_entity_index(entity));
     return listener->id != 0 ? listener : NULL;
 }
 
 // Fails unless the entity is alive and has a listener.
 wits_result witsi_require_listener(const witsi_perception* perception, wits_entity entity);
 
-static inline witsi_presence* witsi_presence_at(const witsi_perception* perception, uint32_t slot)
+static inline witsi_presence* witsi_presence_at(const witsi_perception* perception, uint32_t entity_index)
 {
-    return witsi_record(perception->presences, slot);
+    return witsi_record(perception->presences, entity_index);
 }
 
 // Gives a listener a turn in the next phase.
-static inline void witsi_listener_rouse(witsi_perception* perception, uint32_t slot)
+static inline void witsi_listener_rouse(witsi_perception* perception, uint32_t entity_index)
 {
-    witsi_roster_put(perception->entities, perception->busy, slot, true);
+    witsi_entity_set_put(perception->entities, perception->busy, entity_index, true);
 }
 
 // Sorts by key, stably. False if there is no memory for that.
 bool witsi_perception_sort(witsi_perception* perception, witsi_ranked* items, uint32_t count);
 
 // Whether a host's function has a say in this listener's attitudes.
-static inline bool witsi_attitude_is_hosted(const witsi_perception* perception, uint32_t slot)
+static inline bool witsi_attitude_is_hosted(const witsi_perception* perception, uint32_t entity_index)
 {
-    return perception->attitudes.callback != 0 || witsi_listener_at(perception, slot)->desc.attitude_callback != 0;
+    return perception->attitudes.callback != 0 ||
+           witsi_listener_at(perception, entity_index)->desc.attitude_callback != 0;
 }
+
+extern const witsi_feature witsi_perception_feature;

@@ -23,7 +23,7 @@ const witsi_config* witsi_accepting_config(const witsi_perception* perception, w
     if (!witsi_body_of(perception->entities, entity)) {
         return NULL;
     }
-    return witsi_enabled_config(witsi_listener_at(perception, witsi_slot(entity)), sense);
+    return witsi_enabled_config(witsi_listener_at(perception, witsi_entity_index(entity)), sense);
 }
 
 witsi_memo witsi_report_memo(const witsi_report* report, int32_t sense, const witsi_body* listener)
@@ -42,10 +42,11 @@ void witsi_damage_update(witsi_perception* perception, const witsi_report* repor
 {
     for (const witsi_report* report = reports; report != reports + count; report++) {
         if (witsi_accepting_config(perception, report->subject, WITS_SENSE_DAMAGE)) {
-            uint32_t slot = witsi_slot(report->subject);
-            witsi_memo memo = witsi_report_memo(report, WITS_SENSE_DAMAGE, witsi_body_at(perception->entities, slot));
+            uint32_t entity_index = witsi_entity_index(report->subject);
+            witsi_memo memo =
+                witsi_report_memo(report, WITS_SENSE_DAMAGE, witsi_body_at(perception->entities, entity_index));
             memo.receiver = report->subject_position;
-            witsi_deliver(perception, slot, &memo, report->cause);
+            witsi_deliver(perception, entity_index, &memo, report->cause);
         }
     }
 }
@@ -88,7 +89,7 @@ void witsi_touch_update(witsi_perception* perception, const witsi_report* report
         const witsi_body* receiver = witsi_body_of(perception->entities, report->subject);
         if (witsi_regards_as(perception, receiver, report->target, config->desc.detect)) {
             witsi_memo memo = witsi_report_memo(report, WITS_SENSE_TOUCH, receiver);
-            witsi_deliver(perception, witsi_slot(report->subject), &memo, report->cause);
+            witsi_deliver(perception, witsi_entity_index(report->subject), &memo, report->cause);
         }
     }
 }
@@ -118,12 +119,13 @@ void witsi_prediction_update(witsi_perception* perception, const witsi_report* r
             continue;
         }
         const wits_prediction_desc* options = config->options;
-        uint32_t slot = witsi_slot(report->subject);
-        if (!options->require_known || witsi_record_find(witsi_listener_at(perception, slot), report->target).first) {
+        uint32_t entity_index = witsi_entity_index(report->subject);
+        if (!options->require_known ||
+            witsi_record_find(witsi_listener_at(perception, entity_index), report->target).first) {
             witsi_memo memo =
-                witsi_report_memo(report, WITS_SENSE_PREDICTION, witsi_body_at(perception->entities, slot));
+                witsi_report_memo(report, WITS_SENSE_PREDICTION, witsi_body_at(perception->entities, entity_index));
             memo.position = predict_position(perception, target, report->reach, options->clamp_to_navigation);
-            witsi_deliver(perception, slot, &memo, report->cause);
+            witsi_deliver(perception, entity_index, &memo, report->cause);
         }
     }
 }

@@ -16,4 +16,4 @@ witsi_report_fn witsi_hearing_update, witsi_damage_update, witsi_touch_update, w
     witsi_prediction_update;
 
 // Widens the bounds of the search around a noise to take in this listener.
-void witsi_hearing_include(witsi_perception* perception, uint32_t slot);
+void witsi_hearing_include(witsi_perception* perception, uint32_t entity_index);

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "perception/reports.h"
-#include "perception/sight.h"
+#include "perception/sight/sight.h"
 #include "perception/tables.h"
 
 const witsi_type* witsi_sense_type(const witsi_base* base, int32_t sense)
@@ -170,9 +170,9 @@ static void replace_sense(witsi_perception* perception, witsi_sense* sense, cons
         sense->started = false;
     }
     sense->type = type;
-    WITSI_EACH (perception->entities, perception->members, slot) {
-        if (witsi_use_of(witsi_listener_at(perception, slot), (int32_t)type->index)) {
-            witsi_roster_put(perception->entities, perception->reconfigured, slot, true);
+    WITSI_EACH (perception->entities, perception->members, entity_index) {
+        if (witsi_use_of(witsi_listener_at(perception, entity_index), (int32_t)type->index)) {
+            witsi_entity_set_put(perception->entities, perception->reconfigured, entity_index, true);
         }
     }
 }
@@ -197,13 +197,13 @@ static void start_sense(witsi_perception* perception, uint32_t id)
     if (!callbacks.character_created && !callbacks.source_added) {
         return;
     }
-    WITSI_EACH (entities, entities->everyone, slot) {
-        const witsi_body* body = witsi_body_at(entities, slot);
-        if (body->alive && body->is_character && !witsi_roster_has(entities, perception->newcomers, slot)) {
+    WITSI_EACH (entities, entities->everyone, entity_index) {
+        const witsi_body* body = witsi_body_at(entities, entity_index);
+        if (body->alive && body->is_character && !witsi_entity_set_has(entities, perception->newcomers, entity_index)) {
             WITSI_TELL_SENSES(perception, WITS_SENSE_BIT(id), character_created, body->id);
         }
-        WITSI_TELL_SENSES(perception, WITS_SENSE_BIT(id) & witsi_presence_at(perception, slot)->sources, source_added,
-                          body->id);
+        WITSI_TELL_SENSES(perception, WITS_SENSE_BIT(id) & witsi_presence_at(perception, entity_index)->sources,
+                          source_added, body->id);
     }
 }
 
@@ -262,10 +262,10 @@ static bool sample_listeners(witsi_perception* perception, wits_sense_call* call
     if (!listeners || !order) {
         return false;
     }
-    WITSI_EACH (perception->entities, perception->members, slot) {
-        const witsi_listener* listener = witsi_listener_at(perception, slot);
-        if (listener->mask & WITS_SENSE_BIT(call->sense) && witsi_body_at(perception->entities, slot)->alive) {
-            order[count++] = (witsi_ranked){listener->id, slot};
+    WITSI_EACH (perception->entities, perception->members, entity_index) {
+        const witsi_listener* listener = witsi_listener_at(perception, entity_index);
+        if (listener->mask & WITS_SENSE_BIT(call->sense) && witsi_body_at(perception->entities, entity_index)->alive) {
+            order[count++] = (witsi_ranked){listener->id, entity_index};
         }
     }
     if (!witsi_perception_sort(perception, order, count)) {
@@ -279,9 +279,9 @@ static bool sample_listeners(witsi_perception* perception, wits_sense_call* call
         return false;
     }
     for (uint32_t i = 0; i < count; i++, copy += stride) {
-        uint32_t slot = (uint32_t)order[i].value;
-        const witsi_body* body = witsi_body_at(perception->entities, slot);
-        const witsi_config* config = witsi_live_config(witsi_listener_at(perception, slot), call->sense);
+        uint32_t entity_index = (uint32_t)order[i].value;
+        const witsi_body* body = witsi_body_at(perception->entities, entity_index);
+        const witsi_config* config = witsi_live_config(witsi_listener_at(perception, entity_index), call->sense);
         listeners[i] = (wits_sense_listener){body->id,
                                              memcpy(copy, &config->desc, sizeof config->desc),
                                              memcpy(copy + sizeof config->desc, config->options, options_size),
@@ -305,9 +305,9 @@ static bool sample_sources(witsi_perception* perception, wits_sense_call* call)
     if (!sources) {
         return false;
     }
-    WITSI_EACH (perception->entities, perception->custom_sources, slot) {
-        const witsi_body* body = witsi_body_at(perception->entities, slot);
-        if (witsi_presence_at(perception, slot)->sources & WITS_SENSE_BIT(call->sense) && body->alive) {
+    WITSI_EACH (perception->entities, perception->custom_sources, entity_index) {
+        const witsi_body* body = witsi_body_at(perception->entities, entity_index);
+        if (witsi_presence_at(perception, entity_index)->sources & WITS_SENSE_BIT(call->sense) && body->alive) {
             sources[call->source_count++] = (wits_sense_source){body->id, body->position, witsi_centre(body)};
         }
     }

@@ -47,7 +47,7 @@ void witsi_sources_apply(witsi_perception* perception);
 // Stage 1, last: loses and forgets what is gone, and rouses the listeners to whom something looks different.
 void witsi_review_memories(witsi_perception* perception);
 // Has whoever remembers the entity look at it again.
-void witsi_relabel(witsi_perception* perception, uint32_t slot);
+void witsi_relabel(witsi_perception* perception, uint32_t entity_index);
 void witsi_depart(witsi_perception* perception, witsi_departure departure);
 // Counts an entity in or out of each sense that only one of the masks has.
 void witsi_count_sources(witsi_perception* perception, uint32_t before, uint32_t after);
@@ -55,5 +55,5 @@ void witsi_count_sources(witsi_perception* perception, uint32_t before, uint32_t
 bool witsi_reserve_departures(witsi_perception* perception);
 
 // Sets or clears how line of sight to the entity is checked.
-wits_result witsi_outline_set(witsi_perception* perception, uint32_t slot, const witsi_outline* outline);
-witsi_outline witsi_outline_of(const witsi_perception* perception, uint32_t slot);
+wits_result witsi_outline_set(witsi_perception* perception, uint32_t entity_index, const witsi_outline* outline);
+witsi_outline witsi_outline_of(const witsi_perception* perception, uint32_t entity_index);

@@ -3,10 +3,10 @@
 #include "perception/senses.h"
 #include "perception/stimuli.h"
 
-void witsi_relabel(witsi_perception* perception, uint32_t slot)
+void witsi_relabel(witsi_perception* perception, uint32_t entity_index)
 {
-    witsi_roster_put(perception->entities, perception->relabelled, slot, true);
-    witsi_signature_add(&perception->to_review, witsi_body_at(perception->entities, slot)->id);
+    witsi_entity_set_put(perception->entities, perception->relabelled, entity_index, true);
+    witsi_signature_add(&perception->to_review, witsi_body_at(perception->entities, entity_index)->id);
 }
 
 void witsi_count_sources(witsi_perception* perception, uint32_t before, uint32_t after)
@@ -47,10 +47,10 @@ static uint32_t automatic_senses(const witsi_perception* perception)
     return senses;
 }
 
-static void settle_source(witsi_perception* perception, uint32_t slot, uint32_t automatic)
+static void settle_source(witsi_perception* perception, uint32_t entity_index, uint32_t automatic)
 {
-    const witsi_body* body = witsi_body_at(perception->entities, slot);
-    witsi_presence* presence = witsi_presence_at(perception, slot);
+    const witsi_body* body = witsi_body_at(perception->entities, entity_index);
+    witsi_presence* presence = witsi_presence_at(perception, entity_index);
     uint32_t before = presence->sources;
     uint32_t after = presence->registered | (body->is_character ? automatic & ~presence->unregistered : 0);
     if (!body->alive || before == after) {
@@ -58,9 +58,10 @@ static void settle_source(witsi_perception* perception, uint32_t slot, uint32_t 
     }
     presence->sources = after;
     witsi_count_sources(perception, before, after);
-    witsi_roster_put(perception->entities, perception->custom_sources, slot, (after & WITSI_CUSTOM_SENSES) != 0);
+    witsi_entity_set_put(perception->entities, perception->custom_sources, entity_index,
+                         (after & WITSI_CUSTOM_SENSES) != 0);
     if (before & ~after & WITS_SENSE_BIT(WITS_SENSE_SIGHT)) {
-        witsi_relabel(perception, slot);
+        witsi_relabel(perception, entity_index);
     }
     WITSI_TELL_SENSES(perception, before & ~after, source_removed, body->id);
     WITSI_TELL_SENSES(perception, after & ~before, source_added, body->id);
@@ -69,11 +70,11 @@ static void settle_source(witsi_perception* perception, uint32_t slot, uint32_t 
 static void apply_registration(witsi_perception* perception, witsi_registration registration, uint32_t automatic)
 {
     if (witsi_body_of(perception->entities, registration.entity)) {
-        witsi_presence* presence = witsi_presence_at(perception, witsi_slot(registration.entity));
+        witsi_presence* presence = witsi_presence_at(perception, witsi_entity_index(registration.entity));
         uint32_t bit = WITS_SENSE_BIT(registration.sense);
         *(registration.added ? &presence->registered : &presence->unregistered) |= bit;
         *(registration.added ? &presence->unregistered : &presence->registered) &= ~bit;
-        settle_source(perception, witsi_slot(registration.entity), automatic);
+        settle_source(perception, witsi_entity_index(registration.entity), automatic);
     }
 }
 
@@ -93,15 +94,16 @@ void witsi_sources_apply(witsi_perception* perception)
     }
     perception->departures.count = 0;
 
-    const witsi_roster* unsettled = perception->all_unsettled ? entities->everyone : perception->unsettled;
+    const witsi_entity_set* unsettled = perception->all_unsettled ? entities->everyone : perception->unsettled;
     perception->all_unsettled = false;
-    WITSI_EACH (entities, unsettled, slot) {
-        witsi_roster_put(entities, perception->unsettled, slot, false);
-        if (witsi_roster_has(entities, perception->newcomers, slot)) {
-            witsi_roster_put(entities, perception->newcomers, slot, false);
-            WITSI_TELL_SENSES(perception, WITSI_CUSTOM_SENSES, character_created, witsi_body_at(entities, slot)->id);
+    WITSI_EACH (entities, unsettled, entity_index) {
+        witsi_entity_set_put(entities, perception->unsettled, entity_index, false);
+        if (witsi_entity_set_has(entities, perception->newcomers, entity_index)) {
+            witsi_entity_set_put(entities, perception->newcomers, entity_index, false);
+            WITSI_TELL_SENSES(perception, WITSI_CUSTOM_SENSES, character_created,
+                              witsi_body_at(entities, entity_index)->id);
         }
-        settle_source(perception, slot, automatic);
+        settle_source(perception, entity_index, automatic);
     }
 
     for (uint32_t i = 0; i < count; i++) {
@@ -114,25 +116,25 @@ void witsi_sources_apply(witsi_perception* perception)
     }
 }
 
-static void review_memory(witsi_perception* perception, uint32_t slot)
+static void review_memory(witsi_perception* perception, uint32_t entity_index)
 {
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     for (uint32_t i = 0; i < listener->memos.count && listener->memos.items[i].target.id != 0; i++) {
         witsi_memo* memo = &listener->memos.items[i];
-        uint32_t target = witsi_slot(memo->target);
+        uint32_t target = witsi_entity_index(memo->target);
         if (!witsi_signature_may_hold(&perception->to_review, memo->target)) {
             continue;
         }
         bool dead = !witsi_body_of(perception->entities, memo->target);
-        if (!dead && !witsi_roster_has(perception->entities, perception->relabelled, target)) {
+        if (!dead && !witsi_entity_set_has(perception->entities, perception->relabelled, target)) {
             continue;
         }
         memo->flags |= dead ? WITSI_MEMO_DOOMED : 0;
         if (witsi_memo_in_sight(memo) &&
             (dead || !(witsi_presence_at(perception, target)->sources & WITS_SENSE_BIT(WITS_SENSE_SIGHT)))) {
-            witsi_deliver(perception, slot, &(witsi_memo){.target = memo->target, .state = WITSI_MEMO_LOST}, 0);
+            witsi_deliver(perception, entity_index, &(witsi_memo){.target = memo->target, .state = WITSI_MEMO_LOST}, 0);
         }
-        witsi_listener_rouse(perception, slot);
+        witsi_listener_rouse(perception, entity_index);
     }
 }
 
@@ -140,37 +142,37 @@ static void review_memory(witsi_perception* perception, uint32_t slot)
 void witsi_review_memories(witsi_perception* perception)
 {
     witsi_entities* entities = perception->entities;
-    WITSI_EACH (entities, entities->doomed, slot) {
-        witsi_signature_add(&perception->to_review, witsi_body_at(entities, slot)->id);
+    WITSI_EACH (entities, entities->destroyed, entity_index) {
+        witsi_signature_add(&perception->to_review, witsi_body_at(entities, entity_index)->id);
     }
     if (!perception->attitudes.changed && !witsi_signatures_meet(&perception->to_review, &perception->to_review)) {
         return;
     }
-    WITSI_EACH (entities, perception->members, slot) {
-        const witsi_listener* listener = witsi_listener_at(perception, slot);
+    WITSI_EACH (entities, perception->members, entity_index) {
+        const witsi_listener* listener = witsi_listener_at(perception, entity_index);
         if (witsi_signatures_meet(&listener->signature, &perception->to_review)) {
-            review_memory(perception, slot);
+            review_memory(perception, entity_index);
         }
         if (perception->attitudes.changed && listener->memos.count > 0) {
-            witsi_listener_rouse(perception, slot);
+            witsi_listener_rouse(perception, entity_index);
         }
     }
-    WITSI_EACH (entities, perception->relabelled, slot) {
-        witsi_roster_put(entities, perception->relabelled, slot, false);
+    WITSI_EACH (entities, perception->relabelled, entity_index) {
+        witsi_entity_set_put(entities, perception->relabelled, entity_index, false);
     }
     memset(&perception->to_review, 0, sizeof perception->to_review);
     perception->attitudes.changed = false;
 }
 
-witsi_outline witsi_outline_of(const witsi_perception* perception, uint32_t slot)
+witsi_outline witsi_outline_of(const witsi_perception* perception, uint32_t entity_index)
 {
-    const witsi_outline* outline = witsi_presence_at(perception, slot)->outline;
+    const witsi_outline* outline = witsi_presence_at(perception, entity_index)->outline;
     return outline ? *outline : (witsi_outline){0};
 }
 
-wits_result witsi_outline_set(witsi_perception* perception, uint32_t slot, const witsi_outline* outline)
+wits_result witsi_outline_set(witsi_perception* perception, uint32_t entity_index, const witsi_outline* outline)
 {
-    witsi_presence* presence = witsi_presence_at(perception, slot);
+    witsi_presence* presence = witsi_presence_at(perception, entity_index);
     if (outline->callback == 0 && outline->point_count == 0) {
         witsi_release(&perception->base->memory, presence->outline, presence->outline ? sizeof *outline : 0);
         presence->outline = NULL;

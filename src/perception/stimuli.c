@@ -1,12 +1,14 @@
 // The queue of this phase's stimuli, and the heap of delayed ones.
 #include "perception/stimuli.h"
 
-witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t slot, const witsi_memo* memo, uint64_t cause)
+witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t entity_index, const witsi_memo* memo,
+                              uint64_t cause)
 {
     witsi_delivery* delivery = WITSI_PUSH(&perception->base->memory, perception->queue);
     if (delivery) {
-        uint64_t listener_id = witsi_listener_at(perception, slot)->id;
-        *delivery = (witsi_delivery){.listener_id = listener_id, .cause = cause, .memo = *memo, .slot = slot};
+        uint64_t listener_id = witsi_listener_at(perception, entity_index)->id;
+        *delivery =
+            (witsi_delivery){.listener_id = listener_id, .cause = cause, .memo = *memo, .entity_index = entity_index};
     }
     return delivery;
 }
@@ -48,7 +50,7 @@ static void pop_delayed(witsi_perception* perception)
 bool witsi_deliver_later(witsi_perception* perception, const witsi_delivery* delivery, double delay)
 {
     witsi_delayed delayed = {perception->base->progress.now + delay, perception->last_delayed + 1, *delivery};
-    delayed.delivery.listener_id = witsi_listener_at(perception, delivery->slot)->id;
+    delayed.delivery.listener_id = witsi_listener_at(perception, delivery->entity_index)->id;
     if (!witsi_delayed_push(perception, &delayed)) {
         return false;
     }
@@ -61,7 +63,7 @@ void witsi_release_delayed(witsi_perception* perception)
     double now = perception->base->progress.now;
     while (perception->delayed.count > 0 && witsi_is_due(now, perception->delayed.items[0].due)) {
         const witsi_delayed* first = &perception->delayed.items[0];
-        const witsi_listener* listener = witsi_listener_at(perception, first->delivery.slot);
+        const witsi_listener* listener = witsi_listener_at(perception, first->delivery.entity_index);
         int32_t sense = first->delivery.memo.sense;
         if (listener->id == first->delivery.listener_id && listener->mask & WITS_SENSE_BIT(sense) &&
             first->serial > witsi_use_of(listener, sense)->silenced_to) {

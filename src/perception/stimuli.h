@@ -3,7 +3,8 @@
 #include "perception/perception.h"
 
 // Queues a stimulus for this phase's turns. Null if there is no memory for it.
-witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t slot, const witsi_memo* memo, uint64_t cause);
+witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t entity_index, const witsi_memo* memo,
+                              uint64_t cause);
 
 // Holds a stimulus until it is due. Its `listener_id` is filled in.
 bool witsi_deliver_later(witsi_perception* perception, const witsi_delivery* delivery, double delay);
@@ -24,5 +25,5 @@ uint64_t witsi_turn_cause(const witsi_perception* perception, wits_entity target
 bool witsi_records_survey(witsi_perception* perception, witsi_listener* listener);
 
 // Parts of a turn. Each returns when it next needs one.
-double witsi_awareness_update(witsi_perception* perception, uint32_t slot);
-double witsi_share_targets(witsi_perception* perception, uint32_t slot);
+double witsi_awareness_update(witsi_perception* perception, uint32_t entity_index);
+double witsi_share_targets(witsi_perception* perception, uint32_t entity_index);

@@ -8,7 +8,7 @@ static void tell_teammate(witsi_perception* perception, const witsi_report* repo
     if (body->team == report->team && body->id.id != report->subject.id && body->id.id != report->target.id &&
         witsi_accepting_config(perception, body->id, WITS_SENSE_TEAM)) {
         witsi_memo memo = witsi_report_memo(report, WITS_SENSE_TEAM, body);
-        witsi_delivery* delivery = witsi_deliver(perception, witsi_slot(body->id), &memo, report->cause);
+        witsi_delivery* delivery = witsi_deliver(perception, witsi_entity_index(body->id), &memo, report->cause);
         if (delivery) {
             delivery->age = report->age;
         }
@@ -23,15 +23,15 @@ void witsi_team_update(witsi_perception* perception, const witsi_report* reports
             continue;
         }
         if (report->reach == 0) {
-            WITSI_EACH (entities, perception->members, slot) {
-                tell_teammate(perception, report, witsi_body_at(entities, slot));
+            WITSI_EACH (entities, perception->members, entity_index) {
+                tell_teammate(perception, report, witsi_body_at(entities, entity_index));
             }
             continue;
         }
         perception->nearby.count = 0;
         witsi_entities_near(entities, report->subject_position, report->reach, &perception->nearby);
         for (uint32_t i = 0; i < perception->nearby.count; i++) {
-            tell_teammate(perception, report, witsi_body_at(entities, witsi_slot(perception->nearby.items[i])));
+            tell_teammate(perception, report, witsi_body_at(entities, witsi_entity_index(perception->nearby.items[i])));
         }
     }
 }
@@ -41,7 +41,7 @@ void witsi_team_update(witsi_perception* perception, const witsi_report* reports
 static const witsi_memo* mark_shared(const witsi_perception* perception, const witsi_body* body, witsi_memo_run run,
                                      bool* is_news)
 {
-    const witsi_listener* listener = witsi_listener_at(perception, witsi_slot(body->id));
+    const witsi_listener* listener = witsi_listener_at(perception, witsi_entity_index(body->id));
     uint32_t senses = witsi_record_active(run) & listener->desc.share_senses &
                       ~(WITS_SENSE_BIT(WITS_SENSE_TEAM) | WITS_SENSE_BIT(WITS_SENSE_PREDICTION));
     if (senses && (float)witsi_record_awareness(listener, run) < listener->desc.share_min_awareness) {
@@ -67,28 +67,28 @@ static const witsi_memo* mark_shared(const witsi_perception* perception, const w
 
 static void report_memo(witsi_perception* perception, const witsi_body* body, const witsi_memo* memo)
 {
-    uint32_t slot = witsi_slot(body->id);
+    uint32_t entity_index = witsi_entity_index(body->id);
     witsi_report report = {
         .subject = body->id,
         .target = memo->target,
         .age = witsi_memo_age(perception, memo),
-        .position = witsi_memo_view(perception, slot, memo).position,
+        .position = witsi_memo_view(perception, entity_index, memo).position,
         .subject_position = body->position,
         .strength = 1,
-        .reach = witsi_listener_at(perception, slot)->desc.share_range,
+        .reach = witsi_listener_at(perception, entity_index)->desc.share_range,
         .team = body->team,
     };
     perception->base->cause = witsi_turn_cause(perception, memo->target);
     witsi_reports_add(perception, WITS_SENSE_TEAM, &report, 1);
 }
 
-double witsi_share_targets(witsi_perception* perception, uint32_t slot)
+double witsi_share_targets(witsi_perception* perception, uint32_t entity_index)
 {
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     if (listener->desc.share_senses == 0 && listener->share_at.count == 0) {
         return WITSI_NEVER;
     }
-    const witsi_body* body = witsi_body_at(perception->entities, slot);
+    const witsi_body* body = witsi_body_at(perception->entities, entity_index);
     double now = perception->base->progress.now, next = WITSI_NEVER;
     WITSI_EACH_RECORD (listener, run) {
         wits_entity target = run.first->target;
@@ -97,7 +97,7 @@ double witsi_share_targets(witsi_perception* perception, uint32_t slot)
         if (!youngest) {
             witsi_gauge_clear(&listener->share_at, target);
             // Nothing says when a host's attitude function changes its mind.
-            bool may_turn = witsi_attitude_is_hosted(perception, slot);
+            bool may_turn = witsi_attitude_is_hosted(perception, entity_index);
             next = may_turn && witsi_record_active(run) & listener->desc.share_senses ? now : next;
             continue;
         }

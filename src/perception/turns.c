@@ -1,6 +1,7 @@
 // A listener's turn: it stores its stimuli, expires and forgets, and only then fires its events.
 #include "perception/memory.h"
 #include "perception/stimuli.h"
+#include "perception/trackers.h"
 
 // The value of a turn that no stimulus asked for is this and the listener's slot.
 #define ROUSED_TURN ((uint64_t)1 << 32)
@@ -58,8 +59,8 @@ static void store_loss(witsi_perception* perception, witsi_listener* listener, c
         return;
     }
     if (memo->sense == WITS_SENSE_SIGHT) {
-        *memo = witsi_memo_view(perception, delivery->slot, memo);
-        witsi_pair* pair = witsi_pair_find(witsi_watcher_at(&perception->sight, delivery->slot), memo->target);
+        *memo = witsi_memo_view(perception, delivery->entity_index, memo);
+        witsi_pair* pair = witsi_pair_find(witsi_watcher_at(&perception->sight, delivery->entity_index), memo->target);
         if (pair) {
             pair->seen = pair->fresh = false;
         }
@@ -82,7 +83,7 @@ static bool report_is_stale(const witsi_perception* perception, const witsi_list
 
 static void pair_sighting(witsi_perception* perception, const witsi_delivery* delivery)
 {
-    witsi_watcher* watcher = witsi_watcher_at(&perception->sight, delivery->slot);
+    witsi_watcher* watcher = witsi_watcher_at(&perception->sight, delivery->entity_index);
     witsi_pair* pair = witsi_pair_ensure(perception, watcher, delivery->memo.target);
     if (pair) {
         pair->seen = true;
@@ -140,9 +141,9 @@ static double expire_memos(witsi_perception* perception, witsi_listener* listene
     return next;
 }
 
-static void forget_doomed(witsi_perception* perception, uint32_t slot)
+static void forget_doomed(witsi_perception* perception, uint32_t entity_index)
 {
-    const witsi_listener* listener = witsi_listener_at(perception, slot);
+    const witsi_listener* listener = witsi_listener_at(perception, entity_index);
     witsi_memo* end = listener->memos.items + listener->memos.count;
     for (witsi_memo* memo = listener->memos.items; memo != end; memo++) {
         if (memo->flags & WITSI_MEMO_DOOMED) {
@@ -152,7 +153,7 @@ static void forget_doomed(witsi_perception* perception, uint32_t slot)
             memo = run.end - 1;
         }
     }
-    witsi_memory_drop_doomed(perception, slot);
+    witsi_memory_drop_doomed(perception, entity_index);
 }
 
 static uint64_t emit_note(witsi_perception* perception, wits_entity agent, const witsi_note* note)
@@ -180,24 +181,25 @@ static uint64_t emit_note(witsi_perception* perception, wits_entity agent, const
 }
 
 // A handler or a key's observer may have removed the listener or destroyed its entity, which ends the turn.
-static bool turn_goes_on(const witsi_perception* perception, uint32_t slot, uint64_t listener_id)
+static bool turn_goes_on(const witsi_perception* perception, uint32_t entity_index, uint64_t listener_id)
 {
-    return witsi_listener_at(perception, slot)->id == listener_id && witsi_body_at(perception->entities, slot)->alive;
+    return witsi_listener_at(perception, entity_index)->id == listener_id &&
+           witsi_body_at(perception->entities, entity_index)->alive;
 }
 
 // The notes before `first_new` are of records that the host deleted, whose keys were cleared then.
-static void emit_notes(witsi_perception* perception, uint32_t slot, uint64_t listener_id, uint32_t first_new)
+static void emit_notes(witsi_perception* perception, uint32_t entity_index, uint64_t listener_id, uint32_t first_new)
 {
     witsi_base* base = perception->base;
-    wits_entity agent = witsi_body_at(perception->entities, slot)->id;
-    for (uint32_t i = 0; i < perception->notes.count && turn_goes_on(perception, slot, listener_id); i++) {
+    wits_entity agent = witsi_body_at(perception->entities, entity_index)->id;
+    for (uint32_t i = 0; i < perception->notes.count && turn_goes_on(perception, entity_index, listener_id); i++) {
         witsi_note* note = &perception->notes.items[i];
         note->id = witsi_wants(base, note->kind) ? emit_note(perception, agent, note) : witsi_skip_event(base);
         base->cause = note->id;
         if (note->kind == WITS_EVENT_PERCEPTION_UPDATED) {
-            witsi_wake(perception->mailboxes, slot, WITSI_WAKE_PERCEPTION);
+            witsi_wake(perception->mailboxes, entity_index, WITSI_WAKE_PERCEPTION);
         } else if (note->kind == WITS_EVENT_TARGET_FORGOTTEN && i >= first_new) {
-            perception->client.forgot(perception->client.context, slot, note->memo.target);
+            witsi_clear_forgotten_keys(perception, entity_index, note->memo.target);
         }
     }
 }
@@ -223,10 +225,10 @@ static inline void prefetch_memos(memos_ahead* ahead, uint32_t most)
     }
 }
 
-static void take_listener_turn(witsi_perception* perception, uint32_t slot, const witsi_ranked* turns, uint32_t count,
-                               memos_ahead ahead)
+static void take_listener_turn(witsi_perception* perception, uint32_t entity_index, const witsi_ranked* turns,
+                               uint32_t count, memos_ahead ahead)
 {
-    witsi_listener* listener = witsi_listener_at(perception, slot);
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     uint64_t id = listener->id;
     perception->notes.count = perception->updated_targets.count = 0;
     for (uint32_t i = 0; i < listener->farewells.count; i++) {
@@ -247,20 +249,20 @@ static void take_listener_turn(witsi_perception* perception, uint32_t slot, cons
     prefetch_memos(&ahead, 20);
     bool forgets = witsi_records_survey(perception, listener);
     prefetch_memos(&ahead, 20);
-    wake_at = sooner(wake_at, witsi_awareness_update(perception, slot));
+    wake_at = sooner(wake_at, witsi_awareness_update(perception, entity_index));
     if (forgets) {
-        forget_doomed(perception, slot);
+        forget_doomed(perception, entity_index);
     }
 
     prefetch_memos(&ahead, UINT32_MAX);
-    emit_notes(perception, slot, id, first_new);
-    if (turn_goes_on(perception, slot, id)) {
-        wake_at = sooner(wake_at, witsi_share_targets(perception, slot));
-        wake_at = sooner(wake_at, perception->client.follow(perception->client.context, slot));
+    emit_notes(perception, entity_index, id, first_new);
+    if (turn_goes_on(perception, entity_index, id)) {
+        wake_at = sooner(wake_at, witsi_share_targets(perception, entity_index));
+        wake_at = sooner(wake_at, witsi_trackers_update(perception, entity_index));
     }
     if (listener->id == id && (wake_at != WITSI_NEVER || listener->wake_at != WITSI_NEVER)) {
         listener->wake_at = wake_at;
-        witsi_alarm_set(perception->alarms, slot, wake_at);
+        witsi_alarm_set(perception->alarms, entity_index, wake_at);
     }
 }
 
@@ -275,28 +277,29 @@ static bool list_turns(witsi_perception* perception)
     for (uint32_t i = 0; i < count; i++) {
         perception->turns.items[i] = (witsi_ranked){perception->queue.items[i].listener_id, i};
     }
-    WITSI_EACH (perception->entities, perception->busy, slot) {
-        perception->turns.items[count++] = (witsi_ranked){witsi_listener_at(perception, slot)->id, ROUSED_TURN | slot};
-        witsi_roster_put(perception->entities, perception->busy, slot, false);
+    WITSI_EACH (perception->entities, perception->busy, entity_index) {
+        perception->turns.items[count++] =
+            (witsi_ranked){witsi_listener_at(perception, entity_index)->id, ROUSED_TURN | entity_index};
+        witsi_entity_set_put(perception->entities, perception->busy, entity_index, false);
     }
     perception->turns.count = count;
     return witsi_perception_sort(perception, perception->turns.items, count);
 }
 
-static uint32_t slot_of_turn(const witsi_perception* perception, witsi_ranked turn)
+static uint32_t index_of_turn(const witsi_perception* perception, witsi_ranked turn)
 {
-    return turn.value & ROUSED_TURN ? (uint32_t)turn.value : perception->queue.items[turn.value].slot;
+    return turn.value & ROUSED_TURN ? (uint32_t)turn.value : perception->queue.items[turn.value].entity_index;
 }
 
 // Asks for what the next turns will read, but for the next listener's memos, which are returned.
 static memos_ahead prefetch_turns(const witsi_perception* perception, const witsi_ranked* turns)
 {
-    uint32_t next = slot_of_turn(perception, turns[0]);
+    uint32_t next = index_of_turn(perception, turns[0]);
     const witsi_listener* listener = witsi_listener_at(perception, next);
     witsi_prefetch(listener->senses.items, sizeof(witsi_sense_use));
     witsi_pairs_prefetch(witsi_watcher_at(&perception->sight, next));
     for (uint32_t i = 1; i <= TURNS_AHEAD; i++) {
-        uint32_t later = slot_of_turn(perception, turns[i]);
+        uint32_t later = index_of_turn(perception, turns[i]);
         if (later != next) {
             witsi_prefetch(witsi_listener_at(perception, later), sizeof *listener);
             witsi_prefetch(witsi_watcher_at(&perception->sight, later), 1);
@@ -311,8 +314,8 @@ static memos_ahead prefetch_turns(const witsi_perception* perception, const wits
         }
     }
     for (uint32_t i = 0; i < TURNS_AHEAD && turns[i].key == turns[0].key && !(turns[i].value & ROUSED_TURN); i++) {
-        uint32_t target = witsi_slot(perception->queue.items[turns[i].value].memo.target);
-        if (target < perception->entities->slot_count) {
+        uint32_t target = witsi_entity_index(perception->queue.items[turns[i].value].memo.target);
+        if (target < perception->entities->index_count) {
             witsi_prefetch(witsi_body_at(perception->entities, target), 1);
         }
     }
@@ -328,10 +331,10 @@ void witsi_take_turns(witsi_perception* perception)
         while (end < count && turns[end].key == turns[first].key) {
             end++;
         }
-        uint32_t slot = slot_of_turn(perception, turns[first]);
+        uint32_t entity_index = index_of_turn(perception, turns[first]);
         memos_ahead ahead = count - end > 2 * TURNS_AHEAD ? prefetch_turns(perception, &turns[end]) : (memos_ahead){0};
-        if (turns[first].key != 0 && turn_goes_on(perception, slot, turns[first].key)) {
-            take_listener_turn(perception, slot, &turns[first], end - first, ahead);
+        if (turns[first].key != 0 && turn_goes_on(perception, entity_index, turns[first].key)) {
+            take_listener_turn(perception, entity_index, &turns[first], end - first, ahead);
         }
     }
     perception->queue.count = perception->notes.count = perception->updated_targets.count = 0;

@@ -209,7 +209,7 @@ void witsi_capture_run(witsi_queries* queries, witsi_query_run* run)
         return;
     }
     witsi_base* base = queries->base;
-    witsi_querier* querier = witsi_querier_at(queries, witsi_slot(run->querier));
+    witsi_querier* querier = witsi_querier_at(queries, witsi_entity_index(run->querier));
     querier->history = querier->history ? querier->history : witsi_allocate(&base->memory, sizeof *querier->history);
     witsi_query_history* history = querier->history;
     if (!history) {
@@ -245,9 +245,9 @@ void witsi_capture_run(witsi_queries* queries, witsi_query_run* run)
     };
 }
 
-const wits_captured_run* witsi_captured_run(const witsi_queries* queries, uint32_t slot, uint32_t index)
+const wits_captured_run* witsi_captured_run(const witsi_queries* queries, uint32_t entity_index, uint32_t index)
 {
-    const witsi_query_history* history = witsi_querier_at(queries, slot)->history;
+    const witsi_query_history* history = witsi_querier_at(queries, entity_index)->history;
     if (!history || index >= WITS_QUERY_HISTORY || index >= history->count) {
         return NULL;
     }

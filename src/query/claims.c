@@ -3,34 +3,34 @@
 
 void witsi_claim_set(witsi_queries* queries, witsi_held_claim claim)
 {
-    uint32_t slot = witsi_slot(claim.holder);
-    witsi_querier* querier = witsi_querier_at(queries, slot);
+    uint32_t entity_index = witsi_entity_index(claim.holder);
+    witsi_querier* querier = witsi_querier_at(queries, entity_index);
     if (querier->claim == 0) {
         querier->claim = ++queries->claims.count;
-        witsi_roster_put(queries->entities, queries->claimants, slot, true);
+        witsi_entity_set_put(queries->entities, queries->claimants, entity_index, true);
     }
     queries->claims.items[querier->claim - 1] = claim;
     queries->claims_version++;
 }
 
-void witsi_claim_release(witsi_queries* queries, uint32_t slot)
+void witsi_claim_release(witsi_queries* queries, uint32_t entity_index)
 {
-    witsi_querier* querier = witsi_querier_at(queries, slot);
+    witsi_querier* querier = witsi_querier_at(queries, entity_index);
     if (querier->claim == 0) {
         return;
     }
     witsi_held_claim last = queries->claims.items[--queries->claims.count];
     queries->claims.items[querier->claim - 1] = last;
-    witsi_querier_at(queries, witsi_slot(last.holder))->claim = querier->claim;
+    witsi_querier_at(queries, witsi_entity_index(last.holder))->claim = querier->claim;
     querier->claim = 0;
-    witsi_roster_put(queries->entities, queries->claimants, slot, false);
+    witsi_entity_set_put(queries->entities, queries->claimants, entity_index, false);
     queries->claims_version++;
 }
 
 const witsi_held_claim* witsi_claim_of(const witsi_queries* queries, wits_entity agent)
 {
     uint32_t place =
-        witsi_body_present(queries->entities, agent) ? witsi_querier_at(queries, witsi_slot(agent))->claim : 0;
+        witsi_body_present(queries->entities, agent) ? witsi_querier_at(queries, witsi_entity_index(agent))->claim : 0;
     return place > 0 ? &queries->claims.items[place - 1] : NULL;
 }
 

@@ -1,6 +1,6 @@
 // The query part's state: unfinished runs, claims, and the captures of watched agents.
 #pragma once
-#include "base/sketch.h"
+#include "base/debug_draw.h"
 #include "blackboard/blackboards.h"
 #include "query/search.h"
 
@@ -38,8 +38,6 @@ typedef struct witsi_queries {
     witsi_entities* entities;
     witsi_blackboards* blackboards;
     witsi_table* queriers;
-    // Gives an agent's default `nav_filter`, which movement keeps.
-    wits_name (*nav_filter_of)(wits_world* world, wits_entity agent);
 
     WITSI_ARRAY(witsi_run_entry) runs; // By id.
     uint32_t run_count;                // Of those that have not reported.
@@ -55,23 +53,23 @@ typedef struct witsi_queries {
     bool busy; // Contexts, generators or tests are running.
 
     WITSI_ARRAY(witsi_held_claim) claims; // In no order.
-    witsi_roster* claimants;
+    witsi_entity_set* claimants;
     uint64_t claims_version;
 
     witsi_query_run* spare_runs;
     witsi_search* spare_searches;
 } witsi_queries;
 
-static inline witsi_querier* witsi_querier_at(const witsi_queries* queries, uint32_t slot)
+static inline witsi_querier* witsi_querier_at(const witsi_queries* queries, uint32_t entity_index)
 {
-    return witsi_record(queries->queriers, slot);
+    return witsi_record(queries->queriers, entity_index);
 }
 
 // runs.c
 
 witsi_queries* witsi_queries_open(witsi_blackboards* blackboards);
 void witsi_queries_close(witsi_queries* queries);
-void witsi_queries_remove(witsi_queries* queries, uint32_t slot);
+void witsi_queries_remove(witsi_queries* queries, uint32_t entity_index);
 void witsi_queries_release(witsi_queries* queries, wits_entity agent, uint64_t token);
 
 // A zeroed run with room to be listed, or null. Either list it or recycle it.
@@ -108,7 +106,7 @@ void witsi_run_claim(witsi_queries* queries, const witsi_query_run* run, const w
 
 // Makes room first, with WITSI_RESERVE on `claims`.
 void witsi_claim_set(witsi_queries* queries, witsi_held_claim claim);
-void witsi_claim_release(witsi_queries* queries, uint32_t slot);
+void witsi_claim_release(witsi_queries* queries, uint32_t entity_index);
 const witsi_held_claim* witsi_claim_of(const witsi_queries* queries, wits_entity agent);
 // Brings a claiming search's rivals up to date, and restarts it if they have changed.
 bool witsi_search_note_claims(const witsi_queries* queries, witsi_search* search);
@@ -120,15 +118,17 @@ bool witsi_run_is_captured(const witsi_queries* queries, const witsi_query_run* 
 void witsi_capture_option(witsi_search* search);
 // Adds a run that has ended to its querier's history.
 void witsi_capture_run(witsi_queries* queries, witsi_query_run* run);
-const wits_captured_run* witsi_captured_run(const witsi_queries* queries, uint32_t slot, uint32_t index);
+const wits_captured_run* witsi_captured_run(const witsi_queries* queries, uint32_t entity_index, uint32_t index);
 void witsi_history_free(witsi_memory* memory, witsi_querier* querier);
 
 // overlay.c
 
-void witsi_queries_sketch(const witsi_queries* queries, uint32_t slot, witsi_sketch* sketch);
+void witsi_queries_debug(const witsi_queries* queries, uint32_t entity_index, witsi_debug_draw* draw);
 
 // saving.c
 
 void witsi_queries_archive(witsi_queries* queries, witsi_archive* archive);
 // After a restore, cancels the runs whose query is gone or changed.
 void witsi_queries_drop_changed(witsi_queries* queries);
+
+extern const witsi_feature witsi_query_feature;

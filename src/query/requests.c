@@ -113,7 +113,7 @@ static wits_result draft_run(witsi_queries* queries, wits_entity querier, const 
 static void commit_run(witsi_queries* queries, witsi_query_run* run)
 {
     run->id = witsi_next_request(queries->base);
-    witsi_random_bits(&witsi_body_at(queries->entities, witsi_slot(run->querier))->query_stream);
+    witsi_random_bits(&witsi_body_at(queries->entities, witsi_entity_index(run->querier))->query_stream);
 }
 
 static void announce_start(witsi_base* base, witsi_query_run* run)

@@ -10,7 +10,7 @@ witsi_queries* witsi_queries_open(witsi_blackboards* blackboards)
         queries->entities = entities;
         queries->blackboards = blackboards;
         queries->queriers = witsi_entities_add_table(entities, sizeof(witsi_querier));
-        queries->claimants = witsi_entities_add_roster(entities);
+        queries->claimants = witsi_entities_add_set(entities);
         queries->claims_version = 1;
     }
     return queries;
@@ -22,8 +22,8 @@ void witsi_queries_close(witsi_queries* queries)
         return;
     }
     witsi_memory* memory = &queries->base->memory;
-    for (uint32_t slot = 0; slot < queries->entities->slot_count; slot++) {
-        witsi_history_free(memory, witsi_querier_at(queries, slot));
+    for (uint32_t entity_index = 0; entity_index < queries->entities->index_count; entity_index++) {
+        witsi_history_free(memory, witsi_querier_at(queries, entity_index));
     }
     for (uint32_t i = 0; i < queries->runs.count; i++) {
         if (queries->runs.items[i].run) {
@@ -99,7 +99,7 @@ void witsi_run_list(witsi_queries* queries, witsi_query_run* run)
     queries->runs.items[queries->runs.count++] = (witsi_run_entry){run->id, run};
     queries->run_count++;
     if (witsi_body_present(queries->entities, run->querier)) {
-        witsi_querier* querier = witsi_querier_at(queries, witsi_slot(run->querier));
+        witsi_querier* querier = witsi_querier_at(queries, witsi_entity_index(run->querier));
         run->linked = true;
         run->earlier = querier->newest;
         *(querier->newest ? &querier->newest->later : &querier->oldest) = run;
@@ -110,7 +110,7 @@ void witsi_run_list(witsi_queries* queries, witsi_query_run* run)
 static void unlink_run(witsi_queries* queries, witsi_query_run* run)
 {
     if (run->linked) {
-        witsi_querier* querier = witsi_querier_at(queries, witsi_slot(run->querier));
+        witsi_querier* querier = witsi_querier_at(queries, witsi_entity_index(run->querier));
         *(run->earlier ? &run->earlier->later : &querier->oldest) = run->later;
         *(run->later ? &run->later->earlier : &querier->newest) = run->earlier;
         run->linked = false;
@@ -165,7 +165,7 @@ void witsi_run_end(witsi_queries* queries, witsi_query_run* run, uint32_t status
     } else {
         const witsi_held_claim* claim = witsi_claim_of(queries, run->querier);
         if (claim && claim->request == run->id) {
-            witsi_claim_release(queries, witsi_slot(run->querier));
+            witsi_claim_release(queries, witsi_entity_index(run->querier));
         }
     }
     run->status = status;
@@ -178,23 +178,23 @@ void witsi_queries_release(witsi_queries* queries, wits_entity agent, uint64_t t
         return;
     }
     uint32_t status = witsi_body_of(queries->entities, agent) ? WITS_QUERY_CANCELLED : WITS_QUERY_QUERIER_LOST;
-    for (witsi_query_run* run = witsi_querier_at(queries, witsi_slot(agent))->oldest; run; run = run->later) {
+    for (witsi_query_run* run = witsi_querier_at(queries, witsi_entity_index(agent))->oldest; run; run = run->later) {
         if (run->owner != 0 && (token == 0 || run->owner == token)) {
             witsi_run_end(queries, run, status);
         }
     }
     if (token == 0) {
-        witsi_claim_release(queries, witsi_slot(agent));
+        witsi_claim_release(queries, witsi_entity_index(agent));
     }
 }
 
-void witsi_queries_remove(witsi_queries* queries, uint32_t slot)
+void witsi_queries_remove(witsi_queries* queries, uint32_t entity_index)
 {
-    witsi_querier* querier = witsi_querier_at(queries, slot);
+    witsi_querier* querier = witsi_querier_at(queries, entity_index);
     while (querier->oldest) {
         witsi_run_end(queries, querier->oldest, WITS_QUERY_QUERIER_LOST);
         unlink_run(queries, querier->oldest);
     }
-    witsi_claim_release(queries, slot);
+    witsi_claim_release(queries, entity_index);
     witsi_history_free(&queries->base->memory, querier);
 }

@@ -15,8 +15,8 @@ static bool begin_work(witsi_queries* queries, witsi_query_run* run, const witsi
     witsi_search* search = run->search;
     run->first_step = queries->base->progress.step;
     search->querier = (wits_spot){body->position, body->forward, run->querier};
-    search->walker =
-        (wits_walker){body->radius, body->height, queries->nav_filter_of(queries->base->world, run->querier)};
+    search->walker = (wits_walker){body->radius, body->height,
+                                   queries->base->world->nav_filter_of(queries->base->world, run->querier)};
     return witsi_search_resolve(search);
 }
 

@@ -10,7 +10,7 @@ enum { SIGHTS_KNOWN = 16, SIGHTS_NEAREST = 16, SIGHTS_DETECTABLE = 8, SIGHTS_UND
 enum { MOST_SIGHTS = 1 + SIGHTS_KNOWN + SIGHTS_NEAREST };
 
 // In a dense crowd an agent may see hundreds, whose shapes would cost more than the step and show nothing.
-enum { MOST_SKETCHED_TARGETS = 16 };
+enum { MOST_DRAWN_TARGETS = 16 };
 
 // A mind, and room for the things that it points to.
 typedef struct mind_in_hand {
@@ -69,12 +69,12 @@ static bool take_snapshot(wits_world* world, wits_entity agent, bool of_lines, w
 {
     uint32_t categories = of_lines ? WITS_DEBUG_ALL : WITS_DEBUG_PERCEPTION | WITS_DEBUG_MOVEMENT;
     wits_snapshot snapshot = {0};
-    world->sketch.without_shapes = of_lines;
-    world->sketch.without_lines = !of_lines;
-    world->sketch.most_targets = MOST_SKETCHED_TARGETS;
+    world->draw.without_shapes = of_lines;
+    world->draw.without_lines = !of_lines;
+    world->draw.most_targets = MOST_DRAWN_TARGETS;
     wits_result result = wits_debug_snapshot(world, agent, categories, &snapshot);
-    world->sketch.without_shapes = world->sketch.without_lines = false;
-    world->sketch.most_targets = 0;
+    world->draw.without_shapes = world->draw.without_lines = false;
+    world->draw.most_targets = 0;
     mind->lines = snapshot.lines;
     mind->line_count = snapshot.line_count;
     mind->shapes = snapshot.shapes;

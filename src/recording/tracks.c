@@ -182,11 +182,11 @@ void witsi_pen_tracks(witsi_pen* pen, witsi_name_numbers* numbers, witsi_tracks*
         return;
     }
     for (uint32_t rank = 0; rank < entities->order.count; rank++) {
-        uint32_t slot = entities->order.items[rank];
-        if (slot < entities->slot_count && entities->slot_count - slot > BODIES_AHEAD) {
-            witsi_prefetch(witsi_body_at(entities, slot + BODIES_AHEAD), offsetof(witsi_body, kind));
+        uint32_t entity_index = entities->order.items[rank];
+        if (entity_index < entities->index_count && entities->index_count - entity_index > BODIES_AHEAD) {
+            witsi_prefetch(witsi_body_at(entities, entity_index + BODIES_AHEAD), offsetof(witsi_body, kind));
         }
-        const witsi_body* body = slot == WITSI_NO_SLOT ? NULL : witsi_body_at(entities, slot);
+        const witsi_body* body = entity_index == WITSI_NO_INDEX ? NULL : witsi_body_at(entities, entity_index);
         if (!body || !body->alive) {
             continue;
         }

@@ -26,8 +26,8 @@ void witsi_pen_u64(witsi_pen* pen, uint64_t value)
 
 void witsi_pen_entity(witsi_pen* pen, wits_entity entity)
 {
-    witsi_pen_varint(pen, entity.id >> WITSI_SLOT_BITS);
-    witsi_pen_varint(pen, entity.id & ((1u << WITSI_SLOT_BITS) - 1));
+    witsi_pen_varint(pen, entity.id >> WITSI_INDEX_BITS);
+    witsi_pen_varint(pen, entity.id & ((1u << WITSI_INDEX_BITS) - 1));
 }
 
 void witsi_pen_text(witsi_pen* pen, const char* text)
@@ -93,7 +93,7 @@ uint64_t witsi_cursor_u64(witsi_cursor* cursor)
 wits_entity witsi_cursor_entity(witsi_cursor* cursor)
 {
     uint64_t serial = witsi_cursor_varint(cursor);
-    return (wits_entity){serial << WITSI_SLOT_BITS | witsi_cursor_varint(cursor)};
+    return (wits_entity){serial << WITSI_INDEX_BITS | witsi_cursor_varint(cursor)};
 }
 
 #define WITSI_SHORTEST_COPY 4u

@@ -12,7 +12,7 @@ witsi_trees* witsi_trees_open(witsi_brains* brains)
     if (trees) {
         trees->brains = brains;
         trees->agents = witsi_entities_add_table(entities, sizeof(witsi_tree_agent*));
-        trees->members = witsi_entities_add_roster(entities);
+        trees->members = witsi_entities_add_set(entities);
         brains->classes[WITSI_BRAIN_TREE] = &witsi_tree_brain;
         brains->class_state[WITSI_BRAIN_TREE] = trees;
     }
@@ -22,27 +22,27 @@ witsi_trees* witsi_trees_open(witsi_brains* brains)
 void witsi_trees_close(witsi_trees* trees)
 {
     if (trees) {
-        WITSI_EACH (trees->brains->entities, trees->members, slot) {
-            witsi_trees_remove(trees, slot);
+        WITSI_EACH (trees->brains->entities, trees->members, entity_index) {
+            witsi_trees_remove(trees, entity_index);
         }
         trees->brains->class_state[WITSI_BRAIN_TREE] = NULL;
         witsi_release(memory_of_trees(trees), trees, sizeof *trees);
     }
 }
 
-witsi_tree_agent* witsi_tree_agent_make(witsi_trees* trees, uint32_t slot)
+witsi_tree_agent* witsi_tree_agent_make(witsi_trees* trees, uint32_t entity_index)
 {
-    witsi_tree_agent** agent = witsi_record(trees->agents, slot);
+    witsi_tree_agent** agent = witsi_record(trees->agents, entity_index);
     if (!*agent && (*agent = witsi_allocate(memory_of_trees(trees), sizeof **agent)) != NULL) {
-        witsi_roster_put(trees->brains->entities, trees->members, slot, true);
+        witsi_entity_set_put(trees->brains->entities, trees->members, entity_index, true);
     }
     return *agent;
 }
 
-void witsi_trees_remove(witsi_trees* trees, uint32_t slot)
+void witsi_trees_remove(witsi_trees* trees, uint32_t entity_index)
 {
     witsi_memory* memory = memory_of_trees(trees);
-    witsi_tree_agent** agent = witsi_record(trees->agents, slot);
+    witsi_tree_agent** agent = witsi_record(trees->agents, entity_index);
     if (*agent) {
         witsi_guest_discard(memory, &(*agent)->guest);
         WITSI_FREE(memory, (*agent)->guest.block);
@@ -50,7 +50,7 @@ void witsi_trees_remove(witsi_trees* trees, uint32_t slot)
         WITSI_FREE(memory, (*agent)->assignments);
         witsi_release(memory, *agent, sizeof **agent);
         *agent = NULL;
-        witsi_roster_put(trees->brains->entities, trees->members, slot, false);
+        witsi_entity_set_put(trees->brains->entities, trees->members, entity_index, false);
     }
 }
 
@@ -80,10 +80,11 @@ void witsi_trees_archive(witsi_trees* trees, witsi_archive* archive)
     const witsi_entities* entities = trees->brains->entities;
     wits_entity id = {0};
     if (!archive->reading) {
-        WITSI_EACH (entities, trees->members, slot) {
-            if (holds_anything(witsi_tree_agent_at(trees, slot))) {
-                witsi_archive_entity(archive, &witsi_body_at(entities, slot)->id);
-                archive_tree_agent(archive, witsi_brain_at(trees->brains, slot), witsi_tree_agent_at(trees, slot));
+        WITSI_EACH (entities, trees->members, entity_index) {
+            if (holds_anything(witsi_tree_agent_at(trees, entity_index))) {
+                witsi_archive_entity(archive, &witsi_body_at(entities, entity_index)->id);
+                archive_tree_agent(archive, witsi_brain_at(trees->brains, entity_index),
+                                   witsi_tree_agent_at(trees, entity_index));
             }
         }
         witsi_archive_entity(archive, &id);
@@ -95,20 +96,20 @@ void witsi_trees_archive(witsi_trees* trees, witsi_archive* archive)
                                                "the owner of tree state")) {
             return;
         }
-        witsi_tree_agent* agent = witsi_tree_agent_make(trees, witsi_slot(id));
+        witsi_tree_agent* agent = witsi_tree_agent_make(trees, witsi_entity_index(id));
         if (!agent) {
             witsi_archive_require(archive, witsi_no_memory(archive->base));
             return;
         }
-        archive_tree_agent(archive, witsi_brain_at(trees->brains, witsi_slot(id)), agent);
+        archive_tree_agent(archive, witsi_brain_at(trees->brains, witsi_entity_index(id)), agent);
     }
 }
 
 void witsi_trees_restored(witsi_trees* trees)
 {
-    WITSI_EACH (trees->brains->entities, trees->members, slot) {
-        witsi_tree_agent* agent = witsi_tree_agent_at(trees, slot);
-        witsi_brain* brain = witsi_brain_at(trees->brains, slot);
+    WITSI_EACH (trees->brains->entities, trees->members, entity_index) {
+        witsi_tree_agent* agent = witsi_tree_agent_at(trees, entity_index);
+        witsi_brain* brain = witsi_brain_at(trees->brains, entity_index);
         if (agent->outdated) {
             agent->outdated = false;
             witsi_note_change(brain->base, WITS_CHANGE_BRAIN_RESTARTED, brain->body->id, brain->name);
@@ -144,12 +145,12 @@ wits_name witsi_chosen_subtree(const witsi_brain* brain, const witsi_element* dy
     return assigned ? assigned : options->default_tree;
 }
 
-wits_result witsi_assign_subtree(witsi_trees* trees, uint32_t slot, wits_name tag, wits_name tree)
+wits_result witsi_assign_subtree(witsi_trees* trees, uint32_t entity_index, wits_name tag, wits_name tree)
 {
-    if (witsi_assigned_subtree(witsi_tree_agent_at(trees, slot), tag) == tree) {
+    if (witsi_assigned_subtree(witsi_tree_agent_at(trees, entity_index), tag) == tree) {
         return WITS_OK;
     }
-    witsi_tree_agent* agent = witsi_tree_agent_make(trees, slot);
+    witsi_tree_agent* agent = witsi_tree_agent_make(trees, entity_index);
     witsi_assignment* assignment = find_assignment(agent, tag);
     if (!agent || (!assignment && !(assignment = WITSI_PUSH(memory_of_trees(trees), agent->assignments)))) {
         return witsi_no_memory(trees->brains->entities->base);
@@ -158,7 +159,7 @@ wits_result witsi_assign_subtree(witsi_trees* trees, uint32_t slot, wits_name ta
     if (tree == 0) {
         WITSI_ERASE(agent->assignments, (uint32_t)(assignment - agent->assignments.items));
     }
-    witsi_wake(trees->brains->mailboxes, slot, WITSI_WAKE_REQUEST);
+    witsi_wake(trees->brains->mailboxes, entity_index, WITSI_WAKE_REQUEST);
     return WITS_OK;
 }
 
@@ -174,7 +175,7 @@ static witsi_cooldown* find_cooldown(const witsi_tree_agent* agent, wits_name ta
 
 wits_result witsi_cooldown_set(witsi_brain* brain, wits_name tag, double duration, bool add_to_existing)
 {
-    witsi_tree_agent* agent = witsi_tree_agent_make(witsi_trees_of(brain), witsi_brain_slot(brain));
+    witsi_tree_agent* agent = witsi_tree_agent_make(witsi_trees_of(brain), witsi_brain_entity_index(brain));
     witsi_cooldown* cooldown = find_cooldown(agent, tag);
     double now = witsi_brain_time(brain);
     double start = add_to_existing && cooldown && cooldown->deadline > now ? cooldown->deadline : now;
@@ -182,7 +183,7 @@ wits_result witsi_cooldown_set(witsi_brain* brain, wits_name tag, double duratio
         return witsi_no_memory(brain->base);
     }
     *cooldown = (witsi_cooldown){tag, start + duration};
-    witsi_wake(brain->brains->mailboxes, witsi_brain_slot(brain), WITSI_WAKE_ALARM);
+    witsi_wake(brain->brains->mailboxes, witsi_brain_entity_index(brain), WITSI_WAKE_ALARM);
     return WITS_OK;
 }
 

@@ -33,7 +33,7 @@ typedef struct witsi_tree_agent {
 typedef struct witsi_trees {
     witsi_brains* brains;
     witsi_table* agents; // A pointer to each one's witsi_tree_agent, or null.
-    witsi_roster* members;
+    witsi_entity_set* members;
 } witsi_trees;
 
 extern const witsi_brain_class witsi_tree_brain;
@@ -43,28 +43,28 @@ void witsi_trees_close(witsi_trees* trees);
 void witsi_trees_archive(witsi_trees* trees, witsi_archive* archive);
 // Restarts the brains that a restore found outdated.
 void witsi_trees_restored(witsi_trees* trees);
-void witsi_trees_remove(witsi_trees* trees, uint32_t slot);
+void witsi_trees_remove(witsi_trees* trees, uint32_t entity_index);
 
 static inline witsi_trees* witsi_trees_of(const witsi_brain* brain)
 {
     return brain->brains->class_state[WITSI_BRAIN_TREE];
 }
 
-static inline witsi_tree_agent* witsi_tree_agent_at(const witsi_trees* trees, uint32_t slot)
+static inline witsi_tree_agent* witsi_tree_agent_at(const witsi_trees* trees, uint32_t entity_index)
 {
-    return *(witsi_tree_agent**)witsi_record(trees->agents, slot);
+    return *(witsi_tree_agent**)witsi_record(trees->agents, entity_index);
 }
 
 static inline witsi_tree_agent* witsi_tree_agent_of(const witsi_brain* brain)
 {
-    return witsi_tree_agent_at(witsi_trees_of(brain), witsi_brain_slot(brain));
+    return witsi_tree_agent_at(witsi_trees_of(brain), witsi_brain_entity_index(brain));
 }
 
 // Null if memory runs out.
-witsi_tree_agent* witsi_tree_agent_make(witsi_trees* trees, uint32_t slot);
+witsi_tree_agent* witsi_tree_agent_make(witsi_trees* trees, uint32_t entity_index);
 
 // `tree` has been checked, or is zero. Wakes the brain.
-wits_result witsi_assign_subtree(witsi_trees* trees, uint32_t slot, wits_name tag, wits_name tree);
+wits_result witsi_assign_subtree(witsi_trees* trees, uint32_t entity_index, wits_name tag, wits_name tree);
 wits_name witsi_assigned_subtree(const witsi_tree_agent* agent, wits_name tag);
 // The assigned tree, or else the node's default.
 wits_name witsi_chosen_subtree(const witsi_brain* brain, const witsi_element* dynamic);
@@ -98,6 +98,8 @@ void witsi_guest_archive(witsi_archive* archive, witsi_brain* brain, witsi_tree_
 void witsi_guest_discard(witsi_memory* memory, witsi_guest* guest);
 
 // The `tree` category.
-void witsi_tree_debug(witsi_brain* brain, witsi_sketch* sketch);
+void witsi_tree_debug(witsi_brain* brain, witsi_debug_draw* draw);
 // As wits_tree_activities.
 uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activity* activities, uint32_t capacity);
+
+extern const witsi_feature witsi_tree_feature;

@@ -91,7 +91,7 @@ static void archive_tree(witsi_brain* brain, witsi_archive* archive)
         witsi_run_prepare(runner.top, brain->compiled, NULL);
     }
     if (!witsi_run_archive(archive, runner.top, brain->board->schema)) {
-        witsi_tree_agent* agent = witsi_tree_agent_make(witsi_trees_of(brain), witsi_brain_slot(brain));
+        witsi_tree_agent* agent = witsi_tree_agent_make(witsi_trees_of(brain), witsi_brain_entity_index(brain));
         if (agent) {
             agent->outdated = true;
         } else {

@@ -88,12 +88,11 @@ static void describe_decorator(const witsi_base* base, const witsi_tree* tree, c
     }
 }
 
-static void sketch_run(const witsi_runner* runner, witsi_run* run, witsi_sketch* sketch)
+static void draw_run(const witsi_runner* runner, witsi_run* run, witsi_debug_draw* draw)
 {
     const witsi_base* base = runner->brain->base;
     const witsi_tree* tree = run->tree;
-    witsi_sketch_text(sketch, WITS_WHITE, "%s %s", run->outer ? "dynamic subtree" : "tree",
-                      witsi_text(base, tree->name));
+    witsi_draw_text(draw, WITS_WHITE, "%s %s", run->outer ? "dynamic subtree" : "tree", witsi_text(base, tree->name));
     for (uint32_t i = 0; i < tree->count; i++) {
         wits_tree_activity activity = activity_of(run, i);
         if (activity.flags == 0) {
@@ -116,12 +115,12 @@ static void sketch_run(const witsi_runner* runner, witsi_run* run, witsi_sketch*
             color = WITS_YELLOW;
         }
         uint32_t depth = tree->elements[tree->elements[i].node].visit - tree->elements[i].lane;
-        witsi_sketch_text(sketch, color, "%*s[%u] %s: %s", depth < 24 ? 2 * (int)depth + 2 : 50, "", i,
-                          witsi_text(base, tree->captions[i].label), text);
+        witsi_draw_text(draw, color, "%*s[%u] %s: %s", depth < 24 ? 2 * (int)depth + 2 : 50, "", i,
+                        witsi_text(base, tree->captions[i].label), text);
     }
 }
 
-static void sketch_keys(const witsi_brain* brain, witsi_sketch* sketch)
+static void draw_keys(const witsi_brain* brain, witsi_debug_draw* draw)
 {
     const witsi_scope* keys = &brain->board->schema->keys;
     for (uint32_t key = 0; key < keys->count; key++) {
@@ -130,30 +129,30 @@ static void sketch_keys(const witsi_brain* brain, witsi_sketch* sketch)
         witsi_value_describe(brain->base, &value, text, sizeof text);
         bool labelled = value.type == WITS_TYPE_ENTITY && value.entity.id != 0;
         witsi_label label = labelled ? witsi_entity_label(brain->brains->entities, value.entity) : (witsi_label){0};
-        witsi_sketch_text(sketch, WITS_GREY, "%s = %s", witsi_text(brain->base, keys->symbols[key].name),
-                          labelled ? label.text : text);
+        witsi_draw_text(draw, WITS_GREY, "%s = %s", witsi_text(brain->base, keys->symbols[key].name),
+                        labelled ? label.text : text);
     }
 }
 
-void witsi_tree_debug(witsi_brain* brain, witsi_sketch* sketch)
+void witsi_tree_debug(witsi_brain* brain, witsi_debug_draw* draw)
 {
     witsi_runner runner = witsi_runner_of(brain);
     if (!runner.top && brain->type != &witsi_tree_brain) {
         return;
     }
     if (!runner.top) {
-        witsi_sketch_text(sketch, WITS_WHITE, "tree %s: not running", witsi_text(brain->base, brain->name));
+        witsi_draw_text(draw, WITS_WHITE, "tree %s: not running", witsi_text(brain->base, brain->name));
     }
     for (witsi_run* run = runner.top; run; run = witsi_inner_run(run)) {
-        sketch_run(&runner, run, sketch);
+        draw_run(&runner, run, draw);
     }
     const witsi_tree_agent* agent = witsi_tree_agent_of(brain);
     for (uint32_t i = 0; agent && i < agent->cooldowns.count; i++) {
         wits_name tag = agent->cooldowns.items[i].tag;
         double left = witsi_cooldown_left(brain, tag);
         if (left > 0) {
-            witsi_sketch_text(sketch, WITS_YELLOW, "cooldown %s: %.2f s left", witsi_text(brain->base, tag), left);
+            witsi_draw_text(draw, WITS_YELLOW, "cooldown %s: %.2f s left", witsi_text(brain->base, tag), left);
         }
     }
-    sketch_keys(brain, sketch);
+    draw_keys(brain, draw);
 }

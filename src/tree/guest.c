@@ -48,7 +48,7 @@ static wits_status rest_guest(const wits_call* call, const witsi_runner* runner,
 wits_status witsi_guest_start(const wits_call* call, const witsi_tree* tree)
 {
     witsi_brain* brain = brain_of_call(call);
-    witsi_tree_agent* agent = witsi_tree_agent_make(witsi_trees_of(brain), witsi_brain_slot(brain));
+    witsi_tree_agent* agent = witsi_tree_agent_make(witsi_trees_of(brain), witsi_brain_entity_index(brain));
     if (!agent || !witsi_schema_descends(brain->board->schema, tree->schema) ||
         !open_guest(brain, &agent->guest, tree, call->token.id)) {
         return WITS_BAD_CONTEXT;

@@ -10,7 +10,8 @@ static bool apply_invert(const witsi_run* run, const witsi_element* decorator, b
     return holds != (shared->invert != 0);
 }
 
-WITSI_ASIDE static bool ask_decorator(const witsi_tree_turn* turn, const witsi_run* run, const witsi_element* decorator)
+WITSI_NOINLINE static bool ask_decorator(const witsi_tree_turn* turn, const witsi_run* run,
+                                         const witsi_element* decorator)
 {
     const witsi_element* elements = run->elements;
     const wits_decorator_callbacks* callbacks = decorator->callbacks;
@@ -72,7 +73,8 @@ static uint32_t rehearse_search(const witsi_tree_turn* turn, const witsi_run* ru
 }
 
 // Whether entering `destination` would only restart a task that asks to be left alone.
-WITSI_ASIDE static bool would_restart_in_vain(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t destination)
+WITSI_NOINLINE static bool would_restart_in_vain(const witsi_tree_turn* turn, witsi_tree_cursor at,
+                                                 uint32_t destination)
 {
     witsi_tree_cursor tip = at;
     while (tip.lane == witsi_last_lane(tip.run) && witsi_inner_run(tip.run)) {
@@ -130,7 +132,7 @@ static void consult_observer(const witsi_tree_turn* turn, witsi_tree_cursor at, 
     const witsi_element* decorator = &at.run->elements[index];
     const uint8_t* marks = at.run->marks;
     uint8_t before = marks[index];
-    if (WITSI_SELDOM(before & WITSI_MARK_EXPIRED)) {
+    if (WITSI_UNLIKELY(before & WITSI_MARK_EXPIRED)) {
         *request = (abort_request){WITSI_THEN_FAIL, decorator->node, 0, 0};
         return;
     }
@@ -157,7 +159,7 @@ static void consult_observer(const witsi_tree_turn* turn, witsi_tree_cursor at, 
         *request = (abort_request){holds ? WITSI_THEN_ENTER : WITSI_THEN_FAIL, decorator->node, decorator->node,
                                    request->cause};
     }
-    if (WITSI_SELDOM(at.run->tree->may_ignore_restart) && request->then == WITSI_THEN_ENTER &&
+    if (WITSI_UNLIKELY(at.run->tree->may_ignore_restart) && request->then == WITSI_THEN_ENTER &&
         would_restart_in_vain(turn, at, request->destination)) {
         request->then = WITSI_THEN_NOTHING;
     }
@@ -196,7 +198,7 @@ witsi_tree_cursor witsi_observers_check(witsi_tree_turn* turn)
                 continue;
             }
             witsi_tree_cursor at = {run, &run->lanes[tree->elements[index].lane]};
-            if (WITSI_SELDOM(at.lane > last.lane) || WITSI_SELDOM(!may_ask(at.lane, index))) {
+            if (WITSI_UNLIKELY(at.lane > last.lane) || WITSI_UNLIKELY(!may_ask(at.lane, index))) {
                 turn->put_off = true;
                 continue;
             }

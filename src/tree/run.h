@@ -108,7 +108,7 @@ static inline witsi_lane* witsi_last_lane(witsi_run* run)
 // The dynamic subtree that is going, or null.
 static inline witsi_run* witsi_inner_run(const witsi_run* run)
 {
-    if (!WITSI_SELDOM(run->is_outer) || run->open_lanes == 0) {
+    if (!WITSI_UNLIKELY(run->is_outer) || run->open_lanes == 0) {
         return NULL;
     }
     const witsi_lane* lane = &run->lanes[run->open_lanes - 1];

@@ -26,7 +26,7 @@ static void leave_as_failed(witsi_tree_cursor at, uint32_t node)
 }
 
 // A node makes one pass in a step at most, so that repeating cannot hang it.
-WITSI_ASIDE static bool repeat_node(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t phase)
+WITSI_NOINLINE static bool repeat_node(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t phase)
 {
     const witsi_element* node = node_of(at);
     witsi_observers_end(at.run, phase == WITSI_LANE_ENTER ? node->first : node->children, node->end);
@@ -45,7 +45,7 @@ static void end_task(const witsi_tree_turn* turn, witsi_lane* lane, wits_status 
 }
 
 // Ends a task that is done, or a dynamic node whose subtree has closed with `result`.
-WITSI_ASIDE static void finish_task(witsi_tree_turn* turn, witsi_tree_cursor at, wits_status result)
+WITSI_NOINLINE static void finish_task(witsi_tree_turn* turn, witsi_tree_cursor at, wits_status result)
 {
     if (witsi_lane_has_task(at.lane)) {
         witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
@@ -86,7 +86,7 @@ static void start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
     }
 }
 
-WITSI_ASIDE static void drop_subtree(witsi_tree_turn* turn, witsi_run* run, const witsi_element* dynamic)
+WITSI_NOINLINE static void drop_subtree(witsi_tree_turn* turn, witsi_run* run, const witsi_element* dynamic)
 {
     if (*witsi_subtree_of(run, dynamic)) {
         witsi_run_cleanup(&turn->runner, *witsi_subtree_of(run, dynamic));
@@ -96,7 +96,7 @@ WITSI_ASIDE static void drop_subtree(witsi_tree_turn* turn, witsi_run* run, cons
 }
 
 // The run for the tree that a dynamic node is to have now, or null.
-WITSI_ASIDE static witsi_run* provide_subtree(witsi_tree_turn* turn, witsi_tree_cursor at)
+WITSI_NOINLINE static witsi_run* provide_subtree(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     const witsi_element* dynamic = node_of(at);
     witsi_brain* brain = turn->runner.brain;
@@ -140,10 +140,10 @@ static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     const witsi_element* node = node_of(*at);
     if (node->kind >= WITSI_TASK) {
-        if (WITSI_SELDOM(!may_start_task(turn, *at))) {
+        if (WITSI_UNLIKELY(!may_start_task(turn, *at))) {
             return false;
         }
-        if (WITSI_SELDOM(at->run->tree->services.count > 0)) {
+        if (WITSI_UNLIKELY(at->run->tree->services.count > 0)) {
             witsi_services_activate(turn, at->run, at->lane->node);
             if (witsi_brain_halted(turn->runner.brain)) {
                 return false;
@@ -157,7 +157,7 @@ static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
     }
     turn->starts_left--;
     at->lane->phase = WITSI_LANE_RUN;
-    if (WITSI_SELDOM(node->kind == WITSI_DYNAMIC)) {
+    if (WITSI_UNLIKELY(node->kind == WITSI_DYNAMIC)) {
         return start_subtree(turn, at);
     }
     start_task(turn, *at);
@@ -180,7 +180,7 @@ static inline void begin_observing(const witsi_tree_turn* turn, witsi_run* run, 
 static void reject_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
 {
     witsi_base* base = turn->base;
-    if (WITSI_SELDOM(witsi_wants(base, WITS_EVENT_NODE_REJECTED))) {
+    if (WITSI_UNLIKELY(witsi_wants(base, WITS_EVENT_NODE_REJECTED))) {
         const witsi_element* decorator = &run->elements[objector];
         uint64_t search_cause = base->cause;
         base->cause = witsi_latest_change(turn->cells, decorator, decorator->key_count);
@@ -203,7 +203,7 @@ static void activate_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
             witsi_observer_record(turn, run, i, true);
         }
     }
-    if (WITSI_SELDOM(!(elements[node].traits & WITSI_TRAIT_QUIET))) {
+    if (WITSI_UNLIKELY(!(elements[node].traits & WITSI_TRAIT_QUIET))) {
         witsi_node_activate(turn, run, node);
     }
 }
@@ -244,7 +244,7 @@ static bool enter_nodes(witsi_tree_turn* turn, witsi_tree_cursor at)
 static inline void leave_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
 {
     const witsi_element* left = &run->elements[node];
-    if (WITSI_SELDOM(!(left->traits & WITSI_TRAIT_QUIET))) {
+    if (WITSI_UNLIKELY(!(left->traits & WITSI_TRAIT_QUIET))) {
         witsi_node_deactivate(turn, run, node, result);
         return;
     }
@@ -359,12 +359,12 @@ static bool pass_result_up(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_lane* lane = at->lane;
     const witsi_element* node = node_of(*at);
-    if (WITSI_SELDOM(lane->node == node->top)) {
+    if (WITSI_UNLIKELY(lane->node == node->top)) {
         return node->lane == 0                     ? end_root(turn, at)
                : lane[-1].phase == WITSI_LANE_JOIN ? close_lane(turn, at, lane->result)
                                                    : repeat_node(turn, *at, WITSI_LANE_ENTER);
     }
-    if (WITSI_SELDOM(node->traits & WITSI_TRAIT_MAIN)) {
+    if (WITSI_UNLIKELY(node->traits & WITSI_TRAIT_MAIN)) {
         return end_main_task(turn, at);
     }
     const witsi_element* parent = &at->run->elements[node->parent];
@@ -379,7 +379,7 @@ static bool pass_result_up(witsi_tree_turn* turn, witsi_tree_cursor* at)
 // What has to be left before the lane's own abort can go on: a background, or a dynamic subtree.
 static witsi_tree_cursor inside_of_victim(const witsi_run* run, const witsi_lane* lane)
 {
-    if (WITSI_SELDOM(has_lane_beyond(run, lane))) {
+    if (WITSI_UNLIKELY(has_lane_beyond(run, lane))) {
         bool only_main = run->elements[lane->victim].traits & WITSI_TRAIT_MAIN;
         return (witsi_tree_cursor){only_main ? NULL : (witsi_run*)run, (witsi_lane*)lane + 1};
     }
@@ -401,7 +401,7 @@ void witsi_lane_abort(witsi_tree_cursor at, uint32_t victim, uint32_t then, uint
 }
 
 // Ends the lane's task or dynamic node, if it has one. False if the task asks for time.
-WITSI_ASIDE static bool abort_task(witsi_tree_turn* turn, witsi_tree_cursor at)
+WITSI_NOINLINE static bool abort_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     if (witsi_lane_has_task(at.lane)) {
         witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
@@ -422,7 +422,7 @@ static bool unwind(witsi_tree_turn* turn, witsi_tree_cursor* at)
     witsi_run* run = at->run;
     witsi_lane* lane = at->lane;
     witsi_tree_cursor inside = inside_of_victim(run, lane);
-    if (WITSI_SELDOM(inside.run)) {
+    if (WITSI_UNLIKELY(inside.run)) {
         *at = inside;
         return true;
     }
@@ -444,7 +444,7 @@ static bool unwind(witsi_tree_turn* turn, witsi_tree_cursor* at)
     }
     lane->then = WITSI_THEN_NOTHING;
     lane->victim = lane->destination = lane->asker = 0;
-    if (WITSI_SELDOM(then == WITSI_THEN_CLOSE)) {
+    if (WITSI_UNLIKELY(then == WITSI_THEN_CLOSE)) {
         return close_lane(turn, at, WITS_ABORTED);
     }
     if (then == WITSI_THEN_FAIL) {

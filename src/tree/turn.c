@@ -102,7 +102,7 @@ static void wake_by(witsi_rest* rest, double deadline)
     rest->deadline = deadline < rest->deadline ? deadline : rest->deadline;
 }
 
-WITSI_ASIDE static void plan_for_clocks(const witsi_brain* brain, const witsi_run* run, witsi_rest* rest)
+WITSI_NOINLINE static void plan_for_clocks(const witsi_brain* brain, const witsi_run* run, witsi_rest* rest)
 {
     const witsi_tree* tree = run->tree;
     const uint8_t* marks = run->marks;
@@ -122,7 +122,7 @@ WITSI_ASIDE static void plan_for_clocks(const witsi_brain* brain, const witsi_ru
     }
 }
 
-WITSI_ASIDE static void plan_for_observers(const witsi_brain* brain, const witsi_run* run, witsi_rest* rest)
+WITSI_NOINLINE static void plan_for_observers(const witsi_brain* brain, const witsi_run* run, witsi_rest* rest)
 {
     const witsi_tree* tree = run->tree;
     uint32_t observes = 0;
@@ -146,7 +146,7 @@ static inline void plan_for_elements(const witsi_brain* brain, const witsi_run* 
     }
 }
 
-WITSI_ASIDE static witsi_rest plan_any_rest(const witsi_tree_turn* turn)
+WITSI_NOINLINE static witsi_rest plan_any_rest(const witsi_tree_turn* turn)
 {
     const witsi_brain* brain = turn->runner.brain;
     witsi_rest rest = {.deadline = turn->aborts_left == 0 || witsi_brain_halted(brain) ? brain->now : WITSI_NEVER};
@@ -177,7 +177,7 @@ static inline witsi_rest plan_rest(const witsi_tree_turn* turn, bool has_one_tas
     const witsi_brain* brain = turn->runner.brain;
     witsi_run* top = turn->runner.top;
     top->calm_until = 0;
-    if (WITSI_SELDOM(!has_one_task)) {
+    if (WITSI_UNLIKELY(!has_one_task)) {
         return plan_any_rest(turn);
     }
     witsi_rest rest = {.deadline = WITSI_NEVER};
@@ -189,7 +189,7 @@ static inline witsi_rest plan_rest(const witsi_tree_turn* turn, bool has_one_tas
     return rest_with_task(top, rest);
 }
 
-WITSI_ASIDE static witsi_rest advance_and_settle(witsi_tree_turn* turn, bool thinks)
+WITSI_NOINLINE static witsi_rest advance_and_settle(witsi_tree_turn* turn, bool thinks)
 {
     advance_tasks(turn, thinks);
     return plan_rest(turn, settle(turn));
@@ -197,7 +197,7 @@ WITSI_ASIDE static witsi_rest advance_and_settle(witsi_tree_turn* turn, bool thi
 
 static void end_turn(const witsi_tree_turn* turn, uint64_t outer_cause)
 {
-    if (WITSI_SELDOM(turn->aborts_left == 0 && !turn->warned)) {
+    if (WITSI_UNLIKELY(turn->aborts_left == 0 && !turn->warned)) {
         witsi_warn(turn->base, turn->runner.brain->body->id,
                    "tree \"%s\" keeps aborting in one step, and goes on in the next: do its nodes write the keys that "
                    "their own decorators observe?",

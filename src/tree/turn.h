@@ -60,8 +60,8 @@ uint64_t witsi_emit_about(const witsi_tree_turn* turn, const witsi_run* run, uin
 static inline uint64_t witsi_trace(const witsi_tree_turn* turn, const witsi_run* run, uint32_t kind, uint32_t index,
                                    wits_name detail, uint32_t code)
 {
-    return WITSI_SELDOM(witsi_wants(turn->base, kind)) ? witsi_emit_about(turn, run, kind, index, detail, code)
-                                                       : witsi_skip_event(turn->base);
+    return WITSI_UNLIKELY(witsi_wants(turn->base, kind)) ? witsi_emit_about(turn, run, kind, index, detail, code)
+                                                         : witsi_skip_event(turn->base);
 }
 
 // Emits node_aborted, and returns that event.
@@ -97,7 +97,7 @@ bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, con
 static inline bool witsi_condition_holds(const witsi_tree_turn* turn, const witsi_run* run,
                                          const witsi_element* decorator)
 {
-    return WITSI_SELDOM(decorator->shortcut.kind != WITSI_SHORTCUT_RANGE)
+    return WITSI_UNLIKELY(decorator->shortcut.kind != WITSI_SHORTCUT_RANGE)
                ? witsi_condition_call(turn, run, decorator)
                : witsi_range_holds(&decorator->shortcut, turn->cells);
 }
@@ -118,7 +118,7 @@ static inline uint32_t witsi_node_objector(const witsi_tree_turn* turn, const wi
 // The latest change to one of the first `key_count` keys that the decorator reads, or zero.
 static inline uint64_t witsi_latest_change(const witsi_cell* cells, const witsi_element* decorator, uint32_t key_count)
 {
-    if (!WITSI_SELDOM(key_count != 1)) {
+    if (!WITSI_UNLIKELY(key_count != 1)) {
         return cells[decorator->keys[0]].cause;
     }
     uint64_t latest = 0;

@@ -240,8 +240,9 @@ static void finish_sheet(const contest* state, const witsi_choice* chosen)
 // Agents that were spawned together tend to rethink together, and a rethink reads most of a blackboard.
 static inline void prefetch_later_keys(const witsi_brain* brain)
 {
-    uint32_t slot = witsi_brain_slot(brain) + 1;
-    const witsi_brain* later = slot < brain->brains->entities->slot_count ? witsi_brain_at(brain->brains, slot) : NULL;
+    uint32_t entity_index = witsi_brain_entity_index(brain) + 1;
+    const witsi_brain* later =
+        entity_index < brain->brains->entities->index_count ? witsi_brain_at(brain->brains, entity_index) : NULL;
     if (later && later->compiled == brain->compiled) {
         uint32_t count = later->board->schema->keys.count;
         witsi_prefetch(later->board->cells, (count < KEYS_TO_PREFETCH ? count : KEYS_TO_PREFETCH) * sizeof(witsi_cell));

@@ -207,7 +207,7 @@ static bool write_target_key(witsi_brain* brain)
     const witsi_mind* mind = brain->state;
     const witsi_behavior* behavior = running_behavior(brain);
     if (behavior->target_key == WITSI_NO_KEY ||
-        witsi_board_set(brain->brains->blackboards, witsi_brain_slot(brain), behavior->target_key,
+        witsi_board_set(brain->brains->blackboards, witsi_brain_entity_index(brain), behavior->target_key,
                         wits_entity_value(mind->target)) == WITS_OK) {
         return true;
     }
@@ -465,7 +465,7 @@ void witsi_mind_request_rethink(witsi_brain* brain)
 {
     if (witsi_mind_of(brain)) {
         note_trigger(brain->state, brain->base->cause);
-        witsi_wake(brain->brains->mailboxes, witsi_brain_slot(brain), WITSI_WAKE_REQUEST);
+        witsi_wake(brain->brains->mailboxes, witsi_brain_entity_index(brain), WITSI_WAKE_REQUEST);
     }
 }
 
@@ -476,7 +476,7 @@ void witsi_mind_interrupt(witsi_brain* brain, wits_name reason)
         mind->wants_interrupt = true;
         mind->culprit = reason;
         mind->trigger = brain->base->cause;
-        witsi_wake(brain->brains->mailboxes, witsi_brain_slot(brain), WITSI_WAKE_REQUEST);
+        witsi_wake(brain->brains->mailboxes, witsi_brain_entity_index(brain), WITSI_WAKE_REQUEST);
     }
 }
 

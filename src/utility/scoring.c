@@ -189,7 +189,7 @@ static bool is_cooling(const witsi_scoring* scoring, uint32_t index, wits_entity
 
 static bool is_claimed_by_another(const witsi_scoring* scoring, wits_entity target)
 {
-    wits_entity claimant = witsi_utility_record_at(scoring->utility, witsi_slot(target))->claimant;
+    wits_entity claimant = witsi_utility_record_at(scoring->utility, witsi_entity_index(target))->claimant;
     return claimant.id != 0 && claimant.id != scoring->brain->body->id.id;
 }
 

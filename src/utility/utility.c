@@ -50,7 +50,7 @@ witsi_utility* witsi_utility_open(witsi_brains* brains)
     utility->read_bounds = witsi_use_avx2(base) ? witsi_bounds_avx2 : witsi_bounds_scalar;
 #endif
     utility->records = witsi_entities_add_table(brains->entities, sizeof(witsi_utility_record));
-    utility->pursuing = witsi_entities_add_roster(brains->entities);
+    utility->pursuing = witsi_entities_add_set(brains->entities);
     brains->classes[WITSI_BRAIN_UTILITY] = &witsi_utility_class;
     brains->class_state[WITSI_BRAIN_UTILITY] = utility;
     return utility;
@@ -78,8 +78,8 @@ void witsi_utility_close(witsi_utility* utility)
     }
     const witsi_entities* entities = utility->brains->entities;
     witsi_memory* memory = &entities->base->memory;
-    for (uint32_t slot = 0; slot < entities->slot_count; slot++) {
-        free_utility_log(memory, witsi_utility_record_at(utility, slot));
+    for (uint32_t entity_index = 0; entity_index < entities->index_count; entity_index++) {
+        free_utility_log(memory, witsi_utility_record_at(utility, entity_index));
     }
     WITSI_FREE(memory, utility->bests);
     WITSI_FREE(memory, utility->pool);
@@ -93,17 +93,17 @@ void witsi_utility_close(witsi_utility* utility)
     witsi_release(memory, utility, sizeof *utility);
 }
 
-void witsi_utility_remove(witsi_utility* utility, uint32_t slot)
+void witsi_utility_remove(witsi_utility* utility, uint32_t entity_index)
 {
     witsi_entities* entities = utility->brains->entities;
-    witsi_utility_record* record = witsi_utility_record_at(utility, slot);
+    witsi_utility_record* record = witsi_utility_record_at(utility, entity_index);
     // Its brain is stopped after this, and must not start another log.
-    witsi_body_at(entities, slot)->watched = false;
+    witsi_body_at(entities, entity_index)->watched = false;
     free_utility_log(&entities->base->memory, record);
     if (record->pursuers == 0) {
         return;
     }
-    wits_entity dead = witsi_body_at(entities, slot)->id;
+    wits_entity dead = witsi_body_at(entities, entity_index)->id;
     WITSI_EACH (entities, utility->pursuing, agent) {
         const witsi_mind* mind = witsi_brain_at(utility->brains, agent)->state;
         if (mind->target.id == dead.id) {
@@ -120,9 +120,9 @@ static void hold_target(witsi_brain* brain, bool held)
     if (mind->target.id == 0) {
         return;
     }
-    witsi_roster_put(brain->brains->entities, utility->pursuing, witsi_brain_slot(brain), held);
+    witsi_entity_set_put(brain->brains->entities, utility->pursuing, witsi_brain_entity_index(brain), held);
     if (witsi_body_present(brain->brains->entities, mind->target)) {
-        witsi_utility_record* record = witsi_utility_record_at(utility, witsi_slot(mind->target));
+        witsi_utility_record* record = witsi_utility_record_at(utility, witsi_entity_index(mind->target));
         record->pursuers = held ? record->pursuers + 1 : record->pursuers - 1;
         if (archetype->behaviors[mind->behavior].options.claim_target) {
             record->claimant = held ? brain->body->id : (wits_entity){0};
@@ -145,7 +145,7 @@ witsi_utility_log* witsi_utility_log_for(witsi_brain* brain)
     if (!brain->body->watched) {
         return NULL;
     }
-    witsi_utility_record* record = witsi_utility_record_at(witsi_utility_of(brain), witsi_brain_slot(brain));
+    witsi_utility_record* record = witsi_utility_record_at(witsi_utility_of(brain), witsi_brain_entity_index(brain));
     if (!record->log) {
         record->log = witsi_allocate(&brain->base->memory, sizeof *record->log);
     }

@@ -101,7 +101,7 @@ typedef struct witsi_utility {
     witsi_brains* brains;
     witsi_bounds_fn* read_bounds;
     witsi_table* records;
-    witsi_roster* pursuing; // The agents whose running behavior has a target.
+    witsi_entity_set* pursuing; // The agents whose running behavior has a target.
 
     // Scratch for the one evaluation that may be under way.
     bool scoring;
@@ -120,16 +120,16 @@ typedef struct witsi_utility {
 witsi_utility* witsi_utility_open(witsi_brains* brains);
 void witsi_utility_close(witsi_utility* utility);
 // Frees the entity's log, and wakes the brains that have it as their target.
-void witsi_utility_remove(witsi_utility* utility, uint32_t slot);
+void witsi_utility_remove(witsi_utility* utility, uint32_t entity_index);
 
 static inline witsi_utility* witsi_utility_of(const witsi_brain* brain)
 {
     return brain->brains->class_state[WITSI_BRAIN_UTILITY];
 }
 
-static inline witsi_utility_record* witsi_utility_record_at(const witsi_utility* utility, uint32_t slot)
+static inline witsi_utility_record* witsi_utility_record_at(const witsi_utility* utility, uint32_t entity_index)
 {
-    return witsi_record(utility->records, slot);
+    return witsi_record(utility->records, entity_index);
 }
 
 // The state of a utility brain that has begun, else null. `brain` may be null.
@@ -155,4 +155,6 @@ extern const witsi_brain_class witsi_utility_class;
 void witsi_mind_watch_keys(witsi_brain* brain);
 void witsi_mind_archive(witsi_brain* brain, witsi_archive* archive);
 
-void witsi_utility_debug(witsi_utility* utility, uint32_t slot, witsi_sketch* sketch);
+void witsi_utility_debug(witsi_utility* utility, uint32_t entity_index, witsi_debug_draw* draw);
+
+extern const witsi_feature witsi_utility_feature;

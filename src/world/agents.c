@@ -1,5 +1,6 @@
 // The `agents` section: what a scene or a host spawns by name.
 #include "base/hash.h"
+#include "brain/delivery.h"
 #include "world/loading.h"
 
 typedef struct agent_options {
@@ -33,19 +34,6 @@ static const wits_type_desc agent_table = {.name = "agent",
                                                "An agent's parts. It takes an entity's and a listener's options too.",
                                            WITS_OPTIONS(agent_options, agent_option_list)};
 
-static const wits_option inbox_option_list[] = {
-    {WITS_OPTION(witsi_inbox_rule, type, NAME), .flags = WITS_OPTION_REQUIRED, .help = "The type of message."},
-    {WITS_OPTION(witsi_inbox_rule, payload_key, KEY), .flags = WITS_OPTION_WRITES, .help = "Gets its payload."},
-    {WITS_OPTION(witsi_inbox_rule, sender_key, KEY), .flags = WITS_OPTION_WRITES,
-     .accepts = WITS_TYPE_BIT(WITS_TYPE_ENTITY), .help = "Gets its sender."},
-    {WITS_OPTION(witsi_inbox_rule, flag_key, KEY), .flags = WITS_OPTION_WRITES,
-     .accepts = WITS_TYPE_BIT(WITS_TYPE_BOOL), .help = "Is set to true."},
-};
-
-static const wits_type_desc inbox_table = {.name = "inbox",
-                                           .help = "Writes keys whenever a message is delivered.",
-                                           WITS_OPTIONS(witsi_inbox_rule, inbox_option_list)};
-
 typedef struct compiled_agent {
     wits_entity_desc properties;
     uint64_t given_properties;
@@ -53,15 +41,14 @@ typedef struct compiled_agent {
     wits_name brain;
     uint32_t brain_class;
     bool auto_start;
-    witsi_inbox_rule* inbox;
-    uint32_t inbox_count;
-    const void* kits[WITSI_PART_COUNT];
+    witsi_inbox inbox;
+    const void* configs[WITSI_FEATURE_COUNT];
 } compiled_agent;
 
 wits_result witsi_agents_install(witsi_base* base)
 {
     WITSI_TRY(witsi_types_add_table(base, &agent_table));
-    return witsi_types_add_table(base, &inbox_table);
+    return witsi_types_add_table(base, &witsi_inbox_table);
 }
 
 static wits_place agent_option_place(const wits_element* agent, const char* name)
@@ -113,16 +100,6 @@ static bool read_brain(wits_reader* reader, const wits_element* element, const a
     return agent->schema != NULL;
 }
 
-static void read_inbox(wits_reader* reader, const wits_element* list, compiled_agent* agent)
-{
-    if (witsi_read_expect(reader, list, WITS_ELEMENT_LIST, "inbox")) {
-        agent->inbox = wits_reader_allocate(reader, list->count * sizeof *agent->inbox);
-        for (const wits_element* rule = list->first; rule && agent->inbox; rule = rule->next) {
-            witsi_read_table(reader, rule, &inbox_table, &agent->inbox[agent->inbox_count++], NULL);
-        }
-    }
-}
-
 static const void* compile_agent(wits_reader* reader, const witsi_definition* definition, void* context)
 {
     (void)context;
@@ -153,11 +130,11 @@ static const void* compile_agent(wits_reader* reader, const witsi_definition* de
     bool knows_keys = read_brain(reader, element, &options, agent);
     witsi_reader_use_schema(reader, agent->schema || !knows_keys ? agent->schema : witsi_empty_schema());
     reader->fingerprint = witsi_mix(reader->fingerprint, agent->schema ? agent->schema->name : 0);
-    read_inbox(reader, options.inbox, agent);
-    witsi_agent_source source = {options.senses,    options.trackers, options.mover, options.inbox,
+    agent->inbox = witsi_inbox_read(reader, options.inbox);
+    witsi_agent_source source = {options.senses,    options.trackers, options.mover,
                                  agent->brain != 0, agent->schema,    forms[2]};
-    for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
-        agent->kits[i] = witsi_parts[i]->read_agent ? witsi_parts[i]->read_agent(reader, &source) : NULL;
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
+        agent->configs[i] = witsi_features[i]->read_agent ? witsi_features[i]->read_agent(reader, &source) : NULL;
     }
     return agent;
 }
@@ -167,69 +144,44 @@ void witsi_agents_compile(wits_reader* reader)
     witsi_compile_section(reader, WITS_SECTION_AGENTS, compile_agent, NULL);
 }
 
-static wits_result equip_inbox(wits_world* world, uint32_t slot, const compiled_agent* agent)
-{
-    witsi_brain_extras* extras = witsi_brain_at(world->state.brains, slot)->extras;
-    if (agent->inbox_count > 0) {
-        extras = witsi_brain_extras_of(witsi_brains_enrol(world->state.brains, slot));
-        if (!extras || !WITSI_RESERVE(&world->base.memory, extras->inbox, agent->inbox_count)) {
-            return witsi_no_memory(&world->base);
-        }
-        memcpy(extras->inbox.items, agent->inbox, agent->inbox_count * sizeof *agent->inbox);
-    }
-    if (extras) {
-        extras->inbox.count = agent->inbox_count;
-    }
-    return WITS_OK;
-}
-
-wits_result witsi_agent_equip(wits_world* world, wits_entity entity, const witsi_definition* definition)
+wits_result witsi_agent_configure(wits_world* world, wits_entity entity, const witsi_definition* definition)
 {
     const compiled_agent* agent = definition->compiled;
-    uint32_t slot = witsi_slot(entity);
-    *(witsi_pedigree*)witsi_record(world->state.pedigrees, slot) =
-        (witsi_pedigree){definition->name, definition->fingerprint, agent->brain};
-    if (agent->schema && !witsi_board_at(world->state.blackboards, slot)->schema) {
-        WITSI_TRY(witsi_board_create(world->state.blackboards, slot, agent->schema));
+    uint32_t entity_index = witsi_entity_index(entity);
+    *(witsi_spawn_origin*)witsi_record(world->state.spawn_origins, entity_index) =
+        (witsi_spawn_origin){definition->name, definition->fingerprint, agent->brain};
+    if (agent->schema && !witsi_board_at(world->state.blackboards, entity_index)->schema) {
+        WITSI_TRY(witsi_board_create(world->state.blackboards, entity_index, agent->schema));
     }
-    for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
-        WITSI_TRY(agent->kits[i] && witsi_parts[i]->equip ? witsi_parts[i]->equip(world, entity, agent->kits[i])
-                                                          : WITS_OK);
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
+        WITSI_TRY(agent->configs[i] && witsi_features[i]->configure
+                      ? witsi_features[i]->configure(world, entity, agent->configs[i])
+                      : WITS_OK);
     }
-    WITSI_TRY(equip_inbox(world, slot, agent));
-    bool needs_brain = agent->brain && !witsi_brain_at(world->state.brains, slot)->type;
-    return needs_brain
-               ? witsi_brain_assign(world->state.brains, slot, agent->brain_class, agent->brain, agent->auto_start)
-               : WITS_OK;
+    WITSI_TRY(witsi_inbox_set(world->state.brains, entity_index, agent->inbox));
+    bool needs_brain = agent->brain && !witsi_brain_at(world->state.brains, entity_index)->type;
+    return needs_brain ? witsi_brain_assign(world->state.brains, entity_index, agent->brain_class, agent->brain,
+                                            agent->auto_start)
+                       : WITS_OK;
 }
 
-const witsi_definition* witsi_world_agent_of(const wits_world* world, uint32_t slot)
+const witsi_definition* witsi_world_agent_of(const wits_world* world, uint32_t entity_index)
 {
-    const witsi_pedigree* origin = witsi_record(world->state.pedigrees, slot);
+    const witsi_spawn_origin* origin = witsi_record(world->state.spawn_origins, entity_index);
     return origin->agent ? witsi_library_find(&world->base.library, WITS_SECTION_AGENTS, origin->agent) : NULL;
 }
 
-const void* witsi_agent_kit(const witsi_definition* agent, const witsi_part* part)
-{
-    for (uint32_t i = 0; agent && i < WITSI_PART_COUNT; i++) {
-        if (witsi_parts[i] == part) {
-            return ((const compiled_agent*)agent->compiled)->kits[i];
-        }
-    }
-    return NULL;
-}
-
 // The definition that the entity was spawned from, if that has changed since.
-static const witsi_definition* changed_origin(const wits_world* world, uint32_t slot)
+static const witsi_definition* changed_origin(const wits_world* world, uint32_t entity_index)
 {
-    const witsi_definition* definition = witsi_world_agent_of(world, slot);
-    const witsi_pedigree* origin = witsi_record(world->state.pedigrees, slot);
+    const witsi_definition* definition = witsi_world_agent_of(world, entity_index);
+    const witsi_spawn_origin* origin = witsi_record(world->state.spawn_origins, entity_index);
     return definition && definition->fingerprint != origin->fingerprint ? definition : NULL;
 }
 
-const witsi_schema* witsi_agent_schema_now(wits_world* world, uint32_t slot, const witsi_schema* saved)
+const witsi_schema* witsi_agent_schema_now(wits_world* world, uint32_t entity_index, const witsi_schema* saved)
 {
-    const witsi_definition* definition = changed_origin(world, slot);
+    const witsi_definition* definition = changed_origin(world, entity_index);
     const witsi_schema* schema = definition ? ((const compiled_agent*)definition->compiled)->schema : NULL;
     return schema ? schema : saved;
 }
@@ -256,21 +208,22 @@ void witsi_agents_follow_definitions(wits_world* world)
     witsi_base* base = &world->base;
     const witsi_entities* entities = world->state.entities;
     uint32_t cursor = 0, change_count = base->changes.count;
-    WITSI_EACH (entities, entities->everyone, slot) {
-        const witsi_definition* definition = witsi_body_at(entities, slot)->alive ? changed_origin(world, slot) : NULL;
+    WITSI_EACH (entities, entities->everyone, entity_index) {
+        const witsi_definition* definition =
+            witsi_body_at(entities, entity_index)->alive ? changed_origin(world, entity_index) : NULL;
         if (!definition) {
             continue;
         }
         // A brain that the host chose in place of the definition's stays.
-        witsi_brain* brain = witsi_brain_at(world->state.brains, slot);
+        witsi_brain* brain = witsi_brain_at(world->state.brains, entity_index);
         wits_name had = brain->name;
-        if (had && had == ((const witsi_pedigree*)witsi_record(world->state.pedigrees, slot))->brain &&
+        if (had && had == ((const witsi_spawn_origin*)witsi_record(world->state.spawn_origins, entity_index))->brain &&
             had != ((const compiled_agent*)definition->compiled)->brain) {
             witsi_brain_stop(brain, 0);
             witsi_brain_install(brain, 0, 0, NULL);
         }
-        wits_entity entity = witsi_body_at(entities, slot)->id;
-        if (witsi_agent_equip(world, entity, definition) != WITS_OK) {
+        wits_entity entity = witsi_body_at(entities, entity_index)->id;
+        if (witsi_agent_configure(world, entity, definition) != WITS_OK) {
             witsi_warn(base, entity, "%s cannot follow its changed definition: %s",
                        witsi_entity_label(entities, entity).text, base->error);
         }

@@ -1,14 +1,9 @@
 // Reading a document's sections into the library, all or nothing.
+#include "movement/movement.h"
+#include "nodes/nodes.h"
 #include "world/loading.h"
 
 #define WITSI_FILE_VERSION 1
-
-wits_result witsi_loading_install(witsi_base* base)
-{
-    WITSI_TRY(witsi_declare_install(base));
-    WITSI_TRY(witsi_routes_install(base));
-    return witsi_agents_install(base);
-}
 
 static void add_definition(wits_reader* reader, uint32_t section, const wits_element* element)
 {
@@ -32,10 +27,10 @@ static void add_definition(wits_reader* reader, uint32_t section, const wits_ele
 
 static void read_settings(wits_reader* reader, const wits_element* element, wits_settings* settings)
 {
-    static const wits_option of_parts[] = {{.name = "senses", .type = WITS_OPTION_ELEMENT}};
-    const wits_element* read_by_a_part;
+    static const wits_option of_features[] = {{.name = "senses", .type = WITS_OPTION_ELEMENT}};
+    const wits_element* read_by_a_feature;
     wits_form forms[] = {{witsi_settings_table.options, witsi_settings_table.option_count, 0, settings, 0},
-                         {of_parts, 1, 0, &read_by_a_part, 0}};
+                         {of_features, 1, 0, &read_by_a_feature, 0}};
     if (witsi_read_expect(reader, element, WITS_ELEMENT_MAP, "world")) {
         wits_read_options(reader, element, "world", forms, 2);
     }
@@ -88,19 +83,19 @@ static void read_document(wits_reader* reader, witsi_adoption* adoption)
         }
         adoption->root_count++;
     }
-    adoption->files = wits_reader_allocate(reader, (size_t)adoption->root_count * WITSI_PART_COUNT * sizeof(void*));
+    adoption->files = wits_reader_allocate(reader, (size_t)adoption->root_count * WITSI_FEATURE_COUNT * sizeof(void*));
     const void** file = adoption->files;
     for (const wits_element* root = roots; root && file; root = root->next) {
-        for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
-            *file++ = witsi_parts[i]->read_file && root->kind == WITS_ELEMENT_MAP
-                          ? witsi_parts[i]->read_file(reader, root)
+        for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
+            *file++ = witsi_features[i]->read_file && root->kind == WITS_ELEMENT_MAP
+                          ? witsi_features[i]->read_file(reader, root)
                           : NULL;
         }
     }
     witsi_routes_compile(reader);
-    for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
-        if (witsi_parts[i]->compile) {
-            witsi_parts[i]->compile(reader);
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
+        if (witsi_features[i]->compile) {
+            witsi_features[i]->compile(reader);
         }
     }
     witsi_agents_compile(reader);
@@ -158,10 +153,10 @@ void witsi_load_adopt(wits_world* world, const witsi_adoption* adoption)
 {
     world->base.settings = adoption->settings;
     world->base.library_revision++;
-    for (uint32_t i = 0; i < adoption->root_count * WITSI_PART_COUNT; i++) {
-        const witsi_part* part = witsi_parts[i % WITSI_PART_COUNT];
-        if (part->adopt && adoption->files[i]) {
-            part->adopt(world, adoption->files[i]);
+    for (uint32_t i = 0; i < adoption->root_count * WITSI_FEATURE_COUNT; i++) {
+        const witsi_feature* feature = witsi_features[i % WITSI_FEATURE_COUNT];
+        if (feature->adopt && adoption->files[i]) {
+            feature->adopt(world, adoption->files[i]);
         }
     }
 }
@@ -192,16 +187,4 @@ wits_result wits_load_baked(wits_world* world, const void* bytes, size_t size)
                                               : fail_with_first_error(&world->base, document);
     wits_document_destroy(document);
     return result;
-}
-
-wits_name wits_definition_at(const wits_world* world, uint32_t section, uint32_t index)
-{
-    const witsi_definition_list* list = section < WITS_SECTION_COUNT ? &world->base.library.sections[section] : NULL;
-    return list && index < list->count ? list->items[index]->name : 0;
-}
-
-const wits_element* wits_definition_element(const wits_world* world, uint32_t section, wits_name name)
-{
-    const witsi_definition* definition = witsi_library_find(&world->base.library, section, name);
-    return definition ? definition->element : NULL;
 }

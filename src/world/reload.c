@@ -21,8 +21,8 @@ static bool list_outdated_brains(wits_world* world, witsi_entity_list* outdated)
     if (!WITSI_RESERVE(&world->base.memory, *outdated, brains->members->count)) {
         return false;
     }
-    WITSI_EACH (brains->entities, brains->members, slot) {
-        witsi_brain* brain = witsi_brain_at(brains, slot);
+    WITSI_EACH (brains->entities, brains->members, entity_index) {
+        witsi_brain* brain = witsi_brain_at(brains, entity_index);
         uint64_t fingerprint;
         if (brain->begun && brains->classes[WITSI_BRAIN_TREE]->runs_outdated(brain)) {
             brain->fingerprint =
@@ -40,7 +40,7 @@ static bool list_outdated_brains(wits_world* world, witsi_entity_list* outdated)
 static void restart_brains(wits_world* world, const witsi_entity_list* outdated)
 {
     for (uint32_t i = 0; i < outdated->count; i++) {
-        witsi_brain* brain = witsi_brain_at(world->state.brains, witsi_slot(outdated->items[i]));
+        witsi_brain* brain = witsi_brain_at(world->state.brains, witsi_entity_index(outdated->items[i]));
         bool paused = (brain->mailbox->holds & WITSI_HOLD_PAUSE) != 0;
         if (brain->begun) {
             witsi_brain_restart(brain);
@@ -49,7 +49,7 @@ static void restart_brains(wits_world* world, const witsi_entity_list* outdated)
             witsi_brain_pause(brain, 0);
         }
     }
-    witsi_world_remove_doomed(world);
+    witsi_world_remove_destroyed(world);
 }
 
 typedef struct state_bytes {

@@ -1,9 +1,9 @@
 // The entry points of save.h. A save's body is the host's bytes, the texts of names, and then the state.
 #include "wits/save.h"
-#include "base/seal.h"
+#include "base/file_header.h"
 #include "world/loading.h"
 
-static const witsi_seal save_seal = {"WITSSAVE", 1, "save"};
+static const witsi_file_header save_header = {"WITSSAVE", 1, "save"};
 
 static void archive_progress(witsi_archive* archive, witsi_progress* progress)
 {
@@ -27,9 +27,9 @@ static void archive_progress(witsi_archive* archive, witsi_progress* progress)
 wits_result witsi_state_archive(wits_world* world, witsi_archive* archive)
 {
     archive_progress(archive, &world->base.progress);
-    for (uint32_t i = 0; i < WITSI_PART_COUNT && witsi_archive_ok(archive); i++) {
-        if (witsi_parts[i]->archive) {
-            witsi_parts[i]->archive(world, archive);
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT && witsi_archive_ok(archive); i++) {
+        if (witsi_features[i]->archive) {
+            witsi_features[i]->archive(world, archive);
         }
     }
     return archive->result;
@@ -84,8 +84,8 @@ static wits_result read_whole_state(wits_world* world, witsi_archive* archive)
 
 static void keep_watching(const witsi_entities* before, const witsi_entities* after)
 {
-    WITSI_EACH (after, after->everyone, slot) {
-        witsi_body* body = witsi_body_at(after, slot);
+    WITSI_EACH (after, after->everyone, entity_index) {
+        witsi_body* body = witsi_body_at(after, entity_index);
         const witsi_body* same = witsi_body_present(before, body->id);
         body->watched = same && same->watched;
     }
@@ -130,14 +130,15 @@ void witsi_state_restored(wits_world* world)
     witsi_base* base = &world->base;
     witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
     base->cause = 0;
-    for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
-        if (witsi_parts[i]->restored) {
-            witsi_parts[i]->restored(world);
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
+        if (witsi_features[i]->restored) {
+            witsi_features[i]->restored(world);
         }
     }
     witsi_agents_follow_definitions(world);
     witsi_callback_end(base, outer);
     base->faulted = base->memory.failed;
+    witsi_state_validate(world);
 }
 
 // In the order of their hashes, since the table's own order depends on the order of adding.
@@ -191,11 +192,11 @@ wits_result wits_save(wits_world* world, const void* host_bytes, size_t host_siz
     witsi_archive archive;
     const char* host_text = host_bytes;
     witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
-    witsi_seal_begin(&archive, base, &save_seal, write, user);
+    witsi_file_begin(&archive, base, &save_header, write, user);
     witsi_archive_text(&archive, &host_text, &(uint32_t){(uint32_t)host_size});
     write_names(&archive, base);
     witsi_state_archive(world, &archive);
-    wits_result result = witsi_seal_end(&archive);
+    wits_result result = witsi_file_end(&archive);
     witsi_callback_end(base, outer);
     return result;
 }
@@ -203,7 +204,7 @@ wits_result wits_save(wits_world* world, const void* host_bytes, size_t host_siz
 static wits_result open_save(witsi_base* base, witsi_archive* archive, const void* bytes, size_t size,
                              const char** host_bytes, uint32_t* host_size)
 {
-    WITSI_TRY(witsi_seal_open(archive, base, &save_seal, bytes, size));
+    WITSI_TRY(witsi_file_open(archive, base, &save_header, bytes, size));
     *host_size = 0;
     witsi_archive_text(archive, host_bytes, host_size);
     return archive->result;

@@ -2,11 +2,18 @@
 #include "world/world.h"
 
 #include "base/curves.h"
+#include "movement/movement.h"
+#include "nodes/nodes.h"
+#include "perception/perception.h"
+#include "query/queries.h"
+#include "tree/agents.h"
+#include "utility/utility.h"
 #include "world/loading.h"
 
-const witsi_part* const witsi_parts[WITSI_PART_COUNT] = {
-    &witsi_entity_part, &witsi_blackboard_part, &witsi_perception_part, &witsi_query_part, &witsi_movement_part,
-    &witsi_brain_part,  &witsi_tree_part,       &witsi_utility_part,    &witsi_debug_part};
+const witsi_feature* const witsi_features[WITSI_FEATURE_COUNT] = {
+    &witsi_entity_feature,   &witsi_blackboard_feature, &witsi_perception_feature, &witsi_query_feature,
+    &witsi_movement_feature, &witsi_brain_feature,      &witsi_tree_feature,       &witsi_utility_feature,
+    &witsi_nodes_feature,    &witsi_debug_text_feature};
 
 #define SETTING(field, type) WITS_OPTION(wits_settings, field, type)
 #define NOT_NEGATIVE .flags = WITS_OPTION_NOT_NEGATIVE
@@ -57,8 +64,8 @@ void wits_world_defaults(wits_world_desc* desc, uint32_t size)
 bool witsi_state_open(wits_world* world, witsi_state* state)
 {
     *state = (witsi_state){0};
-    for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
-        if (witsi_parts[i]->open && !witsi_parts[i]->open(world, state)) {
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
+        if (witsi_features[i]->open && !witsi_features[i]->open(world, state)) {
             witsi_state_close(state);
             return false;
         }
@@ -71,22 +78,32 @@ void witsi_state_close(witsi_state* state)
     if (state->brains) {
         witsi_brains_discard(state->brains);
     }
-    for (uint32_t i = WITSI_PART_COUNT; i-- > 0;) {
-        if (witsi_parts[i]->close) {
-            witsi_parts[i]->close(state);
+    for (uint32_t i = WITSI_FEATURE_COUNT; i-- > 0;) {
+        if (witsi_features[i]->close) {
+            witsi_features[i]->close(state);
         }
     }
     *state = (witsi_state){0};
 }
 
-static wits_result install_parts(wits_world* world)
+void witsi_state_validate(const wits_world* world)
+{
+    // A faulted world was stopped half-way through a change, and promises nothing until it is restored.
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT && !world->base.faulted; i++) {
+        if (witsi_features[i]->validate) {
+            witsi_features[i]->validate(world);
+        }
+    }
+}
+
+static wits_result install_features(wits_world* world)
 {
     WITSI_TRY(witsi_state_open(world, &world->state) ? WITS_OK : WITS_ERROR_NO_MEMORY);
     WITSI_TRY(witsi_types_add_table(&world->base, &witsi_settings_table));
     WITSI_TRY(witsi_curves_install(&world->base));
-    WITSI_TRY(witsi_loading_install(&world->base));
-    for (uint32_t i = 0; i < WITSI_PART_COUNT; i++) {
-        WITSI_TRY(witsi_parts[i]->install ? witsi_parts[i]->install(world) : WITS_OK);
+    WITSI_TRY(witsi_agents_install(&world->base));
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
+        WITSI_TRY(witsi_features[i]->install ? witsi_features[i]->install(world) : WITS_OK);
     }
     return world->base.memory.failed ? WITS_ERROR_NO_MEMORY : WITS_OK;
 }
@@ -115,9 +132,11 @@ wits_result wits_world_create(const wits_world_desc* given, wits_world** created
                          .scalar = desc.scalar != 0,
                          .log = desc.log,
                          .log_user = desc.log_user};
-    world->sketch.memory = &base->memory;
+    world->draw.memory = &base->memory;
+    world->features = witsi_features;
+    world->schema_now = witsi_agent_schema_now;
     witsi_desc_defaults(&witsi_settings_table, &base->settings, sizeof base->settings);
-    wits_result result = install_parts(world);
+    wits_result result = install_features(world);
     if (result == WITS_OK) {
         *created = world;
     } else {
@@ -138,15 +157,15 @@ void wits_world_destroy(wits_world* world)
     memset(base->events.handlers, 0, sizeof base->events.handlers);
     base->events.subscribed = base->events.wanted = 0;
     if (world->state.brains && !base->faulted) {
-        WITSI_EACH (world->state.entities, world->state.brains->members, slot) {
-            witsi_brain_stop(witsi_brain_at(world->state.brains, slot), 0);
+        WITSI_EACH (world->state.entities, world->state.brains->members, entity_index) {
+            witsi_brain_stop(witsi_brain_at(world->state.brains, entity_index), 0);
         }
     }
     if (world->state.brains) {
         witsi_state_discard_held(world);
     }
     witsi_state_close(&world->state);
-    witsi_sketch_free(&world->sketch);
+    witsi_draw_free(&world->draw);
     witsi_events_free(&base->memory, &base->events);
     witsi_library_free(&base->memory, &base->library);
     witsi_types_free_lists(&base->memory, &base->types);
@@ -230,43 +249,24 @@ wits_result wits_step(wits_world* world, double dt)
     base->memory.failed = false;
     base->stepping = true;
     witsi_events_drop_published(&base->memory, &base->events);
-    witsi_world_remove_doomed(world);
+    witsi_world_remove_destroyed(world);
     advance_time(&base->progress, dt + 0.0);
-    static const witsi_part* const phases[] = {&witsi_blackboard_part, &witsi_perception_part, &witsi_query_part,
-                                               &witsi_brain_part, &witsi_movement_part};
-    for (uint32_t i = 0; i < sizeof phases / sizeof(const witsi_part*) && !base->memory.failed; i++) {
+    static const witsi_feature* const phases[] = {&witsi_blackboard_feature, &witsi_perception_feature,
+                                                  &witsi_query_feature, &witsi_brain_feature, &witsi_movement_feature};
+    for (uint32_t i = 0; i < sizeof phases / sizeof(const witsi_feature*) && !base->memory.failed; i++) {
         if (phases[i]->step) {
             phases[i]->step(world);
         }
         base->cause = 0;
     }
-    witsi_world_remove_doomed(world);
+    witsi_world_remove_destroyed(world);
     witsi_events_publish(&base->events);
     base->stepping = false;
     base->faulted = base->memory.failed;
+    witsi_state_validate(world);
     return base->faulted
                ? witsi_fail(base, WITS_ERROR_NO_MEMORY, "the step ran out of memory, and the world is faulted")
                : WITS_OK;
-}
-
-double wits_now(const wits_world* world)
-{
-    return world->base.progress.now;
-}
-
-uint64_t wits_step_count(const wits_world* world)
-{
-    return world->base.progress.step;
-}
-
-wits_request wits_request_create(wits_world* world)
-{
-    return witsi_next_request(&world->base);
-}
-
-void wits_warn(wits_world* world, wits_entity agent, const char* text)
-{
-    witsi_warn(&world->base, agent, "%s", text);
 }
 
 void wits_world_get_stats(const wits_world* world, wits_world_stats* stats, uint32_t size)

@@ -2,7 +2,7 @@
 
 #include "adapters/common/data.h"
 #include "base/bytes.h"
-#include "base/seal.h"
+#include "base/file_header.h"
 
 enum { SEAL_HEAD = 12, SEAL_TAIL = 8 };
 

@@ -2,7 +2,7 @@
 #include "perception/stage.h"
 
 #include "base/bytes.h"
-#include "base/seal.h"
+#include "base/file_header.h"
 
 #include <stdlib.h>
 

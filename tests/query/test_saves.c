@@ -1,6 +1,6 @@
 // Saves come from players: one whose query state was altered, checksum and all, is refused or else runs to its end.
 #include "base/bytes.h"
-#include "base/seal.h"
+#include "base/file_header.h"
 #include "query/yard.h"
 
 #include <stdlib.h>

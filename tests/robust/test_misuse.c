@@ -1,6 +1,6 @@
 // Seeded random calls, between steps and from callbacks, with bad arguments and backends that lie.
 #include "base/bytes.h"
-#include "base/seal.h"
+#include "base/file_header.h"
 #include "robust/zoo.h"
 
 static void random_calls_between_steps_are_exact(void** state)

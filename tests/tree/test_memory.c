@@ -1,6 +1,6 @@
 // What a tree costs an agent, and what happens when memory or a save is bad.
 #include "base/bytes.h"
-#include "base/seal.h"
+#include "base/file_header.h"
 #include "brain/brains.h"
 #include "story.h"
 #include "wits/adapters/yaml.h"

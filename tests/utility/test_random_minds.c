@@ -161,7 +161,7 @@ static void leaving_out_behaviors_that_cannot_win_changes_nothing(void** state)
 static uint32_t read_ceilings(const crowd* them, uint32_t agent, uint32_t block, float* ceilings)
 {
     const witsi_state* state = &them->host->rig->world->state;
-    const witsi_brain* brain = witsi_brain_at(state->brains, witsi_slot(them->agents[agent]));
+    const witsi_brain* brain = witsi_brain_at(state->brains, witsi_entity_index(them->agents[agent]));
     const witsi_archetype* archetype = brain->compiled;
     return block < archetype->block_count
                ? state->utility->read_bounds(&archetype->blocks[block], brain->board->cells, 0.3f, agent, ceilings)
@@ -211,7 +211,7 @@ static void near_ties_are_decided_exactly(void** state)
         wits_entity agent = thinker(h, yaml.bytes);
         buffer_free(&yaml);
         steps(h->rig, 1);
-        const witsi_brain* brain = witsi_brain_at(h->rig->world->state.brains, witsi_slot(agent));
+        const witsi_brain* brain = witsi_brain_at(h->rig->world->state.brains, witsi_entity_index(agent));
         for (uint32_t step = 0; step < 1000; step++) {
             const char* key = ONE_OF(&seed, "a", "b", "c");
             float moved = get_key(h->rig, agent, key).number + random_between(&seed, -0.01f, 0.01f);

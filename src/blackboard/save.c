@@ -1,0 +1,181 @@
+// Keys are saved by name and type, so their values survive a change of schema.
+#include "blackboard/cells.h"
+
+// The place of a saved key on today's blackboard, or none if it is gone or has another type.
+static uint32_t surviving_key(const witsi_board* board, wits_name name, uint32_t type)
+{
+    uint32_t key = board->schema ? witsi_schema_key(board->schema, name) : WITSI_NO_KEY;
+    return key != WITSI_NO_KEY && board->schema->keys.symbols[key].type == type ? key : WITSI_NO_KEY;
+}
+
+typedef struct saved_key {
+    wits_name name;
+    uint8_t type;
+    bool changed;
+    uint64_t cause;
+    wits_value value, value_at_pause;
+} saved_key;
+
+static void archive_saved_key(witsi_archive* archive, saved_key* key, bool paused)
+{
+    witsi_archive_u64(archive, &key->name);
+    witsi_archive_u8(archive, &key->type);
+    witsi_archive_bool(archive, &key->changed);
+    witsi_archive_u64(archive, &key->cause);
+    witsi_archive_value(archive, &key->value);
+    if (paused) {
+        witsi_archive_value(archive, &key->value_at_pause);
+    }
+}
+
+static void write_board(witsi_archive* archive, witsi_board* board)
+{
+    const witsi_scope* keys = &board->schema->keys;
+    witsi_archive_u64(archive, &(wits_name){board->schema->name});
+    witsi_archive_u32(archive, &board->pause_depth);
+    witsi_archive_count(archive, &(uint32_t){keys->count - 1});
+    for (uint32_t key = 1; key < keys->count; key++) {
+        const witsi_symbol* symbol = &keys->symbols[key];
+        saved_key saved = {symbol->name,
+                           (uint8_t)symbol->type,
+                           (witsi_marks_of(board, key)->changed & witsi_key_bit(key)) != 0,
+                           board->cells[key].cause,
+                           witsi_board_get(board, key),
+                           {0}};
+        if (board->pause_depth > 0) {
+            saved.value_at_pause = witsi_cell_value(symbol, &board->cells_at_pause[key]);
+        }
+        archive_saved_key(archive, &saved, board->pause_depth > 0);
+    }
+    witsi_archive_count(archive, &board->observers.count);
+    for (uint32_t i = 0; i < board->observers.count; i++) {
+        witsi_key_observer* observer = &board->observers.items[i];
+        witsi_archive_u64(archive, &observer->id);
+        witsi_archive_u64(archive, &observer->callback);
+        witsi_archive_u64(archive, &(wits_name){keys->symbols[observer->key].name});
+    }
+}
+
+static void adopt_saved_key(witsi_blackboards* blackboards, uint32_t entity_index, const saved_key* saved)
+{
+    witsi_board* board = witsi_board_at(blackboards, entity_index);
+    const witsi_body* body = witsi_body_at(blackboards->entities, entity_index);
+    uint32_t key = surviving_key(board, saved->name, saved->type);
+    const witsi_symbol* symbol =
+        key != WITSI_NO_KEY && key != WITSI_SELF_KEY ? &board->schema->keys.symbols[key] : NULL;
+    witsi_cell cell;
+    if (!symbol || !witsi_cell_from_value(symbol, &saved->value, &cell)) {
+        witsi_note_change(blackboards->entities->base, WITS_CHANGE_KEY_DROPPED, body->id, saved->name);
+        return;
+    }
+    wits_name group;
+    if (!witsi_key_is_shared(symbol, body, &group)) {
+        witsi_cell_put(blackboards, symbol, &board->cells[key], &cell);
+    }
+    board->cells[key].cause = saved->cause;
+    if (saved->changed) {
+        witsi_marks_of(board, key)->changed |= witsi_key_bit(key);
+    }
+    if (board->pause_depth > 0) {
+        witsi_cell_from_value(symbol, &saved->value_at_pause, &board->cells_at_pause[key]);
+    }
+}
+
+static void read_key_observers(witsi_archive* archive, witsi_board* board)
+{
+    uint32_t count = 0;
+    witsi_archive_count(archive, &count);
+    for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
+        witsi_key_observer observer = {0};
+        wits_name key = 0;
+        witsi_archive_u64(archive, &observer.id);
+        witsi_archive_u64(archive, &observer.callback);
+        witsi_archive_u64(archive, &key);
+        observer.key = board->schema ? witsi_schema_key(board->schema, key) : WITSI_NO_KEY;
+        if (observer.key == WITSI_NO_KEY || !witsi_archive_ok(archive)) {
+            continue;
+        }
+        bool is_registered = witsi_callback_find(archive->base, "key", observer.callback) != NULL;
+        witsi_key_observer* added = is_registered ? WITSI_PUSH(&archive->base->memory, board->observers) : NULL;
+        if (added) {
+            *added = observer;
+        } else {
+            witsi_archive_require(archive, is_registered ? witsi_no_memory(archive->base) : WITS_ERROR_NOT_FOUND);
+        }
+    }
+}
+
+static void read_board(witsi_blackboards* blackboards, witsi_archive* archive, uint32_t entity_index,
+                       witsi_successor_fn* successor)
+{
+    witsi_base* base = archive->base;
+    witsi_board* board = witsi_board_at(blackboards, entity_index);
+    wits_name name = 0;
+    uint32_t pause_depth = 0, key_count = 0;
+    witsi_archive_u64(archive, &name);
+    witsi_archive_u32(archive, &pause_depth);
+    witsi_archive_count(archive, &key_count);
+    const witsi_schema* schema = successor(base->world, entity_index, witsi_schema_find(base, name));
+    witsi_entity_set_put(blackboards->entities, blackboards->owners, entity_index, false);
+    if (schema && witsi_archive_require(archive, witsi_board_create(blackboards, entity_index, schema)) &&
+        pause_depth > 0 && witsi_archive_require(archive, witsi_board_pause(blackboards, entity_index))) {
+        board->pause_depth = pause_depth;
+    }
+    for (uint32_t i = 0; i < key_count && witsi_archive_ok(archive); i++) {
+        saved_key saved = {0};
+        archive_saved_key(archive, &saved, pause_depth > 0);
+        adopt_saved_key(blackboards, entity_index, &saved);
+    }
+    read_key_observers(archive, board);
+}
+
+static void archive_shared_values(witsi_blackboards* blackboards, witsi_archive* archive)
+{
+    WITSI_ARCHIVE_ARRAY(archive, blackboards->shared);
+    for (uint32_t i = 0; i < blackboards->shared.count; i++) {
+        witsi_shared_value* shared = &blackboards->shared.items[i];
+        witsi_archive_u64(archive, &shared->declarer);
+        witsi_archive_u64(archive, &shared->key);
+        witsi_archive_u64(archive, &shared->group);
+        witsi_archive_value(archive, &shared->value);
+    }
+}
+
+static void archive_postponed(witsi_blackboards* blackboards, witsi_archive* archive)
+{
+    WITSI_ARCHIVE_ARRAY(archive, blackboards->postponed);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < blackboards->postponed.count; i++) {
+        witsi_announcement news = blackboards->postponed.items[i];
+        saved_key saved = {.cause = news.cause};
+        if (!archive->reading) {
+            const witsi_symbol* symbol =
+                &witsi_board_at(blackboards, witsi_entity_index(news.agent))->schema->keys.symbols[news.key];
+            saved = (saved_key){
+                symbol->name, (uint8_t)symbol->type, false, news.cause, witsi_cell_value(symbol, &news.value), {0}};
+        }
+        witsi_archive_entity(archive, &news.agent);
+        archive_saved_key(archive, &saved, false);
+        news.cause = saved.cause;
+        witsi_board* board;
+        if (witsi_board_find(blackboards, news.agent, saved.name, &board, &news.key) &&
+            witsi_cell_from_value(&board->schema->keys.symbols[news.key], &saved.value, &news.value)) {
+            blackboards->postponed.items[kept++] = news;
+        }
+    }
+    blackboards->postponed.count = kept;
+}
+
+void witsi_blackboards_archive(witsi_blackboards* blackboards, witsi_archive* archive, witsi_successor_fn* successor)
+{
+    archive_shared_values(blackboards, archive);
+    witsi_archive_entity_set(archive, blackboards->entities, blackboards->owners);
+    WITSI_EACH (blackboards->entities, blackboards->owners, entity_index) {
+        if (archive->reading) {
+            read_board(blackboards, archive, entity_index, successor);
+        } else {
+            write_board(archive, witsi_board_at(blackboards, entity_index));
+        }
+    }
+    archive_postponed(blackboards, archive);
+}

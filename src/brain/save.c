@@ -1,0 +1,117 @@
+// Saving brains. One whose definition has changed or gone is read with requests that restart or drop it.
+#include "brain/brains.h"
+
+static void archive_message_observers(witsi_brain* brain, witsi_archive* archive)
+{
+    WITSI_ARCHIVE_ARRAY(archive, brain->observers);
+    for (uint32_t i = 0; i < brain->observers.count; i++) {
+        witsi_message_observer* observer = &brain->observers.items[i];
+        uint64_t* fields[] = {&observer->id, &observer->type, &observer->request, &observer->token,
+                              &observer->callback};
+        for (uint32_t field = 0; field < 5; field++) {
+            witsi_archive_u64(archive, fields[field]);
+        }
+        if (archive->reading && witsi_archive_ok(archive) && observer->token == 0 &&
+            !witsi_callback_find(brain->base, "message", observer->callback)) {
+            witsi_archive_require(archive, WITS_ERROR_NOT_FOUND);
+        }
+    }
+}
+
+static void archive_brain_extras(witsi_brain* brain, witsi_archive* archive)
+{
+    // Watching an agent gives it extras too, which must not show in the hash.
+    bool has_extras = brain->extras && (brain->extras->reason || brain->extras->inbox.count > 0);
+    witsi_archive_bool(archive, &has_extras);
+    witsi_brain_extras* extras = has_extras ? witsi_brain_extras_of(brain) : NULL;
+    if (!extras) {
+        witsi_archive_require(archive, has_extras ? witsi_no_memory(brain->base) : WITS_OK);
+        return;
+    }
+    witsi_archive_u64(archive, &extras->reason);
+    WITSI_ARCHIVE_ARRAY(archive, extras->inbox);
+    for (uint32_t i = 0; i < extras->inbox.count; i++) {
+        witsi_inbox_rule* rule = &extras->inbox.items[i];
+        witsi_archive_u64(archive, &rule->type);
+        witsi_archive_u64(archive, &rule->payload_key);
+        witsi_archive_u64(archive, &rule->sender_key);
+        witsi_archive_u64(archive, &rule->flag_key);
+    }
+}
+
+static void archive_class_state(witsi_archive* archive, void* context)
+{
+    witsi_brain* brain = context;
+    brain->type->archive(brain, archive);
+}
+
+typedef struct saved_brain {
+    wits_name name; // Zero for an entity that has observers or an inbox, but no brain.
+    uint64_t fingerprint;
+    uint32_t class_index;
+    bool begun;
+} saved_brain;
+
+static void adopt_saved_brain(witsi_brain* brain, const saved_brain* saved, witsi_archive* archive)
+{
+    witsi_mailbox* box = brain->mailbox;
+    const witsi_brain_class* type = brain->brains->classes[saved->class_index];
+    uint64_t fingerprint;
+    const void* compiled = witsi_brain_find(brain->brains, saved->class_index, saved->name, &fingerprint);
+    bool fits = compiled && brain->board->schema &&
+                witsi_schema_descends(brain->board->schema, type->schema(compiled)) &&
+                !(type->objection && type->objection(compiled));
+    if (!fits) {
+        witsi_note_change(brain->base, WITS_CHANGE_BRAIN_DROPPED, brain->body->id, saved->name);
+        brain->requests = WITSI_REQUEST_STOP;
+    } else if (!witsi_brain_install(brain, saved->class_index, saved->name, compiled)) {
+        witsi_archive_require(archive, witsi_no_memory(brain->base));
+    } else if (fingerprint == saved->fingerprint) {
+        brain->begun = saved->begun;
+    } else if (box->open) {
+        witsi_note_change(brain->base, WITS_CHANGE_BRAIN_RESTARTED, brain->body->id, saved->name);
+        uint8_t pause = box->holds & WITSI_HOLD_PAUSE ? WITSI_REQUEST_PAUSE : 0;
+        brain->requests = saved->begun ? WITSI_REQUEST_STOP | WITSI_REQUEST_START | pause : 0;
+    }
+}
+
+static void archive_brain(witsi_brain* brain, witsi_archive* archive)
+{
+    saved_brain saved = {brain->name, brain->fingerprint, brain->class_index, brain->begun};
+    witsi_archive_u64(archive, &saved.name);
+    witsi_archive_u64(archive, &saved.fingerprint);
+    witsi_archive_choice(archive, &saved.class_index, WITSI_BRAIN_CLASS_COUNT);
+    witsi_archive_bool(archive, &saved.begun);
+    witsi_archive_bool(archive, &brain->polls);
+    witsi_archive_double(archive, &brain->wake_at);
+    archive_message_observers(brain, archive);
+    archive_brain_extras(brain, archive);
+    if (archive->reading) {
+        bool is_open = brain->mailbox->open;
+        brain->now = witsi_mailbox_time(brain->mailbox, brain->base->progress.now);
+        if (witsi_archive_check(archive, (is_open || !saved.begun) && (saved.name || !is_open), "a brain's state") &&
+            saved.name) {
+            adopt_saved_brain(brain, &saved, archive);
+        }
+        witsi_brain_sleep(brain, brain->wake_at, brain->polls);
+    }
+    if (saved.begun) {
+        witsi_archive_block(archive, brain->begun ? archive_class_state : NULL, brain);
+    }
+}
+
+#define BRAINS_AHEAD 2u
+#define MOST_PREFETCHED 1024u
+
+void witsi_brains_archive(witsi_brains* brains, witsi_archive* archive)
+{
+    witsi_archive_entity_set(archive, brains->entities, brains->members);
+    WITSI_EACH (brains->entities, brains->members, entity_index) {
+        if (!archive->reading && entity_index + 2 * BRAINS_AHEAD < brains->entities->index_count) {
+            const witsi_brain* next = witsi_brain_at(brains, entity_index + BRAINS_AHEAD);
+            witsi_prefetch(witsi_brain_at(brains, entity_index + 2 * BRAINS_AHEAD), sizeof *next);
+            witsi_prefetch(next->state, next->state_size < MOST_PREFETCHED ? next->state_size : MOST_PREFETCHED);
+        }
+        archive_brain(witsi_brains_add(brains, entity_index), archive);
+    }
+}

@@ -1,0 +1,52 @@
+// How the world drives entities and their mailboxes.
+#include "entity/mailboxes.h"
+
+static bool open_entities(wits_world* world, witsi_state* state)
+{
+    state->entities = witsi_entities_open(&world->base);
+    if (state->entities) {
+        state->spawn_origins = witsi_entities_add_table(state->entities, sizeof(witsi_spawn_origin));
+        state->mailboxes = witsi_mailboxes_open(state->entities);
+    }
+    return state->mailboxes != NULL;
+}
+
+static void close_entities(witsi_state* state)
+{
+    witsi_mailboxes_close(state->mailboxes);
+    witsi_entities_close(state->entities);
+}
+
+static wits_result install_entities(wits_world* world)
+{
+    return witsi_types_add_table(&world->base, &witsi_entity_table);
+}
+
+static void archive_entities(wits_world* world, witsi_archive* archive)
+{
+    witsi_entities* entities = world->state.entities;
+    witsi_entities_archive(entities, archive);
+    WITSI_EACH (entities, entities->everyone, entity_index) {
+        witsi_spawn_origin* origin = witsi_record(world->state.spawn_origins, entity_index);
+        witsi_archive_u64(archive, &origin->agent);
+        witsi_archive_u64(archive, &origin->fingerprint);
+        witsi_archive_u64(archive, &origin->brain);
+    }
+    witsi_mailboxes_archive(world->state.mailboxes, archive);
+}
+
+static void remove_mailbox(wits_world* world, uint32_t entity_index)
+{
+    witsi_mailboxes_remove(world->state.mailboxes, entity_index);
+}
+
+const witsi_feature witsi_entity_feature = {
+    .name = "entities",
+    .install = install_entities,
+    .open = open_entities,
+    .close = close_entities,
+    .archive = archive_entities,
+    .remove = remove_mailbox,
+    .debug_category = WITS_DEBUG_AGENT,
+    .debug = witsi_entity_debug,
+};

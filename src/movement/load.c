@@ -1,0 +1,60 @@
+// Movement's share of a file: the `routes` section, and each agent's `mover`.
+#include "movement/movement.h"
+#include "movement/options.h"
+
+static const wits_option route_point_options[] = {
+    {WITS_OPTION(wits_route_point, point, VECTOR), .flags = WITS_OPTION_REQUIRED, .unit = "m", .help = "Where to go."},
+    {WITS_OPTION(wits_route_point, wait, SECONDS), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "s",
+     .help = "How long to stand there."},
+    {WITS_OPTION(wits_route_point, yaw, FLOAT), .unit = "deg", .help = "The way to face there."},
+};
+
+static const wits_type_desc route_point_table = {
+    .name = "route_point", .help = "One point of a route.", WITS_OPTIONS(wits_route_point, route_point_options)};
+
+wits_result witsi_routes_install(witsi_base* base)
+{
+    return witsi_types_add_table(base, &route_point_table);
+}
+
+static const void* compile_route(wits_reader* reader, const witsi_definition* definition, void* context)
+{
+    (void)context;
+    const wits_element* list = definition->element;
+    if (list->kind != WITS_ELEMENT_LIST || list->count == 0) {
+        witsi_read_error(reader, list->key_place, "a route must be a list of one or more points");
+        return NULL;
+    }
+    wits_route_point* points = wits_reader_allocate(reader, list->count * sizeof *points);
+    wits_route_point* point = points;
+    for (const wits_element* element = list->first; points && element; element = element->next, point++) {
+        uint64_t given;
+        witsi_read_table(reader, element, &route_point_table, point, &given);
+        point->has_yaw = given >> 2 & 1;
+    }
+    return points;
+}
+
+void witsi_routes_compile(wits_reader* reader)
+{
+    witsi_compile_section(reader, WITS_SECTION_ROUTES, compile_route, NULL);
+}
+
+const wits_route_point* wits_route_points(const wits_world* world, wits_name route, uint32_t* count)
+{
+    const witsi_definition* definition = witsi_library_find(&world->base.library, WITS_SECTION_ROUTES, route);
+    const wits_route_point* points = definition ? definition->compiled : NULL;
+    *count = points ? definition->element->count : 0;
+    return points;
+}
+
+const void* witsi_movement_read_agent(wits_reader* reader, const witsi_agent_source* source)
+{
+    bool wanted = source->mover || source->has_brain;
+    bool is_switch = source->mover && wits_element_bool(source->mover, &wanted);
+    wits_mover_desc* config = wanted ? wits_reader_allocate(reader, sizeof *config) : NULL;
+    if (config) {
+        witsi_mover_read(reader, is_switch ? NULL : source->mover, config);
+    }
+    return config;
+}

@@ -1,0 +1,293 @@
+// Movement's share of a save.
+#include "base/hash.h"
+#include "movement/agendas.h"
+#include "movement/gazes.h"
+#include "movement/options.h"
+
+static void archive_finite(witsi_archive* archive, wits_vec3* value)
+{
+    witsi_archive_vec3(archive, value);
+    witsi_archive_check(archive, witsi_is_finite(*value), "a position in a move");
+}
+
+static void archive_small_choice(witsi_archive* archive, uint8_t* value, uint32_t limit)
+{
+    witsi_archive_u8(archive, value);
+    if (!witsi_archive_check(archive, *value < limit, "the state of a move or an AI task")) {
+        *value = 0;
+    }
+}
+
+static void archive_move_desc(witsi_archive* archive, wits_move_desc* desc)
+{
+    desc->struct_size = sizeof *desc;
+    witsi_archive_options(archive, witsi_move_table(), desc);
+}
+
+static void archive_path(witsi_archive* archive, witsi_mover* mover)
+{
+    witsi_move* move = &mover->move;
+    WITSI_ARCHIVE_ARRAY(archive, mover->path);
+    for (uint32_t i = 0; i < mover->path.count; i++) {
+        archive_finite(archive, &mover->path.items[i].position);
+        witsi_archive_u32(archive, &mover->path.items[i].link);
+    }
+    witsi_archive_u32(archive, &move->next);
+    bool sound =
+        mover->path.count > 0 ? move->next > 0 && move->next < mover->path.count : !move->under_way && !move->on_link;
+    if (witsi_archive_check(archive, sound, "a mover's place on its path") && archive->reading &&
+        mover->path.count > 0) {
+        witsi_move_set_next(mover, move->next);
+    }
+}
+
+static void archive_surroundings(witsi_archive* archive, witsi_mover* mover)
+{
+    uint32_t wanted = (uint32_t)mover->desc.block_samples;
+    witsi_archive_choice(archive, &mover->move.sample_count, wanted > 0 ? 2 * wanted : 1);
+    for (uint32_t i = 0; i < wanted && i < mover->move.sample_count; i++) {
+        archive_finite(archive, &mover->samples.items[i]);
+    }
+    witsi_walls* walls = &mover->walls;
+    witsi_archive_float(archive, &walls->range);
+    if (walls->range > 0) {
+        archive_finite(archive, &walls->centre);
+        witsi_archive_choice(archive, &walls->count, WITSI_MAX_WALLS + 1);
+        for (uint32_t i = 0; i < walls->count && witsi_archive_ok(archive); i++) {
+            archive_finite(archive, &walls->items[i].from);
+            archive_finite(archive, &walls->items[i].to);
+        }
+    }
+}
+
+static void archive_move(witsi_archive* archive, witsi_mover* mover)
+{
+    witsi_move* move = &mover->move;
+    archive_move_desc(archive, &move->desc);
+    wits_vec3* vectors[] = {&move->goal, &move->previous, &move->heading, &move->velocity, &move->aim, &move->aimed};
+    for (uint32_t i = 0; i < WITS_COUNT(vectors); i++) {
+        witsi_archive_vec3(archive, vectors[i]);
+    }
+    double* times[] = {&move->sample_at, &move->repath_at, &move->timeout_at, &move->paused_at};
+    for (uint32_t i = 0; i < WITS_COUNT(times); i++) {
+        witsi_archive_double(archive, times[i]);
+    }
+    bool* flags[] = {&move->outdated, &move->under_way, &move->partial,  &move->on_link,
+                     &move->jumped,   &move->strayed,   &move->deflected};
+    for (uint32_t i = 0; i < WITS_COUNT(flags); i++) {
+        witsi_archive_bool(archive, flags[i]);
+    }
+    witsi_archive_float(archive, &move->goal_radius);
+    witsi_archive_float(archive, &move->headway);
+    witsi_archive_float(archive, &move->held_up);
+    archive_small_choice(archive, &move->search, WITSI_SEARCH_COUNT);
+    archive_small_choice(archive, &move->failure, WITS_REASON_COUNT);
+    archive_small_choice(archive, &move->paused, 2 * WITSI_PAUSED_BY_TASK);
+    witsi_archive_u64(archive, &move->task);
+    witsi_archive_u64(archive, &move->owner);
+    witsi_archive_u64(archive, &move->cause);
+    archive_path(archive, mover);
+    archive_surroundings(archive, mover);
+}
+
+static void archive_mover(witsi_movement* movement, witsi_archive* archive, uint32_t entity_index)
+{
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    mover->desc.struct_size = sizeof mover->desc;
+    witsi_archive_options(archive, witsi_mover_table(), &mover->desc);
+    if (!witsi_archive_ok(archive) || (archive->reading && !witsi_mover_reserve(movement, mover, &mover->desc) &&
+                                       !witsi_archive_require(archive, witsi_no_memory(movement->base)))) {
+        return;
+    }
+    witsi_archive_u64(archive, &mover->last_request);
+    archive_small_choice(archive, &mover->last_result, WITS_MOVE_RESULT_COUNT);
+    archive_small_choice(archive, &mover->last_reason, WITS_REASON_COUNT);
+    witsi_archive_bool(archive, &mover->reached_goal);
+    witsi_archive_bool(archive, &mover->warned);
+    witsi_archive_u64(archive, &mover->move.request);
+    if (mover->move.request != 0) {
+        archive_move(archive, mover);
+        witsi_entity_set_put(movement->entities, movement->travelling, entity_index, mover->move.paused == 0);
+    }
+}
+
+static void archive_path_queue(witsi_movement* movement, witsi_archive* archive)
+{
+    WITSI_ARCHIVE_ARRAY(archive, movement->path_queue);
+    for (uint32_t i = 0; i < movement->path_queue.count; i++) {
+        wits_entity* agent = &movement->path_queue.items[i];
+        witsi_archive_entity(archive, agent);
+        if (archive->reading) {
+            witsi_mover* mover = witsi_body_present(movement->entities, *agent)
+                                     ? witsi_mover_at(movement, witsi_entity_index(*agent))
+                                     : NULL;
+            if (!mover || !witsi_is_mover(mover) || mover->in_queue) {
+                witsi_archive_check(archive, false, "the queue for paths");
+                return;
+            }
+            mover->in_queue = true;
+        }
+    }
+}
+
+static void archive_gaze(witsi_archive* archive, witsi_gaze* gaze)
+{
+    witsi_archive_bool(archive, &gaze->looking);
+    WITSI_ARCHIVE_ARRAY(archive, gaze->layers);
+    for (uint32_t i = 0; i < gaze->layers.count; i++) {
+        witsi_gaze_layer* layer = &gaze->layers.items[i];
+        witsi_archive_u64(archive, &layer->hold);
+        witsi_archive_u64(archive, &layer->owner);
+        witsi_archive_choice(archive, &layer->priority, WITSI_PRIORITY_SCAN + 1);
+        if (layer->priority == WITSI_PRIORITY_SCAN) {
+            witsi_archive_options(archive, witsi_scan_table(), &layer->scan);
+            witsi_archive_double(archive, &layer->since);
+            continue;
+        }
+        witsi_archive_choice(archive, &layer->focus.kind, WITS_FOCUS_KEY + 1);
+        archive_finite(archive, &layer->focus.vector);
+        witsi_archive_entity(archive, &layer->focus.entity);
+        witsi_archive_u64(archive, &layer->focus.key);
+        witsi_archive_choice(archive, &layer->focus.live, 2);
+    }
+}
+
+// A host may save between a step and reading its steering.
+static void archive_steering(witsi_movement* movement, witsi_archive* archive)
+{
+    WITSI_ARCHIVE_ARRAY(archive, movement->steering);
+    for (uint32_t i = 0; i < movement->steering.count; i++) {
+        wits_steering* steering = &movement->steering.items[i];
+        witsi_archive_entity(archive, &steering->agent);
+        witsi_archive_vec3(archive, &steering->desired_velocity);
+        witsi_archive_vec3(archive, &steering->desired_facing);
+        witsi_archive_vec3(archive, &steering->desired_look);
+        witsi_archive_vec3(archive, &steering->aim_direction);
+        witsi_archive_choice(archive, &steering->state, WITS_MOVER_PAUSED + 1);
+        witsi_archive_choice(archive, &steering->sets_look, 2);
+    }
+}
+
+// Covers all that a task's saved options and memory depend on.
+static uint64_t ai_task_layout(const witsi_type* type)
+{
+    uint64_t layout = witsi_mix(type->desc.version, type->desc.memory_size);
+    for (uint32_t i = 0; i < type->desc.option_count; i++) {
+        layout = witsi_mix(witsi_mix(layout, wits_name_of(type->desc.options[i].name)), type->desc.options[i].type);
+    }
+    return layout;
+}
+
+static void archive_ai_task_data(witsi_archive* archive, void* context)
+{
+    witsi_ai_task* task = context;
+    witsi_archive_options(archive, &task->type->desc, task->data);
+    witsi_archive_memory(archive, task->type, witsi_ai_task_memory(task));
+}
+
+// Visits what kind of task it is. When reading, makes one of that kind.
+static witsi_ai_task* archive_ai_task_kind(witsi_movement* movement, witsi_archive* archive, witsi_ai_task* task)
+{
+    const witsi_type* type = task ? task->type : NULL;
+    bool moves = task && task->moves;
+    wits_name name = task ? task->name : 0;
+    uint64_t layout = type ? ai_task_layout(type) : 0;
+    witsi_archive_bool(archive, &moves);
+    witsi_archive_u64(archive, &name);
+    witsi_archive_u64(archive, &layout);
+    if (!archive->reading) {
+        return task;
+    }
+    type = moves ? NULL : witsi_types_find(&movement->base->types, WITS_SORT_AI_TASK, name);
+    task = witsi_ai_task_make(movement, type && ai_task_layout(type) == layout ? type : NULL);
+    if (!task) {
+        witsi_archive_require(archive, witsi_no_memory(movement->base));
+        return NULL;
+    }
+    task->moves = moves;
+    task->name = name;
+    return task;
+}
+
+static void archive_ai_task(witsi_archive* archive, witsi_ai_task* task)
+{
+    witsi_archive_u64(archive, &task->request);
+    witsi_archive_u64(archive, &task->owner);
+    witsi_archive_u64(archive, &task->cause);
+    witsi_archive_u32(archive, &task->resources);
+    witsi_archive_u8(archive, &task->priority);
+    archive_small_choice(archive, &task->state, WITS_AI_TASK_FINISHED);
+    witsi_archive_bool(archive, &task->pausable);
+    witsi_archive_bool(archive, &task->continuous);
+    witsi_archive_bool(archive, &task->arrived);
+    witsi_archive_check(archive,
+                        task->request != 0 && task->request <= archive->base->progress.last_request &&
+                            (task->moves || !task->arrived),
+                        "an AI task");
+    if (task->moves) {
+        archive_move_desc(archive, witsi_move_task_desc(task));
+    } else {
+        witsi_archive_block(archive, task->type ? archive_ai_task_data : NULL, task);
+    }
+}
+
+static void archive_agenda(witsi_movement* movement, witsi_archive* archive, witsi_agenda* agenda)
+{
+    uint32_t count = 0;
+    for (const witsi_ai_task* task = agenda->first; task; task = task->next) {
+        count++;
+    }
+    witsi_archive_count(archive, &count);
+    witsi_ai_task** link = &agenda->first;
+    for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
+        *link = archive_ai_task_kind(movement, archive, *link);
+        if (*link) {
+            archive_ai_task(archive, *link);
+            link = &(*link)->next;
+        }
+    }
+    witsi_archive_bool(archive, &agenda->changed);
+    WITSI_ARCHIVE_ARRAY(archive, agenda->locks);
+    for (uint32_t i = 0; i < agenda->locks.count; i++) {
+        witsi_lock* lock = &agenda->locks.items[i];
+        witsi_archive_choice(archive, &lock->resource, movement->resource_count);
+        for (uint32_t level = 0; level < WITS_LOCK_LEVEL_COUNT; level++) {
+            witsi_archive_u32(archive, &lock->counts[level]);
+        }
+        agenda->locked |= witsi_archive_ok(archive) ? WITSI_RESOURCE_BIT(lock->resource) : 0;
+    }
+}
+
+static void archive_resources(witsi_movement* movement, witsi_archive* archive)
+{
+    uint32_t added = movement->resource_count - WITSI_STOCK_RESOURCES;
+    witsi_archive_choice(archive, &added, WITS_MAX_RESOURCES - WITSI_STOCK_RESOURCES + 1);
+    movement->resource_count = WITSI_STOCK_RESOURCES + (witsi_archive_ok(archive) || !archive->reading ? added : 0);
+    for (uint32_t i = WITSI_STOCK_RESOURCES; i < movement->resource_count; i++) {
+        witsi_archive_u64(archive, &movement->resources[i]);
+    }
+}
+
+void witsi_movement_archive(witsi_movement* movement, witsi_archive* archive)
+{
+    witsi_archive_entity_set(archive, movement->entities, movement->equipped);
+    WITSI_EACH (movement->entities, movement->equipped, entity_index) {
+        archive_mover(movement, archive, entity_index);
+    }
+    archive_path_queue(movement, archive);
+
+    witsi_archive_entity_set(archive, movement->entities, movement->steered);
+    WITSI_EACH (movement->entities, movement->steered, entity_index) {
+        archive_gaze(archive, witsi_gaze_at(movement, entity_index));
+    }
+    archive_steering(movement, archive);
+
+    archive_resources(movement, archive);
+    witsi_archive_entity_set(archive, movement->entities, movement->tasked);
+    WITSI_EACH (movement->entities, movement->tasked, entity_index) {
+        archive_agenda(movement, archive, witsi_agenda_at(movement, entity_index));
+        if (archive->reading && witsi_archive_ok(archive)) {
+            witsi_agenda_refresh(movement, entity_index);
+        }
+    }
+}

@@ -1,0 +1,353 @@
+// What the whole world's perception saves: senses, attitudes, sources and what is queued.
+#include "perception/save.h"
+
+#include "perception/senses.h"
+#include "perception/stimuli.h"
+#include "perception/tables.h"
+
+static int32_t sense_here(const witsi_perception* perception, int32_t saved)
+{
+    return saved >= 0 && saved < WITS_MAX_SENSES ? perception->saved_senses[saved] : WITS_SENSE_ANY;
+}
+
+static uint32_t senses_here(const witsi_perception* perception, uint32_t saved)
+{
+    if (saved == UINT32_MAX) {
+        return saved;
+    }
+    uint32_t senses = 0;
+    for (; saved != 0; saved &= saved - 1) {
+        int32_t sense = sense_here(perception, (int32_t)witsi_lowest_bit(saved));
+        senses |= sense >= 0 ? WITS_SENSE_BIT(sense) : 0;
+    }
+    return senses;
+}
+
+void witsi_archive_sense(const witsi_perception* perception, witsi_archive* archive, int32_t* sense)
+{
+    witsi_archive_i32(archive, sense);
+    *sense = archive->reading ? sense_here(perception, *sense) : *sense;
+}
+
+void witsi_archive_senses(const witsi_perception* perception, witsi_archive* archive, uint32_t* senses)
+{
+    witsi_archive_u32(archive, senses);
+    if (archive->reading) {
+        *senses = senses_here(perception, *senses) & UINT32_MAX >> (WITS_MAX_SENSES - perception->sense_count);
+    }
+}
+
+void witsi_archive_point(witsi_archive* archive, wits_vec3* point)
+{
+    witsi_archive_vec3(archive, point);
+    witsi_archive_check(archive, !archive->reading || witsi_is_finite(*point), "a perceived position is not finite");
+}
+
+static void archive_name_list(witsi_perception* perception, witsi_archive* archive, wits_names* names)
+{
+    uint32_t count = names->count;
+    witsi_archive_count(archive, &count);
+    wits_name* items = (wits_name*)names->items;
+    if (archive->reading) {
+        items = witsi_arena_allocate(&perception->base->memory, &perception->scratch, count * sizeof *items);
+        if (!witsi_archive_require(archive, items ? WITS_OK : witsi_no_memory(perception->base))) {
+            return;
+        }
+        *names = (wits_names){items, count, 0};
+    }
+    for (uint32_t i = 0; items && i < count; i++) {
+        witsi_archive_u64(archive, &items[i]);
+    }
+}
+
+static void archive_values(witsi_perception* perception, witsi_archive* archive, const wits_type_desc* table,
+                           uint8_t* values)
+{
+    if (table->option_count == 0) {
+        witsi_archive_bytes(archive, values, table->options_size);
+    }
+    witsi_archive_options(archive, table, values);
+    for (uint32_t i = 0; i < table->option_count; i++) {
+        void* field = values + table->options[i].offset;
+        if (table->options[i].type == WITS_OPTION_NAMES) {
+            archive_name_list(perception, archive, field);
+        } else if (archive->reading && table->options[i].type == WITS_OPTION_SENSE) {
+            *(int32_t*)field = sense_here(perception, *(int32_t*)field);
+        } else if (archive->reading && table->options[i].type == WITS_OPTION_SENSES) {
+            *(uint32_t*)field = senses_here(perception, *(uint32_t*)field);
+        }
+    }
+}
+
+void witsi_archive_listener_desc(witsi_perception* perception, witsi_archive* archive, wits_listener_desc* desc)
+{
+    desc->struct_size = sizeof *desc;
+    archive_values(perception, archive, &witsi_listener_table, (uint8_t*)desc);
+}
+
+void witsi_archive_kept(witsi_perception* perception, witsi_archive* archive, const wits_type_desc* table, void** kept)
+{
+    if (!archive->reading) {
+        archive_values(perception, archive, table, *kept);
+        return;
+    }
+    _Alignas(8) uint8_t values[WITS_MAX_OPTIONS_SIZE];
+    memset(values, 0, table->options_size);
+    witsi_arena_reset(&perception->scratch);
+    archive_values(perception, archive, table, values);
+    if (witsi_archive_ok(archive)) {
+        *kept = witsi_options_keep(&perception->base->memory, table, values);
+        witsi_archive_require(archive, *kept ? WITS_OK : witsi_no_memory(perception->base));
+    }
+}
+
+bool witsi_archive_memo(const witsi_perception* perception, witsi_archive* archive, witsi_memo* memo)
+{
+    int32_t sense = memo->sense;
+    witsi_archive_entity(archive, &memo->target);
+    witsi_archive_sense(perception, archive, &sense);
+    witsi_archive_u8(archive, &memo->state);
+    witsi_archive_u8(archive, &memo->flags);
+    witsi_archive_u64(archive, &memo->tag);
+    witsi_archive_double(archive, &memo->stored_at);
+    witsi_archive_point(archive, &memo->position);
+    witsi_archive_point(archive, &memo->receiver);
+    witsi_archive_float(archive, &memo->strength);
+    memo->sense = (uint8_t)sense;
+    bool lasting = (memo->flags & ~(WITSI_MEMO_NOTICED | WITSI_MEMO_SHARED)) == 0 || !archive->reading;
+    return witsi_archive_check(archive, memo->state <= WITSI_MEMO_EXPIRED && lasting, "a stimulus has no such state") &&
+           sense >= 0;
+}
+
+static void archive_report(witsi_archive* archive, witsi_report* report)
+{
+    witsi_archive_entity(archive, &report->subject);
+    witsi_archive_entity(archive, &report->target);
+    witsi_archive_u64(archive, &report->tag);
+    witsi_archive_u64(archive, &report->cause);
+    witsi_archive_double(archive, &report->age);
+    witsi_archive_point(archive, &report->position);
+    witsi_archive_point(archive, &report->subject_position);
+    witsi_archive_float(archive, &report->strength);
+    witsi_archive_float(archive, &report->reach);
+    witsi_archive_i32(archive, &report->team);
+}
+
+typedef struct saved_sense {
+    witsi_perception* perception;
+    witsi_sense* sense;
+} saved_sense;
+
+static void archive_sense_events(witsi_archive* archive, witsi_sense* sense)
+{
+    WITSI_ARCHIVE_ARRAY(archive, sense->events);
+    for (uint32_t at = 0; at < sense->events.count;) {
+        uint64_t* event = &sense->events.items[at++];
+        witsi_archive_u64(archive, event);
+        if (!witsi_archive_check(archive, *event <= (uint64_t)(sense->events.count - at) * 8, "an event is too long")) {
+            return;
+        }
+        witsi_archive_bytes(archive, event + 1, (size_t)*event);
+        // The padding is written too, since a count may not exceed the bytes that follow it.
+        uint8_t padding[8] = {0};
+        witsi_archive_bytes(archive, padding, (8 - *event % 8) % 8);
+        at += (uint32_t)((*event + 7) / 8);
+    }
+}
+
+// All that depends on the sense's type, and is dropped if that has changed.
+static void archive_sense_work(witsi_archive* archive, void* context)
+{
+    witsi_perception* perception = ((saved_sense*)context)->perception;
+    witsi_sense* sense = ((saved_sense*)context)->sense;
+    const wits_type_desc* desc = &sense->type->desc;
+    witsi_archive_bool(archive, &sense->started);
+    witsi_archive_bool(archive, &sense->updated);
+    witsi_archive_double(archive, &sense->updated_at);
+    witsi_archive_double(archive, &sense->delay);
+    if (sense->type->index >= WITS_BUILT_IN_SENSES) {
+        archive_sense_events(archive, sense);
+    } else {
+        WITSI_ARCHIVE_ARRAY(archive, sense->reports);
+        for (uint32_t i = 0; i < sense->reports.count; i++) {
+            archive_report(archive, &sense->reports.items[i]);
+        }
+    }
+    uint32_t size = desc->save ? desc->memory_size : sense->memory_size;
+    if (sense->started && !desc->save) {
+        witsi_archive_count(archive, &size);
+    }
+    if (!sense->started || !witsi_archive_check(archive, size >= desc->memory_size, "a sense's memory is too small")) {
+        return;
+    }
+    if (archive->reading && !witsi_sense_resize(perception, sense, size)) {
+        witsi_archive_require(archive, witsi_no_memory(perception->base));
+    } else if (desc->save) {
+        witsi_archive_memory(archive, sense->type, sense->memory);
+    } else {
+        witsi_archive_bytes(archive, sense->memory, size);
+    }
+}
+
+// Returns the sense's id in this world, or -1. `taken` has those that the save has named already.
+static int32_t read_sense_name(witsi_perception* perception, witsi_archive* archive, uint32_t saved_id, uint32_t taken)
+{
+    wits_name name = 0;
+    witsi_archive_u64(archive, &name);
+    const witsi_type* type = witsi_types_find(&perception->base->types, WITS_SORT_SENSE, name);
+    int32_t id = type && type->index < perception->sense_count ? (int32_t)type->index : WITS_SENSE_ANY;
+    bool in_place = saved_id >= WITS_BUILT_IN_SENSES || id == (int32_t)saved_id;
+    witsi_archive_check(archive, in_place && (id < 0 || !(taken >> id & 1)), "the senses are out of order");
+    return witsi_archive_ok(archive) ? id : WITS_SENSE_ANY;
+}
+
+static void archive_all_senses(witsi_perception* perception, witsi_archive* archive)
+{
+    uint32_t count = perception->sense_count, taken = 0;
+    witsi_archive_choice(archive, &count, WITS_MAX_SENSES + 1);
+    memset(perception->saved_senses, 0xff, sizeof perception->saved_senses);
+    for (uint32_t i = 0; i < count; i++) {
+        int32_t id = (int32_t)i;
+        if (archive->reading) {
+            id = perception->saved_senses[i] = read_sense_name(perception, archive, i, taken);
+            taken |= id >= 0 ? WITS_SENSE_BIT(id) : 0;
+        } else {
+            witsi_archive_u64(archive, &(wits_name){perception->senses[i].type->name});
+        }
+        witsi_sense dropped = {0};
+        saved_sense saved = {perception, id >= 0 ? &perception->senses[id] : &dropped};
+        witsi_archive_options(archive, &witsi_sense_settings_table, &saved.sense->settings);
+        uint64_t layout = id >= 0 ? witsi_sense_memory_layout(saved.sense->type) : 0, saved_layout = layout;
+        witsi_archive_u64(archive, &saved_layout);
+        witsi_archive_block(archive, id >= 0 && saved_layout == layout ? archive_sense_work : NULL, &saved);
+    }
+}
+
+static void archive_attitudes(witsi_archive* archive, witsi_attitudes* attitudes)
+{
+    witsi_archive_u64(archive, &attitudes->callback);
+    witsi_archive_bool(archive, &attitudes->changed);
+    WITSI_ARCHIVE_ARRAY(archive, attitudes->rules);
+    for (uint32_t i = 0, least = 0; i < attitudes->rules.count; i++) {
+        witsi_attitude_rule* rule = &attitudes->rules.items[i];
+        witsi_archive_u8(archive, &rule->from);
+        witsi_archive_u8(archive, &rule->to);
+        witsi_archive_u8(archive, &rule->attitude);
+        uint32_t key = (uint32_t)rule->from << 8 | rule->to;
+        witsi_archive_check(archive, key >= least && rule->attitude <= WITS_FRIENDLY, "an attitude is out of place");
+        least = key + 1;
+    }
+}
+
+static void archive_presence(witsi_perception* perception, witsi_archive* archive, uint32_t entity_index)
+{
+    witsi_presence* presence = witsi_presence_at(perception, entity_index);
+    witsi_archive_senses(perception, archive, &presence->sources);
+    witsi_archive_senses(perception, archive, &presence->registered);
+    witsi_archive_senses(perception, archive, &presence->unregistered);
+    witsi_archive_senses(perception, archive, &presence->defined_senses);
+    witsi_outline outline = witsi_outline_of(perception, entity_index);
+    witsi_archive_u64(archive, &outline.callback);
+    witsi_archive_choice(archive, &outline.point_count, WITS_MAX_SIGHT_POINTS + 1);
+    for (uint32_t i = 0; i < outline.point_count; i++) {
+        witsi_archive_point(archive, &outline.points[i]);
+    }
+    if (archive->reading) {
+        witsi_archive_require(archive, witsi_outline_set(perception, entity_index, &outline));
+        witsi_count_sources(perception, 0, presence->sources);
+        witsi_entity_set_put(perception->entities, perception->custom_sources, entity_index,
+                             (presence->sources & WITSI_CUSTOM_SENSES) != 0);
+    }
+}
+
+static void archive_source_changes(witsi_perception* perception, witsi_archive* archive)
+{
+    witsi_archive_entity_set(archive, perception->entities, perception->newcomers);
+    witsi_archive_entity_set(archive, perception->entities, perception->unsettled);
+    witsi_archive_entity_set(archive, perception->entities, perception->relabelled);
+    witsi_archive_bool(archive, &perception->all_unsettled);
+    WITSI_ARCHIVE_ARRAY(archive, perception->registrations);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < perception->registrations.count; i++) {
+        witsi_registration registration = perception->registrations.items[i];
+        witsi_archive_entity(archive, &registration.entity);
+        witsi_archive_sense(perception, archive, &registration.sense);
+        witsi_archive_bool(archive, &registration.added);
+        perception->registrations.items[kept] = registration;
+        kept += registration.sense >= 0;
+    }
+    perception->registrations.count = kept;
+    WITSI_ARCHIVE_ARRAY(archive, perception->departures);
+    for (uint32_t i = 0; i < perception->departures.count; i++) {
+        witsi_archive_entity(archive, &perception->departures.items[i].entity);
+        witsi_archive_senses(perception, archive, &perception->departures.items[i].sources);
+        witsi_archive_senses(perception, archive, &perception->departures.items[i].senses);
+    }
+}
+
+// Pushing a heap's entries in their own order builds the same heap.
+static void archive_delayed(witsi_perception* perception, witsi_archive* archive)
+{
+    uint32_t count = perception->delayed.count;
+    witsi_archive_u64(archive, &perception->last_delayed);
+    witsi_archive_count(archive, &count);
+    for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
+        witsi_delayed delayed = archive->reading ? (witsi_delayed){0} : perception->delayed.items[i];
+        witsi_delivery* delivery = &delayed.delivery;
+        witsi_archive_double(archive, &delayed.due);
+        witsi_archive_u64(archive, &delayed.serial);
+        witsi_archive_u64(archive, &delivery->listener_id);
+        witsi_archive_u64(archive, &delivery->cause);
+        witsi_archive_double(archive, &delivery->age);
+        witsi_archive_choice(archive, &delivery->entity_index, perception->entities->index_count);
+        witsi_archive_bool(archive, &delivery->injected);
+        if (witsi_archive_memo(perception, archive, &delivery->memo) && archive->reading &&
+            !witsi_delayed_push(perception, &delayed)) {
+            witsi_archive_require(archive, witsi_no_memory(perception->base));
+        }
+    }
+}
+
+static void archive_members(witsi_perception* perception, witsi_archive* archive)
+{
+    witsi_entities* entities = perception->entities;
+    witsi_archive_u64(archive, &perception->last_listener);
+    witsi_archive_check(archive, perception->last_listener <= INT64_MAX, "a counter");
+    witsi_archive_entity_set(archive, entities, perception->members);
+    WITSI_EACH (entities, perception->members, entity_index) {
+        if (!archive->reading) {
+            witsi_listeners_prefetch(perception, entity_index);
+        }
+        witsi_listener_archive(perception, archive, entity_index);
+        bool reconfigured = witsi_entity_set_has(entities, perception->reconfigured, entity_index);
+        bool busy = witsi_entity_set_has(entities, perception->busy, entity_index);
+        witsi_archive_bool(archive, &reconfigured);
+        witsi_archive_bool(archive, &busy);
+        witsi_entity_set_put(entities, perception->reconfigured, entity_index, reconfigured);
+        witsi_entity_set_put(entities, perception->busy, entity_index, busy);
+    }
+}
+
+void witsi_perception_archive(witsi_perception* perception, witsi_archive* archive)
+{
+    witsi_senses_sync(perception);
+    archive_all_senses(perception, archive);
+    archive_attitudes(archive, &perception->attitudes);
+    WITSI_EACH (perception->entities, perception->entities->everyone, entity_index) {
+        archive_presence(perception, archive, entity_index);
+    }
+    archive_source_changes(perception, archive);
+    archive_members(perception, archive);
+    archive_delayed(perception, archive);
+
+    wits_perception_stats* stats = &perception->stats;
+    witsi_archive_u32(archive, &stats->traces);
+    witsi_archive_u32(archive, &stats->pairs_waiting);
+    witsi_archive_u32(archive, &stats->longest_wait);
+    witsi_archive_u32(archive, &stats->pairs_pending);
+    witsi_archive_u64(archive, &stats->total_traces);
+    if (archive->reading) {
+        memset(&perception->to_review, 0xff, sizeof perception->to_review);
+        witsi_archive_require(archive, witsi_reserve_departures(perception) ? WITS_OK : witsi_no_memory(archive->base));
+    }
+}

@@ -1,0 +1,19 @@
+// Saving perception. A save names its senses, so it still fits a world that has registered others or in another order.
+#pragma once
+#include "perception/perception.h"
+
+// Each visits a sense's id or a mask of them. Reading turns a sense that this world lacks into -1, or drops its bit.
+void witsi_archive_sense(const witsi_perception* perception, witsi_archive* archive, int32_t* sense);
+void witsi_archive_senses(const witsi_perception* perception, witsi_archive* archive, uint32_t* senses);
+
+// Visits an options struct from witsi_options_keep, with its lists. Reading makes it.
+void witsi_archive_kept(witsi_perception* perception, witsi_archive* archive, const wits_type_desc* table, void** kept);
+
+// Returns false when reading a slot of a sense that this world lacks.
+bool witsi_archive_memo(const witsi_perception* perception, witsi_archive* archive, witsi_memo* memo);
+
+// A position, which must be finite.
+void witsi_archive_point(witsi_archive* archive, wits_vec3* point);
+
+void witsi_archive_listener_desc(witsi_perception* perception, witsi_archive* archive, wits_listener_desc* desc);
+void witsi_listener_archive(witsi_perception* perception, witsi_archive* archive, uint32_t entity_index);

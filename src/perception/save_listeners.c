@@ -1,0 +1,189 @@
+// What one listener saves: its configs, its memory and its sight pairs. Ray hints are left out.
+#include "perception/memory.h"
+#include "perception/save.h"
+#include "perception/sight/sight.h"
+#include "perception/tables.h"
+
+static bool require_room(witsi_archive* archive, bool has_room)
+{
+    return witsi_archive_require(archive, has_room ? WITS_OK : witsi_no_memory(archive->base)) && has_room;
+}
+
+typedef struct saved_config {
+    witsi_perception* perception;
+    witsi_config* config;
+} saved_config;
+
+static void archive_config_options(witsi_archive* archive, void* context)
+{
+    const saved_config* saved = context;
+    witsi_archive_kept(saved->perception, archive, &saved->config->type->desc, &saved->config->options);
+}
+
+// When reading, `type` is the sense's in this world, or null to skip the config.
+static void archive_config(witsi_perception* perception, witsi_archive* archive, wits_entity agent,
+                           const witsi_type* type, witsi_config* config)
+{
+    bool present = config->type != NULL;
+    witsi_archive_bool(archive, &present);
+    if (!present) {
+        return;
+    }
+    config->type = archive->reading ? type : config->type;
+    config->desc.struct_size = sizeof config->desc;
+    witsi_archive_options(archive, &witsi_sense_table, &config->desc);
+    uint64_t layout = config->type ? config->type->options_layout : 0, saved_layout = layout;
+    witsi_archive_u64(archive, &saved_layout);
+    bool fits = config->type && saved_layout == layout;
+    witsi_archive_block(archive, fits ? archive_config_options : NULL, &(saved_config){perception, config});
+    if (!archive->reading || !type) {
+        return;
+    }
+    if (!fits && witsi_archive_ok(archive)) {
+        config->options = witsi_options_keep(&perception->base->memory, &type->desc, type->defaults);
+        require_room(archive, config->options != NULL);
+        witsi_note_change(perception->base, WITS_CHANGE_WORK_DROPPED, agent, type->name);
+    }
+    if (!config->options) {
+        config->type = NULL;
+    } else if (type->index < WITS_BUILT_IN_SENSES && type->desc.options_size > 0) {
+        memcpy(config->options, &type->desc.options_size, sizeof(uint32_t));
+    }
+}
+
+static void archive_uses(witsi_perception* perception, witsi_archive* archive, wits_entity agent,
+                         witsi_listener* listener)
+{
+    uint32_t count = listener->senses.count;
+    witsi_archive_choice(archive, &count, WITS_MAX_SENSES + 1);
+    for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
+        int32_t sense = archive->reading ? 0 : listener->senses.items[i].sense;
+        witsi_archive_sense(perception, archive, &sense);
+        witsi_sense_use dropped = {0}, *use = archive->reading ? &dropped : &listener->senses.items[i];
+        if (archive->reading && sense >= 0) {
+            if (!witsi_archive_check(archive, !witsi_use_of(listener, sense), "a listener has a sense twice") ||
+                !require_room(archive, witsi_uses_reserve(perception, listener))) {
+                return;
+            }
+            use = witsi_use_ensure(listener, sense);
+        }
+        const witsi_type* type = sense >= 0 ? perception->senses[sense].type : NULL;
+        witsi_archive_u64(archive, &use->silenced_to);
+        archive_config(perception, archive, agent, type, &use->live);
+        archive_config(perception, archive, agent, type, &use->next);
+        if (type) {
+            witsi_archive_check(archive, witsi_latest_config(use)->type != NULL, "a listener's sense has no config");
+        } else {
+            witsi_note_change(perception->base, WITS_CHANGE_WORK_DROPPED, agent, 0);
+        }
+    }
+}
+
+static void archive_memos(witsi_perception* perception, witsi_archive* archive, witsi_listener* listener)
+{
+    uint32_t count = listener->memos.count;
+    witsi_archive_count(archive, &count);
+    if (archive->reading) {
+        require_room(archive, witsi_memos_grow(perception, listener, listener->desc.max_records));
+    }
+    for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
+        witsi_memo memo = archive->reading ? (witsi_memo){0} : listener->memos.items[i];
+        if (witsi_archive_memo(perception, archive, &memo) && archive->reading) {
+            witsi_memo* stored = witsi_memo_ensure(perception, listener, memo.target, memo.sense);
+            if (require_room(archive, stored != NULL)) {
+                *stored = memo;
+            }
+        }
+    }
+}
+
+static void archive_gauges(witsi_archive* archive, witsi_gauges* gauges, double least, double most)
+{
+    WITSI_ARCHIVE_ARRAY(archive, *gauges);
+    for (uint32_t i = 0; i < gauges->count; i++) {
+        witsi_gauge* gauge = &gauges->items[i];
+        witsi_archive_entity(archive, &gauge->target);
+        witsi_archive_double(archive, &gauge->value);
+        witsi_archive_check(archive, gauge->value >= least && gauge->value <= most, "a record is out of range");
+    }
+}
+
+static void archive_pair(witsi_archive* archive, witsi_pair* pair)
+{
+    uint8_t flags = (uint8_t)(pair->seen | pair->fresh << 1 | pair->pending << 2);
+    witsi_archive_entity(archive, &pair->target);
+    witsi_archive_u8(archive, &flags);
+    witsi_archive_u8(archive, &pair->outcome);
+    uint32_t waited = pair->waited;
+    witsi_archive_u32(archive, &waited);
+    if (archive->reading) {
+        witsi_archive_check(archive, pair->outcome <= WITS_SIGHT_VISIBLE, "a sight pair has no such outcome");
+        pair->waited = waited < WITSI_LONGEST_WAIT ? waited : WITSI_LONGEST_WAIT;
+        pair->seen = (flags & 1) != 0;
+        pair->fresh = (flags & 3) == 3;
+        pair->pending = (flags & 4) != 0;
+    }
+    if (pair->seen) {
+        witsi_archive_point(archive, &pair->anchor);
+    }
+    if (pair->fresh) {
+        witsi_archive_point(archive, &pair->eye);
+    }
+    if (pair->pending) {
+        wits_visibility_answer* answer = &pair->question.answer;
+        witsi_archive_u64(archive, &pair->question.asked_in);
+        witsi_archive_double(archive, &pair->question.deadline);
+        witsi_archive_choice(archive, &answer->result, WITS_VISIBILITY_PENDING + 1);
+        witsi_archive_point(archive, &answer->position);
+        witsi_archive_float(archive, &answer->strength);
+    }
+}
+
+static void archive_watcher(witsi_perception* perception, witsi_archive* archive, witsi_watcher* watcher)
+{
+    uint32_t count = watcher->count;
+    witsi_archive_double(archive, &watcher->next_think);
+    witsi_archive_count(archive, &count);
+    if (archive->reading && count > 0) {
+        if (!require_room(archive, witsi_pairs_fit(perception, watcher, count))) {
+            return;
+        }
+        memset(watcher->pairs, 0, count * sizeof *watcher->pairs);
+        watcher->count = count;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        witsi_pair* pair = &watcher->pairs[i];
+        archive_pair(archive, pair);
+        witsi_archive_check(archive, i == 0 || pair[-1].target.id < pair->target.id, "sight pairs are out of order");
+    }
+}
+
+void witsi_listener_archive(witsi_perception* perception, witsi_archive* archive, uint32_t entity_index)
+{
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
+    uint32_t mask = listener->mask;
+    witsi_archive_u64(archive, &listener->id);
+    witsi_archive_check(archive, listener->id != 0 && listener->id <= perception->last_listener,
+                        "a listener has an id that was never given out");
+    witsi_archive_listener_desc(perception, archive, &listener->desc);
+    witsi_archive_senses(perception, archive, &mask);
+    witsi_archive_senses(perception, archive, &listener->wanted);
+    witsi_archive_double(archive, &listener->wake_at);
+    archive_uses(perception, archive, witsi_body_at(perception->entities, entity_index)->id, listener);
+    archive_memos(perception, archive, listener);
+    archive_gauges(archive, &listener->awareness, 0, 1);
+    archive_gauges(archive, &listener->share_at, -WITSI_NEVER, WITSI_NEVER);
+    WITSI_ARCHIVE_ARRAY(archive, listener->farewells);
+    for (uint32_t i = 0; i < listener->farewells.count; i++) {
+        witsi_archive_entity(archive, &listener->farewells.items[i].target);
+        witsi_archive_u64(archive, &listener->farewells.items[i].cause);
+        witsi_archive_bool(archive, &listener->farewells.items[i].noticed);
+    }
+    if (archive->reading && witsi_archive_ok(archive)) {
+        witsi_listener_derive(perception, entity_index, mask);
+        witsi_alarm_set(perception->alarms, entity_index, listener->wake_at);
+    }
+    if (listener->mask & WITS_SENSE_BIT(WITS_SENSE_SIGHT)) {
+        archive_watcher(perception, archive, witsi_watcher_at(&perception->sight, entity_index));
+    }
+}

@@ -1,0 +1,37 @@
+// Finds the sources in a listener's cone. Each wide kernel does the scalar one's operations in each lane.
+#pragma once
+#include "entity/entities.h"
+
+typedef struct witsi_cone {
+    wits_vec3 eye, apex, look;
+    float radius_squared, clip_squared, min_cosine;
+    uint32_t teams;    // By witsi_team_bit.
+    uint32_t own_tag;  // The listener's, which is passed over.
+    uint32_t row_step; // Two if its teams are all in one of the grid's two layers, else one.
+    bool is_ordinary;  // Its apex is the eye, and it has no near clip.
+} witsi_cone;
+
+static inline uint32_t witsi_source_tag(uint32_t entity_index, uint32_t team_bit)
+{
+    return team_bit << WITSI_INDEX_BITS | entity_index;
+}
+
+static inline bool witsi_cone_holds(const witsi_cone* cone, wits_vec3 point)
+{
+    wits_vec3 v = witsi_sub(point, cone->apex);
+    float length_squared = witsi_dot(v, v);
+    return (length_squared >= cone->clip_squared) &
+           (witsi_dot(v, cone->look) >= cone->min_cosine * sqrtf(length_squared));
+}
+
+// Counts the points in the window that are of the cone's teams, within its radius and held by it.
+// Writes their tags too, unless `tags` is null.
+typedef uint32_t witsi_cull_fn(const witsi_grid* grid, const witsi_grid_window* window, const witsi_cone* cone,
+                               uint32_t* tags);
+
+// Every ARM64 processor has NEON.
+#if defined(__aarch64__) && defined(__ARM_NEON)
+#define WITSI_HAS_NEON
+#endif
+
+witsi_cull_fn witsi_cull_scalar, witsi_cull_avx2, witsi_cull_neon;

@@ -1,0 +1,165 @@
+// Sight's state: for each listener, the pairs that are in its cone or that it sees.
+//
+// Most pairs end a step as they began it. Such a pair touches neither the listener's memory nor the stimulus queue:
+// while it is `fresh` it holds the slot's positions itself.
+#pragma once
+#include "perception/sight/cull.h"
+#include "wits/sight.h"
+
+typedef struct witsi_perception witsi_perception;
+
+#define WITSI_VISIBILITY_PURPOSE "visibility"
+
+// The `point` of a pair that a visibility callback has found visible.
+#define WITSI_ANSWERED_POINT 255u
+
+#define WITSI_LONGEST_WAIT 0x7fffffffu
+
+typedef struct witsi_pair {
+    wits_entity target;
+    wits_vec3 eye;    // The listener's at the latest successful check.
+    wits_vec3 anchor; // The target's centre, then.
+    uint32_t waited : 31;
+    uint32_t pending : 1;
+    // These four are compared as one word.
+    uint8_t outcome; // WITS_SIGHT_*, of the latest update.
+    uint8_t point;   // The sight point traced last, from 1. Zero is the centre.
+    bool seen;       // The sight slot is active.
+    bool fresh;      // That slot's position is `anchor`, seen from `eye` with strength 1.
+    union {
+        wits_ray_hint hint;
+        struct { // While it is pending.
+            uint64_t asked_in;
+            double deadline;
+            wits_visibility_answer answer;
+        } question;
+    };
+} witsi_pair;
+
+// A listener's sight config in the form that the checks use, and its view as last sampled.
+typedef struct witsi_watcher {
+    witsi_pair* pairs; // In entity order.
+    uint32_t count, capacity;
+    wits_entity entity;
+    witsi_cone cone;
+    uint32_t unsure_teams; // Of the cone's teams, those whose attitude has to be asked for.
+    float radius, lose_radius;
+    float sine; // Of the half angle.
+    float backward_offset, auto_range;
+    uint32_t channel;
+    uint8_t detect;
+    bool enabled;
+    bool quiet;        // Its sight notifies only on a change.
+    bool own_attitude; // It has an attitude function.
+    bool sampled;
+    bool is_plain; // Its config lets pairs that stay as they are take a short cut.
+    double next_think;
+} witsi_watcher;
+
+enum { WITSI_CHECK_CENTRE, WITSI_CHECK_POINTS, WITSI_CHECK_CALLBACK };
+
+// An entity as sampled for a sight update.
+typedef struct witsi_sight_sample {
+    wits_entity source; // Zero unless it is one.
+    wits_vec3 centre;
+    float visibility;
+    uint32_t team; // A mask that holds only its witsi_team_bit.
+    uint32_t check;
+} witsi_sight_sample;
+
+// A listener as sampled for a sight update, which spares each look fetching its body.
+typedef struct witsi_sight_pose {
+    wits_vec3 eye, look;
+    int32_t team;
+    bool looks; // Its own pairs are checked in this update. If not, the rest is not set.
+} witsi_sight_pose;
+
+// What is left to do for a watcher, on the stepping thread, after its job.
+enum {
+    WITSI_LOOK_NEWS = 1 << 0,     // Some pair has a stimulus to queue.
+    WITSI_LOOK_UNSERVED = 1 << 1, // Some pair waits for the budget or for a callback.
+    WITSI_LOOK_CRAMPED = 1 << 2,  // It needs room for `wanted` pairs, and then its job again.
+    WITSI_LOOK_ROOMY = 1 << 3,    // It has far more room than pairs.
+};
+
+typedef struct witsi_look_job {
+    witsi_watcher* watcher;
+    uint32_t wanted;
+    uint32_t flags;
+} witsi_look_job;
+
+// A pair that is served on the stepping thread.
+typedef struct witsi_waiting_pair {
+    witsi_look_job* look;
+    witsi_pair* pair;
+} witsi_waiting_pair;
+
+#define WITSI_PAIR_CLASSES 23u
+
+typedef struct witsi_pair_chunk {
+    uint8_t* bytes;
+    size_t size;
+} witsi_pair_chunk;
+
+// Blocks of pairs, whose capacities are powers of two. Listeners trade them as crowds come and go.
+typedef struct witsi_pair_pool {
+    void* free_blocks[WITSI_PAIR_CLASSES];
+    WITSI_ARRAY(witsi_pair_chunk) chunks;
+    size_t used, total; // Of the last chunk, and the size of all.
+} witsi_pair_pool;
+
+typedef struct witsi_sight {
+    witsi_table* watchers;
+    uint32_t watcher_count; // Of those enabled.
+    witsi_pair_pool pool;
+
+    // Made anew by each update.
+    WITSI_ARRAY(witsi_sight_sample) samples; // By slot.
+    WITSI_ARRAY(witsi_sight_pose) poses;     // By slot.
+    witsi_grid grid;                         // Of the slots, tagged with their team's bit above their slot.
+    uint32_t layer_teams[2];                 // The teams that have sources in each of its layers.
+    WITSI_ARRAY(witsi_sight_sample) placed;  // In the grid's order. A source here is one that takes a single ray.
+    WITSI_ARRAY(witsi_look_job) looks;       // In the grid's order, so that neighbours share what is in the cache.
+    WITSI_ARRAY(witsi_waiting_pair) waiting;
+    WITSI_ARRAY(struct witsi_sight_worker*) workers;
+} witsi_sight;
+
+static inline witsi_watcher* witsi_watcher_at(const witsi_sight* sight, uint32_t entity_index)
+{
+    return witsi_record(sight->watchers, entity_index);
+}
+
+static inline bool witsi_sight_failed(uint32_t outcome)
+{
+    return outcome < WITS_SIGHT_AWAITING_BUDGET && outcome != WITS_SIGHT_AUTO_SUCCESS;
+}
+
+static inline void witsi_pair_end_question(witsi_pair* pair)
+{
+    if (pair->pending) {
+        pair->pending = false;
+        memset(&pair->hint, 0, sizeof pair->hint);
+    }
+}
+
+// The processor finds the rest of a long run by itself.
+#define WITSI_PREFETCHED_PAIRS 32u
+
+// Four lines at a time, since the end of a loop costs more than a line too many.
+static inline void witsi_pairs_prefetch(const witsi_watcher* watcher)
+{
+    size_t size =
+        (watcher->count < WITSI_PREFETCHED_PAIRS ? watcher->count : WITSI_PREFETCHED_PAIRS) * sizeof(witsi_pair);
+    for (size_t offset = 0; offset < size; offset += 256) {
+        witsi_prefetch((const char*)watcher->pairs + offset, 256);
+    }
+}
+
+witsi_pair* witsi_pair_find(const witsi_watcher* watcher, wits_entity target);
+// Null if there is no memory for a new one.
+witsi_pair* witsi_pair_ensure(witsi_perception* perception, witsi_watcher* watcher, wits_entity target);
+
+// Moves the pairs to the smallest block that holds `wanted`, which is no fewer than there are.
+bool witsi_pairs_fit(witsi_perception* perception, witsi_watcher* watcher, uint32_t wanted);
+void witsi_pairs_release(witsi_perception* perception, witsi_watcher* watcher);
+void witsi_pair_pool_free(witsi_memory* memory, witsi_pair_pool* pool);

@@ -1,0 +1,275 @@
+// Line of sight: batches of rays, sight points, visibility callbacks, and the budget that they share.
+#include "perception/sight/sight.h"
+
+wits_vec3 witsi_sight_point(const witsi_perception* perception, wits_entity source, uint32_t index)
+{
+    const witsi_body* body = witsi_body_at(perception->entities, witsi_entity_index(source));
+    wits_vec3 offset = witsi_presence_at(perception, witsi_entity_index(source))->outline->points[index];
+    wits_vec3 ahead = witsi_normalize(witsi_horizontal(body->forward));
+    if (!witsi_is_zero(ahead)) {
+        offset =
+            (wits_vec3){offset.x * ahead.z + offset.z * ahead.x, offset.y, offset.z * ahead.z - offset.x * ahead.x};
+    }
+    return witsi_add(body->position, offset);
+}
+
+// Takes the answer to a ray at one of a source's sight points. Returns whether the ray now aims at the next.
+static bool conclude_point(const witsi_perception* perception, witsi_waiting_pair owner, wits_ray* ray, bool blocked)
+{
+    witsi_pair* pair = owner.pair;
+    uint32_t entity_index = witsi_entity_index(pair->target);
+    if (blocked && pair->point < witsi_presence_at(perception, entity_index)->outline->point_count) {
+        ray->to = witsi_sight_point(perception, pair->target, pair->point++);
+        ray->hint = NULL;
+        return true;
+    }
+    pair->outcome = blocked ? WITS_SIGHT_BLOCKED : WITS_SIGHT_VISIBLE;
+    pair->anchor = blocked ? pair->anchor : perception->sight.samples.items[entity_index].centre;
+    owner.look->flags |= !blocked || pair->seen ? WITSI_LOOK_NEWS : 0;
+    return false;
+}
+
+// Whether a ray is blocked cannot be predicted, so this has no branch on it.
+static inline void conclude_centre(witsi_waiting_pair owner, const wits_ray* ray, bool blocked, witsi_pair* unused)
+{
+    witsi_pair* pair = owner.pair;
+    witsi_pair* const refreshed[2] = {pair, unused};
+    refreshed[blocked]->anchor = ray->to;
+    refreshed[blocked]->eye = ray->from;
+    pair->outcome = (uint8_t)(WITS_SIGHT_VISIBLE - blocked);
+    bool silent = pair->fresh & owner.look->watcher->quiet;
+    owner.look->flags |= (uint32_t)((blocked & pair->seen) | (!blocked & !silent)) * WITSI_LOOK_NEWS;
+}
+
+_Static_assert(WITS_SIGHT_VISIBLE - 1 == WITS_SIGHT_BLOCKED, "conclude_centre subtracts");
+
+static void refresh_still_seen(witsi_sight_worker* worker)
+{
+    uint16_t still_seen[WITSI_RAY_BATCH];
+    size_t count = 0;
+    for (size_t ray = 0, end = worker->ray_count; ray < end; ray++) {
+        still_seen[count] = (uint16_t)ray;
+        count += (worker->blocked[ray] | worker->expected[ray]) == 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): count grows only past an entry just written.
+        size_t ray = still_seen[i];
+        witsi_pair* pair = worker->owners[ray].pair;
+        pair->eye = worker->rays[ray].from;
+        pair->anchor = worker->rays[ray].to;
+    }
+}
+
+// The first ray from `ray` on whose answer is not the expected one, or else one past the last.
+static inline uint32_t next_surprise(const witsi_sight_worker* worker, uint32_t ray)
+{
+    while (ray + 8 <= worker->ray_count && memcmp(worker->blocked + ray, worker->expected + ray, 8) == 0) {
+        ray += 8;
+    }
+    while (ray < worker->ray_count && worker->blocked[ray] == worker->expected[ray]) {
+        ray++;
+    }
+    return ray;
+}
+
+void witsi_sight_flush(const witsi_perception* perception, witsi_sight_worker* worker)
+{
+    const wits_physics* physics = &perception->base->physics;
+    witsi_pair unused;
+    while (worker->ray_count > 0) {
+        uint32_t count = worker->ray_count, again = 0;
+        memset(worker->blocked, 0, count);
+        if (physics->occluded) {
+            physics->occluded(physics->user, worker->index, worker->rays, count, worker->blocked);
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            worker->blocked[i] = worker->blocked[i] != 0;
+        }
+        refresh_still_seen(worker);
+        for (uint32_t i = next_surprise(worker, 0); i < count; i = next_surprise(worker, i + 1)) {
+            witsi_waiting_pair owner = worker->owners[i];
+            if (owner.pair->point == 0) {
+                conclude_centre(owner, &worker->rays[i], worker->blocked[i], &unused);
+            } else if (conclude_point(perception, owner, &worker->rays[i], worker->blocked[i])) {
+                worker->rays[again] = worker->rays[i];
+                worker->expected[again] = WITSI_ANY_IS_NEWS;
+                worker->owners[again++] = owner;
+            }
+        }
+        worker->traces += count;
+        worker->ray_count = again;
+    }
+}
+
+bool witsi_visibility_answer_is_sound(const wits_visibility_answer* answer)
+{
+    return answer->result <= WITS_VISIBILITY_PENDING && witsi_is_finite(answer->position) && isfinite(answer->strength);
+}
+
+// Returns whether it queued a stimulus.
+static bool apply_answer(witsi_perception* perception, witsi_waiting_pair owner, wits_visibility_answer answer)
+{
+    witsi_pair* pair = owner.pair;
+    witsi_pair_end_question(pair);
+    if (answer.result == WITS_HIDDEN) {
+        pair->outcome = WITS_SIGHT_BLOCKED;
+        owner.look->flags |= pair->seen ? WITSI_LOOK_NEWS : 0;
+        return false;
+    }
+    pair->outcome = WITS_SIGHT_VISIBLE;
+    pair->point = WITSI_ANSWERED_POINT;
+    pair->anchor = perception->sight.samples.items[witsi_entity_index(pair->target)].centre;
+    witsi_delivery* delivery = witsi_sight_deliver(perception, owner.look->watcher, pair->target, &answer.position);
+    if (delivery) {
+        delivery->memo.strength = answer.strength;
+    }
+    return true;
+}
+
+static void await_answer(witsi_perception* perception, witsi_pair* pair)
+{
+    pair->outcome = WITS_SIGHT_PENDING;
+    perception->stats.pairs_pending++;
+}
+
+// Returns whether it queued a stimulus.
+static bool ask_visibility(witsi_perception* perception, witsi_waiting_pair owner, uint32_t* traces)
+{
+    witsi_base* base = perception->base;
+    witsi_pair* pair = owner.pair;
+    const witsi_watcher* watcher = owner.look->watcher;
+    uint32_t entity_index = witsi_entity_index(pair->target);
+    const witsi_callback* callback = witsi_host_function(
+        base, WITSI_VISIBILITY_PURPOSE, witsi_presence_at(perception, entity_index)->outline->callback);
+    wits_visibility_question question = {watcher->entity, pair->target, base->progress.step, watcher->cone.eye,
+                                         pair->seen};
+    wits_visibility_answer answer = {WITS_HIDDEN, perception->sight.samples.items[entity_index].centre, 1, 1};
+    ((wits_visibility_fn*)callback->function)(callback->user, base->world, &question, &answer);
+    *traces = answer.traces > 1 ? answer.traces : 1;
+    pair->waited = 0;
+    if (!witsi_visibility_answer_is_sound(&answer)) {
+        answer.result = WITS_HIDDEN;
+    }
+    if (answer.result != WITS_VISIBILITY_PENDING) {
+        return apply_answer(perception, owner, answer);
+    }
+    pair->pending = true;
+    pair->question.asked_in = question.step;
+    pair->question.deadline = base->progress.now + base->settings.pending_timeout;
+    pair->question.answer = (wits_visibility_answer){.result = WITS_VISIBILITY_PENDING};
+    await_answer(perception, pair);
+    return false;
+}
+
+void witsi_sight_answer(witsi_perception* perception, const wits_visibility_question* question,
+                        const wits_visibility_answer* answer)
+{
+    if (!witsi_listener_of(perception, question->listener)) {
+        return;
+    }
+    const witsi_watcher* watcher = witsi_watcher_at(&perception->sight, witsi_entity_index(question->listener));
+    witsi_pair* pair = witsi_pair_find(watcher, question->source);
+    if (pair && pair->pending && pair->question.asked_in == question->step &&
+        !witsi_is_due(perception->base->progress.now, pair->question.deadline)) {
+        pair->question.answer = *answer;
+    }
+}
+
+static float pair_priority(const witsi_perception* perception, witsi_waiting_pair owner)
+{
+    const wits_settings* settings = &perception->base->settings;
+    const witsi_sight_sample* source = &perception->sight.samples.items[witsi_entity_index(owner.pair->target)];
+    float distance = witsi_distance(source->centre, owner.look->watcher->cone.eye);
+    float range = witsi_pair_range(owner.look->watcher, owner.pair, source);
+    float close = settings->high_importance_distance, importance = settings->max_importance;
+    if (distance > close && range > close) {
+        importance += (settings->limit_importance - importance) * (distance - close) / (range - close);
+    }
+    return importance + (float)owner.pair->waited;
+}
+
+// Lists the pairs that need a check in listener order and then entity order, and applies the answers that have come.
+static bool list_waiting_pairs(witsi_perception* perception, bool* queued)
+{
+    witsi_sight* sight = &perception->sight;
+    witsi_memory* memory = &perception->base->memory;
+    size_t most = 0;
+    perception->ranking.count = sight->waiting.count = 0;
+    for (uint32_t i = 0; i < sight->looks.count; i++) {
+        const witsi_look_job* look = &sight->looks.items[i];
+        witsi_ranked* entry = look->flags & WITSI_LOOK_UNSERVED ? WITSI_PUSH(memory, perception->ranking) : NULL;
+        if (entry) {
+            *entry = (witsi_ranked){witsi_listener_at(perception, witsi_entity_index(look->watcher->entity))->id, i};
+            most += look->watcher->count;
+        }
+    }
+    if (!witsi_perception_sort(perception, perception->ranking.items, perception->ranking.count) ||
+        !WITSI_RESERVE(memory, sight->waiting, most)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < perception->ranking.count; i++) {
+        witsi_look_job* look = &sight->looks.items[perception->ranking.items[i].value];
+        for (uint32_t k = 0; k < look->watcher->count; k++) {
+            witsi_waiting_pair owner = {look, &look->watcher->pairs[k]};
+            witsi_pair* pair = owner.pair;
+            if (pair->outcome != WITS_SIGHT_AWAITING_BUDGET) {
+                continue;
+            }
+            if (pair->pending && pair->question.answer.result != WITS_VISIBILITY_PENDING) {
+                *queued |= apply_answer(perception, owner, pair->question.answer);
+            } else if (pair->pending && !witsi_is_due(perception->base->progress.now, pair->question.deadline)) {
+                await_answer(perception, pair);
+            } else {
+                witsi_pair_end_question(pair);
+                sight->waiting.items[sight->waiting.count++] = owner;
+            }
+        }
+    }
+    return true;
+}
+
+static bool rank_waiting_pairs(witsi_perception* perception)
+{
+    const witsi_sight* sight = &perception->sight;
+    if (!WITSI_RESERVE(&perception->base->memory, perception->ranking, sight->waiting.count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < sight->waiting.count; i++) {
+        float priority = pair_priority(perception, sight->waiting.items[i]);
+        perception->ranking.items[i] = (witsi_ranked){witsi_float_key(-priority), i};
+    }
+    return witsi_perception_sort(perception, perception->ranking.items, sight->waiting.count);
+}
+
+bool witsi_sight_serve(witsi_perception* perception)
+{
+    witsi_sight* sight = &perception->sight;
+    wits_perception_stats* stats = &perception->stats;
+    bool queued = false;
+    if (!list_waiting_pairs(perception, &queued) || !rank_waiting_pairs(perception)) {
+        return queued;
+    }
+    witsi_sight_worker* worker = sight->workers.items[0];
+    uint64_t budget = (uint64_t)perception->base->settings.max_traces_per_step, asked = 0;
+    for (uint32_t i = 0; i < sight->waiting.count; i++) {
+        witsi_waiting_pair owner = sight->waiting.items[perception->ranking.items[i].value];
+        const witsi_sight_sample* source = &sight->samples.items[witsi_entity_index(owner.pair->target)];
+        if (budget > 0 && asked + worker->traces + worker->ray_count >= budget) {
+            owner.pair->waited += owner.pair->waited < WITSI_LONGEST_WAIT;
+            stats->pairs_waiting++;
+            stats->longest_wait = owner.pair->waited > stats->longest_wait ? owner.pair->waited : stats->longest_wait;
+        } else if (source->check == WITSI_CHECK_CALLBACK) {
+            uint32_t traces;
+            queued |= ask_visibility(perception, owner, &traces);
+            asked += traces;
+        } else {
+            witsi_sight_trace(perception, worker, owner.look, owner.pair, source);
+            if (source->check == WITSI_CHECK_POINTS) {
+                witsi_sight_flush(perception, worker); // Only its answers tell what it costs.
+            }
+        }
+    }
+    witsi_sight_flush(perception, worker);
+    stats->traces += (uint32_t)asked;
+    return queued;
+}

@@ -1,0 +1,357 @@
+#include "perception/trackers.h"
+
+#include "perception/memory.h"
+#include "perception/save.h"
+#include "perception/stimuli.h"
+#include "perception/tables.h"
+
+static witsi_tracker_list* tracker_list_at(const witsi_perception* perception, uint32_t entity_index)
+{
+    return witsi_record(perception->trackers, entity_index);
+}
+
+// One tracker's part in its listener's turn.
+typedef struct tracking {
+    const witsi_perception* perception;
+    const witsi_listener* listener;
+    const witsi_body* body;
+    uint32_t entity_index;
+    witsi_tracker* tracker;
+    const wits_tracker_desc* desc;
+} tracking;
+
+// What it has to write. It is all decided first, since writing a key runs the key's observers.
+typedef struct tracker_writes {
+    struct {
+        wits_name key;
+        wits_value value;
+        wits_entity about;
+    } items[6];
+    uint32_t count;
+} tracker_writes;
+
+static void plan_write(tracker_writes* writes, wits_name key, wits_value value, wits_entity about)
+{
+    if (key != 0) {
+        writes->items[writes->count].key = key;
+        writes->items[writes->count].value = value;
+        writes->items[writes->count++].about = about;
+    }
+}
+
+static bool stimulus_matches(const tracking* t, const witsi_memo* memo)
+{
+    const wits_names* tags = &t->desc->stimulus_tags;
+    bool tagged = tags->count == 0;
+    for (uint32_t i = 0; i < tags->count && !tagged; i++) {
+        tagged = witsi_matches(t->perception->base, memo->tag, tags->items[i]);
+    }
+    return tagged && memo->state == WITSI_MEMO_ACTIVE && witsi_sense_filter(t->desc->sense) >> memo->sense & 1 &&
+           (t->desc->min_strength == 0 || memo->strength >= t->desc->min_strength);
+}
+
+// Goes by what the target is, however well it is sensed. One that is dead or none has no kind and no tags.
+static bool target_qualifies(const tracking* t, wits_entity target)
+{
+    const wits_tracker_desc* desc = t->desc;
+    const witsi_entities* entities = t->perception->entities;
+    const witsi_body* body = witsi_body_of(entities, target);
+    bool matches = witsi_matches(entities->base, body ? body->kind : 0, desc->kind);
+    for (uint32_t i = 0; matches && i < desc->tags.count; i++) {
+        matches = body && witsi_has_tag(entities, body, desc->tags.items[i]);
+    }
+    for (uint32_t i = 0; matches && body && i < desc->without_tags.count; i++) {
+        matches = !witsi_has_tag(entities, body, desc->without_tags.items[i]);
+    }
+    return matches && witsi_regards_as(t->perception, t->body, target, desc->attitude);
+}
+
+static bool target_matches(const tracking* t, wits_entity target, witsi_memo_run run)
+{
+    float least = t->desc->min_awareness;
+    return (least == 0 || (float)witsi_record_awareness(t->listener, run) >= least) && target_qualifies(t, target);
+}
+
+static bool record_matches(const tracking* t, witsi_memo_run run)
+{
+    // A tracker that took a stimulus keeps its target through later ones that it would not have taken.
+    bool newest = t->desc->select == WITS_SELECT_NEWEST;
+    bool sensed = newest && (witsi_record_active(run) & witsi_sense_filter(t->desc->sense)) != 0;
+    for (const witsi_memo* memo = run.first; memo != run.end && !sensed; memo++) {
+        sensed = stimulus_matches(t, memo);
+    }
+    if (!sensed) {
+        return false;
+    }
+    wits_entity target = run.first->target;
+    return (witsi_body_of(t->perception->entities, target) || (newest && target.id == 0)) &&
+           target_matches(t, target, run);
+}
+
+static bool find_nearest_match(const tracking* t, wits_entity* nearest)
+{
+    float least = 0;
+    bool found = false;
+    WITSI_EACH_RECORD (t->listener, run) {
+        if (record_matches(t, run)) {
+            float distance =
+                witsi_distance_squared(witsi_record_position(t->perception, t->entity_index, run), t->body->position);
+            if (!found || distance < least) {
+                *nearest = run.first->target;
+                least = distance;
+            }
+            found = true;
+        }
+    }
+    return found;
+}
+
+// The last stimulus of this turn that the tracker would take, if it is about `only` or that is null.
+static const witsi_memo* find_newest_stimulus(const tracking* t, const wits_entity* only)
+{
+    for (uint32_t i = t->perception->notes.count; i-- > 0;) {
+        const witsi_note* note = &t->perception->notes.items[i];
+        wits_entity target = note->memo.target;
+        // A target that has only now been noticed was too faint to take when its stimulus came.
+        bool is_news = note->kind == WITS_EVENT_TARGET_UPDATED ||
+                       (note->kind == WITS_EVENT_TARGET_NOTICED && t->desc->min_awareness > 0);
+        if (is_news && (!only || only->id == target.id) && stimulus_matches(t, &note->memo) &&
+            target_matches(t, target, witsi_record_find(t->listener, target))) {
+            return &note->memo;
+        }
+    }
+    return NULL;
+}
+
+// Whether a key may go on holding the target. An agent that uses known positions must not hold one that it has
+// forgotten, since it would then be told where that really is.
+static bool may_hold(const tracking* t, wits_entity target)
+{
+    return witsi_body_of(t->perception->entities, target) &&
+           (!t->body->use_known_positions || witsi_record_find(t->listener, target).first);
+}
+
+static bool keeps_target(const tracking* t)
+{
+    witsi_tracker* tracker = t->tracker;
+    if (record_matches(t, witsi_record_find(t->listener, tracker->target))) {
+        tracker->holding = false;
+        return true;
+    }
+    double now = t->perception->base->progress.now;
+    tracker->hold_until = tracker->holding ? tracker->hold_until : now + t->desc->hold_time;
+    tracker->holding =
+        may_hold(t, tracker->target) && !witsi_is_due(now, tracker->hold_until) && target_qualifies(t, tracker->target);
+    return tracker->holding;
+}
+
+// The slot whose position the tracker follows, or null.
+static const witsi_memo* followed_slot(const tracking* t, witsi_memo_run run)
+{
+    if (run.first == run.end) {
+        return NULL;
+    }
+    const witsi_memo* memo = witsi_memo_find(t->listener, run.first->target, t->desc->sense);
+    memo = memo ? memo : witsi_record_best(t->perception, t->listener, run);
+    return t->desc->select == WITS_SELECT_NEAREST || stimulus_matches(t, memo) ? memo : NULL;
+}
+
+static void plan_position(const tracking* t, witsi_memo_run run, const witsi_memo* taken, bool renewed,
+                          tracker_writes* writes)
+{
+    const witsi_memo* followed = taken ? NULL : followed_slot(t, run);
+    if (!taken && !followed) {
+        return;
+    }
+    wits_vec3 position = taken ? taken->position : witsi_memo_view(t->perception, t->entity_index, followed).position;
+    if (renewed || !witsi_is_zero(witsi_sub(position, t->tracker->position))) {
+        t->tracker->position = position;
+        plan_write(writes, t->desc->position_key, wits_vector_value(position), t->tracker->target);
+    }
+}
+
+// Returns when the tracker next needs a turn.
+static double plan_tracker(const tracking* t, tracker_writes* writes)
+{
+    witsi_tracker* tracker = t->tracker;
+    const wits_tracker_desc* desc = t->desc;
+    wits_entity old = tracker->target, none = {0};
+    bool released = tracker->has_target && !keeps_target(t);
+    if (released) {
+        *tracker = (witsi_tracker){.desc = tracker->desc, .awareness = tracker->awareness};
+    }
+    const witsi_memo* taken = desc->select == WITS_SELECT_NEWEST ? find_newest_stimulus(t, NULL) : NULL;
+    bool chosen = taken || (desc->select == WITS_SELECT_NEAREST && !tracker->has_target &&
+                            find_nearest_match(t, &tracker->target));
+    if (chosen) {
+        tracker->target = taken ? taken->target : tracker->target;
+        tracker->has_target = true;
+        tracker->holding = false;
+    }
+    bool renewed = chosen || (tracker->has_target && find_newest_stimulus(t, &tracker->target));
+    witsi_memo_run run = tracker->has_target ? witsi_record_find(t->listener, tracker->target) : (witsi_memo_run){0};
+
+    if (released && old.id != 0) {
+        plan_write(writes, desc->last_key, wits_entity_value(may_hold(t, old) ? old : none), old);
+    }
+    if (released && !tracker->has_target) {
+        plan_write(writes, desc->lost_key, wits_bool_value(true), old);
+    }
+    if (desc->position_key) {
+        plan_position(t, run, taken, renewed, writes);
+    }
+    float awareness = desc->awareness_key ? (float)witsi_record_awareness(t->listener, run) : 0;
+    if (awareness != tracker->awareness) {
+        tracker->awareness = awareness;
+        plan_write(writes, desc->awareness_key, wits_float_value(awareness),
+                   tracker->has_target ? tracker->target : old);
+    }
+    if (released || renewed) {
+        plan_write(writes, desc->key, wits_entity_value(may_hold(t, tracker->target) ? tracker->target : none),
+                   tracker->has_target ? tracker->target : old);
+    }
+    if (chosen) {
+        plan_write(writes, desc->alert_key, wits_bool_value(true), tracker->target);
+    }
+
+    // Sight moves a slot without a turn, and nothing says when a host's attitude function changes its mind.
+    bool polls = (desc->position_key && run.first && witsi_memo_in_sight(run.first)) ||
+                 (tracker->has_target && !run.first && !tracker->holding) ||
+                 (!witsi_is_any_attitude(desc->attitude) && witsi_attitude_is_hosted(t->perception, t->entity_index) &&
+                  t->listener->memos.count > 0);
+    return polls ? t->perception->base->progress.now : tracker->holding ? tracker->hold_until : WITSI_NEVER;
+}
+
+// Keeps the tracker's cause up to date, and returns that of any write which no event of this turn explains.
+static uint64_t carry_cause(const tracking* t, const witsi_tracker* before)
+{
+    witsi_tracker* tracker = t->tracker;
+    bool has_same_target = tracker->has_target == before->has_target && tracker->target.id == before->target.id;
+    if (tracker->has_target && (!has_same_target || tracker->holding != before->holding)) {
+        tracker->cause = witsi_turn_cause(t->perception, tracker->target);
+    }
+    return has_same_target || before->holding ? before->cause : 0;
+}
+
+static void write_keys(const witsi_perception* perception, const witsi_body* body, const tracker_writes* writes,
+                       uint64_t earlier_cause)
+{
+    witsi_base* base = perception->base;
+    for (uint32_t i = 0; i < writes->count && body->alive; i++) {
+        witsi_board* board;
+        uint32_t key;
+        if (!witsi_board_find(perception->blackboards, body->id, writes->items[i].key, &board, &key)) {
+            continue;
+        }
+        uint64_t cause = witsi_turn_cause(perception, writes->items[i].about);
+        base->cause = cause ? cause : earlier_cause;
+        if (witsi_board_set(perception->blackboards, witsi_entity_index(body->id), key, writes->items[i].value) !=
+            WITS_OK) {
+            witsi_warn(base, body->id, "a tracker cannot write \"%s\": %s", witsi_text(base, writes->items[i].key),
+                       base->error);
+        }
+    }
+}
+
+double witsi_trackers_update(const witsi_perception* perception, uint32_t entity_index)
+{
+    const witsi_tracker_list* list = tracker_list_at(perception, entity_index);
+    const witsi_body* body = witsi_body_at(perception->entities, entity_index);
+    double next = WITSI_NEVER;
+    for (uint32_t i = 0; i < list->count && body->alive; i++) {
+        tracking t = {
+            perception,         witsi_listener_at(perception, entity_index), body, entity_index, &list->items[i],
+            list->items[i].desc};
+        tracker_writes writes;
+        writes.count = 0;
+        witsi_tracker before = *t.tracker;
+        double wanted = plan_tracker(&t, &writes);
+        next = wanted < next ? wanted : next;
+        write_keys(perception, body, &writes, carry_cause(&t, &before));
+    }
+    return next;
+}
+
+// Frees a list, whose trackers before `first` live on in another.
+static void free_trackers(witsi_memory* memory, witsi_tracker_list* list, uint32_t first)
+{
+    for (uint32_t i = first; i < list->count; i++) {
+        witsi_options_release(memory, list->items[i].desc);
+    }
+    WITSI_FREE(memory, *list);
+}
+
+void witsi_trackers_remove(witsi_perception* perception, uint32_t entity_index)
+{
+    free_trackers(&perception->base->memory, tracker_list_at(perception, entity_index), 0);
+}
+
+void witsi_clear_forgotten_keys(const witsi_perception* perception, uint32_t entity_index, wits_entity target)
+{
+    if (target.id != 0 && witsi_body_at(perception->entities, entity_index)->use_known_positions &&
+        witsi_board_at(perception->blackboards, entity_index)->schema) {
+        witsi_board_forget(perception->blackboards, entity_index, target);
+    }
+}
+
+uint32_t witsi_trackers_count(const witsi_perception* perception, uint32_t entity_index)
+{
+    return tracker_list_at(perception, entity_index)->count;
+}
+
+wits_result witsi_trackers_set(witsi_perception* perception, uint32_t entity_index, uint32_t kept,
+                               const wits_tracker_desc* descs, uint32_t count)
+{
+    witsi_memory* memory = &perception->base->memory;
+    witsi_tracker_list* old = tracker_list_at(perception, entity_index);
+    if (kept + count == 0) {
+        free_trackers(memory, old, 0);
+        return WITS_OK;
+    }
+    witsi_tracker_list list = {witsi_allocate(memory, (kept + count) * sizeof(witsi_tracker)), 0, kept + count};
+    if (!list.items) {
+        return witsi_no_memory(perception->base);
+    }
+    bool whole = true;
+    for (; whole && list.count < list.capacity; list.count++) {
+        uint32_t i = list.count;
+        if (i < kept || (i < old->count && old->items[i].desc->key == descs[i - kept].key)) {
+            list.items[i] = old->items[i];
+        }
+        if (i >= kept) {
+            list.items[i].desc = witsi_options_keep(memory, &witsi_tracker_table, &descs[i - kept]);
+            whole = list.items[i].desc != NULL;
+        }
+    }
+    if (!whole || witsi_listener_ensure(perception, entity_index, NULL) != WITS_OK) {
+        free_trackers(memory, &list, kept);
+        return witsi_no_memory(perception->base);
+    }
+    free_trackers(memory, old, kept);
+    *old = list;
+    if (witsi_listener_at(perception, entity_index)->memos.count > 0) {
+        witsi_listener_rouse(perception, entity_index);
+    }
+    return WITS_OK;
+}
+
+void witsi_trackers_archive(witsi_perception* perception, witsi_archive* archive)
+{
+    WITSI_EACH (perception->entities, perception->members, entity_index) {
+        witsi_tracker_list* list = tracker_list_at(perception, entity_index);
+        WITSI_ARCHIVE_ARRAY(archive, *list);
+        for (uint32_t i = 0; i < list->count; i++) {
+            witsi_tracker* tracker = &list->items[i];
+            void* desc = tracker->desc;
+            witsi_archive_kept(perception, archive, &witsi_tracker_table, &desc);
+            tracker->desc = desc;
+            witsi_archive_entity(archive, &tracker->target);
+            witsi_archive_bool(archive, &tracker->has_target);
+            witsi_archive_bool(archive, &tracker->holding);
+            witsi_archive_double(archive, &tracker->hold_until);
+            witsi_archive_u64(archive, &tracker->cause);
+            witsi_archive_point(archive, &tracker->position);
+            witsi_archive_float(archive, &tracker->awareness);
+        }
+    }
+}

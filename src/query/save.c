@@ -1,0 +1,280 @@
+// Saving, restoring and hashing unfinished runs and claims.
+#include "query/params.h"
+#include "query/queries.h"
+
+static void archive_point(witsi_archive* archive, wits_vec3* point)
+{
+    witsi_archive_vec3(archive, point);
+    witsi_archive_check(archive, witsi_is_finite(*point), "a query's point");
+}
+
+static void archive_spot(witsi_archive* archive, wits_spot* spot)
+{
+    archive_point(archive, &spot->position);
+    archive_point(archive, &spot->facing);
+    witsi_archive_entity(archive, &spot->entity);
+}
+
+static void archive_contexts(witsi_archive* archive, witsi_search* search)
+{
+    witsi_archive_float(archive, &search->walker.radius);
+    witsi_archive_float(archive, &search->walker.height);
+    witsi_archive_u64(archive, &search->walker.nav_filter);
+    archive_spot(archive, &search->querier);
+    WITSI_ARCHIVE_ARRAY(archive, search->spots);
+    for (uint32_t i = 0; i < search->spots.count; i++) {
+        archive_spot(archive, &search->spots.items[i]);
+    }
+    WITSI_ARCHIVE_ARRAY(archive, search->contexts);
+    uint64_t total = 0;
+    for (uint32_t i = 0; i < search->contexts.count; i++) {
+        search->contexts.items[i].first = (uint32_t)total;
+        witsi_archive_u32(archive, &search->contexts.items[i].count);
+        total += search->contexts.items[i].count;
+    }
+    witsi_archive_check(archive, total == search->spots.count && search->contexts.count == search->query->context_count,
+                        "a query's contexts");
+}
+
+// Whether an item that is still in the running has taken the steps that the search's place implies.
+static bool is_item_in_step(const witsi_search* search, uint32_t index)
+{
+    const witsi_plan* plan = &search->plan;
+    uint32_t passed = search->items.items[index].passed;
+    if (search->step < plan->eager) {
+        return passed == search->step + (index < search->cursor);
+    }
+    return passed == plan->eager || passed == plan->keyed || passed == plan->steps.count;
+}
+
+static void resume_option(witsi_archive* archive, witsi_search* search)
+{
+    uint32_t count = search->items.count;
+    bool sound = search->raws.count == (size_t)count * search->option->test_count && search->cursor <= count &&
+                 (search->held == WITS_QUERY_NONE || search->held < count) &&
+                 (count == 0 || witsi_search_empty_context(search) == WITSI_NO_CONTEXT);
+    if (!witsi_archive_check(archive, sound, "a query's items")) {
+        return;
+    }
+    if (!witsi_search_plan(search)) {
+        witsi_archive_require(archive, witsi_no_memory(archive->base));
+        return;
+    }
+    const witsi_plan* plan = &search->plan;
+    sound = search->step <= plan->eager &&
+            (search->step == plan->eager || plan->steps.items[search->step].kind != WITSI_STEP_UNIQUE ||
+             search->cursor == 0);
+    for (uint32_t i = 0; i < count; i++) {
+        const witsi_candidate* item = &search->items.items[i];
+        sound = sound &&
+                (item->fate == WITS_FATE_SURVIVED ? is_item_in_step(search, i) : item->passed <= plan->steps.count);
+        sound =
+            sound && (item->fate != WITS_FATE_FILTERED ||
+                      (item->passed < plan->steps.count && plan->steps.items[item->passed].kind == WITSI_STEP_TEST));
+    }
+    witsi_archive_check(archive, sound, "a query's progress");
+}
+
+static void archive_option(witsi_archive* archive, witsi_search* search)
+{
+    search->option = &search->query->options[search->run->option];
+    WITSI_ARCHIVE_ARRAY(archive, search->origins);
+    for (uint32_t i = 0; i < search->origins.count; i++) {
+        archive_spot(archive, &search->origins.items[i].spot);
+        witsi_archive_choice(archive, &search->origins.items[i].source, search->option->source_count);
+    }
+    WITSI_ARCHIVE_ARRAY(archive, search->items);
+    for (uint32_t i = 0; i < search->items.count; i++) {
+        witsi_candidate* item = &search->items.items[i];
+        archive_point(archive, &item->position);
+        witsi_archive_choice(archive, &item->origin, search->origins.count);
+        witsi_archive_u32(archive, &item->passed);
+        witsi_archive_choice(archive, &item->fate, WITS_FATE_CLAIMED);
+    }
+    WITSI_ARCHIVE_ARRAY(archive, search->raws);
+    for (uint32_t i = 0; i < search->raws.count; i++) {
+        witsi_archive_float(archive, &search->raws.items[i]);
+        witsi_archive_check(archive, search->raws.items[i] >= -FLT_MAX, "a query's value");
+    }
+    witsi_archive_u32(archive, &search->held);
+    witsi_archive_u32(archive, &search->step);
+    witsi_archive_u32(archive, &search->cursor);
+    witsi_archive_u32(archive, &search->examined);
+    if (archive->reading && witsi_archive_ok(archive)) {
+        resume_option(archive, search);
+    }
+}
+
+typedef struct run_visit {
+    witsi_queries* queries;
+    witsi_query_run* run;
+} run_visit;
+
+// All of a run that depends on its query's definition.
+static void archive_work(witsi_archive* archive, void* context)
+{
+    witsi_query_run* run = ((run_visit*)context)->run;
+    const witsi_query* query = run->definition->compiled;
+    WITSI_ARCHIVE_ARRAY(archive, run->params);
+    bool sound = run->params.count == query->param_count && run->option < query->option_count;
+    for (uint32_t i = 0; sound && i < run->params.count; i++) {
+        char why[8];
+        witsi_archive_double(archive, &run->params.items[i]);
+        sound = !archive->reading || witsi_param_fits(query, i, run->params.items[i], why, sizeof why);
+    }
+    bool begun = run->search != NULL;
+    witsi_archive_bool(archive, &begun);
+    if (!witsi_archive_check(archive, sound, "a query's request") || !begun) {
+        return;
+    }
+    if ((archive->reading && !witsi_run_equip(((run_visit*)context)->queries, run)) || !run->search) {
+        witsi_archive_require(archive, witsi_no_memory(archive->base));
+        return;
+    }
+    archive_contexts(archive, run->search);
+    witsi_archive_bool(archive, &run->search->generated);
+    if (run->search->generated && witsi_archive_ok(archive)) {
+        archive_option(archive, run->search);
+    }
+}
+
+static void archive_request(witsi_archive* archive, witsi_query_run* run)
+{
+    witsi_archive_u64(archive, &run->id);
+    witsi_archive_entity(archive, &run->querier);
+    witsi_archive_u64(archive, &run->owner);
+    witsi_archive_u64(archive, &run->cause);
+    witsi_archive_u64(archive, &run->seed);
+    witsi_archive_u64(archive, &run->name);
+    witsi_archive_u64(archive, &run->key);
+    witsi_archive_u64(archive, &run->callback);
+    witsi_archive_choice(archive, &run->run_mode, WITS_QUERY_ALL_MATCHING + 1);
+    witsi_archive_u32(archive, &run->max_results);
+    witsi_archive_float(archive, &run->claim_radius);
+    witsi_archive_float(archive, &run->keep_margin);
+    archive_point(archive, &run->held_position);
+    witsi_archive_entity(archive, &run->held_entity);
+    witsi_archive_bool(archive, &run->holds);
+    witsi_archive_bool(archive, &run->clear_on_fail);
+    witsi_archive_choice(archive, &run->phase, WITSI_RUN_ENDED + 1);
+    witsi_archive_choice(archive, &run->status, WITS_QUERY_QUERIER_LOST + 1);
+    witsi_archive_u32(archive, &run->option);
+    witsi_archive_u32(archive, &run->work);
+    witsi_archive_u64(archive, &run->first_step);
+}
+
+// When reading, a run whose query has changed is left with no definition.
+static void archive_run(witsi_queries* queries, witsi_archive* archive, witsi_query_run* run)
+{
+    if (run->phase == WITSI_RUN_ENDED) {
+        // A run with a result reports it in the step that found it.
+        witsi_archive_check(archive, run->status >= WITS_QUERY_CANCELLED, "a query's status");
+        return;
+    }
+    wits_name name = run->name;
+    bool unchanged = witsi_archive_definition(archive, WITS_SECTION_QUERIES, &run->definition, &name);
+    if (archive->reading && !(unchanged && run->definition && run->definition->compiled)) {
+        run->definition = NULL;
+    }
+    witsi_archive_block(archive, run->definition ? archive_work : NULL, &(run_visit){queries, run});
+}
+
+static void read_runs(witsi_queries* queries, witsi_archive* archive, uint32_t count)
+{
+    wits_request previous = 0;
+    for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
+        witsi_query_run* run = witsi_run_create(queries);
+        if (!run) {
+            witsi_archive_require(archive, witsi_no_memory(archive->base));
+            return;
+        }
+        archive_request(archive, run);
+        witsi_archive_check(archive, run->id > previous && run->id <= queries->base->progress.last_request,
+                            "a query's id");
+        previous = run->id;
+        witsi_run_list(queries, run);
+        archive_run(queries, archive, run);
+    }
+}
+
+// Visits the order of all the runs in one phase. `runs` may also hold some that have left it.
+static void archive_order(witsi_queries* queries, witsi_archive* archive, uint32_t phase, witsi_query_run** runs,
+                          uint32_t* count)
+{
+    if (!archive->reading) {
+        for (uint32_t i = 0; i < *count; i++) {
+            if (runs[i]->phase == phase) {
+                witsi_archive_u64(archive, &runs[i]->id);
+            }
+        }
+        return;
+    }
+    uint32_t expected = 0;
+    for (uint32_t i = 0; i < queries->runs.count; i++) {
+        expected += queries->runs.items[i].run->phase == phase;
+    }
+    witsi_archive_check(archive, phase != WITSI_RUN_WORKING || expected <= WITSI_MAX_WORKING_RUNS,
+                        "the working queries");
+    // Each run leaves the phase while the list is read, so that it cannot be listed twice.
+    while (*count < expected && witsi_archive_ok(archive)) {
+        wits_request id = 0;
+        witsi_archive_u64(archive, &id);
+        witsi_query_run* run = witsi_run_find(queries, id);
+        if (witsi_archive_check(archive, run && run->phase == phase, "the order of queries") && run) {
+            run->phase = WITSI_RUN_WAITING;
+            runs[(*count)++] = run;
+        }
+    }
+    for (uint32_t i = 0; i < *count; i++) {
+        runs[i]->phase = phase;
+    }
+}
+
+static void archive_claims(witsi_queries* queries, witsi_archive* archive)
+{
+    witsi_archive_entity_set(archive, queries->entities, queries->claimants);
+    if (!WITSI_RESERVE(&queries->base->memory, queries->claims, queries->claimants->count)) {
+        witsi_archive_require(archive, witsi_no_memory(archive->base));
+        return;
+    }
+    WITSI_EACH (queries->entities, queries->claimants, entity_index) {
+        wits_entity holder = witsi_body_at(queries->entities, entity_index)->id;
+        witsi_held_claim held =
+            archive->reading ? (witsi_held_claim){.holder = holder} : *witsi_claim_of(queries, holder);
+        archive_point(archive, &held.claim.point);
+        witsi_archive_float(archive, &held.claim.radius);
+        if (archive->reading) {
+            witsi_claim_set(queries, held);
+        }
+    }
+}
+
+void witsi_queries_archive(witsi_queries* queries, witsi_archive* archive)
+{
+    uint32_t count = queries->run_count;
+    witsi_archive_count(archive, &count);
+    if (archive->reading) {
+        read_runs(queries, archive, count);
+    }
+    for (uint32_t i = 0; !archive->reading && i < queries->runs.count; i++) {
+        witsi_query_run* run = queries->runs.items[i].run;
+        if (run) {
+            archive_request(archive, run);
+            archive_run(queries, archive, run);
+        }
+    }
+    archive_order(queries, archive, WITSI_RUN_WORKING, queries->working, &queries->working_count);
+    archive_order(queries, archive, WITSI_RUN_ENDED, queries->ended.items, &queries->ended.count);
+    archive_claims(queries, archive);
+}
+
+void witsi_queries_drop_changed(witsi_queries* queries)
+{
+    for (uint32_t i = 0; i < queries->runs.count; i++) {
+        witsi_query_run* run = queries->runs.items[i].run;
+        if (run && run->phase != WITSI_RUN_ENDED && !run->definition) {
+            witsi_note_change(queries->base, WITS_CHANGE_WORK_DROPPED, run->querier, run->name);
+            witsi_run_end(queries, run, WITS_QUERY_CANCELLED);
+        }
+    }
+}

@@ -1,0 +1,113 @@
+// The order in which an entity comes, changes and goes.
+#include "world/loading.h"
+
+static void remove_from_features(wits_world* world, uint32_t entity_index)
+{
+    witsi_brain* brain = witsi_brain_at(world->state.brains, entity_index);
+    if (brain->type) {
+        witsi_brain_stop(brain, 0);
+    }
+    for (uint32_t i = WITSI_FEATURE_COUNT; i-- > 0;) {
+        if (witsi_features[i]->remove) {
+            witsi_features[i]->remove(world, entity_index);
+        }
+    }
+}
+
+void witsi_world_remove_destroyed(wits_world* world)
+{
+    witsi_base* base = &world->base;
+    witsi_entities* entities = world->state.entities;
+    if (entities->destroyed->count == 0) {
+        return;
+    }
+    // Callbacks may destroy more entities meanwhile, and those wait for their turn here.
+    witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
+    while (entities->destroyed->count > 0) {
+        WITSI_EACH (entities, entities->destroyed, entity_index) {
+            const witsi_body* body = witsi_body_at(entities, entity_index);
+            base->cause = 0;
+            base->cause = witsi_emit(
+                base, &(wits_event){.kind = WITS_EVENT_ENTITY_REMOVED, .agent = body->id, .name = body->name});
+            remove_from_features(world, entity_index);
+            witsi_entities_remove(entities, entity_index);
+        }
+    }
+    base->cause = 0;
+    witsi_callback_end(base, outer);
+    witsi_entities_compact(entities);
+}
+
+static wits_result accept_entity_desc(wits_world* world, const wits_entity_desc* given, wits_entity_desc* desc)
+{
+    wits_entity_defaults(desc, sizeof *desc);
+    WITSI_TRY(given ? witsi_desc_read(&world->base, "entity", given, desc, sizeof *desc) : WITS_OK);
+    return witsi_entity_desc_check(&world->base, desc);
+}
+
+wits_result witsi_world_spawn(wits_world* world, const witsi_definition* agent, const wits_entity_desc* given,
+                              wits_entity* created)
+{
+    witsi_base* base = &world->base;
+    witsi_entities* entities = world->state.entities;
+    wits_entity_desc desc;
+    wits_entity entity;
+    WITSI_TRY(witsi_require_sound(base));
+    WITSI_TRY(accept_entity_desc(world, given, &desc));
+    WITSI_TRY(witsi_entities_create(entities, &desc, &entity));
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
+        if (witsi_features[i]->created) {
+            witsi_features[i]->created(world, witsi_entity_index(entity));
+        }
+    }
+    wits_result result = agent ? witsi_agent_configure(world, entity, agent) : WITS_OK;
+    if (result != WITS_OK) {
+        remove_from_features(world, witsi_entity_index(entity));
+        witsi_entities_uncreate(entities, witsi_entity_index(entity));
+        return result;
+    }
+    if (created) {
+        *created = entity;
+    }
+    witsi_emit(base, &(wits_event){.kind = WITS_EVENT_ENTITY_CREATED, .agent = entity, .name = desc.name});
+    return WITS_OK;
+}
+
+wits_result wits_entity_create(wits_world* world, const wits_entity_desc* desc, wits_entity* entity)
+{
+    return witsi_world_spawn(world, NULL, desc, entity);
+}
+
+wits_result wits_entity_destroy(wits_world* world, wits_entity entity)
+{
+    witsi_base* base = &world->base;
+    WITSI_TRY(witsi_require_alive(world->state.entities, entity));
+    witsi_entities_mark_destroyed(world->state.entities, witsi_body_of(world->state.entities, entity));
+    if (base->stepping || base->callback_depth > 0) {
+        return WITS_OK;
+    }
+    base->memory.failed = false;
+    witsi_world_remove_destroyed(world);
+    base->faulted = base->memory.failed;
+    return base->faulted
+               ? witsi_fail(base, WITS_ERROR_NO_MEMORY, "a removal ran out of memory, and the world is faulted")
+               : WITS_OK;
+}
+
+wits_result wits_entity_set(wits_world* world, wits_entity entity, const wits_entity_desc* given)
+{
+    wits_entity_desc desc;
+    WITSI_TRY(witsi_require_alive(world->state.entities, entity));
+    WITSI_TRY(accept_entity_desc(world, given, &desc));
+    witsi_body* body = witsi_body_of(world->state.entities, entity);
+    wits_entity_desc before = witsi_body_describe(body);
+    bool tags_changed =
+        desc.tags.count != before.tags.count ||
+        (desc.tags.count > 0 && memcmp(desc.tags.items, before.tags.items, desc.tags.count * sizeof(wits_name)) != 0);
+    WITSI_TRY(witsi_body_assign(world->state.entities, body, &desc));
+    witsi_entity_announce_change(world, entity, before, tags_changed);
+    if (body->group != before.group) {
+        witsi_board_join_group(world->state.blackboards, witsi_entity_index(entity));
+    }
+    return WITS_OK;
+}
