@@ -1,0 +1,3 @@
+wits: 1
+include: [castle.yaml]
+scripts: [nodes.lua]
