@@ -37,7 +37,7 @@ typedef struct witsi_action {
 } witsi_action;
 
 // An action and all that goes with it. A class makes one when it needs one.
-struct witsi_site {
+struct witsi_action_context {
     witsi_action* action;
     const wits_item* item;
     const wits_task_callbacks* callbacks; // The item's.
@@ -50,22 +50,22 @@ struct witsi_site {
 };
 
 // Binds its options, emits task_started and calls `start`. Afterwards the action is RUNNING or DONE.
-void witsi_action_start(witsi_brain* brain, const witsi_site* site);
+void witsi_action_start(witsi_brain* brain, const witsi_action_context* context);
 
 // For an action that is RUNNING or ABORTING: fires its timer if that is due, forces the end of an overdue abort, and
 // ticks it if `thinks` and it started in an earlier step. Afterwards it may be DONE.
-void witsi_action_advance(witsi_brain* brain, const witsi_site* site, bool thinks);
+void witsi_action_advance(witsi_brain* brain, const witsi_action_context* context, bool thinks);
 
 // Calls `abort` if it is RUNNING. Afterwards it is DONE, or ABORTING if `may_wait` and the task asked for that.
 // Without `may_wait`, an action that is ABORTING already becomes DONE. One that was DONE keeps its own result.
-void witsi_action_abort(witsi_brain* brain, const witsi_site* site, bool may_wait);
+void witsi_action_abort(witsi_brain* brain, const witsi_action_context* context, bool may_wait);
 
 // For an action that is DONE: calls `finished`, releases what it owns, emits task_finished, and returns the result.
 // The action is then IDLE, and base->cause is that event.
-wits_status witsi_action_finish(witsi_brain* brain, const witsi_site* site);
+wits_status witsi_action_finish(witsi_brain* brain, const witsi_action_context* context);
 
 // Aborts and finishes a RUNNING action at once, if no callback, owner or reader of events would learn of it.
-static inline bool witsi_action_drop(witsi_base* base, witsi_action* action, const wits_task_callbacks* callbacks)
+static inline bool witsi_action_abort_fast(witsi_base* base, witsi_action* action, const wits_task_callbacks* callbacks)
 {
     if (action->phase != WITSI_ACTION_RUNNING || action->owns || callbacks->abort || callbacks->finished ||
         witsi_wants(base, WITS_EVENT_TASK_FINISHED)) {
@@ -87,10 +87,10 @@ void witsi_task_init(witsi_brain* brain, const wits_item* item, void* state);
 void witsi_task_cleanup(witsi_brain* brain, const wits_item* item, void* state);
 
 // Such as "running: 1.20 s left".
-void witsi_action_describe(witsi_brain* brain, const witsi_site* site, char* text, uint32_t size);
+void witsi_action_describe(witsi_brain* brain, const witsi_action_context* context, char* text, uint32_t size);
 
 // Hands a message to an action that observes it.
-void witsi_action_receive(witsi_brain* brain, const witsi_site* site, const wits_message* message);
+void witsi_action_receive(witsi_brain* brain, const witsi_action_context* context, const wits_message* message);
 
 // Ends an action from outside its callbacks, if the token is current and the action is in `phase`.
 void witsi_action_report(witsi_brains* brains, wits_token token, uint32_t phase, wits_status result);

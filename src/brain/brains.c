@@ -10,7 +10,7 @@ witsi_brains* witsi_brains_open(witsi_blackboards* blackboards)
         brains->blackboards = blackboards;
         brains->records = witsi_entities_add_table(entities, sizeof(witsi_brain));
         brains->members = witsi_entities_add_set(entities);
-        brains->eager = witsi_entities_add_set(entities);
+        brains->every_step = witsi_entities_add_set(entities);
         brains->alarms = witsi_entities_add_alarms(entities);
         brains->classes[WITSI_BRAIN_HOST] = &witsi_host_brain_class;
         for (wits_status status = 0; status <= WITS_BAD_CONTEXT; status++) {
@@ -83,11 +83,19 @@ witsi_brain* witsi_brain_of(const witsi_brains* brains, wits_entity agent, uint3
     return brain && brain->type && brain->class_index == class_index ? brain : NULL;
 }
 
-bool witsi_brain_find_action(witsi_brain* brain, uint64_t token, witsi_site* site)
+bool witsi_brain_find_action(witsi_brain* brain, uint64_t token, witsi_action_context* context)
 {
-    const witsi_brain_class* trees = brain->brains->classes[WITSI_BRAIN_TREE];
-    return brain->begun && ((brain->type->find_action && brain->type->find_action(brain, token, site)) ||
-                            (trees && trees != brain->type && trees->find_action(brain, token, site)));
+    if (!brain->begun) {
+        return false;
+    }
+    return (brain->type->find_action && brain->type->find_action(brain, token, context)) ||
+           (brain->has_nested && brain->brains->nesting->find_action(brain, token, context));
+}
+
+bool witsi_brain_runs_outdated(witsi_brain* brain)
+{
+    return (brain->type->is_outdated && brain->type->is_outdated(brain)) ||
+           (brain->has_nested && brain->brains->nesting->is_outdated(brain));
 }
 
 void witsi_brain_sleep(witsi_brain* brain, double deadline, bool polls)
@@ -97,14 +105,14 @@ void witsi_brain_sleep(witsi_brain* brain, double deadline, bool polls)
     bool polled = brain->polls;
     brain->polls = polls;
     double at = WITSI_NEVER;
-    bool is_eager = polls && brain->body->think_interval <= 0;
-    if (!is_eager) {
+    bool wants_every_step = polls && brain->body->think_interval <= 0;
+    if (!wants_every_step) {
         double think = polls ? witsi_next_think(brains->entities, brain->body) : WITSI_NEVER;
         at = deadline < WITSI_NEVER ? deadline + brain->mailbox->time_held : WITSI_NEVER;
         at = think < at ? think : at;
     }
     if (polls || polled) {
-        witsi_entity_set_put_rank(brains->eager, brain->body->rank, is_eager);
+        witsi_entity_set_put_rank(brains->every_step, brain->body->rank, wants_every_step);
     }
     if (at < WITSI_NEVER || brain->has_alarm) {
         witsi_alarm_set(brains->alarms, witsi_brain_entity_index(brain), at);
@@ -141,17 +149,15 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain)
     box->reasons = 0;
     box->wake_cause = 0;
     brain->busy = true;
-    brain->next_read = NULL;
+    brain->prefetch_hint = NULL;
     if (WITSI_UNLIKELY(!brain->begun)) {
         begin_brain(brain);
     }
     if (WITSI_UNLIKELY(box->queue.count > 0)) {
         witsi_brain_deliver(brain);
     }
-    const witsi_brain_class* trees = brains->classes[WITSI_BRAIN_TREE];
-    if (WITSI_UNLIKELY(brain->has_hosted) && trees != brain->type && trees && trees->rouse_guest &&
-        !witsi_brain_halted(brain)) {
-        trees->rouse_guest(brain);
+    if (WITSI_UNLIKELY(brain->has_nested) && !witsi_brain_halted(brain)) {
+        brains->nesting->before_turn(brain);
     }
     if (witsi_brain_halted(brain)) {
         box->reasons |= (uint8_t)reasons;
@@ -166,7 +172,7 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain)
         witsi_entity_set_put_rank(brains->mailboxes->awake, brain->body->rank, false);
     }
     if (WITSI_UNLIKELY(brain->requests)) {
-        witsi_brain_settle(brain);
+        witsi_brain_apply_requests(brain);
     }
 }
 
@@ -183,15 +189,15 @@ typedef struct lookahead {
 static inline void look_ahead(const witsi_brains* brains, lookahead* ahead)
 {
     const witsi_brain* brain = ahead->asked[(ahead->count + LOOKAHEAD / 4) % LOOKAHEAD];
-    if (brain && !brain->next_read && brain->board && brain->board->cells) {
+    if (brain && !brain->prefetch_hint && brain->board && brain->board->cells) {
         witsi_prefetch(witsi_marks_of(brain->board, 0), 65);
     }
     uint32_t middle = (ahead->count + LOOKAHEAD / 2) % LOOKAHEAD;
     brain = ahead->asked[middle];
     if (brain && brain->state) {
-        if (brain->next_read) {
+        if (brain->prefetch_hint) {
             witsi_prefetch(brain->state, 129);
-            witsi_prefetch(brain->next_read, 1);
+            witsi_prefetch(brain->prefetch_hint, 1);
         } else {
             witsi_prefetch(brain->state, 257); // Five cache lines, which hold a small tree's state.
             witsi_prefetch(brain->board, 1);
@@ -216,7 +222,7 @@ void witsi_brains_step(witsi_brains* brains)
     witsi_entities* entities = brains->entities;
     witsi_entity_set* awake = brains->mailboxes->awake;
     witsi_alarms_ring(entities, brains->alarms, awake);
-    witsi_entity_set_take_all(entities, awake, brains->eager);
+    witsi_entity_set_take_all(entities, awake, brains->every_step);
     lookahead ahead = {0};
     bool is_crowd = awake->count > LOOKAHEAD;
     while (is_crowd && ahead.count < LOOKAHEAD) {

@@ -8,14 +8,14 @@
 #include "wits/brain.h"
 
 typedef struct witsi_brain witsi_brain;
-typedef struct witsi_site witsi_site;
+typedef struct witsi_action_context witsi_action_context;
 
 typedef struct witsi_brain_class {
     const char* name; // "tree", "utility" or "host".
     uint32_t section; // Where its definitions are, or WITS_SECTION_COUNT for a registered type.
     const witsi_schema* (*schema)(const void* compiled);
     // Optional. Why the definition cannot be a brain's own, or null.
-    const char* (*objection)(const void* compiled);
+    const char* (*unfit_reason)(const void* compiled);
     // The size of brain->state, which is zeroed before `begin`.
     uint32_t (*state_size)(const void* compiled);
     // At the first turn after a start, before messages are delivered.
@@ -25,19 +25,29 @@ typedef struct witsi_brain_class {
     // At a stop, if `begin` ran: aborts what runs, without waiting, and cleans up.
     void (*end)(witsi_brain* brain);
     // Optional. Sees each message after its observers have.
-    void (*notice)(witsi_brain* brain, const wits_message* message);
+    void (*on_message)(witsi_brain* brain, const wits_message* message);
     // Finds the running action with that token.
-    bool (*find_action)(witsi_brain* brain, uint64_t token, witsi_site* site);
+    bool (*find_action)(witsi_brain* brain, uint64_t token, witsi_action_context* context);
     // Visits the state of a brain that has begun. When reading, it also sets the blackboard's watched keys.
     void (*archive)(witsi_brain* brain, witsi_archive* archive);
     // Optional. Frees what the state points to, with no callback: after `end`, and when the world's state is closed.
     void (*discard)(witsi_brain* brain);
-    // Only the tree class, whose `find_action` also finds the tasks of a tree that another class runs as an action.
-    // Called before each turn of such a brain.
-    void (*rouse_guest)(witsi_brain* brain);
-    // Only the tree class, for a brain of any class: whether a tree that it is running differs from the library's.
-    bool (*runs_outdated)(witsi_brain* brain);
+    // Optional. Whether a definition that it chose while running, such as a dynamic subtree, differs from the
+    // library's.
+    bool (*is_outdated)(witsi_brain* brain);
 } witsi_brain_class;
+
+// Hooks for an action that runs a definition with tasks of its own, as `run_tree` does for a utility behavior. The
+// feature that provides such actions registers them in witsi_brains. They are called only for a brain that has set
+// `has_nested`.
+typedef struct witsi_nesting_hooks {
+    // Before each turn of the brain, so that whatever woke it reaches the nested definition too.
+    void (*before_turn)(witsi_brain* brain);
+    // Finds the nested definition's running action with that token.
+    bool (*find_action)(witsi_brain* brain, uint64_t token, witsi_action_context* context);
+    // Whether the nested definition, or one that it runs in turn, differs from the library's.
+    bool (*is_outdated)(witsi_brain* brain);
+} witsi_nesting_hooks;
 
 extern const witsi_brain_class witsi_host_brain_class;
 
@@ -69,8 +79,8 @@ typedef struct witsi_brain_extras {
     WITSI_ARRAY(witsi_inbox_rule) inbox;
     wits_name reason; // Of the latest stop or pause.
     // The brain that one of this brain's own callbacks chose to replace it.
-    wits_name successor;
-    uint32_t successor_class;
+    wits_name replacement;
+    uint32_t replacement_class;
     // Kept only while the agent is watched, and never saved.
     uint32_t delivery_count;
     witsi_message_record deliveries[WITSI_MESSAGE_HISTORY];
@@ -93,16 +103,17 @@ struct witsi_brain {
     const witsi_brain_class* type; // Null when the entity has no brain.
     const void* compiled;          // Its definition, as its class compiled it.
     void* state;
-    const void* next_read; // If its class knows that the next turn reads little more than this and its state's start.
-    double now;            // The brain's time, during a turn or a stop.
-    double wake_at;        // In the brain's time.
+    const void*
+        prefetch_hint; // If its class knows that the next turn reads little more than this and its state's start.
+    double now;        // The brain's time, during a turn or a stop.
+    double wake_at;    // In the brain's time.
     uint32_t state_size;
     uint8_t class_index;
     bool begun;
     bool busy;        // Its class's code is running.
     bool polls;       // It wants a turn at each think.
     bool has_alarm;   // Its alarm was set, though it may have rung since.
-    bool has_hosted;  // One of its actions has run a tree. Not saved: restoring that tree sets it.
+    bool has_nested;  // One of its actions has run a nested definition. Not saved: restoring that action sets it.
     uint8_t requests; // What its own callbacks asked for, to be done when its class's code returns.
     WITSI_ARRAY(witsi_message_observer) observers;
     witsi_brain_extras* extras;
@@ -117,9 +128,11 @@ typedef struct witsi_brains {
     witsi_table* records;
     witsi_entity_set* members; // The entities whose record is in use.
     witsi_alarms* alarms;
-    witsi_entity_set* eager; // They want a turn in the next step, and so have no alarm. Like those, it is not saved.
+    witsi_entity_set*
+        every_step; // They want a turn in the next step, and so have no alarm. Like those, it is not saved.
     const witsi_brain_class* classes[WITSI_BRAIN_CLASS_COUNT];
     void* class_state[WITSI_BRAIN_CLASS_COUNT]; // Whatever a class keeps for the whole world.
+    const witsi_nesting_hooks* nesting;
     wits_name status_names[WITS_BAD_CONTEXT + 1];
     // The world's, to reach the parts that hold what a token owns. A token of zero says that the brain has stopped.
     void (*release)(wits_world* world, wits_entity agent, uint64_t token);
@@ -129,7 +142,7 @@ witsi_brains* witsi_brains_open(witsi_blackboards* blackboards);
 // Has each class free what its brains' state points to. It comes before any part is closed.
 void witsi_brains_discard(witsi_brains* brains);
 void witsi_brains_close(witsi_brains* brains);
-void witsi_brains_archive(witsi_brains* brains, witsi_archive* archive);
+void witsi_brains_archive(wits_world* world, witsi_archive* archive);
 void witsi_brain_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 void witsi_brains_step(witsi_brains* brains);
 void witsi_brains_remove(witsi_brains* brains, uint32_t entity_index);
@@ -175,7 +188,7 @@ void witsi_brain_pause(witsi_brain* brain, wits_name reason);
 
 void witsi_brain_resume(witsi_brain* brain);
 // Carries out the brain's requests. Its class's code must not be running.
-void witsi_brain_settle(witsi_brain* brain);
+void witsi_brain_apply_requests(witsi_brain* brain);
 
 // The entity's record, brought into use if it is not yet. It need not have a brain.
 witsi_brain* witsi_brains_add(witsi_brains* brains, uint32_t entity_index);
@@ -187,8 +200,11 @@ const void* witsi_brain_find(const witsi_brains* brains, uint32_t class_index, w
 // Gives a stopped brain another definition and fresh state, or none for null. False when memory runs out.
 bool witsi_brain_install(witsi_brain* brain, uint32_t class_index, wits_name name, const void* compiled);
 
-// Finds the running action with that token, in a tree that is the brain's guest too.
-bool witsi_brain_find_action(witsi_brain* brain, uint64_t token, witsi_site* site);
+// For a brain that has begun: whether a definition that it runs inside its own differs from the library's.
+bool witsi_brain_runs_outdated(witsi_brain* brain);
+
+// Finds the running action with that token, in a nested definition too.
+bool witsi_brain_find_action(witsi_brain* brain, uint64_t token, witsi_action_context* context);
 
 wits_result witsi_brain_assign(witsi_brains* brains, uint32_t entity_index, uint32_t class_index, wits_name name,
                                bool start);

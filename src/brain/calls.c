@@ -4,16 +4,6 @@
 #include "brain/actions.h"
 #include "brain/delivery.h"
 
-void witsi_item_archive(witsi_archive* archive, const wits_item* item, void* state)
-{
-    witsi_archive_memory(archive, item->type, state);
-    // As bits, since one may be a name. A number is clamped again before each use.
-    uint8_t* values = (uint8_t*)state + item->state_size - item->binding_count * sizeof(double);
-    for (uint32_t i = 0; i < item->binding_count; i++) {
-        witsi_archive_u64(archive, (uint64_t*)values + i);
-    }
-}
-
 void wits_call_set_timer(const wits_call* call, double seconds)
 {
     const witsi_frame* frame = call->frame;

@@ -40,7 +40,7 @@ static void write_inbox_key(witsi_brain* brain, wits_name type, wits_name name, 
     }
 }
 
-static void file_in_inbox(witsi_brain* brain, const wits_message* message)
+static void write_inbox_keys(witsi_brain* brain, const wits_message* message)
 {
     for (uint32_t i = 0; i < brain->extras->inbox.count; i++) {
         witsi_inbox_rule rule = brain->extras->inbox.items[i];
@@ -59,10 +59,10 @@ static bool observer_matches(const witsi_message_observer* observer, const wits_
 
 static void call_message_observer(witsi_brain* brain, witsi_message_observer observer, const wits_message* message)
 {
-    witsi_site site;
+    witsi_action_context context;
     if (observer.token != 0) {
-        if (witsi_brain_find_action(brain, observer.token, &site)) {
-            witsi_action_receive(brain, &site, message);
+        if (witsi_brain_find_action(brain, observer.token, &context)) {
+            witsi_action_receive(brain, &context, message);
         }
         return;
     }
@@ -88,7 +88,7 @@ static void call_message_observers(witsi_brain* brain, const wits_message* messa
     }
 }
 
-static void deliver_letter(witsi_brain* brain, const witsi_letter* letter)
+static void deliver_message(witsi_brain* brain, const witsi_letter* letter)
 {
     witsi_base* base = brain->base;
     const wits_message* message = &letter->message;
@@ -112,11 +112,11 @@ static void deliver_letter(witsi_brain* brain, const witsi_letter* letter)
                                                  .index = matches,
                                                  .value = message->payload});
     if (brain->extras) {
-        file_in_inbox(brain, message);
+        write_inbox_keys(brain, message);
     }
     call_message_observers(brain, message, newest);
-    if (brain->type->notice && !(brain->requests & WITSI_REQUEST_STOP)) {
-        brain->type->notice(brain, message);
+    if (brain->type->on_message && !(brain->requests & WITSI_REQUEST_STOP)) {
+        brain->type->on_message(brain, message);
     }
 }
 
@@ -127,7 +127,7 @@ void witsi_brain_deliver(witsi_brain* brain)
     for (uint32_t left = box->queue.count; left > 0 && !witsi_brain_halted(brain); left--) {
         witsi_letter letter = box->queue.items[0];
         WITSI_ERASE(box->queue, 0);
-        deliver_letter(brain, &letter);
+        deliver_message(brain, &letter);
     }
     brain->base->cause = cause;
 }

@@ -33,21 +33,10 @@ static void close_brains(witsi_state* state)
     witsi_brains_close(state->brains);
 }
 
-static void archive_brains(wits_world* world, witsi_archive* archive)
-{
-    witsi_brains* brains = world->state.brains;
-    witsi_brains_archive(brains, archive);
-    WITSI_EACH (brains->entities, brains->entities->everyone, entity_index) {
-        bool is_open = archive->reading && witsi_mailbox_at(brains->mailboxes, entity_index)->open;
-        witsi_archive_check(archive, !is_open || witsi_brain_at(brains, entity_index)->brains,
-                            "a mailbox has no brain");
-    }
-}
-
-static void settle_restored_brains(wits_world* world)
+static void apply_restored_requests(wits_world* world)
 {
     WITSI_EACH (world->state.entities, world->state.brains->members, entity_index) {
-        witsi_brain_settle(witsi_brain_at(world->state.brains, entity_index));
+        witsi_brain_apply_requests(witsi_brain_at(world->state.brains, entity_index));
     }
 }
 
@@ -73,8 +62,8 @@ const witsi_feature witsi_brain_feature = {
     .install = install_brains,
     .open = open_brains,
     .close = close_brains,
-    .archive = archive_brains,
-    .restored = settle_restored_brains,
+    .archive = witsi_brains_archive,
+    .restored = apply_restored_requests,
     .step = step_brains,
     .changed = follow_think_interval,
     .remove = remove_brain,

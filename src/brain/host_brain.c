@@ -80,6 +80,6 @@ const witsi_brain_class witsi_host_brain_class = {
     .begin = begin_host,
     .turn = host_turn,
     .end = end_host,
-    .notice = notify_host,
+    .on_message = notify_host,
     .archive = archive_host,
 };

@@ -97,15 +97,15 @@ static void stop_if_asked(witsi_brain* brain)
     take_request(brain, WITSI_REQUEST_STOP);
 }
 
-void witsi_brain_settle(witsi_brain* brain)
+void witsi_brain_apply_requests(witsi_brain* brain)
 {
     witsi_mailboxes* mailboxes = brain->brains->mailboxes;
     stop_if_asked(brain);
     if (take_request(brain, WITSI_REQUEST_REPLACE)) {
         const witsi_brain_extras* extras = brain->extras;
         const void* compiled =
-            witsi_brain_find(brain->brains, extras->successor_class, extras->successor, &(uint64_t){0});
-        witsi_brain_install(brain, extras->successor_class, extras->successor, compiled);
+            witsi_brain_find(brain->brains, extras->replacement_class, extras->replacement, &(uint64_t){0});
+        witsi_brain_install(brain, extras->replacement_class, extras->replacement, compiled);
     }
     if (take_request(brain, WITSI_REQUEST_START) && brain->type && !brain->mailbox->open && brain->body->alive) {
         brain->mailbox->open = true;
@@ -123,7 +123,7 @@ static void request(witsi_brain* brain, uint32_t requests)
     }
     brain->requests |= (uint8_t)requests;
     if (!brain->busy) {
-        witsi_brain_settle(brain);
+        witsi_brain_apply_requests(brain);
     }
 }
 
@@ -133,7 +133,7 @@ static bool will_be_started(const witsi_brain* brain)
     return (brain->requests & WITSI_REQUEST_START) || (brain->mailbox->open && !(brain->requests & WITSI_REQUEST_STOP));
 }
 
-static void note_reason(witsi_brain* brain, wits_name reason)
+static void set_halt_reason(witsi_brain* brain, wits_name reason)
 {
     witsi_brain_extras* extras = reason ? witsi_brain_extras_of(brain) : brain->extras;
     if (extras) {
@@ -151,14 +151,14 @@ void witsi_brain_start(witsi_brain* brain)
 void witsi_brain_stop(witsi_brain* brain, wits_name reason)
 {
     if (will_be_started(brain)) {
-        note_reason(brain, reason);
+        set_halt_reason(brain, reason);
         request(brain, WITSI_REQUEST_STOP);
     }
 }
 
 void witsi_brain_restart(witsi_brain* brain)
 {
-    note_reason(brain, 0);
+    set_halt_reason(brain, 0);
     request(brain, WITSI_REQUEST_STOP | WITSI_REQUEST_START);
 }
 
@@ -167,7 +167,7 @@ void witsi_brain_pause(witsi_brain* brain, wits_name reason)
     if (!will_be_started(brain)) {
         return;
     }
-    note_reason(brain, reason);
+    set_halt_reason(brain, reason);
     if (brain->requests) {
         request(brain, WITSI_REQUEST_PAUSE);
     } else {
@@ -191,10 +191,10 @@ static wits_result check_assignment(witsi_brains* brains, uint32_t entity_index,
                           witsi_text(base, name));
     }
     const witsi_brain_class* type = brains->classes[class_index];
-    const char* objection = type->objection ? type->objection(compiled) : NULL;
-    if (objection) {
+    const char* unfit_reason = type->unfit_reason ? type->unfit_reason(compiled) : NULL;
+    if (unfit_reason) {
         return witsi_fail(base, WITS_ERROR_INVALID, "the %s \"%s\" cannot be a brain: %s", nouns[class_index],
-                          witsi_text(base, name), objection);
+                          witsi_text(base, name), unfit_reason);
     }
     const witsi_schema *held = witsi_board_at(brains->blackboards, entity_index)->schema,
                        *needed = type->schema(compiled);
@@ -216,8 +216,8 @@ wits_result witsi_brain_assign(witsi_brains* brains, uint32_t entity_index, uint
     witsi_brain* brain = witsi_brain_at(brains, entity_index);
     if (brain->busy) {
         WITSI_TRY(witsi_brain_extras_of(brain) ? WITS_OK : witsi_no_memory(base));
-        brain->extras->successor_class = class_index;
-        brain->extras->successor = name;
+        brain->extras->replacement_class = class_index;
+        brain->extras->replacement = name;
         request(brain, WITSI_REQUEST_STOP | WITSI_REQUEST_REPLACE | (start ? WITSI_REQUEST_START : 0));
         return WITS_OK;
     }
@@ -233,6 +233,6 @@ wits_result witsi_brain_assign(witsi_brains* brains, uint32_t entity_index, uint
     stop_if_asked(brain);
     put_definition(brain, class_index, name, compiled, state);
     brain->requests = start ? WITSI_REQUEST_START : 0;
-    witsi_brain_settle(brain);
+    witsi_brain_apply_requests(brain);
     return WITS_OK;
 }

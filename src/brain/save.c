@@ -1,5 +1,41 @@
 // Saving brains. One whose definition has changed or gone is read with requests that restart or drop it.
-#include "brain/brains.h"
+#include "brain/actions.h"
+
+void witsi_item_archive(witsi_archive* archive, const wits_item* item, void* state)
+{
+    witsi_archive_memory(archive, item->type, state);
+    // As bits, since one may be a name. A number is clamped again before each use.
+    uint8_t* values = (uint8_t*)state + item->state_size - item->binding_count * sizeof(double);
+    for (uint32_t i = 0; i < item->binding_count; i++) {
+        witsi_archive_u64(archive, (uint64_t*)values + i);
+    }
+}
+
+void witsi_action_archive(witsi_archive* archive, witsi_action* action)
+{
+    witsi_archive_u8(archive, &action->phase);
+    if (action->phase == WITSI_ACTION_IDLE) {
+        return;
+    }
+    witsi_archive_u64(archive, &action->token);
+    witsi_archive_u64(archive, &action->cause);
+    witsi_archive_double(archive, &action->deadline);
+    witsi_archive_double(archive, &action->abort_by);
+    witsi_archive_double(archive, &action->ticked);
+    witsi_archive_u32(archive, &action->first_step);
+    witsi_archive_u8(archive, &action->result);
+    witsi_archive_bool(archive, &action->owns);
+    witsi_archive_bool(archive, &action->ticks);
+    bool has_result = action->phase != WITSI_ACTION_DONE || action->result != WITS_RUNNING;
+    witsi_archive_check(archive, action->token != 0 && action->token <= archive->base->progress.last_token,
+                        "a task's token");
+    if (archive->reading &&
+        !witsi_archive_check(archive,
+                             action->phase <= WITSI_ACTION_DONE && action->result <= WITS_BAD_CONTEXT && has_result,
+                             "a task's state")) {
+        *action = (witsi_action){0};
+    }
+}
 
 static void archive_message_observers(witsi_brain* brain, witsi_archive* archive)
 {
@@ -60,7 +96,7 @@ static void adopt_saved_brain(witsi_brain* brain, const saved_brain* saved, wits
     const void* compiled = witsi_brain_find(brain->brains, saved->class_index, saved->name, &fingerprint);
     bool fits = compiled && brain->board->schema &&
                 witsi_schema_descends(brain->board->schema, type->schema(compiled)) &&
-                !(type->objection && type->objection(compiled));
+                !(type->unfit_reason && type->unfit_reason(compiled));
     if (!fits) {
         witsi_note_change(brain->base, WITS_CHANGE_BRAIN_DROPPED, brain->body->id, saved->name);
         brain->requests = WITSI_REQUEST_STOP;
@@ -103,8 +139,9 @@ static void archive_brain(witsi_brain* brain, witsi_archive* archive)
 #define BRAINS_AHEAD 2u
 #define MOST_PREFETCHED 1024u
 
-void witsi_brains_archive(witsi_brains* brains, witsi_archive* archive)
+void witsi_brains_archive(wits_world* world, witsi_archive* archive)
 {
+    witsi_brains* brains = world->state.brains;
     witsi_archive_entity_set(archive, brains->entities, brains->members);
     WITSI_EACH (brains->entities, brains->members, entity_index) {
         if (!archive->reading && entity_index + 2 * BRAINS_AHEAD < brains->entities->index_count) {
@@ -113,5 +150,10 @@ void witsi_brains_archive(witsi_brains* brains, witsi_archive* archive)
             witsi_prefetch(next->state, next->state_size < MOST_PREFETCHED ? next->state_size : MOST_PREFETCHED);
         }
         archive_brain(witsi_brains_add(brains, entity_index), archive);
+    }
+    WITSI_EACH (brains->entities, brains->entities->everyone, entity_index) {
+        bool is_open = archive->reading && witsi_mailbox_at(brains->mailboxes, entity_index)->open;
+        witsi_archive_check(archive, !is_open || witsi_brain_at(brains, entity_index)->brains,
+                            "a mailbox has no brain");
     }
 }

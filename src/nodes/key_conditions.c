@@ -2,7 +2,7 @@
 #include "base/values.h"
 #include "brain/calls.h"
 #include "nodes/nodes.h"
-#include "tree/key_tests.h"
+#include "tree/key_compare.h"
 
 static const wits_option key_test_table[] = {
     {WITS_OPTION(witsi_key_test, key, KEY), .flags = WITS_OPTION_REQUIRED, .help = "The key to test."},

@@ -9,20 +9,20 @@ static const wits_option run_tree_table[] = {
 
 static void check_run_tree(wits_reader* reader, const wits_item* item, void* values)
 {
-    witsi_read_guest_tree(reader, ((const witsi_subtree_options*)values)->tree, item->place);
+    witsi_read_action_subtree(reader, ((const witsi_subtree_options*)values)->tree, item->place);
 }
 
 static wits_status start_run_tree(const wits_call* call)
 {
     const witsi_base* base = ((const witsi_frame*)call->frame)->brain->base;
     const witsi_tree* tree = witsi_tree_find(base, ((const witsi_subtree_options*)call->options)->tree);
-    return tree ? witsi_guest_start(call, tree) : WITS_BAD_CONTEXT;
+    return tree ? witsi_action_subtree_start(call, tree) : WITS_BAD_CONTEXT;
 }
 
 static void finish_run_tree(const wits_call* call, wits_status result)
 {
     (void)result;
-    witsi_guest_finish(call);
+    witsi_action_subtree_finish(call);
 }
 
 wits_result witsi_install_run_tree(wits_world* world)
@@ -37,8 +37,8 @@ wits_result witsi_install_run_tree(wits_world* world)
     wits_task_callbacks callbacks = {
         .struct_size = sizeof callbacks,
         .start = start_run_tree,
-        .timer = witsi_guest_turn,
-        .abort = witsi_guest_abort,
+        .timer = witsi_action_subtree_turn,
+        .abort = witsi_action_subtree_abort,
         .finished = finish_run_tree,
     };
     return wits_register_task(world, &type, &callbacks);

@@ -14,6 +14,7 @@ witsi_trees* witsi_trees_open(witsi_brains* brains)
         trees->agents = witsi_entities_add_table(entities, sizeof(witsi_tree_agent*));
         trees->members = witsi_entities_add_set(entities);
         brains->classes[WITSI_BRAIN_TREE] = &witsi_tree_brain;
+        brains->nesting = &witsi_tree_nesting;
         brains->class_state[WITSI_BRAIN_TREE] = trees;
     }
     return trees;
@@ -44,81 +45,13 @@ void witsi_trees_remove(witsi_trees* trees, uint32_t entity_index)
     witsi_memory* memory = memory_of_trees(trees);
     witsi_tree_agent** agent = witsi_record(trees->agents, entity_index);
     if (*agent) {
-        witsi_guest_discard(memory, &(*agent)->guest);
-        WITSI_FREE(memory, (*agent)->guest.block);
+        witsi_action_subtree_discard(memory, &(*agent)->subtree);
+        WITSI_FREE(memory, (*agent)->subtree.block);
         WITSI_FREE(memory, (*agent)->cooldowns);
         WITSI_FREE(memory, (*agent)->assignments);
         witsi_release(memory, *agent, sizeof **agent);
         *agent = NULL;
         witsi_entity_set_put(trees->brains->entities, trees->members, entity_index, false);
-    }
-}
-
-static void archive_tree_agent(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent)
-{
-    WITSI_ARCHIVE_ARRAY(archive, agent->cooldowns);
-    for (uint32_t i = 0; i < agent->cooldowns.count; i++) {
-        witsi_archive_u64(archive, &agent->cooldowns.items[i].tag);
-        witsi_archive_double(archive, &agent->cooldowns.items[i].deadline);
-    }
-    WITSI_ARCHIVE_ARRAY(archive, agent->assignments);
-    for (uint32_t i = 0; i < agent->assignments.count; i++) {
-        witsi_archive_u64(archive, &agent->assignments.items[i].tag);
-        witsi_archive_u64(archive, &agent->assignments.items[i].tree);
-    }
-    witsi_guest_archive(archive, brain, agent);
-}
-
-static bool holds_anything(const witsi_tree_agent* agent)
-{
-    return agent->cooldowns.count > 0 || agent->assignments.count > 0 || agent->guest.token != 0;
-}
-
-// Records that hold nothing are left out, so that the hash does not depend on what an agent once needed.
-void witsi_trees_archive(witsi_trees* trees, witsi_archive* archive)
-{
-    const witsi_entities* entities = trees->brains->entities;
-    wits_entity id = {0};
-    if (!archive->reading) {
-        WITSI_EACH (entities, trees->members, entity_index) {
-            if (holds_anything(witsi_tree_agent_at(trees, entity_index))) {
-                witsi_archive_entity(archive, &witsi_body_at(entities, entity_index)->id);
-                archive_tree_agent(archive, witsi_brain_at(trees->brains, entity_index),
-                                   witsi_tree_agent_at(trees, entity_index));
-            }
-        }
-        witsi_archive_entity(archive, &id);
-        return;
-    }
-    for (uint64_t previous = 0;; previous = id.id) {
-        witsi_archive_entity(archive, &id);
-        if (id.id == 0 || !witsi_archive_check(archive, id.id > previous && witsi_body_present(entities, id),
-                                               "the owner of tree state")) {
-            return;
-        }
-        witsi_tree_agent* agent = witsi_tree_agent_make(trees, witsi_entity_index(id));
-        if (!agent) {
-            witsi_archive_require(archive, witsi_no_memory(archive->base));
-            return;
-        }
-        archive_tree_agent(archive, witsi_brain_at(trees->brains, witsi_entity_index(id)), agent);
-    }
-}
-
-void witsi_trees_restored(witsi_trees* trees)
-{
-    WITSI_EACH (trees->brains->entities, trees->members, entity_index) {
-        witsi_tree_agent* agent = witsi_tree_agent_at(trees, entity_index);
-        witsi_brain* brain = witsi_brain_at(trees->brains, entity_index);
-        if (agent->outdated) {
-            agent->outdated = false;
-            witsi_note_change(brain->base, WITS_CHANGE_BRAIN_RESTARTED, brain->body->id, brain->name);
-            bool paused = brain->mailbox->holds & WITSI_HOLD_PAUSE;
-            witsi_brain_restart(brain);
-            if (paused) {
-                witsi_brain_pause(brain, 0);
-            }
-        }
     }
 }
 
@@ -138,7 +71,7 @@ wits_name witsi_assigned_subtree(const witsi_tree_agent* agent, wits_name tag)
     return assignment ? assignment->tree : 0;
 }
 
-wits_name witsi_chosen_subtree(const witsi_brain* brain, const witsi_element* dynamic)
+wits_name witsi_chosen_subtree(const witsi_brain* brain, const witsi_tree_element* dynamic)
 {
     const witsi_dynamic_options* options = dynamic->item->options;
     wits_name assigned = witsi_assigned_subtree(witsi_tree_agent_of(brain), options->tag);

@@ -1,7 +1,7 @@
 // What trees keep for an agent beside its run: tag cooldowns, assigned subtrees, and the tree that a utility action
 // runs.
 #pragma once
-#include "tree/run.h"
+#include "tree/instance.h"
 
 typedef struct witsi_cooldown {
     wits_name tag;
@@ -13,20 +13,20 @@ typedef struct witsi_assignment {
 } witsi_assignment;
 
 // A tree that runs as the action of another kind of brain. That brain runs one action at a time.
-typedef struct witsi_guest {
+typedef struct witsi_action_subtree {
     uint64_t token; // The action's, or zero while there is no guest.
     uint64_t turn_step;
     wits_entity target;
     wits_name behavior;
-    witsi_key_set host_keys;     // What the brain itself watches.
+    witsi_key_set brain_keys;    // What the brain itself watches.
     WITSI_ARRAY(uint64_t) block; // The run. Its room is kept for the next.
-} witsi_guest;
+} witsi_action_subtree;
 
 // Made when an agent first needs any of it.
 typedef struct witsi_tree_agent {
     WITSI_ARRAY(witsi_cooldown) cooldowns;
     WITSI_ARRAY(witsi_assignment) assignments;
-    witsi_guest guest;
+    witsi_action_subtree subtree;
     bool outdated; // A restore found that a dynamic subtree in progress has changed.
 } witsi_tree_agent;
 
@@ -37,12 +37,14 @@ typedef struct witsi_trees {
 } witsi_trees;
 
 extern const witsi_brain_class witsi_tree_brain;
+extern const witsi_nesting_hooks witsi_tree_nesting;
 
 witsi_trees* witsi_trees_open(witsi_brains* brains);
 void witsi_trees_close(witsi_trees* trees);
-void witsi_trees_archive(witsi_trees* trees, witsi_archive* archive);
+void witsi_trees_archive(wits_world* world, witsi_archive* archive);
+void witsi_tree_brain_archive(witsi_brain* brain, witsi_archive* archive);
 // Restarts the brains that a restore found outdated.
-void witsi_trees_restored(witsi_trees* trees);
+void witsi_trees_restored(wits_world* world);
 void witsi_trees_remove(witsi_trees* trees, uint32_t entity_index);
 
 static inline witsi_trees* witsi_trees_of(const witsi_brain* brain)
@@ -67,7 +69,7 @@ witsi_tree_agent* witsi_tree_agent_make(witsi_trees* trees, uint32_t entity_inde
 wits_result witsi_assign_subtree(witsi_trees* trees, uint32_t entity_index, wits_name tag, wits_name tree);
 wits_name witsi_assigned_subtree(const witsi_tree_agent* agent, wits_name tag);
 // The assigned tree, or else the node's default.
-wits_name witsi_chosen_subtree(const witsi_brain* brain, const witsi_element* dynamic);
+wits_name witsi_chosen_subtree(const witsi_brain* brain, const witsi_tree_element* dynamic);
 
 // The brain's time, also outside its turn.
 static inline double witsi_brain_time(const witsi_brain* brain)
@@ -86,16 +88,18 @@ witsi_runner witsi_runner_of(witsi_brain* brain);
 void witsi_runner_watch(const witsi_runner* runner);
 
 // The four callbacks of the action `run_tree`.
-wits_status witsi_guest_start(const wits_call* call, const witsi_tree* tree);
-wits_status witsi_guest_turn(const wits_call* call);
-wits_status witsi_guest_abort(const wits_call* call);
-void witsi_guest_finish(const wits_call* call);
+wits_status witsi_action_subtree_start(const wits_call* call, const witsi_tree* tree);
+wits_status witsi_action_subtree_turn(const wits_call* call);
+wits_status witsi_action_subtree_abort(const wits_call* call);
+void witsi_action_subtree_finish(const wits_call* call);
 
 // Gives the guest a turn within the turn that its brain is about to have.
-void witsi_guest_rouse(witsi_brain* brain);
-void witsi_guest_archive(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent);
+void witsi_action_subtree_wake(witsi_brain* brain);
+// Prepares a fresh instance of the tree for the action with that token. False if memory runs out.
+bool witsi_action_subtree_open(witsi_brain* brain, witsi_action_subtree* subtree, const witsi_tree* tree,
+                               uint64_t token);
 // Forgets the guest, with no callback.
-void witsi_guest_discard(witsi_memory* memory, witsi_guest* guest);
+void witsi_action_subtree_discard(witsi_memory* memory, witsi_action_subtree* subtree);
 
 // The `tree` category.
 void witsi_tree_debug(witsi_brain* brain, witsi_debug_draw* draw);

@@ -45,7 +45,7 @@ wits_result wits_set_dynamic_tree(wits_world* world, wits_entity agent, wits_nam
     if (tree != 0 && !found) {
         return witsi_fail(base, WITS_ERROR_NOT_FOUND, "there is no tree \"%s\"", witsi_text(base, tree));
     }
-    if (found && !witsi_tree_stands_alone(base, found, schema ? schema : witsi_empty_schema(), why, sizeof why)) {
+    if (found && !witsi_tree_can_run_alone(base, found, schema ? schema : witsi_empty_schema(), why, sizeof why)) {
         return witsi_fail(base, WITS_ERROR_INVALID, "%s", why);
     }
     return witsi_assign_subtree(world->state.trees, witsi_entity_index(agent), tag, tree);
@@ -95,8 +95,8 @@ bool wits_tree_element_at(const wits_world* world, wits_name tree, uint32_t inde
     if (!found || index >= found->count) {
         return false;
     }
-    const witsi_element* at = &found->elements[index];
-    const witsi_caption* caption = &found->captions[index];
+    const witsi_tree_element* at = &found->elements[index];
+    const witsi_tree_debug_info* info = &found->debug_info[index];
     uint32_t parent = witsi_is_node(at) || at->kind == WITSI_OPERAND ? at->parent : at->node;
     *element = (wits_tree_element){
         .sort = at->item->type->sort,
@@ -104,11 +104,11 @@ bool wits_tree_element_at(const wits_world* world, wits_name tree, uint32_t inde
         .end = at->end,
         .aborts = at->aborts,
         .type = at->item->type->name,
-        .label = caption->label,
-        .icon = caption->icon,
-        .written_in = caption->written_in,
-        .subtree = caption->subtree,
-        .place = caption->place,
+        .label = info->label,
+        .icon = info->icon,
+        .written_in = info->written_in,
+        .subtree = info->subtree,
+        .place = info->place,
         .item = at->item,
     };
     return true;
@@ -140,12 +140,12 @@ uint32_t wits_tree_activities(const wits_world* world, wits_entity agent, wits_t
 bool wits_tree_last_abort(const wits_world* world, wits_entity agent, wits_tree_abort* abort)
 {
     witsi_brain* brain = brain_of_any_class(world, agent);
-    const witsi_run* run = brain ? witsi_runner_of(brain).top : NULL;
-    if (!run || run->abort_event == 0) {
+    const witsi_tree_instance* instance = brain ? witsi_runner_of(brain).top : NULL;
+    if (!instance || instance->abort_event == 0) {
         return false;
     }
     double paused = world->base.progress.now - witsi_brain_time(brain);
-    *abort = (wits_tree_abort){run->abort_tree, run->abort_node, run->abort_asker, run->abort_event,
-                               run->abort_time + paused};
+    *abort = (wits_tree_abort){instance->abort_tree, instance->abort_node, instance->abort_requester,
+                               instance->abort_event, instance->abort_time + paused};
     return true;
 }

@@ -62,18 +62,18 @@ static bool can_cut_short(const wits_item* item)
            item->type->declared || item->binding_count > 0 || ((const witsi_decorator_options*)item->shared)->invert;
 }
 
-static const char* node_title(const wits_reader* reader, const witsi_node* node)
+static const char* node_title(const wits_reader* reader, const witsi_source_node* node)
 {
     return node->name ? witsi_text(reader->base, node->name) : node->item->type->desc.name;
 }
 
-static uint32_t results_of_node(wits_reader* reader, const witsi_node* node, bool warn);
+static uint32_t results_of_node(wits_reader* reader, const witsi_source_node* node, bool warn);
 
-static uint32_t results_of_children(wits_reader* reader, const witsi_node* node, bool warn)
+static uint32_t results_of_children(wits_reader* reader, const witsi_source_node* node, bool warn)
 {
     uint32_t goes_on = node->kind == WITSI_SELECTOR ? CAN_FAIL : CAN_SUCCEED;
     uint32_t results = 0;
-    for (const witsi_node* child = node->first; child; child = child->next) {
+    for (const witsi_source_node* child = node->first; child; child = child->next) {
         uint32_t own = results_of_node(reader, child, warn);
         if (!child->next) {
             return results | own;
@@ -94,11 +94,11 @@ static uint32_t results_of_children(wits_reader* reader, const witsi_node* node,
 }
 
 // What the node's result hooks, and those of the roots in its place, let through.
-static uint32_t results_of_passes(wits_reader* reader, const witsi_node* node, bool warn)
+static uint32_t results_of_passes(wits_reader* reader, const witsi_source_node* node, bool warn)
 {
     uint32_t results = CAN_DO_EITHER;
     if (node->subtree) {
-        results = results_of_passes(reader, witsi_node_beyond(node), false); // It had its own warnings.
+        results = results_of_passes(reader, witsi_included_root(node), false); // It had its own warnings.
     } else if (node->kind == WITSI_PARALLEL) {
         results = results_of_node(reader, node->first, warn);
         results_of_node(reader, node->first->next, warn);
@@ -113,11 +113,11 @@ static uint32_t results_of_passes(wits_reader* reader, const witsi_node* node, b
     return results;
 }
 
-static uint32_t results_of_node(wits_reader* reader, const witsi_node* node, bool warn)
+static uint32_t results_of_node(wits_reader* reader, const witsi_source_node* node, bool warn)
 {
     uint32_t results = results_of_passes(reader, node, warn);
     bool cut_short = false, excused = false;
-    for (const witsi_node* layer = node; layer; layer = witsi_node_beyond(layer)) {
+    for (const witsi_source_node* layer = node; layer; layer = witsi_included_root(layer)) {
         for (uint32_t i = 0; i < layer->decorators.count; i++) {
             const wits_item* item = layer->decorators.items[i];
             cut_short = cut_short || can_cut_short(item);
@@ -127,7 +127,7 @@ static uint32_t results_of_node(wits_reader* reader, const witsi_node* node, boo
     return results | (!cut_short ? 0 : excused ? CAN_SUCCEED : CAN_FAIL);
 }
 
-void witsi_tree_find_dead_branches(wits_reader* reader, const witsi_node* root)
+void witsi_tree_find_dead_branches(wits_reader* reader, const witsi_source_node* root)
 {
     results_of_node(reader, root, true);
 }

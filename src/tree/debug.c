@@ -2,35 +2,35 @@
 #include "base/values.h"
 #include "tree/agents.h"
 
-static const witsi_lane* lane_running(const witsi_run* run, uint32_t index)
+static const witsi_active_path* path_running_node(const witsi_tree_instance* instance, uint32_t index)
 {
-    uint32_t position = run->elements[index].lane;
-    const witsi_lane* lane = position < run->open_lanes ? &run->lanes[position] : NULL;
-    return lane && lane->node == index && lane->phase == WITSI_LANE_RUN ? lane : NULL;
+    uint32_t position = instance->elements[index].path;
+    const witsi_active_path* path = position < instance->open_paths ? &instance->paths[position] : NULL;
+    return path && path->node == index && path->phase == WITSI_SEARCH_RUN ? path : NULL;
 }
 
 // Its flags are zero for an element that is doing nothing. Times are the brain's.
-static wits_tree_activity activity_of(const witsi_run* run, uint32_t index)
+static wits_tree_activity activity_of(const witsi_tree_instance* instance, uint32_t index)
 {
-    const witsi_element* element = &run->elements[index];
-    uint8_t mark = run->marks[index];
-    wits_tree_activity activity = {.tree = run->tree->name, .index = index, .nesting = run->nesting};
+    const witsi_tree_element* element = &instance->elements[index];
+    uint8_t mark = instance->marks[index];
+    wits_tree_activity activity = {.tree = instance->tree->name, .index = index, .nesting = instance->nesting};
     double due = WITSI_NEVER;
     if (mark & WITSI_MARK_ACTIVE) {
         activity.flags = WITS_ACTIVITY_ACTIVE;
-        activity.since = witsi_visit_of(run, element)->since;
-        const witsi_lane* lane = lane_running(run, index);
-        uint32_t phase = lane ? lane->action.phase : WITSI_ACTION_DONE;
+        activity.since = witsi_node_times_of(instance, element)->since;
+        const witsi_active_path* path = path_running_node(instance, index);
+        uint32_t phase = path ? path->action.phase : WITSI_ACTION_DONE;
         if (phase != WITSI_ACTION_DONE) {
             activity.flags |= phase == WITSI_ACTION_ABORTING ? WITS_ACTIVITY_ABORTING : WITS_ACTIVITY_RUNNING;
-            due = phase == WITSI_ACTION_IDLE ? due : lane->action.deadline;
+            due = phase == WITSI_ACTION_IDLE ? due : path->action.deadline;
         }
     }
     activity.flags |= (mark & WITSI_MARK_RELEVANT ? WITS_ACTIVITY_RELEVANT : 0) |
                       (mark & WITSI_MARK_OBSERVING ? WITS_ACTIVITY_OBSERVING : 0) |
                       (mark & WITSI_MARK_TRUE ? WITS_ACTIVITY_TRUE : 0);
     if (element->clock && (element->kind != WITSI_SERVICE || (mark & WITSI_MARK_RELEVANT))) {
-        due = witsi_clock_of(run, element)->deadline;
+        due = witsi_clock_of(instance, element)->deadline;
     }
     if (due < WITSI_NEVER) {
         activity.flags |= WITS_ACTIVITY_TIMED;
@@ -42,10 +42,10 @@ static wits_tree_activity activity_of(const witsi_run* run, uint32_t index)
 uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activity* activities, uint32_t capacity)
 {
     uint32_t count = 0;
-    for (const witsi_run* run = runner->top; run; run = witsi_inner_run(run)) {
+    for (const witsi_tree_instance* instance = runner->top; instance; instance = witsi_inner_instance(instance)) {
         double now = witsi_brain_time(runner->brain), paused = runner->brain->base->progress.now - now;
-        for (uint32_t i = 0; i < run->tree->count; i++) {
-            wits_tree_activity activity = activity_of(run, i);
+        for (uint32_t i = 0; i < instance->tree->count; i++) {
+            wits_tree_activity activity = activity_of(instance, i);
             activity.since += activity.flags & WITS_ACTIVITY_ACTIVE ? paused : 0;
             if (activity.flags & WITS_ACTIVITY_TIMED) {
                 activity.due = (activity.due > now ? activity.due : now) + paused;
@@ -58,15 +58,15 @@ uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activi
     return count;
 }
 
-static void describe_node(const witsi_runner* runner, witsi_run* run, const wits_tree_activity* activity, char* text,
-                          size_t size)
+static void describe_node(const witsi_runner* runner, witsi_tree_instance* instance, const wits_tree_activity* activity,
+                          char* text, size_t size)
 {
     witsi_format(text, size, "%.2f s", witsi_brain_time(runner->brain) - activity->since);
-    witsi_lane* lane = (witsi_lane*)lane_running(run, activity->index);
-    if (lane && witsi_lane_has_task(lane)) {
+    witsi_active_path* path = (witsi_active_path*)path_running_node(instance, activity->index);
+    if (path && witsi_path_has_task(path)) {
         char state[160];
-        witsi_site site = witsi_lane_site(runner, run, lane);
-        witsi_action_describe(runner->brain, &site, state, sizeof state);
+        witsi_action_context context = witsi_path_action_context(runner, instance, path);
+        witsi_action_describe(runner->brain, &context, state, sizeof state);
         witsi_append(text, size, ", %s", state);
     }
 }
@@ -74,8 +74,8 @@ static void describe_node(const witsi_runner* runner, witsi_run* run, const wits
 static void describe_decorator(const witsi_base* base, const witsi_tree* tree, const wits_tree_activity* activity,
                                double left, char* text, size_t size)
 {
-    const witsi_element* decorator = &tree->elements[activity->index];
-    witsi_format(text, size, "on %s", witsi_text(base, tree->captions[decorator->node].label));
+    const witsi_tree_element* decorator = &tree->elements[activity->index];
+    witsi_format(text, size, "on %s", witsi_text(base, tree->debug_info[decorator->node].label));
     for (uint32_t i = 0; i < decorator->key_count; i++) {
         witsi_append(text, size, "%s%s", i == 0 ? ", reads " : " ",
                      witsi_text(base, tree->schema->keys.symbols[decorator->keys[i]].name));
@@ -88,13 +88,14 @@ static void describe_decorator(const witsi_base* base, const witsi_tree* tree, c
     }
 }
 
-static void draw_run(const witsi_runner* runner, witsi_run* run, witsi_debug_draw* draw)
+static void draw_tree_instance(const witsi_runner* runner, witsi_tree_instance* instance, witsi_debug_draw* draw)
 {
     const witsi_base* base = runner->brain->base;
-    const witsi_tree* tree = run->tree;
-    witsi_draw_text(draw, WITS_WHITE, "%s %s", run->outer ? "dynamic subtree" : "tree", witsi_text(base, tree->name));
+    const witsi_tree* tree = instance->tree;
+    witsi_draw_text(draw, WITS_WHITE, "%s %s", instance->outer ? "dynamic subtree" : "tree",
+                    witsi_text(base, tree->name));
     for (uint32_t i = 0; i < tree->count; i++) {
-        wits_tree_activity activity = activity_of(run, i);
+        wits_tree_activity activity = activity_of(instance, i);
         if (activity.flags == 0) {
             continue;
         }
@@ -103,7 +104,7 @@ static void draw_run(const witsi_runner* runner, witsi_run* run, witsi_debug_dra
         char text[320];
         uint32_t color = WITS_CYAN;
         if (activity.flags & WITS_ACTIVITY_ACTIVE) {
-            describe_node(runner, run, &activity, text, sizeof text);
+            describe_node(runner, instance, &activity, text, sizeof text);
             color = activity.flags & WITS_ACTIVITY_ABORTING ? WITS_ORANGE : WITS_GREEN;
         } else if (activity.flags & WITS_ACTIVITY_RELEVANT) {
             witsi_format(text, sizeof text, "service");
@@ -114,9 +115,9 @@ static void draw_run(const witsi_runner* runner, witsi_run* run, witsi_debug_dra
             describe_decorator(base, tree, &activity, left, text, sizeof text);
             color = WITS_YELLOW;
         }
-        uint32_t depth = tree->elements[tree->elements[i].node].visit - tree->elements[i].lane;
+        uint32_t depth = tree->elements[tree->elements[i].node].times_index - tree->elements[i].path;
         witsi_draw_text(draw, color, "%*s[%u] %s: %s", depth < 24 ? 2 * (int)depth + 2 : 50, "", i,
-                        witsi_text(base, tree->captions[i].label), text);
+                        witsi_text(base, tree->debug_info[i].label), text);
     }
 }
 
@@ -143,8 +144,8 @@ void witsi_tree_debug(witsi_brain* brain, witsi_debug_draw* draw)
     if (!runner.top) {
         witsi_draw_text(draw, WITS_WHITE, "tree %s: not running", witsi_text(brain->base, brain->name));
     }
-    for (witsi_run* run = runner.top; run; run = witsi_inner_run(run)) {
-        draw_run(&runner, run, draw);
+    for (witsi_tree_instance* instance = runner.top; instance; instance = witsi_inner_instance(instance)) {
+        draw_tree_instance(&runner, instance, draw);
     }
     const witsi_tree_agent* agent = witsi_tree_agent_of(brain);
     for (uint32_t i = 0; agent && i < agent->cooldowns.count; i++) {

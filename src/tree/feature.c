@@ -18,16 +18,6 @@ static void close_trees(witsi_state* state)
     witsi_trees_close(state->trees);
 }
 
-static void archive_trees(wits_world* world, witsi_archive* archive)
-{
-    witsi_trees_archive(world->state.trees, archive);
-}
-
-static void restart_outdated_trees(wits_world* world)
-{
-    witsi_trees_restored(world->state.trees);
-}
-
 // Parts are removed in reverse order, and the brain's last callbacks still need what is kept here.
 static void remove_from_trees(wits_world* world, uint32_t entity_index)
 {
@@ -53,8 +43,8 @@ const witsi_feature witsi_tree_feature = {
     .install = install_trees,
     .open = open_trees,
     .close = close_trees,
-    .archive = archive_trees,
-    .restored = restart_outdated_trees,
+    .archive = witsi_trees_archive,
+    .restored = witsi_trees_restored,
     .compile = witsi_trees_compile,
     .remove = remove_from_trees,
     .release = clear_cooldowns_at_stop,

@@ -1,15 +1,15 @@
 // Laying a tree out: its elements in execution order, and where each keeps its state in a run.
-#include "tree/run.h"
+#include "tree/instance.h"
 #include "tree/source.h"
 
-#define MAX_RUN_SIZE (16u << 20)
+#define MAX_INSTANCE_SIZE (16u << 20)
 
 typedef struct layout {
     wits_reader* reader;
     witsi_tree* tree;
-    witsi_element* elements;
-    witsi_caption* captions;
-    uint32_t count, visit_count;
+    witsi_tree_element* elements;
+    witsi_tree_debug_info* debug_info;
+    uint32_t count, times_count;
     bool failed;
 } layout;
 
@@ -18,11 +18,12 @@ typedef struct key_gathering {
     witsi_key_set watched, read;
 } key_gathering;
 
-static witsi_element* add_element(layout* out, uint32_t kind, const wits_item* item, const witsi_node* source)
+static witsi_tree_element* add_element(layout* out, uint32_t kind, const wits_item* item,
+                                       const witsi_source_node* source)
 {
     uint32_t index = out->count++;
-    out->captions[index] = (witsi_caption){item->type->name, 0, source->written_in, 0, item->place};
-    out->elements[index] = (witsi_element){
+    out->debug_info[index] = (witsi_tree_debug_info){item->type->name, 0, source->written_in, 0, item->place};
+    out->elements[index] = (witsi_tree_element){
         .item = item, .callbacks = item->type->callbacks, .kind = (uint8_t)kind, .end = (uint16_t)(index + 1)};
     return &out->elements[index];
 }
@@ -36,7 +37,7 @@ static void gather_key(const layout* out, key_gathering* keys, wits_name name, b
 }
 
 // Notes what a decorator or operand observes, and adds its keys.
-static void gather_keys(const layout* out, witsi_element* element, key_gathering* keys)
+static void gather_keys(const layout* out, witsi_tree_element* element, key_gathering* keys)
 {
     const wits_item* item = element->item;
     const wits_decorator_callbacks* callbacks = element->callbacks;
@@ -57,7 +58,7 @@ static void gather_keys(const layout* out, witsi_element* element, key_gathering
     }
 }
 
-static void store_keys(layout* out, witsi_element* element, const key_gathering* keys)
+static void store_keys(layout* out, witsi_tree_element* element, const key_gathering* keys)
 {
     uint8_t list[WITS_MAX_KEYS];
     uint32_t count = 0, known = out->tree->schema->keys.count;
@@ -78,13 +79,13 @@ static void store_keys(layout* out, witsi_element* element, const key_gathering*
 }
 
 // An expression becomes its operands, each with the one to ask next. That short-circuits without a stack.
-static void add_operands(layout* out, const witsi_node* source, const witsi_term* term, uint32_t if_false,
+static void add_operands(layout* out, const witsi_source_node* source, const witsi_term* term, uint32_t if_false,
                          uint32_t if_true)
 {
     if (term->kind == WITSI_TERM_ITEM) {
-        witsi_element* operand = add_element(out, WITSI_OPERAND, term->item, source);
-        operand->onward[0] = (uint16_t)if_false;
-        operand->onward[1] = (uint16_t)if_true;
+        witsi_tree_element* operand = add_element(out, WITSI_OPERAND, term->item, source);
+        operand->next_operand[0] = (uint16_t)if_false;
+        operand->next_operand[1] = (uint16_t)if_true;
     } else if (term->kind == WITSI_TERM_NOT) {
         add_operands(out, source, term->first, if_true, if_false); // NOLINT(readability-suspicious-call-argument)
     } else {
@@ -96,12 +97,12 @@ static void add_operands(layout* out, const witsi_node* source, const witsi_term
     }
 }
 
-static void add_decorator(layout* out, const witsi_node* source, uint32_t position)
+static void add_decorator(layout* out, const witsi_source_node* source, uint32_t position)
 {
     const wits_item* item = source->decorators.items[position];
     const witsi_term* expression = source->expressions[position];
     uint32_t index = out->count;
-    witsi_element* decorator = add_element(out, expression ? WITSI_EXPRESSION : WITSI_DECORATOR, item, source);
+    witsi_tree_element* decorator = add_element(out, expression ? WITSI_EXPRESSION : WITSI_DECORATOR, item, source);
     decorator->aborts = (uint8_t)witsi_decorator_aborts(item);
     if (((const witsi_decorator_options*)item->shared)->notify == WITSI_NOTIFY_VALUE) {
         decorator->traits = WITSI_TRAIT_ON_VALUE;
@@ -116,20 +117,20 @@ static void add_decorator(layout* out, const witsi_node* source, uint32_t positi
         out->elements[i].parent = (uint16_t)index;
         gather_keys(out, &out->elements[i], &keys);
         const witsi_decorator_options* shared = out->elements[i].item->shared;
-        out->elements[i].shortcut = witsi_shortcut_for(out->elements[i].item, shared->invert, out->tree->schema);
+        out->elements[i].fast_test = witsi_fast_test_for(out->elements[i].item, shared->invert, out->tree->schema);
         decorator->observes |= out->elements[i].observes;
     }
     store_keys(out, decorator, &keys);
 }
 
-static bool can_expire(const witsi_element* element)
+static bool can_expire(const witsi_tree_element* element)
 {
     const wits_decorator_callbacks* callbacks = element->callbacks;
     return callbacks->tick || callbacks->timer;
 }
 
 // Whether a decorator or operand needs a clock.
-static bool keeps_time(const witsi_element* element)
+static bool needs_clock(const witsi_tree_element* element)
 {
     return can_expire(element) || (element->kind != WITSI_EXPRESSION && (element->observes & WITS_OBSERVES_TIMER));
 }
@@ -138,9 +139,9 @@ static uint8_t traits_from_decorators(const layout* out, uint32_t first, uint32_
 {
     uint8_t traits = 0;
     for (uint32_t i = first; i < node; i++) {
-        const witsi_element* element = &out->elements[i];
+        const witsi_tree_element* element = &out->elements[i];
         const wits_decorator_callbacks* callbacks = element->callbacks;
-        if (callbacks->activate || callbacks->deactivate || callbacks->result || keeps_time(element)) {
+        if (callbacks->activate || callbacks->deactivate || callbacks->result || needs_clock(element)) {
             traits |= WITSI_TRAIT_HOOKED;
         }
         if (callbacks->excuses) {
@@ -151,22 +152,22 @@ static uint8_t traits_from_decorators(const layout* out, uint32_t first, uint32_
 }
 
 // Adds the node itself and its services, and returns the source that has its children.
-static const witsi_node* add_node_proper(layout* out, const witsi_node* source)
+static const witsi_source_node* add_node_proper(layout* out, const witsi_source_node* source)
 {
-    const witsi_node* inner = source;
+    const witsi_source_node* inner = source;
     wits_name name = source->name, icon = source->icon;
     while (inner->subtree) {
-        inner = witsi_node_beyond(inner);
+        inner = witsi_included_root(inner);
         name = name ? name : inner->name;
         icon = icon ? icon : inner->icon;
     }
-    witsi_caption* caption = &out->captions[out->count];
+    witsi_tree_debug_info* info = &out->debug_info[out->count];
     add_element(out, inner->kind, inner->item, source);
-    caption->label = name ? name : caption->label;
-    caption->icon = icon;
-    caption->subtree = source->subtree ? source->subtree->name : 0;
-    caption->place = source->place;
-    for (const witsi_node* layer = source; layer; layer = witsi_node_beyond(layer)) {
+    info->label = name ? name : info->label;
+    info->icon = icon;
+    info->subtree = source->subtree ? source->subtree->name : 0;
+    info->place = source->place;
+    for (const witsi_source_node* layer = source; layer; layer = witsi_included_root(layer)) {
         for (uint32_t i = 0; i < layer->services.count; i++) {
             add_element(out, WITSI_SERVICE, layer->services.items[i], layer);
         }
@@ -174,7 +175,7 @@ static const witsi_node* add_node_proper(layout* out, const witsi_node* source)
     return inner;
 }
 
-static bool is_quiet(const witsi_element* node, uint32_t index)
+static bool has_no_callbacks(const witsi_tree_element* node, uint32_t index)
 {
     bool may_be_scope =
         node->kind < WITSI_TASK &&
@@ -182,72 +183,72 @@ static bool is_quiet(const witsi_element* node, uint32_t index)
     return !may_be_scope && !(node->traits & WITSI_TRAIT_HOOKED) && node->children == index + 1;
 }
 
-static void add_node(layout* out, const witsi_node* source, uint32_t parent)
+static void add_node(layout* out, const witsi_source_node* source, uint32_t parent)
 {
     uint32_t first = out->count;
-    for (const witsi_node* layer = source; layer; layer = witsi_node_beyond(layer)) {
+    for (const witsi_source_node* layer = source; layer; layer = witsi_included_root(layer)) {
         for (uint32_t i = 0; i < layer->decorators.count; i++) {
             add_decorator(out, layer, i);
         }
     }
     uint32_t index = out->count;
-    const witsi_node* inner = add_node_proper(out, source);
-    witsi_element* node = &out->elements[index];
+    const witsi_source_node* inner = add_node_proper(out, source);
+    witsi_tree_element* node = &out->elements[index];
     node->parent = (uint16_t)parent;
     node->first = (uint16_t)first;
     node->children = (uint16_t)out->count;
     node->traits = traits_from_decorators(out, first, index);
-    node->traits |= is_quiet(node, index) ? WITSI_TRAIT_QUIET : 0;
-    node->top = (uint16_t)index;
+    node->traits |= has_no_callbacks(node, index) ? WITSI_TRAIT_NO_CALLBACKS : 0;
+    node->path_root = (uint16_t)index;
     if (parent == WITSI_NOWHERE) {
         out->tree->root = (uint16_t)index;
     } else {
-        const witsi_element* composite = &out->elements[parent];
+        const witsi_tree_element* composite = &out->elements[parent];
         bool is_main = composite->kind == WITSI_PARALLEL && first == composite->children;
         bool is_background = composite->kind == WITSI_PARALLEL && !is_main;
         node->traits |= is_main ? WITSI_TRAIT_MAIN : 0;
-        node->lane = (uint16_t)(composite->lane + is_background);
-        node->visit = (uint16_t)(composite->visit + 1 + is_background);
-        node->top = is_background ? node->top : composite->top;
+        node->path = (uint16_t)(composite->path + is_background);
+        node->times_index = (uint16_t)(composite->times_index + 1 + is_background);
+        node->path_root = is_background ? node->path_root : composite->path_root;
     }
-    out->tree->lane_count = node->lane >= out->tree->lane_count ? (uint16_t)(node->lane + 1) : out->tree->lane_count;
-    out->visit_count = node->visit >= out->visit_count ? node->visit + 1u : out->visit_count;
+    out->tree->max_paths = node->path >= out->tree->max_paths ? (uint16_t)(node->path + 1) : out->tree->max_paths;
+    out->times_count = node->times_index >= out->times_count ? node->times_index + 1u : out->times_count;
     for (uint32_t i = first; i < out->count; i++) {
         out->elements[i].node = (uint16_t)index;
-        out->elements[i].lane = node->lane;
+        out->elements[i].path = node->path;
     }
-    for (const witsi_node* child = inner->first; child; child = child->next) {
+    for (const witsi_source_node* child = inner->first; child; child = child->next) {
         add_node(out, child, index);
     }
     node->end = (uint16_t)out->count;
 }
 
-static bool is_decorating(const witsi_element* element)
+static bool is_decorating(const witsi_tree_element* element)
 {
     return !witsi_is_node(element) && element->kind != WITSI_SERVICE;
 }
 
-static bool is_observer(const witsi_element* element)
+static bool is_observer(const witsi_tree_element* element)
 {
     return element->aborts != WITS_ABORTS_NONE || (is_decorating(element) && can_expire(element));
 }
 
-static bool is_timed(const witsi_element* element)
+static bool is_timed(const witsi_tree_element* element)
 {
     return element->clock != 0;
 }
 
-static bool is_service(const witsi_element* element)
+static bool is_service(const witsi_tree_element* element)
 {
     return element->kind == WITSI_SERVICE;
 }
 
-static bool is_dynamic(const witsi_element* element)
+static bool is_dynamic(const witsi_tree_element* element)
 {
     return element->kind == WITSI_DYNAMIC;
 }
 
-static witsi_index_list list_elements(layout* out, bool (*belongs)(const witsi_element*))
+static witsi_index_list list_elements(layout* out, bool (*belongs)(const witsi_tree_element*))
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < out->count; i++) {
@@ -263,41 +264,41 @@ static witsi_index_list list_elements(layout* out, bool (*belongs)(const witsi_e
     return (witsi_index_list){items, count};
 }
 
-static uint32_t take_room(uint64_t* size, uint64_t bytes)
+static uint32_t reserve_instance_bytes(uint64_t* size, uint64_t bytes)
 {
     uint32_t offset = (uint32_t)*size;
     *size += (bytes + 7) / 8 * 8;
     return offset;
 }
 
-static bool assign_room(layout* out)
+static bool assign_instance_offsets(layout* out)
 {
     witsi_tree* tree = out->tree;
-    uint64_t size = sizeof(witsi_run) + tree->lane_count * sizeof(witsi_lane);
-    tree->visits = take_room(&size, out->visit_count * sizeof(witsi_visit));
-    tree->marks = take_room(&size, out->count);
+    uint64_t size = sizeof(witsi_tree_instance) + tree->max_paths * sizeof(witsi_active_path);
+    tree->times = reserve_instance_bytes(&size, out->times_count * sizeof(witsi_node_times));
+    tree->marks = reserve_instance_bytes(&size, out->count);
     for (uint32_t i = 0; i < out->count; i++) {
-        witsi_element* element = &out->elements[i];
+        witsi_tree_element* element = &out->elements[i];
         if (element->aborts != WITS_ABORTS_NONE || element->kind == WITSI_DYNAMIC) {
-            element->own = take_room(&size, sizeof(uint64_t));
+            element->extra = reserve_instance_bytes(&size, sizeof(uint64_t));
         }
         if (is_service(element) ? ((const wits_service_callbacks*)element->callbacks)->tick != NULL
-                                : is_decorating(element) && keeps_time(element)) {
-            element->clock = take_room(&size, sizeof(witsi_clock));
+                                : is_decorating(element) && needs_clock(element)) {
+            element->clock = reserve_instance_bytes(&size, sizeof(witsi_clock));
         }
-        element->state = take_room(&size, element->item->state_size);
+        element->state = reserve_instance_bytes(&size, element->item->state_size);
         tree->observes |= element->aborts != WITS_ABORTS_NONE ? element->observes : 0;
         tree->may_ignore_restart = tree->may_ignore_restart || is_dynamic(element) ||
                                    (element->kind == WITSI_TASK && witsi_ignores_restart(element));
-        tree->has_life_hooks =
-            tree->has_life_hooks || witsi_life_hook(element, true) || witsi_life_hook(element, false);
+        tree->has_life_cycle_hooks =
+            tree->has_life_cycle_hooks || witsi_life_cycle_hook(element, true) || witsi_life_cycle_hook(element, false);
     }
-    tree->run_size = (uint32_t)size;
-    if (size > MAX_RUN_SIZE) {
+    tree->instance_size = (uint32_t)size;
+    if (size > MAX_INSTANCE_SIZE) {
         witsi_read_error(out->reader, tree->source->place, "the tree's nodes need more than %u MB for each agent",
-                         MAX_RUN_SIZE >> 20);
+                         MAX_INSTANCE_SIZE >> 20);
     }
-    return size <= MAX_RUN_SIZE;
+    return size <= MAX_INSTANCE_SIZE;
 }
 
 bool witsi_tree_lay_out(wits_reader* reader, witsi_tree* tree)
@@ -305,17 +306,17 @@ bool witsi_tree_lay_out(wits_reader* reader, witsi_tree* tree)
     layout out = {
         .reader = reader,
         .tree = tree,
-        .elements = wits_reader_allocate(reader, tree->source->size * sizeof(witsi_element)),
-        .captions = wits_reader_allocate(reader, tree->source->size * sizeof(witsi_caption)),
+        .elements = wits_reader_allocate(reader, tree->source->size * sizeof(witsi_tree_element)),
+        .debug_info = wits_reader_allocate(reader, tree->source->size * sizeof(witsi_tree_debug_info)),
     };
-    if (!out.elements || !out.captions) {
+    if (!out.elements || !out.debug_info) {
         return false;
     }
     add_node(&out, tree->source, WITSI_NOWHERE);
     tree->elements = out.elements;
-    tree->captions = out.captions;
+    tree->debug_info = out.debug_info;
     tree->count = out.count;
-    bool fits = assign_room(&out);
+    bool fits = assign_instance_offsets(&out);
     tree->observers = list_elements(&out, is_observer);
     tree->timed = list_elements(&out, is_timed);
     tree->services = list_elements(&out, is_service);

@@ -24,18 +24,19 @@ static bool tree_fits_schema(const witsi_base* base, const witsi_tree* tree, con
     return false;
 }
 
-bool witsi_tree_stands_alone(const witsi_base* base, const witsi_tree* tree, const witsi_schema* schema, char* why,
-                             size_t size)
+bool witsi_tree_can_run_alone(const witsi_base* base, const witsi_tree* tree, const witsi_schema* schema, char* why,
+                              size_t size)
 {
-    if (tree->objection) {
-        witsi_format(why, size, "tree \"%s\" cannot run by itself: %s", witsi_text(base, tree->name), tree->objection);
+    if (tree->unfit_reason) {
+        witsi_format(why, size, "tree \"%s\" cannot run by itself: %s", witsi_text(base, tree->name),
+                     tree->unfit_reason);
         return false;
     }
     return tree_fits_schema(base, tree, schema, why, size);
 }
 
 // A root's lower-priority observer has nothing to its right, unless a run_tree puts it under a selector.
-static bool note_objection(wits_reader* reader, witsi_tree* tree)
+static bool note_unfit_reason(wits_reader* reader, witsi_tree* tree)
 {
     for (uint32_t i = 0; i < tree->root; i++) {
         if (tree->elements[i].aborts & WITS_ABORTS_LOWER_PRIORITY) {
@@ -43,9 +44,9 @@ static bool note_objection(wits_reader* reader, witsi_tree* tree)
             size_t length = witsi_format(text, sizeof text,
                                          "its root aborts lower_priority (line %u), which needs a run_tree under a "
                                          "selector; elsewhere a root may use only none or self",
-                                         tree->captions[i].place.line);
-            tree->objection = witsi_arena_text(&reader->base->memory, reader->arena, text, length);
-            return tree->objection != NULL;
+                                         tree->debug_info[i].place.line);
+            tree->unfit_reason = witsi_arena_text(&reader->base->memory, reader->arena, text, length);
+            return tree->unfit_reason != NULL;
         }
     }
     return true;
@@ -69,7 +70,7 @@ static const void* compile_tree(wits_reader* reader, const witsi_definition* def
         .depth = outer ? outer->depth : 0,
     };
     witsi_reader_use_schema(reader, reading.schema);
-    const witsi_node* root = options.root ? witsi_read_root(&reading, options.root) : NULL;
+    const witsi_source_node* root = options.root ? witsi_read_root(&reading, options.root) : NULL;
     witsi_tree* tree = root && sound && reading.schema ? wits_reader_allocate(reader, sizeof *tree) : NULL;
     if (!tree) {
         return NULL;
@@ -81,7 +82,7 @@ static const void* compile_tree(wits_reader* reader, const witsi_definition* def
                          .single_run = options.run_mode != 0,
                          .max_task_starts = options.max_task_starts};
     witsi_tree_find_dead_branches(reader, root);
-    return witsi_tree_lay_out(reader, tree) && note_objection(reader, tree) ? tree : NULL;
+    return witsi_tree_lay_out(reader, tree) && note_unfit_reason(reader, tree) ? tree : NULL;
 }
 
 // Writes the names from `start` down to the tree being read.
@@ -118,11 +119,11 @@ static const witsi_tree* require_tree(wits_reader* reader, wits_name name, witsi
     return tree;
 }
 
-static void report_misfit(wits_reader* reader, const witsi_tree* tree, const witsi_schema* schema, wits_place place,
-                          bool alone)
+static void report_unfit_tree(wits_reader* reader, const witsi_tree* tree, const witsi_schema* schema, wits_place place,
+                              bool alone)
 {
     char why[384];
-    if (!(alone ? witsi_tree_stands_alone : tree_fits_schema)(reader->base, tree, schema, why, sizeof why)) {
+    if (!(alone ? witsi_tree_can_run_alone : tree_fits_schema)(reader->base, tree, schema, why, sizeof why)) {
         wits_reader_error(reader, place, why);
     }
 }
@@ -131,7 +132,7 @@ const witsi_tree* witsi_read_subtree(witsi_tree_reading* reading, wits_name name
 {
     const witsi_tree* tree = closes_cycle(reading, name, place) ? NULL : require_tree(reading->reader, name, reading);
     if (tree && reading->schema) {
-        report_misfit(reading->reader, tree, reading->schema, place, false);
+        report_unfit_tree(reading->reader, tree, reading->schema, place, false);
     }
     return tree;
 }
@@ -149,12 +150,12 @@ static const witsi_schema* schema_in_scope(const wits_reader* reader)
     return reader->keys == &witsi_empty_schema()->keys ? witsi_empty_schema() : NULL;
 }
 
-const witsi_tree* witsi_read_guest_tree(wits_reader* reader, wits_name name, wits_place place)
+const witsi_tree* witsi_read_action_subtree(wits_reader* reader, wits_name name, wits_place place)
 {
     const witsi_schema* schema = schema_in_scope(reader);
     const witsi_tree* tree = require_tree(reader, name, NULL);
     if (tree) {
-        report_misfit(reader, tree, schema ? schema : tree->schema, place, true);
+        report_unfit_tree(reader, tree, schema ? schema : tree->schema, place, true);
     }
     return tree;
 }
@@ -167,8 +168,8 @@ static void check_default_trees(wits_reader* reader, const witsi_tree* tree)
         const wits_item* item = tree->elements[index].item;
         const witsi_tree* fallback =
             witsi_tree_find(reader->base, ((const witsi_dynamic_options*)item->options)->default_tree);
-        if (fallback && tree->captions[index].written_in == tree->name) {
-            report_misfit(reader, fallback, tree->schema, item->place, true);
+        if (fallback && tree->debug_info[index].written_in == tree->name) {
+            report_unfit_tree(reader, fallback, tree->schema, item->place, true);
         }
     }
 }

@@ -9,7 +9,7 @@ typedef struct node_parts {
     wits_place type_place;
 } node_parts;
 
-static witsi_node* read_node(witsi_tree_reading* reading, const wits_element* element);
+static witsi_source_node* read_node(witsi_tree_reading* reading, const wits_element* element);
 
 static bool table_lists(const wits_type_desc* table, const char* key)
 {
@@ -133,14 +133,14 @@ uint32_t witsi_decorator_aborts(const wits_item* item)
     return only_limits ? WITS_ABORTS_NONE : ((const witsi_decorator_options*)item->shared)->aborts;
 }
 
-static void check_abort_modes(wits_reader* reader, const witsi_node* child, uint32_t composite)
+static void check_abort_modes(wits_reader* reader, const witsi_source_node* child, uint32_t composite)
 {
     uint32_t allowed = composite == WITSI_SELECTOR   ? WITS_ABORTS_BOTH
                        : composite == WITSI_SEQUENCE ? WITS_ABORTS_SELF
                                                      : WITS_ABORTS_NONE;
     const char* rule = composite == WITSI_SEQUENCE ? "a child of a sequence may use only aborts: none or self"
                                                    : "a direct child of a simple_parallel may use only aborts: none";
-    for (const witsi_node* layer = child; layer; layer = witsi_node_beyond(layer)) {
+    for (const witsi_source_node* layer = child; layer; layer = witsi_included_root(layer)) {
         for (uint32_t i = 0; i < layer->decorators.count; i++) {
             const wits_item* item = layer->decorators.items[i];
             uint32_t aborts = witsi_decorator_aborts(item);
@@ -161,14 +161,14 @@ static void check_abort_modes(wits_reader* reader, const witsi_node* child, uint
 }
 
 // Counts what a child or a subtree adds. The size stops just past the limit, so that it cannot overflow.
-static void add_to_size(witsi_node* node, uint32_t size, uint32_t depth)
+static void add_to_size(witsi_source_node* node, uint32_t size, uint32_t depth)
 {
     node->size = size > WITS_MAX_TREE_ELEMENTS || node->size > WITS_MAX_TREE_ELEMENTS ? WITS_MAX_TREE_ELEMENTS + 1
                                                                                       : node->size + size;
     node->depth = depth + 1 > node->depth ? depth + 1 : node->depth;
 }
 
-static bool read_children(witsi_tree_reading* reading, witsi_node* node, const node_parts* parts)
+static bool read_children(witsi_tree_reading* reading, witsi_source_node* node, const node_parts* parts)
 {
     wits_reader* reader = reading->reader;
     const wits_element* list = parts->body;
@@ -184,9 +184,9 @@ static bool read_children(witsi_tree_reading* reading, witsi_node* node, const n
                          list->count);
         sound = false;
     }
-    const witsi_node** link = &node->first;
+    const witsi_source_node** link = &node->first;
     for (const wits_element* element = list->first; element; element = element->next) {
-        witsi_node* child = read_node(reading, element);
+        witsi_source_node* child = read_node(reading, element);
         if (!child) {
             sound = false;
             continue;
@@ -203,7 +203,7 @@ static bool read_children(witsi_tree_reading* reading, witsi_node* node, const n
     return sound;
 }
 
-static bool read_composite(witsi_tree_reading* reading, witsi_node* node, const wits_element* element,
+static bool read_composite(witsi_tree_reading* reading, witsi_source_node* node, const wits_element* element,
                            const node_parts* parts)
 {
     wits_reader* reader = reading->reader;
@@ -213,7 +213,7 @@ static bool read_composite(witsi_tree_reading* reading, witsi_node* node, const 
     return read_children(reading, node, parts) && node->item;
 }
 
-static bool read_task(witsi_tree_reading* reading, witsi_node* node, const node_parts* parts)
+static bool read_task(witsi_tree_reading* reading, witsi_source_node* node, const node_parts* parts)
 {
     wits_reader* reader = reading->reader;
     const witsi_type* type = parts->type;
@@ -241,7 +241,7 @@ static bool read_task(witsi_tree_reading* reading, witsi_node* node, const node_
 }
 
 // Reads the name, icon, decorators and services.
-static bool read_attachments(wits_reader* reader, witsi_node* node, const wits_element* element)
+static bool read_attachments(wits_reader* reader, witsi_source_node* node, const wits_element* element)
 {
     witsi_node_options options = {0};
     const wits_element* entries = entries_of(reader, element, &witsi_node_table);
@@ -269,18 +269,18 @@ static void report_too_deep(wits_reader* reader, wits_place place)
     witsi_read_error(reader, place, "with its subtrees, the tree is more than %d nodes deep", WITS_MAX_TREE_DEPTH);
 }
 
-static witsi_node* read_node(witsi_tree_reading* reading, const wits_element* element)
+static witsi_source_node* read_node(witsi_tree_reading* reading, const wits_element* element)
 {
     wits_reader* reader = reading->reader;
     if (reading->depth >= WITS_MAX_TREE_DEPTH) {
         report_too_deep(reader, element->place);
         return NULL;
     }
-    witsi_node* node = wits_reader_allocate(reader, sizeof *node);
+    witsi_source_node* node = wits_reader_allocate(reader, sizeof *node);
     if (!node) {
         return NULL;
     }
-    *node = (witsi_node){.size = 1, .depth = 1, .written_in = reading->name, .place = element->place};
+    *node = (witsi_source_node){.size = 1, .depth = 1, .written_in = reading->name, .place = element->place};
     bool sound = element->kind != WITS_ELEMENT_MAP || read_attachments(reader, node, element);
     node_parts parts;
     if (!find_node_type(reader, element, &parts)) {
@@ -309,7 +309,7 @@ static witsi_node* read_node(witsi_tree_reading* reading, const wits_element* el
     return sound ? node : NULL;
 }
 
-const witsi_node* witsi_read_root(witsi_tree_reading* reading, const wits_element* element)
+const witsi_source_node* witsi_read_root(witsi_tree_reading* reading, const wits_element* element)
 {
     return read_node(reading, element);
 }

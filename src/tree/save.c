@@ -1,198 +1,345 @@
-// Saving and restoring a run. Which nodes are active follows from the lanes, so it is rebuilt rather than trusted.
-// The step of each node's last pass matters only within that step, and is left out.
-#include "tree/run.h"
+// Saving and restoring trees: each instance, and what is kept for each agent beside it.
+//
+// Which nodes are active follows from the active paths, so that is rebuilt rather than read. The step of each node's
+// last pass matters only within that step, and is left out.
+#include "tree/agents.h"
 
 typedef struct subtree_visit {
-    witsi_run* run;
+    witsi_tree_instance* instance;
     const witsi_schema* schema;
     bool current;
 } subtree_visit;
 
-static void archive_lane(witsi_archive* archive, witsi_lane* lane)
+static void archive_active_path(witsi_archive* archive, witsi_active_path* path)
 {
-    witsi_action_archive(archive, &lane->action);
-    witsi_archive_u64(archive, &lane->cause);
-    witsi_archive_u16(archive, &lane->node);
-    witsi_archive_u16(archive, &lane->victim);
-    witsi_archive_u16(archive, &lane->destination);
-    witsi_archive_u16(archive, &lane->asker);
-    witsi_archive_u8(archive, &lane->phase);
-    witsi_archive_u8(archive, &lane->result);
-    witsi_archive_u8(archive, &lane->then);
-    witsi_archive_bool(archive, &lane->deferred);
+    witsi_action_archive(archive, &path->action);
+    witsi_archive_u64(archive, &path->cause);
+    witsi_archive_u16(archive, &path->node);
+    witsi_archive_u16(archive, &path->aborted);
+    witsi_archive_u16(archive, &path->destination);
+    witsi_archive_u16(archive, &path->requester);
+    witsi_archive_u8(archive, &path->phase);
+    witsi_archive_u8(archive, &path->result);
+    witsi_archive_u8(archive, &path->abort_kind);
+    witsi_archive_bool(archive, &path->deferred);
 }
 
-static bool is_node_of_lane(const witsi_tree* tree, uint32_t index, uint32_t lane)
+static bool is_node_on_path(const witsi_tree* tree, uint32_t index, uint32_t path)
 {
-    return index < tree->count && witsi_is_node(&tree->elements[index]) && tree->elements[index].lane == lane;
+    return index < tree->count && witsi_is_node(&tree->elements[index]) && tree->elements[index].path == path;
 }
 
-static bool abort_is_possible(const witsi_run* run, uint32_t position)
+static bool abort_is_possible(const witsi_tree_instance* instance, uint32_t position)
 {
-    const witsi_tree* tree = run->tree;
-    const witsi_lane* lane = &run->lanes[position];
-    if (lane->then == WITSI_THEN_NOTHING) {
+    const witsi_tree* tree = instance->tree;
+    const witsi_active_path* path = &instance->paths[position];
+    if (path->abort_kind == WITSI_ABORT_NONE) {
         return true;
     }
-    if (!is_node_of_lane(tree, lane->victim, position) || !witsi_node_holds(tree, lane->victim, lane->node)) {
+    if (!is_node_on_path(tree, path->aborted, position) || !witsi_node_contains(tree, path->aborted, path->node)) {
         return false;
     }
-    const witsi_element* victim = &tree->elements[lane->victim];
-    if (lane->then == WITSI_THEN_ENTER) {
-        return is_node_of_lane(tree, lane->destination, position) && lane->destination <= lane->victim &&
-               tree->elements[lane->destination].parent == victim->parent;
+    const witsi_tree_element* aborted = &tree->elements[path->aborted];
+    if (path->abort_kind == WITSI_ABORT_THEN_ENTER) {
+        return is_node_on_path(tree, path->destination, position) && path->destination <= path->aborted &&
+               tree->elements[path->destination].parent == aborted->parent;
     }
-    return lane->then == WITSI_THEN_FAIL || (lane->then == WITSI_THEN_CLOSE && lane->victim == victim->top);
+    return path->abort_kind == WITSI_ABORT_THEN_FAIL ||
+           (path->abort_kind == WITSI_ABORT_THEN_CLOSE && path->aborted == aborted->path_root);
 }
 
-// Whether the lane after this one is the background that this one has, if any.
-static bool background_fits(const witsi_run* run, uint32_t position)
+// Whether the next path, if there is one, is the background of this path's simple_parallel.
+static bool background_fits(const witsi_tree_instance* instance, uint32_t position)
 {
-    const witsi_tree* tree = run->tree;
-    const witsi_lane* lane = &run->lanes[position];
-    if (position + 1 == run->open_lanes) {
-        return lane->phase != WITSI_LANE_JOIN || lane->then != WITSI_THEN_NOTHING;
+    const witsi_tree* tree = instance->tree;
+    const witsi_active_path* path = &instance->paths[position];
+    if (position + 1 == instance->open_paths) {
+        return path->phase != WITSI_SEARCH_JOIN || path->abort_kind != WITSI_ABORT_NONE;
     }
-    const witsi_element* node = &tree->elements[lane->node];
-    if (!is_node_of_lane(tree, lane[1].node, position + 1)) {
+    const witsi_tree_element* node = &tree->elements[path->node];
+    if (!is_node_on_path(tree, path[1].node, position + 1)) {
         return false;
     }
-    uint32_t parallel = tree->elements[tree->elements[lane[1].node].top].parent;
-    return lane->phase == WITSI_LANE_JOIN ? lane->node == parallel : node->parent == parallel;
+    uint32_t parallel = tree->elements[tree->elements[path[1].node].path_root].parent;
+    return path->phase == WITSI_SEARCH_JOIN ? path->node == parallel : node->parent == parallel;
 }
 
-static bool lane_is_possible(const witsi_run* run, uint32_t position)
+static bool active_path_is_possible(const witsi_tree_instance* instance, uint32_t position)
 {
-    const witsi_lane* lane = &run->lanes[position];
-    if (!is_node_of_lane(run->tree, lane->node, position) || lane->phase > WITSI_LANE_JOIN ||
-        lane->result > WITS_FAILURE) {
+    const witsi_active_path* path = &instance->paths[position];
+    if (!is_node_on_path(instance->tree, path->node, position) || path->phase > WITSI_SEARCH_JOIN ||
+        path->result > WITS_FAILURE) {
         return false;
     }
-    uint32_t kind = run->elements[lane->node].kind;
-    bool running = lane->phase == WITSI_LANE_RUN;
-    return (!running || kind >= WITSI_TASK) && witsi_lane_has_task(lane) == (running && kind == WITSI_TASK) &&
-           abort_is_possible(run, position) && background_fits(run, position);
+    uint32_t kind = instance->elements[path->node].kind;
+    bool running = path->phase == WITSI_SEARCH_RUN;
+    return (!running || kind >= WITSI_TASK) && witsi_path_has_task(path) == (running && kind == WITSI_TASK) &&
+           abort_is_possible(instance, position) && background_fits(instance, position);
 }
 
-static bool mark_is_possible(const witsi_run* run, uint32_t index)
+static bool mark_is_possible(const witsi_tree_instance* instance, uint32_t index)
 {
-    const witsi_element* element = &run->elements[index];
-    const uint8_t* marks = run->marks;
+    const witsi_tree_element* element = &instance->elements[index];
+    const uint8_t* marks = instance->marks;
     bool active = marks[element->node] & WITSI_MARK_ACTIVE;
     uint32_t allowed = 0;
     if (element->kind == WITSI_SERVICE) {
         allowed = active ? WITSI_MARK_RELEVANT : 0;
     } else {
         allowed = active && element->clock ? WITSI_MARK_EXPIRED : 0;
-        if ((element->aborts & (active ? WITS_ABORTS_SELF : WITS_ABORTS_LOWER_PRIORITY)) && run->open_lanes > 0) {
+        if ((element->aborts & (active ? WITS_ABORTS_SELF : WITS_ABORTS_LOWER_PRIORITY)) && instance->open_paths > 0) {
             allowed |= WITSI_MARK_OBSERVING | WITSI_MARK_TRUE | WITSI_MARK_STALE;
         }
     }
     return (marks[index] & ~allowed) == 0;
 }
 
-static bool archive_lanes(witsi_archive* archive, witsi_run* run)
+static bool archive_active_paths(witsi_archive* archive, witsi_tree_instance* instance)
 {
-    const witsi_tree* tree = run->tree;
-    uint32_t count = run->open_lanes;
-    witsi_archive_choice(archive, &count, tree->lane_count + 1u);
-    run->open_lanes = (uint16_t)count;
+    const witsi_tree* tree = instance->tree;
+    uint32_t count = instance->open_paths;
+    witsi_archive_choice(archive, &count, tree->max_paths + 1u);
+    instance->open_paths = (uint16_t)count;
     for (uint32_t i = 0; i < count; i++) {
-        archive_lane(archive, &run->lanes[i]);
+        archive_active_path(archive, &instance->paths[i]);
     }
     for (uint32_t i = 0; archive->reading && i < count; i++) {
-        if (!witsi_archive_check(archive, lane_is_possible(run, i), "a tree's active path")) {
-            run->open_lanes = 0;
+        if (!witsi_archive_check(archive, active_path_is_possible(instance, i), "a tree's active path")) {
+            instance->open_paths = 0;
             return false;
         }
     }
     for (uint32_t i = 0; i < count; i++) {
-        const witsi_lane* lane = &run->lanes[i];
-        const witsi_element* tip = &tree->elements[lane->node];
-        uint32_t node = lane->phase == WITSI_LANE_ENTER ? tip->parent : lane->node;
-        for (; node != WITSI_NOWHERE && node >= tip->top; node = tree->elements[node].parent) {
-            run->marks[node] = WITSI_MARK_ACTIVE;
-            witsi_archive_double(archive, &witsi_visit_of(run, &tree->elements[node])->since);
+        const witsi_active_path* path = &instance->paths[i];
+        const witsi_tree_element* leaf = &tree->elements[path->node];
+        uint32_t node = path->phase == WITSI_SEARCH_ENTER ? leaf->parent : path->node;
+        for (; node != WITSI_NOWHERE && node >= leaf->path_root; node = tree->elements[node].parent) {
+            instance->marks[node] = WITSI_MARK_ACTIVE;
+            witsi_archive_double(archive, &witsi_node_times_of(instance, &tree->elements[node])->since);
         }
     }
     return true;
 }
 
-static void archive_attachment(witsi_archive* archive, witsi_run* run, uint32_t index)
+static void archive_attachment(witsi_archive* archive, witsi_tree_instance* instance, uint32_t index)
 {
-    const witsi_element* element = &run->elements[index];
-    uint8_t* mark = &run->marks[index];
+    const witsi_tree_element* element = &instance->elements[index];
+    uint8_t* mark = &instance->marks[index];
     witsi_archive_u8(archive, mark);
-    if (archive->reading && !witsi_archive_check(archive, mark_is_possible(run, index), "a decorator or service")) {
+    if (archive->reading &&
+        !witsi_archive_check(archive, mark_is_possible(instance, index), "a decorator or service")) {
         return;
     }
     if (*mark & WITSI_MARK_OBSERVING) {
-        witsi_archive_u64(archive, witsi_last_look(run, element));
+        witsi_archive_u64(archive, witsi_last_check(instance, element));
     }
     if (element->clock) {
-        witsi_archive_double(archive, &witsi_clock_of(run, element)->deadline);
-        witsi_archive_double(archive, &witsi_clock_of(run, element)->ticked);
+        witsi_archive_double(archive, &witsi_clock_of(instance, element)->deadline);
+        witsi_archive_double(archive, &witsi_clock_of(instance, element)->ticked);
     }
 }
 
 static void archive_subtree_state(witsi_archive* archive, void* context)
 {
     subtree_visit* visit = context;
-    visit->current = witsi_run_archive(archive, visit->run, visit->schema);
+    visit->current = witsi_instance_archive(archive, visit->instance, visit->schema);
 }
 
 // Returns false if the subtree was going and cannot go on.
-static bool archive_subtree(witsi_archive* archive, witsi_run* run, uint32_t index, const witsi_schema* schema)
+static bool archive_subtree(witsi_archive* archive, witsi_tree_instance* instance, uint32_t index,
+                            const witsi_schema* schema)
 {
-    const witsi_element* dynamic = &run->elements[index];
-    subtree_visit visit = {*witsi_subtree_of(run, dynamic), schema, true};
-    bool going =
-        run->open_lanes > 0 && witsi_last_lane(run)->node == index && witsi_last_lane(run)->phase == WITSI_LANE_RUN;
-    bool present = visit.run != NULL;
+    const witsi_tree_element* dynamic = &instance->elements[index];
+    subtree_visit visit = {*witsi_dynamic_subtree_of(instance, dynamic), schema, true};
+    bool going = instance->open_paths > 0 && witsi_last_path(instance)->node == index &&
+                 witsi_last_path(instance)->phase == WITSI_SEARCH_RUN;
+    bool present = visit.instance != NULL;
     witsi_archive_bool(archive, &present);
     if (!present) {
         return witsi_archive_check(archive, !going, "a dynamic subtree");
     }
-    wits_name name = visit.run ? visit.run->tree->name : 0;
+    wits_name name = visit.instance ? visit.instance->tree->name : 0;
     const witsi_definition* definition = witsi_library_find(&archive->base->library, WITS_SECTION_TREES, name);
     bool unchanged = witsi_archive_definition(archive, WITS_SECTION_TREES, &definition, &name);
     const witsi_tree* tree = archive->reading && unchanged ? definition->compiled : NULL;
     if (tree && witsi_schema_descends(schema, tree->schema) &&
-        witsi_archive_check(archive, run->nesting < WITS_MAX_DYNAMIC_NESTING, "the nesting of dynamic subtrees")) {
-        visit.run = witsi_subtree_create(&archive->base->memory, run, dynamic, tree);
-        witsi_archive_require(archive, visit.run ? WITS_OK : witsi_no_memory(archive->base));
+        witsi_archive_check(archive, instance->nesting < WITS_MAX_DYNAMIC_NESTING, "the nesting of dynamic subtrees")) {
+        visit.instance = witsi_dynamic_subtree_create(&archive->base->memory, instance, dynamic, tree);
+        witsi_archive_require(archive, visit.instance ? WITS_OK : witsi_no_memory(archive->base));
     }
-    witsi_archive_block(archive, visit.run ? archive_subtree_state : NULL, &visit);
-    witsi_archive_check(archive, !visit.run || (visit.run->open_lanes > 0) == going, "a dynamic subtree");
-    return !going || (visit.run && visit.current);
+    witsi_archive_block(archive, visit.instance ? archive_subtree_state : NULL, &visit);
+    witsi_archive_check(archive, !visit.instance || (visit.instance->open_paths > 0) == going, "a dynamic subtree");
+    return !going || (visit.instance && visit.current);
 }
 
-bool witsi_run_archive(witsi_archive* archive, witsi_run* run, const witsi_schema* schema)
+bool witsi_instance_archive(witsi_archive* archive, witsi_tree_instance* instance, const witsi_schema* schema)
 {
-    const witsi_tree* tree = run->tree;
-    if (!archive_lanes(archive, run)) {
+    const witsi_tree* tree = instance->tree;
+    if (!archive_active_paths(archive, instance)) {
         return true;
     }
-    witsi_archive_u8(archive, &run->result);
-    witsi_archive_check(archive, run->result <= WITS_ABORTED, "a tree's result");
-    witsi_archive_u64(archive, &run->abort_event);
-    if (run->abort_event != 0) {
-        witsi_archive_u64(archive, &run->abort_tree);
-        witsi_archive_double(archive, &run->abort_time);
-        witsi_archive_u16(archive, &run->abort_node);
-        witsi_archive_u16(archive, &run->abort_asker);
+    witsi_archive_u8(archive, &instance->result);
+    witsi_archive_check(archive, instance->result <= WITS_ABORTED, "a tree's result");
+    witsi_archive_u64(archive, &instance->abort_event);
+    if (instance->abort_event != 0) {
+        witsi_archive_u64(archive, &instance->abort_tree);
+        witsi_archive_double(archive, &instance->abort_time);
+        witsi_archive_u16(archive, &instance->abort_node);
+        witsi_archive_u16(archive, &instance->abort_requester);
     }
     bool current = true;
     for (uint32_t i = 0; i < tree->count && witsi_archive_ok(archive); i++) {
-        const witsi_element* element = &tree->elements[i];
+        const witsi_tree_element* element = &tree->elements[i];
         if (element->kind == WITSI_DYNAMIC) {
-            current = archive_subtree(archive, run, i, schema) && current;
+            current = archive_subtree(archive, instance, i, schema) && current;
         } else if (!witsi_is_node(element)) {
-            archive_attachment(archive, run, i);
+            archive_attachment(archive, instance, i);
         }
         if (element->item->state_size > 0) {
-            witsi_item_archive(archive, element->item, witsi_run_at(run, element->state));
+            witsi_item_archive(archive, element->item, witsi_instance_at(instance, element->state));
         }
     }
     return current || !witsi_archive_ok(archive);
+}
+
+// The `archive` hook of the tree class.
+void witsi_tree_brain_archive(witsi_brain* brain, witsi_archive* archive)
+{
+    witsi_runner runner = {.brain = brain, .top = brain->state};
+    if (archive->reading) {
+        witsi_instance_prepare(runner.top, brain->compiled, NULL);
+    }
+    if (!witsi_instance_archive(archive, runner.top, brain->board->schema)) {
+        witsi_tree_agent* agent = witsi_tree_agent_make(witsi_trees_of(brain), witsi_brain_entity_index(brain));
+        if (agent) {
+            agent->outdated = true;
+        } else {
+            witsi_archive_require(archive, witsi_no_memory(brain->base));
+        }
+    }
+    if (archive->reading) {
+        witsi_runner_watch(&runner);
+    }
+}
+
+typedef struct action_subtree_visit {
+    witsi_brain* brain;
+    witsi_tree_agent* agent;
+} action_subtree_visit;
+
+static void archive_action_subtree_state(witsi_archive* archive, void* context)
+{
+    const action_subtree_visit* visit = context;
+    witsi_action_subtree* subtree = &visit->agent->subtree;
+    witsi_archive_u64(archive, &subtree->turn_step);
+    witsi_archive_entity(archive, &subtree->target);
+    witsi_archive_u64(archive, &subtree->behavior);
+    if (!witsi_instance_archive(archive, (witsi_tree_instance*)subtree->block.items, visit->brain->board->schema)) {
+        visit->agent->outdated = true;
+    }
+    if (archive->reading) {
+        witsi_runner runner = witsi_runner_of(visit->brain);
+        witsi_runner_watch(&runner);
+    }
+}
+
+// Whether the brain came through a restore with that action still going.
+static bool still_runs_action(witsi_brain* brain, uint64_t token)
+{
+    witsi_action_context context;
+    return brain->type && brain->type != &witsi_tree_brain && brain->begun && brain->type->find_action &&
+           brain->type->find_action(brain, token, &context);
+}
+
+static void archive_action_subtree(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent)
+{
+    witsi_action_subtree* subtree = &agent->subtree;
+    uint64_t token = subtree->token;
+    witsi_archive_u64(archive, &token);
+    if (token == 0) {
+        return;
+    }
+    wits_name name = archive->reading ? 0 : ((const witsi_tree_instance*)subtree->block.items)->tree->name;
+    const witsi_definition* definition = witsi_library_find(&archive->base->library, WITS_SECTION_TREES, name);
+    bool kept = witsi_archive_definition(archive, WITS_SECTION_TREES, &definition, &name);
+    if (archive->reading) {
+        const witsi_tree* tree = kept ? definition->compiled : NULL;
+        kept = tree && still_runs_action(brain, token) && witsi_schema_descends(brain->board->schema, tree->schema);
+        if (kept && !witsi_action_subtree_open(brain, subtree, tree, token)) {
+            witsi_archive_require(archive, witsi_no_memory(archive->base));
+            return;
+        }
+    }
+    witsi_archive_block(archive, kept || !archive->reading ? archive_action_subtree_state : NULL,
+                        &(action_subtree_visit){brain, agent});
+}
+
+static void archive_tree_agent(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent)
+{
+    WITSI_ARCHIVE_ARRAY(archive, agent->cooldowns);
+    for (uint32_t i = 0; i < agent->cooldowns.count; i++) {
+        witsi_archive_u64(archive, &agent->cooldowns.items[i].tag);
+        witsi_archive_double(archive, &agent->cooldowns.items[i].deadline);
+    }
+    WITSI_ARCHIVE_ARRAY(archive, agent->assignments);
+    for (uint32_t i = 0; i < agent->assignments.count; i++) {
+        witsi_archive_u64(archive, &agent->assignments.items[i].tag);
+        witsi_archive_u64(archive, &agent->assignments.items[i].tree);
+    }
+    archive_action_subtree(archive, brain, agent);
+}
+
+static bool holds_anything(const witsi_tree_agent* agent)
+{
+    return agent->cooldowns.count > 0 || agent->assignments.count > 0 || agent->subtree.token != 0;
+}
+
+// Records that hold nothing are left out, so that the hash does not depend on what an agent once needed.
+void witsi_trees_archive(wits_world* world, witsi_archive* archive)
+{
+    witsi_trees* trees = world->state.trees;
+    const witsi_entities* entities = trees->brains->entities;
+    wits_entity id = {0};
+    if (!archive->reading) {
+        WITSI_EACH (entities, trees->members, entity_index) {
+            if (holds_anything(witsi_tree_agent_at(trees, entity_index))) {
+                witsi_archive_entity(archive, &witsi_body_at(entities, entity_index)->id);
+                archive_tree_agent(archive, witsi_brain_at(trees->brains, entity_index),
+                                   witsi_tree_agent_at(trees, entity_index));
+            }
+        }
+        witsi_archive_entity(archive, &id);
+        return;
+    }
+    for (uint64_t previous = 0;; previous = id.id) {
+        witsi_archive_entity(archive, &id);
+        if (id.id == 0 || !witsi_archive_check(archive, id.id > previous && witsi_body_present(entities, id),
+                                               "the owner of tree state")) {
+            return;
+        }
+        witsi_tree_agent* agent = witsi_tree_agent_make(trees, witsi_entity_index(id));
+        if (!agent) {
+            witsi_archive_require(archive, witsi_no_memory(archive->base));
+            return;
+        }
+        archive_tree_agent(archive, witsi_brain_at(trees->brains, witsi_entity_index(id)), agent);
+    }
+}
+
+void witsi_trees_restored(wits_world* world)
+{
+    witsi_trees* trees = world->state.trees;
+    WITSI_EACH (trees->brains->entities, trees->members, entity_index) {
+        witsi_tree_agent* agent = witsi_tree_agent_at(trees, entity_index);
+        witsi_brain* brain = witsi_brain_at(trees->brains, entity_index);
+        if (agent->outdated) {
+            agent->outdated = false;
+            witsi_note_change(brain->base, WITS_CHANGE_BRAIN_RESTARTED, brain->body->id, brain->name);
+            bool paused = brain->mailbox->holds & WITSI_HOLD_PAUSE;
+            witsi_brain_restart(brain);
+            if (paused) {
+                witsi_brain_pause(brain, 0);
+            }
+        }
+    }
 }

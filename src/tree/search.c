@@ -2,59 +2,59 @@
 #include "tree/agents.h"
 #include "tree/turn.h"
 
-static const witsi_element* node_of(witsi_tree_cursor at)
+static const witsi_tree_element* node_of(witsi_tree_cursor at)
 {
-    return &at.run->elements[at.lane->node];
+    return &at.instance->elements[at.path->node];
 }
 
-static bool has_lane_beyond(const witsi_run* run, const witsi_lane* lane)
+static bool has_background(const witsi_tree_instance* instance, const witsi_active_path* path)
 {
-    return lane + 1 < run->lanes + run->open_lanes;
+    return path + 1 < instance->paths + instance->open_paths;
 }
 
-static void move_lane(witsi_lane* lane, uint32_t node, uint32_t phase)
+static void move_search_to(witsi_active_path* path, uint32_t node, uint32_t phase)
 {
-    lane->node = (uint16_t)node;
-    lane->phase = (uint8_t)phase;
+    path->node = (uint16_t)node;
+    path->phase = (uint8_t)phase;
 }
 
 // For a node that was rejected or aborted itself.
 static void leave_as_failed(witsi_tree_cursor at, uint32_t node)
 {
-    move_lane(at.lane, node, WITSI_LANE_LEFT);
-    at.lane->result = node_of(at)->traits & WITSI_TRAIT_EXCUSED ? WITS_SUCCESS : WITS_FAILURE;
+    move_search_to(at.path, node, WITSI_SEARCH_LEFT);
+    at.path->result = node_of(at)->traits & WITSI_TRAIT_EXCUSED ? WITS_SUCCESS : WITS_FAILURE;
 }
 
 // A node makes one pass in a step at most, so that repeating cannot hang it.
 WITSI_NOINLINE static bool repeat_node(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t phase)
 {
-    const witsi_element* node = node_of(at);
-    witsi_observers_end(at.run, phase == WITSI_LANE_ENTER ? node->first : node->children, node->end);
-    at.lane->phase = (uint8_t)phase;
-    at.lane->deferred = witsi_visit_of(at.run, node)->pass_step == turn->base->progress.step;
-    return !at.lane->deferred;
+    const witsi_tree_element* node = node_of(at);
+    witsi_observers_end(at.instance, phase == WITSI_SEARCH_ENTER ? node->first : node->children, node->end);
+    at.path->phase = (uint8_t)phase;
+    at.path->deferred = witsi_node_times_of(at.instance, node)->pass_step == turn->base->progress.step;
+    return !at.path->deferred;
 }
 
-static void end_task(const witsi_tree_turn* turn, witsi_lane* lane, wits_status result)
+static void end_task(const witsi_tree_turn* turn, witsi_active_path* path, wits_status result)
 {
-    lane->phase = WITSI_LANE_ENDED;
-    lane->result = result == WITS_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
-    if (lane->then == WITSI_THEN_NOTHING) {
-        lane->cause = turn->base->cause;
+    path->phase = WITSI_SEARCH_ENDED;
+    path->result = result == WITS_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
+    if (path->abort_kind == WITSI_ABORT_NONE) {
+        path->cause = turn->base->cause;
     }
 }
 
 // Ends a task that is done, or a dynamic node whose subtree has closed with `result`.
 WITSI_NOINLINE static void finish_task(witsi_tree_turn* turn, witsi_tree_cursor at, wits_status result)
 {
-    if (witsi_lane_has_task(at.lane)) {
-        witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
-        result = witsi_action_finish(turn->runner.brain, &site);
+    if (witsi_path_has_task(at.path)) {
+        witsi_action_context context = witsi_path_action_context(&turn->runner, at.instance, at.path);
+        result = witsi_action_finish(turn->runner.brain, &context);
     } else {
-        turn->base->cause = witsi_trace(turn, at.run, WITS_EVENT_TASK_FINISHED, at.lane->node,
-                                        turn->runner.brain->brains->status_names[result], result);
+        turn->base->cause = witsi_tree_emit(turn, at.instance, WITS_EVENT_TASK_FINISHED, at.path->node,
+                                            turn->runner.brain->brains->status_names[result], result);
     }
-    end_task(turn, at.lane, result);
+    end_task(turn, at.path, result);
 }
 
 static bool may_start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
@@ -68,68 +68,70 @@ static bool may_start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
         witsi_warn(base, turn->runner.brain->body->id,
                    "tree \"%s\" started %d tasks in one step (max_task_starts), and goes on with %s in the next",
                    witsi_text(base, turn->runner.top->tree->name), witsi_tree_max_starts(&turn->runner),
-                   witsi_text(base, at.run->tree->captions[at.lane->node].label));
+                   witsi_text(base, at.instance->tree->debug_info[at.path->node].label));
     }
-    at.lane->deferred = true;
+    at.path->deferred = true;
     return false;
 }
 
 static void start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
-    witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
-    witsi_action_start(turn->runner.brain, &site);
-    const witsi_element* task = node_of(at);
-    if ((task->traits & WITSI_TRAIT_MAIN) && at.lane->action.phase == WITSI_ACTION_RUNNING &&
-        !has_lane_beyond(at.run, at.lane)) {
-        at.run->lanes[at.run->open_lanes++] = (witsi_lane){
-            .node = at.run->elements[task->end].node, .phase = WITSI_LANE_ENTER, .cause = at.lane->action.cause};
+    witsi_action_context context = witsi_path_action_context(&turn->runner, at.instance, at.path);
+    witsi_action_start(turn->runner.brain, &context);
+    const witsi_tree_element* task = node_of(at);
+    if ((task->traits & WITSI_TRAIT_MAIN) && at.path->action.phase == WITSI_ACTION_RUNNING &&
+        !has_background(at.instance, at.path)) {
+        at.instance->paths[at.instance->open_paths++] = (witsi_active_path){
+            .node = at.instance->elements[task->end].node, .phase = WITSI_SEARCH_ENTER, .cause = at.path->action.cause};
     }
 }
 
-WITSI_NOINLINE static void drop_subtree(witsi_tree_turn* turn, witsi_run* run, const witsi_element* dynamic)
+WITSI_NOINLINE static void drop_subtree(witsi_tree_turn* turn, witsi_tree_instance* instance,
+                                        const witsi_tree_element* dynamic)
 {
-    if (*witsi_subtree_of(run, dynamic)) {
-        witsi_run_cleanup(&turn->runner, *witsi_subtree_of(run, dynamic));
-        witsi_subtree_free(&turn->base->memory, run, dynamic);
+    if (*witsi_dynamic_subtree_of(instance, dynamic)) {
+        witsi_instance_cleanup(&turn->runner, *witsi_dynamic_subtree_of(instance, dynamic));
+        witsi_dynamic_subtree_free(&turn->base->memory, instance, dynamic);
         witsi_runner_watch(&turn->runner);
     }
 }
 
 // The run for the tree that a dynamic node is to have now, or null.
-WITSI_NOINLINE static witsi_run* provide_subtree(witsi_tree_turn* turn, witsi_tree_cursor at)
+WITSI_NOINLINE static witsi_tree_instance* provide_subtree(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
-    const witsi_element* dynamic = node_of(at);
+    const witsi_tree_element* dynamic = node_of(at);
     witsi_brain* brain = turn->runner.brain;
     wits_name name = witsi_chosen_subtree(brain, dynamic);
-    witsi_run* inner = *witsi_subtree_of(at.run, dynamic);
+    witsi_tree_instance* inner = *witsi_dynamic_subtree_of(at.instance, dynamic);
     if (inner && inner->tree->name == name) {
         return inner;
     }
-    drop_subtree(turn, at.run, dynamic);
+    drop_subtree(turn, at.instance, dynamic);
     const witsi_tree* tree = witsi_tree_find(turn->base, name);
-    if (!tree || at.run->nesting >= WITS_MAX_DYNAMIC_NESTING) {
+    if (!tree || at.instance->nesting >= WITS_MAX_DYNAMIC_NESTING) {
         return NULL;
     }
     char why[384];
-    if (!witsi_tree_stands_alone(turn->base, tree, brain->board->schema, why, sizeof why)) {
+    if (!witsi_tree_can_run_alone(turn->base, tree, brain->board->schema, why, sizeof why)) {
         witsi_warn(turn->base, brain->body->id, "%s", why); // It has been reloaded since it was assigned.
         return NULL;
     }
-    inner = witsi_subtree_create(&turn->base->memory, at.run, dynamic, tree);
+    inner = witsi_dynamic_subtree_create(&turn->base->memory, at.instance, dynamic, tree);
     if (inner) {
         witsi_runner_watch(&turn->runner);
-        witsi_run_init(&turn->runner, inner);
+        witsi_instance_init(&turn->runner, inner);
     }
     return inner;
 }
 
 static bool start_subtree(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
-    at->lane->cause = turn->base->cause = witsi_trace(turn, at->run, WITS_EVENT_TASK_STARTED, at->lane->node, 0, 0);
-    witsi_run* inner = provide_subtree(turn, *at);
+    at->path->cause = turn->base->cause =
+        witsi_tree_emit(turn, at->instance, WITS_EVENT_TASK_STARTED, at->path->node, 0, 0);
+    witsi_tree_instance* inner = provide_subtree(turn, *at);
     if (inner) {
-        witsi_run_begin(inner, at->lane->cause);
-        *at = (witsi_tree_cursor){inner, inner->lanes};
+        witsi_instance_begin(inner, at->path->cause);
+        *at = (witsi_tree_cursor){inner, inner->paths};
     } else {
         finish_task(turn, *at, WITS_FAILURE);
     }
@@ -138,25 +140,25 @@ static bool start_subtree(witsi_tree_turn* turn, witsi_tree_cursor* at)
 
 static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
-    const witsi_element* node = node_of(*at);
+    const witsi_tree_element* node = node_of(*at);
     if (node->kind >= WITSI_TASK) {
         if (WITSI_UNLIKELY(!may_start_task(turn, *at))) {
             return false;
         }
-        if (WITSI_UNLIKELY(at->run->tree->services.count > 0)) {
-            witsi_services_activate(turn, at->run, at->lane->node);
+        if (WITSI_UNLIKELY(at->instance->tree->services.count > 0)) {
+            witsi_services_activate(turn, at->instance, at->path->node);
             if (witsi_brain_halted(turn->runner.brain)) {
                 return false;
             }
         }
     }
-    witsi_visit_of(at->run, node)->pass_step = turn->base->progress.step;
+    witsi_node_times_of(at->instance, node)->pass_step = turn->base->progress.step;
     if (node->kind < WITSI_TASK) {
-        move_lane(at->lane, at->run->elements[node->children].node, WITSI_LANE_ENTER);
+        move_search_to(at->path, at->instance->elements[node->children].node, WITSI_SEARCH_ENTER);
         return true;
     }
     turn->starts_left--;
-    at->lane->phase = WITSI_LANE_RUN;
+    at->path->phase = WITSI_SEARCH_RUN;
     if (WITSI_UNLIKELY(node->kind == WITSI_DYNAMIC)) {
         return start_subtree(turn, at);
     }
@@ -165,145 +167,148 @@ static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
 }
 
 // For a node that was just left, or rejected by `objector`: its lower-priority observers begin.
-static inline void begin_observing(const witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
+static inline void begin_observing(const witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node,
+                                   uint32_t failing_decorator)
 {
-    const witsi_element* elements = run->elements;
+    const witsi_tree_element* elements = instance->elements;
     for (uint32_t i = elements[node].first; i < node; i = elements[i].end) {
         if (elements[i].aborts & WITS_ABORTS_LOWER_PRIORITY) {
-            bool just_asked = objector != WITSI_NOWHERE && i <= objector;
-            witsi_observer_record(turn, run, i,
-                                  just_asked ? i < objector : witsi_condition_holds(turn, run, &elements[i]));
+            bool just_asked = failing_decorator != WITSI_NOWHERE && i <= failing_decorator;
+            witsi_observer_record(turn, instance, i,
+                                  just_asked ? i < failing_decorator
+                                             : witsi_condition_holds(turn, instance, &elements[i]));
         }
     }
 }
 
-static void reject_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, uint32_t objector)
+static void reject_node(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node, uint32_t failing_decorator)
 {
     witsi_base* base = turn->base;
     if (WITSI_UNLIKELY(witsi_wants(base, WITS_EVENT_NODE_REJECTED))) {
-        const witsi_element* decorator = &run->elements[objector];
+        const witsi_tree_element* decorator = &instance->elements[failing_decorator];
         uint64_t search_cause = base->cause;
         base->cause = witsi_latest_change(turn->cells, decorator, decorator->key_count);
-        witsi_emit_about(turn, run, WITS_EVENT_NODE_REJECTED, node, run->tree->captions[objector].label, objector);
+        witsi_tree_emit_event(turn, instance, WITS_EVENT_NODE_REJECTED, node,
+                              instance->tree->debug_info[failing_decorator].label, failing_decorator);
         base->cause = search_cause;
     } else {
         witsi_skip_event(base);
     }
-    begin_observing(turn, run, node, objector);
+    begin_observing(turn, instance, node, failing_decorator);
 }
 
-static void activate_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node)
+static void activate_node(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node)
 {
-    const witsi_element* elements = run->elements;
-    witsi_visit_of(run, &elements[node])->since = turn->runner.brain->now;
-    witsi_trace(turn, run, WITS_EVENT_NODE_ENTERED, node, 0, 0);
-    run->marks[node] = WITSI_MARK_ACTIVE;
+    const witsi_tree_element* elements = instance->elements;
+    witsi_node_times_of(instance, &elements[node])->since = turn->runner.brain->now;
+    witsi_tree_emit(turn, instance, WITS_EVENT_NODE_ENTERED, node, 0, 0);
+    instance->marks[node] = WITSI_MARK_ACTIVE;
     for (uint32_t i = elements[node].first; i < node; i++) {
         if (elements[i].aborts & WITS_ABORTS_SELF) {
-            witsi_observer_record(turn, run, i, true);
+            witsi_observer_record(turn, instance, i, true);
         }
     }
-    if (WITSI_UNLIKELY(!(elements[node].traits & WITSI_TRAIT_QUIET))) {
-        witsi_node_activate(turn, run, node);
+    if (WITSI_UNLIKELY(!(elements[node].traits & WITSI_TRAIT_NO_CALLBACKS))) {
+        witsi_node_activate(turn, instance, node);
     }
 }
 
 // Goes down and along until it has entered a task, has called what may halt the brain, or has a rejection to pass up.
 static bool enter_nodes(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
-    const witsi_element* elements = at.run->elements;
+    const witsi_tree_element* elements = at.instance->elements;
     uint64_t step = turn->base->progress.step;
-    uint32_t node = at.lane->node;
+    uint32_t node = at.path->node;
     if (witsi_brain_halted(turn->runner.brain)) {
         return false;
     }
     for (;;) {
-        const witsi_element* next = &elements[node];
-        witsi_visit_of(at.run, next)->pass_step = step;
-        uint32_t objector = witsi_node_objector(turn, at.run, node, WITSI_NOWHERE);
-        if (objector == WITSI_NOWHERE) {
-            at.lane->phase = WITSI_LANE_PASS;
-            activate_node(turn, at.run, node);
-            if (next->kind >= WITSI_TASK || !(next->traits & WITSI_TRAIT_QUIET)) {
+        const witsi_tree_element* next = &elements[node];
+        witsi_node_times_of(at.instance, next)->pass_step = step;
+        uint32_t failing_decorator = witsi_failing_decorator(turn, at.instance, node, WITSI_NOWHERE);
+        if (failing_decorator == WITSI_NOWHERE) {
+            at.path->phase = WITSI_SEARCH_PASS;
+            activate_node(turn, at.instance, node);
+            if (next->kind >= WITSI_TASK || !(next->traits & WITSI_TRAIT_NO_CALLBACKS)) {
                 return true;
             }
             node = elements[next->children].node;
         } else {
-            reject_node(turn, at.run, node, objector);
-            if (node == next->top || (next->traits & WITSI_TRAIT_EXCUSED) ||
+            reject_node(turn, at.instance, node, failing_decorator);
+            if (node == next->path_root || (next->traits & WITSI_TRAIT_EXCUSED) ||
                 elements[next->parent].kind != WITSI_SELECTOR || next->end == elements[next->parent].end) {
                 leave_as_failed(at, node);
                 return true;
             }
             node = elements[next->end].node;
         }
-        move_lane(at.lane, node, WITSI_LANE_ENTER);
+        move_search_to(at.path, node, WITSI_SEARCH_ENTER);
     }
 }
 
-static inline void leave_node(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result)
+static inline void leave_node(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node, wits_status result)
 {
-    const witsi_element* left = &run->elements[node];
-    if (WITSI_UNLIKELY(!(left->traits & WITSI_TRAIT_QUIET))) {
-        witsi_node_deactivate(turn, run, node, result);
+    const witsi_tree_element* left = &instance->elements[node];
+    if (WITSI_UNLIKELY(!(left->traits & WITSI_TRAIT_NO_CALLBACKS))) {
+        witsi_node_deactivate(turn, instance, node, result);
         return;
     }
-    uint8_t* marks = run->marks;
+    uint8_t* marks = instance->marks;
     marks[node] = 0;
-    for (uint32_t i = left->first; i < node; i = run->elements[i].end) {
+    for (uint32_t i = left->first; i < node; i = instance->elements[i].end) {
         marks[i] = 0;
     }
 }
 
 static bool end_pass(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
-    uint32_t node = at.lane->node;
-    wits_status result = at.lane->result;
+    uint32_t node = at.path->node;
+    wits_status result = at.path->result;
     if (node_of(at)->traits & WITSI_TRAIT_HOOKED) {
-        result = witsi_node_judge(turn, at.run, node, result);
+        result = witsi_node_apply_result_hooks(turn, at.instance, node, result);
         if (result == WITS_RUNNING) {
-            return repeat_node(turn, at, WITSI_LANE_PASS);
+            return repeat_node(turn, at, WITSI_SEARCH_PASS);
         }
     }
-    leave_node(turn, at.run, node, result);
-    begin_observing(turn, at.run, node, WITSI_NOWHERE);
-    at.lane->phase = WITSI_LANE_LEFT;
-    at.lane->result = (uint8_t)result;
+    leave_node(turn, at.instance, node, result);
+    begin_observing(turn, at.instance, node, WITSI_NOWHERE);
+    at.path->phase = WITSI_SEARCH_LEFT;
+    at.path->result = (uint8_t)result;
     return true;
 }
 
-static bool runs_inside_itself(const witsi_run* run)
+static bool runs_inside_itself(const witsi_tree_instance* instance)
 {
-    const witsi_run* outer = run->outer;
-    while (outer && outer->tree != run->tree) {
+    const witsi_tree_instance* outer = instance->outer;
+    while (outer && outer->tree != instance->tree) {
         outer = outer->outer;
     }
     return outer != NULL;
 }
 
 // Closes the last lane of a run, whose nodes are all left, and moves to the lane that waits for it.
-static bool close_lane(witsi_tree_turn* turn, witsi_tree_cursor* at, wits_status result)
+static bool close_active_path(witsi_tree_turn* turn, witsi_tree_cursor* at, wits_status result)
 {
-    witsi_run* run = at->run;
-    const witsi_element* top = &run->elements[node_of(*at)->top];
-    uint64_t cause = at->lane->cause;
-    witsi_observers_end(run, top->first, top->end);
-    *at->lane = (witsi_lane){0};
-    if (--run->open_lanes > 0) {
-        at->lane--;
-        if (at->lane->phase == WITSI_LANE_JOIN && at->lane->then == WITSI_THEN_NOTHING) {
-            at->lane->phase = WITSI_LANE_ENDED;
+    witsi_tree_instance* instance = at->instance;
+    const witsi_tree_element* top = &instance->elements[node_of(*at)->path_root];
+    uint64_t cause = at->path->cause;
+    witsi_observers_end(instance, top->first, top->end);
+    *at->path = (witsi_active_path){0};
+    if (--instance->open_paths > 0) {
+        at->path--;
+        if (at->path->phase == WITSI_SEARCH_JOIN && at->path->abort_kind == WITSI_ABORT_NONE) {
+            at->path->phase = WITSI_SEARCH_ENDED;
         }
         return true;
     }
-    run->result = (uint8_t)result;
-    if (!run->outer) {
+    instance->result = (uint8_t)result;
+    if (!instance->outer) {
         return false;
     }
-    *at = (witsi_tree_cursor){run->outer, witsi_last_lane(run->outer)};
+    *at = (witsi_tree_cursor){instance->outer, witsi_last_path(instance->outer)};
     turn->base->cause = cause;
-    if (runs_inside_itself(run)) {
-        drop_subtree(turn, at->run, node_of(*at)); // Kept, the runs of a recursion would multiply at each level.
+    if (runs_inside_itself(instance)) {
+        drop_subtree(turn, at->instance, node_of(*at)); // Kept, the runs of a recursion would multiply at each level.
     }
     finish_task(turn, *at, result);
     return true;
@@ -312,184 +317,185 @@ static bool close_lane(witsi_tree_turn* turn, witsi_tree_cursor* at, wits_status
 static bool end_root(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_base* base = turn->base;
-    wits_status result = at->lane->result;
-    if (at->run->outer) {
-        return close_lane(turn, at, result);
+    wits_status result = at->path->result;
+    if (at->instance->outer) {
+        return close_active_path(turn, at, result);
     }
-    bool repeats = !turn->runner.is_guest && !at->run->tree->single_run;
-    bool goes_on = repeats ? repeat_node(turn, *at, WITSI_LANE_ENTER) : close_lane(turn, at, result);
-    if (!repeats && !turn->runner.is_guest) {
+    bool repeats = !turn->runner.is_action && !at->instance->tree->single_run;
+    bool goes_on = repeats ? repeat_node(turn, *at, WITSI_SEARCH_ENTER) : close_active_path(turn, at, result);
+    if (!repeats && !turn->runner.is_action) {
         witsi_brain_stop(turn->runner.brain, wits_name_of("tree_finished"));
     }
     uint64_t event = !witsi_wants(base, WITS_EVENT_TREE_FINISHED)
                          ? witsi_skip_event(base)
                          : witsi_emit(base, &(wits_event){.kind = WITS_EVENT_TREE_FINISHED,
                                                           .agent = turn->runner.brain->body->id,
-                                                          .definition = at->run->tree->name,
+                                                          .definition = at->instance->tree->name,
                                                           .detail = turn->runner.brain->brains->status_names[result],
                                                           .code = result});
-    at->lane->cause = repeats ? event : 0;
+    at->path->cause = repeats ? event : 0;
     return goes_on;
 }
 
 static bool end_main_task(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
-    witsi_lane* lane = at->lane;
+    witsi_active_path* path = at->path;
     uint32_t parallel = node_of(*at)->parent;
-    if (!has_lane_beyond(at->run, lane)) {
-        move_lane(lane, parallel, WITSI_LANE_ENDED);
+    if (!has_background(at->instance, path)) {
+        move_search_to(path, parallel, WITSI_SEARCH_ENDED);
         return true;
     }
-    move_lane(lane, parallel, WITSI_LANE_JOIN);
+    move_search_to(path, parallel, WITSI_SEARCH_JOIN);
     const witsi_composite_options* options = node_of(*at)->item->options;
-    at->lane++;
-    uint32_t background = node_of(*at)->top;
-    if (at->lane->phase == WITSI_LANE_ENTER && at->lane->node == background) {
-        return close_lane(turn, at, WITS_ABORTED); // It is between passes.
+    at->path++;
+    uint32_t background = node_of(*at)->path_root;
+    if (at->path->phase == WITSI_SEARCH_ENTER && at->path->node == background) {
+        return close_active_path(turn, at, WITS_ABORTED); // It is between passes.
     }
     if (options->finish_mode == WITSI_FINISH_DELAYED) {
         return false;
     }
-    witsi_lane_abort(*at, background, WITSI_THEN_CLOSE,
-                     witsi_announce_abort(turn, at->run, background, parallel, lane->cause));
+    witsi_path_request_abort(*at, background, WITSI_ABORT_THEN_CLOSE,
+                             witsi_emit_abort(turn, at->instance, background, parallel, path->cause));
     return true;
 }
 
 static bool pass_result_up(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
-    witsi_lane* lane = at->lane;
-    const witsi_element* node = node_of(*at);
-    if (WITSI_UNLIKELY(lane->node == node->top)) {
-        return node->lane == 0                     ? end_root(turn, at)
-               : lane[-1].phase == WITSI_LANE_JOIN ? close_lane(turn, at, lane->result)
-                                                   : repeat_node(turn, *at, WITSI_LANE_ENTER);
+    witsi_active_path* path = at->path;
+    const witsi_tree_element* node = node_of(*at);
+    if (WITSI_UNLIKELY(path->node == node->path_root)) {
+        return node->path == 0                       ? end_root(turn, at)
+               : path[-1].phase == WITSI_SEARCH_JOIN ? close_active_path(turn, at, path->result)
+                                                     : repeat_node(turn, *at, WITSI_SEARCH_ENTER);
     }
     if (WITSI_UNLIKELY(node->traits & WITSI_TRAIT_MAIN)) {
         return end_main_task(turn, at);
     }
-    const witsi_element* parent = &at->run->elements[node->parent];
-    if (node->end < parent->end && (lane->result == WITS_SUCCESS) == (parent->kind == WITSI_SEQUENCE)) {
-        move_lane(lane, at->run->elements[node->end].node, WITSI_LANE_ENTER);
+    const witsi_tree_element* parent = &at->instance->elements[node->parent];
+    if (node->end < parent->end && (path->result == WITS_SUCCESS) == (parent->kind == WITSI_SEQUENCE)) {
+        move_search_to(path, at->instance->elements[node->end].node, WITSI_SEARCH_ENTER);
     } else {
-        move_lane(lane, node->parent, WITSI_LANE_ENDED);
+        move_search_to(path, node->parent, WITSI_SEARCH_ENDED);
     }
     return true;
 }
 
 // What has to be left before the lane's own abort can go on: a background, or a dynamic subtree.
-static witsi_tree_cursor inside_of_victim(const witsi_run* run, const witsi_lane* lane)
+static witsi_tree_cursor inside_of_aborted(const witsi_tree_instance* instance, const witsi_active_path* path)
 {
-    if (WITSI_UNLIKELY(has_lane_beyond(run, lane))) {
-        bool only_main = run->elements[lane->victim].traits & WITSI_TRAIT_MAIN;
-        return (witsi_tree_cursor){only_main ? NULL : (witsi_run*)run, (witsi_lane*)lane + 1};
+    if (WITSI_UNLIKELY(has_background(instance, path))) {
+        bool only_main = instance->elements[path->aborted].traits & WITSI_TRAIT_MAIN;
+        return (witsi_tree_cursor){only_main ? NULL : (witsi_tree_instance*)instance, (witsi_active_path*)path + 1};
     }
-    witsi_run* inner = witsi_inner_run(run);
-    return (witsi_tree_cursor){inner, inner ? inner->lanes : NULL};
+    witsi_tree_instance* inner = witsi_inner_instance(instance);
+    return (witsi_tree_cursor){inner, inner ? inner->paths : NULL};
 }
 
-void witsi_lane_abort(witsi_tree_cursor at, uint32_t victim, uint32_t then, uint64_t cause)
+void witsi_path_request_abort(witsi_tree_cursor at, uint32_t aborted, uint32_t abort_kind, uint64_t cause)
 {
-    while (at.run) {
-        at.lane->victim = (uint16_t)victim;
-        at.lane->then = (uint8_t)then;
-        at.lane->cause = cause;
-        at.lane->deferred = false;
-        at = inside_of_victim(at.run, at.lane);
-        victim = at.run ? node_of(at)->top : 0;
-        then = WITSI_THEN_CLOSE;
+    while (at.instance) {
+        at.path->aborted = (uint16_t)aborted;
+        at.path->abort_kind = (uint8_t)abort_kind;
+        at.path->cause = cause;
+        at.path->deferred = false;
+        at = inside_of_aborted(at.instance, at.path);
+        aborted = at.instance ? node_of(at)->path_root : 0;
+        abort_kind = WITSI_ABORT_THEN_CLOSE;
     }
 }
 
 // Ends the lane's task or dynamic node, if it has one. False if the task asks for time.
 WITSI_NOINLINE static bool abort_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
-    if (witsi_lane_has_task(at.lane)) {
-        witsi_site site = witsi_lane_site(&turn->runner, at.run, at.lane);
-        witsi_action_abort(turn->runner.brain, &site, !turn->stopping);
-        if (at.lane->action.phase != WITSI_ACTION_DONE) {
+    if (witsi_path_has_task(at.path)) {
+        witsi_action_context context = witsi_path_action_context(&turn->runner, at.instance, at.path);
+        witsi_action_abort(turn->runner.brain, &context, !turn->stopping);
+        if (at.path->action.phase != WITSI_ACTION_DONE) {
             return false;
         }
     }
-    if (at.lane->phase == WITSI_LANE_RUN) {
+    if (at.path->phase == WITSI_SEARCH_RUN) {
         finish_task(turn, at, WITS_ABORTED);
     }
     return true;
 }
 
 // Leaves the victim and all under it, innermost first, and then does what the abort was for.
-static bool unwind(witsi_tree_turn* turn, witsi_tree_cursor* at)
+static bool unwind_abort(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
-    witsi_run* run = at->run;
-    witsi_lane* lane = at->lane;
-    witsi_tree_cursor inside = inside_of_victim(run, lane);
-    if (WITSI_UNLIKELY(inside.run)) {
+    witsi_tree_instance* instance = at->instance;
+    witsi_active_path* path = at->path;
+    witsi_tree_cursor inside = inside_of_aborted(instance, path);
+    if (WITSI_UNLIKELY(inside.instance)) {
         *at = inside;
         return true;
     }
-    if (witsi_action_drop(turn->base, &lane->action, node_of(*at)->callbacks)) {
-        end_task(turn, lane, WITS_ABORTED);
+    if (witsi_action_abort_fast(turn->base, &path->action, node_of(*at)->callbacks)) {
+        end_task(turn, path, WITS_ABORTED);
     } else if (!abort_task(turn, *at)) {
         return false;
     }
-    turn->base->cause = lane->cause;
+    turn->base->cause = path->cause;
 
-    const witsi_element* elements = run->elements;
-    uint32_t victim = lane->victim, then = lane->then, destination = lane->destination;
-    uint32_t node = lane->phase == WITSI_LANE_ENTER ? elements[lane->node].parent : lane->node;
-    for (; node != WITSI_NOWHERE && node >= victim; node = elements[node].parent) {
-        leave_node(turn, run, node, WITS_ABORTED);
-        if (then == WITSI_THEN_FAIL) {
-            begin_observing(turn, run, node, WITSI_NOWHERE);
+    const witsi_tree_element* elements = instance->elements;
+    uint32_t aborted = path->aborted, abort_kind = path->abort_kind, destination = path->destination;
+    uint32_t node = path->phase == WITSI_SEARCH_ENTER ? elements[path->node].parent : path->node;
+    for (; node != WITSI_NOWHERE && node >= aborted; node = elements[node].parent) {
+        leave_node(turn, instance, node, WITS_ABORTED);
+        if (abort_kind == WITSI_ABORT_THEN_FAIL) {
+            begin_observing(turn, instance, node, WITSI_NOWHERE);
         }
     }
-    lane->then = WITSI_THEN_NOTHING;
-    lane->victim = lane->destination = lane->asker = 0;
-    if (WITSI_UNLIKELY(then == WITSI_THEN_CLOSE)) {
-        return close_lane(turn, at, WITS_ABORTED);
+    path->abort_kind = WITSI_ABORT_NONE;
+    path->aborted = path->destination = path->requester = 0;
+    if (WITSI_UNLIKELY(abort_kind == WITSI_ABORT_THEN_CLOSE)) {
+        return close_active_path(turn, at, WITS_ABORTED);
     }
-    if (then == WITSI_THEN_FAIL) {
-        turn->checked &= !turn->put_off; // Observers inside the victim outlast it, and may have news that had to wait.
-        leave_as_failed(*at, victim);
+    if (abort_kind == WITSI_ABORT_THEN_FAIL) {
+        turn->observers_checked &=
+            !turn->observers_deferred; // Observers inside the victim outlast it, and may have news that had to wait.
+        leave_as_failed(*at, aborted);
     } else {
-        witsi_observers_end(run, elements[destination].first, elements[victim].end);
-        move_lane(lane, destination, WITSI_LANE_ENTER);
+        witsi_observers_end(instance, elements[destination].first, elements[aborted].end);
+        move_search_to(path, destination, WITSI_SEARCH_ENTER);
     }
     return true;
 }
 
 // Each phase leads into the next, so one move may go through several.
-static bool make_move(witsi_tree_turn* turn, witsi_tree_cursor* at)
+static bool advance_search(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
-    witsi_lane* lane = at->lane;
-    turn->base->cause = lane->cause;
-    if (lane->then != WITSI_THEN_NOTHING) {
-        return unwind(turn, at);
+    witsi_active_path* path = at->path;
+    turn->base->cause = path->cause;
+    if (path->abort_kind != WITSI_ABORT_NONE) {
+        return unwind_abort(turn, at);
     }
-    if (lane->phase == WITSI_LANE_ENTER && !enter_nodes(turn, *at)) {
+    if (path->phase == WITSI_SEARCH_ENTER && !enter_nodes(turn, *at)) {
         return false;
     }
-    if (lane->phase == WITSI_LANE_PASS) {
+    if (path->phase == WITSI_SEARCH_PASS) {
         return !witsi_brain_halted(turn->runner.brain) && begin_pass(turn, at);
     }
-    if (lane->action.phase == WITSI_ACTION_DONE) {
+    if (path->action.phase == WITSI_ACTION_DONE) {
         finish_task(turn, *at, WITS_FAILURE);
     }
-    if (lane->phase == WITSI_LANE_ENDED) {
+    if (path->phase == WITSI_SEARCH_ENDED) {
         return end_pass(turn, *at);
     }
-    return lane->phase == WITSI_LANE_LEFT && pass_result_up(turn, at);
+    return path->phase == WITSI_SEARCH_LEFT && pass_result_up(turn, at);
 }
 
-bool witsi_lane_is_ready(const witsi_run* run, const witsi_lane* lane)
+bool witsi_path_is_ready(const witsi_tree_instance* instance, const witsi_active_path* path)
 {
-    if (lane->then != WITSI_THEN_NOTHING) {
-        return lane->action.phase != WITSI_ACTION_ABORTING && !inside_of_victim(run, lane).run;
+    if (path->abort_kind != WITSI_ABORT_NONE) {
+        return path->action.phase != WITSI_ACTION_ABORTING && !inside_of_aborted(instance, path).instance;
     }
-    return lane->phase <= WITSI_LANE_PASS ? !lane->deferred : lane->action.phase == WITSI_ACTION_DONE;
+    return path->phase <= WITSI_SEARCH_PASS ? !path->deferred : path->action.phase == WITSI_ACTION_DONE;
 }
 
 void witsi_tree_search(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
-    while (make_move(turn, &at)) {
+    while (advance_search(turn, &at)) {
     }
 }

@@ -12,7 +12,7 @@ typedef struct witsi_term {
     const struct witsi_term *first, *next;
 } witsi_term;
 
-typedef struct witsi_node {
+typedef struct witsi_source_node {
     uint32_t kind;
     uint32_t size;  // Its elements and all those under it.
     uint32_t depth; // Of the deepest node under it, with itself as 1.
@@ -21,12 +21,12 @@ typedef struct witsi_node {
     wits_place place;
     wits_items decorators, services;
     const witsi_term* const* expressions; // Beside each decorator, and null for a plain one.
-    const struct witsi_node *first, *next;
+    const struct witsi_source_node *first, *next;
     const witsi_tree* subtree; // A run_tree's.
-} witsi_node;
+} witsi_source_node;
 
 // The root that stands in a run_tree node's place, or null. Its decorators and services follow that node's own.
-static inline const witsi_node* witsi_node_beyond(const witsi_node* node)
+static inline const witsi_source_node* witsi_included_root(const witsi_source_node* node)
 {
     return node->subtree ? node->subtree->source : NULL;
 }
@@ -59,7 +59,7 @@ typedef struct witsi_tree_reading {
 } witsi_tree_reading;
 
 // Each gives null, with a problem noted, for a faulty one.
-const witsi_node* witsi_read_root(witsi_tree_reading* reading, const wits_element* element);
+const witsi_source_node* witsi_read_root(witsi_tree_reading* reading, const wits_element* element);
 const witsi_tree* witsi_read_subtree(witsi_tree_reading* reading, wits_name name, wits_place place);
 const witsi_term* witsi_read_expression(wits_reader* reader, const wits_item* item);
 
@@ -75,4 +75,4 @@ uint32_t witsi_decorator_aborts(const wits_item* item);
 bool witsi_tree_lay_out(wits_reader* reader, witsi_tree* tree);
 
 // Warns of each branch that can never run.
-void witsi_tree_find_dead_branches(wits_reader* reader, const witsi_node* root);
+void witsi_tree_find_dead_branches(wits_reader* reader, const witsi_source_node* root);

@@ -3,7 +3,7 @@
 // A node's decorators come just before it, and its services and children after it. The tree that a `run_tree` names is
 // copied into that node's place.
 #pragma once
-#include "tree/key_tests.h"
+#include "tree/key_compare.h"
 #include "wits/tree.h"
 
 // In place of an element's index.
@@ -25,23 +25,23 @@ enum {
 };
 
 enum {
-    WITSI_TRAIT_MAIN = 1 << 0,     // The main task of a simple_parallel.
-    WITSI_TRAIT_EXCUSED = 1 << 1,  // A node that counts as a success when it is rejected or aborts itself.
-    WITSI_TRAIT_HOOKED = 1 << 2,   // A node with a decorator that has `activate`, `deactivate`, `result` or a timer.
-    WITSI_TRAIT_QUIET = 1 << 3,    // A node whose entering and leaving only change marks.
-    WITSI_TRAIT_ON_VALUE = 1 << 4, // A decorator with `notify: on_value_change`.
+    WITSI_TRAIT_MAIN = 1 << 0,    // The main task of a simple_parallel.
+    WITSI_TRAIT_EXCUSED = 1 << 1, // A node that counts as a success when it is rejected or aborts itself.
+    WITSI_TRAIT_HOOKED = 1 << 2,  // A node with a decorator that has `activate`, `deactivate`, `result` or a timer.
+    WITSI_TRAIT_NO_CALLBACKS = 1 << 3, // A node whose entering and leaving only change marks.
+    WITSI_TRAIT_ON_VALUE = 1 << 4,     // A decorator with `notify: on_value_change`.
 };
 
-typedef struct witsi_element {
+typedef struct witsi_tree_element {
     const wits_item* item;
     const void* callbacks;
     const uint8_t* keys; // What a decorator's condition reads. The watched ones come first.
     uint16_t key_count, watched_count;
-    witsi_shortcut shortcut;
+    witsi_fast_test fast_test;
 
     // Offsets into a run (run.h). The last two are zero for an element that has no need of them.
     uint32_t state; // The item's.
-    uint32_t own;   // An observer's last look at the blackboard, or a dynamic subtree's run.
+    uint32_t extra; // An observer's last look at the blackboard, or a dynamic subtree's run.
     uint32_t clock;
 
     uint16_t node;     // Itself, or the node that carries it.
@@ -49,20 +49,20 @@ typedef struct witsi_element {
     uint16_t first;    // A node's first decorator, or the node.
     uint16_t children; // The first index after a node's services.
     uint16_t end;
-    uint16_t lane;      // The number of parallel backgrounds that it lies in.
-    uint16_t top;       // The innermost of those, or the root.
-    uint16_t visit;     // Which of a run's visits a node uses. Nodes that can be active together differ in it.
-    uint16_t onward[2]; // An operand's next, when it is false and when it is true.
+    uint16_t path;            // The number of parallel backgrounds that it lies in.
+    uint16_t path_root;       // The innermost of those, or the root.
+    uint16_t times_index;     // Which of a run's visits a node uses. Nodes that can be active together differ in it.
+    uint16_t next_operand[2]; // An operand's next, when it is false and when it is true.
     uint8_t kind, traits;
     uint8_t aborts;   // WITS_ABORTS_*, which are also bits.
     uint8_t observes; // WITS_OBSERVES_*.
-} witsi_element;
+} witsi_tree_element;
 
 // What only events and views need.
-typedef struct witsi_caption {
+typedef struct witsi_tree_debug_info {
     wits_name label, icon, written_in, subtree;
     wits_place place;
-} witsi_caption;
+} witsi_tree_debug_info;
 
 typedef struct witsi_index_list {
     const uint16_t* items;
@@ -70,30 +70,30 @@ typedef struct witsi_index_list {
 } witsi_index_list;
 
 typedef struct witsi_tree {
-    const witsi_element* elements;
+    const witsi_tree_element* elements;
     uint32_t count;
     uint16_t root;
-    uint16_t lane_count;
+    uint16_t max_paths;
     witsi_index_list observers; // The decorators that can abort.
     witsi_index_list timed;     // The elements that have a clock.
     witsi_index_list services;
     witsi_index_list dynamics;
-    uint32_t visits, marks, run_size; // Two offsets into a run, and its size.
-    uint8_t observes;                 // The WITS_OBSERVES_* of all its observers.
-    bool has_life_hooks;              // An element has `init` or `cleanup`.
-    bool may_ignore_restart;          // A task has `ignore_restart_self`, or one in a dynamic subtree might.
+    uint32_t times, marks, instance_size; // Two offsets into a run, and its size.
+    uint8_t observes;                     // The WITS_OBSERVES_* of all its observers.
+    bool has_life_cycle_hooks;            // An element has `init` or `cleanup`.
+    bool may_ignore_restart;              // A task has `ignore_restart_self`, or one in a dynamic subtree might.
     bool single_run;
     int32_t max_task_starts; // Zero leaves it to the world.
 
     wits_name name;
     uint64_t fingerprint;
     const witsi_schema* schema;
-    const witsi_caption* captions;
-    const struct witsi_node* source; // For trees that include this one.
-    const char* objection;           // Why it can serve only under a selector, or null.
+    const witsi_tree_debug_info* debug_info;
+    const struct witsi_source_node* source; // For trees that include this one.
+    const char* unfit_reason;               // Why it can serve only under a selector, or null.
 } witsi_tree;
 
-static inline bool witsi_is_node(const witsi_element* element)
+static inline bool witsi_is_node(const witsi_tree_element* element)
 {
     return element->kind <= WITSI_DYNAMIC;
 }
@@ -105,7 +105,7 @@ static inline uint32_t witsi_node_from(const witsi_tree* tree, uint32_t index, u
 }
 
 // Whether `inner` is that node or lies under it.
-static inline bool witsi_node_holds(const witsi_tree* tree, uint32_t node, uint32_t inner)
+static inline bool witsi_node_contains(const witsi_tree* tree, uint32_t node, uint32_t inner)
 {
     return node <= inner && inner < tree->elements[node].end;
 }
@@ -146,8 +146,8 @@ void witsi_trees_compile(wits_reader* reader);
 const witsi_tree* witsi_tree_find(const witsi_base* base, wits_name name);
 
 // Whether the tree can run by itself on a blackboard of that schema. If not, `why` gets a sentence.
-bool witsi_tree_stands_alone(const witsi_base* base, const witsi_tree* tree, const witsi_schema* schema, char* why,
-                             size_t size);
+bool witsi_tree_can_run_alone(const witsi_base* base, const witsi_tree* tree, const witsi_schema* schema, char* why,
+                              size_t size);
 
 // The tree that an action of the definition being read is to run, or null with a problem noted.
-const witsi_tree* witsi_read_guest_tree(wits_reader* reader, wits_name name, wits_place place);
+const witsi_tree* witsi_read_action_subtree(wits_reader* reader, wits_name name, wits_place place);

@@ -3,11 +3,11 @@
 
 #include "tree/agents.h"
 
-void witsi_run_begin(witsi_run* run, uint64_t cause)
+void witsi_instance_begin(witsi_tree_instance* instance, uint64_t cause)
 {
-    run->lanes[0] = (witsi_lane){.node = run->tree->root, .phase = WITSI_LANE_ENTER, .cause = cause};
-    run->open_lanes = 1;
-    run->result = WITS_RUNNING;
+    instance->paths[0] = (witsi_active_path){.node = instance->tree->root, .phase = WITSI_SEARCH_ENTER, .cause = cause};
+    instance->open_paths = 1;
+    instance->result = WITS_RUNNING;
 }
 
 static void begin_turn(witsi_tree_turn* turn)
@@ -19,37 +19,37 @@ static void begin_turn(witsi_tree_turn* turn)
     turn->aborts_left = 2 * turn->starts_left + 1;
 }
 
-static witsi_tree_cursor first_ready_lane(const witsi_tree_turn* turn)
+static witsi_tree_cursor first_ready_path(const witsi_tree_turn* turn)
 {
-    for (witsi_run* run = turn->runner.top; run; run = witsi_inner_run(run)) {
-        for (witsi_lane* lane = run->lanes; lane < run->lanes + run->open_lanes; lane++) {
-            if (witsi_lane_is_ready(run, lane)) {
-                return (witsi_tree_cursor){run, lane};
+    for (witsi_tree_instance* instance = turn->runner.top; instance; instance = witsi_inner_instance(instance)) {
+        for (witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
+            if (witsi_path_is_ready(instance, path)) {
+                return (witsi_tree_cursor){instance, path};
             }
         }
     }
     return (witsi_tree_cursor){0};
 }
 
-static bool only_runs_a_task(const witsi_run* run)
+static bool only_runs_a_task(const witsi_tree_instance* instance)
 {
-    return run->open_lanes == 1 && run->lanes->action.phase == WITSI_ACTION_RUNNING &&
-           run->lanes->then == WITSI_THEN_NOTHING;
+    return instance->open_paths == 1 && instance->paths->action.phase == WITSI_ACTION_RUNNING &&
+           instance->paths->abort_kind == WITSI_ABORT_NONE;
 }
 
 // Returns whether it has left the tree with one running task, and nothing else to do.
-static inline bool settle(witsi_tree_turn* turn)
+static inline bool resolve_tree(witsi_tree_turn* turn)
 {
     const witsi_brain* brain = turn->runner.brain;
     while (!witsi_brain_halted(brain) && turn->aborts_left > 0) {
         // A key, a cooldown or a subtree that changes also wakes the brain.
-        bool has_news = !turn->checked || brain->mailbox->reasons != 0;
-        witsi_tree_cursor at = has_news ? witsi_observers_check(turn) : (witsi_tree_cursor){0};
-        if (at.run) {
+        bool needs_check = !turn->observers_checked || brain->mailbox->reasons != 0;
+        witsi_tree_cursor at = needs_check ? witsi_observers_check(turn) : (witsi_tree_cursor){0};
+        if (at.instance) {
             turn->aborts_left--;
         } else if (only_runs_a_task(turn->runner.top)) {
-            return !has_news || !witsi_brain_halted(brain);
-        } else if (!(at = first_ready_lane(turn)).run) {
+            return !needs_check || !witsi_brain_halted(brain);
+        } else if (!(at = first_ready_path(turn)).instance) {
             return false;
         }
         witsi_tree_search(turn, at);
@@ -57,12 +57,12 @@ static inline bool settle(witsi_tree_turn* turn)
     return false;
 }
 
-static void begin_turn_of_run(witsi_tree_turn* turn, witsi_run* run, bool thinks)
+static void begin_turn_of_instance(witsi_tree_turn* turn, witsi_tree_instance* instance, bool thinks)
 {
-    const witsi_tree* tree = run->tree;
-    uint8_t* marks = run->marks;
-    for (uint32_t i = 0; i < run->open_lanes; i++) {
-        run->lanes[i].deferred = false;
+    const witsi_tree* tree = instance->tree;
+    uint8_t* marks = instance->marks;
+    for (uint32_t i = 0; i < instance->open_paths; i++) {
+        instance->paths[i].deferred = false;
     }
     for (uint32_t i = 0; (tree->observes & WITS_OBSERVES_POLLING) && thinks && i < tree->observers.count; i++) {
         uint32_t index = tree->observers.items[i];
@@ -72,127 +72,130 @@ static void begin_turn_of_run(witsi_tree_turn* turn, witsi_run* run, bool thinks
     }
     if (tree->timed.count > 0) {
         turn->base->cause = 0;
-        witsi_clocks_tick(turn, run, thinks);
+        witsi_clocks_tick(turn, instance, thinks);
     }
 }
 
-static bool task_is_going(const witsi_lane* lane)
+static bool task_is_going(const witsi_active_path* path)
 {
-    return lane->action.phase == WITSI_ACTION_RUNNING || lane->action.phase == WITSI_ACTION_ABORTING;
+    return path->action.phase == WITSI_ACTION_RUNNING || path->action.phase == WITSI_ACTION_ABORTING;
 }
 
 static void advance_tasks(witsi_tree_turn* turn, bool thinks)
 {
     witsi_brain* brain = turn->runner.brain;
-    for (witsi_run* run = turn->runner.top; run; run = witsi_inner_run(run)) {
-        for (witsi_lane* lane = run->lanes; lane < run->lanes + run->open_lanes; lane++) {
-            if (task_is_going(lane) &&
-                ((lane->action.ticks && thinks) || witsi_is_due(brain->now, witsi_action_deadline(&lane->action))) &&
+    for (witsi_tree_instance* instance = turn->runner.top; instance; instance = witsi_inner_instance(instance)) {
+        for (witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
+            if (task_is_going(path) &&
+                ((path->action.ticks && thinks) || witsi_is_due(brain->now, witsi_action_deadline(&path->action))) &&
                 !witsi_brain_halted(brain)) {
-                witsi_site site = witsi_lane_site(&turn->runner, run, lane);
-                turn->base->cause = lane->action.cause;
-                witsi_action_advance(brain, &site, thinks);
+                witsi_action_context context = witsi_path_action_context(&turn->runner, instance, path);
+                turn->base->cause = path->action.cause;
+                witsi_action_advance(brain, &context, thinks);
             }
         }
     }
 }
 
-static void wake_by(witsi_rest* rest, double deadline)
+static void wake_by(witsi_wakeup* wakeup, double deadline)
 {
-    rest->deadline = deadline < rest->deadline ? deadline : rest->deadline;
+    wakeup->deadline = deadline < wakeup->deadline ? deadline : wakeup->deadline;
 }
 
-WITSI_NOINLINE static void plan_for_clocks(const witsi_brain* brain, const witsi_run* run, witsi_rest* rest)
+WITSI_NOINLINE static void plan_for_clocks(const witsi_brain* brain, const witsi_tree_instance* instance,
+                                           witsi_wakeup* wakeup)
 {
-    const witsi_tree* tree = run->tree;
-    const uint8_t* marks = run->marks;
+    const witsi_tree* tree = instance->tree;
+    const uint8_t* marks = instance->marks;
     for (uint32_t i = 0; i < tree->timed.count; i++) {
         uint32_t index = tree->timed.items[i];
-        const witsi_element* element = &tree->elements[index];
-        double deadline = witsi_clock_of(run, element)->deadline;
+        const witsi_tree_element* element = &tree->elements[index];
+        double deadline = witsi_clock_of(instance, element)->deadline;
         if (element->kind != WITSI_SERVICE) {
-            wake_by(rest, deadline);
-            rest->polls = rest->polls || (((const wits_decorator_callbacks*)element->callbacks)->tick &&
-                                          (marks[element->node] & WITSI_MARK_ACTIVE));
+            wake_by(wakeup, deadline);
+            wakeup->polls = wakeup->polls || (((const wits_decorator_callbacks*)element->callbacks)->tick &&
+                                              (marks[element->node] & WITSI_MARK_ACTIVE));
         } else if ((marks[index] & WITSI_MARK_RELEVANT) && witsi_is_due(brain->now, deadline)) {
-            rest->polls = true;
+            wakeup->polls = true;
         } else if (marks[index] & WITSI_MARK_RELEVANT) {
-            wake_by(rest, witsi_brain_think_after(brain, deadline));
+            wake_by(wakeup, witsi_brain_think_after(brain, deadline));
         }
     }
 }
 
-WITSI_NOINLINE static void plan_for_observers(const witsi_brain* brain, const witsi_run* run, witsi_rest* rest)
+WITSI_NOINLINE static void plan_for_observers(const witsi_brain* brain, const witsi_tree_instance* instance,
+                                              witsi_wakeup* wakeup)
 {
-    const witsi_tree* tree = run->tree;
+    const witsi_tree* tree = instance->tree;
     uint32_t observes = 0;
     for (uint32_t i = 0; i < tree->observers.count; i++) {
         uint32_t index = tree->observers.items[i];
-        observes |= run->marks[index] & WITSI_MARK_OBSERVING ? tree->elements[index].observes : 0;
+        observes |= instance->marks[index] & WITSI_MARK_OBSERVING ? tree->elements[index].observes : 0;
     }
-    rest->polls = rest->polls || (observes & WITS_OBSERVES_POLLING);
+    wakeup->polls = wakeup->polls || (observes & WITS_OBSERVES_POLLING);
     if (observes & WITS_OBSERVES_COOLDOWNS) {
-        wake_by(rest, witsi_next_cooldown(brain));
+        wake_by(wakeup, witsi_next_cooldown(brain));
     }
 }
 
-static inline void plan_for_elements(const witsi_brain* brain, const witsi_run* run, witsi_rest* rest)
+static inline void plan_for_elements(const witsi_brain* brain, const witsi_tree_instance* instance,
+                                     witsi_wakeup* wakeup)
 {
-    if (run->tree->timed.count > 0) {
-        plan_for_clocks(brain, run, rest);
+    if (instance->tree->timed.count > 0) {
+        plan_for_clocks(brain, instance, wakeup);
     }
-    if (run->tree->observes & (WITS_OBSERVES_POLLING | WITS_OBSERVES_COOLDOWNS)) {
-        plan_for_observers(brain, run, rest);
+    if (instance->tree->observes & (WITS_OBSERVES_POLLING | WITS_OBSERVES_COOLDOWNS)) {
+        plan_for_observers(brain, instance, wakeup);
     }
 }
 
-WITSI_NOINLINE static witsi_rest plan_any_rest(const witsi_tree_turn* turn)
+WITSI_NOINLINE static witsi_wakeup plan_any_wakeup(const witsi_tree_turn* turn)
 {
     const witsi_brain* brain = turn->runner.brain;
-    witsi_rest rest = {.deadline = turn->aborts_left == 0 || witsi_brain_halted(brain) ? brain->now : WITSI_NEVER};
-    for (const witsi_run* run = turn->runner.top; run; run = witsi_inner_run(run)) {
-        for (const witsi_lane* lane = run->lanes; lane < run->lanes + run->open_lanes; lane++) {
-            if (task_is_going(lane)) {
-                wake_by(&rest, witsi_action_deadline(&lane->action));
-                rest.polls = rest.polls || lane->action.ticks;
-            } else if (lane->deferred) {
-                wake_by(&rest, brain->now);
+    witsi_wakeup wakeup = {.deadline = turn->aborts_left == 0 || witsi_brain_halted(brain) ? brain->now : WITSI_NEVER};
+    for (const witsi_tree_instance* instance = turn->runner.top; instance; instance = witsi_inner_instance(instance)) {
+        for (const witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
+            if (task_is_going(path)) {
+                wake_by(&wakeup, witsi_action_deadline(&path->action));
+                wakeup.polls = wakeup.polls || path->action.ticks;
+            } else if (path->deferred) {
+                wake_by(&wakeup, brain->now);
             }
         }
-        plan_for_elements(brain, run, &rest);
+        plan_for_elements(brain, instance, &wakeup);
     }
-    return rest;
+    return wakeup;
 }
 
-static witsi_rest rest_with_task(const witsi_run* run, witsi_rest rest)
+static witsi_wakeup wakeup_with_task(const witsi_tree_instance* instance, witsi_wakeup wakeup)
 {
-    wake_by(&rest, witsi_action_deadline(&run->lanes->action));
-    rest.polls |= run->lanes->action.ticks;
-    return rest;
+    wake_by(&wakeup, witsi_action_deadline(&instance->paths->action));
+    wakeup.polls |= instance->paths->action.ticks;
+    return wakeup;
 }
 
 // `has_one_task` is what settling returned. This also finds out whether the run is calm.
-static inline witsi_rest plan_rest(const witsi_tree_turn* turn, bool has_one_task)
+static inline witsi_wakeup plan_wakeup(const witsi_tree_turn* turn, bool has_one_task)
 {
     const witsi_brain* brain = turn->runner.brain;
-    witsi_run* top = turn->runner.top;
-    top->calm_until = 0;
+    witsi_tree_instance* top = turn->runner.top;
+    top->fast_path_until = 0;
     if (WITSI_UNLIKELY(!has_one_task)) {
-        return plan_any_rest(turn);
+        return plan_any_wakeup(turn);
     }
-    witsi_rest rest = {.deadline = WITSI_NEVER};
-    plan_for_elements(brain, top, &rest);
-    if (!rest.polls && !turn->put_off && brain->mailbox->reasons == 0 && brain->body->think_interval <= 0 &&
-        !(top->tree->observes & WITS_OBSERVES_COOLDOWNS)) {
-        top->calm_until = rest.deadline;
+    witsi_wakeup wakeup = {.deadline = WITSI_NEVER};
+    plan_for_elements(brain, top, &wakeup);
+    if (!wakeup.polls && !turn->observers_deferred && brain->mailbox->reasons == 0 &&
+        brain->body->think_interval <= 0 && !(top->tree->observes & WITS_OBSERVES_COOLDOWNS)) {
+        top->fast_path_until = wakeup.deadline;
     }
-    return rest_with_task(top, rest);
+    return wakeup_with_task(top, wakeup);
 }
 
-WITSI_NOINLINE static witsi_rest advance_and_settle(witsi_tree_turn* turn, bool thinks)
+WITSI_NOINLINE static witsi_wakeup advance_and_resolve(witsi_tree_turn* turn, bool thinks)
 {
     advance_tasks(turn, thinks);
-    return plan_rest(turn, settle(turn));
+    return plan_wakeup(turn, resolve_tree(turn));
 }
 
 static void end_turn(const witsi_tree_turn* turn, uint64_t outer_cause)
@@ -206,59 +209,59 @@ static void end_turn(const witsi_tree_turn* turn, uint64_t outer_cause)
     turn->base->cause = outer_cause;
 }
 
-witsi_rest witsi_turn_take(witsi_tree_turn* turn)
+witsi_wakeup witsi_turn_take(witsi_tree_turn* turn)
 {
     begin_turn(turn);
     witsi_brain* brain = turn->runner.brain;
-    witsi_run* top = turn->runner.top;
+    witsi_tree_instance* top = turn->runner.top;
     uint64_t outer_cause = turn->base->cause;
     bool thinks = witsi_brain_thinks(brain);
-    for (witsi_run* run = top; run; run = witsi_inner_run(run)) {
-        begin_turn_of_run(turn, run, thinks);
+    for (witsi_tree_instance* instance = top; instance; instance = witsi_inner_instance(instance)) {
+        begin_turn_of_instance(turn, instance, thinks);
     }
-    bool has_one_task = settle(turn);
+    bool has_one_task = resolve_tree(turn);
     // A task that ticks has to advance, which spares planning a rest that is not taken.
-    witsi_rest rest = has_one_task && top->lanes->action.ticks && thinks ? (witsi_rest){.polls = true}
-                                                                         : plan_rest(turn, has_one_task);
-    if ((rest.polls && thinks) || witsi_is_due(brain->now, rest.deadline)) {
-        rest = advance_and_settle(turn, thinks);
+    witsi_wakeup wakeup = has_one_task && top->paths->action.ticks && thinks ? (witsi_wakeup){.polls = true}
+                                                                             : plan_wakeup(turn, has_one_task);
+    if ((wakeup.polls && thinks) || witsi_is_due(brain->now, wakeup.deadline)) {
+        wakeup = advance_and_resolve(turn, thinks);
     }
     end_turn(turn, outer_cause);
-    return rest;
+    return wakeup;
 }
 
-bool witsi_turn_take_calmly(witsi_tree_turn* turn, witsi_rest* rest)
+bool witsi_turn_take_fast(witsi_tree_turn* turn, witsi_wakeup* wakeup)
 {
     witsi_brain* brain = turn->runner.brain;
-    witsi_run* top = turn->runner.top;
+    witsi_tree_instance* top = turn->runner.top;
     uint64_t outer_cause = brain->base->cause;
-    witsi_site site = witsi_lane_site(&turn->runner, top, top->lanes);
-    brain->base->cause = site.action->cause;
-    witsi_action_advance(brain, &site, true);
-    if (site.action->phase == WITSI_ACTION_RUNNING && brain->mailbox->reasons == 0 && !witsi_brain_halted(brain) &&
+    witsi_action_context context = witsi_path_action_context(&turn->runner, top, top->paths);
+    brain->base->cause = context.action->cause;
+    witsi_action_advance(brain, &context, true);
+    if (context.action->phase == WITSI_ACTION_RUNNING && brain->mailbox->reasons == 0 && !witsi_brain_halted(brain) &&
         brain->body->think_interval <= 0) {
-        *rest = rest_with_task(top, (witsi_rest){.deadline = top->calm_until});
+        *wakeup = wakeup_with_task(top, (witsi_wakeup){.deadline = top->fast_path_until});
         brain->base->cause = outer_cause;
         return true;
     }
     begin_turn(turn);
-    turn->checked = true;
-    *rest = plan_rest(turn, settle(turn));
+    turn->observers_checked = true;
+    *wakeup = plan_wakeup(turn, resolve_tree(turn));
     end_turn(turn, outer_cause);
     return false;
 }
 
-witsi_rest witsi_runner_abort(const witsi_runner* runner, bool may_wait)
+witsi_wakeup witsi_runner_abort(const witsi_runner* runner, bool may_wait)
 {
     witsi_tree_turn turn = {.runner = *runner, .stopping = !may_wait};
     begin_turn(&turn);
     uint64_t cause = turn.base->cause;
-    if (runner->top->open_lanes > 0) {
-        witsi_tree_cursor root = {runner->top, runner->top->lanes};
-        witsi_lane_abort(root, runner->top->tree->root, WITSI_THEN_CLOSE, cause);
+    if (runner->top->open_paths > 0) {
+        witsi_tree_cursor root = {runner->top, runner->top->paths};
+        witsi_path_request_abort(root, runner->top->tree->root, WITSI_ABORT_THEN_CLOSE, cause);
         witsi_tree_search(&turn, root);
     }
     turn.base->cause = cause;
-    runner->top->calm_until = 0;
-    return plan_any_rest(&turn);
+    runner->top->fast_path_until = 0;
+    return plan_any_wakeup(&turn);
 }

@@ -1,6 +1,6 @@
 // One turn of a tree, and what its parts do to each other during it.
 #pragma once
-#include "tree/run.h"
+#include "tree/instance.h"
 
 typedef struct witsi_tree_turn {
     witsi_runner runner;
@@ -8,9 +8,10 @@ typedef struct witsi_tree_turn {
     const witsi_cell* cells;          // The agent's blackboard.
     int64_t starts_left, aborts_left; // In this step.
     bool warned;
-    bool checked;  // Every observer has had its news, unless something has woken the brain since the turn began.
-    bool put_off;  // The latest check passed over an observer, because of a latent abort.
-    bool stopping; // No abort may wait.
+    bool observers_checked;  // Every observer has had its news, unless something has woken the brain since the turn
+                             // began.
+    bool observers_deferred; // The latest check passed over an observer, because of a latent abort.
+    bool stopping;           // No abort may wait.
 } witsi_tree_turn;
 
 static inline int32_t witsi_tree_max_starts(const witsi_runner* runner)
@@ -21,94 +22,98 @@ static inline int32_t witsi_tree_max_starts(const witsi_runner* runner)
 
 // Where the search is.
 typedef struct witsi_tree_cursor {
-    witsi_run* run;
-    witsi_lane* lane;
+    witsi_tree_instance* instance;
+    witsi_active_path* path;
 } witsi_tree_cursor;
 
 // When a tree next needs a turn, as witsi_brain_sleep takes it.
-typedef struct witsi_rest {
+typedef struct witsi_wakeup {
     double deadline;
     bool polls;
-} witsi_rest;
+} witsi_wakeup;
 
 // turn.c
 
 // Readies a run to enter its root at the next settling.
-void witsi_run_begin(witsi_run* run, uint64_t cause);
+void witsi_instance_begin(witsi_tree_instance* instance, uint64_t cause);
 // Stages 2 to 5, of a turn that has only its `runner`.
-witsi_rest witsi_turn_take(witsi_tree_turn* turn);
+witsi_wakeup witsi_turn_take(witsi_tree_turn* turn);
 // The same for a brain that is calm (run.h) and was woken only by its alarm. False if more came of it than advancing.
-bool witsi_turn_take_calmly(witsi_tree_turn* turn, witsi_rest* rest);
+bool witsi_turn_take_fast(witsi_tree_turn* turn, witsi_wakeup* wakeup);
 // Aborts all that runs. The run closes now, unless `may_wait` and a task asks for time.
-witsi_rest witsi_runner_abort(const witsi_runner* runner, bool may_wait);
+witsi_wakeup witsi_runner_abort(const witsi_runner* runner, bool may_wait);
 
 // search.c
 
 // Whether witsi_tree_search has anything to do on that lane.
-bool witsi_lane_is_ready(const witsi_run* run, const witsi_lane* lane);
+bool witsi_path_is_ready(const witsi_tree_instance* instance, const witsi_active_path* path);
 // Goes on until a task has started, or there is something to wait for.
 void witsi_tree_search(witsi_tree_turn* turn, witsi_tree_cursor at);
 // Notes an abort on the lane, and on all that runs inside the victim. witsi_tree_search carries it out.
-void witsi_lane_abort(witsi_tree_cursor at, uint32_t victim, uint32_t then, uint64_t cause);
+void witsi_path_request_abort(witsi_tree_cursor at, uint32_t aborted, uint32_t abort_kind, uint64_t cause);
 
 // activation.c
 
 // Emits one of a tree's events about an element, with base->cause, and returns its id.
-uint64_t witsi_emit_about(const witsi_tree_turn* turn, const witsi_run* run, uint32_t kind, uint32_t index,
-                          wits_name detail, uint32_t code);
+uint64_t witsi_tree_emit_event(const witsi_tree_turn* turn, const witsi_tree_instance* instance, uint32_t kind,
+                               uint32_t index, wits_name detail, uint32_t code);
 
-static inline uint64_t witsi_trace(const witsi_tree_turn* turn, const witsi_run* run, uint32_t kind, uint32_t index,
-                                   wits_name detail, uint32_t code)
+static inline uint64_t witsi_tree_emit(const witsi_tree_turn* turn, const witsi_tree_instance* instance, uint32_t kind,
+                                       uint32_t index, wits_name detail, uint32_t code)
 {
-    return WITSI_UNLIKELY(witsi_wants(turn->base, kind)) ? witsi_emit_about(turn, run, kind, index, detail, code)
-                                                         : witsi_skip_event(turn->base);
+    return WITSI_UNLIKELY(witsi_wants(turn->base, kind))
+               ? witsi_tree_emit_event(turn, instance, kind, index, detail, code)
+               : witsi_skip_event(turn->base);
 }
 
 // Emits node_aborted, and returns that event.
-static inline uint64_t witsi_announce_abort(witsi_tree_turn* turn, const witsi_run* run, uint32_t victim,
-                                            uint32_t asker, uint64_t cause)
+static inline uint64_t witsi_emit_abort(witsi_tree_turn* turn, const witsi_tree_instance* instance, uint32_t aborted,
+                                        uint32_t requester, uint64_t cause)
 {
-    witsi_run* top = turn->runner.top;
+    witsi_tree_instance* top = turn->runner.top;
     turn->base->cause = cause;
-    top->abort_event = witsi_trace(turn, run, WITS_EVENT_NODE_ABORTED, victim, run->tree->captions[asker].label, asker);
-    top->abort_tree = run->tree->name;
+    top->abort_event = witsi_tree_emit(turn, instance, WITS_EVENT_NODE_ABORTED, aborted,
+                                       instance->tree->debug_info[requester].label, requester);
+    top->abort_tree = instance->tree->name;
     top->abort_time = turn->runner.brain->now;
-    top->abort_node = (uint16_t)victim;
-    top->abort_asker = (uint16_t)asker;
+    top->abort_node = (uint16_t)aborted;
+    top->abort_requester = (uint16_t)requester;
     return top->abort_event;
 }
 
 // The callbacks of a node that is not quiet, once it is marked active.
-void witsi_node_activate(witsi_tree_turn* turn, witsi_run* run, uint32_t node);
+void witsi_node_activate(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node);
 // The node's result after its decorators' hooks, or WITS_RUNNING to repeat it.
-wits_status witsi_node_judge(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result);
+wits_status witsi_node_apply_result_hooks(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node,
+                                          wits_status result);
 // Its callbacks and marks when it is left.
-void witsi_node_deactivate(witsi_tree_turn* turn, witsi_run* run, uint32_t node, wits_status result);
+void witsi_node_deactivate(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node, wits_status result);
 // Activates the services at and above a task that is about to start.
-void witsi_services_activate(witsi_tree_turn* turn, witsi_run* run, uint32_t task);
+void witsi_services_activate(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t task);
 // Stage 2, for one run.
-void witsi_clocks_tick(witsi_tree_turn* turn, witsi_run* run, bool thinks);
+void witsi_clocks_tick(witsi_tree_turn* turn, witsi_tree_instance* instance, bool thinks);
 
 // observers.c
 
 // A decorator's or operand's condition after `invert`, for one that does not test a range.
-bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_run* run, const witsi_element* decorator);
+bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_tree_instance* instance,
+                          const witsi_tree_element* decorator);
 
-static inline bool witsi_condition_holds(const witsi_tree_turn* turn, const witsi_run* run,
-                                         const witsi_element* decorator)
+static inline bool witsi_condition_holds(const witsi_tree_turn* turn, const witsi_tree_instance* instance,
+                                         const witsi_tree_element* decorator)
 {
-    return WITSI_UNLIKELY(decorator->shortcut.kind != WITSI_SHORTCUT_RANGE)
-               ? witsi_condition_call(turn, run, decorator)
-               : witsi_range_holds(&decorator->shortcut, turn->cells);
+    return WITSI_UNLIKELY(decorator->fast_test.kind != WITSI_FAST_TEST_RANGE)
+               ? witsi_condition_call(turn, instance, decorator)
+               : witsi_range_holds(&decorator->fast_test, turn->cells);
 }
 
 // The first of the node's decorators whose condition is false, or WITSI_NOWHERE. `trusted` is one that is not asked.
-static inline uint32_t witsi_node_objector(const witsi_tree_turn* turn, const witsi_run* run, uint32_t node,
-                                           uint32_t trusted)
+static inline uint32_t witsi_failing_decorator(const witsi_tree_turn* turn, const witsi_tree_instance* instance,
+                                               uint32_t node, uint32_t trusted)
 {
-    const witsi_element* elements = run->elements;
+    const witsi_tree_element* elements = instance->elements;
     for (uint32_t i = elements[node].first; i < node; i = elements[i].end) {
-        if (i != trusted && !witsi_condition_holds(turn, run, &elements[i])) {
+        if (i != trusted && !witsi_condition_holds(turn, instance, &elements[i])) {
             return i;
         }
     }
@@ -116,7 +121,8 @@ static inline uint32_t witsi_node_objector(const witsi_tree_turn* turn, const wi
 }
 
 // The latest change to one of the first `key_count` keys that the decorator reads, or zero.
-static inline uint64_t witsi_latest_change(const witsi_cell* cells, const witsi_element* decorator, uint32_t key_count)
+static inline uint64_t witsi_latest_change(const witsi_cell* cells, const witsi_tree_element* decorator,
+                                           uint32_t key_count)
 {
     if (!WITSI_UNLIKELY(key_count != 1)) {
         return cells[decorator->keys[0]].cause;
@@ -129,17 +135,18 @@ static inline uint64_t witsi_latest_change(const witsi_cell* cells, const witsi_
     return latest;
 }
 
-static inline void witsi_observer_record(const witsi_tree_turn* turn, witsi_run* run, uint32_t index, bool holds)
+static inline void witsi_observer_record(const witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t index,
+                                         bool holds)
 {
-    uint8_t* mark = &run->marks[index];
-    *witsi_last_look(run, &run->elements[index]) = turn->base->progress.last_event;
+    uint8_t* mark = &instance->marks[index];
+    *witsi_last_check(instance, &instance->elements[index]) = turn->base->progress.last_event;
     *mark = (uint8_t)(WITSI_MARK_OBSERVING | (holds ? WITSI_MARK_TRUE : 0));
 }
 
 // Ends all observing by the elements from `first` up to `end`. None of them is active, so they have no other marks.
-static inline void witsi_observers_end(witsi_run* run, uint32_t first, uint32_t end)
+static inline void witsi_observers_end(witsi_tree_instance* instance, uint32_t first, uint32_t end)
 {
-    memset(run->marks + first, 0, end - first);
+    memset(instance->marks + first, 0, end - first);
 }
 
 // Asks the observers that have news, and notes the winning abort if there is one. Returns its lane, or a null run.

@@ -78,10 +78,10 @@ uint32_t wits_call_nearby(const wits_call* call, float radius, bool live, wits_e
 bool wits_utility_time_since_run(const wits_world* world, wits_entity agent, wits_name behavior, double* seconds)
 {
     const witsi_brain* brain = utility_brain_of(world, agent);
-    const witsi_mind* mind = witsi_mind_of(brain);
-    uint32_t index = mind ? witsi_behavior_index(brain->compiled, behavior) : WITSI_NO_BEHAVIOR;
+    const witsi_utility_state* state = witsi_utility_state_of(brain);
+    uint32_t index = state ? witsi_behavior_index(brain->compiled, behavior) : WITSI_NO_BEHAVIOR;
     double ended_at =
-        index != WITSI_NO_BEHAVIOR ? witsi_mind_times(mind, brain->compiled)[index].ended_at : WITSI_NEVER;
+        index != WITSI_NO_BEHAVIOR ? witsi_behavior_times_of(state, brain->compiled)[index].ended_at : WITSI_NEVER;
     if (ended_at == WITSI_NEVER) {
         return false;
     }
@@ -101,7 +101,7 @@ wits_result wits_utility_request_rethink(wits_world* world, wits_entity agent)
 {
     witsi_brain* brain;
     WITSI_TRY(require_utility_brain(world, agent, &brain));
-    witsi_mind_request_rethink(brain);
+    witsi_utility_request_rethink(brain);
     return WITS_OK;
 }
 
@@ -113,7 +113,7 @@ wits_result wits_utility_interrupt(wits_world* world, wits_entity agent, const c
     if (name == 0 && reason && *reason) {
         return witsi_no_memory(&world->base);
     }
-    witsi_mind_interrupt(brain, name);
+    witsi_utility_interrupt(brain, name);
     return WITS_OK;
 }
 
@@ -155,21 +155,21 @@ bool wits_utility_outcome(const wits_world* world, wits_entity agent, uint32_t i
 bool wits_utility_running(const wits_world* world, wits_entity agent, wits_running_behavior* running)
 {
     const witsi_brain* brain = utility_brain_of(world, agent);
-    const witsi_mind* mind = witsi_mind_of(brain);
-    if (!mind || mind->behavior == WITSI_NO_BEHAVIOR) {
+    const witsi_utility_state* state = witsi_utility_state_of(brain);
+    if (!state || state->behavior == WITSI_NO_BEHAVIOR) {
         return false;
     }
     const witsi_behavior_options* options =
-        &((const witsi_archetype*)brain->compiled)->behaviors[mind->behavior].options;
+        &((const witsi_archetype*)brain->compiled)->behaviors[state->behavior].options;
     *running = (wits_running_behavior){
         .behavior = options->name,
-        .target = mind->target,
-        .action = options->actions.items[mind->action_index]->type->name,
-        .elapsed = utility_brain_time(brain) - mind->started_at,
-        .index = mind->behavior,
-        .action_index = mind->action_index,
-        .score = mind->score,
-        .aborting = mind->action.phase == WITSI_ACTION_ABORTING,
+        .target = state->target,
+        .action = options->actions.items[state->action_index]->type->name,
+        .elapsed = utility_brain_time(brain) - state->started_at,
+        .index = state->behavior,
+        .action_index = state->action_index,
+        .score = state->score,
+        .aborting = state->action.phase == WITSI_ACTION_ABORTING,
     };
     return true;
 }

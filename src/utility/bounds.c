@@ -129,8 +129,8 @@ static void build_bound_block(wits_reader* reader, const witsi_archetype* archet
 }
 
 // Deals the ranked behaviors into blocks, and returns how many that takes. With no blocks it only counts.
-static uint32_t deal_lanes(const witsi_archetype* archetype, const witsi_ranked* ranked, uint32_t count,
-                           witsi_bound_block* blocks)
+static uint32_t assign_lanes(const witsi_archetype* archetype, const witsi_ranked* ranked, uint32_t count,
+                             witsi_bound_block* blocks)
 {
     uint32_t block_count = 0;
     for (uint32_t i = 0, lane = 0; i < count; i++, lane++) {
@@ -163,12 +163,12 @@ void witsi_bounds_build(wits_reader* reader, witsi_archetype* archetype)
     }
     witsi_sort(ranked, ranked + count, count);
     witsi_bound_block* blocks =
-        wits_reader_allocate(reader, deal_lanes(archetype, ranked, count, NULL) * sizeof *blocks);
+        wits_reader_allocate(reader, assign_lanes(archetype, ranked, count, NULL) * sizeof *blocks);
     if (!blocks) {
         return;
     }
     archetype->blocks = blocks;
-    archetype->block_count = deal_lanes(archetype, ranked, count, blocks);
+    archetype->block_count = assign_lanes(archetype, ranked, count, blocks);
     for (uint32_t i = 0; i < archetype->block_count; i++) {
         build_bound_block(reader, archetype, &blocks[i]);
     }

@@ -18,28 +18,28 @@ static candidate_title title_of(const witsi_brain* brain, wits_name behavior, wi
 
 static void draw_running_behavior(witsi_brain* brain, const wits_evaluation* evaluation, witsi_debug_draw* draw)
 {
-    witsi_mind* mind = witsi_mind_of(brain);
-    if (!mind || mind->behavior == WITSI_NO_BEHAVIOR) {
+    witsi_utility_state* state = witsi_utility_state_of(brain);
+    if (!state || state->behavior == WITSI_NO_BEHAVIOR) {
         witsi_draw_text(draw, WITS_GREY, "running nothing");
         return;
     }
     const witsi_behavior_options* options =
-        &((const witsi_archetype*)brain->compiled)->behaviors[mind->behavior].options;
-    double elapsed = witsi_mailbox_time(brain->mailbox, brain->base->progress.now) - mind->started_at;
+        &((const witsi_archetype*)brain->compiled)->behaviors[state->behavior].options;
+    double elapsed = witsi_mailbox_time(brain->mailbox, brain->base->progress.now) - state->started_at;
     witsi_draw_text(draw, WITS_GREEN, "running %s for %.2f s; score to beat %.3f",
-                    title_of(brain, options->name, mind->target).text, elapsed, evaluation->score_to_beat);
+                    title_of(brain, options->name, state->target).text, elapsed, evaluation->score_to_beat);
 
     char status[160] = "next";
-    witsi_site site;
-    if (witsi_utility_class.find_action(brain, mind->action.token, &site)) {
-        witsi_action_describe(brain, &site, status, sizeof status);
+    witsi_action_context context;
+    if (witsi_utility_class.find_action(brain, state->action.token, &context)) {
+        witsi_action_describe(brain, &context, status, sizeof status);
     }
-    witsi_draw_text(draw, WITS_GREEN, "  action %u of %u: %s, %s", mind->action_index + 1, options->actions.count,
-                    options->actions.items[mind->action_index]->type->desc.name, status);
+    witsi_draw_text(draw, WITS_GREEN, "  action %u of %u: %s, %s", state->action_index + 1, options->actions.count,
+                    options->actions.items[state->action_index]->type->desc.name, status);
 
     witsi_draw_label(draw, WITS_GREEN, witsi_raise(brain->body->position, brain->body->height), "%s",
                      witsi_text(brain->base, options->name));
-    const witsi_body* target = witsi_body_of(brain->brains->entities, mind->target);
+    const witsi_body* target = witsi_body_of(brain->brains->entities, state->target);
     if (target) {
         witsi_draw_line(draw, WITS_GREEN, witsi_centre(brain->body), witsi_centre(target));
     }

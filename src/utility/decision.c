@@ -8,25 +8,25 @@
 #define KEYS_TO_PREFETCH 24u
 
 // The candidates that may yet be picked are in utility->pool, in behavior order.
-typedef struct contest {
+typedef struct selection_state {
     witsi_scoring scoring;
     int64_t priority; // Of the pool. While that is empty, the least that may enter it.
     float bar;        // What a candidate of that priority must exceed.
     float best;       // The pool's highest score.
     float range;      // How far below that a candidate still matters.
     bool dropped;     // The incumbent is not eligible.
-} contest;
+} selection_state;
 
-static bool contest_open(contest* state, witsi_brain* brain, double now, witsi_score_sheet* sheet)
+static bool begin_selection(selection_state* selection, witsi_brain* brain, double now, witsi_score_sheet* sheet)
 {
     witsi_utility* utility = witsi_utility_of(brain);
     const witsi_archetype* archetype = brain->compiled;
     const witsi_archetype_options* options = &archetype->options;
-    const witsi_mind* mind = witsi_mind_of(brain);
-    bool has_incumbent = mind && mind->behavior != archetype->fallback && mind->ending == WITSI_END_COMPLETED;
-    *state = (contest){
-        .scoring = {utility, brain, archetype, mind, now, sheet,
-                    .incumbent = has_incumbent ? mind->behavior : WITSI_NO_BEHAVIOR},
+    const witsi_utility_state* state = witsi_utility_state_of(brain);
+    bool has_incumbent = state && state->behavior != archetype->fallback && state->ending == WITSI_END_COMPLETED;
+    *selection = (selection_state){
+        .scoring = {utility, brain, archetype, state, now, sheet,
+                    .incumbent = has_incumbent ? state->behavior : WITSI_NO_BEHAVIOR},
         .priority = INT64_MIN,
         .range = options->selection == WITSI_SELECT_BEST && !sheet ? 0 : options->selection_range,
     };
@@ -48,38 +48,38 @@ static float score_to_beat(const witsi_scoring* scoring)
 }
 
 // Sets what a challenger must beat, once the incumbent is scored.
-static void defend_incumbent(contest* state)
+static void set_commitment_bar(selection_state* selection)
 {
-    const witsi_scoring* scoring = &state->scoring;
+    const witsi_scoring* scoring = &selection->scoring;
     const witsi_behavior_options* options = &scoring->archetype->behaviors[scoring->incumbent].options;
-    if (!witsi_is_due(scoring->now, scoring->mind->started_at + options->min_run_time)) {
-        state->priority = options->priority;
-        state->bar = FLT_MAX;
+    if (!witsi_is_due(scoring->now, scoring->state->started_at + options->min_run_time)) {
+        selection->priority = options->priority;
+        selection->bar = FLT_MAX;
     } else if (scoring->incumbent_score > 0) {
-        state->priority = options->priority;
-        state->bar = score_to_beat(scoring);
+        selection->priority = options->priority;
+        selection->bar = score_to_beat(scoring);
     } else {
-        state->dropped = true;
+        selection->dropped = true;
     }
 }
 
-static void offer_choice(contest* state, witsi_choice choice)
+static void offer_choice(selection_state* selection, witsi_choice choice)
 {
     if (choice.score <= 0) {
         return;
     }
-    witsi_utility* utility = state->scoring.utility;
-    int32_t priority = state->scoring.archetype->behaviors[choice.behavior].options.priority;
-    if (priority > state->priority) {
-        state->priority = priority;
-        state->bar = 0;
-        state->best = 0;
+    witsi_utility* utility = selection->scoring.utility;
+    int32_t priority = selection->scoring.archetype->behaviors[choice.behavior].options.priority;
+    if (priority > selection->priority) {
+        selection->priority = priority;
+        selection->bar = 0;
+        selection->best = 0;
         utility->pool.count = 0;
     }
-    if (priority < state->priority || choice.score <= state->bar) {
+    if (priority < selection->priority || choice.score <= selection->bar) {
         return;
     }
-    state->best = witsi_max(state->best, choice.score);
+    selection->best = witsi_max(selection->best, choice.score);
     uint32_t at = utility->pool.count++;
     for (; at > 0 && utility->pool.items[at - 1].behavior > choice.behavior; at--) {
         utility->pool.items[at] = utility->pool.items[at - 1];
@@ -87,36 +87,36 @@ static void offer_choice(contest* state, witsi_choice choice)
     utility->pool.items[at] = choice;
 }
 
-static double band_floor(const contest* state)
+static double band_floor(const selection_state* selection)
 {
-    return (double)state->best - state->range - BAND_TOLERANCE;
+    return (double)selection->best - selection->range - BAND_TOLERANCE;
 }
 
 // A behavior of that priority matters only if its ceiling is above this.
-static float ceiling_needed(const contest* state, int32_t priority)
+static float ceiling_needed(const selection_state* selection, int32_t priority)
 {
-    float needed = witsi_max(state->scoring.archetype->options.min_score, 0);
-    if (priority == state->priority) {
-        needed = witsi_max(witsi_max(needed, state->bar), (float)band_floor(state));
+    float needed = witsi_max(selection->scoring.archetype->options.min_score, 0);
+    if (priority == selection->priority) {
+        needed = witsi_max(witsi_max(needed, selection->bar), (float)band_floor(selection));
     }
     return needed;
 }
 
 // Scores the most promising behavior first, since a good score rules out most of the others.
-static void contest_block(contest* state, const witsi_bound_block* block)
+static void score_bound_block(selection_state* selection, const witsi_bound_block* block)
 {
-    witsi_scoring* scoring = &state->scoring;
+    witsi_scoring* scoring = &selection->scoring;
     float ceilings[WITSI_BOUND_LANES];
-    uint32_t open = scoring->utility->read_bounds(block, scoring->brain->board->cells,
-                                                  ceiling_needed(state, block->priority), scoring->incumbent, ceilings);
+    uint32_t open = scoring->utility->read_bounds(
+        block, scoring->brain->board->cells, ceiling_needed(selection, block->priority), scoring->incumbent, ceilings);
     while (open != 0) {
         uint32_t top = witsi_lowest_bit(open);
         for (uint32_t rest = open; rest != 0; rest &= rest - 1) {
             top = ceilings[witsi_lowest_bit(rest)] > ceilings[top] ? witsi_lowest_bit(rest) : top;
         }
-        offer_choice(state, witsi_score_behavior(scoring, block->behaviors[top]));
+        offer_choice(selection, witsi_score_behavior(scoring, block->behaviors[top]));
         open &= ~(1u << top);
-        float needed = ceiling_needed(state, block->priority);
+        float needed = ceiling_needed(selection, block->priority);
         for (uint32_t rest = open; rest != 0; rest &= rest - 1) {
             open &= ~((uint32_t)(ceilings[witsi_lowest_bit(rest)] <= needed) << witsi_lowest_bit(rest));
         }
@@ -124,9 +124,9 @@ static void contest_block(contest* state, const witsi_bound_block* block)
 }
 
 // Behaviors whose scoring can be seen go first, in list order (U8). For a sheet, that is all of them.
-static void hold_contest(contest* state)
+static void score_behaviors(selection_state* selection)
 {
-    witsi_scoring* scoring = &state->scoring;
+    witsi_scoring* scoring = &selection->scoring;
     const witsi_archetype* archetype = scoring->archetype;
     witsi_choice* bests = scoring->utility->bests.items;
     uint32_t count = 0;
@@ -141,41 +141,41 @@ static void hold_contest(contest* state)
         if (!scoring->sheet && archetype->behaviors[scoring->incumbent].skippable) {
             bests[count++] = witsi_score_behavior(scoring, scoring->incumbent);
         }
-        defend_incumbent(state);
+        set_commitment_bar(selection);
     }
     for (uint32_t i = 0; i < count; i++) {
-        offer_choice(state, bests[i]);
+        offer_choice(selection, bests[i]);
     }
-    for (uint32_t i = 0; !scoring->sheet && !state->dropped && i < archetype->block_count; i++) {
-        if (archetype->blocks[i].priority >= state->priority) {
-            contest_block(state, &archetype->blocks[i]);
+    for (uint32_t i = 0; !scoring->sheet && !selection->dropped && i < archetype->block_count; i++) {
+        if (archetype->blocks[i].priority >= selection->priority) {
+            score_bound_block(selection, &archetype->blocks[i]);
         }
     }
     scoring->utility->scoring = false;
 }
 
 // The pool is not empty.
-static witsi_choice pick_from_pool(const contest* state)
+static witsi_choice pick_from_pool(const selection_state* selection)
 {
-    const witsi_utility* utility = state->scoring.utility;
-    uint32_t selection = state->scoring.archetype->options.selection;
-    double floor = selection == WITSI_SELECT_BEST ? state->best : band_floor(state);
+    const witsi_utility* utility = selection->scoring.utility;
+    uint32_t mode = selection->scoring.archetype->options.selection;
+    double floor = mode == WITSI_SELECT_BEST ? selection->best : band_floor(selection);
     witsi_choice* band = utility->bests.items;
     uint32_t count = 0;
     double total = 0;
     for (uint32_t i = 0; i < utility->pool.count; i++) {
         if (utility->pool.items[i].score >= floor) {
             band[count++] = utility->pool.items[i];
-            total += selection == WITSI_SELECT_WEIGHTED ? utility->pool.items[i].score : 1;
+            total += mode == WITSI_SELECT_WEIGHTED ? utility->pool.items[i].score : 1;
         }
     }
-    if (selection == WITSI_SELECT_BEST || count == 1) {
+    if (mode == WITSI_SELECT_BEST || count == 1) {
         return band[0];
     }
-    double left = witsi_random(&state->scoring.brain->body->brain_stream) * total;
+    double left = witsi_random(&selection->scoring.brain->body->brain_stream) * total;
     uint32_t picked = 0;
     for (; picked + 1 < count; picked++) {
-        left -= selection == WITSI_SELECT_WEIGHTED ? band[picked].score : 1;
+        left -= mode == WITSI_SELECT_WEIGHTED ? band[picked].score : 1;
         if (left < 0) {
             break;
         }
@@ -189,16 +189,17 @@ static bool is_same_candidate(const wits_candidate* candidate, const witsi_choic
 }
 
 // For an eligible candidate. `chosen` is null if nothing was picked.
-static uint32_t verdict_on(const contest* state, const wits_candidate* candidate, const witsi_choice* chosen)
+static uint32_t verdict_on(const selection_state* selection, const wits_candidate* candidate,
+                           const witsi_choice* chosen)
 {
-    const witsi_utility* utility = state->scoring.utility;
-    if (candidate->priority < state->priority) {
+    const witsi_utility* utility = selection->scoring.utility;
+    if (candidate->priority < selection->priority) {
         return WITS_VERDICT_LOWER_PRIORITY;
     }
     if (candidate->incumbent) {
         return utility->pool.count == 0 ? WITS_VERDICT_CHOSEN : WITS_VERDICT_BELOW_BAND;
     }
-    if (candidate->score <= state->bar) {
+    if (candidate->score <= selection->bar) {
         return WITS_VERDICT_BELOW_COMMITMENT;
     }
     if (chosen && is_same_candidate(candidate, chosen)) {
@@ -206,15 +207,15 @@ static uint32_t verdict_on(const contest* state, const wits_candidate* candidate
     }
     for (uint32_t i = 0; i < utility->pool.count; i++) {
         if (is_same_candidate(candidate, &utility->pool.items[i])) {
-            return candidate->score >= band_floor(state) ? WITS_VERDICT_IN_BAND : WITS_VERDICT_BELOW_BAND;
+            return candidate->score >= band_floor(selection) ? WITS_VERDICT_IN_BAND : WITS_VERDICT_BELOW_BAND;
         }
     }
     return WITS_VERDICT_NOT_BEST_TARGET;
 }
 
-static void finish_sheet(const contest* state, const witsi_choice* chosen)
+static void finish_sheet(const selection_state* selection, const witsi_choice* chosen)
 {
-    const witsi_scoring* scoring = &state->scoring;
+    const witsi_scoring* scoring = &selection->scoring;
     witsi_score_sheet* sheet = scoring->sheet;
     uint32_t first_reading = 0;
     for (uint32_t i = 0; i < sheet->candidates.count; i++) {
@@ -223,7 +224,7 @@ static void finish_sheet(const contest* state, const witsi_choice* chosen)
         candidate->readings = candidate->reading_count > 0 ? &sheet->readings.items[first_reading] : NULL;
         first_reading += candidate->reading_count;
         if (candidate->verdict == WITS_VERDICT_IN_BAND) {
-            candidate->verdict = verdict_on(state, candidate, chosen);
+            candidate->verdict = verdict_on(selection, candidate, chosen);
         }
     }
     const witsi_progress* progress = &scoring->brain->base->progress;
@@ -253,30 +254,30 @@ witsi_decision witsi_decide(witsi_brain* brain)
 {
     prefetch_later_keys(brain);
     witsi_decision decision = {.kind = WITSI_DECIDE_NOTHING};
-    if (!brain->body->watched && witsi_incumbent_stands(brain)) {
+    if (!brain->body->watched && witsi_incumbent_surely_stays(brain)) {
         return decision;
     }
     witsi_utility_log* log = witsi_utility_log_for(brain);
-    contest state;
-    if (!contest_open(&state, brain, brain->now, log ? &log->latest : NULL)) {
+    selection_state selection;
+    if (!begin_selection(&selection, brain, brain->now, log ? &log->latest : NULL)) {
         return decision;
     }
-    hold_contest(&state);
-    const witsi_scoring* scoring = &state.scoring;
-    if (state.dropped) {
+    score_behaviors(&selection);
+    const witsi_scoring* scoring = &selection.scoring;
+    if (selection.dropped) {
         decision.kind = WITSI_DECIDE_DROP;
         decision.veto = scoring->incumbent_veto;
     } else if (scoring->utility->pool.count > 0) {
         decision.kind = WITSI_DECIDE_CHOICE;
-        decision.choice = pick_from_pool(&state);
+        decision.choice = pick_from_pool(&selection);
         const witsi_behavior* behavior = &scoring->archetype->behaviors[decision.choice.behavior];
         for (uint32_t i = 0; i < behavior->kept_count; i++) {
-            witsi_mind_kept(scoring->mind, scoring->archetype)[i] =
+            witsi_kept_samples(scoring->state, scoring->archetype)[i] =
                 scoring->utility->samples.items[behavior->first_kept + i];
         }
     }
     if (log) {
-        finish_sheet(&state, decision.kind == WITSI_DECIDE_CHOICE ? &decision.choice : NULL);
+        finish_sheet(&selection, decision.kind == WITSI_DECIDE_CHOICE ? &decision.choice : NULL);
     }
     return decision;
 }
@@ -289,11 +290,11 @@ wits_result witsi_evaluate(witsi_brain* brain, witsi_score_sheet* sheet)
     }
     bool failed_before = base->memory.failed;
     base->memory.failed = false;
-    contest state;
-    if (contest_open(&state, brain, witsi_mailbox_time(brain->mailbox, base->progress.now), sheet)) {
-        state.scoring.quiet = true;
-        hold_contest(&state);
-        finish_sheet(&state, NULL);
+    selection_state selection;
+    if (begin_selection(&selection, brain, witsi_mailbox_time(brain->mailbox, base->progress.now), sheet)) {
+        selection.scoring.quiet = true;
+        score_behaviors(&selection);
+        finish_sheet(&selection, NULL);
     }
     bool failed = base->memory.failed;
     base->memory.failed = failed_before;

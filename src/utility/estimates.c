@@ -110,10 +110,10 @@ static inline float estimate_score(const witsi_behavior* behavior, const witsi_c
 static bool has_no_rival_above(const witsi_brain* brain, const witsi_bound_block* block, float needed)
 {
     const witsi_archetype* archetype = brain->compiled;
-    const witsi_mind* mind = brain->state;
+    const witsi_utility_state* state = brain->state;
     const witsi_cell* cells = brain->board->cells;
     float ceilings[WITSI_BOUND_LANES];
-    uint32_t rivals = witsi_utility_of(brain)->read_bounds(block, cells, needed, mind->behavior, ceilings);
+    uint32_t rivals = witsi_utility_of(brain)->read_bounds(block, cells, needed, state->behavior, ceilings);
     for (; rivals != 0; rivals &= rivals - 1) {
         const witsi_behavior* rival = &archetype->behaviors[block->behaviors[witsi_lowest_bit(rivals)]];
         if (!rival->estimates || estimate_score(rival, cells, ESTIMATE_ABOVE, NULL) > needed) {
@@ -123,19 +123,19 @@ static bool has_no_rival_above(const witsi_brain* brain, const witsi_bound_block
     return true;
 }
 
-bool witsi_incumbent_stands(const witsi_brain* brain)
+bool witsi_incumbent_surely_stays(const witsi_brain* brain)
 {
     const witsi_archetype* archetype = brain->compiled;
-    const witsi_mind* mind = brain->state;
-    if (mind->behavior == WITSI_NO_BEHAVIOR || mind->behavior == archetype->fallback ||
+    const witsi_utility_state* state = brain->state;
+    if (state->behavior == WITSI_NO_BEHAVIOR || state->behavior == archetype->fallback ||
         archetype->unskippable_count > 0) {
         return false;
     }
-    const witsi_behavior* incumbent = &archetype->behaviors[mind->behavior];
+    const witsi_behavior* incumbent = &archetype->behaviors[state->behavior];
     float eligible = witsi_max(archetype->options.min_score, 0);
-    float floor = incumbent->estimates
-                      ? estimate_score(incumbent, brain->board->cells, ESTIMATE_BELOW, witsi_mind_kept(mind, archetype))
-                      : 0;
+    float floor = incumbent->estimates ? estimate_score(incumbent, brain->board->cells, ESTIMATE_BELOW,
+                                                        witsi_kept_samples(state, archetype))
+                                       : 0;
     if (floor <= eligible) {
         return false;
     }

@@ -8,4 +8,4 @@
 void witsi_estimates_build(wits_reader* reader, witsi_behavior* behavior);
 
 // True only if a rethink would leave the running behavior as it is, and call nothing that can tell.
-bool witsi_incumbent_stands(const witsi_brain* brain);
+bool witsi_incumbent_surely_stays(const witsi_brain* brain);

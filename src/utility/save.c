@@ -1,4 +1,4 @@
-// A utility brain's share of a save.
+// Saving and restoring a utility brain. Claims on targets are not saved: a restored behavior takes its target again.
 #include "utility/utility.h"
 
 static void archive_kept_samples(witsi_archive* archive, witsi_sample* samples, uint32_t count)
@@ -14,70 +14,71 @@ static void archive_kept_samples(witsi_archive* archive, witsi_sample* samples, 
 
 static void archive_running_behavior(witsi_brain* brain, witsi_archive* archive)
 {
-    witsi_mind* mind = brain->state;
+    witsi_utility_state* state = brain->state;
     const witsi_archetype* archetype = brain->compiled;
-    const witsi_behavior* behavior = &archetype->behaviors[mind->behavior];
-    witsi_archive_choice(archive, &mind->action_index, behavior->options.actions.count);
-    witsi_archive_entity(archive, &mind->target);
-    witsi_archive_float(archive, &mind->score);
-    witsi_archive_u8(archive, &mind->ending);
-    witsi_archive_bool(archive, &mind->wants_interrupt);
-    witsi_archive_u64(archive, &mind->culprit);
-    witsi_action_archive(archive, &mind->action);
-    archive_kept_samples(archive, witsi_mind_kept(mind, archetype), behavior->kept_count);
+    const witsi_behavior* behavior = &archetype->behaviors[state->behavior];
+    witsi_archive_choice(archive, &state->action_index, behavior->options.actions.count);
+    witsi_archive_entity(archive, &state->target);
+    witsi_archive_float(archive, &state->score);
+    witsi_archive_u8(archive, &state->ending);
+    witsi_archive_bool(archive, &state->wants_interrupt);
+    witsi_archive_u64(archive, &state->culprit);
+    witsi_action_archive(archive, &state->action);
+    archive_kept_samples(archive, witsi_kept_samples(state, archetype), behavior->kept_count);
 
-    bool acting = mind->action.phase != WITSI_ACTION_IDLE;
-    bool winding_down = mind->action.phase == WITSI_ACTION_ABORTING || mind->action.phase == WITSI_ACTION_DONE;
-    bool sound = mind->ending == WITSI_END_COMPLETED ? mind->action.phase != WITSI_ACTION_ABORTING
-                                                     : mind->ending < WITSI_END_COUNT && winding_down;
+    bool acting = state->action.phase != WITSI_ACTION_IDLE;
+    bool winding_down = state->action.phase == WITSI_ACTION_ABORTING || state->action.phase == WITSI_ACTION_DONE;
+    bool sound = state->ending == WITSI_END_COMPLETED ? state->action.phase != WITSI_ACTION_ABORTING
+                                                      : state->ending < WITSI_END_COUNT && winding_down;
     if (!witsi_archive_check(archive, sound, "a running behavior")) {
         return;
     }
     if (acting) {
-        witsi_item_archive(archive, behavior->options.actions.items[mind->action_index], witsi_mind_action_state(mind));
+        witsi_item_archive(archive, behavior->options.actions.items[state->action_index],
+                           witsi_utility_action_state(state));
     }
     if (archive->reading) {
         witsi_target_take(brain);
     }
 }
 
-static void archive_cooldowns(witsi_archive* archive, witsi_mind* mind, const witsi_archetype* archetype)
+static void archive_cooldowns(witsi_archive* archive, witsi_utility_state* state, const witsi_archetype* archetype)
 {
-    witsi_archive_double(archive, &mind->cooling_until);
-    witsi_behavior_times* times = witsi_mind_times(mind, archetype);
+    witsi_archive_double(archive, &state->last_cooldown_end);
+    witsi_behavior_times* times = witsi_behavior_times_of(state, archetype);
     for (uint32_t i = 0; i < archetype->behavior_count; i++) {
         witsi_archive_double(archive, &times[i].ended_at);
         witsi_archive_double(archive, &times[i].ready_at);
     }
-    WITSI_ARCHIVE_ARRAY(archive, mind->cooldowns);
-    for (uint32_t i = 0; i < mind->cooldowns.count; i++) {
-        witsi_target_cooldown* cooldown = &mind->cooldowns.items[i];
+    WITSI_ARCHIVE_ARRAY(archive, state->cooldowns);
+    for (uint32_t i = 0; i < state->cooldowns.count; i++) {
+        witsi_target_cooldown* cooldown = &state->cooldowns.items[i];
         witsi_archive_entity(archive, &cooldown->target);
         witsi_archive_double(archive, &cooldown->ready_at);
         witsi_archive_choice(archive, &cooldown->behavior, archetype->behavior_count);
     }
 }
 
-void witsi_mind_archive(witsi_brain* brain, witsi_archive* archive)
+void witsi_utility_archive(witsi_brain* brain, witsi_archive* archive)
 {
-    witsi_mind* mind = brain->state;
+    witsi_utility_state* state = brain->state;
     const witsi_archetype* archetype = brain->compiled;
-    witsi_archive_double(archive, &mind->started_at);
-    witsi_archive_double(archive, &mind->rethink_at);
-    witsi_archive_u64(archive, &mind->seen_event);
-    witsi_archive_u64(archive, &mind->cause);
-    witsi_archive_u64(archive, &mind->trigger);
-    witsi_archive_bool(archive, &mind->wants_selection);
-    witsi_archive_bool(archive, &mind->wants_rethink);
-    archive_cooldowns(archive, mind, archetype);
+    witsi_archive_double(archive, &state->started_at);
+    witsi_archive_double(archive, &state->rethink_at);
+    witsi_archive_u64(archive, &state->seen_event);
+    witsi_archive_u64(archive, &state->cause);
+    witsi_archive_u64(archive, &state->trigger);
+    witsi_archive_bool(archive, &state->wants_selection);
+    witsi_archive_bool(archive, &state->wants_rethink);
+    archive_cooldowns(archive, state, archetype);
 
-    uint32_t running = mind->behavior == WITSI_NO_BEHAVIOR ? 0 : mind->behavior + 1;
+    uint32_t running = state->behavior == WITSI_NO_BEHAVIOR ? 0 : state->behavior + 1;
     witsi_archive_choice(archive, &running, archetype->behavior_count + 1);
     if (archive->reading) {
-        mind->behavior = running > 0 && witsi_archive_ok(archive) ? running - 1 : WITSI_NO_BEHAVIOR;
-        witsi_mind_watch_keys(brain);
+        state->behavior = running > 0 && witsi_archive_ok(archive) ? running - 1 : WITSI_NO_BEHAVIOR;
+        witsi_utility_watch_keys(brain);
     }
-    if (mind->behavior != WITSI_NO_BEHAVIOR) {
+    if (state->behavior != WITSI_NO_BEHAVIOR) {
         archive_running_behavior(brain, archive);
     }
 }

@@ -1,12 +1,12 @@
 #include "utility/scoring.h"
 
-void witsi_question_open(witsi_question* question, const witsi_scoring* scoring, const witsi_behavior* behavior,
-                         const wits_item* item)
+void witsi_scoring_frame_open(witsi_scoring_frame* asked, const witsi_scoring* scoring, const witsi_behavior* behavior,
+                              const wits_item* item)
 {
-    witsi_item_bind(scoring->brain, item, question->bound);
-    witsi_frame_open(&question->frame, scoring->brain, item, question->bound, 0);
-    question->frame.call.now = scoring->now;
-    question->frame.call.behavior = behavior->options.name;
+    witsi_item_bind(scoring->brain, item, asked->bound);
+    witsi_frame_open(&asked->frame, scoring->brain, item, asked->bound, 0);
+    asked->frame.call.now = scoring->now;
+    asked->frame.call.behavior = behavior->options.name;
 }
 
 static inline witsi_sample sample_of(const witsi_consideration* consideration,
@@ -31,21 +31,21 @@ static float first_option_input(const witsi_scoring* scoring, const witsi_consid
 }
 
 // `options` gets the shared options as they are bound.
-static witsi_sample ask_consideration(const witsi_scoring* scoring, const witsi_behavior* behavior,
-                                      const witsi_consideration* consideration, wits_entity target,
-                                      witsi_consideration_options* options)
+static witsi_sample call_consideration(const witsi_scoring* scoring, const witsi_behavior* behavior,
+                                       const witsi_consideration* consideration, wits_entity target,
+                                       witsi_consideration_options* options)
 {
     const wits_item* item = consideration->item;
     const wits_consideration_callbacks* callbacks = item->type->callbacks;
-    witsi_question question;
-    witsi_question_open(&question, scoring, behavior, item);
-    wits_call* call = &question.frame.call;
+    witsi_scoring_frame asked;
+    witsi_scoring_frame_open(&asked, scoring, behavior, item);
+    wits_call* call = &asked.frame.call;
     call->target = target;
     float raw = callbacks->input ? callbacks->input(call) : first_option_input(scoring, consideration, call->options);
-    witsi_frame_close(&question.frame);
+    witsi_frame_close(&asked.frame);
 
     witsi_consideration_options copy;
-    *options = *(const witsi_consideration_options*)witsi_item_bound(item, question.bound, true, &copy);
+    *options = *(const witsi_consideration_options*)witsi_item_bound(item, asked.bound, true, &copy);
     if (!isfinite(raw) && !scoring->quiet && !*consideration->warned) {
         *consideration->warned = true;
         witsi_base* base = scoring->brain->base;
@@ -94,7 +94,7 @@ static candidate_score read_candidate(const witsi_scoring* scoring, const witsi_
         if (is_kept) {
             sample = *kept++;
         } else if (consideration->input == WITSI_INPUT_CALL) {
-            sample = ask_consideration(scoring, behavior, consideration, target, &bound);
+            sample = call_consideration(scoring, behavior, consideration, target, &bound);
             options = &bound;
         } else {
             sample = sample_of(consideration, options, witsi_direct_input(consideration, cells));
@@ -143,12 +143,12 @@ static void note_candidate(const witsi_scoring* scoring, uint32_t index, wits_en
 
 static void score_incumbent(witsi_scoring* scoring)
 {
-    const witsi_mind* mind = scoring->mind;
-    candidate_score result = read_candidate(scoring, &scoring->archetype->behaviors[mind->behavior], mind->target, true,
-                                            witsi_mind_kept(mind, scoring->archetype));
+    const witsi_utility_state* state = scoring->state;
+    candidate_score result = read_candidate(scoring, &scoring->archetype->behaviors[state->behavior], state->target,
+                                            true, witsi_kept_samples(state, scoring->archetype));
     scoring->incumbent_score = result.verdict == WITS_VERDICT_IN_BAND ? result.score : 0;
     scoring->incumbent_veto = result.veto;
-    note_candidate(scoring, mind->behavior, mind->target, result, true);
+    note_candidate(scoring, state->behavior, state->target, result, true);
 }
 
 static void score_rival(const witsi_scoring* scoring, wits_entity target, witsi_choice* best)
@@ -169,17 +169,17 @@ static void score_rival(const witsi_scoring* scoring, wits_entity target, witsi_
 }
 
 // With no target, whether the whole behavior is barred.
-static bool is_cooling(const witsi_scoring* scoring, uint32_t index, wits_entity target)
+static bool is_on_cooldown(const witsi_scoring* scoring, uint32_t index, wits_entity target)
 {
-    const witsi_mind* mind = scoring->mind;
-    if (!mind || witsi_is_due(scoring->now, mind->cooling_until)) {
+    const witsi_utility_state* state = scoring->state;
+    if (!state || witsi_is_due(scoring->now, state->last_cooldown_end)) {
         return false;
     }
     if (target.id == 0) {
-        return !witsi_is_due(scoring->now, witsi_mind_times(mind, scoring->archetype)[index].ready_at);
+        return !witsi_is_due(scoring->now, witsi_behavior_times_of(state, scoring->archetype)[index].ready_at);
     }
-    for (uint32_t i = 0; i < mind->cooldowns.count; i++) {
-        const witsi_target_cooldown* cooldown = &mind->cooldowns.items[i];
+    for (uint32_t i = 0; i < state->cooldowns.count; i++) {
+        const witsi_target_cooldown* cooldown = &state->cooldowns.items[i];
         if (cooldown->behavior == index && cooldown->target.id == target.id) {
             return !witsi_is_due(scoring->now, cooldown->ready_at);
         }
@@ -203,17 +203,17 @@ static void score_each_target(witsi_scoring* scoring, witsi_choice* best)
     uint32_t index = best->behavior;
     const witsi_behavior* behavior = &scoring->archetype->behaviors[index];
     const witsi_entity_list* targets = &scoring->utility->targets;
-    bool owes_incumbent = index == scoring->incumbent;
+    bool incumbent_unscored = index == scoring->incumbent;
     witsi_behavior_targets(scoring, behavior);
-    if (targets->count == 0 && !owes_incumbent) {
+    if (targets->count == 0 && !incumbent_unscored) {
         note_barred(scoring, index, (wits_entity){0}, WITS_VERDICT_NO_TARGET);
     }
     for (uint32_t i = 0; i < targets->count; i++) {
         wits_entity target = targets->items[i];
-        if (owes_incumbent && target.id == scoring->mind->target.id) {
+        if (incumbent_unscored && target.id == scoring->state->target.id) {
             score_incumbent(scoring);
-            owes_incumbent = false;
-        } else if (is_cooling(scoring, index, target)) {
+            incumbent_unscored = false;
+        } else if (is_on_cooldown(scoring, index, target)) {
             note_barred(scoring, index, target, WITS_VERDICT_COOLDOWN);
         } else if (behavior->options.claim_target && is_claimed_by_another(scoring, target)) {
             note_barred(scoring, index, target, WITS_VERDICT_CLAIMED);
@@ -221,7 +221,7 @@ static void score_each_target(witsi_scoring* scoring, witsi_choice* best)
             score_rival(scoring, target, best);
         }
     }
-    if (owes_incumbent) {
+    if (incumbent_unscored) {
         score_incumbent(scoring);
     }
 }
@@ -230,12 +230,12 @@ witsi_choice witsi_score_behavior(witsi_scoring* scoring, uint32_t index)
 {
     const wits_entity nobody = {0};
     witsi_choice best = {.behavior = index};
-    bool cooling = is_cooling(scoring, index, nobody);
-    if (scoring->archetype->behaviors[index].options.targets && !cooling) {
+    bool on_cooldown = is_on_cooldown(scoring, index, nobody);
+    if (scoring->archetype->behaviors[index].options.targets && !on_cooldown) {
         score_each_target(scoring, &best);
     } else if (index == scoring->incumbent) {
         score_incumbent(scoring);
-    } else if (cooling) {
+    } else if (on_cooldown) {
         note_barred(scoring, index, nobody, WITS_VERDICT_COOLDOWN);
     } else {
         score_rival(scoring, nobody, &best);

@@ -7,7 +7,7 @@ typedef struct witsi_scoring {
     witsi_utility* utility;
     witsi_brain* brain;
     const witsi_archetype* archetype;
-    const witsi_mind* mind;
+    const witsi_utility_state* state;
     double now;
     witsi_score_sheet* sheet; // Null unless every number is wanted.
     bool quiet;               // It may not even warn.
@@ -27,11 +27,11 @@ void witsi_behavior_targets(const witsi_scoring* scoring, const witsi_behavior* 
 void witsi_list_nearby(witsi_brain* brain, float radius, bool live);
 
 // A call to a consideration or a source of targets. Neither has memory, so its state is its bound options alone.
-typedef struct witsi_question {
+typedef struct witsi_scoring_frame {
     witsi_frame frame;
     double bound[2 * WITS_MAX_OPTIONS];
-} witsi_question;
+} witsi_scoring_frame;
 
 // End it with witsi_frame_close.
-void witsi_question_open(witsi_question* question, const witsi_scoring* scoring, const witsi_behavior* behavior,
-                         const wits_item* item);
+void witsi_scoring_frame_open(witsi_scoring_frame* asked, const witsi_scoring* scoring, const witsi_behavior* behavior,
+                              const wits_item* item);

@@ -1,7 +1,7 @@
 // A behavior's targets: what its source gives, filtered, and cut to the nearest.
 #include "utility/scoring.h"
 
-static void ask_for_targets(const witsi_scoring* scoring, const witsi_behavior* behavior)
+static void call_target_source(const witsi_scoring* scoring, const witsi_behavior* behavior)
 {
     const wits_item* item = behavior->options.targets;
     const wits_targets_callbacks* callbacks = item->type->callbacks;
@@ -11,13 +11,13 @@ static void ask_for_targets(const witsi_scoring* scoring, const witsi_behavior* 
     if (!callbacks->list || !WITSI_RESERVE(memory, *targets, 1)) {
         return;
     }
-    witsi_question question;
-    witsi_question_open(&question, scoring, behavior, item);
-    uint32_t count = callbacks->list(&question.frame.call, targets->items, targets->capacity);
+    witsi_scoring_frame asked;
+    witsi_scoring_frame_open(&asked, scoring, behavior, item);
+    uint32_t count = callbacks->list(&asked.frame.call, targets->items, targets->capacity);
     if (count > targets->capacity && WITSI_RESERVE(memory, *targets, count)) {
-        count = callbacks->list(&question.frame.call, targets->items, targets->capacity);
+        count = callbacks->list(&asked.frame.call, targets->items, targets->capacity);
     }
-    witsi_frame_close(&question.frame);
+    witsi_frame_close(&asked.frame);
     targets->count = count < targets->capacity ? count : targets->capacity;
 }
 
@@ -38,7 +38,7 @@ static bool passes_target_filter(const witsi_entities* entities, const witsi_bod
            count_tags_held(entities, body, filter->without_tags) == 0;
 }
 
-static float believed_distance_squared(const witsi_brain* brain, const witsi_body* other)
+static float known_distance_squared(const witsi_brain* brain, const witsi_body* other)
 {
     wits_vec3 position = other->position;
     if (brain->body->use_known_positions) {
@@ -52,7 +52,7 @@ void witsi_behavior_targets(const witsi_scoring* scoring, const witsi_behavior* 
     witsi_utility* utility = scoring->utility;
     const witsi_entities* entities = utility->brains->entities;
     witsi_entity_list* targets = &utility->targets;
-    ask_for_targets(scoring, behavior);
+    call_target_source(scoring, behavior);
     uint32_t given = targets->count;
     targets->count = 0;
     if (given == 0 || !WITSI_RESERVE(&entities->base->memory, utility->ranked, (size_t)given * 2)) {
@@ -73,7 +73,7 @@ void witsi_behavior_targets(const witsi_scoring* scoring, const witsi_behavior* 
     for (uint32_t i = 0; i < passed; i++) {
         wits_entity target = {ranked[i].value};
         if (distinct == 0 || ranked[distinct - 1].value != target.id) {
-            float distance = believed_distance_squared(scoring->brain, witsi_body_of(entities, target));
+            float distance = known_distance_squared(scoring->brain, witsi_body_of(entities, target));
             ranked[distinct++] = (witsi_ranked){witsi_float_key(distance), target.id};
         }
     }
@@ -120,7 +120,7 @@ void witsi_list_nearby(witsi_brain* brain, float radius, bool live)
     uint32_t count = 0;
     for (uint32_t i = 0; i < nearby->count; i++) {
         const witsi_body* other = witsi_body_of(entities, nearby->items[i]);
-        if (other != agent && (live || believed_distance_squared(brain, other) <= radius * radius)) {
+        if (other != agent && (live || known_distance_squared(brain, other) <= radius * radius)) {
             nearby->items[count++] = other->id;
         }
     }

@@ -50,7 +50,7 @@ witsi_utility* witsi_utility_open(witsi_brains* brains)
     utility->read_bounds = witsi_use_avx2(base) ? witsi_bounds_avx2 : witsi_bounds_scalar;
 #endif
     utility->records = witsi_entities_add_table(brains->entities, sizeof(witsi_utility_record));
-    utility->pursuing = witsi_entities_add_set(brains->entities);
+    utility->has_target = witsi_entities_add_set(brains->entities);
     brains->classes[WITSI_BRAIN_UTILITY] = &witsi_utility_class;
     brains->class_state[WITSI_BRAIN_UTILITY] = utility;
     return utility;
@@ -100,13 +100,13 @@ void witsi_utility_remove(witsi_utility* utility, uint32_t entity_index)
     // Its brain is stopped after this, and must not start another log.
     witsi_body_at(entities, entity_index)->watched = false;
     free_utility_log(&entities->base->memory, record);
-    if (record->pursuers == 0) {
+    if (record->targeted_by == 0) {
         return;
     }
     wits_entity dead = witsi_body_at(entities, entity_index)->id;
-    WITSI_EACH (entities, utility->pursuing, agent) {
-        const witsi_mind* mind = witsi_brain_at(utility->brains, agent)->state;
-        if (mind->target.id == dead.id) {
+    WITSI_EACH (entities, utility->has_target, agent) {
+        const witsi_utility_state* state = witsi_brain_at(utility->brains, agent)->state;
+        if (state->target.id == dead.id) {
             witsi_wake(utility->brains->mailboxes, agent, WITSI_WAKE_REQUEST);
         }
     }
@@ -114,17 +114,17 @@ void witsi_utility_remove(witsi_utility* utility, uint32_t entity_index)
 
 static void hold_target(witsi_brain* brain, bool held)
 {
-    const witsi_mind* mind = brain->state;
+    const witsi_utility_state* state = brain->state;
     const witsi_archetype* archetype = brain->compiled;
     witsi_utility* utility = witsi_utility_of(brain);
-    if (mind->target.id == 0) {
+    if (state->target.id == 0) {
         return;
     }
-    witsi_entity_set_put(brain->brains->entities, utility->pursuing, witsi_brain_entity_index(brain), held);
-    if (witsi_body_present(brain->brains->entities, mind->target)) {
-        witsi_utility_record* record = witsi_utility_record_at(utility, witsi_entity_index(mind->target));
-        record->pursuers = held ? record->pursuers + 1 : record->pursuers - 1;
-        if (archetype->behaviors[mind->behavior].options.claim_target) {
+    witsi_entity_set_put(brain->brains->entities, utility->has_target, witsi_brain_entity_index(brain), held);
+    if (witsi_body_present(brain->brains->entities, state->target)) {
+        witsi_utility_record* record = witsi_utility_record_at(utility, witsi_entity_index(state->target));
+        record->targeted_by = held ? record->targeted_by + 1 : record->targeted_by - 1;
+        if (archetype->behaviors[state->behavior].options.claim_target) {
             record->claimant = held ? brain->body->id : (wits_entity){0};
         }
     }

@@ -36,37 +36,38 @@ enum {
 };
 
 // A brain's state. It is followed by the action's state, the incumbent's kept samples and each behavior's times.
-typedef struct witsi_mind {
+typedef struct witsi_utility_state {
     witsi_action action;
     uint32_t behavior; // WITSI_NO_BEHAVIOR when none runs.
     uint32_t action_index;
     wits_entity target;
     double started_at;
     double rethink_at;
-    double cooling_until; // No cooldown lasts longer.
-    uint64_t seen_event;  // The last event before the latest evaluation.
-    uint64_t cause;       // The latest event of the running behavior, or the end of the last.
-    uint64_t trigger;     // The event behind `wants_rethink` or `wants_interrupt`.
-    float score;          // When it was chosen.
-    uint8_t ending;       // WITSI_END_*, during a latent abort.
+    double last_cooldown_end; // No cooldown lasts longer.
+    uint64_t seen_event;      // The last event before the latest evaluation.
+    uint64_t cause;           // The latest event of the running behavior, or the end of the last.
+    uint64_t trigger;         // The event behind `wants_rethink` or `wants_interrupt`.
+    float score;              // When it was chosen.
+    uint8_t ending;           // WITSI_END_*, during a latent abort.
     bool wants_selection, wants_rethink, wants_interrupt;
     wits_name culprit; // Of `ending`, or the reason for `wants_interrupt`.
     WITSI_ARRAY(witsi_target_cooldown) cooldowns;
-} witsi_mind;
+} witsi_utility_state;
 
-static inline void* witsi_mind_action_state(const witsi_mind* mind)
+static inline void* witsi_utility_action_state(const witsi_utility_state* state)
 {
-    return (uint8_t*)mind + sizeof *mind;
+    return (uint8_t*)state + sizeof *state;
 }
 
-static inline witsi_sample* witsi_mind_kept(const witsi_mind* mind, const witsi_archetype* archetype)
+static inline witsi_sample* witsi_kept_samples(const witsi_utility_state* state, const witsi_archetype* archetype)
 {
-    return (witsi_sample*)((uint8_t*)witsi_mind_action_state(mind) + witsi_align8(archetype->action_size));
+    return (witsi_sample*)((uint8_t*)witsi_utility_action_state(state) + witsi_align8(archetype->action_size));
 }
 
-static inline witsi_behavior_times* witsi_mind_times(const witsi_mind* mind, const witsi_archetype* archetype)
+static inline witsi_behavior_times* witsi_behavior_times_of(const witsi_utility_state* state,
+                                                            const witsi_archetype* archetype)
 {
-    return (witsi_behavior_times*)(witsi_mind_kept(mind, archetype) + archetype->most_kept);
+    return (witsi_behavior_times*)(witsi_kept_samples(state, archetype) + archetype->most_kept);
 }
 
 // An eligible candidate.
@@ -93,7 +94,7 @@ typedef struct witsi_utility_log {
 // For each entity. None of it is saved: restoring a brain takes up its target again.
 typedef struct witsi_utility_record {
     wits_entity claimant;
-    uint32_t pursuers; // The running behaviors that have it as their target.
+    uint32_t targeted_by; // The running behaviors that have it as their target.
     witsi_utility_log* log;
 } witsi_utility_record;
 
@@ -101,7 +102,7 @@ typedef struct witsi_utility {
     witsi_brains* brains;
     witsi_bounds_fn* read_bounds;
     witsi_table* records;
-    witsi_entity_set* pursuing; // The agents whose running behavior has a target.
+    witsi_entity_set* has_target; // The agents whose running behavior has a target.
 
     // Scratch for the one evaluation that may be under way.
     bool scoring;
@@ -133,7 +134,7 @@ static inline witsi_utility_record* witsi_utility_record_at(const witsi_utility*
 }
 
 // The state of a utility brain that has begun, else null. `brain` may be null.
-static inline witsi_mind* witsi_mind_of(const witsi_brain* brain)
+static inline witsi_utility_state* witsi_utility_state_of(const witsi_brain* brain)
 {
     return brain && brain->begun ? brain->state : NULL;
 }
@@ -146,14 +147,14 @@ void witsi_target_drop(witsi_brain* brain);
 witsi_utility_log* witsi_utility_log_for(witsi_brain* brain);
 
 // Have the brain act at its next turn, with base->cause as the cause.
-void witsi_mind_request_rethink(witsi_brain* brain);
-void witsi_mind_interrupt(witsi_brain* brain, wits_name reason);
+void witsi_utility_request_rethink(witsi_brain* brain);
+void witsi_utility_interrupt(witsi_brain* brain, wits_name reason);
 
 extern const witsi_brain_class witsi_utility_class;
 
 // Parts of that class.
-void witsi_mind_watch_keys(witsi_brain* brain);
-void witsi_mind_archive(witsi_brain* brain, witsi_archive* archive);
+void witsi_utility_watch_keys(witsi_brain* brain);
+void witsi_utility_archive(witsi_brain* brain, witsi_archive* archive);
 
 void witsi_utility_debug(witsi_utility* utility, uint32_t entity_index, witsi_debug_draw* draw);
 

@@ -86,9 +86,9 @@ static bool read_brain(wits_reader* reader, const wits_element* element, const a
         return agent->schema != NULL;
     }
     const witsi_brain_class* type = brains->classes[agent->brain_class];
-    const char* objection = type->objection ? type->objection(compiled) : NULL;
-    if (objection) {
-        witsi_read_error(reader, place, "\"%s\" cannot be a brain: %s", name, objection);
+    const char* unfit_reason = type->unfit_reason ? type->unfit_reason(compiled) : NULL;
+    if (unfit_reason) {
+        witsi_read_error(reader, place, "\"%s\" cannot be a brain: %s", name, unfit_reason);
     }
     const witsi_schema* needed = type->schema(compiled);
     if (agent->schema && !witsi_schema_descends(agent->schema, needed)) {

@@ -24,7 +24,7 @@ static bool list_outdated_brains(wits_world* world, witsi_entity_list* outdated)
     WITSI_EACH (brains->entities, brains->members, entity_index) {
         witsi_brain* brain = witsi_brain_at(brains, entity_index);
         uint64_t fingerprint;
-        if (brain->begun && brains->classes[WITSI_BRAIN_TREE]->runs_outdated(brain)) {
+        if (brain->begun && witsi_brain_runs_outdated(brain)) {
             brain->fingerprint =
                 0; // A dynamic subtree has changed, which counts as a change to the brain's definition.
         }

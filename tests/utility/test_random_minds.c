@@ -216,7 +216,7 @@ static void near_ties_are_decided_exactly(void** state)
             const char* key = ONE_OF(&seed, "a", "b", "c");
             float moved = get_key(h->rig, agent, key).number + random_between(&seed, -0.01f, 0.01f);
             set_number(h, agent, key, step % 50 < 3 ? random_between(&seed, 0, 1) : moved);
-            proved += witsi_incumbent_stands(brain);
+            proved += witsi_incumbent_surely_stays(brain);
             steps(h->rig, 1);
             forget_events(h->rig);
             assert_null(strstr(verdicts(h, evaluate(h, agent)), "_band"));

@@ -1,4 +1,4 @@
-#include "tree/key_tests.h"
+#include "tree/key_compare.h"
 
 #include "base/values.h"
 
@@ -57,21 +57,21 @@ bool witsi_key_test_holds(const wits_call* call)
     return (witsi_value_number(&held) < witsi_value_number(&options->value)) == (options->op <= WITSI_OP_LESS_EQUAL);
 }
 
-witsi_shortcut witsi_shortcut_for(const wits_item* decorator, bool invert, const witsi_schema* schema)
+witsi_fast_test witsi_fast_test_for(const wits_item* decorator, bool invert, const witsi_schema* schema)
 {
     const wits_decorator_callbacks* callbacks = decorator->type->callbacks;
     if (callbacks->condition != witsi_key_test_holds || decorator->binding_count > 0) {
-        return (witsi_shortcut){0};
+        return (witsi_fast_test){0};
     }
     const witsi_key_test* test = decorator->options;
     uint32_t key = witsi_schema_key(schema, test->key), op = test->op;
     if (key == WITSI_NO_KEY) {
-        return (witsi_shortcut){0};
+        return (witsi_fast_test){0};
     }
     if (!(WITS_TYPE_BIT(schema->keys.symbols[key].type) & WITSI_TYPES_INTEGER)) {
-        return (witsi_shortcut){.kind = op <= WITSI_OP_IS_NOT_SET ? WITSI_SHORTCUT_IS_SET : WITSI_SHORTCUT_NONE,
-                                .key = (uint8_t)key,
-                                .negated = (op == WITSI_OP_IS_NOT_SET) != invert};
+        return (witsi_fast_test){.kind = op <= WITSI_OP_IS_NOT_SET ? WITSI_FAST_TEST_IS_SET : WITSI_FAST_TEST_NONE,
+                                 .key = (uint8_t)key,
+                                 .negated = (op == WITSI_OP_IS_NOT_SET) != invert};
     }
     // Each test is ==, <= or >=, or the opposite of one.
     int32_t value = op <= WITSI_OP_IS_NOT_SET ? 0 : test->value.integer;
@@ -79,11 +79,11 @@ witsi_shortcut witsi_shortcut_for(const wits_item* decorator, bool invert, const
     uint32_t low = (uint32_t)(op == WITSI_OP_LESS_EQUAL || op == WITSI_OP_GREATER ? INT32_MIN : value);
     uint32_t high = (uint32_t)(op == WITSI_OP_GREATER_EQUAL || op == WITSI_OP_LESS ? INT32_MAX : value);
     if (opposite == invert) {
-        return (witsi_shortcut){.low = low, .span = high - low, .kind = WITSI_SHORTCUT_RANGE, .key = (uint8_t)key};
+        return (witsi_fast_test){.low = low, .span = high - low, .kind = WITSI_FAST_TEST_RANGE, .key = (uint8_t)key};
     }
     // What a range leaves out is a range too, unless that is nothing.
-    return (witsi_shortcut){.low = high + 1,
-                            .span = low - high - 2,
-                            .kind = high + 1 == low ? WITSI_SHORTCUT_NONE : WITSI_SHORTCUT_RANGE,
-                            .key = (uint8_t)key};
+    return (witsi_fast_test){.low = high + 1,
+                             .span = low - high - 2,
+                             .kind = high + 1 == low ? WITSI_FAST_TEST_NONE : WITSI_FAST_TEST_RANGE,
+                             .key = (uint8_t)key};
 }

@@ -18,19 +18,19 @@ wits_value witsi_key_as_tested(const wits_call* call, wits_name key);
 // Equality as conditions see it. Both are of one key type, or unset.
 bool witsi_values_match(const wits_value* a, const wits_value* b);
 
-enum { WITSI_SHORTCUT_NONE, WITSI_SHORTCUT_RANGE, WITSI_SHORTCUT_IS_SET };
+enum { WITSI_FAST_TEST_NONE, WITSI_FAST_TEST_RANGE, WITSI_FAST_TEST_IS_SET };
 
-typedef struct witsi_shortcut {
+typedef struct witsi_fast_test {
     uint32_t low, span; // A bool, int or enum must lie from `low` to `span` above it, counting round from the greatest.
     uint8_t kind;
     uint8_t key;
-    bool negated; // Only for WITSI_SHORTCUT_IS_SET.
-} witsi_shortcut;
+    bool negated; // Only for WITSI_FAST_TEST_IS_SET.
+} witsi_fast_test;
 
 // What stands for a decorator's condition together with its `invert`, if anything can.
-witsi_shortcut witsi_shortcut_for(const wits_item* decorator, bool invert, const witsi_schema* schema);
+witsi_fast_test witsi_fast_test_for(const wits_item* decorator, bool invert, const witsi_schema* schema);
 
-static inline bool witsi_range_holds(const witsi_shortcut* range, const witsi_cell* cells)
+static inline bool witsi_range_holds(const witsi_fast_test* range, const witsi_cell* cells)
 {
     return (uint32_t)cells[range->key].integer - range->low <= range->span;
 }

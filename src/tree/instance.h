@@ -1,0 +1,197 @@
+// A run: one agent's state in one tree, as a single block whose layout the tree gives.
+//
+// Execution goes along lanes. Lane 0 starts at the root, and each simple_parallel whose background is going adds one,
+// so the open lanes are in index order. Only the last can hold a dynamic subtree, which has a run of its own.
+#pragma once
+#include "brain/actions.h"
+#include "tree/tree.h"
+
+enum {
+    WITSI_SEARCH_ENTER, // Its node is not yet entered.
+    WITSI_SEARCH_PASS,  // Its node is active, and has yet to descend or start.
+    WITSI_SEARCH_RUN,   // Its task or dynamic subtree has started.
+    WITSI_SEARCH_JOIN,  // Its node is a simple_parallel whose main task has ended, and the background has not.
+    // A lane never rests in these two.
+    WITSI_SEARCH_ENDED, // Its node has a result, and is still active.
+    WITSI_SEARCH_LEFT,  // Its node was left or rejected, and the parent has yet to hear.
+};
+
+// What follows an abort, once the victim is left.
+enum {
+    WITSI_ABORT_NONE,       // No abort is under way.
+    WITSI_ABORT_THEN_FAIL,  // The parent goes on as after a failure.
+    WITSI_ABORT_THEN_ENTER, // The search enters `destination`.
+    WITSI_ABORT_THEN_CLOSE, // The lane closes, for something outside it that waits.
+};
+
+typedef struct witsi_active_path {
+    witsi_action action;
+    uint64_t cause; // The event that the search follows from.
+    uint16_t node;
+    uint16_t aborted, destination, requester; // Of the abort under way.
+    uint8_t phase;
+    uint8_t result;
+    uint8_t abort_kind;
+    bool deferred; // It goes on in the next step.
+} witsi_active_path;
+
+typedef struct witsi_node_times {
+    double since;
+    uint64_t pass_step; // The step in which the node last began a pass.
+} witsi_node_times;
+
+typedef struct witsi_clock {
+    double deadline;
+    double ticked;
+} witsi_clock;
+
+// An element's marks.
+enum {
+    WITSI_MARK_ACTIVE = 1 << 0,    // A node.
+    WITSI_MARK_RELEVANT = 1 << 1,  // A service.
+    WITSI_MARK_OBSERVING = 1 << 2, // For `self` if its node is active, else for `lower_priority`.
+    WITSI_MARK_TRUE = 1 << 3,      // The recorded result.
+    WITSI_MARK_STALE = 1 << 4,     // Its poll or timer has come, and it has yet to be asked again.
+    WITSI_MARK_EXPIRED = 1 << 5,   // Its tick or timer asked to abort its node.
+};
+
+typedef struct witsi_tree_instance {
+    const witsi_tree* tree;
+    const witsi_tree_element* elements; // The tree's.
+    uint8_t* marks;                     // One for each element, further on in this block.
+    struct witsi_tree_instance* outer;  // Of a dynamic subtree.
+    // Before this time, a turn that nothing asked for has only the task to advance. It spares work, and is not saved.
+    double fast_path_until;
+    uint64_t abort_event; // The latest abort, in the outermost run.
+    wits_name abort_tree;
+    double abort_time;
+    uint16_t abort_node, abort_requester;
+    uint16_t open_paths; // Zero before its pass and after it.
+    uint8_t nesting;
+    bool is_outer;  // Its tree has a dynamic node.
+    uint8_t result; // Once it has closed.
+    witsi_active_path paths[];
+} witsi_tree_instance;
+
+static inline void* witsi_instance_at(const witsi_tree_instance* instance, uint32_t offset)
+{
+    return (uint8_t*)instance + offset;
+}
+
+static inline witsi_node_times* witsi_node_times_of(const witsi_tree_instance* instance, const witsi_tree_element* node)
+{
+    return (witsi_node_times*)witsi_instance_at(instance, instance->tree->times) + node->times_index;
+}
+
+static inline witsi_clock* witsi_clock_of(const witsi_tree_instance* instance, const witsi_tree_element* element)
+{
+    return witsi_instance_at(instance, element->clock);
+}
+
+// The id of the latest event when an observer recorded its result. A key whose change has a later one is news.
+static inline uint64_t* witsi_last_check(const witsi_tree_instance* instance, const witsi_tree_element* decorator)
+{
+    return witsi_instance_at(instance, decorator->extra);
+}
+
+// A run_tree_dynamic's run, or null. It is kept between entries, for its nodes' memory.
+static inline witsi_tree_instance** witsi_dynamic_subtree_of(const witsi_tree_instance* instance,
+                                                             const witsi_tree_element* dynamic)
+{
+    return witsi_instance_at(instance, dynamic->extra);
+}
+
+static inline witsi_active_path* witsi_last_path(witsi_tree_instance* instance)
+{
+    return &instance->paths[instance->open_paths - 1];
+}
+
+// The dynamic subtree that is going, or null.
+static inline witsi_tree_instance* witsi_inner_instance(const witsi_tree_instance* instance)
+{
+    if (!WITSI_UNLIKELY(instance->is_outer) || instance->open_paths == 0) {
+        return NULL;
+    }
+    const witsi_active_path* path = &instance->paths[instance->open_paths - 1];
+    const witsi_tree_element* node = &instance->elements[path->node];
+    witsi_tree_instance* inner = path->phase == WITSI_SEARCH_RUN && node->kind == WITSI_DYNAMIC
+                                     ? *witsi_dynamic_subtree_of(instance, node)
+                                     : NULL;
+    return inner && inner->open_paths > 0 ? inner : NULL;
+}
+
+static inline bool witsi_path_has_task(const witsi_active_path* path)
+{
+    return path->action.phase != WITSI_ACTION_IDLE;
+}
+
+static inline bool witsi_ignores_restart(const witsi_tree_element* task)
+{
+    return ((const witsi_task_options*)task->item->shared)->ignore_restart_self;
+}
+
+// Who runs a tree: the brain, and for a utility action also what its behavior adds to each call.
+typedef struct witsi_runner {
+    witsi_brain* brain;
+    witsi_tree_instance* top;
+    bool is_action;
+    wits_entity target;
+    wits_name behavior;
+} witsi_runner;
+
+// `run` is zeroed, and as large as the tree says. This calls nothing, and witsi_instance_init then calls each `init`.
+void witsi_instance_prepare(witsi_tree_instance* instance, const witsi_tree* tree, witsi_tree_instance* outer);
+void witsi_instance_init(const witsi_runner* runner, witsi_tree_instance* instance);
+// Calls each `cleanup`, in its dynamic subtrees too.
+void witsi_instance_cleanup(const witsi_runner* runner, witsi_tree_instance* instance);
+// Frees its dynamic subtrees, with no callback.
+void witsi_instance_discard(witsi_memory* memory, witsi_tree_instance* instance);
+
+// A prepared run for a dynamic node that has none, or null if memory runs out.
+witsi_tree_instance* witsi_dynamic_subtree_create(witsi_memory* memory, witsi_tree_instance* instance,
+                                                  const witsi_tree_element* dynamic, const witsi_tree* tree);
+void witsi_dynamic_subtree_free(witsi_memory* memory, witsi_tree_instance* instance, const witsi_tree_element* dynamic);
+
+// Adds the keys that the run's observers watch, in its dynamic subtrees too.
+void witsi_instance_watch(const witsi_tree_instance* instance, witsi_key_set* keys);
+
+typedef void witsi_hook_fn(const wits_call* call);
+// An element's `init` or `cleanup`, or null.
+witsi_hook_fn* witsi_life_cycle_hook(const witsi_tree_element* element, bool init);
+
+// Opens a frame for a callback of a decorator or service. Close it with witsi_frame_close.
+static inline void witsi_tree_frame_open(witsi_frame* frame, const witsi_runner* runner,
+                                         const witsi_tree_instance* instance, const witsi_tree_element* element)
+{
+    witsi_frame_open(frame, runner->brain, element->item, witsi_instance_at(instance, element->state), 0);
+    frame->call.target = runner->target;
+    frame->call.behavior = runner->behavior;
+    if (element->clock && element->kind != WITSI_SERVICE) {
+        frame->deadline = &witsi_clock_of(instance, element)->deadline;
+    }
+}
+
+void witsi_tree_element_call(const witsi_runner* runner, const witsi_tree_instance* instance,
+                             const witsi_tree_element* element, witsi_hook_fn* hook);
+
+static inline witsi_action_context witsi_path_action_context(const witsi_runner* runner, witsi_tree_instance* instance,
+                                                             witsi_active_path* path)
+{
+    const witsi_tree_element* task = &instance->elements[path->node];
+    return (witsi_action_context){
+        .action = &path->action,
+        .item = task->item,
+        .callbacks = task->callbacks,
+        .state = witsi_instance_at(instance, task->state),
+        .label = instance->tree->debug_info[path->node].label,
+        .definition = instance->tree->name,
+        .index = path->node,
+        .target = runner->target,
+        .behavior = runner->behavior,
+    };
+}
+
+bool witsi_runner_find_action(const witsi_runner* runner, uint64_t token, witsi_action_context* context);
+
+// Visits a prepared run. When reading, returns false if a dynamic subtree that was going has changed or is gone.
+bool witsi_instance_archive(witsi_archive* archive, witsi_tree_instance* instance, const witsi_schema* schema);
