@@ -5,18 +5,19 @@
 // Observers that each write several keys would otherwise make a chain of 64 astronomically wide.
 #define WITSI_CHAIN_ALLOWANCE 4096u
 
-witsi_blackboards* witsi_blackboards_open(witsi_mailboxes* mailboxes)
+bool witsi_blackboards_open(wits_world* world, witsi_state* state)
 {
-    witsi_entities* entities = mailboxes->entities;
-    witsi_blackboards* blackboards = witsi_allocate(&entities->base->memory, sizeof *blackboards);
+    witsi_entities* entities = state->entities;
+    witsi_blackboards* blackboards = witsi_allocate(&world->base.memory, sizeof *blackboards);
     if (blackboards) {
         blackboards->entities = entities;
-        blackboards->mailboxes = mailboxes;
+        blackboards->mailboxes = state->mailboxes;
         blackboards->boards = witsi_entities_add_table(entities, sizeof(witsi_board));
-        blackboards->holders = witsi_entities_add_table(entities, sizeof(int32_t));
+        blackboards->reference_counts = witsi_entities_add_table(entities, sizeof(int32_t));
         blackboards->owners = witsi_entities_add_set(entities);
     }
-    return blackboards;
+    state->blackboards = blackboards;
+    return blackboards != NULL;
 }
 
 static size_t size_of_cells(const witsi_schema* schema)
@@ -35,8 +36,9 @@ static void free_board(witsi_memory* memory, witsi_board* board)
     }
 }
 
-void witsi_blackboards_close(witsi_blackboards* blackboards)
+void witsi_blackboards_close(witsi_state* state)
 {
+    witsi_blackboards* blackboards = state->blackboards;
     if (blackboards) {
         witsi_memory* memory = &blackboards->entities->base->memory;
         WITSI_EACH (blackboards->entities, blackboards->owners, entity_index) {
@@ -63,7 +65,7 @@ wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t entity_i
     board->schema = schema;
     for (uint32_t key = 0; key < schema->keys.count; key++) {
         const witsi_symbol* symbol = &schema->keys.symbols[key];
-        witsi_cell value = witsi_cell_at_birth(blackboards, symbol, witsi_body_at(blackboards->entities, entity_index));
+        witsi_cell value = witsi_cell_initial(blackboards, symbol, witsi_body_at(blackboards->entities, entity_index));
         witsi_cell_put(blackboards, symbol, &board->cells[key], &value);
     }
     witsi_entity_set_put(blackboards->entities, blackboards->owners, entity_index, true);
@@ -134,8 +136,8 @@ void witsi_board_watch(const witsi_board* board, const witsi_key_set* keys)
 }
 
 // `event` is the key_changed event.
-static inline void tell_brain(witsi_blackboards* blackboards, witsi_board* board, uint32_t entity_index, uint32_t key,
-                              uint64_t event)
+static inline void mark_key_changed(witsi_blackboards* blackboards, witsi_board* board, uint32_t entity_index,
+                                    uint32_t key, uint64_t event)
 {
     board->cells[key].cause = event;
     witsi_key_marks* marks = witsi_marks_of(board, key);
@@ -145,65 +147,65 @@ static inline void tell_brain(witsi_blackboards* blackboards, witsi_board* board
     }
 }
 
-static void announce(witsi_blackboards* blackboards, const witsi_announcement* news)
+static void send_key_notification(witsi_blackboards* blackboards, const witsi_key_notification* notification)
 {
     witsi_base* base = blackboards->entities->base;
-    uint32_t entity_index = witsi_entity_index(news->agent);
+    uint32_t entity_index = witsi_entity_index(notification->agent);
     witsi_board* board = witsi_board_at(blackboards, entity_index);
-    const witsi_symbol* key = &board->schema->keys.symbols[news->key];
+    const witsi_symbol* key = &board->schema->keys.symbols[notification->key];
     uint64_t outer_cause = base->cause;
-    blackboards->depth = news->depth;
-    base->cause = news->cause;
+    blackboards->depth = notification->depth;
+    base->cause = notification->cause;
     base->cause = witsi_wants(base, WITS_EVENT_KEY_CHANGED)
                       ? witsi_emit(base, &(wits_event){.kind = WITS_EVENT_KEY_CHANGED,
-                                                       .agent = news->agent,
+                                                       .agent = notification->agent,
                                                        .name = key->name,
-                                                       .value = witsi_cell_value(key, &news->value)})
+                                                       .value = witsi_cell_value(key, &notification->value)})
                       : witsi_skip_event(base);
-    tell_brain(blackboards, board, entity_index, news->key, base->cause);
+    mark_key_changed(blackboards, board, entity_index, notification->key, base->cause);
     if (board->observers.count > 0) {
-        call_key_observers(blackboards, board, news->agent, news->key);
+        call_key_observers(blackboards, board, notification->agent, notification->key);
     }
     base->cause = outer_cause;
 }
 
-static void postpone(witsi_blackboards* blackboards, const witsi_announcement* news)
+static void postpone_key_notification(witsi_blackboards* blackboards, const witsi_key_notification* notification)
 {
-    witsi_announcement* kept = NULL;
+    witsi_key_notification* kept = NULL;
     for (uint32_t i = 0; i < blackboards->postponed.count && !kept; i++) {
-        witsi_announcement* earlier = &blackboards->postponed.items[i];
-        kept = earlier->agent.id == news->agent.id && earlier->key == news->key ? earlier : NULL;
+        witsi_key_notification* earlier = &blackboards->postponed.items[i];
+        kept = earlier->agent.id == notification->agent.id && earlier->key == notification->key ? earlier : NULL;
     }
     kept = kept ? kept : WITSI_PUSH(&blackboards->entities->base->memory, blackboards->postponed);
     if (kept) {
-        *kept = *news;
+        *kept = *notification;
         kept->depth = 0;
     } else {
         witsi_lose_consequence(blackboards->entities->base);
     }
 }
 
-// Makes the waiting announcements, and those that they lead to, unless an announcement is being made already.
-static void make_announcements(witsi_blackboards* blackboards)
+// Makes the waiting notifications, and those that they lead to, unless a notification is being made already.
+static void flush_key_notifications(witsi_blackboards* blackboards)
 {
-    if (blackboards->announcing || blackboards->waiting.count == 0) {
+    if (blackboards->notifying || blackboards->waiting.count == 0) {
         return;
     }
-    blackboards->announcing = true;
+    blackboards->notifying = true;
     uint64_t allowance =
         WITSI_CHAIN_ALLOWANCE + (uint64_t)WITSI_MAX_CHAIN * (blackboards->waiting.count + blackboards->owners->count);
     wits_entity cut_off = {0};
     for (uint32_t i = 0; i < blackboards->waiting.count; i++) {
-        witsi_announcement news = blackboards->waiting.items[i];
-        if (news.depth >= WITSI_MAX_CHAIN || i >= allowance) {
-            postpone(blackboards, &news);
-            cut_off = news.agent;
-        } else if (witsi_body_present(blackboards->entities, news.agent)) {
-            announce(blackboards, &news);
+        witsi_key_notification notification = blackboards->waiting.items[i];
+        if (notification.depth >= WITSI_MAX_CHAIN || i >= allowance) {
+            postpone_key_notification(blackboards, &notification);
+            cut_off = notification.agent;
+        } else if (witsi_body_present(blackboards->entities, notification.agent)) {
+            send_key_notification(blackboards, &notification);
         }
     }
     blackboards->waiting.count = 0;
-    blackboards->announcing = false;
+    blackboards->notifying = false;
     if (cut_off.id) {
         witsi_warn(blackboards->entities->base, cut_off,
                    "%s: observers have chained %u key changes, so the rest wait for the next step",
@@ -211,15 +213,16 @@ static void make_announcements(witsi_blackboards* blackboards)
     }
 }
 
-static void queue_announcement(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key)
+static void queue_key_notification(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key)
 {
     witsi_base* base = blackboards->entities->base;
     const witsi_board* board = witsi_board_at(blackboards, entity_index);
-    witsi_announcement* news = board->pause_depth == 0 ? WITSI_PUSH(&base->memory, blackboards->waiting) : NULL;
-    if (news) {
-        *news =
-            (witsi_announcement){witsi_body_at(blackboards->entities, entity_index)->id, key,
-                                 blackboards->announcing ? blackboards->depth + 1 : 0, base->cause, board->cells[key]};
+    witsi_key_notification* notification =
+        board->pause_depth == 0 ? WITSI_PUSH(&base->memory, blackboards->waiting) : NULL;
+    if (notification) {
+        *notification = (witsi_key_notification){witsi_body_at(blackboards->entities, entity_index)->id, key,
+                                                 blackboards->notifying ? blackboards->depth + 1 : 0, base->cause,
+                                                 board->cells[key]};
     } else if (board->pause_depth == 0) {
         witsi_lose_consequence(base);
     }
@@ -230,12 +233,12 @@ static void store_cell(witsi_blackboards* blackboards, uint32_t entity_index, ui
     witsi_board* board = witsi_board_at(blackboards, entity_index);
     if (!witsi_cells_equal(&board->cells[key], value)) {
         witsi_cell_put(blackboards, &board->schema->keys.symbols[key], &board->cells[key], value);
-        queue_announcement(blackboards, entity_index, key);
+        queue_key_notification(blackboards, entity_index, key);
     }
 }
 
-// Takes the memory for that many announcements and their events, so that a write is made whole or not at all.
-static bool reserve_announcements(witsi_blackboards* blackboards, uint32_t count)
+// Takes the memory for that many notifications and their events, so that a write is made whole or not at all.
+static bool reserve_key_notifications(witsi_blackboards* blackboards, uint32_t count)
 {
     witsi_base* base = blackboards->entities->base;
     bool are_kept = (base->events.subscribed & WITS_EVENT_BIT(WITS_EVENT_KEY_CHANGED)) != 0;
@@ -248,7 +251,7 @@ static bool share_cell(witsi_blackboards* blackboards, const witsi_symbol* symbo
 {
     witsi_entities* entities = blackboards->entities;
     witsi_shared_value* shared = witsi_shared_find(blackboards, symbol, group);
-    if (!reserve_announcements(blackboards, blackboards->owners->count)) {
+    if (!reserve_key_notifications(blackboards, blackboards->owners->count)) {
         return false;
     }
     shared = shared ? shared : WITSI_PUSH(&entities->base->memory, blackboards->shared);
@@ -296,11 +299,11 @@ static inline wits_result accept_cell(witsi_blackboards* blackboards, const wits
     return WITS_OK;
 }
 
-// Most writes concern nobody but the agent's brain, and need no turn in the queue of announcements.
-static inline bool writes_quietly(const witsi_blackboards* blackboards, const witsi_board* board,
+// Most writes concern nobody but the agent's brain, and need no turn in the queue of notifications.
+static inline bool can_skip_queue(const witsi_blackboards* blackboards, const witsi_board* board,
                                   const witsi_symbol* key)
 {
-    return !key->shared && !blackboards->announcing && board->pause_depth == 0 && board->observers.count == 0 &&
+    return !key->shared && !blackboards->notifying && board->pause_depth == 0 && board->observers.count == 0 &&
            !witsi_wants(blackboards->entities->base, WITS_EVENT_KEY_CHANGED);
 }
 
@@ -313,9 +316,9 @@ static wits_result set_any_value(witsi_blackboards* blackboards, uint32_t entity
     if (witsi_cells_equal(&board->cells[key], &cell)) {
         return WITS_OK;
     }
-    if (writes_quietly(blackboards, board, symbol)) {
+    if (can_skip_queue(blackboards, board, symbol)) {
         witsi_cell_put(blackboards, symbol, &board->cells[key], &cell);
-        tell_brain(blackboards, board, entity_index, key, witsi_skip_event(blackboards->entities->base));
+        mark_key_changed(blackboards, board, entity_index, key, witsi_skip_event(blackboards->entities->base));
         return WITS_OK;
     }
     wits_name group;
@@ -323,10 +326,10 @@ static wits_result set_any_value(witsi_blackboards* blackboards, uint32_t entity
         WITSI_TRY(share_cell(blackboards, symbol, key, group, &cell) ? WITS_OK
                                                                      : witsi_no_memory(blackboards->entities->base));
     } else {
-        WITSI_TRY(reserve_announcements(blackboards, 1) ? WITS_OK : witsi_no_memory(blackboards->entities->base));
+        WITSI_TRY(reserve_key_notifications(blackboards, 1) ? WITS_OK : witsi_no_memory(blackboards->entities->base));
         store_cell(blackboards, entity_index, key, &cell);
     }
-    make_announcements(blackboards);
+    flush_key_notifications(blackboards);
     return WITS_OK;
 }
 
@@ -334,13 +337,13 @@ static inline wits_result set_value(witsi_blackboards* blackboards, witsi_board*
                                     uint32_t key, const wits_value* value)
 {
     const witsi_symbol* symbol = &board->schema->keys.symbols[key];
-    if (!witsi_is_whole_for(symbol, value) || !writes_quietly(blackboards, board, symbol)) {
+    if (!witsi_is_integer_for(symbol, value) || !can_skip_queue(blackboards, board, symbol)) {
         return set_any_value(blackboards, entity_index, key, *value);
     }
-    int32_t whole = symbol->type == WITS_TYPE_BOOL ? value->integer != 0 : value->integer;
-    if (board->cells[key].integer != whole) {
-        board->cells[key].integer = whole;
-        tell_brain(blackboards, board, entity_index, key, witsi_skip_event(blackboards->entities->base));
+    int32_t integer = symbol->type == WITS_TYPE_BOOL ? value->integer != 0 : value->integer;
+    if (board->cells[key].integer != integer) {
+        board->cells[key].integer = integer;
+        mark_key_changed(blackboards, board, entity_index, key, witsi_skip_event(blackboards->entities->base));
     }
     return WITS_OK;
 }
@@ -359,7 +362,7 @@ wits_result witsi_board_check_any(witsi_blackboards* blackboards, const witsi_sy
 wits_result witsi_boards_set(witsi_blackboards* blackboards, const wits_entity* agents, wits_name name,
                              const wits_value* values, uint32_t count)
 {
-    WITSI_TRY(reserve_announcements(blackboards, count) ? WITS_OK : witsi_no_memory(blackboards->entities->base));
+    WITSI_TRY(reserve_key_notifications(blackboards, count) ? WITS_OK : witsi_no_memory(blackboards->entities->base));
     const witsi_schema* schema = NULL;
     uint32_t key = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -385,7 +388,7 @@ void witsi_board_forget(witsi_blackboards* blackboards, uint32_t entity_index, w
             store_cell(blackboards, entity_index, key, &(witsi_cell){0});
         }
     }
-    make_announcements(blackboards);
+    flush_key_notifications(blackboards);
 }
 
 wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t entity_index)
@@ -411,16 +414,16 @@ wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t entity_i
         return witsi_fail(blackboards->entities->base, WITS_ERROR_INVALID,
                           "the blackboard's notifications are not paused");
     }
-    if (!reserve_announcements(blackboards, board->schema->keys.count)) {
+    if (!reserve_key_notifications(blackboards, board->schema->keys.count)) {
         return witsi_no_memory(blackboards->entities->base);
     }
     board->pause_depth--;
     for (uint32_t key = 0; key < board->schema->keys.count; key++) {
         if (!witsi_cells_equal(&board->cells[key], &board->cells_at_pause[key])) {
-            queue_announcement(blackboards, entity_index, key);
+            queue_key_notification(blackboards, entity_index, key);
         }
     }
-    make_announcements(blackboards);
+    flush_key_notifications(blackboards);
     return WITS_OK;
 }
 
@@ -430,11 +433,11 @@ void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t entity_inde
     const witsi_body* body = witsi_body_at(blackboards->entities, entity_index);
     for (uint32_t key = 1; board->schema && body->group && key < board->schema->keys.count; key++) {
         if (board->schema->keys.symbols[key].shared == WITS_SHARED_GROUP) {
-            witsi_cell value = witsi_cell_at_birth(blackboards, &board->schema->keys.symbols[key], body);
+            witsi_cell value = witsi_cell_initial(blackboards, &board->schema->keys.symbols[key], body);
             store_cell(blackboards, entity_index, key, &value);
         }
     }
-    make_announcements(blackboards);
+    flush_key_notifications(blackboards);
 }
 
 void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entity_index)
@@ -444,7 +447,7 @@ void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entit
         wits_entity* held = &blackboards->shared.items[i].value.entity;
         held->id = held->id && witsi_body_of(entities, *held) ? held->id : 0;
     }
-    if (*(const int32_t*)witsi_record(blackboards->holders, entity_index) == 0) {
+    if (*(const int32_t*)witsi_record(blackboards->reference_counts, entity_index) == 0) {
         return;
     }
     WITSI_EACH (entities, blackboards->owners, owner) {
@@ -456,16 +459,17 @@ void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entit
             }
         }
     }
-    make_announcements(blackboards);
+    flush_key_notifications(blackboards);
 }
 
-void witsi_blackboards_begin_step(witsi_blackboards* blackboards)
+void witsi_blackboards_begin_step(wits_world* world)
 {
-    if (blackboards->postponed.count > 0 && reserve_announcements(blackboards, blackboards->postponed.count)) {
+    witsi_blackboards* blackboards = world->state.blackboards;
+    if (blackboards->postponed.count > 0 && reserve_key_notifications(blackboards, blackboards->postponed.count)) {
         blackboards->waiting.count = blackboards->postponed.count;
         memcpy(blackboards->waiting.items, blackboards->postponed.items,
-               blackboards->waiting.count * sizeof(witsi_announcement));
+               blackboards->waiting.count * sizeof(witsi_key_notification));
         blackboards->postponed.count = 0;
-        make_announcements(blackboards);
+        flush_key_notifications(blackboards);
     }
 }

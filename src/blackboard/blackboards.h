@@ -1,4 +1,4 @@
-// Blackboards: storing values, and announcing their changes to observers and brains.
+// Blackboards: storing values, and notifying observers and brains of changes.
 #pragma once
 #include "blackboard/schema.h"
 #include "entity/mailboxes.h"
@@ -42,7 +42,7 @@ typedef struct witsi_key_observer {
     uint32_t key;
 } witsi_key_observer;
 
-// A bit for each of 64 keys. A brain sets `watched`, and sets it again when it is restored. Announcing a watched key
+// A bit for each of 64 keys. A brain sets `watched`, and sets it again when it is restored. Notifying of a watched key
 // adds it to `changed` and wakes the brain, which takes it out again.
 typedef struct witsi_key_marks {
     uint64_t watched, changed;
@@ -82,13 +82,13 @@ witsi_key_set witsi_board_watched(const witsi_board* board);
 // Replaces the keys that the brain watches.
 void witsi_board_watch(const witsi_board* board, const witsi_key_set* keys);
 
-typedef struct witsi_announcement {
+typedef struct witsi_key_notification {
     wits_entity agent;
     uint32_t key;
-    uint32_t depth; // How many announcements led to it.
+    uint32_t depth; // How many notifications led to it.
     uint64_t cause;
     witsi_cell value;
-} witsi_announcement;
+} witsi_key_notification;
 
 // The value of a shared key, for blackboards that come later.
 typedef struct witsi_shared_value {
@@ -102,19 +102,18 @@ typedef struct witsi_blackboards {
     witsi_mailboxes* mailboxes;
     witsi_table* boards;
     witsi_entity_set* owners;
-    witsi_table* holders; // For each entity, how many keys hold it. With none, its removal searches no blackboard.
+    witsi_table*
+        reference_counts; // For each entity, how many keys hold it. With none, its removal searches no blackboard.
     WITSI_ARRAY(witsi_shared_value) shared;
-    WITSI_ARRAY(witsi_announcement) waiting, postponed;
-    bool announcing;
+    WITSI_ARRAY(witsi_key_notification) waiting, postponed;
+    bool notifying;
     uint32_t depth;
 } witsi_blackboards;
 
-witsi_blackboards* witsi_blackboards_open(witsi_mailboxes* mailboxes);
-void witsi_blackboards_close(witsi_blackboards* blackboards);
+bool witsi_blackboards_open(wits_world* world, witsi_state* state);
+void witsi_blackboards_close(witsi_state* state);
 
-// When reading, gives the schema that an agent's blackboard is to have now. `saved` is null if that one is gone.
-typedef const witsi_schema* witsi_successor_fn(wits_world* world, uint32_t entity_index, const witsi_schema* saved);
-void witsi_blackboards_archive(witsi_blackboards* blackboards, witsi_archive* archive, witsi_successor_fn* successor);
+void witsi_blackboards_archive(wits_world* world, witsi_archive* archive);
 
 static inline witsi_board* witsi_board_at(const witsi_blackboards* blackboards, uint32_t entity_index)
 {
@@ -131,11 +130,11 @@ bool witsi_board_find(const witsi_blackboards* blackboards, wits_entity agent, w
 wits_value witsi_board_get(const witsi_board* board, uint32_t key);
 bool witsi_board_is_set(const witsi_blackboards* blackboards, const witsi_board* board, uint32_t key);
 
-// Checks the value, stores it and announces the change, so observers run inside it. A value with no type clears.
+// Checks the value, stores it and sends its notification, so observers run inside it. A value with no type clears.
 wits_result witsi_board_set(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key, wits_value value);
 
 // Any bool or int suits a key of its type, so it needs no checking or converting.
-static inline bool witsi_is_whole_for(const witsi_symbol* key, const wits_value* value)
+static inline bool witsi_is_integer_for(const witsi_symbol* key, const wits_value* value)
 {
     return value->type == key->type && (key->type == WITS_TYPE_BOOL || key->type == WITS_TYPE_INT);
 }
@@ -146,7 +145,7 @@ wits_result witsi_board_check_any(witsi_blackboards* blackboards, const witsi_sy
 static inline wits_result witsi_board_check(witsi_blackboards* blackboards, const witsi_symbol* key,
                                             const wits_value* value)
 {
-    return witsi_is_whole_for(key, value) ? WITS_OK : witsi_board_check_any(blackboards, key, *value);
+    return witsi_is_integer_for(key, value) ? WITS_OK : witsi_board_check_any(blackboards, key, *value);
 }
 
 // Once all have passed that, this writes each agent's private key of that name, unless there is no memory for them all.
@@ -165,8 +164,8 @@ void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t entity_inde
 // For an entity that is being removed. If any key holds it, clears every key that holds a dead entity.
 void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entity_index);
 
-// Makes the announcements that an overlong chain put off.
-void witsi_blackboards_begin_step(witsi_blackboards* blackboards);
+// Makes the notifications that an overlong chain put off.
+void witsi_blackboards_begin_step(wits_world* world);
 
 // Reads each of the item's bound options from its key into `values`, clamped to the option's range.
 void witsi_bindings_read(const witsi_board* board, const wits_item* item, double* values);

@@ -74,19 +74,19 @@ bool witsi_cell_from_value(const witsi_symbol* key, const wits_value* value, wit
     return true;
 }
 
-static void count_holder(witsi_blackboards* blackboards, uint64_t id, int32_t change)
+static void count_reference(witsi_blackboards* blackboards, uint64_t id, int32_t change)
 {
     wits_entity held = {id};
     if (witsi_body_present(blackboards->entities, held)) {
-        *(int32_t*)witsi_record(blackboards->holders, witsi_entity_index(held)) += change;
+        *(int32_t*)witsi_record(blackboards->reference_counts, witsi_entity_index(held)) += change;
     }
 }
 
 void witsi_cell_put(witsi_blackboards* blackboards, const witsi_symbol* key, witsi_cell* cell, const witsi_cell* value)
 {
     if (key->type == WITS_TYPE_ENTITY && key->declarer) {
-        count_holder(blackboards, cell->id, -1);
-        count_holder(blackboards, value->id, 1);
+        count_reference(blackboards, cell->id, -1);
+        count_reference(blackboards, value->id, 1);
     }
     memcpy(cell, value, WITSI_CELL_VALUE_SIZE);
 }
@@ -108,7 +108,7 @@ witsi_shared_value* witsi_shared_find(const witsi_blackboards* blackboards, cons
     return NULL;
 }
 
-witsi_cell witsi_cell_at_birth(const witsi_blackboards* blackboards, const witsi_symbol* key, const witsi_body* body)
+witsi_cell witsi_cell_initial(const witsi_blackboards* blackboards, const witsi_symbol* key, const witsi_body* body)
 {
     wits_name group;
     const witsi_shared_value* shared =

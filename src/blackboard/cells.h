@@ -15,7 +15,7 @@ wits_value witsi_cell_value(const witsi_symbol* key, const witsi_cell* cell);
 // Fills the cell, and returns whether the value is of the key's type. A value with no type is the cleared one.
 bool witsi_cell_from_value(const witsi_symbol* key, const wits_value* value, witsi_cell* cell);
 
-// Changes a value and announces nothing.
+// Changes a value and notifies nobody.
 void witsi_cell_put(witsi_blackboards* blackboards, const witsi_symbol* key, witsi_cell* cell, const witsi_cell* value);
 
 // Whether the agent sees the one value that others see. `group` is then that value's group.
@@ -23,4 +23,4 @@ bool witsi_key_is_shared(const witsi_symbol* key, const witsi_body* body, wits_n
 witsi_shared_value* witsi_shared_find(const witsi_blackboards* blackboards, const witsi_symbol* key, wits_name group);
 
 // What the key holds on a blackboard that the agent gets now.
-witsi_cell witsi_cell_at_birth(const witsi_blackboards* blackboards, const witsi_symbol* key, const witsi_body* body);
+witsi_cell witsi_cell_initial(const witsi_blackboards* blackboards, const witsi_symbol* key, const witsi_body* body);

@@ -46,8 +46,9 @@ const witsi_schema* witsi_empty_schema(void)
     return &empty;
 }
 
-wits_result witsi_schemas_install(witsi_base* base)
+wits_result witsi_schemas_install(wits_world* world)
 {
+    witsi_base* base = &world->base;
     WITSI_TRY(witsi_intern(base, "self") ? WITS_OK : witsi_no_memory(base));
     WITSI_TRY(witsi_types_add_table(base, &schema_table));
     return witsi_types_add_table(base, &key_table);
@@ -138,23 +139,23 @@ static bool index_keys(wits_reader* reader, witsi_schema* schema)
 }
 
 // The schemas that are being compiled, innermost first.
-typedef struct schema_lineage {
+typedef struct schema_stack {
     const witsi_definition* definition;
-    const struct schema_lineage* child;
+    const struct schema_stack* child;
     uint32_t depth;
-} schema_lineage;
+} schema_stack;
 
 #define WITSI_MAX_ANCESTORS 64u
 
 static const void* compile_schema(wits_reader* reader, const witsi_definition* definition, void* context);
 
-static const witsi_schema* compile_parent(wits_reader* reader, schema_lineage* lineage, wits_name name)
+static const witsi_schema* compile_parent(wits_reader* reader, schema_stack* stack, wits_name name)
 {
     witsi_definition* parent = witsi_library_find(&reader->base->library, WITS_SECTION_SCHEMAS, name);
-    const wits_element* element = wits_element_find(lineage->definition->element, "parent");
+    const wits_element* element = wits_element_find(stack->definition->element, "parent");
     char cycle[300], longer[300];
     witsi_format(cycle, sizeof cycle, "%s", witsi_text(reader->base, name));
-    for (const schema_lineage* link = lineage; link; link = link->child) {
+    for (const schema_stack* link = stack; link; link = link->child) {
         witsi_format(longer, sizeof longer, "%s -> %s", witsi_text(reader->base, link->definition->name), cycle);
         memcpy(cycle, longer, sizeof cycle);
         if (link->definition == parent) {
@@ -163,12 +164,12 @@ static const witsi_schema* compile_parent(wits_reader* reader, schema_lineage* l
         }
     }
     const witsi_schema* schema =
-        lineage->depth < WITSI_MAX_ANCESTORS ? witsi_compile(reader, parent, compile_schema, lineage) : NULL;
+        stack->depth < WITSI_MAX_ANCESTORS ? witsi_compile(reader, parent, compile_schema, stack) : NULL;
     uint32_t ancestors = 0;
     for (const witsi_schema* ancestor = schema; ancestor; ancestor = ancestor->parent) {
         ancestors++;
     }
-    if (lineage->depth >= WITSI_MAX_ANCESTORS || ancestors > WITSI_MAX_ANCESTORS) {
+    if (stack->depth >= WITSI_MAX_ANCESTORS || ancestors > WITSI_MAX_ANCESTORS) {
         witsi_read_error(reader, element->place, "a schema may have at most %u ancestors", WITSI_MAX_ANCESTORS);
         return NULL;
     }
@@ -177,12 +178,11 @@ static const witsi_schema* compile_parent(wits_reader* reader, schema_lineage* l
 
 static const void* compile_schema(wits_reader* reader, const witsi_definition* definition, void* context)
 {
-    const schema_lineage* child = context;
-    schema_lineage lineage = {definition, child, child ? child->depth + 1 : 0};
+    const schema_stack* child = context;
+    schema_stack stack = {definition, child, child ? child->depth + 1 : 0};
     schema_options options;
     witsi_read_table(reader, definition->element, &schema_table, &options, NULL);
-    const witsi_schema* parent =
-        options.parent ? compile_parent(reader, &lineage, options.parent) : witsi_empty_schema();
+    const witsi_schema* parent = options.parent ? compile_parent(reader, &stack, options.parent) : witsi_empty_schema();
     const witsi_scope* inherited = parent ? &parent->keys : &witsi_empty_schema()->keys;
     bool has_keys = witsi_read_expect(reader, options.keys, WITS_ELEMENT_MAP, "keys");
     uint32_t count = inherited->count + (has_keys ? options.keys->count : 0);

@@ -105,8 +105,7 @@ static void read_key_observers(witsi_archive* archive, witsi_board* board)
     }
 }
 
-static void read_board(witsi_blackboards* blackboards, witsi_archive* archive, uint32_t entity_index,
-                       witsi_successor_fn* successor)
+static void read_board(witsi_blackboards* blackboards, witsi_archive* archive, uint32_t entity_index)
 {
     witsi_base* base = archive->base;
     witsi_board* board = witsi_board_at(blackboards, entity_index);
@@ -115,7 +114,7 @@ static void read_board(witsi_blackboards* blackboards, witsi_archive* archive, u
     witsi_archive_u64(archive, &name);
     witsi_archive_u32(archive, &pause_depth);
     witsi_archive_count(archive, &key_count);
-    const witsi_schema* schema = successor(base->world, entity_index, witsi_schema_find(base, name));
+    const witsi_schema* schema = base->world->schema_now(base->world, entity_index, witsi_schema_find(base, name));
     witsi_entity_set_put(blackboards->entities, blackboards->owners, entity_index, false);
     if (schema && witsi_archive_require(archive, witsi_board_create(blackboards, entity_index, schema)) &&
         pause_depth > 0 && witsi_archive_require(archive, witsi_board_pause(blackboards, entity_index))) {
@@ -146,33 +145,38 @@ static void archive_postponed(witsi_blackboards* blackboards, witsi_archive* arc
     WITSI_ARCHIVE_ARRAY(archive, blackboards->postponed);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < blackboards->postponed.count; i++) {
-        witsi_announcement news = blackboards->postponed.items[i];
-        saved_key saved = {.cause = news.cause};
+        witsi_key_notification notification = blackboards->postponed.items[i];
+        saved_key saved = {.cause = notification.cause};
         if (!archive->reading) {
-            const witsi_symbol* symbol =
-                &witsi_board_at(blackboards, witsi_entity_index(news.agent))->schema->keys.symbols[news.key];
-            saved = (saved_key){
-                symbol->name, (uint8_t)symbol->type, false, news.cause, witsi_cell_value(symbol, &news.value), {0}};
+            const witsi_symbol* symbol = &witsi_board_at(blackboards, witsi_entity_index(notification.agent))
+                                              ->schema->keys.symbols[notification.key];
+            saved = (saved_key){symbol->name,
+                                (uint8_t)symbol->type,
+                                false,
+                                notification.cause,
+                                witsi_cell_value(symbol, &notification.value),
+                                {0}};
         }
-        witsi_archive_entity(archive, &news.agent);
+        witsi_archive_entity(archive, &notification.agent);
         archive_saved_key(archive, &saved, false);
-        news.cause = saved.cause;
+        notification.cause = saved.cause;
         witsi_board* board;
-        if (witsi_board_find(blackboards, news.agent, saved.name, &board, &news.key) &&
-            witsi_cell_from_value(&board->schema->keys.symbols[news.key], &saved.value, &news.value)) {
-            blackboards->postponed.items[kept++] = news;
+        if (witsi_board_find(blackboards, notification.agent, saved.name, &board, &notification.key) &&
+            witsi_cell_from_value(&board->schema->keys.symbols[notification.key], &saved.value, &notification.value)) {
+            blackboards->postponed.items[kept++] = notification;
         }
     }
     blackboards->postponed.count = kept;
 }
 
-void witsi_blackboards_archive(witsi_blackboards* blackboards, witsi_archive* archive, witsi_successor_fn* successor)
+void witsi_blackboards_archive(wits_world* world, witsi_archive* archive)
 {
+    witsi_blackboards* blackboards = world->state.blackboards;
     archive_shared_values(blackboards, archive);
     witsi_archive_entity_set(archive, blackboards->entities, blackboards->owners);
     WITSI_EACH (blackboards->entities, blackboards->owners, entity_index) {
         if (archive->reading) {
-            read_board(blackboards, archive, entity_index, successor);
+            read_board(blackboards, archive, entity_index);
         } else {
             write_board(archive, witsi_board_at(blackboards, entity_index));
         }

@@ -1,7 +1,7 @@
 // Schemas: the keys of a blackboard, with those of its ancestors first. A key's index is thus the same in every
 // descendant, and compiled definitions may keep it.
 #pragma once
-#include "base/reader.h"
+#include "base/world.h"
 #include "wits/blackboard.h"
 
 #define WITSI_NO_KEY UINT32_MAX
@@ -21,7 +21,7 @@ typedef struct witsi_schema {
 // The schema of definitions that name none. It has only `self`, and is every schema's ancestor.
 const witsi_schema* witsi_empty_schema(void);
 
-wits_result witsi_schemas_install(witsi_base* base);
+wits_result witsi_schemas_install(wits_world* world);
 void witsi_schemas_compile(wits_reader* reader);
 
 // The empty schema for zero, and null for an unknown or faulty one.

@@ -45,7 +45,7 @@ static wits_result require_arrays(wits_world* world, const void* entities, const
 
 // Its numbers are finite, and its forward is not zero. One more than an infinity's or a NaN's exponent carries into the
 // sign, which whole numbers can test for two floats at once.
-static inline bool transform_is_sound(const wits_transform* transform)
+static inline bool transform_is_valid(const wits_transform* transform)
 {
     _Static_assert(sizeof *transform == 9 * sizeof(float), "a transform is three vectors");
     static const size_t offsets[] = {0, 8, 16, 24, 28};
@@ -74,7 +74,7 @@ wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, 
         if (!witsi_body_of(store, entities[i])) {
             return witsi_require_alive(store, entities[i]);
         }
-        if (!transform_is_sound(transform)) {
+        if (!transform_is_valid(transform)) {
             return witsi_fail(&world->base, WITS_ERROR_INVALID,
                               "the transform of %s must be finite, with a forward that is not zero",
                               witsi_entity_label(store, entities[i]).text);
@@ -86,7 +86,7 @@ wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, 
         body->forward = witsi_direction_of(transforms[i].forward);
         body->velocity = transforms[i].velocity;
     }
-    store->index_stale |= count > 0;
+    store->grid_stale |= count > 0;
     return WITS_OK;
 }
 
@@ -115,7 +115,7 @@ wits_result wits_entity_set_position(wits_world* world, wits_entity entity, wits
 {
     WITSI_TRY(require_finite(world, entity, "position", position));
     body_in(world, entity)->position = position;
-    world->state.entities->index_stale = true;
+    world->state.entities->grid_stale = true;
     return WITS_OK;
 }
 

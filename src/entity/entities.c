@@ -36,7 +36,7 @@ void witsi_entities_close(witsi_entities* entities)
     WITSI_FREE(memory, entities->free_indices);
     WITSI_FREE(memory, entities->order);
     WITSI_FREE(memory, entities->nearby);
-    witsi_grid_free(memory, &entities->index);
+    witsi_grid_free(memory, &entities->grid);
     witsi_release(memory, entities, sizeof *entities);
 }
 
@@ -59,19 +59,19 @@ witsi_alarms* witsi_entities_add_alarms(witsi_entities* entities)
     return alarms;
 }
 
-static bool reserve_entities(witsi_entities* entities, uint32_t entity_indices, uint32_t ranks)
+bool witsi_entities_reserve(witsi_entities* entities, uint32_t index_count, uint32_t ranks)
 {
     witsi_memory* memory = &entities->base->memory;
     bool reserved =
-        WITSI_RESERVE(memory, entities->order, ranks) && WITSI_RESERVE(memory, entities->free_indices, entity_indices);
+        WITSI_RESERVE(memory, entities->order, ranks) && WITSI_RESERVE(memory, entities->free_indices, index_count);
     for (uint32_t i = 0; reserved && i < entities->table_count; i++) {
-        reserved = witsi_table_reserve(memory, &entities->tables[i], entity_indices);
+        reserved = witsi_table_reserve(memory, &entities->tables[i], index_count);
     }
     for (uint32_t i = 0; reserved && i < entities->set_count; i++) {
         reserved = witsi_entity_set_reserve(memory, &entities->sets[i], ranks);
     }
     for (uint32_t i = 0; reserved && i < entities->alarms_count; i++) {
-        reserved = witsi_alarms_reserve(memory, &entities->alarms[i], entity_indices);
+        reserved = witsi_alarms_reserve(memory, &entities->alarms[i], index_count);
     }
     return reserved;
 }
@@ -113,7 +113,7 @@ wits_result witsi_body_assign(witsi_entities* entities, witsi_body* body, const 
     body->name = desc->name;
     body->kind = desc->kind;
     body->group = desc->group;
-    entities->index_stale = true;
+    entities->grid_stale = true;
     return WITS_OK;
 }
 
@@ -138,7 +138,7 @@ wits_entity_desc witsi_body_describe(const witsi_body* body)
                               .tags = {body->tags.items, body->tags.count, 0}};
 }
 
-static void enter_order(witsi_entities* entities, witsi_body* body)
+void witsi_entities_append(witsi_entities* entities, witsi_body* body)
 {
     uint32_t entity_index = witsi_entity_index(body->id);
     body->rank = entities->order.count;
@@ -157,7 +157,7 @@ wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_de
     if (entity_index >= WITS_MAX_ENTITIES || entities->last_serial >= UINT64_MAX >> WITSI_INDEX_BITS) {
         return witsi_fail(base, WITS_ERROR_LIMIT, "a world holds at most %u entities", WITS_MAX_ENTITIES);
     }
-    if (!reserve_entities(entities, entities->index_count + !reuses, entities->order.count + 1)) {
+    if (!witsi_entities_reserve(entities, entities->index_count + !reuses, entities->order.count + 1)) {
         return witsi_no_memory(base);
     }
     witsi_body* body = witsi_body_at(entities, entity_index);
@@ -171,7 +171,7 @@ wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_de
     body->alive = true;
     body->brain_stream = witsi_mix(witsi_scramble(base->progress.rng_key), 2 * serial);
     body->query_stream = witsi_mix(witsi_scramble(base->progress.rng_key), 2 * serial + 1);
-    enter_order(entities, body);
+    witsi_entities_append(entities, body);
     *entity = body->id;
     return WITS_OK;
 }
@@ -194,7 +194,7 @@ void witsi_entities_remove(witsi_entities* entities, uint32_t entity_index)
     }
     entities->order.items[body->rank] = WITSI_NO_INDEX;
     entities->free_indices.items[entities->free_indices.count++] = entity_index;
-    entities->index_stale = true;
+    entities->grid_stale = true;
     WITSI_FREE(&entities->base->memory, body->tags);
     for (uint32_t i = 0; i < entities->table_count; i++) {
         memset(witsi_record(&entities->tables[i], entity_index), 0, entities->tables[i].record_size);
@@ -237,99 +237,4 @@ void witsi_entities_compact(witsi_entities* entities)
         entities->order.items[kept++] = entity_index;
     }
     entities->order.count = kept;
-}
-
-static void archive_body(witsi_archive* archive, witsi_body* body)
-{
-    witsi_archive_bool(archive, &body->alive);
-    witsi_archive_bool(archive, &body->is_character);
-    witsi_archive_bool(archive, &body->use_known_positions);
-    wits_vec3* vectors[] = {&body->position, &body->forward, &body->velocity, &body->look_direction};
-    for (uint32_t i = 0; i < 4; i++) {
-        witsi_archive_vec3(archive, vectors[i]);
-    }
-    float* sizes[] = {&body->radius, &body->height, &body->eye_height, &body->visibility};
-    for (uint32_t i = 0; i < 4; i++) {
-        witsi_archive_float(archive, sizes[i]);
-    }
-    witsi_archive_i32(archive, &body->team);
-    witsi_archive_double(archive, &body->think_interval);
-    uint64_t* words[] = {&body->name, &body->kind, &body->group, &body->brain_stream, &body->query_stream};
-    for (uint32_t i = 0; i < 5; i++) {
-        witsi_archive_u64(archive, words[i]);
-    }
-    WITSI_ARCHIVE_ARRAY(archive, body->tags);
-    for (uint32_t i = 0; i < body->tags.count; i++) {
-        witsi_archive_u64(archive, &body->tags.items[i]);
-    }
-}
-
-static void read_bodies(witsi_entities* entities, witsi_archive* archive, uint32_t count)
-{
-    uint64_t previous_serial = 0;
-    for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
-        wits_entity id = {0};
-        witsi_archive_entity(archive, &id);
-        uint64_t serial = id.id >> WITSI_INDEX_BITS;
-        bool is_next = serial > previous_serial && serial <= entities->last_serial &&
-                       witsi_entity_index(id) < entities->index_count &&
-                       witsi_body_at(entities, witsi_entity_index(id))->id.id == 0;
-        if (witsi_archive_check(archive, is_next, "an entity's id")) {
-            witsi_body* body = witsi_body_at(entities, witsi_entity_index(id));
-            body->id = id;
-            archive_body(archive, body);
-            enter_order(entities, body);
-            wits_entity_desc desc = witsi_body_describe(body);
-            witsi_archive_check(archive, witsi_entity_desc_check(entities->base, &desc) == WITS_OK,
-                                "an entity's properties");
-        }
-        previous_serial = serial;
-    }
-}
-
-static void read_free_indices(witsi_entities* entities, witsi_archive* archive, uint32_t count)
-{
-    for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
-        uint32_t entity_index = 0;
-        witsi_archive_choice(archive, &entity_index, entities->index_count);
-        // A free slot's rank marks it as seen, until all are read.
-        witsi_body* body = witsi_body_at(entities, entity_index);
-        if (witsi_archive_check(archive, body->id.id == 0 && body->rank == 0, "a free slot")) {
-            body->rank = 1;
-            entities->free_indices.items[entities->free_indices.count++] = entity_index;
-        }
-    }
-    for (uint32_t i = 0; i < entities->free_indices.count; i++) {
-        witsi_body_at(entities, entities->free_indices.items[i])->rank = 0;
-    }
-}
-
-void witsi_entities_archive(witsi_entities* entities, witsi_archive* archive)
-{
-    uint32_t count = entities->everyone->count, free_count = entities->free_indices.count;
-    witsi_archive_u64(archive, &entities->last_serial);
-    witsi_archive_count(archive, &count);
-    witsi_archive_count(archive, &free_count);
-    if (!archive->reading) {
-        WITSI_EACH (entities, entities->everyone, entity_index) {
-            witsi_archive_entity(archive, &witsi_body_at(entities, entity_index)->id);
-            archive_body(archive, witsi_body_at(entities, entity_index));
-        }
-        for (uint32_t i = 0; i < free_count; i++) {
-            witsi_archive_u32(archive, &entities->free_indices.items[i]);
-        }
-        return;
-    }
-    uint64_t entity_indices = (uint64_t)count + free_count;
-    bool plausible = entity_indices <= WITS_MAX_ENTITIES &&
-                     64 * (uint64_t)count + 4 * (uint64_t)free_count <= (size_t)(archive->end - archive->at);
-    if (witsi_archive_check(archive, plausible, "the number of entities") &&
-        witsi_archive_require(archive, reserve_entities(entities, (uint32_t)entity_indices, count)
-                                           ? WITS_OK
-                                           : witsi_no_memory(entities->base))) {
-        entities->index_count = (uint32_t)entity_indices;
-        entities->index_stale = true;
-        read_bodies(entities, archive, count);
-        read_free_indices(entities, archive, free_count);
-    }
 }

@@ -1,7 +1,7 @@
 // The entity store.
 //
-// An id is a creation serial above a slot. Serials are never reused, so comparing ids gives entity order, for dead
-// entities too. Slots are reused, and index each feature's tables. An entity's rank is its place in entity order.
+// An id is a creation serial above an index. Serials are never reused, so comparing ids gives entity order, for dead
+// entities too. Indices are reused, and index each feature's tables. An entity's rank is its place in entity order.
 #pragma once
 #include "base/archive.h"
 #include "base/sort.h"
@@ -12,7 +12,7 @@
 #define WITSI_NO_INDEX UINT32_MAX
 
 typedef struct witsi_body {
-    wits_entity id; // Zero in a free slot.
+    wits_entity id; // Zero in a free index.
     bool alive;     // False from its destruction until its removal.
     bool is_character, use_known_positions;
     bool watched;
@@ -37,18 +37,18 @@ typedef struct witsi_spawn_origin {
 typedef struct witsi_entities {
     witsi_base* base;
     witsi_table* bodies;
-    uint32_t index_count; // Every slot below it has a record in each table.
+    uint32_t index_count; // Every index below it has a record in each table.
     uint32_t live_count;
     uint64_t last_serial;
     bool newest_took_new_index;
     WITSI_ARRAY(uint32_t) free_indices;
-    WITSI_ARRAY(uint32_t) order; // The slot of each rank, or WITSI_NO_INDEX where an entity was removed.
+    WITSI_ARRAY(uint32_t) order; // The index of each rank, or WITSI_NO_INDEX where an entity was removed.
     witsi_entity_set* everyone;  // All that are not yet removed.
     witsi_entity_set* destroyed; // Destroyed, but not yet removed.
 
     // The index of positions behind witsi_entities_near. Whoever moves an entity marks it stale.
-    bool index_stale;
-    witsi_grid index;
+    bool grid_stale;
+    witsi_grid grid;
     WITSI_ARRAY(witsi_ranked) nearby; // Scratch for a search.
 
     witsi_table tables[32];
@@ -59,7 +59,7 @@ typedef struct witsi_entities {
 
 witsi_entities* witsi_entities_open(witsi_base* base);
 void witsi_entities_close(witsi_entities* entities);
-void witsi_entities_archive(witsi_entities* entities, witsi_archive* archive);
+void witsi_entities_archive(wits_world* world, witsi_archive* archive);
 
 // For a feature that is opening, before any entity exists.
 witsi_table* witsi_entities_add_table(witsi_entities* entities, uint32_t record_size);
@@ -92,6 +92,10 @@ bool witsi_body_holds_tag(const witsi_body* body, wits_name tag, uint32_t* index
 // `desc` has been checked.
 wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_desc* desc, wits_entity* entity);
 wits_result witsi_body_assign(witsi_entities* entities, witsi_body* body, const wits_entity_desc* desc);
+// Grows every table and alarm list to `index_count` entries, and every set to `ranks` bits.
+bool witsi_entities_reserve(witsi_entities* entities, uint32_t index_count, uint32_t ranks);
+// Gives a body that has its id the next rank, for which there must be room.
+void witsi_entities_append(witsi_entities* entities, witsi_body* body);
 void witsi_entities_mark_destroyed(witsi_entities* entities, witsi_body* body);
 // The last step of removal, after every feature has let go.
 void witsi_entities_remove(witsi_entities* entities, uint32_t entity_index);
@@ -202,7 +206,7 @@ static inline void witsi_entity_set_put(const witsi_entities* entities, witsi_en
     witsi_entity_set_put_rank(set, witsi_body_at(entities, entity_index)->rank, member);
 }
 
-// The slot of the first member whose rank is at least `*rank`, which then moves past it. WITSI_NO_INDEX at the end.
+// The index of the first member whose rank is at least `*rank`, which then moves past it. WITSI_NO_INDEX at the end.
 static inline uint32_t witsi_entity_set_next(const witsi_entities* entities, const witsi_entity_set* set,
                                              uint32_t* rank)
 {

@@ -22,19 +22,6 @@ static wits_result install_entities(wits_world* world)
     return witsi_types_add_table(&world->base, &witsi_entity_table);
 }
 
-static void archive_entities(wits_world* world, witsi_archive* archive)
-{
-    witsi_entities* entities = world->state.entities;
-    witsi_entities_archive(entities, archive);
-    WITSI_EACH (entities, entities->everyone, entity_index) {
-        witsi_spawn_origin* origin = witsi_record(world->state.spawn_origins, entity_index);
-        witsi_archive_u64(archive, &origin->agent);
-        witsi_archive_u64(archive, &origin->fingerprint);
-        witsi_archive_u64(archive, &origin->brain);
-    }
-    witsi_mailboxes_archive(world->state.mailboxes, archive);
-}
-
 static void remove_mailbox(wits_world* world, uint32_t entity_index)
 {
     witsi_mailboxes_remove(world->state.mailboxes, entity_index);
@@ -45,7 +32,7 @@ const witsi_feature witsi_entity_feature = {
     .install = install_entities,
     .open = open_entities,
     .close = close_entities,
-    .archive = archive_entities,
+    .archive = witsi_entities_archive,
     .remove = remove_mailbox,
     .debug_category = WITS_DEBUG_AGENT,
     .debug = witsi_entity_debug,

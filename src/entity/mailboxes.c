@@ -26,14 +26,14 @@ void witsi_mailboxes_close(witsi_mailboxes* mailboxes)
     }
 }
 
-static wits_result enqueue_letter(witsi_mailboxes* mailboxes, uint32_t entity_index, const wits_message* message)
+static wits_result enqueue_message(witsi_mailboxes* mailboxes, uint32_t entity_index, const wits_message* message)
 {
     witsi_base* base = mailboxes->entities->base;
-    witsi_letter* letter = WITSI_PUSH(&base->memory, witsi_mailbox_at(mailboxes, entity_index)->queue);
-    if (!letter) {
+    witsi_letter* queued = WITSI_PUSH(&base->memory, witsi_mailbox_at(mailboxes, entity_index)->queue);
+    if (!queued) {
         return witsi_no_memory(base);
     }
-    *letter = (witsi_letter){*message, base->cause};
+    *queued = (witsi_letter){*message, base->cause};
     witsi_wake(mailboxes, entity_index, WITSI_WAKE_MESSAGE);
     return WITS_OK;
 }
@@ -55,7 +55,7 @@ wits_result witsi_post(witsi_mailboxes* mailboxes, wits_entity target, const wit
         return witsi_fail(base, WITS_ERROR_QUEUE_FULL, "%s has %d messages queued already (max_queued_messages)",
                           witsi_entity_label(mailboxes->entities, target).text, base->settings.max_queued_messages);
     }
-    return enqueue_letter(mailboxes, witsi_entity_index(target), message);
+    return enqueue_message(mailboxes, witsi_entity_index(target), message);
 }
 
 // One call can end a few moves and tasks in turn, each with its message.
@@ -82,7 +82,7 @@ void witsi_post_built_in(witsi_mailboxes* mailboxes, wits_entity agent, const ch
                                 .type = witsi_intern(base, type),
                                 .request_id = request,
                                 .payload = wits_name_value(witsi_intern(base, payload))};
-        if (enqueue_letter(mailboxes, witsi_entity_index(agent), &message) != WITS_OK) {
+        if (enqueue_message(mailboxes, witsi_entity_index(agent), &message) != WITS_OK) {
             witsi_lose_consequence(base);
         }
     }
@@ -100,36 +100,5 @@ void witsi_hold(witsi_mailboxes* mailboxes, uint32_t entity_index, uint32_t hold
         box->time_held += now - box->held_since;
         box->held_since = 0;
         witsi_wake(mailboxes, entity_index, WITSI_WAKE_REQUEST);
-    }
-}
-
-static void archive_letter(witsi_archive* archive, witsi_letter* letter)
-{
-    letter->message.struct_size = sizeof letter->message;
-    witsi_archive_choice(archive, &letter->message.success, 2);
-    witsi_archive_u64(archive, &letter->message.type);
-    witsi_archive_entity(archive, &letter->message.sender);
-    witsi_archive_u64(archive, &letter->message.request_id);
-    witsi_archive_value(archive, &letter->message.payload);
-    witsi_archive_u64(archive, &letter->cause);
-}
-
-void witsi_mailboxes_archive(witsi_mailboxes* mailboxes, witsi_archive* archive)
-{
-    const witsi_entities* entities = mailboxes->entities;
-    witsi_archive_entity_set(archive, entities, mailboxes->awake);
-    WITSI_EACH (entities, entities->everyone, entity_index) {
-        witsi_mailbox* box = witsi_mailbox_at(mailboxes, entity_index);
-        witsi_archive_bool(archive, &box->open);
-        witsi_archive_u8(archive, &box->holds);
-        witsi_archive_u8(archive, &box->reasons);
-        witsi_archive_u64(archive, &box->wake_cause);
-        witsi_archive_double(archive, &box->held_since);
-        witsi_archive_double(archive, &box->time_held);
-        witsi_archive_check(archive, box->held_since * 0 + box->time_held * 0 == 0, "a pause's time");
-        WITSI_ARCHIVE_ARRAY(archive, box->queue);
-        for (uint32_t i = 0; i < box->queue.count; i++) {
-            archive_letter(archive, &box->queue.items[i]);
-        }
     }
 }

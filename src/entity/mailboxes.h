@@ -41,7 +41,6 @@ typedef struct witsi_mailboxes {
 witsi_mailboxes* witsi_mailboxes_open(witsi_entities* entities);
 void witsi_mailboxes_close(witsi_mailboxes* mailboxes);
 void witsi_mailboxes_remove(witsi_mailboxes* mailboxes, uint32_t entity_index);
-void witsi_mailboxes_archive(witsi_mailboxes* mailboxes, witsi_archive* archive);
 
 static inline witsi_mailbox* witsi_mailbox_at(const witsi_mailboxes* mailboxes, uint32_t entity_index)
 {

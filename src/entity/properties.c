@@ -104,28 +104,28 @@ double witsi_next_think(const witsi_entities* entities, const witsi_body* body)
     return (thinks_due_by(body, now) + 1 + think_phase(body)) * body->think_interval;
 }
 
-#define WITSI_INDEX_CELL_SIZE 8.0f
+#define POSITION_GRID_CELL_SIZE 8.0f
 
-static bool refresh_index(witsi_entities* entities)
+static bool refresh_position_grid(witsi_entities* entities)
 {
     witsi_memory* memory = &entities->base->memory;
-    if (!witsi_grid_begin(memory, &entities->index, entities->everyone->count) ||
+    if (!witsi_grid_begin(memory, &entities->grid, entities->everyone->count) ||
         !WITSI_RESERVE(memory, entities->nearby, 2 * (size_t)entities->everyone->count)) {
         return false;
     }
     WITSI_EACH (entities, entities->everyone, entity_index) {
-        witsi_grid_add(&entities->index, witsi_body_at(entities, entity_index)->position, entity_index);
+        witsi_grid_add(&entities->grid, witsi_body_at(entities, entity_index)->position, entity_index);
     }
-    entities->index_stale = !witsi_grid_finish(memory, &entities->index, WITSI_INDEX_CELL_SIZE);
-    return !entities->index_stale;
+    entities->grid_stale = !witsi_grid_finish(memory, &entities->grid, POSITION_GRID_CELL_SIZE);
+    return !entities->grid_stale;
 }
 
 bool witsi_entities_near(witsi_entities* entities, wits_vec3 point, float radius, witsi_entity_list* found)
 {
-    if (entities->index_stale && !refresh_index(entities)) {
+    if (entities->grid_stale && !refresh_position_grid(entities)) {
         return false;
     }
-    const witsi_grid* grid = &entities->index;
+    const witsi_grid* grid = &entities->grid;
     witsi_grid_window window = witsi_grid_window_around(grid, point, radius);
     witsi_ranked* nearby = entities->nearby.items;
     uint32_t count = 0;

@@ -1,8 +1,8 @@
 #include "entity/entities.h"
 
-bool witsi_table_reserve(witsi_memory* memory, witsi_table* table, uint32_t entity_indices)
+bool witsi_table_reserve(witsi_memory* memory, witsi_table* table, uint32_t index_count)
 {
-    while ((uint64_t)table->pages.count * WITSI_PAGE_RECORDS < entity_indices) {
+    while ((uint64_t)table->pages.count * WITSI_PAGE_RECORDS < index_count) {
         if (!WITSI_RESERVE(memory, table->pages, table->pages.count + 1)) {
             return false;
         }
@@ -33,9 +33,9 @@ bool witsi_entity_set_reserve(witsi_memory* memory, witsi_entity_set* set, uint3
     return true;
 }
 
-bool witsi_alarms_reserve(witsi_memory* memory, witsi_alarms* alarms, uint32_t entity_indices)
+bool witsi_alarms_reserve(witsi_memory* memory, witsi_alarms* alarms, uint32_t index_count)
 {
-    uint32_t blocks = (entity_indices + WITSI_ALARM_BLOCK - 1) / WITSI_ALARM_BLOCK;
+    uint32_t blocks = (index_count + WITSI_ALARM_BLOCK - 1) / WITSI_ALARM_BLOCK;
     if (!WITSI_RESERVE(memory, alarms->deadlines, blocks * WITSI_ALARM_BLOCK) ||
         !WITSI_RESERVE(memory, alarms->block_earliest, blocks)) {
         return false;
@@ -94,25 +94,4 @@ void witsi_entity_set_take_all(const witsi_entities* entities, witsi_entity_set*
         others->words.items[i] = 0;
     }
     others->count = 0;
-}
-
-void witsi_archive_entity_set(witsi_archive* archive, const witsi_entities* entities, witsi_entity_set* set)
-{
-    uint32_t count = set->count;
-    witsi_archive_count(archive, &count);
-    if (!archive->reading) {
-        WITSI_EACH (entities, set, entity_index) {
-            witsi_archive_u32(archive, &entity_index);
-        }
-        return;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t entity_index = 0;
-        witsi_archive_u32(archive, &entity_index);
-        bool is_entity = entity_index < entities->index_count && witsi_body_at(entities, entity_index)->id.id != 0;
-        if (!witsi_archive_check(archive, is_entity, "a part belongs to no entity")) {
-            return;
-        }
-        witsi_entity_set_put(entities, set, entity_index, true);
-    }
 }

@@ -4,7 +4,7 @@
 #include "base/base.h"
 #include "base/maths.h"
 
-// A record for each slot, zeroed at first. Records never move, so a pointer to one survives a callback that spawns.
+// A record for each index, zeroed at first. Records never move, so a pointer to one survives a callback that spawns.
 typedef struct witsi_table {
     WITSI_ARRAY(uint8_t*) pages;
     uint32_t record_size;
@@ -24,7 +24,7 @@ typedef struct witsi_entity_set {
     uint32_t count;
 } witsi_entity_set;
 
-// One deadline for each slot, in world time: the earliest of whatever timers the feature keeps for that entity.
+// One deadline for each index, in world time: the earliest of whatever timers the feature keeps for that entity.
 // It is a cache, so a feature sets it again when it is restored.
 typedef struct witsi_alarms {
     WITSI_ARRAY(double) deadlines;
@@ -34,7 +34,7 @@ typedef struct witsi_alarms {
 
 #define WITSI_ALARM_BLOCK 16u
 
-// Replaces the slot's deadline. WITSI_NEVER clears it.
+// Replaces the index's deadline. WITSI_NEVER clears it.
 static inline void witsi_alarm_set(witsi_alarms* alarms, uint32_t entity_index, double deadline)
 {
     alarms->deadlines.items[entity_index] = deadline;
@@ -43,7 +43,7 @@ static inline void witsi_alarm_set(witsi_alarms* alarms, uint32_t entity_index, 
     alarms->earliest = deadline < alarms->earliest ? deadline : alarms->earliest;
 }
 
-bool witsi_table_reserve(witsi_memory* memory, witsi_table* table, uint32_t entity_indices);
+bool witsi_table_reserve(witsi_memory* memory, witsi_table* table, uint32_t index_count);
 void witsi_table_free(witsi_memory* memory, witsi_table* table);
 bool witsi_entity_set_reserve(witsi_memory* memory, witsi_entity_set* set, uint32_t ranks);
-bool witsi_alarms_reserve(witsi_memory* memory, witsi_alarms* alarms, uint32_t entity_indices);
+bool witsi_alarms_reserve(witsi_memory* memory, witsi_alarms* alarms, uint32_t index_count);

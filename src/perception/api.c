@@ -36,7 +36,7 @@ wits_result wits_set_attitude_callback(wits_world* world, wits_name callback)
     return WITS_OK;
 }
 
-static wits_result check_attitude_rule(wits_world* world, witsi_attitude_source rule)
+static wits_result check_attitude_rule(wits_world* world, witsi_attitude_options rule)
 {
     WITSI_TRY(witsi_require_sound(&world->base));
     return witsi_options_check(&world->base, &witsi_attitude_table, &rule);
@@ -44,13 +44,13 @@ static wits_result check_attitude_rule(wits_world* world, witsi_attitude_source 
 
 wits_result wits_set_attitude(wits_world* world, int32_t from_team, int32_t to_team, uint32_t attitude)
 {
-    WITSI_TRY(check_attitude_rule(world, (witsi_attitude_source){from_team, to_team, attitude, false}));
+    WITSI_TRY(check_attitude_rule(world, (witsi_attitude_options){from_team, to_team, attitude, false}));
     return witsi_attitude_set(world->state.perception, from_team, to_team, attitude);
 }
 
 wits_result wits_clear_attitude(wits_world* world, int32_t from_team, int32_t to_team)
 {
-    WITSI_TRY(check_attitude_rule(world, (witsi_attitude_source){from_team, to_team, WITS_NEUTRAL, false}));
+    WITSI_TRY(check_attitude_rule(world, (witsi_attitude_options){from_team, to_team, WITS_NEUTRAL, false}));
     return witsi_attitude_set(world->state.perception, from_team, to_team, WITSI_NO_ATTITUDE);
 }
 
@@ -100,26 +100,27 @@ uint64_t wits_listener_id(const wits_world* world, wits_entity entity)
     return listener ? listener->id : 0;
 }
 
-static witsi_memo_run record_of_target(const wits_world* world, wits_entity listener, wits_entity target)
+static witsi_target_record record_of_target(const wits_world* world, wits_entity listener, wits_entity target)
 {
     const witsi_listener* found = witsi_listener_of(world->state.perception, listener);
-    return found ? witsi_record_find(found, target) : (witsi_memo_run){NULL, NULL};
+    return found ? witsi_target_record_find(found, target) : (witsi_target_record){NULL, NULL};
 }
 
-static uint32_t senses_of_record(witsi_memo_run run)
+static uint32_t senses_of_record(witsi_target_record record)
 {
     uint32_t senses = 0;
-    for (const witsi_memo* memo = run.first; memo != run.end; memo++) {
-        senses |= WITS_SENSE_BIT(memo->sense);
+    for (const witsi_stimulus_record* stimulus = record.first; stimulus != record.end; stimulus++) {
+        senses |= WITS_SENSE_BIT(stimulus->sense);
     }
     return senses;
 }
 
-static wits_target describe_record(const witsi_perception* perception, uint32_t entity_index, witsi_memo_run run)
+static wits_target describe_record(const witsi_perception* perception, uint32_t entity_index,
+                                   witsi_target_record record)
 {
-    return (wits_target){run.first->target, witsi_record_position(perception, entity_index, run),
-                         (float)witsi_record_awareness(witsi_listener_at(perception, entity_index), run),
-                         witsi_record_active(run), senses_of_record(run)};
+    return (wits_target){record.first->target, witsi_target_record_position(perception, entity_index, record),
+                         (float)witsi_target_record_awareness(witsi_listener_at(perception, entity_index), record),
+                         witsi_target_record_active(record), senses_of_record(record)};
 }
 
 uint32_t wits_list_targets(const wits_world* world, wits_entity listener, int32_t sense, uint32_t attitudes,
@@ -132,12 +133,12 @@ uint32_t wits_list_targets(const wits_world* world, wits_entity listener, int32_
     }
     const witsi_body* body = witsi_body_at(perception->entities, witsi_entity_index(listener));
     uint32_t count = 0;
-    WITSI_EACH_RECORD (found, run) {
-        uint32_t senses = include_known ? senses_of_record(run) : witsi_record_active(run);
-        if (senses & witsi_sense_filter(sense) && witsi_body_of(perception->entities, run.first->target) &&
-            witsi_regards_as(perception, body, run.first->target, attitudes)) {
+    WITSI_EACH_TARGET_RECORD (found, record) {
+        uint32_t senses = include_known ? senses_of_record(record) : witsi_target_record_active(record);
+        if (senses & witsi_sense_filter(sense) && witsi_body_of(perception->entities, record.first->target) &&
+            witsi_regards_as(perception, body, record.first->target, attitudes)) {
             if (count < capacity) {
-                targets[count] = describe_record(perception, witsi_entity_index(listener), run);
+                targets[count] = describe_record(perception, witsi_entity_index(listener), record);
             }
             count++;
         }
@@ -145,38 +146,38 @@ uint32_t wits_list_targets(const wits_world* world, wits_entity listener, int32_
     return count;
 }
 
-bool wits_get_target(const wits_world* world, wits_entity listener, wits_entity target, wits_target* record)
+bool wits_get_target(const wits_world* world, wits_entity listener, wits_entity target, wits_target* described)
 {
-    witsi_memo_run run = record_of_target(world, listener, target);
-    if (run.first) {
-        *record = describe_record(world->state.perception, witsi_entity_index(listener), run);
+    witsi_target_record record = record_of_target(world, listener, target);
+    if (record.first) {
+        *described = describe_record(world->state.perception, witsi_entity_index(listener), record);
     }
-    return run.first != NULL;
+    return record.first != NULL;
 }
 
 bool wits_get_stimulus(const wits_world* world, wits_entity listener, wits_entity target, int32_t sense,
                        wits_stimulus* stimulus)
 {
     const witsi_perception* perception = world->state.perception;
-    witsi_memo_run run = record_of_target(world, listener, target);
-    if (!run.first) {
+    witsi_target_record record = record_of_target(world, listener, target);
+    if (!record.first) {
         return false;
     }
     const witsi_listener* found = witsi_listener_of(perception, listener);
-    const witsi_memo* stored =
-        sense == WITS_SENSE_ANY ? witsi_record_best(perception, found, run) : witsi_memo_find(found, target, sense);
+    const witsi_stimulus_record* stored = sense == WITS_SENSE_ANY ? witsi_target_record_best(perception, found, record)
+                                                                  : witsi_stimulus_find(found, target, sense);
     if (stored) {
-        witsi_memo memo = witsi_memo_view(perception, witsi_entity_index(listener), stored);
+        witsi_stimulus_record latest = witsi_stimulus_latest(perception, witsi_entity_index(listener), stored);
         *stimulus = (wits_stimulus){
             .target = target,
-            .tag = memo.tag,
-            .age = witsi_memo_age(perception, &memo),
-            .sense = memo.sense,
-            .sensed = memo.state == WITSI_MEMO_ACTIVE,
-            .expired = memo.state == WITSI_MEMO_EXPIRED,
-            .strength = memo.strength,
-            .position = memo.position,
-            .receiver_position = memo.receiver,
+            .tag = latest.tag,
+            .age = witsi_stimulus_age(perception, &latest),
+            .sense = latest.sense,
+            .sensed = latest.state == WITSI_STIMULUS_ACTIVE,
+            .expired = latest.state == WITSI_STIMULUS_EXPIRED,
+            .strength = latest.strength,
+            .position = latest.position,
+            .receiver_position = latest.receiver,
         };
     }
     return stored != NULL;
@@ -184,13 +185,15 @@ bool wits_get_stimulus(const wits_world* world, wits_entity listener, wits_entit
 
 bool wits_perceives(const wits_world* world, wits_entity listener, wits_entity target, int32_t sense)
 {
-    return (witsi_record_active(record_of_target(world, listener, target)) & witsi_sense_filter(sense)) != 0;
+    return (witsi_target_record_active(record_of_target(world, listener, target)) & witsi_sense_filter(sense)) != 0;
 }
 
 float wits_awareness(const wits_world* world, wits_entity listener, wits_entity target)
 {
-    witsi_memo_run run = record_of_target(world, listener, target);
-    return run.first ? (float)witsi_record_awareness(witsi_listener_of(world->state.perception, listener), run) : 0;
+    witsi_target_record record = record_of_target(world, listener, target);
+    return record.first
+               ? (float)witsi_target_record_awareness(witsi_listener_of(world->state.perception, listener), record)
+               : 0;
 }
 
 const wits_entity* wits_updated_targets(const wits_world* world, uint32_t* count)

@@ -154,7 +154,7 @@ wits_result wits_add_stimulus(wits_world* world, const wits_stimulus_report* rep
     WITSI_TRY(require_issued(world, added.target));
     uint32_t entity_index = witsi_entity_index(added.listener);
     const witsi_listener* listener = witsi_listener_at(perception, entity_index);
-    if (!((listener->mask | listener->wanted) & WITS_SENSE_BIT(added.sense))) {
+    if (!((listener->enabled | listener->next_enabled) & WITS_SENSE_BIT(added.sense))) {
         return WITS_OK;
     }
     const witsi_body* body = witsi_body_at(perception->entities, entity_index);
@@ -163,13 +163,13 @@ wits_result wits_add_stimulus(wits_world* world, const wits_stimulus_report* rep
         .listener_id = listener->id,
         .cause = world->base.cause,
         .age = added.age,
-        .memo = {.target = added.target,
-                 .tag = added.tag,
-                 .position = given_or(added.position, (target ? target : body)->position),
-                 .receiver = given_or(added.receiver_position, witsi_eye(body)),
-                 .strength = added.strength,
-                 .sense = (uint8_t)added.sense,
-                 .state = added.sensed ? WITSI_MEMO_ACTIVE : WITSI_MEMO_LOST},
+        .stimulus = {.target = added.target,
+                     .tag = added.tag,
+                     .position = given_or(added.position, (target ? target : body)->position),
+                     .receiver = given_or(added.receiver_position, witsi_eye(body)),
+                     .strength = added.strength,
+                     .sense = (uint8_t)added.sense,
+                     .state = added.sensed ? WITSI_STIMULUS_ACTIVE : WITSI_STIMULUS_LOST},
         .entity_index = entity_index,
         .injected = true,
     };

@@ -5,7 +5,7 @@
 
 void wits_sense_defaults(const wits_world* world, int32_t sense, wits_sense_desc* desc, uint32_t size)
 {
-    wits_sense_desc defaults = witsi_class_of(witsi_sense_type(&world->base, sense)).defaults;
+    wits_sense_desc defaults = witsi_sense_class_of(witsi_sense_type(&world->base, sense)).defaults;
     witsi_desc_write(desc, size, &defaults, sizeof defaults);
 }
 
@@ -22,7 +22,7 @@ void wits_prediction_defaults(wits_prediction_desc* desc, uint32_t size)
 static wits_result check_sight_desc(wits_world* world, wits_entity listener, const wits_sight_desc* sight)
 {
     char why[128];
-    if (witsi_sight_fault(sight, why, sizeof why)) {
+    if (witsi_sight_desc_error(sight, why, sizeof why)) {
         return witsi_fail(&world->base, WITS_ERROR_INVALID, "sight: %s", why);
     }
     uint32_t type = wits_key_type(world, listener, sight->alertness_key);
@@ -52,7 +52,7 @@ wits_result wits_configure_sense(wits_world* world, wits_entity listener, int32_
     WITSI_TRY(witsi_require_alive(world->state.entities, listener));
     WITSI_TRY(witsi_require_sense(world->state.perception, sense));
     const witsi_type* type = witsi_sense_type(base, sense);
-    wits_sense_desc shared = witsi_class_of(type).defaults;
+    wits_sense_desc shared = witsi_sense_class_of(type).defaults;
     if (desc) {
         WITSI_TRY(witsi_desc_read(base, "sense", desc, &shared, sizeof shared));
         WITSI_TRY(witsi_options_check(base, &witsi_sense_table, &shared));
@@ -67,31 +67,31 @@ wits_result wits_configure_sense(wits_world* world, wits_entity listener, int32_
 }
 
 // Null, with the error set, unless the listener has been given the sense.
-static const witsi_sense_use* find_configured_sense(wits_world* world, wits_entity listener, int32_t sense,
-                                                    wits_result* result)
+static const witsi_listener_sense* find_configured_sense(wits_world* world, wits_entity listener, int32_t sense,
+                                                         wits_result* result)
 {
     witsi_perception* perception = world->state.perception;
     *result = witsi_require_listener(perception, listener);
     *result = *result == WITS_OK ? witsi_require_sense(perception, sense) : *result;
-    const witsi_sense_use* use =
-        *result == WITS_OK ? witsi_use_of(witsi_listener_of(perception, listener), sense) : NULL;
-    if (*result == WITS_OK && !use) {
+    const witsi_listener_sense* entry =
+        *result == WITS_OK ? witsi_listener_sense_find(witsi_listener_of(perception, listener), sense) : NULL;
+    if (*result == WITS_OK && !entry) {
         *result = witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "%s has not been given the sense %s",
                              witsi_entity_label(perception->entities, listener).text, wits_sense_name(world, sense));
     }
-    return use;
+    return entry;
 }
 
 wits_result wits_get_sense(wits_world* world, wits_entity listener, int32_t sense, wits_sense_desc* desc, uint32_t size,
                            const void** options)
 {
     wits_result result;
-    const witsi_sense_use* use = find_configured_sense(world, listener, sense, &result);
-    if (use && desc) {
-        witsi_desc_write(desc, size, &witsi_latest_config(use)->desc, sizeof *desc);
+    const witsi_listener_sense* entry = find_configured_sense(world, listener, sense, &result);
+    if (entry && desc) {
+        witsi_desc_write(desc, size, &witsi_latest_config(entry)->desc, sizeof *desc);
     }
-    if (use && options) {
-        *options = witsi_latest_config(use)->options;
+    if (entry && options) {
+        *options = witsi_latest_config(entry)->options;
     }
     return result;
 }
@@ -108,7 +108,7 @@ wits_result wits_set_sense_enabled(wits_world* world, wits_entity listener, int3
 uint32_t wits_enabled_senses(const wits_world* world, wits_entity listener)
 {
     const witsi_listener* found = witsi_listener_of(world->state.perception, listener);
-    return found ? found->wanted : 0;
+    return found ? found->next_enabled : 0;
 }
 
 wits_result wits_sense_settings_get(wits_world* world, int32_t sense, wits_sense_settings* settings, uint32_t size)
@@ -124,7 +124,7 @@ wits_result wits_sense_settings_set(wits_world* world, int32_t sense, const wits
     wits_sense_settings accepted = world->state.perception->senses[sense].settings;
     WITSI_TRY(witsi_desc_read(&world->base, "sense_settings", settings, &accepted, sizeof accepted));
     WITSI_TRY(witsi_options_check(&world->base, &witsi_sense_settings_table, &accepted));
-    witsi_sense_settle(world->state.perception, sense, &accepted);
+    witsi_sense_set_settings(world->state.perception, sense, &accepted);
     return WITS_OK;
 }
 
@@ -154,7 +154,7 @@ wits_result wits_unregister_source(wits_world* world, wits_entity entity, int32_
 bool wits_is_source(const wits_world* world, wits_entity entity, int32_t sense)
 {
     return witsi_body_of(world->state.entities, entity) && witsi_sense_type(&world->base, sense) &&
-           witsi_presence_at(world->state.perception, witsi_entity_index(entity))->sources & WITS_SENSE_BIT(sense);
+           witsi_source_state_at(world->state.perception, witsi_entity_index(entity))->sources & WITS_SENSE_BIT(sense);
 }
 
 wits_result wits_register_sense(wits_world* world, const wits_type_desc* type, const wits_sense_callbacks* callbacks,

@@ -54,7 +54,7 @@ wits_result witsi_attitude_set(witsi_perception* perception, int32_t from, int32
     return WITS_OK;
 }
 
-const witsi_callback* witsi_host_function(const witsi_base* base, const char* purpose, wits_name name)
+const witsi_callback* witsi_host_callback(const witsi_base* base, const char* purpose, wits_name name)
 {
     const witsi_type* type = name ? witsi_types_find(&base->types, WITS_SORT_CALLBACK, name) : NULL;
     const witsi_callback* callback = type ? type->callbacks : NULL;
@@ -64,7 +64,7 @@ const witsi_callback* witsi_host_function(const witsi_base* base, const char* pu
 static bool ask_attitude(const witsi_base* base, wits_name name, wits_entity listener, wits_entity other,
                          uint32_t* attitude)
 {
-    const witsi_callback* callback = witsi_host_function(base, WITSI_ATTITUDE_PURPOSE, name);
+    const witsi_callback* callback = witsi_host_callback(base, WITSI_ATTITUDE_PURPOSE, name);
     if (!callback) {
         return false;
     }

@@ -20,7 +20,7 @@ typedef struct witsi_attitudes {
     wits_name callback;
     bool changed; // Since the last phase.
 
-    uint32_t promised; // The rules that a load in progress may add.
+    uint32_t reserved_rules; // The rules that a load in progress may add.
     bool masks_valid;
     // For each team and set of attitudes, the teams that it regards so unless a function says otherwise.
     uint32_t masks[256][8];
@@ -53,4 +53,4 @@ static inline uint32_t witsi_team_bit(int32_t team)
 void witsi_attitudes_make_masks(witsi_attitudes* attitudes);
 
 // The host's function of that name and purpose, or null. Unlike witsi_callback_find it records no error.
-const witsi_callback* witsi_host_function(const witsi_base* base, const char* purpose, wits_name name);
+const witsi_callback* witsi_host_callback(const witsi_base* base, const char* purpose, wits_name name);

@@ -29,11 +29,11 @@ static double alertness_of(const witsi_perception* perception, uint32_t entity_i
 }
 
 static double awareness_rise(const witsi_perception* perception, uint32_t entity_index, const wits_sight_desc* sight,
-                             const witsi_memo* memo)
+                             const witsi_stimulus_record* stimulus)
 {
-    const witsi_body* target = witsi_body_of(perception->entities, memo->target);
+    const witsi_body* target = witsi_body_of(perception->entities, stimulus->target);
     double exposure = (target ? target->visibility : 0) * alertness_of(perception, entity_index, sight);
-    witsi_memo view = witsi_memo_view(perception, entity_index, memo);
+    witsi_stimulus_record view = witsi_stimulus_latest(perception, entity_index, stimulus);
     float distance = witsi_distance(view.position, view.receiver);
     double seconds = sight->notice_time;
     if (sight->notice_time_near >= 0 && distance < sight->sight_radius) {
@@ -42,25 +42,26 @@ static double awareness_rise(const witsi_perception* perception, uint32_t entity
     return seconds > 0 ? perception->base->progress.dt / seconds * exposure : exposure > 0;
 }
 
-static double gradual_awareness(witsi_perception* perception, uint32_t entity_index, witsi_memo_run run, bool* moving)
+static double gradual_awareness(witsi_perception* perception, uint32_t entity_index, witsi_target_record record,
+                                bool* moving)
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
-    const wits_sight_desc* sight = witsi_live_config(listener, WITS_SENSE_SIGHT)->options;
-    double value = witsi_record_awareness(listener, run);
-    bool in_sight = witsi_memo_in_sight(run.first);
-    if (witsi_record_flags(run) & WITSI_MEMO_HURT) {
+    const wits_sight_desc* sight = witsi_current_config(listener, WITS_SENSE_SIGHT)->options;
+    double value = witsi_target_record_awareness(listener, record);
+    bool in_sight = witsi_stimulus_in_sight(record.first);
+    if (witsi_target_record_flags(record) & WITSI_STIMULUS_DAMAGED) {
         value = 1;
     } else if (in_sight && value < 1) {
-        value += awareness_rise(perception, entity_index, sight, run.first);
+        value += awareness_rise(perception, entity_index, sight, record.first);
         value = value < 1 - AWARENESS_TOLERANCE ? value : 1;
     } else if (!in_sight && value > 0) {
         value -= sight->calm_time > 0 ? perception->base->progress.dt / sight->calm_time : 1;
         value = value > AWARENESS_TOLERANCE ? value : 0;
     }
     if (value > 0 && value < 1) {
-        witsi_gauge_set(&perception->base->memory, &listener->awareness, run.first->target, value);
+        witsi_target_value_set(&perception->base->memory, &listener->awareness, record.first->target, value);
     } else {
-        witsi_gauge_clear(&listener->awareness, run.first->target);
+        witsi_target_value_clear(&listener->awareness, record.first->target);
     }
     *moving |= in_sight ? value < 1 : value > 0;
     return value;
@@ -70,29 +71,31 @@ double witsi_awareness_update(witsi_perception* perception, uint32_t entity_inde
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
     bool moving = false;
-    for (uint32_t i = 0; i < perception->stirred.count; i++) {
-        witsi_memo_run run = witsi_run_from(listener, &listener->memos.items[perception->stirred.items[i]]);
-        uint32_t flags = witsi_record_flags(run);
-        bool was_noticed = (flags & WITSI_MEMO_NOTICED) != 0, noticed;
-        if (flags & WITSI_MEMO_DOOMED) {
+    for (uint32_t i = 0; i < perception->awareness_dirty.count; i++) {
+        witsi_target_record record =
+            witsi_target_record_at(listener, &listener->stimuli.items[perception->awareness_dirty.items[i]]);
+        uint32_t flags = witsi_target_record_flags(record);
+        bool was_noticed = (flags & WITSI_STIMULUS_NOTICED) != 0, noticed;
+        if (flags & WITSI_STIMULUS_TO_FORGET) {
             continue;
         }
-        if (run.first->target.id == 0) {
+        if (record.first->target.id == 0) {
             noticed = false;
         } else if (listener->gradual) {
-            double value = gradual_awareness(perception, entity_index, run, &moving);
+            double value = gradual_awareness(perception, entity_index, record, &moving);
             noticed = value == 1 || (was_noticed && value > 0);
         } else {
-            noticed = witsi_record_active(run) != 0;
+            noticed = witsi_target_record_active(record) != 0;
         }
-        if (noticed != was_noticed || flags & WITSI_MEMO_HURT) {
-            for (witsi_memo* memo = run.first; memo != run.end; memo++) {
-                memo->flags &= (uint8_t) ~(WITSI_MEMO_HURT | WITSI_MEMO_NOTICED);
+        if (noticed != was_noticed || flags & WITSI_STIMULUS_DAMAGED) {
+            for (witsi_stimulus_record* stimulus = record.first; stimulus != record.end; stimulus++) {
+                stimulus->flags &= (uint8_t) ~(WITSI_STIMULUS_DAMAGED | WITSI_STIMULUS_NOTICED);
             }
-            run.first->flags |= noticed ? WITSI_MEMO_NOTICED : 0;
+            record.first->flags |= noticed ? WITSI_STIMULUS_NOTICED : 0;
         }
         if (noticed != was_noticed) {
-            witsi_note_add(perception, noticed ? WITS_EVENT_TARGET_NOTICED : WITS_EVENT_TARGET_DISMISSED, run.first, 0);
+            witsi_pending_event_add(perception, noticed ? WITS_EVENT_TARGET_NOTICED : WITS_EVENT_TARGET_DISMISSED,
+                                    record.first, 0);
         }
     }
     return moving ? perception->base->progress.now : WITSI_NEVER;

@@ -5,29 +5,30 @@
 #define HEARING_BATCH 64u
 
 // Listeners that hear one noise unless a wall is in the way.
-typedef struct muffled_batch {
+typedef struct occlusion_batch {
     wits_ray rays[HEARING_BATCH];
     uint32_t count;
-} muffled_batch;
+} occlusion_batch;
 
 void witsi_hearing_include(witsi_perception* perception, uint32_t entity_index)
 {
-    const witsi_config* config = witsi_enabled_config(witsi_listener_at(perception, entity_index), WITS_SENSE_HEARING);
+    const witsi_sense_config* config =
+        witsi_enabled_config(witsi_listener_at(perception, entity_index), WITS_SENSE_HEARING);
     if (config) {
         const wits_hearing_desc* hearing = config->options;
         float ear = fabsf(witsi_body_at(perception->entities, entity_index)->eye_height);
-        perception->keenest_hearing = witsi_max(perception->keenest_hearing, hearing->hearing_range);
-        perception->highest_ear = witsi_max(perception->highest_ear, ear);
+        perception->max_hearing_range = witsi_max(perception->max_hearing_range, hearing->hearing_range);
+        perception->max_ear_height = witsi_max(perception->max_ear_height, ear);
     }
 }
 
 // The bounds only grow, so they are measured again after enough changes to pay for that.
 static void tighten_hearing_bounds(witsi_perception* perception)
 {
-    if (perception->hearing_changes > perception->members->count / 16) {
-        perception->keenest_hearing = perception->highest_ear = 0;
+    if (perception->hearing_changes > perception->with_listener->count / 16) {
+        perception->max_hearing_range = perception->max_ear_height = 0;
         perception->hearing_changes = 0;
-        WITSI_EACH (perception->entities, perception->members, entity_index) {
+        WITSI_EACH (perception->entities, perception->with_listener, entity_index) {
             witsi_hearing_include(perception, entity_index);
         }
     }
@@ -35,19 +36,20 @@ static void tighten_hearing_bounds(witsi_perception* perception)
 
 static void hear_noise(witsi_perception* perception, const witsi_report* noise, const witsi_body* listener)
 {
-    witsi_memo memo = witsi_report_memo(noise, WITS_SENSE_HEARING, listener);
+    witsi_stimulus_record stimulus = witsi_report_stimulus(noise, WITS_SENSE_HEARING, listener);
     uint32_t entity_index = witsi_entity_index(listener->id);
     float speed = perception->base->settings.speed_of_sound;
-    double delay = speed > 0 ? (double)witsi_distance(memo.position, memo.receiver) / speed : 0;
+    double delay = speed > 0 ? (double)witsi_distance(stimulus.position, stimulus.receiver) / speed : 0;
     if (delay > 0) {
         witsi_deliver_later(
-            perception, &(witsi_delivery){.cause = noise->cause, .memo = memo, .entity_index = entity_index}, delay);
+            perception, &(witsi_delivery){.cause = noise->cause, .stimulus = stimulus, .entity_index = entity_index},
+            delay);
     } else {
-        witsi_deliver(perception, entity_index, &memo, noise->cause);
+        witsi_deliver(perception, entity_index, &stimulus, noise->cause);
     }
 }
 
-static void trace_muffled(witsi_perception* perception, const witsi_report* noise, muffled_batch* batch)
+static void trace_occlusion_batch(witsi_perception* perception, const witsi_report* noise, occlusion_batch* batch)
 {
     if (batch->count == 0) {
         return;
@@ -72,16 +74,16 @@ static float noise_reach(const witsi_report* noise, float hearing_range)
 
 static void spread_noise(witsi_perception* perception, const witsi_report* noise)
 {
-    float search = (noise_reach(noise, perception->keenest_hearing) + perception->highest_ear) * 1.001f;
+    float search = (noise_reach(noise, perception->max_hearing_range) + perception->max_ear_height) * 1.001f;
     perception->nearby.count = 0;
     if (!witsi_entities_near(perception->entities, noise->position, witsi_min(search, FLT_MAX), &perception->nearby)) {
         return;
     }
-    muffled_batch batch;
+    occlusion_batch batch;
     batch.count = 0;
     for (uint32_t i = 0; i < perception->nearby.count; i++) {
         wits_entity entity = perception->nearby.items[i];
-        const witsi_config* config = witsi_accepting_config(perception, entity, WITS_SENSE_HEARING);
+        const witsi_sense_config* config = witsi_accepting_config(perception, entity, WITS_SENSE_HEARING);
         if (!config || entity.id == noise->target.id) {
             continue;
         }
@@ -100,10 +102,10 @@ static void spread_noise(witsi_perception* perception, const witsi_report* noise
         batch.rays[batch.count++] =
             (wits_ray){.from = noise->position, .to = witsi_eye(listener), .ignore = {entity, noise->target}};
         if (batch.count == HEARING_BATCH) {
-            trace_muffled(perception, noise, &batch);
+            trace_occlusion_batch(perception, noise, &batch);
         }
     }
-    trace_muffled(perception, noise, &batch);
+    trace_occlusion_batch(perception, noise, &batch);
 }
 
 void witsi_hearing_update(witsi_perception* perception, const witsi_report* reports, uint32_t count)

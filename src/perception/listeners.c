@@ -27,18 +27,18 @@ wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t entity_
         witsi_desc_defaults(&witsi_listener_table, &defaults, sizeof defaults);
         desc = &defaults;
     }
-    if (listener->id == 0 && !witsi_memos_grow(perception, listener, desc->max_records)) {
+    if (listener->id == 0 && !witsi_stimuli_grow(perception, listener, desc->max_records)) {
         return witsi_no_memory(perception->base);
     }
     if (listener->id == 0) {
         listener->id = ++perception->last_listener;
         listener->wake_at = WITSI_NEVER;
-        witsi_entity_set_put(perception->entities, perception->members, entity_index, true);
+        witsi_entity_set_put(perception->entities, perception->with_listener, entity_index, true);
     }
     listener->desc = *desc;
     listener->desc.struct_size = sizeof *desc;
     // Sight has to know of an attitude function from the moment that it is in force.
-    witsi_watcher_at(&perception->sight, entity_index)->own_attitude = desc->attitude_callback != 0;
+    witsi_watcher_at(&perception->sight, entity_index)->has_attitude_callback = desc->attitude_callback != 0;
     witsi_entity_set_put(perception->entities, perception->reconfigured, entity_index, true);
     return WITS_OK;
 }
@@ -51,9 +51,9 @@ void witsi_listeners_prefetch_configs(const witsi_perception* perception, uint32
         const witsi_listener* next = witsi_listener_at(perception, entity_index + LISTENERS_AHEAD);
         const witsi_listener* later = witsi_listener_at(perception, entity_index + 2 * LISTENERS_AHEAD);
         witsi_prefetch(witsi_listener_at(perception, entity_index + 3 * LISTENERS_AHEAD), sizeof *later);
-        witsi_prefetch(later->senses.items, later->senses.count * sizeof(witsi_sense_use));
+        witsi_prefetch(later->senses.items, later->senses.count * sizeof(witsi_listener_sense));
         for (uint32_t i = 0; i < next->senses.count; i++) {
-            witsi_prefetch(next->senses.items[i].live.options, 1);
+            witsi_prefetch(next->senses.items[i].current.options, 1);
         }
     }
 }
@@ -65,7 +65,7 @@ void witsi_listeners_prefetch(const witsi_perception* perception, uint32_t entit
         const witsi_listener* next = witsi_listener_at(perception, entity_index + LISTENERS_AHEAD);
         witsi_prefetch(witsi_watcher_at(&perception->sight, entity_index + 3 * LISTENERS_AHEAD), sizeof(witsi_watcher));
         witsi_prefetch(witsi_body_at(perception->entities, entity_index + 3 * LISTENERS_AHEAD), WITSI_BODY_HEAD);
-        witsi_prefetch(next->memos.items, next->memos.count * sizeof(witsi_memo));
+        witsi_prefetch(next->stimuli.items, next->stimuli.count * sizeof(witsi_stimulus_record));
         witsi_pairs_prefetch(witsi_watcher_at(&perception->sight, entity_index + LISTENERS_AHEAD));
     }
 }
@@ -74,14 +74,14 @@ void witsi_listener_free(witsi_perception* perception, witsi_listener* listener)
 {
     witsi_memory* memory = &perception->base->memory;
     for (uint32_t i = 0; i < listener->senses.count; i++) {
-        witsi_options_release(memory, listener->senses.items[i].live.options);
+        witsi_options_release(memory, listener->senses.items[i].current.options);
         witsi_options_release(memory, listener->senses.items[i].next.options);
     }
     WITSI_FREE(memory, listener->senses);
-    WITSI_FREE(memory, listener->memos);
+    WITSI_FREE(memory, listener->stimuli);
     WITSI_FREE(memory, listener->awareness);
     WITSI_FREE(memory, listener->share_at);
-    WITSI_FREE(memory, listener->farewells);
+    WITSI_FREE(memory, listener->pending_forgets);
     memset(listener, 0, sizeof *listener);
 }
 
@@ -90,9 +90,9 @@ static void count_listener(witsi_perception* perception, const witsi_listener* l
     for (uint32_t senses = listener->configured; senses != 0; senses &= senses - 1) {
         uint32_t id = witsi_lowest_bit(senses);
         perception->senses[id].user_count += step;
-        perception->senses[id].listener_count += listener->mask >> id & 1 ? step : 0;
+        perception->senses[id].listener_count += listener->enabled >> id & 1 ? step : 0;
     }
-    perception->hearing_changes += listener->mask >> WITS_SENSE_HEARING & 1 && step != 1;
+    perception->hearing_changes += listener->enabled >> WITS_SENSE_HEARING & 1 && step != 1;
 }
 
 void witsi_listener_remove(witsi_perception* perception, uint32_t entity_index)
@@ -102,14 +102,15 @@ void witsi_listener_remove(witsi_perception* perception, uint32_t entity_index)
     if (listener->id == 0) {
         return;
     }
-    witsi_depart(perception, (witsi_departure){witsi_body_at(entities, entity_index)->id, 0, listener->configured});
+    witsi_queue_removal(perception,
+                        (witsi_pending_removal){witsi_body_at(entities, entity_index)->id, 0, listener->configured});
     count_listener(perception, listener, UINT32_MAX);
     witsi_watcher_remove(perception, entity_index);
     witsi_listener_free(perception, listener);
     witsi_trackers_remove(perception, entity_index);
-    witsi_entity_set_put(entities, perception->members, entity_index, false);
+    witsi_entity_set_put(entities, perception->with_listener, entity_index, false);
     witsi_entity_set_put(entities, perception->reconfigured, entity_index, false);
-    witsi_entity_set_put(entities, perception->busy, entity_index, false);
+    witsi_entity_set_put(entities, perception->scheduled, entity_index, false);
     witsi_alarm_set(perception->alarms, entity_index, WITSI_NEVER);
 }
 
@@ -120,9 +121,10 @@ wits_result witsi_listener_configure(witsi_perception* perception, uint32_t enti
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
     int32_t sense = (int32_t)type->index;
     witsi_senses_sync(perception);
-    witsi_config config = {type, witsi_options_keep(memory, &type->desc, options), *desc};
+    witsi_sense_config config = {type, witsi_options_clone(memory, &type->desc, options), *desc};
     config.desc.struct_size = sizeof config.desc;
-    if (!config.options || (!witsi_use_of(listener, sense) && !witsi_uses_reserve(perception, listener)) ||
+    if (!config.options ||
+        (!witsi_listener_sense_find(listener, sense) && !witsi_listener_senses_reserve(perception, listener)) ||
         witsi_listener_ensure(perception, entity_index, NULL) != WITS_OK) {
         witsi_options_release(memory, config.options);
         if (listener->id == 0) {
@@ -133,69 +135,69 @@ wits_result witsi_listener_configure(witsi_perception* perception, uint32_t enti
     if (sense < WITS_BUILT_IN_SENSES && type->desc.options_size > 0) {
         memcpy(config.options, &type->desc.options_size, sizeof(uint32_t)); // Its struct_size, which files leave unset.
     }
-    witsi_sense_use* use = witsi_use_ensure(listener, sense);
-    witsi_options_release(memory, use->next.options);
-    use->next = config;
+    witsi_listener_sense* entry = witsi_listener_sense_ensure(listener, sense);
+    witsi_options_release(memory, entry->next.options);
+    entry->next = config;
     witsi_listener_switch(perception, entity_index, sense, desc->starts_enabled);
     return WITS_OK;
 }
 
-bool witsi_uses_reserve(witsi_perception* perception, witsi_listener* listener)
+bool witsi_listener_senses_reserve(witsi_perception* perception, witsi_listener* listener)
 {
     // Exactly one more, since most listeners have one sense or two.
     witsi_memory* memory = &perception->base->memory;
     uint32_t count = listener->senses.count;
-    witsi_sense_use* uses = witsi_allocate(memory, (count + 1) * sizeof *uses);
-    if (!uses) {
+    witsi_listener_sense* entries = witsi_allocate(memory, (count + 1) * sizeof *entries);
+    if (!entries) {
         return false;
     }
     if (count > 0) {
-        memcpy(uses, listener->senses.items, count * sizeof *uses);
+        memcpy(entries, listener->senses.items, count * sizeof *entries);
     }
     WITSI_FREE(memory, listener->senses);
-    listener->senses.items = uses;
+    listener->senses.items = entries;
     listener->senses.count = count;
     listener->senses.capacity = count + 1;
     return true;
 }
 
-witsi_sense_use* witsi_use_ensure(witsi_listener* listener, int32_t sense)
+witsi_listener_sense* witsi_listener_sense_ensure(witsi_listener* listener, int32_t sense)
 {
-    witsi_sense_use* use = witsi_use_of(listener, sense);
-    if (use) {
-        return use;
+    witsi_listener_sense* entry = witsi_listener_sense_find(listener, sense);
+    if (entry) {
+        return entry;
     }
-    for (use = &listener->senses.items[listener->senses.count++];
-         use != listener->senses.items && use[-1].sense > sense; use--) {
-        use[0] = use[-1];
+    for (entry = &listener->senses.items[listener->senses.count++];
+         entry != listener->senses.items && entry[-1].sense > sense; entry--) {
+        entry[0] = entry[-1];
     }
-    *use = (witsi_sense_use){.sense = sense};
-    return use;
+    *entry = (witsi_listener_sense){.sense = sense};
+    return entry;
 }
 
 void witsi_listener_switch(witsi_perception* perception, uint32_t entity_index, int32_t sense, bool enabled)
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
-    listener->wanted = (listener->wanted & ~WITS_SENSE_BIT(sense)) | (uint32_t)enabled << sense;
+    listener->next_enabled = (listener->next_enabled & ~WITS_SENSE_BIT(sense)) | (uint32_t)enabled << sense;
     witsi_entity_set_put(perception->entities, perception->reconfigured, entity_index, true);
 }
 
-void witsi_listener_derive(witsi_perception* perception, uint32_t entity_index, uint32_t mask)
+void witsi_listener_refresh(witsi_perception* perception, uint32_t entity_index, uint32_t mask)
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
     count_listener(perception, listener, UINT32_MAX);
     listener->configured = listener->ageing = 0;
     listener->gradual = false;
     for (uint32_t i = 0; i < listener->senses.count; i++) {
-        const witsi_sense_use* use = &listener->senses.items[i];
-        if (use->live.type) {
-            listener->configured |= WITS_SENSE_BIT(use->sense);
-            listener->ageing |= (uint32_t)(use->live.desc.max_age > 0) << use->sense;
+        const witsi_listener_sense* entry = &listener->senses.items[i];
+        if (entry->current.type) {
+            listener->configured |= WITS_SENSE_BIT(entry->sense);
+            listener->ageing |= (uint32_t)(entry->current.desc.max_age > 0) << entry->sense;
             listener->gradual |=
-                use->sense == WITS_SENSE_SIGHT && ((const wits_sight_desc*)use->live.options)->notice_time > 0;
+                entry->sense == WITS_SENSE_SIGHT && ((const wits_sight_desc*)entry->current.options)->notice_time > 0;
         }
     }
-    listener->mask = mask & listener->configured;
+    listener->enabled = mask & listener->configured;
     listener->awareness.count = listener->gradual ? listener->awareness.count : 0;
     count_listener(perception, listener, 1);
     witsi_watcher_configure(perception, entity_index);
@@ -203,28 +205,28 @@ void witsi_listener_derive(witsi_perception* perception, uint32_t entity_index, 
 }
 
 // Loses what a sense that is being switched off holds in view. The stimuli of the reported senses are never lost.
-static void silence_sense(witsi_perception* perception, uint32_t entity_index, witsi_sense_use* use)
+static void disable_sense(witsi_perception* perception, uint32_t entity_index, witsi_listener_sense* entry)
 {
     const witsi_listener* listener = witsi_listener_at(perception, entity_index);
-    use->silenced_to = perception->last_delayed;
-    if (use->sense != WITS_SENSE_SIGHT && use->sense < WITS_BUILT_IN_SENSES) {
+    entry->cancelled_serial = perception->last_delayed;
+    if (entry->sense != WITS_SENSE_SIGHT && entry->sense < WITS_BUILT_IN_SENSES) {
         return;
     }
-    for (uint32_t i = 0; i < listener->memos.count; i++) {
-        witsi_memo memo = listener->memos.items[i];
-        if (memo.sense == use->sense && memo.state == WITSI_MEMO_ACTIVE) {
-            memo.state = WITSI_MEMO_LOST;
-            witsi_deliver(perception, entity_index, &memo, 0);
+    for (uint32_t i = 0; i < listener->stimuli.count; i++) {
+        witsi_stimulus_record stimulus = listener->stimuli.items[i];
+        if (stimulus.sense == entry->sense && stimulus.state == WITSI_STIMULUS_ACTIVE) {
+            stimulus.state = WITSI_STIMULUS_LOST;
+            witsi_deliver(perception, entity_index, &stimulus, 0);
         }
     }
 }
 
 // A config that was made for an earlier registration of its sense falls back on the defaults, unless it still fits.
-static void fit_config(witsi_perception* perception, witsi_config* config, const witsi_type* type)
+static void fit_config(witsi_perception* perception, witsi_sense_config* config, const witsi_type* type)
 {
     const wits_type_desc *old = &config->type->desc, *current = &type->desc;
     bool fits = old->options_size == current->options_size && config->type->options_layout == type->options_layout;
-    void* options = fits ? config->options : witsi_options_keep(&perception->base->memory, current, type->defaults);
+    void* options = fits ? config->options : witsi_options_clone(&perception->base->memory, current, type->defaults);
     if (options) {
         witsi_options_release(&perception->base->memory, fits ? NULL : config->options);
         config->options = options;
@@ -236,32 +238,32 @@ static void apply_changes(witsi_perception* perception, uint32_t entity_index)
 {
     witsi_memory* memory = &perception->base->memory;
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
-    uint32_t known = listener->configured, changed = listener->mask ^ listener->wanted;
+    uint32_t known = listener->configured, changed = listener->enabled ^ listener->next_enabled;
     for (uint32_t i = 0; i < listener->senses.count; i++) {
-        witsi_sense_use* use = &listener->senses.items[i];
-        if (use->next.type) {
-            witsi_options_release(memory, use->live.options);
-            use->live = use->next;
-            use->next = (witsi_config){0};
-            changed |= WITS_SENSE_BIT(use->sense);
+        witsi_listener_sense* entry = &listener->senses.items[i];
+        if (entry->next.type) {
+            witsi_options_release(memory, entry->current.options);
+            entry->current = entry->next;
+            entry->next = (witsi_sense_config){0};
+            changed |= WITS_SENSE_BIT(entry->sense);
         }
-        if (use->live.type != perception->senses[use->sense].type) {
-            fit_config(perception, &use->live, perception->senses[use->sense].type);
+        if (entry->current.type != perception->senses[entry->sense].type) {
+            fit_config(perception, &entry->current, perception->senses[entry->sense].type);
         }
-        if (listener->mask & ~listener->wanted & WITS_SENSE_BIT(use->sense)) {
-            silence_sense(perception, entity_index, use);
+        if (listener->enabled & ~listener->next_enabled & WITS_SENSE_BIT(entry->sense)) {
+            disable_sense(perception, entity_index, entry);
         }
     }
-    witsi_listener_derive(perception, entity_index, memory->failed ? 0 : listener->wanted);
+    witsi_listener_refresh(perception, entity_index, memory->failed ? 0 : listener->next_enabled);
     (void)WITSI_RESERVE(memory, listener->awareness, listener->gradual ? 4 : 0);
     (void)WITSI_RESERVE(memory, listener->share_at, listener->desc.share_senses ? 4 : 0);
-    if (listener->memos.count > 0) {
-        witsi_listener_rouse(perception, entity_index);
+    if (listener->stimuli.count > 0) {
+        witsi_listener_schedule(perception, entity_index);
     }
     wits_entity entity = witsi_body_at(perception->entities, entity_index)->id;
     uint32_t added = listener->configured & ~known;
-    WITSI_TELL_SENSES(perception, added, listener_added, entity);
-    WITSI_TELL_SENSES(perception, changed & ~added, listener_changed, entity);
+    WITSI_NOTIFY_SENSES(perception, added, listener_added, entity);
+    WITSI_NOTIFY_SENSES(perception, changed & ~added, listener_changed, entity);
 }
 
 void witsi_listeners_apply(witsi_perception* perception)

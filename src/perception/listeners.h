@@ -6,78 +6,78 @@
 
 typedef struct witsi_perception witsi_perception;
 
-enum { WITSI_MEMO_ACTIVE, WITSI_MEMO_LOST, WITSI_MEMO_EXPIRED };
+enum { WITSI_STIMULUS_ACTIVE, WITSI_STIMULUS_LOST, WITSI_STIMULUS_EXPIRED };
 
 enum {
-    WITSI_MEMO_NOTICED = 1 << 0, // Its record has fired target_noticed, and not yet target_dismissed.
-    WITSI_MEMO_SHARED = 1 << 1,  // It has been reported to the team since it became active.
+    WITSI_STIMULUS_NOTICED = 1 << 0, // Its record has fired target_noticed, and not yet target_dismissed.
+    WITSI_STIMULUS_SHARED = 1 << 1,  // It has been reported to the team since it became active.
     // The rest last only for one perception phase.
-    WITSI_MEMO_DOOMED = 1 << 2,  // Its record is to be forgotten.
-    WITSI_MEMO_UPDATED = 1 << 3, // Its record is in the list of perception_updated.
-    WITSI_MEMO_HURT = 1 << 4,    // Its target has just done damage.
+    WITSI_STIMULUS_TO_FORGET = 1 << 2, // Its record is to be forgotten.
+    WITSI_STIMULUS_UPDATED = 1 << 3,   // Its record is in the list of perception_updated.
+    WITSI_STIMULUS_DAMAGED = 1 << 4,   // Its target has just done damage.
 };
 
-// One slot of a record. Read the position of a sight slot through witsi_memo_view.
-typedef struct witsi_memo {
+// One stimulus of a record. Read the position of a sight stimulus through witsi_stimulus_latest.
+typedef struct witsi_stimulus_record {
     wits_entity target;
     wits_name tag;
     double stored_at; // Less any initial age.
     wits_vec3 position, receiver;
     float strength;
     uint8_t sense, state, flags;
-} witsi_memo;
+} witsi_stimulus_record;
 
-typedef struct witsi_config {
+typedef struct witsi_sense_config {
     const witsi_type* type; // Null for no config.
-    void* options;          // From witsi_options_keep.
+    void* options;          // From witsi_options_clone.
     wits_sense_desc desc;
-} witsi_config;
+} witsi_sense_config;
 
-typedef struct witsi_sense_use {
+typedef struct witsi_listener_sense {
     int32_t sense;
-    uint64_t silenced_to; // Delayed stimuli up to this serial were undelivered when it was last switched off.
-    witsi_config live, next;
-} witsi_sense_use;
+    uint64_t cancelled_serial; // Delayed stimuli up to this serial were undelivered when it was last switched off.
+    witsi_sense_config current, next;
+} witsi_listener_sense;
 
 // A number that few of a listener's records have.
-typedef struct witsi_gauge {
+typedef struct witsi_target_value {
     wits_entity target;
     double value;
-} witsi_gauge;
+} witsi_target_value;
 
-typedef WITSI_ARRAY(witsi_gauge) witsi_gauges;
+typedef WITSI_ARRAY(witsi_target_value) witsi_target_values;
 
 // A record that the host deleted, whose events are still to fire.
-typedef struct witsi_farewell {
+typedef struct witsi_pending_forget {
     wits_entity target;
     uint64_t cause;
     bool noticed;
-} witsi_farewell;
+} witsi_pending_forget;
 
 // A set of entities that may answer yes wrongly, but never no.
-typedef struct witsi_signature {
+typedef struct witsi_bloom {
     uint64_t words[8];
-} witsi_signature;
+} witsi_bloom;
 
 typedef struct witsi_listener {
-    uint64_t id;                   // Zero when the entity has no listener.
-    uint32_t mask;                 // The senses in force.
-    uint32_t wanted;               // The senses in force from the next phase on.
-    WITSI_ARRAY(witsi_memo) memos; // By target in entity order with no entity last, and then by sense.
-    witsi_signature signature;     // Of the targets in `memos`.
-    uint32_t configured;           // The senses that have a config in force.
-    uint32_t ageing;               // The senses that have a max_age.
-    bool gradual;                  // Its sight has a notice_time.
+    uint64_t id;                                // Zero when the entity has no listener.
+    uint32_t enabled;                           // The senses in force.
+    uint32_t next_enabled;                      // The senses in force from the next phase on.
+    WITSI_ARRAY(witsi_stimulus_record) stimuli; // By target in entity order with no entity last, and then by sense.
+    witsi_bloom target_filter;                  // Of the targets in `stimuli`.
+    uint32_t configured;                        // The senses that have a config in force.
+    uint32_t ageing;                            // The senses that have a max_age.
+    bool gradual;                               // Its sight has a notice_time.
     double wake_at;
     wits_listener_desc desc;
-    WITSI_ARRAY(witsi_sense_use) senses; // By id.
-    witsi_gauges awareness;              // Those between 0 and 1.
-    witsi_gauges share_at;               // When each target that it is sharing is next reported.
-    WITSI_ARRAY(witsi_farewell) farewells;
+    WITSI_ARRAY(witsi_listener_sense) senses; // By id.
+    witsi_target_values awareness;            // Those between 0 and 1.
+    witsi_target_values share_at;             // When each target that it is sharing is next reported.
+    WITSI_ARRAY(witsi_pending_forget) pending_forgets;
 } witsi_listener;
 
 // The use of a sense that it has been given, or null.
-static inline witsi_sense_use* witsi_use_of(const witsi_listener* listener, int32_t sense)
+static inline witsi_listener_sense* witsi_listener_sense_find(const witsi_listener* listener, int32_t sense)
 {
     for (uint32_t i = 0; i < listener->senses.count; i++) {
         if (listener->senses.items[i].sense == sense) {
@@ -88,24 +88,24 @@ static inline witsi_sense_use* witsi_use_of(const witsi_listener* listener, int3
 }
 
 // The config in force of a sense that the listener is known to have.
-static inline const witsi_config* witsi_live_config(const witsi_listener* listener, int32_t sense)
+static inline const witsi_sense_config* witsi_current_config(const witsi_listener* listener, int32_t sense)
 {
-    const witsi_sense_use* use = listener->senses.items;
-    while (use->sense != sense) {
-        use++;
+    const witsi_listener_sense* entry = listener->senses.items;
+    while (entry->sense != sense) {
+        entry++;
     }
-    return &use->live;
+    return &entry->current;
 }
 
 // The same for a sense in the listener's mask, and null for any other.
-static inline const witsi_config* witsi_enabled_config(const witsi_listener* listener, int32_t sense)
+static inline const witsi_sense_config* witsi_enabled_config(const witsi_listener* listener, int32_t sense)
 {
-    return listener->mask & WITS_SENSE_BIT(sense) ? witsi_live_config(listener, sense) : NULL;
+    return listener->enabled & WITS_SENSE_BIT(sense) ? witsi_current_config(listener, sense) : NULL;
 }
 
-static inline const witsi_config* witsi_latest_config(const witsi_sense_use* use)
+static inline const witsi_sense_config* witsi_latest_config(const witsi_listener_sense* entry)
 {
-    return use->next.type ? &use->next : &use->live;
+    return entry->next.type ? &entry->next : &entry->current;
 }
 
 // Makes a listener if the entity has none. `desc` has been checked; null keeps what it has, or gives the defaults.
@@ -113,13 +113,14 @@ wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t entity_
 void witsi_listener_remove(witsi_perception* perception, uint32_t entity_index);
 void witsi_listener_free(witsi_perception* perception, witsi_listener* listener);
 
-// For a walk over a crowd, whose slots mostly rise: ask for what the listeners a little after `entity_index` point to.
+// For a walk over a crowd, whose stimuli mostly rise: ask for what the listeners a little after `entity_index` point
+// to.
 void witsi_listeners_prefetch_configs(const witsi_perception* perception, uint32_t entity_index);
 void witsi_listeners_prefetch(const witsi_perception* perception, uint32_t entity_index);
 
 // The first makes room for one more sense, which the second may then add.
-bool witsi_uses_reserve(witsi_perception* perception, witsi_listener* listener);
-witsi_sense_use* witsi_use_ensure(witsi_listener* listener, int32_t sense);
+bool witsi_listener_senses_reserve(witsi_perception* perception, witsi_listener* listener);
+witsi_listener_sense* witsi_listener_sense_ensure(witsi_listener* listener, int32_t sense);
 
 // `desc` and `options` have been checked. It makes the listener if need be.
 wits_result witsi_listener_configure(witsi_perception* perception, uint32_t entity_index, const witsi_type* type,
@@ -129,4 +130,4 @@ void witsi_listener_switch(witsi_perception* perception, uint32_t entity_index, 
 // Stage 1: puts the changes in force.
 void witsi_listeners_apply(witsi_perception* perception);
 // Puts a mask in force, and works out again all that follows from the configs.
-void witsi_listener_derive(witsi_perception* perception, uint32_t entity_index, uint32_t mask);
+void witsi_listener_refresh(witsi_perception* perception, uint32_t entity_index, uint32_t mask);

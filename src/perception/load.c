@@ -5,7 +5,7 @@
 #include "perception/trackers.h"
 
 typedef struct perception_file {
-    witsi_attitude_source* attitudes;
+    witsi_attitude_options* attitudes;
     uint32_t attitude_count;
     struct {
         wits_sense_settings values;
@@ -39,8 +39,8 @@ const void* witsi_perception_read_file(wits_reader* reader, const wits_element* 
         }
         // Adopting cannot fail, so the room is taken now.
         witsi_attitudes* held = &reader->base->world->state.perception->attitudes;
-        held->promised += 2 * file->attitude_count;
-        if (!WITSI_RESERVE(&reader->base->memory, held->rules, (size_t)held->rules.count + held->promised)) {
+        held->reserved_rules += 2 * file->attitude_count;
+        if (!WITSI_RESERVE(&reader->base->memory, held->rules, (size_t)held->rules.count + held->reserved_rules)) {
             wits_reader_error(reader, attitudes->place, "out of memory");
         }
     }
@@ -74,24 +74,24 @@ void witsi_perception_adopt(wits_world* world, const void* file)
         return;
     }
     for (uint32_t i = 0; i < read->attitude_count; i++) {
-        const witsi_attitude_source* rule = &read->attitudes[i];
+        const witsi_attitude_options* rule = &read->attitudes[i];
         witsi_attitude_set(perception, rule->from, rule->to, rule->attitude);
         if (rule->mutual) {
             witsi_attitude_set(perception, rule->to, rule->from, rule->attitude);
         }
     }
-    perception->attitudes.promised = 0;
+    perception->attitudes.reserved_rules = 0;
     witsi_senses_sync(perception);
     for (uint32_t id = 0; id < perception->sense_count; id++) {
         wits_sense_settings settings = perception->senses[id].settings;
         overlay_given(&witsi_sense_settings_table, read->senses[id].given, &read->senses[id].values, &settings);
-        witsi_sense_settle(perception, (int32_t)id, &settings);
+        witsi_sense_set_settings(perception, (int32_t)id, &settings);
     }
 }
 
 typedef struct perception_config {
-    witsi_listener_source listener;
-    witsi_outline outline;
+    witsi_listener_options listener;
+    witsi_sight_points sight_points;
     const wits_item** senses;
     wits_tracker_desc* trackers;
     uint32_t sense_count, tracker_count;
@@ -150,7 +150,7 @@ static void check_tracker(wits_reader* reader, const witsi_agent_source* source,
 }
 
 static void read_agent_trackers(wits_reader* reader, const witsi_agent_source* source, perception_config* config,
-                                bool senses_are_sound)
+                                bool senses_are_valid)
 {
     if (!witsi_read_expect(reader, source->trackers, WITS_ELEMENT_LIST, "trackers")) {
         return;
@@ -159,13 +159,13 @@ static void read_agent_trackers(wits_reader* reader, const witsi_agent_source* s
     for (const wits_element* entry = source->trackers->first; entry && config->trackers; entry = entry->next) {
         wits_tracker_desc* tracker = &config->trackers[config->tracker_count++];
         tracker->struct_size = sizeof *tracker;
-        if (witsi_read_table(reader, entry, &witsi_tracker_table, tracker, NULL) && senses_are_sound) {
+        if (witsi_read_table(reader, entry, &witsi_tracker_table, tracker, NULL) && senses_are_valid) {
             check_tracker(reader, source, config, tracker, entry->place);
         }
     }
 }
 
-static void read_sight_points(wits_reader* reader, const wits_element* points, witsi_outline* outline)
+static void read_sight_points(wits_reader* reader, const wits_element* points, witsi_sight_points* sight_points)
 {
     if (!witsi_read_expect(reader, points, WITS_ELEMENT_LIST, "sight_points")) {
         return;
@@ -176,7 +176,7 @@ static void read_sight_points(wits_reader* reader, const wits_element* points, w
         return;
     }
     for (const wits_element* point = points->first; point; point = point->next) {
-        witsi_read_vector(reader, point, "a sight point", &outline->points[outline->point_count++]);
+        witsi_read_vector(reader, point, "a sight point", &sight_points->points[sight_points->point_count++]);
     }
 }
 
@@ -186,11 +186,11 @@ const void* witsi_perception_read_agent(wits_reader* reader, const witsi_agent_s
     if (!config) {
         return NULL;
     }
-    config->listener = *(const witsi_listener_source*)source->listener.values;
+    config->listener = *(const witsi_listener_options*)source->listener.values;
     uint32_t errors = wits_document_error_count(reader->document);
     read_agent_senses(reader, source->senses, config);
     read_agent_trackers(reader, source, config, errors == wits_document_error_count(reader->document));
-    read_sight_points(reader, config->listener.sight_points, &config->outline);
+    read_sight_points(reader, config->listener.sight_points, &config->sight_points);
     return config;
 }
 
@@ -199,18 +199,18 @@ static wits_result configure_senses(witsi_perception* perception, uint32_t entit
 {
     for (uint32_t i = 0; i < config->sense_count; i++) {
         const wits_item* item = config->senses[i];
-        wits_sense_desc desc = witsi_class_of(item->type).defaults;
+        wits_sense_desc desc = witsi_sense_class_of(item->type).defaults;
         overlay_given(&witsi_sense_table, item->shared_given, item->shared, &desc);
         WITSI_TRY(witsi_listener_configure(perception, entity_index, item->type, &desc, item->options));
     }
     // After a reload, the senses that the definition no longer has.
-    witsi_presence* presence = witsi_presence_at(perception, entity_index);
-    for (uint32_t gone =
-             presence->defined_senses & ~config->sense_mask & witsi_listener_at(perception, entity_index)->wanted;
+    witsi_source_state* source_state = witsi_source_state_at(perception, entity_index);
+    for (uint32_t gone = source_state->defined_senses & ~config->sense_mask &
+                         witsi_listener_at(perception, entity_index)->next_enabled;
          gone != 0; gone &= gone - 1) {
         witsi_listener_switch(perception, entity_index, (int32_t)witsi_lowest_bit(gone), false);
     }
-    presence->defined_senses = config->sense_mask;
+    source_state->defined_senses = config->sense_mask;
     return WITS_OK;
 }
 
@@ -226,11 +226,11 @@ wits_result witsi_perception_configure(wits_world* world, wits_entity agent, con
     WITSI_TRY(witsi_trackers_set(perception, entity_index, 0, read->trackers, read->tracker_count));
     if (read->listener.source_of != 0) {
         witsi_senses_sync(perception);
-        witsi_presence_at(perception, entity_index)->registered |=
+        witsi_source_state_at(perception, entity_index)->registered |=
             read->listener.source_of & UINT32_MAX >> (WITS_MAX_SENSES - perception->sense_count);
-        witsi_entity_set_put(perception->entities, perception->unsettled, entity_index, true);
+        witsi_entity_set_put(perception->entities, perception->dirty_sources, entity_index, true);
     }
-    witsi_outline outline = read->outline;
-    outline.callback = witsi_outline_of(perception, entity_index).callback;
-    return witsi_outline_set(perception, entity_index, &outline);
+    witsi_sight_points sight_points = read->sight_points;
+    sight_points.callback = witsi_sight_points_of(perception, entity_index).callback;
+    return witsi_sight_points_set(perception, entity_index, &sight_points);
 }

@@ -12,9 +12,10 @@ bool wits_locate(const wits_world* world, wits_entity agent, wits_entity target,
     const witsi_body* asker = live || agent.id == target.id ? NULL : witsi_body_present(world->state.entities, agent);
     if (asker && asker->use_known_positions) {
         const witsi_perception* perception = world->state.perception;
-        witsi_memo_run run = witsi_record_find(witsi_listener_at(perception, witsi_entity_index(agent)), target);
-        if (run.first && !witsi_memo_in_sight(run.first)) {
-            *position = witsi_record_position(perception, witsi_entity_index(agent), run);
+        witsi_target_record record =
+            witsi_target_record_find(witsi_listener_at(perception, witsi_entity_index(agent)), target);
+        if (record.first && !witsi_stimulus_in_sight(record.first)) {
+            *position = witsi_target_record_position(perception, witsi_entity_index(agent), record);
         }
     }
     return true;

@@ -1,67 +1,68 @@
-// A listener's memory: one flat, sorted array of slots, in which a record is the run that has one target.
+// A listener's memory: one flat, sorted array of stimuli, in which a record is the run that has one target.
 #pragma once
 #include "perception/perception.h"
 
-typedef struct witsi_memo_run {
-    witsi_memo *first, *end; // Equal when there is no record.
-} witsi_memo_run;
+typedef struct witsi_target_record {
+    witsi_stimulus_record *first, *end; // Equal when there is no record.
+} witsi_target_record;
 
-// The record that begins at `first`, which may be the end of the listener's memos.
-static inline witsi_memo_run witsi_run_from(const witsi_listener* listener, witsi_memo* first)
+// The record that begins at `first`, which may be the end of the listener's stimuli.
+static inline witsi_target_record witsi_target_record_at(const witsi_listener* listener, witsi_stimulus_record* first)
 {
-    witsi_memo_run run = {first, first};
+    witsi_target_record record = {first, first};
     if (first) {
-        const witsi_memo* end = listener->memos.items + listener->memos.count;
-        while (run.end < end && run.end->target.id == first->target.id) {
-            run.end++;
+        const witsi_stimulus_record* end = listener->stimuli.items + listener->stimuli.count;
+        while (record.end < end && record.end->target.id == first->target.id) {
+            record.end++;
         }
     }
-    return run;
+    return record;
 }
 
 // Walks the records in entity order, with no entity last.
-// NOLINTBEGIN(bugprone-macro-parentheses): `run` is declared here
-#define WITSI_EACH_RECORD(listener, run)                                                                               \
-    for (witsi_memo_run run = witsi_run_from(listener, (listener)->memos.items); run.first != run.end;                 \
-         run = witsi_run_from(listener, run.end))
+// NOLINTBEGIN(bugprone-macro-parentheses): `record` is declared here
+#define WITSI_EACH_TARGET_RECORD(listener, record)                                                                     \
+    for (witsi_target_record record = witsi_target_record_at(listener, (listener)->stimuli.items);                     \
+         record.first != record.end; record = witsi_target_record_at(listener, record.end))
 // NOLINTEND(bugprone-macro-parentheses)
 
-witsi_memo_run witsi_record_find(const witsi_listener* listener, wits_entity target);
-witsi_memo* witsi_memo_find(const witsi_listener* listener, wits_entity target, int32_t sense);
-// Takes the first room for the memos, or more.
-bool witsi_memos_grow(witsi_perception* perception, witsi_listener* listener, int32_t max_records);
-// Adds an expired slot if there is none. Null if there is no memory for it.
-witsi_memo* witsi_memo_ensure(witsi_perception* perception, witsi_listener* listener, wits_entity target,
-                              int32_t sense);
+witsi_target_record witsi_target_record_find(const witsi_listener* listener, wits_entity target);
+witsi_stimulus_record* witsi_stimulus_find(const witsi_listener* listener, wits_entity target, int32_t sense);
+// Takes the first room for the stimuli, or more.
+bool witsi_stimuli_grow(witsi_perception* perception, witsi_listener* listener, int32_t max_records);
+// Adds an expired stimulus if there is none. Null if there is no memory for it.
+witsi_stimulus_record* witsi_stimulus_ensure(witsi_perception* perception, witsi_listener* listener, wits_entity target,
+                                             int32_t sense);
 
-static inline bool witsi_memo_in_sight(const witsi_memo* memo)
+static inline bool witsi_stimulus_in_sight(const witsi_stimulus_record* stimulus)
 {
-    return memo->sense == WITS_SENSE_SIGHT && memo->state == WITSI_MEMO_ACTIVE;
+    return stimulus->sense == WITS_SENSE_SIGHT && stimulus->state == WITSI_STIMULUS_ACTIVE;
 }
 
-static inline double witsi_memo_age(const witsi_perception* perception, const witsi_memo* memo)
+static inline double witsi_stimulus_age(const witsi_perception* perception, const witsi_stimulus_record* stimulus)
 {
-    return witsi_memo_in_sight(memo) ? 0 : perception->base->progress.now - memo->stored_at;
+    return witsi_stimulus_in_sight(stimulus) ? 0 : perception->base->progress.now - stimulus->stored_at;
 }
 
-// A slot of the listener in `entity_index`, with what its sight pair has refreshed since it was stored.
-witsi_memo witsi_memo_view(const witsi_perception* perception, uint32_t entity_index, const witsi_memo* memo);
+// A stimulus of the listener in `entity_index`, with what its sight pair has refreshed since it was stored.
+witsi_stimulus_record witsi_stimulus_latest(const witsi_perception* perception, uint32_t entity_index,
+                                            const witsi_stimulus_record* stimulus);
 
-// The senses of a record's active slots, and the flags of all its slots.
-static inline uint32_t witsi_record_active(witsi_memo_run run)
+// The senses of a record's active stimuli, and the flags of all its stimuli.
+static inline uint32_t witsi_target_record_active(witsi_target_record record)
 {
     uint32_t senses = 0;
-    for (const witsi_memo* memo = run.first; memo != run.end; memo++) {
-        senses |= (uint32_t)(memo->state == WITSI_MEMO_ACTIVE) << memo->sense;
+    for (const witsi_stimulus_record* stimulus = record.first; stimulus != record.end; stimulus++) {
+        senses |= (uint32_t)(stimulus->state == WITSI_STIMULUS_ACTIVE) << stimulus->sense;
     }
     return senses;
 }
 
-static inline uint32_t witsi_record_flags(witsi_memo_run run)
+static inline uint32_t witsi_target_record_flags(witsi_target_record record)
 {
     uint32_t flags = 0;
-    for (const witsi_memo* memo = run.first; memo != run.end; memo++) {
-        flags |= memo->flags;
+    for (const witsi_stimulus_record* stimulus = record.first; stimulus != record.end; stimulus++) {
+        flags |= stimulus->flags;
     }
     return flags;
 }
@@ -72,44 +73,45 @@ static inline uint32_t witsi_sense_filter(int32_t sense)
     return sense == WITS_SENSE_ANY ? UINT32_MAX : sense >= 0 && sense < WITS_MAX_SENSES ? WITS_SENSE_BIT(sense) : 0;
 }
 
-// The slot that gives a record's last known position, and that position.
-const witsi_memo* witsi_record_best(const witsi_perception* perception, const witsi_listener* listener,
-                                    witsi_memo_run run);
-wits_vec3 witsi_record_position(const witsi_perception* perception, uint32_t entity_index, witsi_memo_run run);
-double witsi_record_awareness(const witsi_listener* listener, witsi_memo_run run);
+// The stimulus that gives a record's last known position, and that position.
+const witsi_stimulus_record* witsi_target_record_best(const witsi_perception* perception,
+                                                      const witsi_listener* listener, witsi_target_record record);
+wits_vec3 witsi_target_record_position(const witsi_perception* perception, uint32_t entity_index,
+                                       witsi_target_record record);
+double witsi_target_record_awareness(const witsi_listener* listener, witsi_target_record record);
 
-static inline void witsi_record_doom(witsi_memo_run run)
+static inline void witsi_mark_to_forget(witsi_target_record record)
 {
-    for (witsi_memo* memo = run.first; memo != run.end; memo++) {
-        memo->flags |= WITSI_MEMO_DOOMED;
+    for (witsi_stimulus_record* stimulus = record.first; stimulus != record.end; stimulus++) {
+        stimulus->flags |= WITSI_STIMULUS_TO_FORGET;
     }
 }
 
-// Deletes the records that witsi_record_doom has marked.
-void witsi_memory_drop_doomed(witsi_perception* perception, uint32_t entity_index);
+// Deletes the records that witsi_mark_to_forget has marked.
+void witsi_memory_delete_marked(witsi_perception* perception, uint32_t entity_index);
 // Deletes one record, or with null all, and leaves their events for the next phase.
 wits_result witsi_memory_forget(witsi_perception* perception, uint32_t entity_index, const wits_entity* target);
 
-witsi_gauge* witsi_gauge_find(const witsi_gauges* gauges, wits_entity target);
-void witsi_gauge_set(witsi_memory* memory, witsi_gauges* gauges, wits_entity target, double value);
-void witsi_gauge_clear(witsi_gauges* gauges, wits_entity target);
+witsi_target_value* witsi_target_value_find(const witsi_target_values* values, wits_entity target);
+void witsi_target_value_set(witsi_memory* memory, witsi_target_values* values, wits_entity target, double value);
+void witsi_target_value_clear(witsi_target_values* values, wits_entity target);
 
-static inline uint32_t witsi_signature_bit(wits_entity entity)
+static inline uint32_t witsi_bloom_bit(wits_entity entity)
 {
     return witsi_entity_index(entity) * 0x9e3779b1u >> 23;
 }
 
-static inline void witsi_signature_add(witsi_signature* signature, wits_entity entity)
+static inline void witsi_bloom_add(witsi_bloom* bloom, wits_entity entity)
 {
-    signature->words[witsi_signature_bit(entity) / 64] |= (uint64_t)1 << (witsi_signature_bit(entity) % 64);
+    bloom->words[witsi_bloom_bit(entity) / 64] |= (uint64_t)1 << (witsi_bloom_bit(entity) % 64);
 }
 
-static inline bool witsi_signature_may_hold(const witsi_signature* signature, wits_entity entity)
+static inline bool witsi_bloom_may_hold(const witsi_bloom* bloom, wits_entity entity)
 {
-    return signature->words[witsi_signature_bit(entity) / 64] >> (witsi_signature_bit(entity) % 64) & 1;
+    return bloom->words[witsi_bloom_bit(entity) / 64] >> (witsi_bloom_bit(entity) % 64) & 1;
 }
 
-static inline bool witsi_signatures_meet(const witsi_signature* a, const witsi_signature* b)
+static inline bool witsi_blooms_intersect(const witsi_bloom* a, const witsi_bloom* b)
 {
     uint64_t common = 0;
     for (uint32_t i = 0; i < WITS_COUNT(a->words); i++) {

@@ -6,35 +6,37 @@
 #include "perception/stimuli.h"
 #include "perception/trackers.h"
 
-witsi_perception* witsi_perception_open(witsi_blackboards* blackboards)
+bool witsi_perception_open(wits_world* world, witsi_state* state)
 {
-    witsi_entities* entities = blackboards->entities;
-    witsi_perception* perception = witsi_allocate(&entities->base->memory, sizeof *perception);
+    witsi_entities* entities = state->entities;
+    witsi_perception* perception = witsi_allocate(&world->base.memory, sizeof *perception);
     if (!perception) {
-        return NULL;
+        return false;
     }
     perception->base = entities->base;
     perception->entities = entities;
-    perception->mailboxes = blackboards->mailboxes;
-    perception->blackboards = blackboards;
+    perception->mailboxes = state->mailboxes;
+    perception->blackboards = state->blackboards;
     perception->updating = WITS_SENSE_ANY;
     perception->listeners = witsi_entities_add_table(entities, sizeof(witsi_listener));
-    perception->presences = witsi_entities_add_table(entities, sizeof(witsi_presence));
+    perception->source_states = witsi_entities_add_table(entities, sizeof(witsi_source_state));
     perception->trackers = witsi_entities_add_table(entities, sizeof(witsi_tracker_list));
     perception->sight.watchers = witsi_entities_add_table(entities, sizeof(witsi_watcher));
-    perception->members = witsi_entities_add_set(entities);
+    perception->with_listener = witsi_entities_add_set(entities);
     perception->reconfigured = witsi_entities_add_set(entities);
-    perception->busy = witsi_entities_add_set(entities);
+    perception->scheduled = witsi_entities_add_set(entities);
     perception->custom_sources = witsi_entities_add_set(entities);
-    perception->newcomers = witsi_entities_add_set(entities);
-    perception->unsettled = witsi_entities_add_set(entities);
-    perception->relabelled = witsi_entities_add_set(entities);
+    perception->new_characters = witsi_entities_add_set(entities);
+    perception->dirty_sources = witsi_entities_add_set(entities);
+    perception->changed_targets = witsi_entities_add_set(entities);
     perception->alarms = witsi_entities_add_alarms(entities);
-    return perception;
+    state->perception = perception;
+    return true;
 }
 
-void witsi_perception_close(witsi_perception* perception)
+void witsi_perception_close(witsi_state* state)
 {
+    witsi_perception* perception = state->perception;
     if (!perception) {
         return;
     }
@@ -43,22 +45,22 @@ void witsi_perception_close(witsi_perception* perception)
         witsi_listeners_prefetch_configs(perception, entity_index);
         witsi_trackers_remove(perception, entity_index);
         witsi_listener_free(perception, witsi_listener_at(perception, entity_index));
-        witsi_outline_set(perception, entity_index, &(witsi_outline){0});
+        witsi_sight_points_set(perception, entity_index, &(witsi_sight_points){0});
     }
     witsi_senses_free(perception);
     witsi_sight_free(perception);
     WITSI_FREE(memory, perception->attitudes.rules);
     WITSI_FREE(memory, perception->registrations);
-    WITSI_FREE(memory, perception->departures);
+    WITSI_FREE(memory, perception->removals);
     WITSI_FREE(memory, perception->queue);
     WITSI_FREE(memory, perception->delayed);
-    WITSI_FREE(memory, perception->notes);
+    WITSI_FREE(memory, perception->pending_events);
     WITSI_FREE(memory, perception->updated_targets);
     WITSI_FREE(memory, perception->turns);
     WITSI_FREE(memory, perception->ranking);
     WITSI_FREE(memory, perception->sort_scratch);
-    WITSI_FREE(memory, perception->spare);
-    WITSI_FREE(memory, perception->stirred);
+    WITSI_FREE(memory, perception->unseen_records);
+    WITSI_FREE(memory, perception->awareness_dirty);
     WITSI_FREE(memory, perception->nearby);
     witsi_arena_free(memory, &perception->scratch);
     witsi_release(memory, perception, sizeof *perception);
@@ -73,44 +75,47 @@ bool witsi_perception_sort(witsi_perception* perception, witsi_ranked* items, ui
     return true;
 }
 
-void witsi_perception_step(witsi_perception* perception)
+void witsi_perception_step(wits_world* world)
 {
+    witsi_perception* perception = world->state.perception;
     witsi_senses_start(perception);
     witsi_sources_apply(perception);
     witsi_listeners_apply(perception);
-    witsi_reserve_departures(perception);
-    witsi_review_memories(perception);
+    witsi_reserve_removals(perception);
+    witsi_recheck_memories(perception);
     witsi_senses_update(perception);
     witsi_release_delayed(perception);
     witsi_take_turns(perception);
 }
 
-void witsi_perception_created(witsi_perception* perception, uint32_t entity_index)
+void witsi_perception_created(wits_world* world, uint32_t entity_index)
 {
+    witsi_perception* perception = world->state.perception;
     if (witsi_body_at(perception->entities, entity_index)->is_character) {
-        witsi_entity_set_put(perception->entities, perception->newcomers, entity_index, true);
-        witsi_entity_set_put(perception->entities, perception->unsettled, entity_index, true);
+        witsi_entity_set_put(perception->entities, perception->new_characters, entity_index, true);
+        witsi_entity_set_put(perception->entities, perception->dirty_sources, entity_index, true);
     }
 }
 
-void witsi_perception_changed(witsi_perception* perception, uint32_t entity_index, const wits_entity_desc* before)
+void witsi_perception_changed(wits_world* world, uint32_t entity_index, const wits_entity_desc* before)
 {
+    witsi_perception* perception = world->state.perception;
     const witsi_body* body = witsi_body_at(perception->entities, entity_index);
     if (body->is_character != (before->is_character != 0)) {
-        witsi_entity_set_put(perception->entities, perception->newcomers, entity_index, body->is_character);
-        witsi_entity_set_put(perception->entities, perception->unsettled, entity_index, true);
+        witsi_entity_set_put(perception->entities, perception->new_characters, entity_index, body->is_character);
+        witsi_entity_set_put(perception->entities, perception->dirty_sources, entity_index, true);
     }
     bool same_tags = body->tags.count == before->tags.count &&
                      (body->tags.count == 0 ||
                       memcmp(body->tags.items, before->tags.items, body->tags.count * sizeof(wits_name)) == 0);
     if (!same_tags || body->team != before->team || body->kind != before->kind) {
-        witsi_relabel(perception, entity_index);
+        witsi_target_changed(perception, entity_index);
     }
     if (witsi_listener_at(perception, entity_index)->id == 0) {
         return;
     }
     if (body->team != before->team) {
-        witsi_listener_rouse(perception, entity_index);
+        witsi_listener_schedule(perception, entity_index);
     }
     if (body->think_interval != before->think_interval) {
         witsi_watcher_at(&perception->sight, entity_index)->next_think = 0;
@@ -121,18 +126,19 @@ void witsi_perception_changed(witsi_perception* perception, uint32_t entity_inde
     }
 }
 
-void witsi_perception_remove(witsi_perception* perception, uint32_t entity_index)
+void witsi_perception_remove(wits_world* world, uint32_t entity_index)
 {
+    witsi_perception* perception = world->state.perception;
     const witsi_body* body = witsi_body_at(perception->entities, entity_index);
-    const witsi_presence* presence = witsi_presence_at(perception, entity_index);
+    const witsi_source_state* source_state = witsi_source_state_at(perception, entity_index);
     uint64_t id = witsi_listener_at(perception, entity_index)->id;
     // An entity that is still alive is a spawn that failed, and must leave no trace.
     perception->last_listener -= body->alive && id != 0 && id == perception->last_listener;
     witsi_listener_remove(perception, entity_index);
-    witsi_depart(perception, (witsi_departure){body->id, presence->sources, 0});
-    witsi_count_sources(perception, presence->sources, 0);
-    witsi_outline_set(perception, entity_index, &(witsi_outline){0});
-    if (perception->members->count > 0) {
-        witsi_signature_add(&perception->to_review, body->id);
+    witsi_queue_removal(perception, (witsi_pending_removal){body->id, source_state->sources, 0});
+    witsi_count_sources(perception, source_state->sources, 0);
+    witsi_sight_points_set(perception, entity_index, &(witsi_sight_points){0});
+    if (perception->with_listener->count > 0) {
+        witsi_bloom_add(&perception->recheck_filter, body->id);
     }
 }

@@ -44,7 +44,7 @@ typedef struct witsi_delivery {
     uint64_t listener_id;
     uint64_t cause;
     double age;
-    witsi_memo memo; // Active or lost.
+    witsi_stimulus_record stimulus; // Active or lost.
     uint32_t entity_index;
     bool from_pair; // Sight's own check of a source's centre, which the pair can refresh from now on.
     bool injected;
@@ -57,30 +57,30 @@ typedef struct witsi_delayed {
 } witsi_delayed;
 
 // An event of the listener whose turn it is.
-typedef struct witsi_note {
+typedef struct witsi_pending_event {
     uint32_t kind;
     uint64_t cause; // Zero if it follows from the latest update of the same target.
     uint64_t id;    // Once it is emitted.
-    witsi_memo memo;
-} witsi_note;
+    witsi_stimulus_record stimulus;
+} witsi_pending_event;
 
 // How line of sight to one source is checked, where that is not one ray to its centre.
-typedef struct witsi_outline {
+typedef struct witsi_sight_points {
     wits_name callback;
     uint32_t point_count;
     wits_vec3 points[WITS_MAX_SIGHT_POINTS];
-} witsi_outline;
+} witsi_sight_points;
 
 // What perception keeps for every entity. The masks have a bit for each sense.
-typedef struct witsi_presence {
+typedef struct witsi_source_state {
     uint32_t sources;                  // In force.
     uint32_t registered, unregistered; // By the host, whatever is automatic.
     uint32_t defined_senses;           // The senses that its agent definition gave it.
-    witsi_outline* outline;
+    witsi_sight_points* sight_points;
     // Of its watcher. Sampling reads these instead, which leaves each watcher in the cache of the worker that looks.
     uint16_t sight_radius; // In whole metres.
-    bool watches, own_attitude, detects_all;
-} witsi_presence;
+    bool watches, has_attitude_callback, detects_all;
+} witsi_source_state;
 
 typedef struct witsi_registration {
     wits_entity entity;
@@ -89,10 +89,10 @@ typedef struct witsi_registration {
 } witsi_registration;
 
 // A source or listener that is gone, of which its custom senses are still to be told.
-typedef struct witsi_departure {
+typedef struct witsi_pending_removal {
     wits_entity entity;
     uint32_t sources, senses;
-} witsi_departure;
+} witsi_pending_removal;
 
 struct witsi_perception {
     witsi_base* base;
@@ -107,23 +107,23 @@ struct witsi_perception {
     wits_perception_stats stats;
     int32_t saved_senses[WITS_MAX_SENSES]; // While restoring, the id here of each sense in the save, or -1.
 
-    witsi_table *listeners, *presences, *trackers;
+    witsi_table *listeners, *source_states, *trackers;
     uint64_t last_listener;
-    witsi_entity_set* members;      // Have a listener.
-    witsi_entity_set* reconfigured; // Have changes to put in force.
-    witsi_entity_set* busy;         // Have a turn in the next phase.
+    witsi_entity_set* with_listener; // Have a listener.
+    witsi_entity_set* reconfigured;  // Have changes to put in force.
+    witsi_entity_set* scheduled;     // Have a turn in the next phase.
     witsi_alarms* alarms;
 
     witsi_entity_set* custom_sources;
-    witsi_entity_set* newcomers; // Have become characters.
-    witsi_entity_set* unsettled; // May have to become sources, or stop being so.
-    bool all_unsettled;          // An automatic registration has been switched.
+    witsi_entity_set* new_characters; // Have become characters.
+    witsi_entity_set* dirty_sources;  // May have to become sources, or stop being so.
+    bool all_sources_dirty;           // An automatic registration has been switched.
     WITSI_ARRAY(witsi_registration) registrations;
-    WITSI_ARRAY(witsi_departure) departures;
+    WITSI_ARRAY(witsi_pending_removal) removals;
 
     // Whoever remembers an entity that has died, stopped being a source or been relabelled has to look again.
-    witsi_entity_set* relabelled;
-    witsi_signature to_review;
+    witsi_entity_set* changed_targets;
+    witsi_bloom recheck_filter;
 
     WITSI_ARRAY(witsi_delivery) queue;  // Empty between phases.
     WITSI_ARRAY(witsi_delayed) delayed; // A binary heap.
@@ -131,27 +131,27 @@ struct witsi_perception {
     int32_t updating; // The sense whose update is running, or WITS_SENSE_ANY.
 
     // No hearing listener exceeds these, so they bound the search around a noise.
-    float keenest_hearing, highest_ear;
+    float max_hearing_range, max_ear_height;
     uint32_t hearing_changes; // Since they were last measured.
 
     // Scratch.
-    WITSI_ARRAY(witsi_note) notes;
+    WITSI_ARRAY(witsi_pending_event) pending_events;
     WITSI_ARRAY(wits_entity) updated_targets;
     WITSI_ARRAY(witsi_ranked) turns, ranking, sort_scratch;
-    witsi_gauges spare;            // When each of a listener's records that are out of sight was refreshed.
-    WITSI_ARRAY(uint32_t) stirred; // The first slots of its records whose awareness may change.
+    witsi_target_values unseen_records;    // When each of a listener's records that are out of sight was refreshed.
+    WITSI_ARRAY(uint32_t) awareness_dirty; // The first stimuli of its records whose awareness may change.
     witsi_entity_list nearby;
     witsi_arena scratch;
 };
 
-witsi_perception* witsi_perception_open(witsi_blackboards* blackboards);
-void witsi_perception_close(witsi_perception* perception);
-void witsi_perception_step(witsi_perception* perception);
-void witsi_perception_created(witsi_perception* perception, uint32_t entity_index);
-void witsi_perception_changed(witsi_perception* perception, uint32_t entity_index, const wits_entity_desc* before);
-void witsi_perception_remove(witsi_perception* perception, uint32_t entity_index);
-void witsi_perception_archive(witsi_perception* perception, witsi_archive* archive);
-void witsi_perception_debug(const witsi_perception* perception, uint32_t entity_index, witsi_debug_draw* draw);
+bool witsi_perception_open(wits_world* world, witsi_state* state);
+void witsi_perception_close(witsi_state* state);
+void witsi_perception_step(wits_world* world);
+void witsi_perception_created(wits_world* world, uint32_t entity_index);
+void witsi_perception_changed(wits_world* world, uint32_t entity_index, const wits_entity_desc* before);
+void witsi_perception_remove(wits_world* world, uint32_t entity_index);
+void witsi_perception_archive(wits_world* world, witsi_archive* archive);
+void witsi_perception_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 
 static inline witsi_listener* witsi_listener_at(const witsi_perception* perception, uint32_t entity_index)
 {
@@ -171,22 +171,22 @@ static inline witsi_listener* witsi_listener_of(const witsi_perception* percepti
 // Fails unless the entity is alive and has a listener.
 wits_result witsi_require_listener(const witsi_perception* perception, wits_entity entity);
 
-static inline witsi_presence* witsi_presence_at(const witsi_perception* perception, uint32_t entity_index)
+static inline witsi_source_state* witsi_source_state_at(const witsi_perception* perception, uint32_t entity_index)
 {
-    return witsi_record(perception->presences, entity_index);
+    return witsi_record(perception->source_states, entity_index);
 }
 
 // Gives a listener a turn in the next phase.
-static inline void witsi_listener_rouse(witsi_perception* perception, uint32_t entity_index)
+static inline void witsi_listener_schedule(witsi_perception* perception, uint32_t entity_index)
 {
-    witsi_entity_set_put(perception->entities, perception->busy, entity_index, true);
+    witsi_entity_set_put(perception->entities, perception->scheduled, entity_index, true);
 }
 
 // Sorts by key, stably. False if there is no memory for that.
 bool witsi_perception_sort(witsi_perception* perception, witsi_ranked* items, uint32_t count);
 
 // Whether a host's function has a say in this listener's attitudes.
-static inline bool witsi_attitude_is_hosted(const witsi_perception* perception, uint32_t entity_index)
+static inline bool witsi_has_attitude_callback(const witsi_perception* perception, uint32_t entity_index)
 {
     return perception->attitudes.callback != 0 ||
            witsi_listener_at(perception, entity_index)->desc.attitude_callback != 0;

@@ -18,7 +18,7 @@ wits_result witsi_reports_add(witsi_perception* perception, int32_t sense, const
     return WITS_OK;
 }
 
-const witsi_config* witsi_accepting_config(const witsi_perception* perception, wits_entity entity, int32_t sense)
+const witsi_sense_config* witsi_accepting_config(const witsi_perception* perception, wits_entity entity, int32_t sense)
 {
     if (!witsi_body_of(perception->entities, entity)) {
         return NULL;
@@ -26,9 +26,9 @@ const witsi_config* witsi_accepting_config(const witsi_perception* perception, w
     return witsi_enabled_config(witsi_listener_at(perception, witsi_entity_index(entity)), sense);
 }
 
-witsi_memo witsi_report_memo(const witsi_report* report, int32_t sense, const witsi_body* listener)
+witsi_stimulus_record witsi_report_stimulus(const witsi_report* report, int32_t sense, const witsi_body* listener)
 {
-    return (witsi_memo){
+    return (witsi_stimulus_record){
         .target = report->target,
         .tag = report->tag,
         .position = report->position,
@@ -43,10 +43,10 @@ void witsi_damage_update(witsi_perception* perception, const witsi_report* repor
     for (const witsi_report* report = reports; report != reports + count; report++) {
         if (witsi_accepting_config(perception, report->subject, WITS_SENSE_DAMAGE)) {
             uint32_t entity_index = witsi_entity_index(report->subject);
-            witsi_memo memo =
-                witsi_report_memo(report, WITS_SENSE_DAMAGE, witsi_body_at(perception->entities, entity_index));
-            memo.receiver = report->subject_position;
-            witsi_deliver(perception, entity_index, &memo, report->cause);
+            witsi_stimulus_record stimulus =
+                witsi_report_stimulus(report, WITS_SENSE_DAMAGE, witsi_body_at(perception->entities, entity_index));
+            stimulus.receiver = report->subject_position;
+            witsi_deliver(perception, entity_index, &stimulus, report->cause);
         }
     }
 }
@@ -82,14 +82,14 @@ void witsi_touch_update(witsi_perception* perception, const witsi_report* report
     const bool* repeated = find_repeated_touches(perception, reports, count);
     for (uint32_t i = 0; repeated && i < count; i++) {
         const witsi_report* report = &reports[i];
-        const witsi_config* config = witsi_accepting_config(perception, report->subject, WITS_SENSE_TOUCH);
+        const witsi_sense_config* config = witsi_accepting_config(perception, report->subject, WITS_SENSE_TOUCH);
         if (!config || repeated[i] || report->subject.id == report->target.id) {
             continue;
         }
         const witsi_body* receiver = witsi_body_of(perception->entities, report->subject);
         if (witsi_regards_as(perception, receiver, report->target, config->desc.detect)) {
-            witsi_memo memo = witsi_report_memo(report, WITS_SENSE_TOUCH, receiver);
-            witsi_deliver(perception, witsi_entity_index(report->subject), &memo, report->cause);
+            witsi_stimulus_record stimulus = witsi_report_stimulus(report, WITS_SENSE_TOUCH, receiver);
+            witsi_deliver(perception, witsi_entity_index(report->subject), &stimulus, report->cause);
         }
     }
 }
@@ -113,7 +113,7 @@ static wits_vec3 predict_position(const witsi_perception* perception, const wits
 void witsi_prediction_update(witsi_perception* perception, const witsi_report* reports, uint32_t count)
 {
     for (const witsi_report* report = reports; report != reports + count; report++) {
-        const witsi_config* config = witsi_accepting_config(perception, report->subject, WITS_SENSE_PREDICTION);
+        const witsi_sense_config* config = witsi_accepting_config(perception, report->subject, WITS_SENSE_PREDICTION);
         const witsi_body* target = witsi_body_of(perception->entities, report->target);
         if (!config || !target) {
             continue;
@@ -121,11 +121,11 @@ void witsi_prediction_update(witsi_perception* perception, const witsi_report* r
         const wits_prediction_desc* options = config->options;
         uint32_t entity_index = witsi_entity_index(report->subject);
         if (!options->require_known ||
-            witsi_record_find(witsi_listener_at(perception, entity_index), report->target).first) {
-            witsi_memo memo =
-                witsi_report_memo(report, WITS_SENSE_PREDICTION, witsi_body_at(perception->entities, entity_index));
-            memo.position = predict_position(perception, target, report->reach, options->clamp_to_navigation);
-            witsi_deliver(perception, entity_index, &memo, report->cause);
+            witsi_target_record_find(witsi_listener_at(perception, entity_index), report->target).first) {
+            witsi_stimulus_record stimulus =
+                witsi_report_stimulus(report, WITS_SENSE_PREDICTION, witsi_body_at(perception->entities, entity_index));
+            stimulus.position = predict_position(perception, target, report->reach, options->clamp_to_navigation);
+            witsi_deliver(perception, entity_index, &stimulus, report->cause);
         }
     }
 }

@@ -6,10 +6,10 @@
 wits_result witsi_reports_add(witsi_perception* perception, int32_t sense, const witsi_report* reports, uint32_t count);
 
 // The config of a live entity's listener, if that has the sense in its mask.
-const witsi_config* witsi_accepting_config(const witsi_perception* perception, wits_entity entity, int32_t sense);
+const witsi_sense_config* witsi_accepting_config(const witsi_perception* perception, wits_entity entity, int32_t sense);
 
 // What a listener makes of a report, sensed from its eye.
-witsi_memo witsi_report_memo(const witsi_report* report, int32_t sense, const witsi_body* listener);
+witsi_stimulus_record witsi_report_stimulus(const witsi_report* report, int32_t sense, const witsi_body* listener);
 
 typedef void witsi_report_fn(witsi_perception* perception, const witsi_report* reports, uint32_t count);
 witsi_report_fn witsi_hearing_update, witsi_damage_update, witsi_touch_update, witsi_team_update,

@@ -85,7 +85,8 @@ void witsi_archive_listener_desc(witsi_perception* perception, witsi_archive* ar
     archive_values(perception, archive, &witsi_listener_table, (uint8_t*)desc);
 }
 
-void witsi_archive_kept(witsi_perception* perception, witsi_archive* archive, const wits_type_desc* table, void** kept)
+void witsi_archive_cloned_options(witsi_perception* perception, witsi_archive* archive, const wits_type_desc* table,
+                                  void** kept)
 {
     if (!archive->reading) {
         archive_values(perception, archive, table, *kept);
@@ -96,26 +97,27 @@ void witsi_archive_kept(witsi_perception* perception, witsi_archive* archive, co
     witsi_arena_reset(&perception->scratch);
     archive_values(perception, archive, table, values);
     if (witsi_archive_ok(archive)) {
-        *kept = witsi_options_keep(&perception->base->memory, table, values);
+        *kept = witsi_options_clone(&perception->base->memory, table, values);
         witsi_archive_require(archive, *kept ? WITS_OK : witsi_no_memory(perception->base));
     }
 }
 
-bool witsi_archive_memo(const witsi_perception* perception, witsi_archive* archive, witsi_memo* memo)
+bool witsi_archive_stimulus(const witsi_perception* perception, witsi_archive* archive, witsi_stimulus_record* stimulus)
 {
-    int32_t sense = memo->sense;
-    witsi_archive_entity(archive, &memo->target);
+    int32_t sense = stimulus->sense;
+    witsi_archive_entity(archive, &stimulus->target);
     witsi_archive_sense(perception, archive, &sense);
-    witsi_archive_u8(archive, &memo->state);
-    witsi_archive_u8(archive, &memo->flags);
-    witsi_archive_u64(archive, &memo->tag);
-    witsi_archive_double(archive, &memo->stored_at);
-    witsi_archive_point(archive, &memo->position);
-    witsi_archive_point(archive, &memo->receiver);
-    witsi_archive_float(archive, &memo->strength);
-    memo->sense = (uint8_t)sense;
-    bool lasting = (memo->flags & ~(WITSI_MEMO_NOTICED | WITSI_MEMO_SHARED)) == 0 || !archive->reading;
-    return witsi_archive_check(archive, memo->state <= WITSI_MEMO_EXPIRED && lasting, "a stimulus has no such state") &&
+    witsi_archive_u8(archive, &stimulus->state);
+    witsi_archive_u8(archive, &stimulus->flags);
+    witsi_archive_u64(archive, &stimulus->tag);
+    witsi_archive_double(archive, &stimulus->stored_at);
+    witsi_archive_point(archive, &stimulus->position);
+    witsi_archive_point(archive, &stimulus->receiver);
+    witsi_archive_float(archive, &stimulus->strength);
+    stimulus->sense = (uint8_t)sense;
+    bool lasting = (stimulus->flags & ~(WITSI_STIMULUS_NOTICED | WITSI_STIMULUS_SHARED)) == 0 || !archive->reading;
+    return witsi_archive_check(archive, stimulus->state <= WITSI_STIMULUS_EXPIRED && lasting,
+                               "a stimulus has no such state") &&
            sense >= 0;
 }
 
@@ -239,33 +241,33 @@ static void archive_attitudes(witsi_archive* archive, witsi_attitudes* attitudes
     }
 }
 
-static void archive_presence(witsi_perception* perception, witsi_archive* archive, uint32_t entity_index)
+static void archive_source_state(witsi_perception* perception, witsi_archive* archive, uint32_t entity_index)
 {
-    witsi_presence* presence = witsi_presence_at(perception, entity_index);
-    witsi_archive_senses(perception, archive, &presence->sources);
-    witsi_archive_senses(perception, archive, &presence->registered);
-    witsi_archive_senses(perception, archive, &presence->unregistered);
-    witsi_archive_senses(perception, archive, &presence->defined_senses);
-    witsi_outline outline = witsi_outline_of(perception, entity_index);
-    witsi_archive_u64(archive, &outline.callback);
-    witsi_archive_choice(archive, &outline.point_count, WITS_MAX_SIGHT_POINTS + 1);
-    for (uint32_t i = 0; i < outline.point_count; i++) {
-        witsi_archive_point(archive, &outline.points[i]);
+    witsi_source_state* source_state = witsi_source_state_at(perception, entity_index);
+    witsi_archive_senses(perception, archive, &source_state->sources);
+    witsi_archive_senses(perception, archive, &source_state->registered);
+    witsi_archive_senses(perception, archive, &source_state->unregistered);
+    witsi_archive_senses(perception, archive, &source_state->defined_senses);
+    witsi_sight_points sight_points = witsi_sight_points_of(perception, entity_index);
+    witsi_archive_u64(archive, &sight_points.callback);
+    witsi_archive_choice(archive, &sight_points.point_count, WITS_MAX_SIGHT_POINTS + 1);
+    for (uint32_t i = 0; i < sight_points.point_count; i++) {
+        witsi_archive_point(archive, &sight_points.points[i]);
     }
     if (archive->reading) {
-        witsi_archive_require(archive, witsi_outline_set(perception, entity_index, &outline));
-        witsi_count_sources(perception, 0, presence->sources);
+        witsi_archive_require(archive, witsi_sight_points_set(perception, entity_index, &sight_points));
+        witsi_count_sources(perception, 0, source_state->sources);
         witsi_entity_set_put(perception->entities, perception->custom_sources, entity_index,
-                             (presence->sources & WITSI_CUSTOM_SENSES) != 0);
+                             (source_state->sources & WITSI_CUSTOM_SENSES) != 0);
     }
 }
 
 static void archive_source_changes(witsi_perception* perception, witsi_archive* archive)
 {
-    witsi_archive_entity_set(archive, perception->entities, perception->newcomers);
-    witsi_archive_entity_set(archive, perception->entities, perception->unsettled);
-    witsi_archive_entity_set(archive, perception->entities, perception->relabelled);
-    witsi_archive_bool(archive, &perception->all_unsettled);
+    witsi_archive_entity_set(archive, perception->entities, perception->new_characters);
+    witsi_archive_entity_set(archive, perception->entities, perception->dirty_sources);
+    witsi_archive_entity_set(archive, perception->entities, perception->changed_targets);
+    witsi_archive_bool(archive, &perception->all_sources_dirty);
     WITSI_ARCHIVE_ARRAY(archive, perception->registrations);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < perception->registrations.count; i++) {
@@ -277,11 +279,11 @@ static void archive_source_changes(witsi_perception* perception, witsi_archive* 
         kept += registration.sense >= 0;
     }
     perception->registrations.count = kept;
-    WITSI_ARCHIVE_ARRAY(archive, perception->departures);
-    for (uint32_t i = 0; i < perception->departures.count; i++) {
-        witsi_archive_entity(archive, &perception->departures.items[i].entity);
-        witsi_archive_senses(perception, archive, &perception->departures.items[i].sources);
-        witsi_archive_senses(perception, archive, &perception->departures.items[i].senses);
+    WITSI_ARCHIVE_ARRAY(archive, perception->removals);
+    for (uint32_t i = 0; i < perception->removals.count; i++) {
+        witsi_archive_entity(archive, &perception->removals.items[i].entity);
+        witsi_archive_senses(perception, archive, &perception->removals.items[i].sources);
+        witsi_archive_senses(perception, archive, &perception->removals.items[i].senses);
     }
 }
 
@@ -301,43 +303,44 @@ static void archive_delayed(witsi_perception* perception, witsi_archive* archive
         witsi_archive_double(archive, &delivery->age);
         witsi_archive_choice(archive, &delivery->entity_index, perception->entities->index_count);
         witsi_archive_bool(archive, &delivery->injected);
-        if (witsi_archive_memo(perception, archive, &delivery->memo) && archive->reading &&
+        if (witsi_archive_stimulus(perception, archive, &delivery->stimulus) && archive->reading &&
             !witsi_delayed_push(perception, &delayed)) {
             witsi_archive_require(archive, witsi_no_memory(perception->base));
         }
     }
 }
 
-static void archive_members(witsi_perception* perception, witsi_archive* archive)
+static void archive_all_listeners(witsi_perception* perception, witsi_archive* archive)
 {
     witsi_entities* entities = perception->entities;
     witsi_archive_u64(archive, &perception->last_listener);
     witsi_archive_check(archive, perception->last_listener <= INT64_MAX, "a counter");
-    witsi_archive_entity_set(archive, entities, perception->members);
-    WITSI_EACH (entities, perception->members, entity_index) {
+    witsi_archive_entity_set(archive, entities, perception->with_listener);
+    WITSI_EACH (entities, perception->with_listener, entity_index) {
         if (!archive->reading) {
             witsi_listeners_prefetch(perception, entity_index);
         }
         witsi_listener_archive(perception, archive, entity_index);
         bool reconfigured = witsi_entity_set_has(entities, perception->reconfigured, entity_index);
-        bool busy = witsi_entity_set_has(entities, perception->busy, entity_index);
+        bool scheduled = witsi_entity_set_has(entities, perception->scheduled, entity_index);
         witsi_archive_bool(archive, &reconfigured);
-        witsi_archive_bool(archive, &busy);
+        witsi_archive_bool(archive, &scheduled);
         witsi_entity_set_put(entities, perception->reconfigured, entity_index, reconfigured);
-        witsi_entity_set_put(entities, perception->busy, entity_index, busy);
+        witsi_entity_set_put(entities, perception->scheduled, entity_index, scheduled);
     }
 }
 
-void witsi_perception_archive(witsi_perception* perception, witsi_archive* archive)
+void witsi_perception_archive(wits_world* world, witsi_archive* archive)
 {
+    witsi_perception* perception = world->state.perception;
     witsi_senses_sync(perception);
     archive_all_senses(perception, archive);
     archive_attitudes(archive, &perception->attitudes);
     WITSI_EACH (perception->entities, perception->entities->everyone, entity_index) {
-        archive_presence(perception, archive, entity_index);
+        archive_source_state(perception, archive, entity_index);
     }
     archive_source_changes(perception, archive);
-    archive_members(perception, archive);
+    archive_all_listeners(perception, archive);
     archive_delayed(perception, archive);
 
     wits_perception_stats* stats = &perception->stats;
@@ -347,7 +350,8 @@ void witsi_perception_archive(witsi_perception* perception, witsi_archive* archi
     witsi_archive_u32(archive, &stats->pairs_pending);
     witsi_archive_u64(archive, &stats->total_traces);
     if (archive->reading) {
-        memset(&perception->to_review, 0xff, sizeof perception->to_review);
-        witsi_archive_require(archive, witsi_reserve_departures(perception) ? WITS_OK : witsi_no_memory(archive->base));
+        memset(&perception->recheck_filter, 0xff, sizeof perception->recheck_filter);
+        witsi_archive_require(archive, witsi_reserve_removals(perception) ? WITS_OK : witsi_no_memory(archive->base));
     }
+    witsi_trackers_archive(perception, archive);
 }

@@ -3,6 +3,7 @@
 #include "perception/save.h"
 #include "perception/sight/sight.h"
 #include "perception/tables.h"
+#include "perception/trackers.h"
 
 static bool require_room(witsi_archive* archive, bool has_room)
 {
@@ -11,18 +12,18 @@ static bool require_room(witsi_archive* archive, bool has_room)
 
 typedef struct saved_config {
     witsi_perception* perception;
-    witsi_config* config;
+    witsi_sense_config* config;
 } saved_config;
 
 static void archive_config_options(witsi_archive* archive, void* context)
 {
     const saved_config* saved = context;
-    witsi_archive_kept(saved->perception, archive, &saved->config->type->desc, &saved->config->options);
+    witsi_archive_cloned_options(saved->perception, archive, &saved->config->type->desc, &saved->config->options);
 }
 
 // When reading, `type` is the sense's in this world, or null to skip the config.
 static void archive_config(witsi_perception* perception, witsi_archive* archive, wits_entity agent,
-                           const witsi_type* type, witsi_config* config)
+                           const witsi_type* type, witsi_sense_config* config)
 {
     bool present = config->type != NULL;
     witsi_archive_bool(archive, &present);
@@ -40,7 +41,7 @@ static void archive_config(witsi_perception* perception, witsi_archive* archive,
         return;
     }
     if (!fits && witsi_archive_ok(archive)) {
-        config->options = witsi_options_keep(&perception->base->memory, &type->desc, type->defaults);
+        config->options = witsi_options_clone(&perception->base->memory, &type->desc, type->defaults);
         require_room(archive, config->options != NULL);
         witsi_note_change(perception->base, WITS_CHANGE_WORK_DROPPED, agent, type->name);
     }
@@ -51,66 +52,68 @@ static void archive_config(witsi_perception* perception, witsi_archive* archive,
     }
 }
 
-static void archive_uses(witsi_perception* perception, witsi_archive* archive, wits_entity agent,
-                         witsi_listener* listener)
+static void archive_listener_senses(witsi_perception* perception, witsi_archive* archive, wits_entity agent,
+                                    witsi_listener* listener)
 {
     uint32_t count = listener->senses.count;
     witsi_archive_choice(archive, &count, WITS_MAX_SENSES + 1);
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
         int32_t sense = archive->reading ? 0 : listener->senses.items[i].sense;
         witsi_archive_sense(perception, archive, &sense);
-        witsi_sense_use dropped = {0}, *use = archive->reading ? &dropped : &listener->senses.items[i];
+        witsi_listener_sense dropped = {0}, *entry = archive->reading ? &dropped : &listener->senses.items[i];
         if (archive->reading && sense >= 0) {
-            if (!witsi_archive_check(archive, !witsi_use_of(listener, sense), "a listener has a sense twice") ||
-                !require_room(archive, witsi_uses_reserve(perception, listener))) {
+            if (!witsi_archive_check(archive, !witsi_listener_sense_find(listener, sense),
+                                     "a listener has a sense twice") ||
+                !require_room(archive, witsi_listener_senses_reserve(perception, listener))) {
                 return;
             }
-            use = witsi_use_ensure(listener, sense);
+            entry = witsi_listener_sense_ensure(listener, sense);
         }
         const witsi_type* type = sense >= 0 ? perception->senses[sense].type : NULL;
-        witsi_archive_u64(archive, &use->silenced_to);
-        archive_config(perception, archive, agent, type, &use->live);
-        archive_config(perception, archive, agent, type, &use->next);
+        witsi_archive_u64(archive, &entry->cancelled_serial);
+        archive_config(perception, archive, agent, type, &entry->current);
+        archive_config(perception, archive, agent, type, &entry->next);
         if (type) {
-            witsi_archive_check(archive, witsi_latest_config(use)->type != NULL, "a listener's sense has no config");
+            witsi_archive_check(archive, witsi_latest_config(entry)->type != NULL, "a listener's sense has no config");
         } else {
             witsi_note_change(perception->base, WITS_CHANGE_WORK_DROPPED, agent, 0);
         }
     }
 }
 
-static void archive_memos(witsi_perception* perception, witsi_archive* archive, witsi_listener* listener)
+static void archive_stimuli(witsi_perception* perception, witsi_archive* archive, witsi_listener* listener)
 {
-    uint32_t count = listener->memos.count;
+    uint32_t count = listener->stimuli.count;
     witsi_archive_count(archive, &count);
     if (archive->reading) {
-        require_room(archive, witsi_memos_grow(perception, listener, listener->desc.max_records));
+        require_room(archive, witsi_stimuli_grow(perception, listener, listener->desc.max_records));
     }
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
-        witsi_memo memo = archive->reading ? (witsi_memo){0} : listener->memos.items[i];
-        if (witsi_archive_memo(perception, archive, &memo) && archive->reading) {
-            witsi_memo* stored = witsi_memo_ensure(perception, listener, memo.target, memo.sense);
+        witsi_stimulus_record stimulus = archive->reading ? (witsi_stimulus_record){0} : listener->stimuli.items[i];
+        if (witsi_archive_stimulus(perception, archive, &stimulus) && archive->reading) {
+            witsi_stimulus_record* stored =
+                witsi_stimulus_ensure(perception, listener, stimulus.target, stimulus.sense);
             if (require_room(archive, stored != NULL)) {
-                *stored = memo;
+                *stored = stimulus;
             }
         }
     }
 }
 
-static void archive_gauges(witsi_archive* archive, witsi_gauges* gauges, double least, double most)
+static void archive_target_values(witsi_archive* archive, witsi_target_values* values, double least, double most)
 {
-    WITSI_ARCHIVE_ARRAY(archive, *gauges);
-    for (uint32_t i = 0; i < gauges->count; i++) {
-        witsi_gauge* gauge = &gauges->items[i];
-        witsi_archive_entity(archive, &gauge->target);
-        witsi_archive_double(archive, &gauge->value);
-        witsi_archive_check(archive, gauge->value >= least && gauge->value <= most, "a record is out of range");
+    WITSI_ARCHIVE_ARRAY(archive, *values);
+    for (uint32_t i = 0; i < values->count; i++) {
+        witsi_target_value* entry = &values->items[i];
+        witsi_archive_entity(archive, &entry->target);
+        witsi_archive_double(archive, &entry->value);
+        witsi_archive_check(archive, entry->value >= least && entry->value <= most, "a record is out of range");
     }
 }
 
 static void archive_pair(witsi_archive* archive, witsi_pair* pair)
 {
-    uint8_t flags = (uint8_t)(pair->seen | pair->fresh << 1 | pair->pending << 2);
+    uint8_t flags = (uint8_t)(pair->seen | pair->holds_positions << 1 | pair->pending << 2);
     witsi_archive_entity(archive, &pair->target);
     witsi_archive_u8(archive, &flags);
     witsi_archive_u8(archive, &pair->outcome);
@@ -120,13 +123,13 @@ static void archive_pair(witsi_archive* archive, witsi_pair* pair)
         witsi_archive_check(archive, pair->outcome <= WITS_SIGHT_VISIBLE, "a sight pair has no such outcome");
         pair->waited = waited < WITSI_LONGEST_WAIT ? waited : WITSI_LONGEST_WAIT;
         pair->seen = (flags & 1) != 0;
-        pair->fresh = (flags & 3) == 3;
+        pair->holds_positions = (flags & 3) == 3;
         pair->pending = (flags & 4) != 0;
     }
     if (pair->seen) {
-        witsi_archive_point(archive, &pair->anchor);
+        witsi_archive_point(archive, &pair->seen_at);
     }
-    if (pair->fresh) {
+    if (pair->holds_positions) {
         witsi_archive_point(archive, &pair->eye);
     }
     if (pair->pending) {
@@ -161,29 +164,50 @@ static void archive_watcher(witsi_perception* perception, witsi_archive* archive
 void witsi_listener_archive(witsi_perception* perception, witsi_archive* archive, uint32_t entity_index)
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
-    uint32_t mask = listener->mask;
+    uint32_t mask = listener->enabled;
     witsi_archive_u64(archive, &listener->id);
     witsi_archive_check(archive, listener->id != 0 && listener->id <= perception->last_listener,
                         "a listener has an id that was never given out");
     witsi_archive_listener_desc(perception, archive, &listener->desc);
     witsi_archive_senses(perception, archive, &mask);
-    witsi_archive_senses(perception, archive, &listener->wanted);
+    witsi_archive_senses(perception, archive, &listener->next_enabled);
     witsi_archive_double(archive, &listener->wake_at);
-    archive_uses(perception, archive, witsi_body_at(perception->entities, entity_index)->id, listener);
-    archive_memos(perception, archive, listener);
-    archive_gauges(archive, &listener->awareness, 0, 1);
-    archive_gauges(archive, &listener->share_at, -WITSI_NEVER, WITSI_NEVER);
-    WITSI_ARCHIVE_ARRAY(archive, listener->farewells);
-    for (uint32_t i = 0; i < listener->farewells.count; i++) {
-        witsi_archive_entity(archive, &listener->farewells.items[i].target);
-        witsi_archive_u64(archive, &listener->farewells.items[i].cause);
-        witsi_archive_bool(archive, &listener->farewells.items[i].noticed);
+    archive_listener_senses(perception, archive, witsi_body_at(perception->entities, entity_index)->id, listener);
+    archive_stimuli(perception, archive, listener);
+    archive_target_values(archive, &listener->awareness, 0, 1);
+    archive_target_values(archive, &listener->share_at, -WITSI_NEVER, WITSI_NEVER);
+    WITSI_ARCHIVE_ARRAY(archive, listener->pending_forgets);
+    for (uint32_t i = 0; i < listener->pending_forgets.count; i++) {
+        witsi_archive_entity(archive, &listener->pending_forgets.items[i].target);
+        witsi_archive_u64(archive, &listener->pending_forgets.items[i].cause);
+        witsi_archive_bool(archive, &listener->pending_forgets.items[i].noticed);
     }
     if (archive->reading && witsi_archive_ok(archive)) {
-        witsi_listener_derive(perception, entity_index, mask);
+        witsi_listener_refresh(perception, entity_index, mask);
         witsi_alarm_set(perception->alarms, entity_index, listener->wake_at);
     }
-    if (listener->mask & WITS_SENSE_BIT(WITS_SENSE_SIGHT)) {
+    if (listener->enabled & WITS_SENSE_BIT(WITS_SENSE_SIGHT)) {
         archive_watcher(perception, archive, witsi_watcher_at(&perception->sight, entity_index));
+    }
+}
+
+void witsi_trackers_archive(witsi_perception* perception, witsi_archive* archive)
+{
+    WITSI_EACH (perception->entities, perception->with_listener, entity_index) {
+        witsi_tracker_list* list = witsi_trackers_at(perception, entity_index);
+        WITSI_ARCHIVE_ARRAY(archive, *list);
+        for (uint32_t i = 0; i < list->count; i++) {
+            witsi_tracker* tracker = &list->items[i];
+            void* desc = tracker->desc;
+            witsi_archive_cloned_options(perception, archive, &witsi_tracker_table, &desc);
+            tracker->desc = desc;
+            witsi_archive_entity(archive, &tracker->target);
+            witsi_archive_bool(archive, &tracker->has_target);
+            witsi_archive_bool(archive, &tracker->holding);
+            witsi_archive_double(archive, &tracker->hold_until);
+            witsi_archive_u64(archive, &tracker->cause);
+            witsi_archive_point(archive, &tracker->position);
+            witsi_archive_float(archive, &tracker->awareness);
+        }
     }
 }

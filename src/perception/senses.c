@@ -11,7 +11,7 @@ const witsi_type* witsi_sense_type(const witsi_base* base, int32_t sense)
     return sense >= 0 && sense < WITS_MAX_SENSES && (uint32_t)sense < types->count ? types->items[sense] : NULL;
 }
 
-witsi_sense_class witsi_class_of(const witsi_type* type)
+witsi_sense_class witsi_sense_class_of(const witsi_type* type)
 {
     if (type && !type->declared) {
         return *(const witsi_sense_class*)type->callbacks;
@@ -32,7 +32,7 @@ wits_result witsi_senses_install(witsi_base* base)
     static const uint32_t colors[WITS_BUILT_IN_SENSES] = {WITS_GREEN, WITS_YELLOW, WITS_RED,
                                                           WITS_CYAN,  WITS_BLUE,   WITS_MAGENTA};
     for (int32_t sense = 0; sense < WITS_BUILT_IN_SENSES; sense++) {
-        witsi_sense_class made = witsi_class_of(NULL);
+        witsi_sense_class made = witsi_sense_class_of(NULL);
         made.callbacks.auto_register_characters = sense == WITS_SENSE_SIGHT;
         made.defaults.notify = sense == WITS_SENSE_SIGHT ? WITS_NOTIFY_ON_CHANGE : WITS_NOTIFY_ON_EVERY;
         made.defaults.debug_color = colors[sense];
@@ -73,7 +73,7 @@ void witsi_senses_sync(witsi_perception* perception)
 {
     const witsi_type* type;
     while ((type = witsi_sense_type(perception->base, (int32_t)perception->sense_count)) != NULL) {
-        wits_bool automatic = witsi_class_of(type).callbacks.auto_register_characters != 0;
+        wits_bool automatic = witsi_sense_class_of(type).callbacks.auto_register_characters != 0;
         perception->senses[perception->sense_count++] =
             (witsi_sense){.type = type, .settings = {sizeof(wits_sense_settings), automatic, 0}};
     }
@@ -89,10 +89,10 @@ wits_result witsi_require_sense(witsi_perception* perception, int32_t sense)
     return WITS_OK;
 }
 
-void witsi_sense_settle(witsi_perception* perception, int32_t sense, const wits_sense_settings* settings)
+void witsi_sense_set_settings(witsi_perception* perception, int32_t sense, const wits_sense_settings* settings)
 {
     wits_sense_settings* held = &perception->senses[sense].settings;
-    perception->all_unsettled |= held->auto_register_characters != (settings->auto_register_characters != 0);
+    perception->all_sources_dirty |= held->auto_register_characters != (settings->auto_register_characters != 0);
     held->auto_register_characters = settings->auto_register_characters != 0;
     held->update_interval = settings->update_interval;
 }
@@ -140,13 +140,13 @@ static void open_sense_call(const witsi_perception* perception, uint32_t id, wit
     call->now = perception->base->progress.now;
 }
 
-void witsi_tell_senses(witsi_perception* perception, uint32_t senses, size_t callback_offset, wits_entity entity)
+void witsi_notify_senses(witsi_perception* perception, uint32_t senses, size_t callback_offset, wits_entity entity)
 {
     for (uint32_t id = WITS_BUILT_IN_SENSES; id < perception->sense_count && senses >> id != 0; id++) {
         if (!(senses >> id & 1) || !perception->senses[id].started) {
             continue;
         }
-        witsi_sense_class told = witsi_class_of(perception->senses[id].type);
+        witsi_sense_class told = witsi_sense_class_of(perception->senses[id].type);
         void (*callback)(wits_sense_call*, wits_entity);
         memcpy(&callback, (const uint8_t*)&told.callbacks + callback_offset, sizeof callback);
         if (callback) {
@@ -170,8 +170,8 @@ static void replace_sense(witsi_perception* perception, witsi_sense* sense, cons
         sense->started = false;
     }
     sense->type = type;
-    WITSI_EACH (perception->entities, perception->members, entity_index) {
-        if (witsi_use_of(witsi_listener_at(perception, entity_index), (int32_t)type->index)) {
+    WITSI_EACH (perception->entities, perception->with_listener, entity_index) {
+        if (witsi_listener_sense_find(witsi_listener_at(perception, entity_index), (int32_t)type->index)) {
             witsi_entity_set_put(perception->entities, perception->reconfigured, entity_index, true);
         }
     }
@@ -185,8 +185,8 @@ static void start_sense(witsi_perception* perception, uint32_t id)
         return;
     }
     sense->started = true;
-    perception->all_unsettled |= sense->settings.auto_register_characters;
-    wits_sense_callbacks callbacks = witsi_class_of(sense->type).callbacks;
+    perception->all_sources_dirty |= sense->settings.auto_register_characters;
+    wits_sense_callbacks callbacks = witsi_sense_class_of(sense->type).callbacks;
     if (callbacks.init) {
         wits_sense_call call;
         open_sense_call(perception, id, &call);
@@ -199,11 +199,12 @@ static void start_sense(witsi_perception* perception, uint32_t id)
     }
     WITSI_EACH (entities, entities->everyone, entity_index) {
         const witsi_body* body = witsi_body_at(entities, entity_index);
-        if (body->alive && body->is_character && !witsi_entity_set_has(entities, perception->newcomers, entity_index)) {
-            WITSI_TELL_SENSES(perception, WITS_SENSE_BIT(id), character_created, body->id);
+        if (body->alive && body->is_character &&
+            !witsi_entity_set_has(entities, perception->new_characters, entity_index)) {
+            WITSI_NOTIFY_SENSES(perception, WITS_SENSE_BIT(id), character_created, body->id);
         }
-        WITSI_TELL_SENSES(perception, WITS_SENSE_BIT(id) & witsi_presence_at(perception, entity_index)->sources,
-                          source_added, body->id);
+        WITSI_NOTIFY_SENSES(perception, WITS_SENSE_BIT(id) & witsi_source_state_at(perception, entity_index)->sources,
+                            source_added, body->id);
     }
 }
 
@@ -262,9 +263,10 @@ static bool sample_listeners(witsi_perception* perception, wits_sense_call* call
     if (!listeners || !order) {
         return false;
     }
-    WITSI_EACH (perception->entities, perception->members, entity_index) {
+    WITSI_EACH (perception->entities, perception->with_listener, entity_index) {
         const witsi_listener* listener = witsi_listener_at(perception, entity_index);
-        if (listener->mask & WITS_SENSE_BIT(call->sense) && witsi_body_at(perception->entities, entity_index)->alive) {
+        if (listener->enabled & WITS_SENSE_BIT(call->sense) &&
+            witsi_body_at(perception->entities, entity_index)->alive) {
             order[count++] = (witsi_ranked){listener->id, entity_index};
         }
     }
@@ -281,7 +283,8 @@ static bool sample_listeners(witsi_perception* perception, wits_sense_call* call
     for (uint32_t i = 0; i < count; i++, copy += stride) {
         uint32_t entity_index = (uint32_t)order[i].value;
         const witsi_body* body = witsi_body_at(perception->entities, entity_index);
-        const witsi_config* config = witsi_live_config(witsi_listener_at(perception, entity_index), call->sense);
+        const witsi_sense_config* config =
+            witsi_current_config(witsi_listener_at(perception, entity_index), call->sense);
         listeners[i] = (wits_sense_listener){body->id,
                                              memcpy(copy, &config->desc, sizeof config->desc),
                                              memcpy(copy + sizeof config->desc, config->options, options_size),
@@ -307,7 +310,7 @@ static bool sample_sources(witsi_perception* perception, wits_sense_call* call)
     }
     WITSI_EACH (perception->entities, perception->custom_sources, entity_index) {
         const witsi_body* body = witsi_body_at(perception->entities, entity_index);
-        if (witsi_presence_at(perception, entity_index)->sources & WITS_SENSE_BIT(call->sense) && body->alive) {
+        if (witsi_source_state_at(perception, entity_index)->sources & WITS_SENSE_BIT(call->sense) && body->alive) {
             sources[call->source_count++] = (wits_sense_source){body->id, body->position, witsi_centre(body)};
         }
     }
@@ -360,7 +363,7 @@ static void update_built_in(witsi_perception* perception, uint32_t id)
 static void update_custom(witsi_perception* perception, wits_sense_call* call)
 {
     witsi_sense* sense = &perception->senses[call->sense];
-    double (*update)(wits_sense_call*) = witsi_class_of(sense->type).callbacks.update;
+    double (*update)(wits_sense_call*) = witsi_sense_class_of(sense->type).callbacks.update;
     if (update) {
         witsi_owner outer = witsi_callback_begin(perception->base, WITSI_NO_OWNER);
         perception->updating = call->sense;

@@ -16,7 +16,7 @@ wits_result witsi_sense_register(witsi_base* base, const wits_type_desc* type, c
 // The registered type, or null.
 const witsi_type* witsi_sense_type(const witsi_base* base, int32_t sense);
 // A sense that a file only declares has no callbacks, and the defaults of the table. So has a null type.
-witsi_sense_class witsi_class_of(const witsi_type* type);
+witsi_sense_class witsi_sense_class_of(const witsi_type* type);
 // Covers what the sense's own memory depends on.
 uint64_t witsi_sense_memory_layout(const witsi_type* type);
 
@@ -24,7 +24,7 @@ uint64_t witsi_sense_memory_layout(const witsi_type* type);
 void witsi_senses_sync(witsi_perception* perception);
 // Does that, and fails for an unknown id.
 wits_result witsi_require_sense(witsi_perception* perception, int32_t sense);
-void witsi_sense_settle(witsi_perception* perception, int32_t sense, const wits_sense_settings* settings);
+void witsi_sense_set_settings(witsi_perception* perception, int32_t sense, const wits_sense_settings* settings);
 
 // Stage 1: starts the senses that are new or have been replaced.
 void witsi_senses_start(witsi_perception* perception);
@@ -38,22 +38,23 @@ wits_result witsi_sense_add_event(witsi_perception* perception, int32_t sense, c
 #define WITSI_CUSTOM_SENSES (~(WITS_SENSE_BIT(WITS_BUILT_IN_SENSES) - 1))
 
 // Calls one of the callbacks that take an entity, in each of the custom senses in the mask that has it.
-#define WITSI_TELL_SENSES(perception, senses, callback, entity)                                                        \
-    witsi_tell_senses((perception), (senses), offsetof(wits_sense_callbacks, callback), (entity))
-void witsi_tell_senses(witsi_perception* perception, uint32_t senses, size_t callback_offset, wits_entity entity);
+#define WITSI_NOTIFY_SENSES(perception, senses, callback, entity)                                                      \
+    witsi_notify_senses((perception), (senses), offsetof(wits_sense_callbacks, callback), (entity))
+void witsi_notify_senses(witsi_perception* perception, uint32_t senses, size_t callback_offset, wits_entity entity);
 
 // Stage 1: tells of who has gone, and applies the registrations.
 void witsi_sources_apply(witsi_perception* perception);
 // Stage 1, last: loses and forgets what is gone, and rouses the listeners to whom something looks different.
-void witsi_review_memories(witsi_perception* perception);
+void witsi_recheck_memories(witsi_perception* perception);
 // Has whoever remembers the entity look at it again.
-void witsi_relabel(witsi_perception* perception, uint32_t entity_index);
-void witsi_depart(witsi_perception* perception, witsi_departure departure);
+void witsi_target_changed(witsi_perception* perception, uint32_t entity_index);
+void witsi_queue_removal(witsi_perception* perception, witsi_pending_removal removal);
 // Counts an entity in or out of each sense that only one of the masks has.
 void witsi_count_sources(witsi_perception* perception, uint32_t before, uint32_t after);
-// Keeps enough room that no departure is ever dropped.
-bool witsi_reserve_departures(witsi_perception* perception);
+// Keeps enough room that no removal is ever dropped.
+bool witsi_reserve_removals(witsi_perception* perception);
 
 // Sets or clears how line of sight to the entity is checked.
-wits_result witsi_outline_set(witsi_perception* perception, uint32_t entity_index, const witsi_outline* outline);
-witsi_outline witsi_outline_of(const witsi_perception* perception, uint32_t entity_index);
+wits_result witsi_sight_points_set(witsi_perception* perception, uint32_t entity_index,
+                                   const witsi_sight_points* sight_points);
+witsi_sight_points witsi_sight_points_of(const witsi_perception* perception, uint32_t entity_index);

@@ -1,14 +1,14 @@
 // The queue of this phase's stimuli, and the heap of delayed ones.
 #include "perception/stimuli.h"
 
-witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t entity_index, const witsi_memo* memo,
-                              uint64_t cause)
+witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t entity_index,
+                              const witsi_stimulus_record* stimulus, uint64_t cause)
 {
     witsi_delivery* delivery = WITSI_PUSH(&perception->base->memory, perception->queue);
     if (delivery) {
         uint64_t listener_id = witsi_listener_at(perception, entity_index)->id;
-        *delivery =
-            (witsi_delivery){.listener_id = listener_id, .cause = cause, .memo = *memo, .entity_index = entity_index};
+        *delivery = (witsi_delivery){
+            .listener_id = listener_id, .cause = cause, .stimulus = *stimulus, .entity_index = entity_index};
     }
     return delivery;
 }
@@ -64,9 +64,9 @@ void witsi_release_delayed(witsi_perception* perception)
     while (perception->delayed.count > 0 && witsi_is_due(now, perception->delayed.items[0].due)) {
         const witsi_delayed* first = &perception->delayed.items[0];
         const witsi_listener* listener = witsi_listener_at(perception, first->delivery.entity_index);
-        int32_t sense = first->delivery.memo.sense;
-        if (listener->id == first->delivery.listener_id && listener->mask & WITS_SENSE_BIT(sense) &&
-            first->serial > witsi_use_of(listener, sense)->silenced_to) {
+        int32_t sense = first->delivery.stimulus.sense;
+        if (listener->id == first->delivery.listener_id && listener->enabled & WITS_SENSE_BIT(sense) &&
+            first->serial > witsi_listener_sense_find(listener, sense)->cancelled_serial) {
             witsi_delivery* delivery = WITSI_PUSH(&perception->base->memory, perception->queue);
             if (delivery) {
                 *delivery = first->delivery;

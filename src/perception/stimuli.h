@@ -3,8 +3,8 @@
 #include "perception/perception.h"
 
 // Queues a stimulus for this phase's turns. Null if there is no memory for it.
-witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t entity_index, const witsi_memo* memo,
-                              uint64_t cause);
+witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t entity_index,
+                              const witsi_stimulus_record* stimulus, uint64_t cause);
 
 // Holds a stimulus until it is due. Its `listener_id` is filled in.
 bool witsi_deliver_later(witsi_perception* perception, const witsi_delivery* delivery, double delay);
@@ -17,12 +17,13 @@ void witsi_release_delayed(witsi_perception* perception);
 void witsi_take_turns(witsi_perception* perception);
 
 // Adds an event to those of the turn in progress.
-void witsi_note_add(witsi_perception* perception, uint32_t kind, const witsi_memo* memo, uint64_t cause);
+void witsi_pending_event_add(witsi_perception* perception, uint32_t kind, const witsi_stimulus_record* stimulus,
+                             uint64_t cause);
 // The id of the latest event of this turn about the target, or zero.
 uint64_t witsi_turn_cause(const witsi_perception* perception, wits_entity target);
 
 // Dooms the records that this turn forgets, and lists those whose awareness may change. Returns whether any is doomed.
-bool witsi_records_survey(witsi_perception* perception, witsi_listener* listener);
+bool witsi_memory_scan(witsi_perception* perception, witsi_listener* listener);
 
 // Parts of a turn. Each returns when it next needs one.
 double witsi_awareness_update(witsi_perception* perception, uint32_t entity_index);

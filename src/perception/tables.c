@@ -25,9 +25,9 @@ static const wits_option listener_options[] = {
     {WITS_OPTION(wits_listener_desc, attitude_callback, NAME),
      .help = "A function that the game has registered, which decides this agent's attitudes."},
     // The C API has calls of their own for these last two.
-    {WITS_OPTION(witsi_listener_source, source_of, SENSES),
+    {WITS_OPTION(witsi_listener_options, source_of, SENSES),
      .help = "The senses that can detect this agent, such as trail. Sight detects every character."},
-    {WITS_OPTION(witsi_listener_source, sight_points, ELEMENT),
+    {WITS_OPTION(witsi_listener_options, sight_points, ELEMENT),
      .help = "Up to 8 offsets from its position that others trace to, in place of its centre."},
 };
 
@@ -36,20 +36,22 @@ const wits_type_desc witsi_listener_table = {.name = "listener",
                                              .option_count = WITS_COUNT(listener_options) - 2,
                                              .options_size = sizeof(wits_listener_desc)};
 
-const wits_type_desc witsi_listener_source_table = {.name = "listener",
-                                                    .help = "What an agent remembers and shares, and how it is sensed.",
-                                                    WITS_OPTIONS(witsi_listener_source, listener_options)};
+const wits_type_desc witsi_listener_options_table = {.name = "listener",
+                                                     .help =
+                                                         "What an agent remembers and shares, and how it is sensed.",
+                                                     WITS_OPTIONS(witsi_listener_options, listener_options)};
 
 static const wits_option attitude_options[] = {
-    {WITS_OPTION(witsi_attitude_source, from, TEAM), .flags = WITS_OPTION_REQUIRED, .help = "The listener's team."},
-    {WITS_OPTION(witsi_attitude_source, to, TEAM), .flags = WITS_OPTION_REQUIRED, .help = "The other's team."},
-    {WITS_OPTION(witsi_attitude_source, attitude, CHOICE), .flags = WITS_OPTION_REQUIRED,
+    {WITS_OPTION(witsi_attitude_options, from, TEAM), .flags = WITS_OPTION_REQUIRED, .help = "The listener's team."},
+    {WITS_OPTION(witsi_attitude_options, to, TEAM), .flags = WITS_OPTION_REQUIRED, .help = "The other's team."},
+    {WITS_OPTION(witsi_attitude_options, attitude, CHOICE), .flags = WITS_OPTION_REQUIRED,
      .choices = "hostile|neutral|friendly", .help = "How the first regards the second."},
-    {WITS_OPTION(witsi_attitude_source, mutual, BOOL), .help = "The second regards the first in the same way."},
+    {WITS_OPTION(witsi_attitude_options, mutual, BOOL), .help = "The second regards the first in the same way."},
 };
 
-const wits_type_desc witsi_attitude_table = {
-    .name = "attitude", .help = "How one team regards another.", WITS_OPTIONS(witsi_attitude_source, attitude_options)};
+const wits_type_desc witsi_attitude_table = {.name = "attitude",
+                                             .help = "How one team regards another.",
+                                             WITS_OPTIONS(witsi_attitude_options, attitude_options)};
 
 #define WRITTEN_KEY(type) .flags = WITS_OPTION_WRITES, .accepts = WITS_TYPE_BIT(WITS_TYPE_##type)
 
@@ -148,7 +150,7 @@ static const wits_option sight_options[] = {
      .help = "A key that is read in place of alertness, as binding that does."},
 };
 
-bool witsi_sight_fault(const wits_sight_desc* sight, char* why, size_t size)
+bool witsi_sight_desc_error(const wits_sight_desc* sight, char* why, size_t size)
 {
     if (sight->lose_sight_radius != -1 && sight->lose_sight_radius < sight->sight_radius) {
         witsi_format(why, size, "lose_sight_radius (%g) must not be below sight_radius (%g)",
@@ -166,7 +168,7 @@ static void check_sight(wits_reader* reader, const wits_item* item, void* option
 {
     wits_sight_desc* sight = options;
     char why[128];
-    if (witsi_sight_fault(sight, why, sizeof why)) {
+    if (witsi_sight_desc_error(sight, why, sizeof why)) {
         wits_reader_error(reader, item->place, why);
     }
     if (item->binding_count > 0) {

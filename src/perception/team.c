@@ -7,8 +7,8 @@ static void tell_teammate(witsi_perception* perception, const witsi_report* repo
 {
     if (body->team == report->team && body->id.id != report->subject.id && body->id.id != report->target.id &&
         witsi_accepting_config(perception, body->id, WITS_SENSE_TEAM)) {
-        witsi_memo memo = witsi_report_memo(report, WITS_SENSE_TEAM, body);
-        witsi_delivery* delivery = witsi_deliver(perception, witsi_entity_index(body->id), &memo, report->cause);
+        witsi_stimulus_record stimulus = witsi_report_stimulus(report, WITS_SENSE_TEAM, body);
+        witsi_delivery* delivery = witsi_deliver(perception, witsi_entity_index(body->id), &stimulus, report->cause);
         if (delivery) {
             delivery->age = report->age;
         }
@@ -23,7 +23,7 @@ void witsi_team_update(witsi_perception* perception, const witsi_report* reports
             continue;
         }
         if (report->reach == 0) {
-            WITSI_EACH (entities, perception->members, entity_index) {
+            WITSI_EACH (entities, perception->with_listener, entity_index) {
                 tell_teammate(perception, report, witsi_body_at(entities, entity_index));
             }
             continue;
@@ -36,49 +36,49 @@ void witsi_team_update(witsi_perception* perception, const witsi_report* reports
     }
 }
 
-// Marks the slots of a record that are shared, and returns the youngest or null. `is_news` says that one has just
+// Marks the stimuli of a record that are shared, and returns the youngest or null. `is_news` says that one has just
 // begun.
-static const witsi_memo* mark_shared(const witsi_perception* perception, const witsi_body* body, witsi_memo_run run,
-                                     bool* is_news)
+static const witsi_stimulus_record* mark_shared(const witsi_perception* perception, const witsi_body* body,
+                                                witsi_target_record record, bool* is_news)
 {
     const witsi_listener* listener = witsi_listener_at(perception, witsi_entity_index(body->id));
-    uint32_t senses = witsi_record_active(run) & listener->desc.share_senses &
+    uint32_t senses = witsi_target_record_active(record) & listener->desc.share_senses &
                       ~(WITS_SENSE_BIT(WITS_SENSE_TEAM) | WITS_SENSE_BIT(WITS_SENSE_PREDICTION));
-    if (senses && (float)witsi_record_awareness(listener, run) < listener->desc.share_min_awareness) {
+    if (senses && (float)witsi_target_record_awareness(listener, record) < listener->desc.share_min_awareness) {
         senses &= ~WITS_SENSE_BIT(WITS_SENSE_SIGHT);
     }
-    if (senses && witsi_attitude_of(perception, body, run.first->target) != WITS_HOSTILE) {
+    if (senses && witsi_attitude_of(perception, body, record.first->target) != WITS_HOSTILE) {
         senses = 0;
     }
-    const witsi_memo* youngest = NULL;
-    for (witsi_memo* memo = run.first; memo != run.end; memo++) {
-        if (!(senses >> memo->sense & 1)) {
-            memo->flags &= (uint8_t)~WITSI_MEMO_SHARED;
+    const witsi_stimulus_record* youngest = NULL;
+    for (witsi_stimulus_record* stimulus = record.first; stimulus != record.end; stimulus++) {
+        if (!(senses >> stimulus->sense & 1)) {
+            stimulus->flags &= (uint8_t)~WITSI_STIMULUS_SHARED;
             continue;
         }
-        *is_news |= !(memo->flags & WITSI_MEMO_SHARED);
-        memo->flags |= WITSI_MEMO_SHARED;
-        if (!youngest || witsi_memo_age(perception, memo) < witsi_memo_age(perception, youngest)) {
-            youngest = memo;
+        *is_news |= !(stimulus->flags & WITSI_STIMULUS_SHARED);
+        stimulus->flags |= WITSI_STIMULUS_SHARED;
+        if (!youngest || witsi_stimulus_age(perception, stimulus) < witsi_stimulus_age(perception, youngest)) {
+            youngest = stimulus;
         }
     }
     return youngest;
 }
 
-static void report_memo(witsi_perception* perception, const witsi_body* body, const witsi_memo* memo)
+static void report_stimulus(witsi_perception* perception, const witsi_body* body, const witsi_stimulus_record* stimulus)
 {
     uint32_t entity_index = witsi_entity_index(body->id);
     witsi_report report = {
         .subject = body->id,
-        .target = memo->target,
-        .age = witsi_memo_age(perception, memo),
-        .position = witsi_memo_view(perception, entity_index, memo).position,
+        .target = stimulus->target,
+        .age = witsi_stimulus_age(perception, stimulus),
+        .position = witsi_stimulus_latest(perception, entity_index, stimulus).position,
         .subject_position = body->position,
         .strength = 1,
         .reach = witsi_listener_at(perception, entity_index)->desc.share_range,
         .team = body->team,
     };
-    perception->base->cause = witsi_turn_cause(perception, memo->target);
+    perception->base->cause = witsi_turn_cause(perception, stimulus->target);
     witsi_reports_add(perception, WITS_SENSE_TEAM, &report, 1);
 }
 
@@ -90,23 +90,23 @@ double witsi_share_targets(witsi_perception* perception, uint32_t entity_index)
     }
     const witsi_body* body = witsi_body_at(perception->entities, entity_index);
     double now = perception->base->progress.now, next = WITSI_NEVER;
-    WITSI_EACH_RECORD (listener, run) {
-        wits_entity target = run.first->target;
+    WITSI_EACH_TARGET_RECORD (listener, record) {
+        wits_entity target = record.first->target;
         bool is_news = false;
-        const witsi_memo* youngest = mark_shared(perception, body, run, &is_news);
+        const witsi_stimulus_record* youngest = mark_shared(perception, body, record, &is_news);
         if (!youngest) {
-            witsi_gauge_clear(&listener->share_at, target);
+            witsi_target_value_clear(&listener->share_at, target);
             // Nothing says when a host's attitude function changes its mind.
-            bool may_turn = witsi_attitude_is_hosted(perception, entity_index);
-            next = may_turn && witsi_record_active(run) & listener->desc.share_senses ? now : next;
+            bool may_turn = witsi_has_attitude_callback(perception, entity_index);
+            next = may_turn && witsi_target_record_active(record) & listener->desc.share_senses ? now : next;
             continue;
         }
-        const witsi_gauge* timer = witsi_gauge_find(&listener->share_at, target);
+        const witsi_target_value* timer = witsi_target_value_find(&listener->share_at, target);
         double due = timer ? timer->value : now;
         if (is_news || witsi_is_due(now, due)) {
-            report_memo(perception, body, youngest);
+            report_stimulus(perception, body, youngest);
             due = now + listener->desc.share_interval;
-            witsi_gauge_set(&perception->base->memory, &listener->share_at, target, due);
+            witsi_target_value_set(&perception->base->memory, &listener->share_at, target, due);
         }
         next = due < next ? due : next;
     }

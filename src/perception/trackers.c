@@ -1,14 +1,8 @@
 #include "perception/trackers.h"
 
 #include "perception/memory.h"
-#include "perception/save.h"
 #include "perception/stimuli.h"
 #include "perception/tables.h"
-
-static witsi_tracker_list* tracker_list_at(const witsi_perception* perception, uint32_t entity_index)
-{
-    return witsi_record(perception->trackers, entity_index);
-}
 
 // One tracker's part in its listener's turn.
 typedef struct tracking {
@@ -39,15 +33,16 @@ static void plan_write(tracker_writes* writes, wits_name key, wits_value value, 
     }
 }
 
-static bool stimulus_matches(const tracking* t, const witsi_memo* memo)
+static bool stimulus_matches(const tracking* t, const witsi_stimulus_record* stimulus)
 {
     const wits_names* tags = &t->desc->stimulus_tags;
     bool tagged = tags->count == 0;
     for (uint32_t i = 0; i < tags->count && !tagged; i++) {
-        tagged = witsi_matches(t->perception->base, memo->tag, tags->items[i]);
+        tagged = witsi_matches(t->perception->base, stimulus->tag, tags->items[i]);
     }
-    return tagged && memo->state == WITSI_MEMO_ACTIVE && witsi_sense_filter(t->desc->sense) >> memo->sense & 1 &&
-           (t->desc->min_strength == 0 || memo->strength >= t->desc->min_strength);
+    return tagged && stimulus->state == WITSI_STIMULUS_ACTIVE &&
+           witsi_sense_filter(t->desc->sense) >> stimulus->sense & 1 &&
+           (t->desc->min_strength == 0 || stimulus->strength >= t->desc->min_strength);
 }
 
 // Goes by what the target is, however well it is sensed. One that is dead or none has no kind and no tags.
@@ -66,38 +61,39 @@ static bool target_qualifies(const tracking* t, wits_entity target)
     return matches && witsi_regards_as(t->perception, t->body, target, desc->attitude);
 }
 
-static bool target_matches(const tracking* t, wits_entity target, witsi_memo_run run)
+static bool target_matches(const tracking* t, wits_entity target, witsi_target_record record)
 {
     float least = t->desc->min_awareness;
-    return (least == 0 || (float)witsi_record_awareness(t->listener, run) >= least) && target_qualifies(t, target);
+    return (least == 0 || (float)witsi_target_record_awareness(t->listener, record) >= least) &&
+           target_qualifies(t, target);
 }
 
-static bool record_matches(const tracking* t, witsi_memo_run run)
+static bool record_matches(const tracking* t, witsi_target_record record)
 {
     // A tracker that took a stimulus keeps its target through later ones that it would not have taken.
     bool newest = t->desc->select == WITS_SELECT_NEWEST;
-    bool sensed = newest && (witsi_record_active(run) & witsi_sense_filter(t->desc->sense)) != 0;
-    for (const witsi_memo* memo = run.first; memo != run.end && !sensed; memo++) {
-        sensed = stimulus_matches(t, memo);
+    bool sensed = newest && (witsi_target_record_active(record) & witsi_sense_filter(t->desc->sense)) != 0;
+    for (const witsi_stimulus_record* stimulus = record.first; stimulus != record.end && !sensed; stimulus++) {
+        sensed = stimulus_matches(t, stimulus);
     }
     if (!sensed) {
         return false;
     }
-    wits_entity target = run.first->target;
+    wits_entity target = record.first->target;
     return (witsi_body_of(t->perception->entities, target) || (newest && target.id == 0)) &&
-           target_matches(t, target, run);
+           target_matches(t, target, record);
 }
 
 static bool find_nearest_match(const tracking* t, wits_entity* nearest)
 {
     float least = 0;
     bool found = false;
-    WITSI_EACH_RECORD (t->listener, run) {
-        if (record_matches(t, run)) {
-            float distance =
-                witsi_distance_squared(witsi_record_position(t->perception, t->entity_index, run), t->body->position);
+    WITSI_EACH_TARGET_RECORD (t->listener, record) {
+        if (record_matches(t, record)) {
+            float distance = witsi_distance_squared(
+                witsi_target_record_position(t->perception, t->entity_index, record), t->body->position);
             if (!found || distance < least) {
-                *nearest = run.first->target;
+                *nearest = record.first->target;
                 least = distance;
             }
             found = true;
@@ -107,17 +103,17 @@ static bool find_nearest_match(const tracking* t, wits_entity* nearest)
 }
 
 // The last stimulus of this turn that the tracker would take, if it is about `only` or that is null.
-static const witsi_memo* find_newest_stimulus(const tracking* t, const wits_entity* only)
+static const witsi_stimulus_record* find_newest_stimulus(const tracking* t, const wits_entity* only)
 {
-    for (uint32_t i = t->perception->notes.count; i-- > 0;) {
-        const witsi_note* note = &t->perception->notes.items[i];
-        wits_entity target = note->memo.target;
+    for (uint32_t i = t->perception->pending_events.count; i-- > 0;) {
+        const witsi_pending_event* pending = &t->perception->pending_events.items[i];
+        wits_entity target = pending->stimulus.target;
         // A target that has only now been noticed was too faint to take when its stimulus came.
-        bool is_news = note->kind == WITS_EVENT_TARGET_UPDATED ||
-                       (note->kind == WITS_EVENT_TARGET_NOTICED && t->desc->min_awareness > 0);
-        if (is_news && (!only || only->id == target.id) && stimulus_matches(t, &note->memo) &&
-            target_matches(t, target, witsi_record_find(t->listener, target))) {
-            return &note->memo;
+        bool is_news = pending->kind == WITS_EVENT_TARGET_UPDATED ||
+                       (pending->kind == WITS_EVENT_TARGET_NOTICED && t->desc->min_awareness > 0);
+        if (is_news && (!only || only->id == target.id) && stimulus_matches(t, &pending->stimulus) &&
+            target_matches(t, target, witsi_target_record_find(t->listener, target))) {
+            return &pending->stimulus;
         }
     }
     return NULL;
@@ -128,13 +124,13 @@ static const witsi_memo* find_newest_stimulus(const tracking* t, const wits_enti
 static bool may_hold(const tracking* t, wits_entity target)
 {
     return witsi_body_of(t->perception->entities, target) &&
-           (!t->body->use_known_positions || witsi_record_find(t->listener, target).first);
+           (!t->body->use_known_positions || witsi_target_record_find(t->listener, target).first);
 }
 
 static bool keeps_target(const tracking* t)
 {
     witsi_tracker* tracker = t->tracker;
-    if (record_matches(t, witsi_record_find(t->listener, tracker->target))) {
+    if (record_matches(t, witsi_target_record_find(t->listener, tracker->target))) {
         tracker->holding = false;
         return true;
     }
@@ -145,25 +141,26 @@ static bool keeps_target(const tracking* t)
     return tracker->holding;
 }
 
-// The slot whose position the tracker follows, or null.
-static const witsi_memo* followed_slot(const tracking* t, witsi_memo_run run)
+// The stimulus whose position the tracker follows, or null.
+static const witsi_stimulus_record* followed_stimulus(const tracking* t, witsi_target_record record)
 {
-    if (run.first == run.end) {
+    if (record.first == record.end) {
         return NULL;
     }
-    const witsi_memo* memo = witsi_memo_find(t->listener, run.first->target, t->desc->sense);
-    memo = memo ? memo : witsi_record_best(t->perception, t->listener, run);
-    return t->desc->select == WITS_SELECT_NEAREST || stimulus_matches(t, memo) ? memo : NULL;
+    const witsi_stimulus_record* stimulus = witsi_stimulus_find(t->listener, record.first->target, t->desc->sense);
+    stimulus = stimulus ? stimulus : witsi_target_record_best(t->perception, t->listener, record);
+    return t->desc->select == WITS_SELECT_NEAREST || stimulus_matches(t, stimulus) ? stimulus : NULL;
 }
 
-static void plan_position(const tracking* t, witsi_memo_run run, const witsi_memo* taken, bool renewed,
-                          tracker_writes* writes)
+static void plan_position(const tracking* t, witsi_target_record record, const witsi_stimulus_record* taken,
+                          bool renewed, tracker_writes* writes)
 {
-    const witsi_memo* followed = taken ? NULL : followed_slot(t, run);
+    const witsi_stimulus_record* followed = taken ? NULL : followed_stimulus(t, record);
     if (!taken && !followed) {
         return;
     }
-    wits_vec3 position = taken ? taken->position : witsi_memo_view(t->perception, t->entity_index, followed).position;
+    wits_vec3 position =
+        taken ? taken->position : witsi_stimulus_latest(t->perception, t->entity_index, followed).position;
     if (renewed || !witsi_is_zero(witsi_sub(position, t->tracker->position))) {
         t->tracker->position = position;
         plan_write(writes, t->desc->position_key, wits_vector_value(position), t->tracker->target);
@@ -180,7 +177,7 @@ static double plan_tracker(const tracking* t, tracker_writes* writes)
     if (released) {
         *tracker = (witsi_tracker){.desc = tracker->desc, .awareness = tracker->awareness};
     }
-    const witsi_memo* taken = desc->select == WITS_SELECT_NEWEST ? find_newest_stimulus(t, NULL) : NULL;
+    const witsi_stimulus_record* taken = desc->select == WITS_SELECT_NEWEST ? find_newest_stimulus(t, NULL) : NULL;
     bool chosen = taken || (desc->select == WITS_SELECT_NEAREST && !tracker->has_target &&
                             find_nearest_match(t, &tracker->target));
     if (chosen) {
@@ -189,7 +186,8 @@ static double plan_tracker(const tracking* t, tracker_writes* writes)
         tracker->holding = false;
     }
     bool renewed = chosen || (tracker->has_target && find_newest_stimulus(t, &tracker->target));
-    witsi_memo_run run = tracker->has_target ? witsi_record_find(t->listener, tracker->target) : (witsi_memo_run){0};
+    witsi_target_record record =
+        tracker->has_target ? witsi_target_record_find(t->listener, tracker->target) : (witsi_target_record){0};
 
     if (released && old.id != 0) {
         plan_write(writes, desc->last_key, wits_entity_value(may_hold(t, old) ? old : none), old);
@@ -198,9 +196,9 @@ static double plan_tracker(const tracking* t, tracker_writes* writes)
         plan_write(writes, desc->lost_key, wits_bool_value(true), old);
     }
     if (desc->position_key) {
-        plan_position(t, run, taken, renewed, writes);
+        plan_position(t, record, taken, renewed, writes);
     }
-    float awareness = desc->awareness_key ? (float)witsi_record_awareness(t->listener, run) : 0;
+    float awareness = desc->awareness_key ? (float)witsi_target_record_awareness(t->listener, record) : 0;
     if (awareness != tracker->awareness) {
         tracker->awareness = awareness;
         plan_write(writes, desc->awareness_key, wits_float_value(awareness),
@@ -214,11 +212,11 @@ static double plan_tracker(const tracking* t, tracker_writes* writes)
         plan_write(writes, desc->alert_key, wits_bool_value(true), tracker->target);
     }
 
-    // Sight moves a slot without a turn, and nothing says when a host's attitude function changes its mind.
-    bool polls = (desc->position_key && run.first && witsi_memo_in_sight(run.first)) ||
-                 (tracker->has_target && !run.first && !tracker->holding) ||
-                 (!witsi_is_any_attitude(desc->attitude) && witsi_attitude_is_hosted(t->perception, t->entity_index) &&
-                  t->listener->memos.count > 0);
+    // Sight moves a stimulus without a turn, and nothing says when a host's attitude function changes its mind.
+    bool polls = (desc->position_key && record.first && witsi_stimulus_in_sight(record.first)) ||
+                 (tracker->has_target && !record.first && !tracker->holding) ||
+                 (!witsi_is_any_attitude(desc->attitude) &&
+                  witsi_has_attitude_callback(t->perception, t->entity_index) && t->listener->stimuli.count > 0);
     return polls ? t->perception->base->progress.now : tracker->holding ? tracker->hold_until : WITSI_NEVER;
 }
 
@@ -255,7 +253,7 @@ static void write_keys(const witsi_perception* perception, const witsi_body* bod
 
 double witsi_trackers_update(const witsi_perception* perception, uint32_t entity_index)
 {
-    const witsi_tracker_list* list = tracker_list_at(perception, entity_index);
+    const witsi_tracker_list* list = witsi_trackers_at(perception, entity_index);
     const witsi_body* body = witsi_body_at(perception->entities, entity_index);
     double next = WITSI_NEVER;
     for (uint32_t i = 0; i < list->count && body->alive; i++) {
@@ -283,7 +281,7 @@ static void free_trackers(witsi_memory* memory, witsi_tracker_list* list, uint32
 
 void witsi_trackers_remove(witsi_perception* perception, uint32_t entity_index)
 {
-    free_trackers(&perception->base->memory, tracker_list_at(perception, entity_index), 0);
+    free_trackers(&perception->base->memory, witsi_trackers_at(perception, entity_index), 0);
 }
 
 void witsi_clear_forgotten_keys(const witsi_perception* perception, uint32_t entity_index, wits_entity target)
@@ -296,14 +294,14 @@ void witsi_clear_forgotten_keys(const witsi_perception* perception, uint32_t ent
 
 uint32_t witsi_trackers_count(const witsi_perception* perception, uint32_t entity_index)
 {
-    return tracker_list_at(perception, entity_index)->count;
+    return witsi_trackers_at(perception, entity_index)->count;
 }
 
 wits_result witsi_trackers_set(witsi_perception* perception, uint32_t entity_index, uint32_t kept,
                                const wits_tracker_desc* descs, uint32_t count)
 {
     witsi_memory* memory = &perception->base->memory;
-    witsi_tracker_list* old = tracker_list_at(perception, entity_index);
+    witsi_tracker_list* old = witsi_trackers_at(perception, entity_index);
     if (kept + count == 0) {
         free_trackers(memory, old, 0);
         return WITS_OK;
@@ -319,7 +317,7 @@ wits_result witsi_trackers_set(witsi_perception* perception, uint32_t entity_ind
             list.items[i] = old->items[i];
         }
         if (i >= kept) {
-            list.items[i].desc = witsi_options_keep(memory, &witsi_tracker_table, &descs[i - kept]);
+            list.items[i].desc = witsi_options_clone(memory, &witsi_tracker_table, &descs[i - kept]);
             whole = list.items[i].desc != NULL;
         }
     }
@@ -329,29 +327,8 @@ wits_result witsi_trackers_set(witsi_perception* perception, uint32_t entity_ind
     }
     free_trackers(memory, old, kept);
     *old = list;
-    if (witsi_listener_at(perception, entity_index)->memos.count > 0) {
-        witsi_listener_rouse(perception, entity_index);
+    if (witsi_listener_at(perception, entity_index)->stimuli.count > 0) {
+        witsi_listener_schedule(perception, entity_index);
     }
     return WITS_OK;
-}
-
-void witsi_trackers_archive(witsi_perception* perception, witsi_archive* archive)
-{
-    WITSI_EACH (perception->entities, perception->members, entity_index) {
-        witsi_tracker_list* list = tracker_list_at(perception, entity_index);
-        WITSI_ARCHIVE_ARRAY(archive, *list);
-        for (uint32_t i = 0; i < list->count; i++) {
-            witsi_tracker* tracker = &list->items[i];
-            void* desc = tracker->desc;
-            witsi_archive_kept(perception, archive, &witsi_tracker_table, &desc);
-            tracker->desc = desc;
-            witsi_archive_entity(archive, &tracker->target);
-            witsi_archive_bool(archive, &tracker->has_target);
-            witsi_archive_bool(archive, &tracker->holding);
-            witsi_archive_double(archive, &tracker->hold_until);
-            witsi_archive_u64(archive, &tracker->cause);
-            witsi_archive_point(archive, &tracker->position);
-            witsi_archive_float(archive, &tracker->awareness);
-        }
-    }
 }

@@ -4,7 +4,7 @@
 #include "perception/perception.h"
 
 typedef struct witsi_tracker {
-    wits_tracker_desc* desc; // From witsi_options_keep.
+    wits_tracker_desc* desc; // From witsi_options_clone.
     wits_entity target;      // May be none while it has one: a stimulus with no instigator.
     bool has_target;
     bool holding; // The target has stopped matching, and is kept until `hold_until`.
@@ -17,12 +17,16 @@ typedef struct witsi_tracker {
 
 typedef WITSI_ARRAY(witsi_tracker) witsi_tracker_list;
 
+static inline witsi_tracker_list* witsi_trackers_at(const witsi_perception* perception, uint32_t entity_index)
+{
+    return witsi_record(perception->trackers, entity_index);
+}
+
 // Writes the keys, after a listener's events. Returns when its trackers next need a turn.
 double witsi_trackers_update(const witsi_perception* perception, uint32_t entity_index);
 void witsi_trackers_remove(witsi_perception* perception, uint32_t entity_index);
 // An agent that uses known positions must not keep a forgotten target in a key, or it would learn where that is.
 void witsi_clear_forgotten_keys(const witsi_perception* perception, uint32_t entity_index, wits_entity target);
-void witsi_trackers_archive(witsi_perception* perception, witsi_archive* archive);
 
 // Keeps the agent's first `kept` trackers, and follows them with new ones that have been checked. A new one carries on
 // from the one that it replaces if they write the same `key`. It makes the listener if need be.

@@ -16,15 +16,15 @@ wits_result wits_set_sight_points(wits_world* world, wits_entity source, const w
         return witsi_fail(&world->base, WITS_ERROR_LIMIT, "a source has at most %d sight points, not %u",
                           WITS_MAX_SIGHT_POINTS, count);
     }
-    witsi_outline outline = witsi_outline_of(world->state.perception, witsi_entity_index(source));
-    outline.point_count = count;
+    witsi_sight_points sight_points = witsi_sight_points_of(world->state.perception, witsi_entity_index(source));
+    sight_points.point_count = count;
     for (uint32_t i = 0; i < count; i++) {
         if (!points || !witsi_is_finite(points[i])) {
             return witsi_fail(&world->base, WITS_ERROR_INVALID, "sight point %u must be given, and finite", i + 1);
         }
-        outline.points[i] = points[i];
+        sight_points.points[i] = points[i];
     }
-    return witsi_outline_set(world->state.perception, witsi_entity_index(source), &outline);
+    return witsi_sight_points_set(world->state.perception, witsi_entity_index(source), &sight_points);
 }
 
 wits_result wits_register_visibility_callback(wits_world* world, const char* name, wits_visibility_fn* callback,
@@ -39,16 +39,16 @@ wits_result wits_set_visibility_callback(wits_world* world, wits_entity source, 
     if (callback != 0 && !witsi_callback_find(&world->base, WITSI_VISIBILITY_PURPOSE, callback)) {
         return WITS_ERROR_NOT_FOUND;
     }
-    witsi_outline outline = witsi_outline_of(world->state.perception, witsi_entity_index(source));
-    outline.callback = callback;
-    return witsi_outline_set(world->state.perception, witsi_entity_index(source), &outline);
+    witsi_sight_points sight_points = witsi_sight_points_of(world->state.perception, witsi_entity_index(source));
+    sight_points.callback = callback;
+    return witsi_sight_points_set(world->state.perception, witsi_entity_index(source), &sight_points);
 }
 
 wits_result wits_answer_visibility(wits_world* world, const wits_visibility_question* question,
                                    const wits_visibility_answer* answer)
 {
     WITSI_TRY(witsi_require_sound(&world->base));
-    if (!question || !answer || !witsi_visibility_answer_is_sound(answer) ||
+    if (!question || !answer || !witsi_visibility_answer_is_valid(answer) ||
         answer->result == WITS_VISIBILITY_PENDING) {
         return witsi_fail(&world->base, WITS_ERROR_INVALID,
                           "an answer needs its question, the result visible or hidden, and finite numbers");
@@ -79,6 +79,6 @@ const char* wits_sight_outcome_name(uint32_t outcome)
 void wits_perception_get_stats(const wits_world* world, wits_perception_stats* stats, uint32_t size)
 {
     wits_perception_stats held = world->state.perception->stats;
-    held.listeners = world->state.perception->members->count;
+    held.listeners = world->state.perception->with_listener->count;
     witsi_desc_write(stats, size, &held, sizeof held);
 }

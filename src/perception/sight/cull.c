@@ -11,7 +11,7 @@ uint32_t witsi_cull_scalar(const witsi_grid* grid, const witsi_grid_window* wind
             wits_vec3 point = {grid->x.items[i], grid->y.items[i], grid->z.items[i]};
             uint32_t found = (cone->teams >> (tag >> WITSI_INDEX_BITS) & 1) & (tag != cone->own_tag) &
                              (witsi_distance_squared(point, cone->eye) <= cone->radius_squared) &
-                             witsi_cone_holds(cone, point);
+                             witsi_cone_contains(cone, point);
             if (tags && found) {
                 tags[count] = tag;
             }

@@ -8,7 +8,7 @@ typedef struct witsi_cone {
     uint32_t teams;    // By witsi_team_bit.
     uint32_t own_tag;  // The listener's, which is passed over.
     uint32_t row_step; // Two if its teams are all in one of the grid's two layers, else one.
-    bool is_ordinary;  // Its apex is the eye, and it has no near clip.
+    bool is_simple;    // Its apex is the eye, and it has no near clip.
 } witsi_cone;
 
 static inline uint32_t witsi_source_tag(uint32_t entity_index, uint32_t team_bit)
@@ -16,7 +16,7 @@ static inline uint32_t witsi_source_tag(uint32_t entity_index, uint32_t team_bit
     return team_bit << WITSI_INDEX_BITS | entity_index;
 }
 
-static inline bool witsi_cone_holds(const witsi_cone* cone, wits_vec3 point)
+static inline bool witsi_cone_contains(const witsi_cone* cone, wits_vec3 point)
 {
     wits_vec3 v = witsi_sub(point, cone->apex);
     float length_squared = witsi_dot(v, v);

@@ -31,14 +31,14 @@ typedef struct wide_cone {
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 // The top bit is set in the lanes of the eight points that the cone finds, of those in which `left` is negative.
-ALWAYS_INLINE __m256 cull_eight(const wide_cone* cone, wide_vec3 point, __m256i tag, __m256i left, bool is_ordinary)
+ALWAYS_INLINE __m256 cull_eight(const wide_cone* cone, wide_vec3 point, __m256i tag, __m256i left, bool is_simple)
 {
     wide_vec3 from_eye = wide_sub(point, cone->eye);
-    wide_vec3 v = is_ordinary ? from_eye : wide_sub(point, cone->apex);
+    wide_vec3 v = is_simple ? from_eye : wide_sub(point, cone->apex);
     __m256 length_squared = wide_dot(v, v);
     __m256 edge = _mm256_mul_ps(cone->min_cosine, _mm256_sqrt_ps(length_squared));
     __m256 inside = _mm256_cmp_ps(wide_dot(from_eye, from_eye), cone->radius_squared, _CMP_LE_OQ);
-    if (!is_ordinary) {
+    if (!is_simple) {
         inside = _mm256_and_ps(inside, _mm256_cmp_ps(length_squared, cone->clip_squared, _CMP_GE_OQ));
     }
     inside = _mm256_and_ps(inside, _mm256_cmp_ps(wide_dot(v, cone->look), edge, _CMP_GE_OQ));
@@ -50,7 +50,7 @@ ALWAYS_INLINE __m256 cull_eight(const wide_cone* cone, wide_vec3 point, __m256i 
 }
 
 ALWAYS_INLINE uint32_t cull_window(const witsi_grid* grid, witsi_grid_window window, const witsi_cone* cone,
-                                   uint32_t* tags, bool is_ordinary)
+                                   uint32_t* tags, bool is_simple)
 {
     static const int32_t first_lanes[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
     const wide_cone wide = {wide_splat(cone->eye),
@@ -71,7 +71,7 @@ ALWAYS_INLINE uint32_t cull_window(const witsi_grid* grid, witsi_grid_window win
             __m256i tag = _mm256_loadu_si256((const __m256i*)(const void*)(all_tags + i));
             __m256i left =
                 _mm256_loadu_si256((const __m256i*)(const void*)(first_lanes + 8 - (end - i < 8 ? end - i : 8)));
-            uint32_t lanes = (uint32_t)_mm256_movemask_ps(cull_eight(&wide, point, tag, left, is_ordinary));
+            uint32_t lanes = (uint32_t)_mm256_movemask_ps(cull_eight(&wide, point, tag, left, is_simple));
             for (; tags && lanes != 0; lanes &= lanes - 1) {
                 tags[count++] = all_tags[i + witsi_lowest_bit(lanes)];
             }
@@ -91,6 +91,6 @@ WITSI_NOINLINE static uint32_t cull_any_cone(const witsi_grid* grid, const witsi
 uint32_t witsi_cull_avx2(const witsi_grid* grid, const witsi_grid_window* window, const witsi_cone* cone,
                          uint32_t* tags)
 {
-    return !tags && cone->is_ordinary ? cull_window(grid, *window, cone, NULL, true)
-                                      : cull_any_cone(grid, window, cone, tags);
+    return !tags && cone->is_simple ? cull_window(grid, *window, cone, NULL, true)
+                                    : cull_any_cone(grid, window, cone, tags);
 }

@@ -8,10 +8,12 @@ static void find_blocker(const witsi_perception* perception, const witsi_watcher
     if (!physics->sweep || source->check == WITSI_CHECK_CALLBACK) {
         return;
     }
-    const witsi_outline* outline = witsi_presence_at(perception, witsi_entity_index(source->source))->outline;
+    const witsi_sight_points* sight_points =
+        witsi_source_state_at(perception, witsi_entity_index(source->source))->sight_points;
     wits_sweep line = {
         .from = watcher->cone.eye,
-        .to = outline && outline->point_count > 0 ? witsi_sight_point(perception, source->source, 0) : source->centre,
+        .to = sight_points && sight_points->point_count > 0 ? witsi_sight_point(perception, source->source, 0)
+                                                            : source->centre,
         .shape = WITS_SHAPE_LINE,
         .channel = watcher->channel,
         .ignore = {watcher->entity, source->source},
@@ -47,7 +49,7 @@ void witsi_sight_explain(const witsi_perception* perception, const witsi_body* l
     }
     uint32_t entity_index = witsi_entity_index(entity->id);
     witsi_sight_sample source;
-    witsi_source_sample(perception, witsi_presence_at(perception, entity_index), entity, &source);
+    witsi_source_sample(perception, witsi_source_state_at(perception, entity_index), entity, &source);
     if (source.source.id != 0 && entity_index < sight->samples.count &&
         sight->samples.items[entity_index].source.id == entity->id.id) {
         source = sight->samples.items[entity_index];
@@ -55,8 +57,8 @@ void witsi_sight_explain(const witsi_perception* perception, const witsi_body* l
     const witsi_pair* kept = witsi_pair_find(&watcher, entity->id);
     witsi_pair pair = kept ? *kept : (witsi_pair){.target = entity->id};
     const witsi_cone cone = watcher.cone;
-    const witsi_config* config =
-        witsi_live_config(witsi_listener_at(perception, witsi_entity_index(listener->id)), WITS_SENSE_SIGHT);
+    const witsi_sense_config* config =
+        witsi_current_config(witsi_listener_at(perception, witsi_entity_index(listener->id)), WITS_SENSE_SIGHT);
     explanation->distance = witsi_distance(source.centre, cone.eye);
     explanation->range = witsi_pair_range(&watcher, &pair, &source);
     explanation->angle = angle_between(cone.look, witsi_sub(source.centre, cone.apex));
@@ -70,7 +72,7 @@ void witsi_sight_explain(const witsi_perception* perception, const witsi_body* l
     } else if (!witsi_regards_as(perception, listener, entity->id, watcher.detect)) {
         explanation->outcome = WITS_SIGHT_ATTITUDE;
     } else {
-        explanation->outcome = witsi_pair_judge(&watcher, &pair, &source);
+        explanation->outcome = witsi_pair_classify(&watcher, &pair, &source);
     }
     if (explanation->outcome == WITS_SIGHT_BLOCKED) {
         find_blocker(perception, &watcher, &source, explanation);

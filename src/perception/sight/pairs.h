@@ -1,7 +1,7 @@
 // Sight's state: for each listener, the pairs that are in its cone or that it sees.
 //
 // Most pairs end a step as they began it. Such a pair touches neither the listener's memory nor the stimulus queue:
-// while it is `fresh` it holds the slot's positions itself.
+// while it is `holds_positions` it holds the stimulus's positions itself.
 #pragma once
 #include "perception/sight/cull.h"
 #include "wits/sight.h"
@@ -17,15 +17,15 @@ typedef struct witsi_perception witsi_perception;
 
 typedef struct witsi_pair {
     wits_entity target;
-    wits_vec3 eye;    // The listener's at the latest successful check.
-    wits_vec3 anchor; // The target's centre, then.
+    wits_vec3 eye;     // The listener's at the latest successful check.
+    wits_vec3 seen_at; // The target's centre, then.
     uint32_t waited : 31;
     uint32_t pending : 1;
     // These four are compared as one word.
-    uint8_t outcome; // WITS_SIGHT_*, of the latest update.
-    uint8_t point;   // The sight point traced last, from 1. Zero is the centre.
-    bool seen;       // The sight slot is active.
-    bool fresh;      // That slot's position is `anchor`, seen from `eye` with strength 1.
+    uint8_t outcome;      // WITS_SIGHT_*, of the latest update.
+    uint8_t point;        // The sight point traced last, from 1. Zero is the centre.
+    bool seen;            // The sight stimulus is active.
+    bool holds_positions; // That stimulus's position is `seen_at`, seen from `eye` with strength 1.
     union {
         wits_ray_hint hint;
         struct { // While it is pending.
@@ -42,17 +42,17 @@ typedef struct witsi_watcher {
     uint32_t count, capacity;
     wits_entity entity;
     witsi_cone cone;
-    uint32_t unsure_teams; // Of the cone's teams, those whose attitude has to be asked for.
+    uint32_t lookup_teams; // Of the cone's teams, those whose attitude has to be asked for.
     float radius, lose_radius;
     float sine; // Of the half angle.
     float backward_offset, auto_range;
     uint32_t channel;
     uint8_t detect;
     bool enabled;
-    bool quiet;        // Its sight notifies only on a change.
-    bool own_attitude; // It has an attitude function.
+    bool notify_on_change;      // Its sight notifies only on a change.
+    bool has_attitude_callback; // It has an attitude function.
     bool sampled;
-    bool is_plain; // Its config lets pairs that stay as they are take a short cut.
+    bool allows_fast_path; // Its config lets pairs that stay as they are take a short cut.
     double next_think;
 } witsi_watcher;
 
@@ -71,28 +71,28 @@ typedef struct witsi_sight_sample {
 typedef struct witsi_sight_pose {
     wits_vec3 eye, look;
     int32_t team;
-    bool looks; // Its own pairs are checked in this update. If not, the rest is not set.
+    bool is_due; // Its own pairs are checked in this update. If not, the rest is not set.
 } witsi_sight_pose;
 
 // What is left to do for a watcher, on the stepping thread, after its job.
 enum {
-    WITSI_LOOK_NEWS = 1 << 0,     // Some pair has a stimulus to queue.
-    WITSI_LOOK_UNSERVED = 1 << 1, // Some pair waits for the budget or for a callback.
-    WITSI_LOOK_CRAMPED = 1 << 2,  // It needs room for `wanted` pairs, and then its job again.
-    WITSI_LOOK_ROOMY = 1 << 3,    // It has far more room than pairs.
+    WITSI_JOB_HAS_STIMULI = 1 << 0,  // Some pair has a stimulus to queue.
+    WITSI_JOB_HAS_DEFERRED = 1 << 1, // Some pair waits for the budget or for a callback.
+    WITSI_JOB_GROW = 1 << 2,         // It needs room for `needed_capacity` pairs, and then its job again.
+    WITSI_JOB_SHRINK = 1 << 3,       // It has far more room than pairs.
 };
 
-typedef struct witsi_look_job {
+typedef struct witsi_watcher_job {
     witsi_watcher* watcher;
-    uint32_t wanted;
+    uint32_t needed_capacity;
     uint32_t flags;
-} witsi_look_job;
+} witsi_watcher_job;
 
 // A pair that is served on the stepping thread.
-typedef struct witsi_waiting_pair {
-    witsi_look_job* look;
+typedef struct witsi_pair_ref {
+    witsi_watcher_job* job;
     witsi_pair* pair;
-} witsi_waiting_pair;
+} witsi_pair_ref;
 
 #define WITSI_PAIR_CLASSES 23u
 
@@ -114,13 +114,14 @@ typedef struct witsi_sight {
     witsi_pair_pool pool;
 
     // Made anew by each update.
-    WITSI_ARRAY(witsi_sight_sample) samples; // By slot.
-    WITSI_ARRAY(witsi_sight_pose) poses;     // By slot.
-    witsi_grid grid;                         // Of the slots, tagged with their team's bit above their slot.
+    WITSI_ARRAY(witsi_sight_sample) samples; // By stimulus.
+    WITSI_ARRAY(witsi_sight_pose) poses;     // By stimulus.
+    witsi_grid grid;                         // Of the stimuli, tagged with their team's bit above their stimulus.
     uint32_t layer_teams[2];                 // The teams that have sources in each of its layers.
-    WITSI_ARRAY(witsi_sight_sample) placed;  // In the grid's order. A source here is one that takes a single ray.
-    WITSI_ARRAY(witsi_look_job) looks;       // In the grid's order, so that neighbours share what is in the cache.
-    WITSI_ARRAY(witsi_waiting_pair) waiting;
+    WITSI_ARRAY(witsi_sight_sample)
+    sorted_samples;                      // In the grid's order. A source here is one that takes a single ray.
+    WITSI_ARRAY(witsi_watcher_job) jobs; // In the grid's order, so that neighbours share what is in the cache.
+    WITSI_ARRAY(witsi_pair_ref) waiting;
     WITSI_ARRAY(struct witsi_sight_worker*) workers;
 } witsi_sight;
 

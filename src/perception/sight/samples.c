@@ -2,27 +2,27 @@
 #include "perception/sight/sight.h"
 
 // Below this many entities, waking the workers costs more than they save.
-#define SIGHT_WIDE_SAMPLES 2048u
+#define MIN_PARALLEL_SAMPLES 2048u
 #define ENTITIES_AHEAD 12u
 
 #define CELL_PER_RADIUS 0.8f
 // So few entities all go in one cell, since testing each costs less than finding cells.
-#define MOST_UNGRIDDED_SLOTS 32u
-#define POLLED_SLOTS 15u
+#define MAX_SINGLE_CELL_ENTITIES 32u
+#define TEAM_VOTE_SAMPLES 15u
 
 // What some samples add up to. It does not depend on the order of adding.
-typedef struct sample_tally {
+typedef struct sample_totals {
     witsi_grid_bounds bounds; // Of the sources.
     uint64_t radii;           // Of the lookers, in whole metres.
-    uint32_t lookers, lookers_for_all;
+    uint32_t watchers, detecting_all;
     uint32_t teams; // That have sources.
     bool asks_host;
-} sample_tally;
+} sample_totals;
 
-typedef struct sampling {
+typedef struct sampling_job {
     witsi_perception* perception;
-    sample_tally tallies[WITS_MAX_WORKERS];
-} sampling;
+    sample_totals worker_totals[WITS_MAX_WORKERS];
+} sampling_job;
 
 static bool watcher_is_due(const witsi_perception* perception, const witsi_body* body)
 {
@@ -39,53 +39,53 @@ static bool watcher_is_due(const witsi_perception* perception, const witsi_body*
 
 static void sample_entities(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
-    const witsi_perception* perception = ((sampling*)context)->perception;
+    const witsi_perception* perception = ((sampling_job*)context)->perception;
     const witsi_sight* sight = &perception->sight;
-    sample_tally tally = ((sampling*)context)->tallies[worker];
+    sample_totals totals = ((sampling_job*)context)->worker_totals[worker];
     for (uint32_t entity_index = begin; entity_index < end; entity_index++) {
         if (end - entity_index > ENTITIES_AHEAD) {
             witsi_prefetch(witsi_body_at(perception->entities, entity_index + ENTITIES_AHEAD),
                            offsetof(witsi_body, name));
         }
         const witsi_body* body = witsi_body_at(perception->entities, entity_index);
-        const witsi_presence* presence = witsi_presence_at(perception, entity_index);
+        const witsi_source_state* source_state = witsi_source_state_at(perception, entity_index);
         witsi_sight_sample* sample = &sight->samples.items[entity_index];
-        witsi_source_sample(perception, presence, body, sample);
+        witsi_source_sample(perception, source_state, body, sample);
         if (sample->source.id != 0) {
-            witsi_grid_bounds_add(&tally.bounds, sample->centre);
-            tally.teams |= sample->team;
+            witsi_grid_bounds_add(&totals.bounds, sample->centre);
+            totals.teams |= sample->team;
         }
         witsi_sight_pose* pose = &sight->poses.items[entity_index];
-        if (presence->watches && body->alive && watcher_is_due(perception, body)) {
+        if (source_state->watches && body->alive && watcher_is_due(perception, body)) {
             *pose = (witsi_sight_pose){witsi_eye(body), witsi_look(body), body->team, true};
-            tally.radii += presence->sight_radius;
-            tally.lookers++;
-            tally.lookers_for_all += presence->detects_all;
-            tally.asks_host |= presence->own_attitude;
+            totals.radii += source_state->sight_radius;
+            totals.watchers++;
+            totals.detecting_all += source_state->detects_all;
+            totals.asks_host |= source_state->has_attitude_callback;
         } else {
-            pose->looks = false;
+            pose->is_due = false;
         }
     }
-    ((sampling*)context)->tallies[worker] = tally;
+    ((sampling_job*)context)->worker_totals[worker] = totals;
 }
 
-static sample_tally take_samples(witsi_perception* perception, bool wide)
+static sample_totals take_samples(witsi_perception* perception, bool parallel)
 {
-    sampling job;
+    sampling_job job;
     job.perception = perception;
-    sample_tally sum = {.bounds = WITSI_NO_BOUNDS};
-    uint32_t workers = wide ? witsi_worker_count(perception->base) : 1;
+    sample_totals sum = {.bounds = WITSI_NO_BOUNDS};
+    uint32_t workers = parallel ? witsi_worker_count(perception->base) : 1;
     for (uint32_t i = 0; i < workers; i++) {
-        job.tallies[i] = sum;
+        job.worker_totals[i] = sum;
     }
-    witsi_run_job(perception->base, wide, sample_entities, &job, perception->sight.samples.count);
-    for (const sample_tally* part = job.tallies; part < job.tallies + workers; part++) {
-        sum.bounds = witsi_grid_bounds_join(sum.bounds, part->bounds);
-        sum.radii += part->radii;
-        sum.lookers += part->lookers;
-        sum.lookers_for_all += part->lookers_for_all;
-        sum.teams |= part->teams;
-        sum.asks_host |= part->asks_host;
+    witsi_run_job(perception->base, parallel, sample_entities, &job, perception->sight.samples.count);
+    for (const sample_totals* worker = job.worker_totals; worker < job.worker_totals + workers; worker++) {
+        sum.bounds = witsi_grid_bounds_join(sum.bounds, worker->bounds);
+        sum.radii += worker->radii;
+        sum.watchers += worker->watchers;
+        sum.detecting_all += worker->detecting_all;
+        sum.teams |= worker->teams;
+        sum.asks_host |= worker->asks_host;
     }
     return sum;
 }
@@ -108,9 +108,9 @@ static inline void place_sample(const witsi_sight* sight, uint32_t entity_index,
 {
     const witsi_sight_sample* sample = &sight->samples.items[entity_index];
     witsi_grid_put(&sight->grid, place, sample->centre, witsi_source_tag(entity_index, witsi_lowest_bit(sample->team)));
-    sight->placed.items[place] = *sample;
+    sight->sorted_samples.items[place] = *sample;
     if (sample->check != WITSI_CHECK_CENTRE) {
-        sight->placed.items[place].source.id = 0;
+        sight->sorted_samples.items[place].source.id = 0;
     }
 }
 
@@ -127,45 +127,45 @@ static void fill_sight_grid(void* context, uint32_t begin, uint32_t end, uint32_
     }
 }
 
-static void list_looks(witsi_sight* sight)
+static void list_watcher_jobs(witsi_sight* sight)
 {
     uint32_t count = 0;
     for (uint32_t place = 0; place < sight->samples.count; place++) {
         uint32_t entity_index = sight->grid.order.items[place];
-        sight->looks.items[count].watcher = witsi_watcher_at(sight, entity_index);
-        count += sight->poses.items[entity_index].looks;
+        sight->jobs.items[count].watcher = witsi_watcher_at(sight, entity_index);
+        count += sight->poses.items[entity_index].is_due;
     }
-    sight->looks.count = count;
+    sight->jobs.count = count;
 }
 
 // Does all of the above in one pass, for a grid of one cell.
 static void place_few_samples(witsi_sight* sight)
 {
-    uint32_t sources = 0, others = sight->samples.count, looks = 0;
+    uint32_t sources = 0, others = sight->samples.count, jobs = 0;
     for (uint32_t entity_index = 0; entity_index < sight->samples.count; entity_index++) {
         uint32_t place = sight->samples.items[entity_index].source.id != 0 ? sources++ : --others;
         sight->grid.places.items[entity_index] = place;
         place_sample(sight, entity_index, place);
-        sight->looks.items[looks].watcher = witsi_watcher_at(sight, entity_index);
-        looks += sight->poses.items[entity_index].looks;
+        sight->jobs.items[jobs].watcher = witsi_watcher_at(sight, entity_index);
+        jobs += sight->poses.items[entity_index].is_due;
     }
     sight->grid.cell_starts.items[0] = 0;
     sight->grid.cell_starts.items[1] = sources;
-    sight->looks.count = looks;
+    sight->jobs.count = jobs;
 }
 
 // Where most do not look for everyone, the team that seems largest gets a layer of its own. Returns how many there are.
-static uint32_t choose_layers(witsi_sight* sight, const sample_tally* tally)
+static uint32_t choose_layers(witsi_sight* sight, const sample_totals* totals)
 {
-    uint32_t largest = 0, lead = 0, entity_indices = sight->samples.count;
-    bool pays = entity_indices > MOST_UNGRIDDED_SLOTS && tally->lookers_for_all * 2 < tally->lookers;
-    for (uint32_t entity_index = 0; pays && entity_index < entity_indices;
-         entity_index += entity_indices / POLLED_SLOTS) { // Boyer and Moore's majority vote.
+    uint32_t largest = 0, lead = 0, index_count = sight->samples.count;
+    bool pays = index_count > MAX_SINGLE_CELL_ENTITIES && totals->detecting_all * 2 < totals->watchers;
+    for (uint32_t entity_index = 0; pays && entity_index < index_count;
+         entity_index += index_count / TEAM_VOTE_SAMPLES) { // Boyer and Moore's majority vote.
         largest = lead == 0 ? sight->samples.items[entity_index].team : largest;
         lead += sight->samples.items[entity_index].team == largest ? 1 : UINT32_MAX;
     }
-    sight->layer_teams[0] = tally->teams & ~largest;
-    sight->layer_teams[1] = tally->teams & largest;
+    sight->layer_teams[0] = totals->teams & ~largest;
+    sight->layer_teams[1] = totals->teams & largest;
     return sight->layer_teams[1] != 0 ? 2 : 1;
 }
 
@@ -174,36 +174,37 @@ bool witsi_sight_sample_all(witsi_perception* perception, bool* asks_host)
     witsi_base* base = perception->base;
     witsi_memory* memory = &base->memory;
     witsi_sight* sight = &perception->sight;
-    uint32_t entity_indices = perception->entities->index_count;
-    if (!WITSI_RESERVE(memory, sight->samples, entity_indices) ||
-        !WITSI_RESERVE(memory, sight->placed, entity_indices) || !WITSI_RESERVE(memory, sight->poses, entity_indices) ||
-        !WITSI_RESERVE(memory, sight->looks, sight->watcher_count + 1)) {
+    uint32_t index_count = perception->entities->index_count;
+    if (!WITSI_RESERVE(memory, sight->samples, index_count) ||
+        !WITSI_RESERVE(memory, sight->sorted_samples, index_count) ||
+        !WITSI_RESERVE(memory, sight->poses, index_count) ||
+        !WITSI_RESERVE(memory, sight->jobs, sight->watcher_count + 1)) {
         return false;
     }
     if (!perception->attitudes.masks_valid) {
         witsi_attitudes_make_masks(&perception->attitudes);
     }
-    sight->samples.count = entity_indices;
-    sight->looks.count = 0;
-    bool wide = entity_indices >= SIGHT_WIDE_SAMPLES;
-    sample_tally tally = take_samples(perception, wide);
-    *asks_host |= tally.asks_host;
-    if (tally.lookers == 0) {
+    sight->samples.count = index_count;
+    sight->jobs.count = 0;
+    bool parallel = index_count >= MIN_PARALLEL_SAMPLES;
+    sample_totals totals = take_samples(perception, parallel);
+    *asks_host |= totals.asks_host;
+    if (totals.watchers == 0) {
         return false;
     }
-    float radius = (float)tally.radii / (float)tally.lookers;
-    float cell_size = entity_indices <= MOST_UNGRIDDED_SLOTS ? FLT_MAX : witsi_max(radius * CELL_PER_RADIUS, 1);
-    if (!witsi_grid_lay_out(memory, &sight->grid, tally.bounds, entity_indices, cell_size,
-                            choose_layers(sight, &tally))) {
+    float radius = (float)totals.radii / (float)totals.watchers;
+    float cell_size = index_count <= MAX_SINGLE_CELL_ENTITIES ? FLT_MAX : witsi_max(radius * CELL_PER_RADIUS, 1);
+    if (!witsi_grid_lay_out(memory, &sight->grid, totals.bounds, index_count, cell_size,
+                            choose_layers(sight, &totals))) {
         return false;
     }
-    if (entity_indices <= MOST_UNGRIDDED_SLOTS) {
+    if (index_count <= MAX_SINGLE_CELL_ENTITIES) {
         place_few_samples(sight);
         return true;
     }
-    witsi_run_job(base, wide, find_sample_cells, sight, entity_indices);
+    witsi_run_job(base, parallel, find_sample_cells, sight, index_count);
     witsi_grid_sort(&sight->grid);
-    witsi_run_job(base, wide, fill_sight_grid, sight, entity_indices);
-    list_looks(sight);
+    witsi_run_job(base, parallel, fill_sight_grid, sight, index_count);
+    list_watcher_jobs(sight);
     return true;
 }

@@ -4,7 +4,7 @@
 #include "perception/perception.h"
 
 #define WITSI_RAY_BATCH 1024u
-#define WITSI_ANY_IS_NEWS 2u
+#define WITSI_NO_EXPECTED_ANSWER 2u
 
 // One worker's scratch.
 typedef struct witsi_sight_worker {
@@ -12,12 +12,12 @@ typedef struct witsi_sight_worker {
     uint32_t traces;
     uint32_t ray_count;
     wits_ray rays[WITSI_RAY_BATCH];
-    witsi_waiting_pair owners[WITSI_RAY_BATCH];
+    witsi_pair_ref ray_pairs[WITSI_RAY_BATCH];
     uint8_t blocked[WITSI_RAY_BATCH];
-    uint8_t expected[WITSI_RAY_BATCH]; // The answer that would be no news, or WITSI_ANY_IS_NEWS.
-    // Each has room for every slot.
+    uint8_t expected[WITSI_RAY_BATCH]; // The answer that would be no news, or WITSI_NO_EXPECTED_ANSWER.
+    // Each has room for every stimulus.
     WITSI_ARRAY(uint32_t) tags;
-    WITSI_ARRAY(uint64_t) arrivals;
+    WITSI_ARRAY(uint64_t) new_targets;
     WITSI_ARRAY(uint8_t) paired; // Zeros between uses.
 } witsi_sight_worker;
 
@@ -37,21 +37,21 @@ static inline void witsi_watcher_aim(witsi_watcher* watcher, wits_vec3 eye, wits
 {
     watcher->cone.eye = eye;
     watcher->cone.look = look;
-    watcher->cone.apex = watcher->cone.is_ordinary ? eye : witsi_sub(eye, witsi_scale(look, watcher->backward_offset));
+    watcher->cone.apex = watcher->cone.is_simple ? eye : witsi_sub(eye, witsi_scale(look, watcher->backward_offset));
 }
 
-static inline void witsi_source_sample(const witsi_perception* perception, const witsi_presence* presence,
+static inline void witsi_source_sample(const witsi_perception* perception, const witsi_source_state* source_state,
                                        const witsi_body* body, witsi_sight_sample* sample)
 {
-    const witsi_outline* outline = presence->outline;
-    sample->source.id = body->alive && presence->sources & WITS_SENSE_BIT(WITS_SENSE_SIGHT) ? body->id.id : 0;
+    const witsi_sight_points* sight_points = source_state->sight_points;
+    sample->source.id = body->alive && source_state->sources & WITS_SENSE_BIT(WITS_SENSE_SIGHT) ? body->id.id : 0;
     sample->centre = witsi_centre(body);
     sample->visibility = body->visibility;
     sample->team = 1u << witsi_team_bit(body->team);
     sample->check = WITSI_CHECK_CENTRE;
-    if (outline && witsi_host_function(perception->base, WITSI_VISIBILITY_PURPOSE, outline->callback)) {
+    if (sight_points && witsi_host_callback(perception->base, WITSI_VISIBILITY_PURPOSE, sight_points->callback)) {
         sample->check = WITSI_CHECK_CALLBACK;
-    } else if (outline && outline->point_count > 0) {
+    } else if (sight_points && sight_points->point_count > 0) {
         sample->check = WITSI_CHECK_POINTS;
     }
 }
@@ -63,8 +63,8 @@ static inline float witsi_pair_range(const witsi_watcher* watcher, const witsi_p
 }
 
 // The checks of a pair that follow attitude and come before line of sight, which is needed if it awaits the budget.
-static inline uint32_t witsi_pair_judge(const witsi_watcher* watcher, const witsi_pair* pair,
-                                        const witsi_sight_sample* source)
+static inline uint32_t witsi_pair_classify(const witsi_watcher* watcher, const witsi_pair* pair,
+                                           const witsi_sight_sample* source)
 {
     const witsi_cone* cone = &watcher->cone;
     float range = witsi_pair_range(watcher, pair, source);
@@ -72,10 +72,10 @@ static inline uint32_t witsi_pair_judge(const witsi_watcher* watcher, const wits
         return WITS_SIGHT_OUT_OF_RANGE;
     }
     if (watcher->auto_range > 0 && pair->seen &&
-        witsi_distance_squared(source->centre, pair->anchor) <= watcher->auto_range * watcher->auto_range) {
+        witsi_distance_squared(source->centre, pair->seen_at) <= watcher->auto_range * watcher->auto_range) {
         return WITS_SIGHT_AUTO_SUCCESS;
     }
-    if (witsi_cone_holds(cone, source->centre)) {
+    if (witsi_cone_contains(cone, source->centre)) {
         return WITS_SIGHT_AWAITING_BUDGET;
     }
     bool clipped = witsi_distance_squared(source->centre, cone->apex) < cone->clip_squared;
@@ -86,12 +86,12 @@ static inline uint32_t witsi_pair_judge(const witsi_watcher* watcher, const wits
 // attitude function.
 bool witsi_sight_sample_all(witsi_perception* perception, bool* asks_host);
 
-// Brings the pairs of some of sight's `looks` up to date, and traces those that need no budget and no callback.
-void witsi_sight_look(const witsi_perception* perception, witsi_sight_worker* worker, witsi_look_job* looks,
-                      uint32_t count);
+// Brings the pairs of some of sight's `jobs` up to date, and traces those that need no budget and no callback.
+void witsi_watcher_jobs_run(const witsi_perception* perception, witsi_sight_worker* worker, witsi_watcher_job* jobs,
+                            uint32_t count);
 
 // One watcher, while it looks.
-typedef struct witsi_view {
+typedef struct witsi_watcher_view {
     const witsi_perception* perception;
     const witsi_sight_sample* samples;
     witsi_watcher* watcher;
@@ -99,22 +99,23 @@ typedef struct witsi_view {
     bool budgeted;
     witsi_grid_window window;
     uint32_t in_cone; // The sources that the grid finds.
-} witsi_view;
+} witsi_watcher_view;
 
 // Room for this many pairs is never given back.
-#define WITSI_SMALL_PAIR_ROOM 8u
+#define WITSI_KEPT_PAIR_CAPACITY 8u
 
-static inline bool witsi_watcher_is_roomy(const witsi_watcher* watcher)
+static inline bool witsi_watcher_should_shrink(const witsi_watcher* watcher)
 {
-    return (watcher->capacity > WITSI_SMALL_PAIR_ROOM) & (watcher->count * 4 < watcher->capacity);
+    return (watcher->capacity > WITSI_KEPT_PAIR_CAPACITY) & (watcher->count * 4 < watcher->capacity);
 }
 
 // A watcher's first pairs, which are known to be steady, and how many of them the grid will find.
-typedef struct witsi_steady_run {
+typedef struct witsi_fast_prefix {
     uint32_t count, found;
-} witsi_steady_run;
+} witsi_fast_prefix;
 
-void witsi_pairs_update(const witsi_view* view, witsi_sight_worker* worker, witsi_look_job* look, witsi_steady_run run);
+void witsi_pairs_update(const witsi_watcher_view* view, witsi_sight_worker* worker, witsi_watcher_job* job,
+                        witsi_fast_prefix prefix);
 
 // Where one of a source's sight points is now.
 wits_vec3 witsi_sight_point(const witsi_perception* perception, wits_entity source, uint32_t index);
@@ -124,14 +125,14 @@ void witsi_sight_flush(const witsi_perception* perception, witsi_sight_worker* w
 
 // Adds the first ray of a pair to the batch.
 static inline void witsi_sight_trace(const witsi_perception* perception, witsi_sight_worker* worker,
-                                     witsi_look_job* look, witsi_pair* pair, const witsi_sight_sample* source)
+                                     witsi_watcher_job* job, witsi_pair* pair, const witsi_sight_sample* source)
 {
-    const witsi_watcher* watcher = look->watcher;
+    const witsi_watcher* watcher = job->watcher;
     bool has_points = source->check == WITSI_CHECK_POINTS;
     pair->waited = 0;
     pair->point = has_points;
-    worker->owners[worker->ray_count] = (witsi_waiting_pair){look, pair};
-    worker->expected[worker->ray_count] = WITSI_ANY_IS_NEWS;
+    worker->ray_pairs[worker->ray_count] = (witsi_pair_ref){job, pair};
+    worker->expected[worker->ray_count] = WITSI_NO_EXPECTED_ANSWER;
     worker->rays[worker->ray_count] = (wits_ray){
         .from = watcher->cone.eye,
         .to = has_points ? witsi_sight_point(perception, pair->target, 0) : source->centre,
@@ -145,7 +146,7 @@ static inline void witsi_sight_trace(const witsi_perception* perception, witsi_s
 }
 
 // Serves the pairs that the jobs left, by priority and within the budget. Returns whether it queued any stimulus.
-bool witsi_sight_serve(witsi_perception* perception);
+bool witsi_sight_check_deferred(witsi_perception* perception);
 
 // Queues what a check of a pair has found. Null says that the target is lost.
 witsi_delivery* witsi_sight_deliver(witsi_perception* perception, const witsi_watcher* watcher, wits_entity target,
@@ -155,7 +156,7 @@ void witsi_sight_answer(witsi_perception* perception, const wits_visibility_ques
                         const wits_visibility_answer* answer);
 
 // Whether a host's answer has a known result and finite numbers.
-bool witsi_visibility_answer_is_sound(const wits_visibility_answer* answer);
+bool witsi_visibility_answer_is_valid(const wits_visibility_answer* answer);
 
 void witsi_sight_explain(const witsi_perception* perception, const witsi_body* listener, const witsi_body* entity,
                          wits_sight_explanation* explanation);

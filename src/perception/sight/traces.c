@@ -4,7 +4,7 @@
 wits_vec3 witsi_sight_point(const witsi_perception* perception, wits_entity source, uint32_t index)
 {
     const witsi_body* body = witsi_body_at(perception->entities, witsi_entity_index(source));
-    wits_vec3 offset = witsi_presence_at(perception, witsi_entity_index(source))->outline->points[index];
+    wits_vec3 offset = witsi_source_state_at(perception, witsi_entity_index(source))->sight_points->points[index];
     wits_vec3 ahead = witsi_normalize(witsi_horizontal(body->forward));
     if (!witsi_is_zero(ahead)) {
         offset =
@@ -14,31 +14,31 @@ wits_vec3 witsi_sight_point(const witsi_perception* perception, wits_entity sour
 }
 
 // Takes the answer to a ray at one of a source's sight points. Returns whether the ray now aims at the next.
-static bool conclude_point(const witsi_perception* perception, witsi_waiting_pair owner, wits_ray* ray, bool blocked)
+static bool resolve_point_ray(const witsi_perception* perception, witsi_pair_ref ref, wits_ray* ray, bool blocked)
 {
-    witsi_pair* pair = owner.pair;
+    witsi_pair* pair = ref.pair;
     uint32_t entity_index = witsi_entity_index(pair->target);
-    if (blocked && pair->point < witsi_presence_at(perception, entity_index)->outline->point_count) {
+    if (blocked && pair->point < witsi_source_state_at(perception, entity_index)->sight_points->point_count) {
         ray->to = witsi_sight_point(perception, pair->target, pair->point++);
         ray->hint = NULL;
         return true;
     }
     pair->outcome = blocked ? WITS_SIGHT_BLOCKED : WITS_SIGHT_VISIBLE;
-    pair->anchor = blocked ? pair->anchor : perception->sight.samples.items[entity_index].centre;
-    owner.look->flags |= !blocked || pair->seen ? WITSI_LOOK_NEWS : 0;
+    pair->seen_at = blocked ? pair->seen_at : perception->sight.samples.items[entity_index].centre;
+    ref.job->flags |= !blocked || pair->seen ? WITSI_JOB_HAS_STIMULI : 0;
     return false;
 }
 
 // Whether a ray is blocked cannot be predicted, so this has no branch on it.
-static inline void conclude_centre(witsi_waiting_pair owner, const wits_ray* ray, bool blocked, witsi_pair* unused)
+static inline void resolve_centre_ray(witsi_pair_ref ref, const wits_ray* ray, bool blocked, witsi_pair* unused)
 {
-    witsi_pair* pair = owner.pair;
+    witsi_pair* pair = ref.pair;
     witsi_pair* const refreshed[2] = {pair, unused};
-    refreshed[blocked]->anchor = ray->to;
+    refreshed[blocked]->seen_at = ray->to;
     refreshed[blocked]->eye = ray->from;
     pair->outcome = (uint8_t)(WITS_SIGHT_VISIBLE - blocked);
-    bool silent = pair->fresh & owner.look->watcher->quiet;
-    owner.look->flags |= (uint32_t)((blocked & pair->seen) | (!blocked & !silent)) * WITSI_LOOK_NEWS;
+    bool silent = pair->holds_positions & ref.job->watcher->notify_on_change;
+    ref.job->flags |= (uint32_t)((blocked & pair->seen) | (!blocked & !silent)) * WITSI_JOB_HAS_STIMULI;
 }
 
 _Static_assert(WITS_SIGHT_VISIBLE - 1 == WITS_SIGHT_BLOCKED, "conclude_centre subtracts");
@@ -54,14 +54,14 @@ static void refresh_still_seen(witsi_sight_worker* worker)
     for (size_t i = 0; i < count; i++) {
         // NOLINTNEXTLINE(clang-analyzer-core.uninitialized.Assign): count grows only past an entry just written.
         size_t ray = still_seen[i];
-        witsi_pair* pair = worker->owners[ray].pair;
+        witsi_pair* pair = worker->ray_pairs[ray].pair;
         pair->eye = worker->rays[ray].from;
-        pair->anchor = worker->rays[ray].to;
+        pair->seen_at = worker->rays[ray].to;
     }
 }
 
 // The first ray from `ray` on whose answer is not the expected one, or else one past the last.
-static inline uint32_t next_surprise(const witsi_sight_worker* worker, uint32_t ray)
+static inline uint32_t next_unexpected_ray(const witsi_sight_worker* worker, uint32_t ray)
 {
     while (ray + 8 <= worker->ray_count && memcmp(worker->blocked + ray, worker->expected + ray, 8) == 0) {
         ray += 8;
@@ -86,14 +86,14 @@ void witsi_sight_flush(const witsi_perception* perception, witsi_sight_worker* w
             worker->blocked[i] = worker->blocked[i] != 0;
         }
         refresh_still_seen(worker);
-        for (uint32_t i = next_surprise(worker, 0); i < count; i = next_surprise(worker, i + 1)) {
-            witsi_waiting_pair owner = worker->owners[i];
-            if (owner.pair->point == 0) {
-                conclude_centre(owner, &worker->rays[i], worker->blocked[i], &unused);
-            } else if (conclude_point(perception, owner, &worker->rays[i], worker->blocked[i])) {
+        for (uint32_t i = next_unexpected_ray(worker, 0); i < count; i = next_unexpected_ray(worker, i + 1)) {
+            witsi_pair_ref ref = worker->ray_pairs[i];
+            if (ref.pair->point == 0) {
+                resolve_centre_ray(ref, &worker->rays[i], worker->blocked[i], &unused);
+            } else if (resolve_point_ray(perception, ref, &worker->rays[i], worker->blocked[i])) {
                 worker->rays[again] = worker->rays[i];
-                worker->expected[again] = WITSI_ANY_IS_NEWS;
-                worker->owners[again++] = owner;
+                worker->expected[again] = WITSI_NO_EXPECTED_ANSWER;
+                worker->ray_pairs[again++] = ref;
             }
         }
         worker->traces += count;
@@ -101,27 +101,27 @@ void witsi_sight_flush(const witsi_perception* perception, witsi_sight_worker* w
     }
 }
 
-bool witsi_visibility_answer_is_sound(const wits_visibility_answer* answer)
+bool witsi_visibility_answer_is_valid(const wits_visibility_answer* answer)
 {
     return answer->result <= WITS_VISIBILITY_PENDING && witsi_is_finite(answer->position) && isfinite(answer->strength);
 }
 
 // Returns whether it queued a stimulus.
-static bool apply_answer(witsi_perception* perception, witsi_waiting_pair owner, wits_visibility_answer answer)
+static bool apply_answer(witsi_perception* perception, witsi_pair_ref ref, wits_visibility_answer answer)
 {
-    witsi_pair* pair = owner.pair;
+    witsi_pair* pair = ref.pair;
     witsi_pair_end_question(pair);
     if (answer.result == WITS_HIDDEN) {
         pair->outcome = WITS_SIGHT_BLOCKED;
-        owner.look->flags |= pair->seen ? WITSI_LOOK_NEWS : 0;
+        ref.job->flags |= pair->seen ? WITSI_JOB_HAS_STIMULI : 0;
         return false;
     }
     pair->outcome = WITS_SIGHT_VISIBLE;
     pair->point = WITSI_ANSWERED_POINT;
-    pair->anchor = perception->sight.samples.items[witsi_entity_index(pair->target)].centre;
-    witsi_delivery* delivery = witsi_sight_deliver(perception, owner.look->watcher, pair->target, &answer.position);
+    pair->seen_at = perception->sight.samples.items[witsi_entity_index(pair->target)].centre;
+    witsi_delivery* delivery = witsi_sight_deliver(perception, ref.job->watcher, pair->target, &answer.position);
     if (delivery) {
-        delivery->memo.strength = answer.strength;
+        delivery->stimulus.strength = answer.strength;
     }
     return true;
 }
@@ -133,25 +133,25 @@ static void await_answer(witsi_perception* perception, witsi_pair* pair)
 }
 
 // Returns whether it queued a stimulus.
-static bool ask_visibility(witsi_perception* perception, witsi_waiting_pair owner, uint32_t* traces)
+static bool ask_visibility(witsi_perception* perception, witsi_pair_ref ref, uint32_t* traces)
 {
     witsi_base* base = perception->base;
-    witsi_pair* pair = owner.pair;
-    const witsi_watcher* watcher = owner.look->watcher;
+    witsi_pair* pair = ref.pair;
+    const witsi_watcher* watcher = ref.job->watcher;
     uint32_t entity_index = witsi_entity_index(pair->target);
-    const witsi_callback* callback = witsi_host_function(
-        base, WITSI_VISIBILITY_PURPOSE, witsi_presence_at(perception, entity_index)->outline->callback);
+    const witsi_callback* callback = witsi_host_callback(
+        base, WITSI_VISIBILITY_PURPOSE, witsi_source_state_at(perception, entity_index)->sight_points->callback);
     wits_visibility_question question = {watcher->entity, pair->target, base->progress.step, watcher->cone.eye,
                                          pair->seen};
     wits_visibility_answer answer = {WITS_HIDDEN, perception->sight.samples.items[entity_index].centre, 1, 1};
     ((wits_visibility_fn*)callback->function)(callback->user, base->world, &question, &answer);
     *traces = answer.traces > 1 ? answer.traces : 1;
     pair->waited = 0;
-    if (!witsi_visibility_answer_is_sound(&answer)) {
+    if (!witsi_visibility_answer_is_valid(&answer)) {
         answer.result = WITS_HIDDEN;
     }
     if (answer.result != WITS_VISIBILITY_PENDING) {
-        return apply_answer(perception, owner, answer);
+        return apply_answer(perception, ref, answer);
     }
     pair->pending = true;
     pair->question.asked_in = question.step;
@@ -175,17 +175,17 @@ void witsi_sight_answer(witsi_perception* perception, const wits_visibility_ques
     }
 }
 
-static float pair_priority(const witsi_perception* perception, witsi_waiting_pair owner)
+static float pair_priority(const witsi_perception* perception, witsi_pair_ref ref)
 {
     const wits_settings* settings = &perception->base->settings;
-    const witsi_sight_sample* source = &perception->sight.samples.items[witsi_entity_index(owner.pair->target)];
-    float distance = witsi_distance(source->centre, owner.look->watcher->cone.eye);
-    float range = witsi_pair_range(owner.look->watcher, owner.pair, source);
+    const witsi_sight_sample* source = &perception->sight.samples.items[witsi_entity_index(ref.pair->target)];
+    float distance = witsi_distance(source->centre, ref.job->watcher->cone.eye);
+    float range = witsi_pair_range(ref.job->watcher, ref.pair, source);
     float close = settings->high_importance_distance, importance = settings->max_importance;
     if (distance > close && range > close) {
         importance += (settings->limit_importance - importance) * (distance - close) / (range - close);
     }
-    return importance + (float)owner.pair->waited;
+    return importance + (float)ref.pair->waited;
 }
 
 // Lists the pairs that need a check in listener order and then entity order, and applies the answers that have come.
@@ -195,12 +195,12 @@ static bool list_waiting_pairs(witsi_perception* perception, bool* queued)
     witsi_memory* memory = &perception->base->memory;
     size_t most = 0;
     perception->ranking.count = sight->waiting.count = 0;
-    for (uint32_t i = 0; i < sight->looks.count; i++) {
-        const witsi_look_job* look = &sight->looks.items[i];
-        witsi_ranked* entry = look->flags & WITSI_LOOK_UNSERVED ? WITSI_PUSH(memory, perception->ranking) : NULL;
+    for (uint32_t i = 0; i < sight->jobs.count; i++) {
+        const witsi_watcher_job* job = &sight->jobs.items[i];
+        witsi_ranked* entry = job->flags & WITSI_JOB_HAS_DEFERRED ? WITSI_PUSH(memory, perception->ranking) : NULL;
         if (entry) {
-            *entry = (witsi_ranked){witsi_listener_at(perception, witsi_entity_index(look->watcher->entity))->id, i};
-            most += look->watcher->count;
+            *entry = (witsi_ranked){witsi_listener_at(perception, witsi_entity_index(job->watcher->entity))->id, i};
+            most += job->watcher->count;
         }
     }
     if (!witsi_perception_sort(perception, perception->ranking.items, perception->ranking.count) ||
@@ -208,20 +208,20 @@ static bool list_waiting_pairs(witsi_perception* perception, bool* queued)
         return false;
     }
     for (uint32_t i = 0; i < perception->ranking.count; i++) {
-        witsi_look_job* look = &sight->looks.items[perception->ranking.items[i].value];
-        for (uint32_t k = 0; k < look->watcher->count; k++) {
-            witsi_waiting_pair owner = {look, &look->watcher->pairs[k]};
-            witsi_pair* pair = owner.pair;
+        witsi_watcher_job* job = &sight->jobs.items[perception->ranking.items[i].value];
+        for (uint32_t k = 0; k < job->watcher->count; k++) {
+            witsi_pair_ref ref = {job, &job->watcher->pairs[k]};
+            witsi_pair* pair = ref.pair;
             if (pair->outcome != WITS_SIGHT_AWAITING_BUDGET) {
                 continue;
             }
             if (pair->pending && pair->question.answer.result != WITS_VISIBILITY_PENDING) {
-                *queued |= apply_answer(perception, owner, pair->question.answer);
+                *queued |= apply_answer(perception, ref, pair->question.answer);
             } else if (pair->pending && !witsi_is_due(perception->base->progress.now, pair->question.deadline)) {
                 await_answer(perception, pair);
             } else {
                 witsi_pair_end_question(pair);
-                sight->waiting.items[sight->waiting.count++] = owner;
+                sight->waiting.items[sight->waiting.count++] = ref;
             }
         }
     }
@@ -241,7 +241,7 @@ static bool rank_waiting_pairs(witsi_perception* perception)
     return witsi_perception_sort(perception, perception->ranking.items, sight->waiting.count);
 }
 
-bool witsi_sight_serve(witsi_perception* perception)
+bool witsi_sight_check_deferred(witsi_perception* perception)
 {
     witsi_sight* sight = &perception->sight;
     wits_perception_stats* stats = &perception->stats;
@@ -252,18 +252,18 @@ bool witsi_sight_serve(witsi_perception* perception)
     witsi_sight_worker* worker = sight->workers.items[0];
     uint64_t budget = (uint64_t)perception->base->settings.max_traces_per_step, asked = 0;
     for (uint32_t i = 0; i < sight->waiting.count; i++) {
-        witsi_waiting_pair owner = sight->waiting.items[perception->ranking.items[i].value];
-        const witsi_sight_sample* source = &sight->samples.items[witsi_entity_index(owner.pair->target)];
+        witsi_pair_ref ref = sight->waiting.items[perception->ranking.items[i].value];
+        const witsi_sight_sample* source = &sight->samples.items[witsi_entity_index(ref.pair->target)];
         if (budget > 0 && asked + worker->traces + worker->ray_count >= budget) {
-            owner.pair->waited += owner.pair->waited < WITSI_LONGEST_WAIT;
+            ref.pair->waited += ref.pair->waited < WITSI_LONGEST_WAIT;
             stats->pairs_waiting++;
-            stats->longest_wait = owner.pair->waited > stats->longest_wait ? owner.pair->waited : stats->longest_wait;
+            stats->longest_wait = ref.pair->waited > stats->longest_wait ? ref.pair->waited : stats->longest_wait;
         } else if (source->check == WITSI_CHECK_CALLBACK) {
             uint32_t traces;
-            queued |= ask_visibility(perception, owner, &traces);
+            queued |= ask_visibility(perception, ref, &traces);
             asked += traces;
         } else {
-            witsi_sight_trace(perception, worker, owner.look, owner.pair, source);
+            witsi_sight_trace(perception, worker, ref.job, ref.pair, source);
             if (source->check == WITSI_CHECK_POINTS) {
                 witsi_sight_flush(perception, worker); // Only its answers tell what it costs.
             }

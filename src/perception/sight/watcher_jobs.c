@@ -1,23 +1,24 @@
 // The job in which listeners look: it aims each one's cone, counts the sources in it, and has its pairs updated.
-#include "perception/sight/steady.h"
+#include "perception/sight/fast_path.h"
 
-#define LOOK_GROUP 16u
+#define JOB_GROUP 16u
 #define PAIRS_AHEAD 6u
 // A world of fewer entities stays in the cache.
-#define FEWEST_PREFETCHED 256u
+#define MIN_PREFETCHED_ENTITIES 256u
 
 static inline void choose_teams(const witsi_attitudes* attitudes, witsi_watcher* watcher, int32_t team)
 {
     if (witsi_is_any_attitude(watcher->detect)) {
-        watcher->unsure_teams = 0;
+        watcher->lookup_teams = 0;
         watcher->cone.teams = UINT32_MAX;
     } else {
-        watcher->unsure_teams = watcher->own_attitude || attitudes->callback ? UINT32_MAX : 1u << WITSI_OTHER_TEAMS;
-        watcher->cone.teams = watcher->unsure_teams | attitudes->masks[(uint8_t)(team + 1)][watcher->detect];
+        watcher->lookup_teams =
+            watcher->has_attitude_callback || attitudes->callback ? UINT32_MAX : 1u << WITSI_OTHER_TEAMS;
+        watcher->cone.teams = watcher->lookup_teams | attitudes->masks[(uint8_t)(team + 1)][watcher->detect];
     }
 }
 
-static inline void aim_view(witsi_view* view, witsi_watcher* watcher)
+static inline void aim_view(witsi_watcher_view* view, witsi_watcher* watcher)
 {
     uint32_t entity_index = witsi_entity_index(watcher->entity);
     const witsi_sight_pose* pose = &view->perception->sight.poses.items[entity_index];
@@ -32,14 +33,14 @@ static inline void aim_view(witsi_view* view, witsi_watcher* watcher)
 
 // A group's cones along one axis, with a row for each number so that a compiler takes several at once.
 typedef struct cone_spans {
-    float apex[LOOK_GROUP], along[LOOK_GROUP];
-    float length[LOOK_GROUP], cosine[LOOK_GROUP], sine[LOOK_GROUP];
-    int32_t first[LOOK_GROUP], last[LOOK_GROUP]; // The cells that each may touch, with a margin for rounding.
+    float apex[JOB_GROUP], along[JOB_GROUP];
+    float length[JOB_GROUP], cosine[JOB_GROUP], sine[JOB_GROUP];
+    int32_t first[JOB_GROUP], last[JOB_GROUP]; // The cells that each may touch, with a margin for rounding.
 } cone_spans;
 
 static void span_cells(cone_spans* spans, float least, float cells_per_metre, float last_cell)
 {
-    for (uint32_t i = 0; i < LOOK_GROUP; i++) {
+    for (uint32_t i = 0; i < JOB_GROUP; i++) {
         float along = spans->along[i], cosine = spans->cosine[i], length = spans->length[i];
         float aside = sqrtf(fabsf(1 - along * along)) * spans->sine[i], ahead = along * cosine;
         // An axis inside the cone is reached in full.
@@ -53,11 +54,11 @@ static void span_cells(cone_spans* spans, float least, float cells_per_metre, fl
     }
 }
 
-static void find_windows(const witsi_sight* sight, witsi_view* views, uint32_t count)
+static void find_windows(const witsi_sight* sight, witsi_watcher_view* views, uint32_t count)
 {
     const witsi_grid* grid = &sight->grid;
     cone_spans x, z;
-    for (uint32_t i = 0; i < LOOK_GROUP; i++) {
+    for (uint32_t i = 0; i < JOB_GROUP; i++) {
         const witsi_watcher* watcher = views[i < count ? i : 0].watcher;
         x.apex[i] = watcher->cone.apex.x;
         z.apex[i] = watcher->cone.apex.z;
@@ -81,41 +82,41 @@ static void find_windows(const witsi_sight* sight, witsi_view* views, uint32_t c
 
 // Watchers, poses and pairs lie anywhere in memory. Each is asked for a group or two ahead, and at a different stage,
 // since the processor stalls when it is asked for many lines at once.
-static inline void prefetch_watcher(const witsi_look_job* look)
+static inline void prefetch_watcher(const witsi_watcher_job* job)
 {
-    witsi_prefetch(look->watcher, offsetof(witsi_watcher, next_think));
+    witsi_prefetch(job->watcher, offsetof(witsi_watcher, next_think));
 }
 
-static inline void prefetch_pose(const witsi_sight* sight, const witsi_look_job* look)
+static inline void prefetch_pose(const witsi_sight* sight, const witsi_watcher_job* job)
 {
-    witsi_prefetch(&sight->poses.items[witsi_entity_index(look->watcher->entity)], sizeof(witsi_sight_pose));
+    witsi_prefetch(&sight->poses.items[witsi_entity_index(job->watcher->entity)], sizeof(witsi_sight_pose));
 }
 
 // Looks sweep the grid row by row, so the samples that none has read yet lie at the end of the window.
-static inline void prefetch_newest_samples(const witsi_view* view)
+static inline void prefetch_newest_samples(const witsi_watcher_view* view)
 {
     const witsi_sight* sight = &view->perception->sight;
     uint32_t step = view->watcher->cone.row_step,
              last_row = view->window.row_end - step + view->window.row % 2 * (step - 1);
     uint32_t end = witsi_grid_run_end(&sight->grid, &view->window, last_row);
-    witsi_prefetch(&sight->placed.items[end > 6 ? end - 6 : 0], 6 * sizeof(witsi_sight_sample) - 63);
+    witsi_prefetch(&sight->sorted_samples.items[end > 6 ? end - 6 : 0], 6 * sizeof(witsi_sight_sample) - 63);
 }
 
 // Nearly always every pair is steady and there is nobody else in the cone, so their rays are all that there is to do.
-static inline void update_view(const witsi_view* view, witsi_sight_worker* worker, witsi_look_job* look)
+static inline void update_view(const witsi_watcher_view* view, witsi_sight_worker* worker, witsi_watcher_job* job)
 {
-    witsi_steady_run run = witsi_draft_steady_rays(view, worker, look);
-    look->flags = 0;
-    if (run.count == view->watcher->count && run.found == view->in_cone &&
-        worker->ray_count + run.count < WITSI_RAY_BATCH && !witsi_watcher_is_roomy(view->watcher)) {
-        worker->ray_count += run.count;
+    witsi_fast_prefix prefix = witsi_fast_path_write_rays(view, worker, job);
+    job->flags = 0;
+    if (prefix.count == view->watcher->count && prefix.found == view->in_cone &&
+        worker->ray_count + prefix.count < WITSI_RAY_BATCH && !witsi_watcher_should_shrink(view->watcher)) {
+        worker->ray_count += prefix.count;
     } else {
-        witsi_pairs_update(view, worker, look, run);
+        witsi_pairs_update(view, worker, job, prefix);
     }
 }
 
-void witsi_sight_look(const witsi_perception* perception, witsi_sight_worker* worker, witsi_look_job* looks,
-                      uint32_t count)
+void witsi_watcher_jobs_run(const witsi_perception* perception, witsi_sight_worker* worker, witsi_watcher_job* jobs,
+                            uint32_t count)
 {
     witsi_cull_fn* cull = witsi_cull_scalar;
 #ifdef WITSI_HAS_AVX2
@@ -124,17 +125,17 @@ void witsi_sight_look(const witsi_perception* perception, witsi_sight_worker* wo
     cull = perception->base->scalar ? cull : witsi_cull_neon;
 #endif
     // Each stage is a long chain of dependent steps. Doing it for a group at a time lets the chains overlap.
-    witsi_view views[LOOK_GROUP];
-    bool prefetches = perception->sight.samples.count >= FEWEST_PREFETCHED;
-    for (uint32_t first = 0; first < count; first += LOOK_GROUP) {
-        uint32_t size = count - first < LOOK_GROUP ? count - first : LOOK_GROUP;
+    witsi_watcher_view views[JOB_GROUP];
+    bool prefetches = perception->sight.samples.count >= MIN_PREFETCHED_ENTITIES;
+    for (uint32_t first = 0; first < count; first += JOB_GROUP) {
+        uint32_t size = count - first < JOB_GROUP ? count - first : JOB_GROUP;
         uint32_t left = prefetches ? count - first : 0;
         for (uint32_t i = 0; i < size; i++) {
             views[i].perception = perception;
             views[i].cull = cull;
             views[i].samples = perception->sight.samples.items;
             views[i].budgeted = perception->base->settings.max_traces_per_step > 0;
-            aim_view(&views[i], looks[first + i].watcher);
+            aim_view(&views[i], jobs[first + i].watcher);
         }
         if (perception->sight.grid.cell_starts.count > 2) {
             find_windows(&perception->sight, views, size);
@@ -143,19 +144,19 @@ void witsi_sight_look(const witsi_perception* perception, witsi_sight_worker* wo
             if (prefetches) {
                 prefetch_newest_samples(&views[i]);
             }
-            if (i + 2 * LOOK_GROUP < left) {
-                prefetch_watcher(&looks[first + i + 2 * LOOK_GROUP]);
+            if (i + 2 * JOB_GROUP < left) {
+                prefetch_watcher(&jobs[first + i + 2 * JOB_GROUP]);
             }
-            if (i + LOOK_GROUP < left) {
-                prefetch_pose(&perception->sight, &looks[first + i + LOOK_GROUP]);
+            if (i + JOB_GROUP < left) {
+                prefetch_pose(&perception->sight, &jobs[first + i + JOB_GROUP]);
             }
             views[i].in_cone = cull(&perception->sight.grid, &views[i].window, &views[i].watcher->cone, NULL);
         }
         for (uint32_t i = 0; i < size; i++) {
             if (i + PAIRS_AHEAD < left) {
-                witsi_pairs_prefetch(looks[first + i + PAIRS_AHEAD].watcher);
+                witsi_pairs_prefetch(jobs[first + i + PAIRS_AHEAD].watcher);
             }
-            update_view(&views[i], worker, &looks[first + i]);
+            update_view(&views[i], worker, &jobs[first + i]);
         }
     }
     witsi_sight_flush(perception, worker);

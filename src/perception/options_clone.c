@@ -7,7 +7,7 @@ static wits_names* names_option(const wits_option* option, const void* values)
     return option->type == WITS_OPTION_NAMES ? (wits_names*)(void*)((uint8_t*)values + option->offset) : NULL;
 }
 
-void* witsi_options_keep(witsi_memory* memory, const wits_type_desc* table, const void* values)
+void* witsi_options_clone(witsi_memory* memory, const wits_type_desc* table, const void* values)
 {
     size_t words = 1 + witsi_align8(table->options_size) / 8, used = words;
     for (uint32_t i = 0; i < table->option_count; i++) {

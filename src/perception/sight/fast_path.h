@@ -1,0 +1,106 @@
+// The short cut that most pairs take. A steady pair had one ray last time, whose answer has been dealt with, and
+// plainly needs one again. It keeps its outcome meanwhile.
+#pragma once
+#include "perception/sight/sight.h"
+
+// Far more than a cosine's rounding, for any distance whose square is at least the second.
+#define WITSI_FAST_COSINE_MARGIN 0.00001f
+#define WITSI_FAST_MIN_DISTANCE_SQUARED 1e-12f
+
+static inline uint32_t witsi_pair_state_word(const witsi_pair* pair)
+{
+    uint32_t word;
+    memcpy(&word, (const char*)pair + offsetof(witsi_pair, outcome), sizeof word);
+    return word;
+}
+
+// What the short cut needs of a view, copied so that writing a ray cannot seem to change it.
+typedef struct witsi_fast_path {
+    const uint32_t* places;
+    const witsi_sight_sample* sorted_samples;
+    wits_entity listener;
+    wits_vec3 eye, look;
+    float radii[2]; // By whether the target is seen.
+    float edge, nearest, radius_squared;
+    uint32_t last_index, slow_teams, channel;
+} witsi_fast_path;
+
+static inline witsi_fast_path witsi_fast_path_for(const witsi_watcher_view* view)
+{
+    const witsi_watcher* watcher = view->watcher;
+    const witsi_sight* sight = &view->perception->sight;
+    // Squares spare a root. They round differently, so this cone is a little narrower.
+    float cosine = watcher->cone.min_cosine + WITSI_FAST_COSINE_MARGIN;
+    return (witsi_fast_path){
+        .places = sight->grid.places.items,
+        .sorted_samples = sight->sorted_samples.items,
+        .listener = watcher->entity,
+        .eye = watcher->cone.eye,
+        .look = watcher->cone.look,
+        .radii = {watcher->radius, watcher->lose_radius},
+        .edge = cosine * fabsf(cosine),
+        .nearest = witsi_max(watcher->cone.clip_squared, WITSI_FAST_MIN_DISTANCE_SQUARED),
+        .radius_squared = watcher->cone.radius_squared,
+        .last_index = sight->samples.count - 1,
+        .slow_teams =
+            watcher->allows_fast_path && !view->budgeted ? ~watcher->cone.teams | watcher->lookup_teams : UINT32_MAX,
+        .channel = watcher->channel,
+    };
+}
+
+// A steady pair's source, and null for any other pair. Counts it in `found` if the grid will find it.
+static inline const witsi_sight_sample* witsi_fast_path_source(const witsi_fast_path* fast, const witsi_pair* pair,
+                                                               uint32_t* found)
+{
+    static const witsi_pair fast_states[2] = {{.outcome = WITS_SIGHT_BLOCKED},
+                                              {.outcome = WITS_SIGHT_VISIBLE, .seen = true, .holds_positions = true}};
+    uint32_t entity_index = witsi_entity_index(pair->target);
+    if (entity_index > fast->last_index) {
+        return NULL;
+    }
+    const witsi_sight_sample* source = &fast->sorted_samples[fast->places[entity_index]];
+    wits_vec3 v = witsi_sub(source->centre, fast->eye);
+    float squared = witsi_dot(v, v), along = witsi_dot(v, fast->look);
+    float range = fast->radii[pair->seen] * source->visibility;
+    if (source->source.id != pair->target.id ||
+        witsi_pair_state_word(pair) != witsi_pair_state_word(&fast_states[pair->seen]) ||
+        (source->team & fast->slow_teams) || !(squared <= range * range) || squared < fast->nearest ||
+        along * fabsf(along) < fast->edge * squared) {
+        return NULL;
+    }
+    *found += squared <= fast->radius_squared;
+    return source;
+}
+
+// Writes a steady pair's ray at a place in the batch.
+static inline void witsi_fast_path_ray(const witsi_fast_path* fast, witsi_sight_worker* worker, size_t place,
+                                       witsi_pair_ref ref, const witsi_sight_sample* source)
+{
+    wits_ray* ray = &worker->rays[place];
+    ray->from = fast->eye;
+    ray->to = source->centre;
+    ray->channel = fast->channel;
+    ray->ignore[0] = fast->listener;
+    ray->ignore[1] = source->source;
+    ray->hint = &ref.pair->hint;
+    worker->ray_pairs[place] = ref;
+    worker->expected[place] = !ref.pair->seen;
+}
+
+// Writes the rays of a watcher's first pairs after the end of the batch, while they are steady and there is room.
+static inline witsi_fast_prefix witsi_fast_path_write_rays(const witsi_watcher_view* view, witsi_sight_worker* worker,
+                                                           witsi_watcher_job* job)
+{
+    const witsi_fast_path fast = witsi_fast_path_for(view);
+    size_t first = worker->ray_count, place = first, end = first + view->watcher->count;
+    end = end < WITSI_RAY_BATCH ? end : WITSI_RAY_BATCH;
+    uint32_t found = 0;
+    for (witsi_pair* pair = view->watcher->pairs; place < end; pair++, place++) {
+        const witsi_sight_sample* source = witsi_fast_path_source(&fast, pair, &found);
+        if (!source) {
+            break;
+        }
+        witsi_fast_path_ray(&fast, worker, place, (witsi_pair_ref){job, pair}, source);
+    }
+    return (witsi_fast_prefix){(uint32_t)(place - first), found};
+}
