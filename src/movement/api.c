@@ -1,5 +1,5 @@
 // The entry points of wits/movement.h.
-#include "movement/gazes.h"
+#include "movement/focus.h"
 #include "movement/options.h"
 
 void wits_mover_defaults(wits_mover_desc* desc, uint32_t size)
@@ -131,16 +131,16 @@ wits_result wits_notify_teleport(wits_world* world, wits_entity agent)
 {
     WITSI_TRY(witsi_require_mover(world->state.movement, agent));
     witsi_move* move = &mover_of_agent(world, agent)->move;
-    move->jumped = move->request != 0;
+    move->teleported = move->request != 0;
     move->sample_count = 0;
-    witsi_path_want_again(world->state.movement, witsi_entity_index(agent));
+    witsi_repath(world->state.movement, witsi_entity_index(agent));
     return WITS_OK;
 }
 
 wits_result wits_invalidate_path(wits_world* world, wits_entity agent)
 {
     WITSI_TRY(witsi_require_mover(world->state.movement, agent));
-    witsi_path_want_again(world->state.movement, witsi_entity_index(agent));
+    witsi_repath(world->state.movement, witsi_entity_index(agent));
     return WITS_OK;
 }
 
@@ -253,38 +253,38 @@ static wits_result accept_focus(wits_world* world, wits_entity agent, const wits
 
 wits_result wits_set_focus(wits_world* world, wits_entity agent, uint32_t priority, const wits_focus* focus)
 {
-    witsi_gaze_layer layer = {.priority = priority};
+    witsi_focus_entry entry = {.priority = priority};
     WITSI_TRY(require_focus_priority(world, agent, priority));
-    WITSI_TRY(accept_focus(world, agent, focus, &layer.focus));
-    if (layer.focus.kind == WITS_FOCUS_NONE) {
+    WITSI_TRY(accept_focus(world, agent, focus, &entry.focus));
+    if (entry.focus.kind == WITS_FOCUS_NONE) {
         return wits_clear_focus(world, agent, priority);
     }
-    layer.owner = witsi_claim_owner(&world->base, agent);
-    return witsi_gaze_add(world->state.movement, witsi_entity_index(agent), &layer);
+    entry.owner = witsi_claim_owner(&world->base, agent);
+    return witsi_focus_add(world->state.movement, witsi_entity_index(agent), &entry);
 }
 
 wits_result wits_clear_focus(wits_world* world, wits_entity agent, uint32_t priority)
 {
     WITSI_TRY(require_focus_priority(world, agent, priority));
-    witsi_gaze_clear(world->state.movement, witsi_entity_index(agent), priority);
+    witsi_focus_clear(world->state.movement, witsi_entity_index(agent), priority);
     return WITS_OK;
 }
 
 wits_result wits_get_focus(wits_world* world, wits_entity agent, uint32_t priority, wits_focus* focus)
 {
     WITSI_TRY(require_focus_priority(world, agent, priority));
-    *focus = witsi_focus_in(world->state.movement, witsi_entity_index(agent), priority);
+    *focus = witsi_focus_at_priority(world->state.movement, witsi_entity_index(agent), priority);
     return WITS_OK;
 }
 
-static wits_result add_hold(wits_world* world, wits_entity agent, witsi_gaze_layer* layer, wits_request* hold)
+static wits_result add_hold(wits_world* world, wits_entity agent, witsi_focus_entry* entry, wits_request* hold)
 {
-    layer->hold = world->base.progress.last_request + 1;
-    layer->owner = witsi_claim_owner(&world->base, agent);
-    WITSI_TRY(witsi_gaze_add(world->state.movement, witsi_entity_index(agent), layer));
+    entry->hold = world->base.progress.last_request + 1;
+    entry->owner = witsi_claim_owner(&world->base, agent);
+    WITSI_TRY(witsi_focus_add(world->state.movement, witsi_entity_index(agent), entry));
     witsi_next_request(&world->base);
     if (hold) {
-        *hold = layer->hold;
+        *hold = entry->hold;
     }
     return WITS_OK;
 }
@@ -292,10 +292,10 @@ static wits_result add_hold(wits_world* world, wits_entity agent, witsi_gaze_lay
 wits_result wits_hold_focus(wits_world* world, wits_entity agent, uint32_t priority, const wits_focus* focus,
                             wits_request* hold)
 {
-    witsi_gaze_layer layer = {.priority = priority};
+    witsi_focus_entry entry = {.priority = priority};
     WITSI_TRY(require_focus_priority(world, agent, priority));
-    WITSI_TRY(accept_focus(world, agent, focus, &layer.focus));
-    return add_hold(world, agent, &layer, hold);
+    WITSI_TRY(accept_focus(world, agent, focus, &entry.focus));
+    return add_hold(world, agent, &entry, hold);
 }
 
 bool wits_focus_direction(const wits_world* world, wits_entity agent, const wits_focus* focus, wits_vec3* direction)
@@ -317,15 +317,15 @@ void wits_scan_defaults(wits_scan_desc* desc, uint32_t size)
 
 wits_result wits_hold_scan(wits_world* world, wits_entity agent, const wits_scan_desc* desc, wits_request* hold)
 {
-    witsi_gaze_layer layer = {.priority = WITSI_PRIORITY_SCAN, .since = world->base.progress.now};
+    witsi_focus_entry entry = {.priority = WITSI_PRIORITY_SCAN, .since = world->base.progress.now};
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
-    WITSI_TRY(witsi_desc_accept(&world->base, witsi_scan_table(), desc, &layer.scan));
-    return add_hold(world, agent, &layer, hold);
+    WITSI_TRY(witsi_desc_accept(&world->base, witsi_scan_table(), desc, &entry.scan));
+    return add_hold(world, agent, &entry, hold);
 }
 
 void wits_release_hold(wits_world* world, wits_entity agent, wits_request hold)
 {
     if (witsi_body_present(world->state.entities, agent)) {
-        witsi_gaze_end_hold(world->state.movement, witsi_entity_index(agent), hold);
+        witsi_focus_end_hold(world->state.movement, witsi_entity_index(agent), hold);
     }
 }

@@ -1,6 +1,6 @@
 // The entry points of wits/ai_tasks.h.
-#include "movement/agendas.h"
 #include "movement/options.h"
+#include "movement/task_queue.h"
 
 static wits_result require_savable_options(witsi_base* base, const wits_type_desc* given)
 {
@@ -93,7 +93,7 @@ wits_result wits_move_task_redirect(wits_world* world, wits_entity agent, wits_r
     WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
     WITSI_TRY(witsi_move_accept(movement, given, &move));
     witsi_ai_task* task = witsi_ai_task_find(movement, witsi_entity_index(agent), request);
-    if (!task || !task->moves) {
+    if (!task || !task->is_move_task) {
         return witsi_fail(&world->base, WITS_ERROR_STALE, "%s has no move task %llu",
                           witsi_entity_label(movement->entities, agent).text, (unsigned long long)request);
     }
@@ -144,19 +144,20 @@ wits_result wits_lock(wits_world* world, wits_entity agent, wits_name resource, 
 wits_result wits_unlock(wits_world* world, wits_entity agent, wits_name resource, uint32_t level)
 {
     WITSI_TRY(require_lock_level(world, agent, level));
-    return witsi_lock_lift(world->state.movement, witsi_entity_index(agent), resource, level);
+    return witsi_lock_remove(world->state.movement, witsi_entity_index(agent), resource, level);
 }
 
 wits_result wits_force_unlock(wits_world* world, wits_entity agent, wits_name resource)
 {
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
     WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
-    return witsi_lock_lift(world->state.movement, witsi_entity_index(agent), resource, WITS_LOCK_LEVEL_COUNT);
+    return witsi_lock_remove(world->state.movement, witsi_entity_index(agent), resource, WITS_LOCK_LEVEL_COUNT);
 }
 
 bool wits_is_locked(const wits_world* world, wits_entity agent, wits_name resource)
 {
     uint32_t index = witsi_resource_find(world->state.movement, resource);
     return index < WITS_MAX_RESOURCES && witsi_body_of(world->state.entities, agent) &&
-           (witsi_agenda_at(world->state.movement, witsi_entity_index(agent))->locked & WITSI_RESOURCE_BIT(index)) != 0;
+           (witsi_task_queue_at(world->state.movement, witsi_entity_index(agent))->locked &
+            WITSI_RESOURCE_BIT(index)) != 0;
 }

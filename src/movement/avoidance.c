@@ -4,8 +4,8 @@
 // full room, and so make way.
 #include "movement/avoidance.h"
 
-#define FEWEST_WIDE_AVOIDERS 64u
-#define SECONDS_TO_THIN 0.5f
+#define MIN_PARALLEL_AVOIDERS 64u
+#define SECONDS_TO_SHRINK 0.5f
 // One that may not squeeze stops shuffling about after this, so that it can be found to be blocked.
 #define SECONDS_TO_GIVE_UP 3.0f
 // Headway is averaged over about this long, so that going to and fro counts as none.
@@ -43,11 +43,11 @@ static void note_near_mover(const witsi_grid* grid, nearest_movers* nearest, uin
 }
 
 // A mover's own goal is never in its way, and nor is one on another floor.
-static bool could_collide(const witsi_avoider* self, const witsi_disc* disc, float rise)
+static bool could_collide(const witsi_avoider* self, const witsi_obstacle* obstacle, float rise)
 {
-    float storey = witsi_max(rise > 0 ? self->body->height : disc->height, self->mover->desc.reach_height);
-    return fabsf(rise) < storey && disc->id.id != self->body->id.id &&
-           disc->id.id != self->mover->move.desc.entity.id && disc->radius + self->body->radius > 0;
+    float floor_height = witsi_max(rise > 0 ? self->body->height : obstacle->height, self->mover->desc.reach_height);
+    return fabsf(rise) < floor_height && obstacle->id.id != self->body->id.id &&
+           obstacle->id.id != self->mover->move.desc.entity.id && obstacle->radius + self->body->radius > 0;
 }
 
 static void find_nearest_movers(const witsi_movement* movement, const witsi_avoider* self, nearest_movers* nearest)
@@ -62,7 +62,7 @@ static void find_nearest_movers(const witsi_movement* movement, const witsi_avoi
         for (uint32_t i = witsi_grid_run_begin(grid, &window, row); i < end; i++) {
             float x = grid->x.items[i] - at.x, z = grid->z.items[i] - at.z, square = x * x + z * z;
             if (square <= limit && square < too_far &&
-                could_collide(self, &movement->discs.items[grid->tags.items[i]], grid->y.items[i] - at.y)) {
+                could_collide(self, &movement->obstacles.items[grid->tags.items[i]], grid->y.items[i] - at.y)) {
                 note_near_mover(grid, nearest, i, square);
                 limit = nearest->count < WITSI_MAX_NEIGHBOURS ? limit : nearest->squares[WITSI_MAX_NEIGHBOURS - 1];
             }
@@ -70,52 +70,52 @@ static void find_nearest_movers(const witsi_movement* movement, const witsi_avoi
     }
 }
 
-static void meet_neighbours(const witsi_movement* movement, witsi_avoider* self)
+static void gather_neighbours(const witsi_movement* movement, witsi_avoider* self)
 {
     const witsi_grid* grid = &movement->grid;
     nearest_movers nearest;
     nearest.count = 0;
-    if (self->girth > 0) {
+    if (self->radius_scale > 0) {
         find_nearest_movers(movement, self, &nearest);
     }
-    self->count = nearest.count;
+    self->neighbour_count = nearest.count;
     for (uint32_t i = 0; i < nearest.count; i++) {
         uint32_t point = nearest.points[i];
-        const witsi_disc* disc = &movement->discs.items[grid->tags.items[point]];
-        witsi_flat offset = {grid->x.items[point] - self->body->position.x,
+        const witsi_obstacle* obstacle = &movement->obstacles.items[grid->tags.items[point]];
+        witsi_vec2 offset = {grid->x.items[point] - self->body->position.x,
                              grid->z.items[point] - self->body->position.z};
-        witsi_flat tie_break = {disc->id.id > self->body->id.id ? 1.0f : -1.0f, 0};
+        witsi_vec2 tie_break = {obstacle->id.id > self->body->id.id ? 1.0f : -1.0f, 0};
         float distance = sqrtf(nearest.squares[i]);
-        self->encounters[i] = (witsi_encounter){
-            .toward = distance > 0 ? witsi_flat_scale(offset, 1 / distance) : tie_break,
-            .velocity = {disc->velocity_x, disc->velocity_z},
-            .heading = {disc->heading_x, disc->heading_z},
+        self->neighbours[i] = (witsi_neighbour){
+            .toward = distance > 0 ? witsi_vec2_scale(offset, 1 / distance) : tie_break,
+            .velocity = {obstacle->velocity_x, obstacle->velocity_z},
+            .heading = {obstacle->heading_x, obstacle->heading_z},
             .distance = distance,
-            .radius = (self->body->radius + disc->radius) * self->girth,
-            .avoids = disc->avoids,
+            .radius = (self->body->radius + obstacle->radius) * self->radius_scale,
+            .avoids = obstacle->avoids,
         };
     }
 }
 
 static bool ground_ends_towards(const witsi_avoider* self, wits_vec3 point, float ahead, float tolerance)
 {
-    witsi_flat way = witsi_flatten(witsi_sub(point, self->body->position));
-    float length = sqrtf(witsi_flat_dot(way, way));
+    witsi_vec2 way = witsi_vec2_xz(witsi_sub(point, self->body->position));
+    float length = sqrtf(witsi_vec2_dot(way, way));
     witsi_half_plane wall;
-    return witsi_walls_block(self, witsi_flat_scale(way, length > ahead ? ahead / length : 1), witsi_min(length, ahead),
+    return witsi_walls_block(self, witsi_vec2_scale(way, length > ahead ? ahead / length : 1), witsi_min(length, ahead),
                              tolerance, &wall);
 }
 
 // A mover that has been pushed wide of a corner need not go back and touch it. One pushed behind an edge repaths.
-static void mend_path(const witsi_avoider* self)
+static void repair_path(const witsi_avoider* self)
 {
     witsi_mover* mover = self->mover;
     witsi_move* move = &mover->move;
     const wits_waypoint* corner = &move->segment[1];
-    if (self->way <= CORNER_CUT_DISTANCE && move->next + 1 < mover->path.count && corner->link == 0 &&
+    if (self->waypoint_distance <= CORNER_CUT_DISTANCE && move->next + 1 < mover->path.count && corner->link == 0 &&
         fabsf(corner->position.y - self->body->position.y) <= mover->desc.reach_height &&
-        !ground_ends_towards(self, mover->path.items[move->next + 1].position, self->way + DETOUR_LOOKAHEAD,
-                             WITSI_WALL_TOLERANCE)) {
+        !ground_ends_towards(self, mover->path.items[move->next + 1].position,
+                             self->waypoint_distance + DETOUR_LOOKAHEAD, WITSI_WALL_TOLERANCE)) {
         witsi_move_set_next(mover, move->next + 1);
     } else if (move->search == WITSI_SEARCH_NONE &&
                ground_ends_towards(self, witsi_mover_waypoint(mover), DETOUR_LOOKAHEAD + 2 * self->speed * self->dt,
@@ -124,60 +124,63 @@ static void mend_path(const witsi_avoider* self)
     }
 }
 
-static void avoid_neighbours(const witsi_movement* movement, const witsi_disc* disc, uint32_t worker)
+static void avoid_neighbours(const witsi_movement* movement, const witsi_obstacle* obstacle, uint32_t worker)
 {
     const wits_navigation* navigation = &movement->base->navigation;
-    witsi_mover* mover = witsi_mover_at(movement, witsi_entity_index(disc->id));
+    witsi_mover* mover = witsi_mover_at(movement, witsi_entity_index(obstacle->id));
     witsi_move* move = &mover->move;
     float patience = (float)mover->desc.avoidance_patience;
     witsi_avoider self;
     self.mover = mover;
-    self.body = witsi_body_at(movement->entities, witsi_entity_index(disc->id));
-    self.ground = navigation->walls && move->desc.use_pathfinding && !witsi_mover_at_link(mover) ? navigation : NULL;
+    self.body = witsi_body_at(movement->entities, witsi_entity_index(obstacle->id));
+    self.navigation =
+        navigation->walls && move->desc.use_pathfinding && !witsi_mover_at_link(mover) ? navigation : NULL;
     self.worker = worker;
-    self.wanted = witsi_flatten(move->velocity);
-    self.velocity = (witsi_flat){disc->velocity_x, disc->velocity_z};
-    self.speed = sqrtf(witsi_flat_dot(self.wanted, self.wanted));
+    self.preferred = witsi_vec2_xz(move->velocity);
+    self.velocity = (witsi_vec2){obstacle->velocity_x, obstacle->velocity_z};
+    self.speed = sqrtf(witsi_vec2_dot(self.preferred, self.preferred));
     self.dt = (float)movement->base->progress.dt;
-    self.girth = patience > 0 ? witsi_clamp(1 - (move->held_up - patience) / SECONDS_TO_THIN, 0, 1) : 1;
-    meet_neighbours(movement, &self);
+    self.radius_scale = patience > 0 ? witsi_clamp(1 - (move->stuck_time - patience) / SECONDS_TO_SHRINK, 0, 1) : 1;
+    gather_neighbours(movement, &self);
 
-    witsi_flat velocity = self.wanted;
-    if (self.count > 0 || move->deflected) {
-        self.way = witsi_horizontal_distance(witsi_mover_waypoint(mover), self.body->position);
-        velocity = witsi_dodge(&self);
-        velocity = witsi_is_finite((wits_vec3){velocity.x, 0, velocity.z}) ? velocity : self.wanted;
-        if (patience <= 0 && move->held_up >= SECONDS_TO_GIVE_UP && witsi_headway(&self, velocity) < WITSI_HEADWAY) {
-            velocity = (witsi_flat){0, 0};
+    witsi_vec2 velocity = self.preferred;
+    if (self.neighbour_count > 0 || move->deflected) {
+        self.waypoint_distance = witsi_horizontal_distance(witsi_mover_waypoint(mover), self.body->position);
+        velocity = witsi_avoidance_velocity(&self);
+        velocity = witsi_is_finite((wits_vec3){velocity.x, 0, velocity.z}) ? velocity : self.preferred;
+        if (patience <= 0 && move->stuck_time >= SECONDS_TO_GIVE_UP &&
+            witsi_headway(&self, velocity) < WITSI_MIN_HEADWAY) {
+            velocity = (witsi_vec2){0, 0};
         }
-        if (move->deflected && self.ground) {
-            mend_path(&self);
+        if (move->deflected && self.navigation) {
+            repair_path(&self);
         }
-        move->deflected = move->deflected || !witsi_is_wanted(&self, velocity);
+        move->deflected = move->deflected || !witsi_is_preferred(&self, velocity);
         move->velocity = (wits_vec3){velocity.x, 0, velocity.z};
     }
     float headway = witsi_clamp(witsi_headway(&self, velocity), -1, 1);
     move->headway += (headway - move->headway) * witsi_min(self.dt / HEADWAY_SECONDS, 1);
-    move->held_up = witsi_clamp(move->held_up + self.dt * (1 - witsi_max(move->headway, 0) / WITSI_HEADWAY), 0,
-                                (patience > 0 ? patience : SECONDS_TO_GIVE_UP) + 2 * SECONDS_TO_THIN);
+    move->stuck_time = witsi_clamp(move->stuck_time + self.dt * (1 - witsi_max(move->headway, 0) / WITSI_MIN_HEADWAY),
+                                   0, (patience > 0 ? patience : SECONDS_TO_GIVE_UP) + 2 * SECONDS_TO_SHRINK);
 }
 
 static void avoidance_job(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     const witsi_movement* movement = context;
     for (uint32_t i = begin; i < end; i++) {
-        if (movement->discs.items[i].avoids) {
-            avoid_neighbours(movement, &movement->discs.items[i], worker);
+        if (movement->obstacles.items[i].avoids) {
+            avoid_neighbours(movement, &movement->obstacles.items[i], worker);
         }
     }
 }
 
-void witsi_avoid(witsi_movement* movement)
+void witsi_avoidance_update(witsi_movement* movement)
 {
-    if (movement->avoider_count == 0 || (float)movement->base->progress.dt <= 0 || !witsi_discs_take(movement)) {
+    if (movement->avoider_count == 0 || (float)movement->base->progress.dt <= 0 ||
+        !witsi_avoidance_grid_build(movement)) {
         return;
     }
     const wits_navigation* navigation = &movement->base->navigation;
-    bool wide = movement->avoider_count >= FEWEST_WIDE_AVOIDERS && (navigation->thread_safe || !navigation->walls);
-    witsi_run_job(movement->base, wide, avoidance_job, movement, movement->discs.count);
+    bool parallel = movement->avoider_count >= MIN_PARALLEL_AVOIDERS && (navigation->thread_safe || !navigation->walls);
+    witsi_run_job(movement->base, parallel, avoidance_job, movement, movement->obstacles.count);
 }

@@ -1,6 +1,6 @@
 // The `movement` category of a debug snapshot.
-#include "movement/agendas.h"
-#include "movement/gazes.h"
+#include "movement/focus.h"
+#include "movement/task_queue.h"
 
 static void draw_path(const witsi_mover* mover, const witsi_body* body, witsi_debug_draw* draw)
 {
@@ -27,7 +27,7 @@ static void draw_move(const witsi_movement* movement, const witsi_mover* mover, 
         return;
     }
     witsi_draw_text(draw, WITS_WHITE, "mover: %s, move %llu%s%s", state, (unsigned long long)move->request,
-                    move->on_link ? ", on a link" : "", move->held_up >= 0.5f ? ", held up" : "");
+                    move->on_link ? ", on a link" : "", move->stuck_time >= 0.5f ? ", held up" : "");
     bool to_entity = move->desc.entity.id != 0;
     witsi_draw_text(draw, WITS_WHITE, "goal: %s%s[%.2f, %.2f, %.2f]",
                     to_entity ? witsi_entity_label(movement->entities, move->desc.entity).text : "",
@@ -40,12 +40,12 @@ static void draw_move(const witsi_movement* movement, const witsi_mover* mover, 
     draw_path(mover, body, draw);
 }
 
-static void draw_focus_priority(const witsi_movement* movement, uint32_t entity_index, uint32_t focus_priority,
+static void draw_focus_priority(const witsi_movement* movement, uint32_t entity_index, uint32_t priority,
                                 witsi_debug_draw* draw)
 {
     static const char* const priority_names[] = {"default", "move", "gameplay"};
-    wits_focus focus = witsi_focus_in(movement, entity_index, focus_priority);
-    const char* name = priority_names[focus_priority];
+    wits_focus focus = witsi_focus_at_priority(movement, entity_index, priority);
+    const char* name = priority_names[priority];
     if (focus.kind == WITS_FOCUS_ENTITY) {
         witsi_draw_text(draw, WITS_PINK, "%s focus: %s", name,
                         witsi_entity_label(movement->entities, focus.entity).text);
@@ -58,12 +58,12 @@ static void draw_focus_priority(const witsi_movement* movement, uint32_t entity_
     }
 }
 
-static void draw_gaze(const witsi_movement* movement, uint32_t entity_index, witsi_debug_draw* draw)
+static void draw_focus_stack(const witsi_movement* movement, uint32_t entity_index, witsi_debug_draw* draw)
 {
-    for (uint32_t focus_priority = 0; focus_priority < WITS_SLOT_COUNT; focus_priority++) {
-        draw_focus_priority(movement, entity_index, focus_priority, draw);
+    for (uint32_t priority = 0; priority < WITS_SLOT_COUNT; priority++) {
+        draw_focus_priority(movement, entity_index, priority, draw);
     }
-    const witsi_gaze_layer* scan = witsi_gaze_top(witsi_gaze_at(movement, entity_index), WITSI_PRIORITY_SCAN);
+    const witsi_focus_entry* scan = witsi_focus_top(witsi_focus_stack_at(movement, entity_index), WITSI_PRIORITY_SCAN);
     if (scan) {
         witsi_draw_text(draw, WITS_PINK, "scanning %.0f deg to each side", scan->scan.half_angle);
     }
@@ -73,10 +73,10 @@ static void draw_gaze(const witsi_movement* movement, uint32_t entity_index, wit
     }
 }
 
-static void draw_agenda(const witsi_movement* movement, const witsi_agenda* agenda, witsi_debug_draw* draw)
+static void draw_task_queue(const witsi_movement* movement, const witsi_task_queue* queue, witsi_debug_draw* draw)
 {
-    for (uint32_t i = 0; i < agenda->locks.count; i++) {
-        const witsi_lock* lock = &agenda->locks.items[i];
+    for (uint32_t i = 0; i < queue->locks.count; i++) {
+        const witsi_lock* lock = &queue->locks.items[i];
         char counts[160] = "";
         for (uint32_t level = 0; level < WITS_LOCK_LEVEL_COUNT; level++) {
             if (lock->counts[level] > 0) {
@@ -87,7 +87,7 @@ static void draw_agenda(const witsi_movement* movement, const witsi_agenda* agen
         witsi_draw_text(draw, WITS_RED, "%s locked: %s",
                         witsi_text(movement->base, movement->resources[lock->resource]), counts);
     }
-    for (const witsi_ai_task* task = agenda->first; task; task = task->next) {
+    for (const witsi_ai_task* task = queue->first; task; task = task->next) {
         char needs[256] = "";
         for (uint32_t i = 0; i < movement->resource_count; i++) {
             if (task->resources & WITSI_RESOURCE_BIT(i)) {
@@ -102,8 +102,9 @@ static void draw_agenda(const witsi_movement* movement, const witsi_agenda* agen
     }
 }
 
-void witsi_movement_debug(witsi_movement* movement, uint32_t entity_index, witsi_debug_draw* draw)
+void witsi_movement_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw)
 {
+    const witsi_movement* movement = world->state.movement;
     const witsi_mover* mover = witsi_mover_at(movement, entity_index);
     if (witsi_is_mover(mover)) {
         draw_move(movement, mover, witsi_body_at(movement->entities, entity_index), draw);
@@ -114,6 +115,6 @@ void witsi_movement_debug(witsi_movement* movement, uint32_t entity_index, witsi
                         wits_move_result_name(mover->last_result), mover->last_reason ? ", " : "",
                         mover->last_reason ? wits_move_reason_name(mover->last_reason) : "");
     }
-    draw_gaze(movement, entity_index, draw);
-    draw_agenda(movement, witsi_agenda_at(movement, entity_index), draw);
+    draw_focus_stack(movement, entity_index, draw);
+    draw_task_queue(movement, witsi_task_queue_at(movement, entity_index), draw);
 }

@@ -1,6 +1,8 @@
 // How the world drives movement.
-#include "movement/agendas.h"
+#include "movement/avoidance.h"
+#include "movement/focus.h"
 #include "movement/options.h"
+#include "movement/task_queue.h"
 
 static wits_name mover_nav_filter(wits_world* world, wits_entity agent)
 {
@@ -12,32 +14,83 @@ static wits_name mover_nav_filter(wits_world* world, wits_entity agent)
 static wits_result install_movement(wits_world* world)
 {
     world->nav_filter_of = mover_nav_filter;
-    WITSI_TRY(witsi_movement_install(&world->base));
+    WITSI_TRY(witsi_movement_options_install(&world->base));
     return witsi_routes_install(&world->base);
 }
 
 static bool open_movement(wits_world* world, witsi_state* state)
 {
-    (void)world;
-    state->movement = witsi_movement_open(state->blackboards);
-    return state->movement != NULL;
+    witsi_entities* entities = state->entities;
+    witsi_movement* movement = witsi_allocate(&world->base.memory, sizeof *movement);
+    if (!movement) {
+        return false;
+    }
+    movement->base = entities->base;
+    movement->entities = entities;
+    movement->mailboxes = state->mailboxes;
+    movement->blackboards = state->blackboards;
+    movement->movers = witsi_entities_add_table(entities, sizeof(witsi_mover));
+    movement->focus_stacks = witsi_entities_add_table(entities, sizeof(witsi_focus_stack));
+    movement->task_queues = witsi_entities_add_table(entities, sizeof(witsi_task_queue));
+    movement->with_mover = witsi_entities_add_set(entities);
+    movement->with_active_move = witsi_entities_add_set(entities);
+    movement->needs_steering = witsi_entities_add_set(entities);
+    movement->with_tasks = witsi_entities_add_set(entities);
+    movement->needs_tick = witsi_entities_add_set(entities);
+    movement->resources[WITSI_RESOURCE_MOVEMENT] = wits_name_of("movement");
+    movement->resources[WITSI_RESOURCE_LOGIC] = wits_name_of("logic");
+    movement->resource_count = WITSI_STOCK_RESOURCES;
+    state->movement = movement;
+    return true;
+}
+
+static void free_movement_records(witsi_movement* movement, uint32_t entity_index)
+{
+    witsi_memory* memory = &movement->base->memory;
+    WITSI_FREE(memory, witsi_mover_at(movement, entity_index)->path);
+    WITSI_FREE(memory, witsi_mover_at(movement, entity_index)->samples);
+    WITSI_FREE(memory, witsi_focus_stack_at(movement, entity_index)->entries);
+    witsi_task_queue_free(movement, entity_index);
 }
 
 static void close_movement(witsi_state* state)
 {
-    if (state->movement) {
-        witsi_movement_close(state->movement);
+    witsi_movement* movement = state->movement;
+    if (!movement) {
+        return;
     }
+    witsi_memory* memory = &movement->base->memory;
+    for (uint32_t entity_index = 0; entity_index < movement->entities->index_count; entity_index++) {
+        free_movement_records(movement, entity_index);
+    }
+    witsi_ai_task_pool_free(movement);
+    WITSI_FREE(memory, movement->path_queue);
+    WITSI_FREE(memory, movement->steering);
+    WITSI_FREE(memory, movement->trips);
+    WITSI_FREE(memory, movement->paths);
+    WITSI_FREE(memory, movement->trip_movers);
+    WITSI_FREE(memory, movement->obstacles);
+    WITSI_FREE(memory, movement->job_entities);
+    witsi_grid_free(memory, &movement->grid);
+    witsi_release(memory, movement, sizeof *movement);
 }
 
-static void archive_movement(wits_world* world, witsi_archive* archive)
+static void step_movement(wits_world* world)
 {
-    witsi_movement_archive(world->state.movement, archive);
+    witsi_movement* movement = world->state.movement;
+    witsi_task_queues_tick(movement);
+    witsi_path_queue_update(movement);
+    witsi_moves_update(movement);
+    witsi_avoidance_update(movement);
+    witsi_steering_publish(movement);
 }
 
-static void movement_restored(wits_world* world)
+static void remove_from_movement(wits_world* world, uint32_t entity_index)
 {
-    witsi_agendas_drop_unknown(world->state.movement);
+    witsi_movement* movement = world->state.movement;
+    witsi_task_queue_cancel_all(movement, entity_index);
+    witsi_mover_unassign(movement, entity_index, WITS_REASON_OWNER_ENDED);
+    free_movement_records(movement, entity_index);
 }
 
 static wits_result configure_mover(wits_world* world, wits_entity agent, const void* config)
@@ -45,14 +98,15 @@ static wits_result configure_mover(wits_world* world, wits_entity agent, const v
     return witsi_mover_assign(world->state.movement, witsi_entity_index(agent), config);
 }
 
-static void step_movement(wits_world* world)
+void witsi_movement_release(witsi_movement* movement, uint32_t entity_index, uint64_t token)
 {
-    witsi_movement_step(world->state.movement);
-}
-
-static void remove_from_movement(wits_world* world, uint32_t entity_index)
-{
-    witsi_movement_remove(world->state.movement, entity_index);
+    witsi_task_queue_begin_batch(movement, entity_index);
+    witsi_task_queue_release(movement, entity_index, token);
+    if (witsi_token_covers(token, witsi_mover_at(movement, entity_index)->move.owner)) {
+        witsi_move_end(movement, entity_index, WITS_MOVE_ABORTED, WITS_REASON_OWNER_ENDED);
+    }
+    witsi_focus_release(movement, entity_index, token);
+    witsi_task_queue_end_batch(movement, entity_index);
 }
 
 static void release_movement(wits_world* world, wits_entity agent, uint64_t token)
@@ -60,23 +114,18 @@ static void release_movement(wits_world* world, wits_entity agent, uint64_t toke
     witsi_movement_release(world->state.movement, witsi_entity_index(agent), token);
 }
 
-static void debug_movement(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw)
-{
-    witsi_movement_debug(world->state.movement, entity_index, draw);
-}
-
 const witsi_feature witsi_movement_feature = {
     .name = "movement",
     .install = install_movement,
     .open = open_movement,
     .close = close_movement,
-    .archive = archive_movement,
-    .restored = movement_restored,
+    .archive = witsi_movement_archive,
+    .restored = witsi_movement_restored,
     .read_agent = witsi_movement_read_agent,
     .configure = configure_mover,
     .step = step_movement,
     .remove = remove_from_movement,
     .release = release_movement,
     .debug_category = WITS_DEBUG_MOVEMENT,
-    .debug = debug_movement,
+    .debug = witsi_movement_debug,
 };

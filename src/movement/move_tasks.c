@@ -1,5 +1,5 @@
 // Move tasks. A move names the task that it belongs to, so a task whose move is replaced simply finds none.
-#include "movement/agendas.h"
+#include "movement/task_queue.h"
 
 static bool task_has_move(const witsi_movement* movement, uint32_t entity_index, const witsi_ai_task* task)
 {
@@ -10,7 +10,7 @@ static void conclude_move_task(witsi_movement* movement, uint32_t entity_index, 
 {
     if (arrived && task->continuous && witsi_move_task_desc(task)->entity.id != 0) {
         task->arrived = true;
-        witsi_agenda_at(movement, entity_index)->changed = true;
+        witsi_task_queue_at(movement, entity_index)->changed = true;
     } else {
         witsi_ai_task_end(movement, entity_index, task, arrived ? WITS_AI_TASK_SUCCESS : WITS_AI_TASK_FAILED);
     }
@@ -21,7 +21,7 @@ static void request_task_move(witsi_movement* movement, uint32_t entity_index, w
     witsi_base* base = movement->base;
     uint64_t outer_cause = base->cause;
     base->cause = task->cause ? task->cause : outer_cause;
-    witsi_agenda_at(movement, entity_index)->changed |= task->arrived;
+    witsi_task_queue_at(movement, entity_index)->changed |= task->arrived;
     task->arrived = false;
     wits_move_answer answer = witsi_move_request(movement, entity_index, witsi_move_task_desc(task), task->request, 0);
     if (answer.status != WITS_REQUEST_STARTED) {
@@ -66,11 +66,12 @@ void witsi_move_task_stop(witsi_movement* movement, uint32_t entity_index, const
     }
 }
 
-void witsi_move_task_hear(witsi_movement* movement, uint32_t entity_index, wits_request request, bool arrived)
+void witsi_move_task_on_move_end(witsi_movement* movement, uint32_t entity_index, wits_request request, bool arrived)
 {
     // The move's own callback may have given the task another.
     witsi_ai_task* task = witsi_ai_task_find(movement, entity_index, request);
-    if (task && task->moves && task->state == WITS_AI_TASK_ACTIVE && !task_has_move(movement, entity_index, task)) {
+    if (task && task->is_move_task && task->state == WITS_AI_TASK_ACTIVE &&
+        !task_has_move(movement, entity_index, task)) {
         conclude_move_task(movement, entity_index, task, arrived);
     }
 }
@@ -81,13 +82,13 @@ wits_ai_task_answer witsi_move_task_redirect(witsi_movement* movement, uint32_t 
     *witsi_move_task_desc(task) = *desc;
     task->cause = movement->base->cause ? movement->base->cause : task->cause;
     task->pins++;
-    witsi_agenda_hold(movement, entity_index);
+    witsi_task_queue_begin_batch(movement, entity_index);
     if (task->state == WITS_AI_TASK_ACTIVE) {
         request_task_move(movement, entity_index, task);
     } else {
         task->arrived = false;
         witsi_move_task_stop(movement, entity_index, task, WITS_REASON_REPLACED);
     }
-    witsi_agenda_let_go(movement, entity_index);
+    witsi_task_queue_end_batch(movement, entity_index);
     return witsi_ai_task_unpin(movement, task);
 }

@@ -5,14 +5,14 @@
 #include "wits/ai_tasks.h"
 
 // What avoidance knows of one mover, frozen for the length of a pass.
-typedef struct witsi_disc {
+typedef struct witsi_obstacle {
     wits_entity id; // Zero for one that has died.
     wits_vec3 position;
     float velocity_x, velocity_z; // Over the step before.
     float heading_x, heading_z;
     float radius, height;
     bool avoids; // It is avoiding in this step, so it does its half.
-} witsi_disc;
+} witsi_obstacle;
 
 typedef struct witsi_movement {
     witsi_base* base;
@@ -20,12 +20,12 @@ typedef struct witsi_movement {
     witsi_mailboxes* mailboxes;
     witsi_blackboards* blackboards;
 
-    witsi_table *movers, *gazes, *agendas;
-    witsi_entity_set* equipped;   // They have a mover.
-    witsi_entity_set* travelling; // Their move is waiting or moving.
-    witsi_entity_set* steered;    // The next list of steering has them.
-    witsi_entity_set* tasked;     // They have an AI task or a lock.
-    witsi_entity_set* ticking;    // One of their AI tasks needs every step.
+    witsi_table *movers, *focus_stacks, *task_queues;
+    witsi_entity_set* with_mover;       // They have a mover.
+    witsi_entity_set* with_active_move; // Their move is waiting or moving.
+    witsi_entity_set* needs_steering;   // The next list of steering has them.
+    witsi_entity_set* with_tasks;       // They have an AI task or a lock.
+    witsi_entity_set* needs_tick;       // One of their AI tasks needs every step.
 
     witsi_entity_list path_queue;        // Oldest first.
     WITSI_ARRAY(wits_steering) steering; // Of the latest step.
@@ -34,28 +34,25 @@ typedef struct witsi_movement {
 
     // The rest is not state.
     bool updating; // Moves are being updated.
-    struct witsi_ai_task* spare_tasks;
-    uint32_t tasks_made;
+    struct witsi_ai_task* free_tasks;
+    uint32_t task_count;
     WITSI_ARRAY(wits_trip) trips;
     WITSI_ARRAY(wits_path) paths;
-    WITSI_ARRAY(uint32_t) seekers; // The slot behind each trip.
+    WITSI_ARRAY(uint32_t) trip_movers; // The slot behind each trip.
     uint32_t avoider_count;
-    float widest_disc; // The largest radius.
+    float max_radius; // The largest radius.
     witsi_grid grid;
-    WITSI_ARRAY(witsi_disc) discs;      // The grid's tags index them.
-    WITSI_ARRAY(uint32_t) pass_indices; // Whom the jobs of a pass work on.
+    WITSI_ARRAY(witsi_obstacle) obstacles; // The grid's tags index them.
+    WITSI_ARRAY(uint32_t) job_entities;    // Whom the jobs of a pass work on.
 } witsi_movement;
-
-witsi_movement* witsi_movement_open(witsi_blackboards* blackboards);
-void witsi_movement_close(witsi_movement* movement);
-void witsi_movement_step(witsi_movement* movement);
-void witsi_movement_remove(witsi_movement* movement, uint32_t entity_index);
 
 // Ends the AI tasks, move and holds that the token owns. Zero stands for all that the agent's brain owns.
 void witsi_movement_release(witsi_movement* movement, uint32_t entity_index, uint64_t token);
 
-void witsi_movement_archive(witsi_movement* movement, witsi_archive* archive);
-void witsi_movement_debug(witsi_movement* movement, uint32_t entity_index, witsi_debug_draw* draw);
+void witsi_movement_archive(wits_world* world, witsi_archive* archive);
+// After a restore, ends the AI tasks whose type is gone or has changed since they were saved.
+void witsi_movement_restored(wits_world* world);
+void witsi_movement_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 
 // Brains count their tokens up from 1. What an AI task's own callbacks begin belongs to a token made from its id.
 static inline uint64_t witsi_ai_task_token(wits_request task)

@@ -39,13 +39,13 @@ typedef struct witsi_move {
     bool outdated;  // The pending answer was asked for before the path was invalidated.
     bool under_way; // An update has found it with a path.
     bool partial, on_link;
-    bool jumped;     // `previous` means nothing.
-    bool strayed;    // A search that fails ends it as off_path.
-    bool deflected;  // Avoidance has pushed it off the straight line to its waypoint.
-    float headway;   // The fraction of its speed that has lately gone along its heading.
-    float held_up;   // Seconds, less those for which it has made headway since.
-    wits_vec3 aim;   // Where the path is sought to.
-    wits_vec3 aimed; // The goal's position at that time.
+    bool teleported;           // `previous` means nothing.
+    bool off_path;             // A search that fails ends it as off_path.
+    bool deflected;            // Avoidance has pushed it off the straight line to its waypoint.
+    float headway;             // The fraction of its speed that has lately gone along its heading.
+    float stuck_time;          // Seconds, less those for which it has made headway since.
+    wits_vec3 path_target;     // Where the path is sought to.
+    wits_vec3 goal_at_request; // The goal's position at that time.
     wits_request task;
     uint64_t owner, cause;
     uint64_t first_step; // It is not updated before this. Not state.
@@ -68,9 +68,9 @@ typedef struct witsi_mover {
     wits_request last_request;
     uint8_t last_result, last_reason;
     bool reached_goal;
-    bool in_queue; // It keeps its place in the path queue from one move to the next.
-    bool warned;   // Of being off walkable ground.
-    bool refusing; // A callback's request would undo the one that is being made. Not state.
+    bool in_queue;         // It keeps its place in the path queue from one move to the next.
+    bool warned;           // Of being off walkable ground.
+    bool refuses_requests; // A callback's request would undo the one that is being made. Not state.
     witsi_walls walls;
 } witsi_mover;
 
@@ -166,9 +166,9 @@ bool witsi_project_point(const witsi_movement* movement, uint32_t entity_index, 
 bool witsi_path_exists(const witsi_movement* movement, uint32_t entity_index, wits_trip trip, bool straight);
 
 // Asks for a new move's first path, and for another in place of the one that it has or awaits.
-void witsi_path_want(witsi_movement* movement, uint32_t entity_index);
-void witsi_path_want_again(witsi_movement* movement, uint32_t entity_index);
+void witsi_path_request(witsi_movement* movement, uint32_t entity_index);
+void witsi_repath(witsi_movement* movement, uint32_t entity_index);
 uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_vec3 max, bool partial_too);
-void witsi_paths_seek(witsi_movement* movement);
+void witsi_path_queue_update(witsi_movement* movement);
 wits_result witsi_path_answer(witsi_movement* movement, wits_request request, const wits_path* path);
 void witsi_path_leave_queue(witsi_movement* movement, uint32_t entity_index);

@@ -1,6 +1,6 @@
 // The life of a move: its request, its pauses and its end.
-#include "movement/agendas.h"
-#include "movement/gazes.h"
+#include "movement/focus.h"
+#include "movement/task_queue.h"
 
 // Room for most paths, so that a crowd soon stops allocating.
 #define USUAL_PATH_POINTS 16u
@@ -18,18 +18,18 @@ const wits_mover_desc* witsi_mover_options(const witsi_mover* mover, wits_mover_
 bool witsi_mover_reserve(witsi_movement* movement, witsi_mover* mover, const wits_mover_desc* desc)
 {
     witsi_memory* memory = &movement->base->memory;
-    uint32_t movers = movement->equipped->count + (witsi_is_mover(mover) ? 0 : 1);
+    uint32_t movers = movement->with_mover->count + (witsi_is_mover(mover) ? 0 : 1);
     return WITSI_RESERVE(memory, mover->path, USUAL_PATH_POINTS) &&
            WITSI_RESERVE(memory, mover->samples, (uint32_t)desc->block_samples) &&
            WITSI_RESERVE(memory, movement->path_queue, movers) && WITSI_RESERVE(memory, movement->steering, movers) &&
-           witsi_ai_tasks_reserve(movement, movers);
+           witsi_ai_task_pool_reserve(movement, movers);
 }
 
 wits_result witsi_mover_assign(witsi_movement* movement, uint32_t entity_index, const wits_mover_desc* desc)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
     if (!witsi_mover_reserve(movement, mover, desc) ||
-        !WITSI_RESERVE(&movement->base->memory, witsi_gaze_at(movement, entity_index)->layers, 1)) {
+        !WITSI_RESERVE(&movement->base->memory, witsi_focus_stack_at(movement, entity_index)->entries, 1)) {
         return witsi_no_memory(movement->base);
     }
     if (desc->block_samples != mover->desc.block_samples) {
@@ -37,33 +37,33 @@ wits_result witsi_mover_assign(witsi_movement* movement, uint32_t entity_index, 
     }
     mover->desc = *desc;
     mover->desc.struct_size = sizeof *desc;
-    witsi_entity_set_put(movement->entities, movement->equipped, entity_index, true);
+    witsi_entity_set_put(movement->entities, movement->with_mover, entity_index, true);
     return WITS_OK;
 }
 
 // Leaves the mover idle. The move's callback may ask for another, which ends too; that one's callback is refused.
-static void clear_the_way(witsi_movement* movement, uint32_t entity_index, uint32_t reason)
+static void abort_current_move(witsi_movement* movement, uint32_t entity_index, uint32_t reason)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
     witsi_move_end(movement, entity_index, WITS_MOVE_ABORTED, reason);
     if (mover->move.request != 0) {
-        mover->refusing = true;
+        mover->refuses_requests = true;
         witsi_move_end(movement, entity_index, WITS_MOVE_ABORTED, reason);
-        mover->refusing = false;
+        mover->refuses_requests = false;
     }
 }
 
 void witsi_mover_unassign(witsi_movement* movement, uint32_t entity_index, uint32_t reason)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
-    witsi_agenda_hold(movement, entity_index);
-    clear_the_way(movement, entity_index, reason);
+    witsi_task_queue_begin_batch(movement, entity_index);
+    abort_current_move(movement, entity_index, reason);
     witsi_path_leave_queue(movement, entity_index);
     WITSI_FREE(&movement->base->memory, mover->path);
     WITSI_FREE(&movement->base->memory, mover->samples);
     *mover = (witsi_mover){0};
-    witsi_entity_set_put(movement->entities, movement->equipped, entity_index, false);
-    witsi_agenda_let_go(movement, entity_index);
+    witsi_entity_set_put(movement->entities, movement->with_mover, entity_index, false);
+    witsi_task_queue_end_batch(movement, entity_index);
 }
 
 bool witsi_move_locate_goal(const witsi_movement* movement, const witsi_body* body, witsi_move* move)
@@ -78,8 +78,8 @@ bool witsi_move_locate_goal(const witsi_movement* movement, const witsi_body* bo
            wits_locate(movement->base->world, body->id, target->id, move->desc.live, &move->goal);
 }
 
-static bool fix_goal(const witsi_movement* movement, uint32_t entity_index, const wits_move_desc* desc,
-                     witsi_move* move)
+static bool resolve_goal(const witsi_movement* movement, uint32_t entity_index, const wits_move_desc* desc,
+                         witsi_move* move)
 {
     *move = (witsi_move){.desc = *desc, .goal = desc->point};
     move->desc.struct_size = sizeof *desc;
@@ -87,7 +87,7 @@ static bool fix_goal(const witsi_movement* movement, uint32_t entity_index, cons
            witsi_move_locate_goal(movement, witsi_body_at(movement->entities, entity_index), move);
 }
 
-static bool fix_aim(const witsi_movement* movement, uint32_t entity_index, witsi_move* move)
+static bool resolve_path_target(const witsi_movement* movement, uint32_t entity_index, witsi_move* move)
 {
     const wits_move_desc* desc = &move->desc;
     bool to_entity = desc->entity.id != 0;
@@ -97,18 +97,18 @@ static bool fix_aim(const witsi_movement* movement, uint32_t entity_index, witsi
         return false;
     }
     move->goal = !to_entity && desc->project_goal ? ground : move->goal;
-    move->aim = to_entity ? ground : move->goal;
-    move->aimed = move->goal;
+    move->path_target = to_entity ? ground : move->goal;
+    move->goal_at_request = move->goal;
     return true;
 }
 
 uint32_t witsi_move_plan(const witsi_movement* movement, uint32_t entity_index, const wits_move_desc* desc,
                          witsi_move* move)
 {
-    if (!fix_goal(movement, entity_index, desc, move)) {
+    if (!resolve_goal(movement, entity_index, desc, move)) {
         return WITS_REASON_INVALID;
     }
-    return fix_aim(movement, entity_index, move) ? WITS_REASON_NONE : WITS_REASON_OFF_NAVIGATION;
+    return resolve_path_target(movement, entity_index, move) ? WITS_REASON_NONE : WITS_REASON_OFF_NAVIGATION;
 }
 
 static uint32_t why_it_cannot_move(const witsi_movement* movement, uint32_t entity_index)
@@ -117,8 +117,9 @@ static uint32_t why_it_cannot_move(const witsi_movement* movement, uint32_t enti
     if (!witsi_is_mover(mover) || !witsi_body_at(movement->entities, entity_index)->alive) {
         return WITS_REASON_INVALID;
     }
-    bool locked = (witsi_agenda_at(movement, entity_index)->locked & WITSI_RESOURCE_BIT(WITSI_RESOURCE_MOVEMENT)) != 0;
-    return locked || mover->refusing ? WITS_REASON_LOCKED : WITS_REASON_NONE;
+    bool locked =
+        (witsi_task_queue_at(movement, entity_index)->locked & WITSI_RESOURCE_BIT(WITSI_RESOURCE_MOVEMENT)) != 0;
+    return locked || mover->refuses_requests ? WITS_REASON_LOCKED : WITS_REASON_NONE;
 }
 
 static wits_request begin_move(witsi_movement* movement, uint32_t entity_index, const witsi_move* plan)
@@ -131,9 +132,9 @@ static wits_request begin_move(witsi_movement* movement, uint32_t entity_index, 
     move->previous = body->position;
     move->headway = 1;
     move->first_step = movement->updating ? base->progress.step + 1 : 0;
-    witsi_entity_set_put(movement->entities, movement->travelling, entity_index, true);
-    witsi_entity_set_put(movement->entities, movement->steered, entity_index, true);
-    witsi_path_want(movement, entity_index);
+    witsi_entity_set_put(movement->entities, movement->with_active_move, entity_index, true);
+    witsi_entity_set_put(movement->entities, movement->needs_steering, entity_index, true);
+    witsi_path_request(movement, entity_index);
 
     move->cause = witsi_emit(base, &(wits_event){.kind = WITS_EVENT_MOVE_STARTED,
                                                  .agent = body->id,
@@ -150,7 +151,7 @@ static wits_move_answer replace_move(witsi_movement* movement, uint32_t entity_i
     if (mover->move.task == plan->task) {
         mover->move.task = 0; // A task that replaces its own move does not fail by it.
     }
-    clear_the_way(movement, entity_index, WITS_REASON_REPLACED);
+    abort_current_move(movement, entity_index, WITS_REASON_REPLACED);
 
     uint32_t reason = why_it_cannot_move(movement, entity_index);
     if (reason == WITS_REASON_NONE && plan->task != 0 && !witsi_ai_task_find(movement, entity_index, plan->task)) {
@@ -171,9 +172,9 @@ wits_move_answer witsi_move_request(witsi_movement* movement, uint32_t entity_in
                                     wits_request task, uint64_t owner)
 {
     witsi_move plan;
-    uint32_t reason = fix_goal(movement, entity_index, desc, &plan) ? why_it_cannot_move(movement, entity_index)
-                                                                    : WITS_REASON_INVALID;
-    if (reason == WITS_REASON_NONE && !fix_aim(movement, entity_index, &plan)) {
+    uint32_t reason = resolve_goal(movement, entity_index, desc, &plan) ? why_it_cannot_move(movement, entity_index)
+                                                                        : WITS_REASON_INVALID;
+    if (reason == WITS_REASON_NONE && !resolve_path_target(movement, entity_index, &plan)) {
         reason = WITS_REASON_OFF_NAVIGATION;
     }
     if (reason != WITS_REASON_NONE) {
@@ -181,9 +182,9 @@ wits_move_answer witsi_move_request(witsi_movement* movement, uint32_t entity_in
     }
     plan.task = task;
     plan.owner = owner;
-    witsi_agenda_hold(movement, entity_index);
+    witsi_task_queue_begin_batch(movement, entity_index);
     wits_move_answer answer = replace_move(movement, entity_index, &plan);
-    witsi_agenda_let_go(movement, entity_index);
+    witsi_task_queue_end_batch(movement, entity_index);
     return answer;
 }
 
@@ -201,7 +202,7 @@ void witsi_move_end(witsi_movement* movement, uint32_t entity_index, uint32_t re
         base->cause = mover->move.cause;
     }
     if (witsi_mover_state(&mover->move) == WITS_MOVER_MOVING) {
-        witsi_gaze_clear(movement, entity_index, WITS_SLOT_MOVE);
+        witsi_focus_clear(movement, entity_index, WITS_SLOT_MOVE);
     }
     mover->move = (witsi_move){0};
     mover->path.count = 0;
@@ -211,9 +212,9 @@ void witsi_move_end(witsi_movement* movement, uint32_t entity_index, uint32_t re
     mover->last_result = (uint8_t)result;
     mover->last_reason = (uint8_t)reason;
     mover->reached_goal = result == WITS_MOVE_SUCCESS;
-    witsi_entity_set_put(movement->entities, movement->travelling, entity_index, false);
+    witsi_entity_set_put(movement->entities, movement->with_active_move, entity_index, false);
 
-    witsi_agenda_hold(movement, entity_index);
+    witsi_task_queue_begin_batch(movement, entity_index);
     base->cause = witsi_emit(base, &(wits_event){.kind = WITS_EVENT_MOVE_FINISHED,
                                                  .agent = agent,
                                                  .request = request,
@@ -224,9 +225,9 @@ void witsi_move_end(witsi_movement* movement, uint32_t entity_index, uint32_t re
     witsi_post_built_in(movement->mailboxes, agent, "move_finished", request, result == WITS_MOVE_SUCCESS,
                         wits_move_result_name(result));
     if (task != 0) {
-        witsi_move_task_hear(movement, entity_index, task, result == WITS_MOVE_SUCCESS);
+        witsi_move_task_on_move_end(movement, entity_index, task, result == WITS_MOVE_SUCCESS);
     }
-    witsi_agenda_let_go(movement, entity_index);
+    witsi_task_queue_end_batch(movement, entity_index);
     base->cause = outer_cause;
 }
 
@@ -241,10 +242,10 @@ static void resume_move(witsi_movement* movement, uint32_t entity_index)
     bool displaced =
         witsi_distance(position, move->previous) > witsi_mover_at(movement, entity_index)->desc.repath_distance;
     if (displaced && !move->on_link) {
-        witsi_path_want_again(movement, entity_index);
+        witsi_repath(movement, entity_index);
     }
     move->previous = position;
-    witsi_entity_set_put(movement->entities, movement->steered, entity_index, true);
+    witsi_entity_set_put(movement->entities, movement->needs_steering, entity_index, true);
 }
 
 void witsi_move_pause(witsi_movement* movement, uint32_t entity_index, uint32_t why, bool paused)
@@ -255,12 +256,12 @@ void witsi_move_pause(witsi_movement* movement, uint32_t entity_index, uint32_t 
     }
     bool was_paused = move->paused != 0;
     move->paused = (uint8_t)(paused ? move->paused | why : move->paused & ~why);
-    witsi_entity_set_put(movement->entities, movement->travelling, entity_index, move->paused == 0);
+    witsi_entity_set_put(movement->entities, movement->with_active_move, entity_index, move->paused == 0);
     if (move->paused && !was_paused) {
         move->paused_at = movement->base->progress.now;
         move->previous = witsi_body_at(movement->entities, entity_index)->position;
         move->velocity = (wits_vec3){0, 0, 0};
-        witsi_gaze_clear(movement, entity_index, WITS_SLOT_MOVE);
+        witsi_focus_clear(movement, entity_index, WITS_SLOT_MOVE);
     } else if (was_paused && !move->paused) {
         resume_move(movement, entity_index);
     }

@@ -3,10 +3,10 @@
 #include "movement/movers.h"
 
 // A mover as a file gives it.
-typedef struct written_mover {
+typedef struct file_mover {
     wits_mover_desc desc;
     const wits_element* project_extent;
-} written_mover;
+} file_mover;
 
 #define MOVER_OPTION(field, type) WITS_OPTION(wits_mover_desc, field, type)
 #define MOVER_AMOUNT(field, type) MOVER_OPTION(field, type), .flags = WITS_OPTION_NOT_NEGATIVE
@@ -40,15 +40,15 @@ static const wits_option mover_options[] = {
      .help = "How far avoidance looks ahead."},
     {MOVER_AMOUNT(avoidance_patience, SECONDS), .initial = 2, .unit = "s",
      .help = "How long it is held up before it squeezes past others. Zero is never."},
-    {WITS_OPTION(written_mover, project_extent, ELEMENT), .unit = "m",
+    {WITS_OPTION(file_mover, project_extent, ELEMENT), .unit = "m",
      .help = "project_horizontal and project_vertical together, as in [0.5, 2.5]."},
 };
 
-static const wits_type_desc written_mover_table = {
+static const wits_type_desc file_mover_table = {
     .struct_size = sizeof(wits_type_desc),
     .name = "mover",
     .help = "Follows paths, and says where an agent wants to go and look.",
-    WITS_OPTIONS(written_mover, mover_options),
+    WITS_OPTIONS(file_mover, mover_options),
 };
 
 const wits_type_desc* witsi_mover_table(void)
@@ -154,13 +154,13 @@ static const char* other_movement_name(uint32_t index)
     return names[index];
 }
 
-wits_result witsi_movement_install(witsi_base* base)
+wits_result witsi_movement_options_install(witsi_base* base)
 {
     if (!intern_movement_names(base, wits_move_result_name) || !intern_movement_names(base, wits_move_reason_name) ||
         !intern_movement_names(base, wits_ai_task_outcome_name) || !intern_movement_names(base, other_movement_name)) {
         return witsi_no_memory(base);
     }
-    WITSI_TRY(witsi_types_add_table(base, &written_mover_table));
+    WITSI_TRY(witsi_types_add_table(base, &file_mover_table));
     WITSI_TRY(witsi_types_add_table(base, witsi_move_table()));
     WITSI_TRY(witsi_types_add_table(base, witsi_scan_table()));
     return witsi_types_add_table(base, witsi_ai_task_table());
@@ -191,8 +191,8 @@ static void read_project_extent(wits_reader* reader, const wits_element* extent,
 
 void witsi_mover_read(wits_reader* reader, const wits_element* element, wits_mover_desc* desc)
 {
-    written_mover written = {0};
-    witsi_read_table(reader, element, &written_mover_table, &written, NULL);
+    file_mover written = {0};
+    witsi_read_table(reader, element, &file_mover_table, &written, NULL);
     if (written.project_extent) {
         read_project_extent(reader, written.project_extent, &written.desc);
     }

@@ -9,7 +9,7 @@ const wits_type_desc* witsi_scan_table(void);
 const wits_type_desc* witsi_ai_task_table(void);
 
 // Registers them, and interns the names that movement's events carry.
-wits_result witsi_movement_install(witsi_base* base);
+wits_result witsi_movement_options_install(witsi_base* base);
 
 // Reads the `mover` of an agent's definition, which may be null for the defaults.
 void witsi_mover_read(wits_reader* reader, const wits_element* element, wits_mover_desc* desc);

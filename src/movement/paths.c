@@ -4,7 +4,7 @@
 #define BASE_PATH_BUDGET 256u
 #define MOVERS_PER_EXTRA_PATH 50u
 // Fewer trips than this are not worth waking the workers for.
-#define FEWEST_WIDE_TRIPS 16u
+#define MIN_PARALLEL_TRIPS 16u
 
 bool witsi_project_point(const witsi_movement* movement, uint32_t entity_index, wits_name nav_filter, wits_vec3* point)
 {
@@ -91,7 +91,7 @@ static bool take_path(witsi_mover* mover, const wits_path* path, double now)
     }
     move->search = move->outdated ? WITSI_SEARCH_POSTPONED : WITSI_SEARCH_NONE;
     move->partial = path->status == WITS_PATH_PARTIAL;
-    move->outdated = move->strayed = move->deflected = mover->warned = false;
+    move->outdated = move->off_path = move->deflected = mover->warned = false;
     witsi_move_set_next(mover, 1);
     return true;
 }
@@ -117,19 +117,20 @@ static wits_trip plan_trip(witsi_movement* movement, uint32_t entity_index)
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
     witsi_move* move = &mover->move;
     if (witsi_move_tracks(move) && witsi_move_locate_goal(movement, body, move) &&
-        !witsi_is_zero(witsi_sub(move->goal, move->aimed))) {
-        move->aim = move->aimed = move->goal;
+        !witsi_is_zero(witsi_sub(move->goal, move->goal_at_request))) {
+        move->path_target = move->goal_at_request = move->goal;
         if (move->desc.use_pathfinding) {
-            witsi_project_point(movement, entity_index, move->desc.nav_filter, &move->aim);
+            witsi_project_point(movement, entity_index, move->desc.nav_filter, &move->path_target);
         }
     }
     if (mover->path.count > 0) {
         move->repath_at = (move->paused ? move->paused_at : movement->base->progress.now) + mover->desc.repath_interval;
     }
-    return (wits_trip){witsi_walker_of(mover, body, move->desc.nav_filter), body->position, move->aim, move->request};
+    return (wits_trip){witsi_walker_of(mover, body, move->desc.nav_filter), body->position, move->path_target,
+                       move->request};
 }
 
-void witsi_path_want(witsi_movement* movement, uint32_t entity_index)
+void witsi_path_request(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
     if (!mover->move.desc.use_pathfinding) {
@@ -144,7 +145,7 @@ void witsi_path_want(witsi_movement* movement, uint32_t entity_index)
     }
 }
 
-void witsi_path_want_again(witsi_movement* movement, uint32_t entity_index)
+void witsi_repath(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
     witsi_move* move = &mover->move;
@@ -152,13 +153,14 @@ void witsi_path_want_again(witsi_movement* movement, uint32_t entity_index)
         return;
     }
     // A link leaves walkable ground, where no path can start.
-    bool mid_link = move->on_link || (move->under_way && witsi_mover_at_link(mover) && !move->jumped && !move->strayed);
+    bool mid_link =
+        move->on_link || (move->under_way && witsi_mover_at_link(mover) && !move->teleported && !move->off_path);
     if (move->search == WITSI_SEARCH_PENDING) {
         move->outdated = true;
     } else if (move->paused || mid_link || !witsi_is_due(movement->base->progress.now, move->repath_at)) {
         move->search = WITSI_SEARCH_POSTPONED;
     } else {
-        witsi_path_want(movement, entity_index);
+        witsi_path_request(movement, entity_index);
     }
 }
 
@@ -179,11 +181,11 @@ static uint32_t gather_trips(witsi_movement* movement)
     witsi_memory* memory = &movement->base->memory;
     witsi_entity_list* queue = &movement->path_queue;
     int32_t setting = movement->base->settings.path_budget;
-    uint32_t movers = movement->equipped->count;
+    uint32_t movers = movement->with_mover->count;
     uint32_t budget = setting < 0 ? BASE_PATH_BUDGET + movers / MOVERS_PER_EXTRA_PATH : (uint32_t)setting;
     budget = budget == 0 || budget > movers ? movers : budget;
     if (!WITSI_RESERVE(memory, movement->trips, budget) || !WITSI_RESERVE(memory, movement->paths, budget) ||
-        !WITSI_RESERVE(memory, movement->seekers, budget)) {
+        !WITSI_RESERVE(memory, movement->trip_movers, budget)) {
         return 0;
     }
     uint32_t count = 0, taken = 0;
@@ -192,7 +194,7 @@ static uint32_t gather_trips(witsi_movement* movement)
         witsi_mover* mover = witsi_mover_at(movement, entity_index);
         mover->in_queue = false;
         if (mover->move.search == WITSI_SEARCH_QUEUED) {
-            movement->seekers.items[count] = entity_index;
+            movement->trip_movers.items[count] = entity_index;
             movement->paths.items[count] = (wits_path){0};
             movement->trips.items[count++] = plan_trip(movement, entity_index);
         }
@@ -209,32 +211,32 @@ static void ask_for_paths(witsi_movement* movement, uint32_t begin, uint32_t end
                            movement->paths.items + begin);
 }
 
-static void seek_paths_job(void* context, uint32_t begin, uint32_t end, uint32_t worker)
+static void find_paths_job(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     witsi_movement* movement = context;
     ask_for_paths(movement, begin, end, worker);
     for (uint32_t i = begin; i < end; i++) {
-        take_path(witsi_mover_at(movement, movement->seekers.items[i]), &movement->paths.items[i],
+        take_path(witsi_mover_at(movement, movement->trip_movers.items[i]), &movement->paths.items[i],
                   movement->base->progress.now);
     }
 }
 
-void witsi_paths_seek(witsi_movement* movement)
+void witsi_path_queue_update(witsi_movement* movement)
 {
     const wits_navigation* navigation = &movement->base->navigation;
     uint32_t count = movement->path_queue.count > 0 ? gather_trips(movement) : 0;
-    bool wide = navigation->thread_safe && witsi_worker_count(movement->base) > 1 && count >= FEWEST_WIDE_TRIPS;
-    if (navigation->find_paths && wide) {
-        witsi_run_job(movement->base, true, seek_paths_job, movement, count);
+    bool parallel = navigation->thread_safe && witsi_worker_count(movement->base) > 1 && count >= MIN_PARALLEL_TRIPS;
+    if (navigation->find_paths && parallel) {
+        witsi_run_job(movement->base, true, find_paths_job, movement, count);
     } else if (navigation->find_paths && count > 0) {
         ask_for_paths(movement, 0, count, 0);
     }
     for (uint32_t i = 0; i < count; i++) {
-        witsi_mover* mover = witsi_mover_at(movement, movement->seekers.items[i]);
+        witsi_mover* mover = witsi_mover_at(movement, movement->trip_movers.items[i]);
         if (!navigation->find_paths) {
             take_straight_path(movement, mover, &movement->trips.items[i]);
         } else if (mover->move.search == WITSI_SEARCH_QUEUED) {
-            if (wide) {
+            if (parallel) {
                 ask_for_paths(movement, i, i + 1, 0); // A job cannot make room for a long path.
             }
             take_path_of_any_length(movement, mover, &movement->paths.items[i]);
@@ -244,7 +246,7 @@ void witsi_paths_seek(witsi_movement* movement)
 
 wits_result witsi_path_answer(witsi_movement* movement, wits_request request, const wits_path* path)
 {
-    WITSI_EACH (movement->entities, movement->equipped, entity_index) {
+    WITSI_EACH (movement->entities, movement->with_mover, entity_index) {
         witsi_mover* mover = witsi_mover_at(movement, entity_index);
         if (mover->move.request == request && mover->move.search == WITSI_SEARCH_PENDING) {
             return take_path_of_any_length(movement, mover, path) ? WITS_OK : witsi_no_memory(movement->base);
@@ -286,7 +288,7 @@ static bool path_touches_box(const witsi_mover* mover, const witsi_body* body, w
 uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_vec3 max, bool partial_too)
 {
     uint32_t count = 0;
-    WITSI_EACH (movement->entities, movement->equipped, entity_index) {
+    WITSI_EACH (movement->entities, movement->with_mover, entity_index) {
         witsi_mover* mover = witsi_mover_at(movement, entity_index);
         const witsi_move* move = &mover->move;
         mover->walls.range = 0;
@@ -294,7 +296,7 @@ uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_ve
         if (move->request != 0 && move->desc.use_pathfinding &&
             (move->search == WITSI_SEARCH_PENDING || (partial_too && move->partial) ||
              path_touches_box(mover, witsi_body_at(movement->entities, entity_index), min, max))) {
-            witsi_path_want_again(movement, entity_index);
+            witsi_repath(movement, entity_index);
             count++;
         }
     }

@@ -1,5 +1,5 @@
 // The names of resources, and the locks on them.
-#include "movement/agendas.h"
+#include "movement/task_queue.h"
 
 uint32_t witsi_resource_find(const witsi_movement* movement, wits_name name)
 {
@@ -31,11 +31,11 @@ wits_result witsi_resources_add(witsi_movement* movement, const wits_name* names
     return WITS_OK;
 }
 
-static witsi_lock* find_lock(const witsi_agenda* agenda, uint32_t resource)
+static witsi_lock* find_lock(const witsi_task_queue* queue, uint32_t resource)
 {
-    for (uint32_t i = 0; i < agenda->locks.count; i++) {
-        if (agenda->locks.items[i].resource == resource) {
-            return &agenda->locks.items[i];
+    for (uint32_t i = 0; i < queue->locks.count; i++) {
+        if (queue->locks.items[i].resource == resource) {
+            return &queue->locks.items[i];
         }
     }
     return NULL;
@@ -43,25 +43,25 @@ static witsi_lock* find_lock(const witsi_agenda* agenda, uint32_t resource)
 
 static void set_locked(witsi_movement* movement, uint32_t entity_index, uint32_t resource, bool locked)
 {
-    witsi_agenda* agenda = witsi_agenda_at(movement, entity_index);
-    agenda->locked = 0;
-    for (uint32_t i = 0; i < agenda->locks.count; i++) {
-        agenda->locked |= WITSI_RESOURCE_BIT(agenda->locks.items[i].resource);
+    witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
+    queue->locked = 0;
+    for (uint32_t i = 0; i < queue->locks.count; i++) {
+        queue->locked |= WITSI_RESOURCE_BIT(queue->locks.items[i].resource);
     }
-    agenda->changed = true;
-    witsi_agenda_hold(movement, entity_index);
+    queue->changed = true;
+    witsi_task_queue_begin_batch(movement, entity_index);
     if (resource == WITSI_RESOURCE_MOVEMENT) {
         witsi_move_pause(movement, entity_index, WITSI_PAUSED_BY_LOCK, locked);
     } else if (resource == WITSI_RESOURCE_LOGIC) {
         witsi_hold(movement->mailboxes, entity_index, WITSI_HOLD_LOCK, locked);
     }
-    witsi_agenda_let_go(movement, entity_index);
+    witsi_task_queue_end_batch(movement, entity_index);
 }
 
 wits_result witsi_lock_add(witsi_movement* movement, uint32_t entity_index, wits_name resource, uint32_t level)
 {
-    witsi_agenda* agenda = witsi_agenda_at(movement, entity_index);
-    witsi_lock* lock = find_lock(agenda, witsi_resource_find(movement, resource));
+    witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
+    witsi_lock* lock = find_lock(queue, witsi_resource_find(movement, resource));
     if (lock) {
         if (lock->counts[level] == UINT32_MAX) {
             return witsi_fail(movement->base, WITS_ERROR_LIMIT, "\"%s\" cannot be locked any more often",
@@ -70,23 +70,23 @@ wits_result witsi_lock_add(witsi_movement* movement, uint32_t entity_index, wits
         lock->counts[level]++;
         return WITS_OK;
     }
-    if (!WITSI_RESERVE(&movement->base->memory, agenda->locks, agenda->locks.count + 1)) {
+    if (!WITSI_RESERVE(&movement->base->memory, queue->locks, queue->locks.count + 1)) {
         return witsi_no_memory(movement->base);
     }
     uint32_t bit = 0;
     WITSI_TRY(witsi_resources_add(movement, &resource, 1, &bit));
-    lock = &agenda->locks.items[agenda->locks.count++];
+    lock = &queue->locks.items[queue->locks.count++];
     *lock = (witsi_lock){.resource = witsi_lowest_bit(bit)};
     lock->counts[level] = 1;
     set_locked(movement, entity_index, lock->resource, true);
     return WITS_OK;
 }
 
-wits_result witsi_lock_lift(witsi_movement* movement, uint32_t entity_index, wits_name resource, uint32_t level)
+wits_result witsi_lock_remove(witsi_movement* movement, uint32_t entity_index, wits_name resource, uint32_t level)
 {
-    witsi_agenda* agenda = witsi_agenda_at(movement, entity_index);
+    witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
     uint32_t index = witsi_resource_find(movement, resource);
-    witsi_lock* lock = find_lock(agenda, index);
+    witsi_lock* lock = find_lock(queue, index);
     if (level < WITS_LOCK_LEVEL_COUNT) {
         if (!lock || lock->counts[level] == 0) {
             return witsi_fail(movement->base, WITS_ERROR_INVALID, "\"%s\" is not locked at the level %s",
@@ -100,7 +100,7 @@ wits_result witsi_lock_lift(witsi_movement* movement, uint32_t entity_index, wit
         }
     }
     if (lock) {
-        WITSI_ERASE(agenda->locks, (uint32_t)(lock - agenda->locks.items));
+        WITSI_ERASE(queue->locks, (uint32_t)(lock - queue->locks.items));
         set_locked(movement, entity_index, index, false);
     }
     return WITS_OK;

@@ -1,8 +1,8 @@
 // Movement's share of a save.
 #include "base/hash.h"
-#include "movement/agendas.h"
-#include "movement/gazes.h"
+#include "movement/focus.h"
 #include "movement/options.h"
+#include "movement/task_queue.h"
 
 static void archive_finite(witsi_archive* archive, wits_vec3* value)
 {
@@ -33,9 +33,9 @@ static void archive_path(witsi_archive* archive, witsi_mover* mover)
         witsi_archive_u32(archive, &mover->path.items[i].link);
     }
     witsi_archive_u32(archive, &move->next);
-    bool sound =
+    bool valid =
         mover->path.count > 0 ? move->next > 0 && move->next < mover->path.count : !move->under_way && !move->on_link;
-    if (witsi_archive_check(archive, sound, "a mover's place on its path") && archive->reading &&
+    if (witsi_archive_check(archive, valid, "a mover's place on its path") && archive->reading &&
         mover->path.count > 0) {
         witsi_move_set_next(mover, move->next);
     }
@@ -43,9 +43,9 @@ static void archive_path(witsi_archive* archive, witsi_mover* mover)
 
 static void archive_surroundings(witsi_archive* archive, witsi_mover* mover)
 {
-    uint32_t wanted = (uint32_t)mover->desc.block_samples;
-    witsi_archive_choice(archive, &mover->move.sample_count, wanted > 0 ? 2 * wanted : 1);
-    for (uint32_t i = 0; i < wanted && i < mover->move.sample_count; i++) {
+    uint32_t ring_size = (uint32_t)mover->desc.block_samples;
+    witsi_archive_choice(archive, &mover->move.sample_count, ring_size > 0 ? 2 * ring_size : 1);
+    for (uint32_t i = 0; i < ring_size && i < mover->move.sample_count; i++) {
         archive_finite(archive, &mover->samples.items[i]);
     }
     witsi_walls* walls = &mover->walls;
@@ -64,7 +64,8 @@ static void archive_move(witsi_archive* archive, witsi_mover* mover)
 {
     witsi_move* move = &mover->move;
     archive_move_desc(archive, &move->desc);
-    wits_vec3* vectors[] = {&move->goal, &move->previous, &move->heading, &move->velocity, &move->aim, &move->aimed};
+    wits_vec3* vectors[] = {&move->goal,     &move->previous,    &move->heading,
+                            &move->velocity, &move->path_target, &move->goal_at_request};
     for (uint32_t i = 0; i < WITS_COUNT(vectors); i++) {
         witsi_archive_vec3(archive, vectors[i]);
     }
@@ -72,14 +73,14 @@ static void archive_move(witsi_archive* archive, witsi_mover* mover)
     for (uint32_t i = 0; i < WITS_COUNT(times); i++) {
         witsi_archive_double(archive, times[i]);
     }
-    bool* flags[] = {&move->outdated, &move->under_way, &move->partial,  &move->on_link,
-                     &move->jumped,   &move->strayed,   &move->deflected};
+    bool* flags[] = {&move->outdated,   &move->under_way, &move->partial,  &move->on_link,
+                     &move->teleported, &move->off_path,  &move->deflected};
     for (uint32_t i = 0; i < WITS_COUNT(flags); i++) {
         witsi_archive_bool(archive, flags[i]);
     }
     witsi_archive_float(archive, &move->goal_radius);
     witsi_archive_float(archive, &move->headway);
-    witsi_archive_float(archive, &move->held_up);
+    witsi_archive_float(archive, &move->stuck_time);
     archive_small_choice(archive, &move->search, WITSI_SEARCH_COUNT);
     archive_small_choice(archive, &move->failure, WITS_REASON_COUNT);
     archive_small_choice(archive, &move->paused, 2 * WITSI_PAUSED_BY_TASK);
@@ -107,7 +108,7 @@ static void archive_mover(witsi_movement* movement, witsi_archive* archive, uint
     witsi_archive_u64(archive, &mover->move.request);
     if (mover->move.request != 0) {
         archive_move(archive, mover);
-        witsi_entity_set_put(movement->entities, movement->travelling, entity_index, mover->move.paused == 0);
+        witsi_entity_set_put(movement->entities, movement->with_active_move, entity_index, mover->move.paused == 0);
     }
 }
 
@@ -130,25 +131,25 @@ static void archive_path_queue(witsi_movement* movement, witsi_archive* archive)
     }
 }
 
-static void archive_gaze(witsi_archive* archive, witsi_gaze* gaze)
+static void archive_focus_stack(witsi_archive* archive, witsi_focus_stack* stack)
 {
-    witsi_archive_bool(archive, &gaze->looking);
-    WITSI_ARCHIVE_ARRAY(archive, gaze->layers);
-    for (uint32_t i = 0; i < gaze->layers.count; i++) {
-        witsi_gaze_layer* layer = &gaze->layers.items[i];
-        witsi_archive_u64(archive, &layer->hold);
-        witsi_archive_u64(archive, &layer->owner);
-        witsi_archive_choice(archive, &layer->priority, WITSI_PRIORITY_SCAN + 1);
-        if (layer->priority == WITSI_PRIORITY_SCAN) {
-            witsi_archive_options(archive, witsi_scan_table(), &layer->scan);
-            witsi_archive_double(archive, &layer->since);
+    witsi_archive_bool(archive, &stack->was_scanning);
+    WITSI_ARCHIVE_ARRAY(archive, stack->entries);
+    for (uint32_t i = 0; i < stack->entries.count; i++) {
+        witsi_focus_entry* entry = &stack->entries.items[i];
+        witsi_archive_u64(archive, &entry->hold);
+        witsi_archive_u64(archive, &entry->owner);
+        witsi_archive_choice(archive, &entry->priority, WITSI_PRIORITY_SCAN + 1);
+        if (entry->priority == WITSI_PRIORITY_SCAN) {
+            witsi_archive_options(archive, witsi_scan_table(), &entry->scan);
+            witsi_archive_double(archive, &entry->since);
             continue;
         }
-        witsi_archive_choice(archive, &layer->focus.kind, WITS_FOCUS_KEY + 1);
-        archive_finite(archive, &layer->focus.vector);
-        witsi_archive_entity(archive, &layer->focus.entity);
-        witsi_archive_u64(archive, &layer->focus.key);
-        witsi_archive_choice(archive, &layer->focus.live, 2);
+        witsi_archive_choice(archive, &entry->focus.kind, WITS_FOCUS_KEY + 1);
+        archive_finite(archive, &entry->focus.vector);
+        witsi_archive_entity(archive, &entry->focus.entity);
+        witsi_archive_u64(archive, &entry->focus.key);
+        witsi_archive_choice(archive, &entry->focus.live, 2);
     }
 }
 
@@ -189,22 +190,22 @@ static void archive_ai_task_data(witsi_archive* archive, void* context)
 static witsi_ai_task* archive_ai_task_kind(witsi_movement* movement, witsi_archive* archive, witsi_ai_task* task)
 {
     const witsi_type* type = task ? task->type : NULL;
-    bool moves = task && task->moves;
+    bool is_move_task = task && task->is_move_task;
     wits_name name = task ? task->name : 0;
     uint64_t layout = type ? ai_task_layout(type) : 0;
-    witsi_archive_bool(archive, &moves);
+    witsi_archive_bool(archive, &is_move_task);
     witsi_archive_u64(archive, &name);
     witsi_archive_u64(archive, &layout);
     if (!archive->reading) {
         return task;
     }
-    type = moves ? NULL : witsi_types_find(&movement->base->types, WITS_SORT_AI_TASK, name);
-    task = witsi_ai_task_make(movement, type && ai_task_layout(type) == layout ? type : NULL);
+    type = is_move_task ? NULL : witsi_types_find(&movement->base->types, WITS_SORT_AI_TASK, name);
+    task = witsi_ai_task_create(movement, type && ai_task_layout(type) == layout ? type : NULL);
     if (!task) {
         witsi_archive_require(archive, witsi_no_memory(movement->base));
         return NULL;
     }
-    task->moves = moves;
+    task->is_move_task = is_move_task;
     task->name = name;
     return task;
 }
@@ -222,23 +223,23 @@ static void archive_ai_task(witsi_archive* archive, witsi_ai_task* task)
     witsi_archive_bool(archive, &task->arrived);
     witsi_archive_check(archive,
                         task->request != 0 && task->request <= archive->base->progress.last_request &&
-                            (task->moves || !task->arrived),
+                            (task->is_move_task || !task->arrived),
                         "an AI task");
-    if (task->moves) {
+    if (task->is_move_task) {
         archive_move_desc(archive, witsi_move_task_desc(task));
     } else {
         witsi_archive_block(archive, task->type ? archive_ai_task_data : NULL, task);
     }
 }
 
-static void archive_agenda(witsi_movement* movement, witsi_archive* archive, witsi_agenda* agenda)
+static void archive_task_queue(witsi_movement* movement, witsi_archive* archive, witsi_task_queue* queue)
 {
     uint32_t count = 0;
-    for (const witsi_ai_task* task = agenda->first; task; task = task->next) {
+    for (const witsi_ai_task* task = queue->first; task; task = task->next) {
         count++;
     }
     witsi_archive_count(archive, &count);
-    witsi_ai_task** link = &agenda->first;
+    witsi_ai_task** link = &queue->first;
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
         *link = archive_ai_task_kind(movement, archive, *link);
         if (*link) {
@@ -246,15 +247,15 @@ static void archive_agenda(witsi_movement* movement, witsi_archive* archive, wit
             link = &(*link)->next;
         }
     }
-    witsi_archive_bool(archive, &agenda->changed);
-    WITSI_ARCHIVE_ARRAY(archive, agenda->locks);
-    for (uint32_t i = 0; i < agenda->locks.count; i++) {
-        witsi_lock* lock = &agenda->locks.items[i];
+    witsi_archive_bool(archive, &queue->changed);
+    WITSI_ARCHIVE_ARRAY(archive, queue->locks);
+    for (uint32_t i = 0; i < queue->locks.count; i++) {
+        witsi_lock* lock = &queue->locks.items[i];
         witsi_archive_choice(archive, &lock->resource, movement->resource_count);
         for (uint32_t level = 0; level < WITS_LOCK_LEVEL_COUNT; level++) {
             witsi_archive_u32(archive, &lock->counts[level]);
         }
-        agenda->locked |= witsi_archive_ok(archive) ? WITSI_RESOURCE_BIT(lock->resource) : 0;
+        queue->locked |= witsi_archive_ok(archive) ? WITSI_RESOURCE_BIT(lock->resource) : 0;
     }
 }
 
@@ -268,26 +269,52 @@ static void archive_resources(witsi_movement* movement, witsi_archive* archive)
     }
 }
 
-void witsi_movement_archive(witsi_movement* movement, witsi_archive* archive)
+void witsi_movement_archive(wits_world* world, witsi_archive* archive)
 {
-    witsi_archive_entity_set(archive, movement->entities, movement->equipped);
-    WITSI_EACH (movement->entities, movement->equipped, entity_index) {
+    witsi_movement* movement = world->state.movement;
+    witsi_archive_entity_set(archive, movement->entities, movement->with_mover);
+    WITSI_EACH (movement->entities, movement->with_mover, entity_index) {
         archive_mover(movement, archive, entity_index);
     }
     archive_path_queue(movement, archive);
 
-    witsi_archive_entity_set(archive, movement->entities, movement->steered);
-    WITSI_EACH (movement->entities, movement->steered, entity_index) {
-        archive_gaze(archive, witsi_gaze_at(movement, entity_index));
+    witsi_archive_entity_set(archive, movement->entities, movement->needs_steering);
+    WITSI_EACH (movement->entities, movement->needs_steering, entity_index) {
+        archive_focus_stack(archive, witsi_focus_stack_at(movement, entity_index));
     }
     archive_steering(movement, archive);
 
     archive_resources(movement, archive);
-    witsi_archive_entity_set(archive, movement->entities, movement->tasked);
-    WITSI_EACH (movement->entities, movement->tasked, entity_index) {
-        archive_agenda(movement, archive, witsi_agenda_at(movement, entity_index));
+    witsi_archive_entity_set(archive, movement->entities, movement->with_tasks);
+    WITSI_EACH (movement->entities, movement->with_tasks, entity_index) {
+        archive_task_queue(movement, archive, witsi_task_queue_at(movement, entity_index));
         if (archive->reading && witsi_archive_ok(archive)) {
-            witsi_agenda_refresh(movement, entity_index);
+            witsi_task_queue_refresh(movement, entity_index);
+        }
+    }
+}
+
+void witsi_movement_restored(wits_world* world)
+{
+    witsi_movement* movement = world->state.movement;
+    WITSI_EACH (movement->entities, movement->with_tasks, entity_index) {
+        witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
+        bool changed = queue->changed;
+        witsi_task_queue_begin_batch(movement, entity_index);
+        for (witsi_ai_task* task = queue->first; task;) {
+            if (task->type || task->is_move_task) {
+                task = task->next;
+                continue;
+            }
+            witsi_note_change(movement->base, WITS_CHANGE_WORK_DROPPED,
+                              witsi_body_at(movement->entities, entity_index)->id, task->name);
+            witsi_ai_task_end(movement, entity_index, task, WITS_AI_TASK_CANCELLED);
+            task = queue->first;
+        }
+        if (changed) {
+            queue->batch_depth--; // The walk that was put off belongs to the next step.
+        } else {
+            witsi_task_queue_end_batch(movement, entity_index);
         }
     }
 }

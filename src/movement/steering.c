@@ -1,8 +1,8 @@
 // The last pass: each agent's facing and look, listed with its velocity for the host.
-#include "movement/gazes.h"
+#include "movement/focus.h"
 
-#define FEWEST_WIDE_STEERINGS 128u
-#define STEERINGS_AHEAD 3u
+#define MIN_PARALLEL_STEERINGS 128u
+#define STEERING_PREFETCH_DISTANCE 3u
 
 // The most that a mover can turn in this step. Neighbours in the list mostly share it.
 typedef struct turn_limit {
@@ -47,19 +47,19 @@ static wits_steering standing_still(const witsi_body* body)
     return (wits_steering){.agent = body->id, .desired_facing = body->forward, .aim_direction = body->forward};
 }
 
-static wits_steering work_out_steering(witsi_movement* movement, uint32_t entity_index, turn_limit* limit)
+static wits_steering compute_steering(witsi_movement* movement, uint32_t entity_index, turn_limit* limit)
 {
     const witsi_progress* progress = &movement->base->progress;
     const witsi_body* body = witsi_body_at(movement->entities, entity_index);
     const witsi_mover* mover = witsi_mover_at(movement, entity_index);
-    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
+    witsi_focus_stack* stack = witsi_focus_stack_at(movement, entity_index);
     wits_steering steering = standing_still(body);
     steering.state = witsi_mover_state(&mover->move);
     steering.desired_velocity = mover->move.velocity;
 
     wits_vec3 offset;
-    uint32_t focus_priority = witsi_focus_in_effect(movement, entity_index, &offset);
-    if (focus_priority != WITS_SLOT_COUNT && witsi_dot(offset, offset) > 0 && witsi_dot(offset, offset) <= FLT_MAX) {
+    uint32_t priority = witsi_focus_in_effect(movement, entity_index, &offset);
+    if (priority != WITS_SLOT_COUNT && witsi_dot(offset, offset) > 0 && witsi_dot(offset, offset) <= FLT_MAX) {
         wits_mover_desc fallback;
         float rate = witsi_mover_options(mover, &fallback)->turn_rate;
         float degrees = rate > 0 ? witsi_min(rate * (float)progress->dt, 180) : 180;
@@ -67,38 +67,39 @@ static wits_steering work_out_steering(witsi_movement* movement, uint32_t entity
         steering.aim_direction = witsi_normalize(offset);
     }
 
-    const witsi_gaze_layer* scan = witsi_gaze_top(gaze, WITSI_PRIORITY_SCAN);
+    const witsi_focus_entry* scan = witsi_focus_top(stack, WITSI_PRIORITY_SCAN);
     if (scan) {
-        steering.desired_look = focus_priority == WITS_SLOT_GAMEPLAY
+        steering.desired_look = priority == WITS_SLOT_GAMEPLAY
                                     ? steering.aim_direction
                                     : witsi_turn(body->forward, scan_angle(&scan->scan, progress->now - scan->since));
     }
-    steering.sets_look = scan || gaze->looking;
-    gaze->looking = scan != NULL;
+    steering.sets_look = scan || stack->was_scanning;
+    stack->was_scanning = scan != NULL;
     return steering;
 }
 
-// Each mover touches only its own gaze. It leaves in `pass_indices` those that need no more steering, and lists the
+// Each mover touches only its own gaze. It leaves in `job_entities` those that need no more steering, and lists the
 // dead as nobody.
 static void steer_movers(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
     witsi_movement* movement = context;
-    uint32_t* entity_indices = movement->pass_indices.items;
+    uint32_t* entity_indices = movement->job_entities.items;
     turn_limit limit = {0};
     for (uint32_t i = begin; i < end; i++) {
         uint32_t entity_index = entity_indices[i];
         wits_steering steering = {0};
-        if (end - i > STEERINGS_AHEAD) {
-            witsi_mover_prefetch(movement, entity_indices[i + STEERINGS_AHEAD]);
-            witsi_prefetch(witsi_gaze_at(movement, entity_indices[i + STEERINGS_AHEAD]), sizeof(witsi_gaze));
+        if (end - i > STEERING_PREFETCH_DISTANCE) {
+            witsi_mover_prefetch(movement, entity_indices[i + STEERING_PREFETCH_DISTANCE]);
+            witsi_prefetch(witsi_focus_stack_at(movement, entity_indices[i + STEERING_PREFETCH_DISTANCE]),
+                           sizeof(witsi_focus_stack));
         }
         bool is_done = false;
         if (witsi_body_at(movement->entities, entity_index)->alive) {
-            witsi_gaze_forget_dead(movement, entity_index);
-            steering = work_out_steering(movement, entity_index, &limit);
+            witsi_focus_remove_dead(movement, entity_index);
+            steering = compute_steering(movement, entity_index, &limit);
             is_done = (steering.state == WITS_MOVER_IDLE || steering.state == WITS_MOVER_PAUSED) &&
-                      witsi_gaze_at(movement, entity_index)->layers.count == 0;
+                      witsi_focus_stack_at(movement, entity_index)->entries.count == 0;
         }
         movement->steering.items[i] = steering;
         entity_indices[i] = is_done ? entity_index : WITSI_NO_INDEX;
@@ -109,20 +110,21 @@ void witsi_steering_publish(witsi_movement* movement)
 {
     witsi_memory* memory = &movement->base->memory;
     movement->steering.count = 0;
-    if (movement->steered->count == 0 || !WITSI_RESERVE(memory, movement->steering, movement->steered->count) ||
-        !WITSI_RESERVE(memory, movement->pass_indices, movement->steered->count)) {
+    if (movement->needs_steering->count == 0 ||
+        !WITSI_RESERVE(memory, movement->steering, movement->needs_steering->count) ||
+        !WITSI_RESERVE(memory, movement->job_entities, movement->needs_steering->count)) {
         return;
     }
-    uint32_t count = 0, *entity_indices = movement->pass_indices.items;
-    WITSI_EACH (movement->entities, movement->steered, entity_index) {
+    uint32_t count = 0, *entity_indices = movement->job_entities.items;
+    WITSI_EACH (movement->entities, movement->needs_steering, entity_index) {
         entity_indices[count++] = entity_index;
     }
-    witsi_run_job(movement->base, count >= FEWEST_WIDE_STEERINGS, steer_movers, movement, count);
+    witsi_run_job(movement->base, count >= MIN_PARALLEL_STEERINGS, steer_movers, movement, count);
     wits_steering* listed = movement->steering.items;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {
         if (entity_indices[i] != WITSI_NO_INDEX) {
-            witsi_entity_set_put(movement->entities, movement->steered, entity_indices[i], false);
+            witsi_entity_set_put(movement->entities, movement->needs_steering, entity_indices[i], false);
         }
         if (kept != i) {
             listed[kept] = listed[i];
@@ -133,7 +135,7 @@ void witsi_steering_publish(witsi_movement* movement)
 }
 
 // The index of the first steering whose agent is not before this one.
-static uint32_t place_in_steering(const witsi_movement* movement, wits_entity agent)
+static uint32_t steering_lower_bound(const witsi_movement* movement, wits_entity agent)
 {
     uint32_t low = 0, high = movement->steering.count;
     while (low < high) {
@@ -152,7 +154,7 @@ wits_steering witsi_steering_of(const witsi_movement* movement, wits_entity agen
     const wits_steering* listed = movement->steering.items;
     uint32_t count = movement->steering.count;
     if (*cursor >= count || listed[*cursor].agent.id != agent.id) {
-        *cursor = place_in_steering(movement, agent);
+        *cursor = steering_lower_bound(movement, agent);
     }
     wits_steering steering = *cursor < count && listed[*cursor].agent.id == agent.id
                                  ? listed[(*cursor)++]

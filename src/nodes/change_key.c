@@ -26,7 +26,7 @@ static const wits_option change_key_table[] = {
 };
 
 typedef struct change_key_memory {
-    double owed;    // What the key's type has rounded away so far.
+    double residue; // What the key's type has rounded away so far.
     double elapsed; // Up to the latest change.
     double started;
 } change_key_memory;
@@ -52,12 +52,12 @@ static wits_status add_to_key(const wits_call* call, double amount)
         return WITS_SUCCESS;
     }
     // An altered save can put any number in the memory, and the result must still fit an int.
-    double wanted = before + amount + (is_float || fabs(memory->owed) < 2 ? memory->owed : 0);
+    double wanted = before + amount + (is_float || fabs(memory->residue) < 2 ? memory->residue : 0);
     bool arrived = !((wanted - limit) * direction < 0);
     wanted = arrived ? limit : wanted;
     value = is_float ? wits_float_value((float)wanted)
                      : wits_int_value((int32_t)(before + direction * floor((wanted - before) * direction + 1e-6)));
-    memory->owed = wanted - (is_float ? (double)value.number : (double)value.integer);
+    memory->residue = wanted - (is_float ? (double)value.number : (double)value.integer);
     if (wits_key_set(call->world, call->agent, options->key, value) != WITS_OK) {
         return WITS_FAILURE;
     }
@@ -73,7 +73,7 @@ static wits_status change_key_start(const wits_call* call)
     if (status != WITS_SUCCESS && status != WITS_RUNNING) {
         return status;
     }
-    memory->owed = 0;
+    memory->residue = 0;
     if (options->rate != 0 && options->time > 0) {
         wits_call_set_timer(call, options->time);
     }

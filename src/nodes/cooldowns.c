@@ -79,7 +79,7 @@ static const witsi_stock_decorator cooldown_decorators[] = {
 
 wits_result witsi_install_cooldowns(wits_world* world)
 {
-    WITSI_TRY(witsi_register_decorators(world, cooldown_decorators, WITS_COUNT(cooldown_decorators)));
+    WITSI_TRY(witsi_install_decorators(world, cooldown_decorators, WITS_COUNT(cooldown_decorators)));
     wits_type_desc type = {
         .struct_size = sizeof type,
         .name = "set_tag_cooldown",

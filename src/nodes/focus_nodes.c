@@ -86,10 +86,10 @@ static void activate_scan(const wits_call* call)
     hold_node_scan(call);
 }
 
-static wits_result register_scans(wits_world* world)
+static wits_result install_scans(wits_world* world)
 {
     witsi_option_list list = {0};
-    witsi_option_list_borrow(&list, world, "scan", offsetof(scan_options, scan), "");
+    witsi_option_list_append(&list, world, "scan", offsetof(scan_options, scan), "");
     wits_type_desc type = {.struct_size = sizeof type,
                            .name = "scan",
                            .help = "Sweeps the agent's look from side to side.",
@@ -108,7 +108,7 @@ static wits_result register_scans(wits_world* world)
     return wits_register_task(world, &type, &task);
 }
 
-wits_result witsi_register_focus_nodes(wits_world* world)
+wits_result witsi_install_focus_nodes(wits_world* world)
 {
     static const wits_option options[] = {
         {WITS_OPTION(focus_options, key, KEY), .flags = WITS_OPTION_REQUIRED, .accepts = FOCUS_KEY_TYPES,
@@ -131,5 +131,5 @@ wits_result witsi_register_focus_nodes(wits_world* world)
     wits_service_callbacks service = {
         .struct_size = sizeof service, .activate = hold_default_focus, .deactivate = release_service_hold};
     WITSI_TRY(wits_register_service(world, &type, &service));
-    return register_scans(world);
+    return install_scans(world);
 }

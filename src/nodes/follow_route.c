@@ -129,7 +129,7 @@ static void describe_route(const wits_call* call, char* text, uint32_t size)
                  wits_name_text(call->world, ((const route_options*)call->options)->route));
 }
 
-wits_result witsi_register_route_task(wits_world* world)
+wits_result witsi_install_follow_route(wits_world* world)
 {
     witsi_option_list list = {
         {
@@ -142,7 +142,7 @@ wits_result witsi_register_route_task(wits_world* world)
         },
         3,
     };
-    witsi_option_list_borrow(&list, world, "move", offsetof(route_options, move), "");
+    witsi_option_list_append(&list, world, "move", offsetof(route_options, move), "");
     wits_type_desc type = {.struct_size = sizeof type,
                            .name = "follow_route",
                            .help = "Walks a route from point to point, resuming where it left off.",

@@ -152,5 +152,5 @@ static const witsi_stock_decorator key_decorators[] = {
 
 wits_result witsi_install_key_conditions(wits_world* world)
 {
-    return witsi_register_decorators(world, key_decorators, WITS_COUNT(key_decorators));
+    return witsi_install_decorators(world, key_decorators, WITS_COUNT(key_decorators));
 }

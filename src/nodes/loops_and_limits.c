@@ -108,5 +108,5 @@ static const witsi_stock_decorator flow_decorators[] = {
 
 wits_result witsi_install_loops_and_limits(wits_world* world)
 {
-    return witsi_register_decorators(world, flow_decorators, WITS_COUNT(flow_decorators));
+    return witsi_install_decorators(world, flow_decorators, WITS_COUNT(flow_decorators));
 }

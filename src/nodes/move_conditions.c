@@ -19,7 +19,7 @@ static bool is_at_location(const wits_call* call)
         move.acceptance_radius = options->acceptance_radius;
         move.use_pathfinding = false;
         move.live = options->live;
-        return witsi_aim_at_key(call, options->key, &move) && wits_reach_test(call->world, call->agent, &move);
+        return witsi_set_goal_from_key(call, options->key, &move) && wits_reach_test(call->world, call->agent, &move);
     }
     wits_vec3 here, there;
     if (!wits_locate(call->world, call->agent, call->agent, true, &here) ||
@@ -67,7 +67,7 @@ static wits_result register_move_condition(wits_world* world, wits_type_desc typ
     return wits_register_decorator(world, &type, &callbacks);
 }
 
-wits_result witsi_register_move_conditions(wits_world* world)
+wits_result witsi_install_move_conditions(wits_world* world)
 {
     static const wits_option location[] = {
         {WITS_OPTION(location_options, key, KEY), .flags = WITS_OPTION_REQUIRED, .accepts = WITS_TYPES_PLACE,

@@ -1,7 +1,7 @@
 // The tasks that run an AI task: move_to, move_directly_toward and run_ai_task.
 #include "nodes/movement_nodes.h"
 
-void witsi_option_list_borrow(witsi_option_list* list, const wits_world* world, const char* table, size_t offset,
+void witsi_option_list_append(witsi_option_list* list, const wits_world* world, const char* table, size_t offset,
                               const char* except)
 {
     const wits_type_desc* type = wits_type_find(world, WITS_SORT_TABLE, table);
@@ -34,8 +34,8 @@ static wits_status status_of_start(const wits_call* call, wits_result started, c
 
 wits_status witsi_await_ai_task(const wits_call* call, wits_status status, wits_request task)
 {
-    bool deaf = status == WITS_RUNNING && wits_call_observe(call, wits_name_of("ai_task_finished"), task) != WITS_OK;
-    return deaf ? WITS_FAILURE : status;
+    bool failed = status == WITS_RUNNING && wits_call_observe(call, wits_name_of("ai_task_finished"), task) != WITS_OK;
+    return failed ? WITS_FAILURE : status;
 }
 
 wits_status witsi_start_node_move(const wits_call* call, wits_move_desc move, const wits_ai_task_desc* desc,
@@ -48,7 +48,7 @@ wits_status witsi_start_node_move(const wits_call* call, wits_move_desc move, co
     return status_of_start(call, started, &answer);
 }
 
-bool witsi_aim_at_key(const wits_call* call, wits_name key, wits_move_desc* move)
+bool witsi_set_goal_from_key(const wits_call* call, wits_name key, wits_move_desc* move)
 {
     move->struct_size = sizeof *move;
     move->entity = wits_key_entity(call->world, call->agent, key);
@@ -85,7 +85,7 @@ static wits_status start_move_to(const wits_call* call)
 {
     const move_to_options* options = call->options;
     wits_move_desc move = options->move;
-    if (!witsi_aim_at_key(call, options->key, &move)) {
+    if (!witsi_set_goal_from_key(call, options->key, &move)) {
         return WITS_BAD_CONTEXT;
     }
     wits_ai_task_desc desc = options->task;
@@ -100,7 +100,7 @@ static wits_status follow_observed_key(const wits_call* call)
     const move_to_options* options = call->options;
     const move_to_memory* memory = call->memory;
     wits_move_desc move = options->move;
-    if (!witsi_aim_at_key(call, options->key, &move)) {
+    if (!witsi_set_goal_from_key(call, options->key, &move)) {
         return WITS_BAD_CONTEXT;
     }
     wits_ai_task_answer answer;
@@ -123,7 +123,7 @@ static void describe_move_to(const wits_call* call, char* text, uint32_t size)
     }
 }
 
-static wits_result register_move_task(wits_world* world, const char* name, const char* help, bool finds_path)
+static wits_result install_move_task(wits_world* world, const char* name, const char* help, bool finds_path)
 {
     witsi_option_list list = {
         {
@@ -135,8 +135,8 @@ static wits_result register_move_task(wits_world* world, const char* name, const
         },
         3,
     };
-    witsi_option_list_borrow(&list, world, "move", offsetof(move_to_options, move), "");
-    witsi_option_list_borrow(&list, world, "ai_task_request", offsetof(move_to_options, task), "lock_logic");
+    witsi_option_list_append(&list, world, "move", offsetof(move_to_options, move), "");
+    witsi_option_list_append(&list, world, "ai_task_request", offsetof(move_to_options, task), "lock_logic");
     for (uint32_t i = 0; i < list.count; i++) {
         if (strcmp(list.items[i].name, "use_pathfinding") == 0) {
             list.items[i].initial = finds_path;
@@ -175,7 +175,7 @@ static wits_status start_named_ai_task(const wits_call* call)
     return witsi_await_ai_task(call, status_of_start(call, started, &answer), answer.request);
 }
 
-static wits_result register_run_ai_task(wits_world* world)
+static wits_result install_run_ai_task(wits_world* world)
 {
     witsi_option_list list = {
         {
@@ -185,7 +185,7 @@ static wits_result register_run_ai_task(wits_world* world)
         },
         2,
     };
-    witsi_option_list_borrow(&list, world, "ai_task_request", offsetof(run_ai_task_options, task),
+    witsi_option_list_append(&list, world, "ai_task_request", offsetof(run_ai_task_options, task),
                              "lock_logic|continuous");
     wits_type_desc type = {.struct_size = sizeof type,
                            .name = "run_ai_task",
@@ -197,12 +197,9 @@ static wits_result register_run_ai_task(wits_world* world)
     return wits_register_task(world, &type, &callbacks);
 }
 
-wits_result witsi_install_movement_nodes(wits_world* world)
+wits_result witsi_install_move_to(wits_world* world)
 {
-    WITSI_TRY(register_move_task(world, "move_to", "Walks to a key's entity or point.", true));
-    WITSI_TRY(register_move_task(world, "move_directly_toward", "Walks straight at a key's entity or point.", false));
-    WITSI_TRY(register_run_ai_task(world));
-    WITSI_TRY(witsi_register_route_task(world));
-    WITSI_TRY(witsi_register_focus_nodes(world));
-    return witsi_register_move_conditions(world);
+    WITSI_TRY(install_move_task(world, "move_to", "Walks to a key's entity or point.", true));
+    WITSI_TRY(install_move_task(world, "move_directly_toward", "Walks straight at a key's entity or point.", false));
+    return install_run_ai_task(world);
 }

@@ -4,10 +4,6 @@
 #include "nodes/nodes.h"
 #include "wits/ai_tasks.h"
 
-wits_result witsi_register_route_task(wits_world* world);
-wits_result witsi_register_focus_nodes(wits_world* world);
-wits_result witsi_register_move_conditions(wits_world* world);
-
 // A node's options, put together from its own and those of registered tables.
 typedef struct witsi_option_list {
     wits_option items[WITS_MAX_OPTIONS];
@@ -16,7 +12,7 @@ typedef struct witsi_option_list {
 
 // Appends a table's plain options, for a copy of its struct at `offset`. Goals and lists are left out, and so are the
 // options that `except` names, as in "a|b".
-void witsi_option_list_borrow(witsi_option_list* list, const wits_world* world, const char* table, size_t offset,
+void witsi_option_list_append(witsi_option_list* list, const wits_world* world, const char* table, size_t offset,
                               const char* except);
 
 // If `status` is WITS_RUNNING, has the end of that AI task, or of any for zero, reported to the calling node.
@@ -27,7 +23,7 @@ wits_status witsi_start_node_move(const wits_call* call, wits_move_desc move, co
                                   wits_request* task);
 
 // Points the move at what the key holds, and is false if that is nothing.
-bool witsi_aim_at_key(const wits_call* call, wits_name key, wits_move_desc* move);
+bool witsi_set_goal_from_key(const wits_call* call, wits_name key, wits_move_desc* move);
 
 // A timer of this length is due in the next step, and not in this one.
 #define WITSI_NEXT_STEP (2 * WITSI_TIME_TOLERANCE)

@@ -7,7 +7,10 @@ extern const witsi_feature witsi_nodes_feature;
 
 wits_result witsi_install_perception_tasks(wits_world* world);
 wits_result witsi_install_query_nodes(wits_world* world);
-wits_result witsi_install_movement_nodes(wits_world* world);
+wits_result witsi_install_move_to(wits_world* world);
+wits_result witsi_install_follow_route(wits_world* world);
+wits_result witsi_install_focus_nodes(wits_world* world);
+wits_result witsi_install_move_conditions(wits_world* world);
 wits_result witsi_install_plain_tasks(wits_world* world);
 wits_result witsi_install_message_tasks(wits_world* world);
 wits_result witsi_install_effect_tasks(wits_world* world);
@@ -21,7 +24,7 @@ wits_result witsi_install_target_sources(wits_world* world);
 wits_result witsi_install_change_key(wits_world* world);
 
 // The `declare` section, which registers a stand-in for each type that it names.
-wits_result witsi_declare_install(witsi_base* base);
+wits_result witsi_install_stand_ins(wits_world* world);
 void witsi_declare(wits_reader* reader, const wits_element* declaration);
 
 typedef struct witsi_stock_task {
@@ -43,8 +46,8 @@ typedef struct witsi_stock_decorator {
 } witsi_stock_decorator;
 
 // Fills in each struct_size, and registers them.
-static inline wits_result witsi_register_decorators(wits_world* world, const witsi_stock_decorator* decorators,
-                                                    uint32_t count)
+static inline wits_result witsi_install_decorators(wits_world* world, const witsi_stock_decorator* decorators,
+                                                   uint32_t count)
 {
     wits_result result = WITS_OK;
     for (uint32_t i = 0; i < count && result == WITS_OK; i++) {

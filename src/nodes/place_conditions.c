@@ -149,5 +149,5 @@ static const witsi_stock_decorator place_decorators[] = {
 
 wits_result witsi_install_place_conditions(wits_world* world)
 {
-    return witsi_register_decorators(world, place_decorators, WITS_COUNT(place_decorators));
+    return witsi_install_decorators(world, place_decorators, WITS_COUNT(place_decorators));
 }

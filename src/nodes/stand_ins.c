@@ -77,8 +77,9 @@ static const wits_option stand_in_options[] = {
 static const wits_type_desc stand_in_table = {
     .name = "stand_in", .help = "What a declared type does.", WITS_OPTIONS(stand_in, stand_in_options)};
 
-wits_result witsi_declare_install(witsi_base* base)
+wits_result witsi_install_stand_ins(wits_world* world)
 {
+    witsi_base* base = &world->base;
     WITSI_TRY(witsi_types_add_table(base, &declaration_table));
     WITSI_TRY(witsi_types_add_table(base, &declared_option_table));
     return witsi_types_add_table(base, &stand_in_table);

@@ -31,7 +31,7 @@ wits_result wits_query_run_now(wits_world* world, wits_entity querier, const wit
 {
     wits_query_desc desc;
     WITSI_TRY(read_query_desc(world, given, &desc));
-    return witsi_query_complete(world->state.queries, querier, &desc, result);
+    return witsi_query_run_now(world->state.queries, querier, &desc, result);
 }
 
 wits_result wits_query_cancel(wits_world* world, wits_request request)
@@ -52,14 +52,14 @@ bool wits_query_pending(const wits_world* world, wits_request request)
 
 bool wits_claim_get(const wits_world* world, wits_entity agent, wits_vec3* point, float* radius)
 {
-    const witsi_held_claim* held = witsi_claim_of(world->state.queries, agent);
-    if (held && point) {
-        *point = held->claim.point;
+    const witsi_claim_record* record = witsi_claim_of(world->state.queries, agent);
+    if (record && point) {
+        *point = record->claim.point;
     }
-    if (held && radius) {
-        *radius = held->claim.radius;
+    if (record && radius) {
+        *radius = record->claim.radius;
     }
-    return held != NULL;
+    return record != NULL;
 }
 
 wits_result wits_release_claim(wits_world* world, wits_entity agent)

@@ -16,19 +16,19 @@ typedef struct option_record {
     uint8_t* searched; // The fate that the search gave each item.
 } option_record;
 
-static void record_verdict(const option_record* record, const witsi_step* step, uint32_t index, uint32_t fate)
+static void record_verdict(const option_record* record, const witsi_stage* stage, uint32_t index, uint32_t fate)
 {
     const witsi_search* search = record->search;
     record->items[index].fate = fate;
-    if (step->kind != WITSI_STEP_TEST) {
+    if (stage->kind != WITSI_STAGE_TEST) {
         return;
     }
-    const witsi_test* test = &search->option->tests[step->test];
-    const witsi_test_options* shared = witsi_use_shared(search, &test->use);
-    float raw = witsi_raws(search, step->test)[index];
+    const witsi_test* test = &search->option->tests[stage->test];
+    const witsi_test_options* shared = witsi_query_node_shared(search, &test->node);
+    float raw = witsi_raw_values(search, stage->test)[index];
     bool passed = fate == WITS_FATE_SURVIVED;
-    record->items[index].removed_by = passed ? WITS_QUERY_NONE : step->test;
-    record->values[(size_t)index * search->option->test_count + step->test] = (wits_captured_value){
+    record->items[index].removed_by = passed ? WITS_QUERY_NONE : stage->test;
+    record->values[(size_t)index * search->option->test_count + stage->test] = (wits_captured_value){
         .verdict = passed ? WITS_TEST_PASSED : WITS_TEST_FAILED,
         .has_value = raw != WITSI_NO_VALUE,
         .raw = raw == WITSI_NO_VALUE                 ? 0
@@ -38,26 +38,26 @@ static void record_verdict(const option_record* record, const witsi_step* step, 
 }
 
 // Takes the items that are left through step `at` of the plan, unless the search has done so.
-static void replay_step(const option_record* record, uint32_t at)
+static void replay_stage(const option_record* record, uint32_t at)
 {
     witsi_search* search = record->search;
-    const witsi_step* step = &search->plan.steps.items[at];
+    const witsi_stage* stage = &search->plan.stages.items[at];
     witsi_candidate* items = search->items.items;
     uint32_t batch[WITSI_QUERY_BATCH], count = 0;
     for (uint32_t i = 0; i < search->items.count; i++) {
         uint32_t searched = record->searched[i];
         if (record->items[i].fate == WITS_FATE_SURVIVED) {
             if (at < items[i].passed || (at == items[i].passed && searched != WITS_FATE_SURVIVED)) {
-                record_verdict(record, step, i, at < items[i].passed ? WITS_FATE_SURVIVED : searched);
+                record_verdict(record, stage, i, at < items[i].passed ? WITS_FATE_SURVIVED : searched);
             } else {
                 items[i].fate = WITS_FATE_SURVIVED;
                 batch[count++] = i;
             }
         }
         if (count == WITSI_QUERY_BATCH || i + 1 == search->items.count) {
-            witsi_step_apply(search, step, batch, count);
+            witsi_stage_apply(search, stage, batch, count);
             for (; count > 0; count--) {
-                record_verdict(record, step, batch[count - 1], items[batch[count - 1]].fate);
+                record_verdict(record, stage, batch[count - 1], items[batch[count - 1]].fate);
             }
         }
     }
@@ -85,20 +85,20 @@ static void replay_plan(const option_record* record)
         record->items[i] = (wits_captured_item){.fate = fate == WITS_FATE_DEAD ? fate : WITS_FATE_SURVIVED,
                                                 .removed_by = WITS_QUERY_NONE};
     }
-    uint32_t first_test = plan->steps.count - search->option->test_count;
-    for (uint32_t rank = 0; rank < plan->steps.count; rank++) {
+    uint32_t first_test = plan->stages.count - search->option->test_count;
+    for (uint32_t rank = 0; rank < plan->stages.count; rank++) {
         uint32_t at = 0;
-        while (plan->steps.items[at].rank != rank) {
+        while (plan->stages.items[at].rank != rank) {
             at++;
         }
-        const witsi_step* step = &plan->steps.items[at];
-        if (step->kind == WITSI_STEP_UNIQUE && at >= plan->eager) {
+        const witsi_stage* stage = &plan->stages.items[at];
+        if (stage->kind == WITSI_STAGE_UNIQUE && at >= plan->eager_end) {
             replay_duplicates(record);
         } else {
-            replay_step(record, at);
+            replay_stage(record, at);
         }
-        if (step->kind == WITSI_STEP_TEST) {
-            record->tests[step->test].order = rank - first_test;
+        if (stage->kind == WITSI_STAGE_TEST) {
+            record->tests[stage->test].order = rank - first_test;
         }
     }
 }
@@ -106,13 +106,15 @@ static void replay_plan(const option_record* record)
 static void record_scorer(const option_record* record, witsi_scorer* scorer)
 {
     const witsi_search* search = record->search;
-    const float* raws = witsi_raws(search, scorer->test);
+    const float* raw_values = witsi_raw_values(search, scorer->test);
     witsi_scorer_reset(search, scorer);
     bool bounded = false;
     for (uint32_t i = 0; i < search->items.count; i++) {
-        if (record->items[i].fate == WITS_FATE_SURVIVED && raws[i] != WITSI_NO_VALUE) {
-            scorer->bounds[0] = scorer->seeks[0] && raws[i] < scorer->bounds[0] ? raws[i] : scorer->bounds[0];
-            scorer->bounds[1] = scorer->seeks[1] && raws[i] > scorer->bounds[1] ? raws[i] : scorer->bounds[1];
+        if (record->items[i].fate == WITS_FATE_SURVIVED && raw_values[i] != WITSI_NO_VALUE) {
+            scorer->bounds[0] =
+                scorer->finds_bound[0] && raw_values[i] < scorer->bounds[0] ? raw_values[i] : scorer->bounds[0];
+            scorer->bounds[1] =
+                scorer->finds_bound[1] && raw_values[i] > scorer->bounds[1] ? raw_values[i] : scorer->bounds[1];
             bounded = scorer->varies && !search->option->tests[scorer->test].is_boolean;
         }
     }
@@ -132,9 +134,9 @@ static void record_outcome(const option_record* record, wits_captured_option* ca
     for (uint32_t i = 0; i < search->option->test_count; i++) {
         const witsi_test* test = &search->option->tests[i];
         wits_captured_test* shown = &record->tests[i];
-        shown->name = test->use.item->type->name;
-        shown->place = test->use.item->place;
-        shown->weight = ((const witsi_test_options*)witsi_use_shared(search, &test->use))->weight;
+        shown->name = test->node.item->type->name;
+        shown->place = test->node.item->place;
+        shown->weight = ((const witsi_test_options*)witsi_query_node_shared(search, &test->node))->weight;
         shown->filters = test->filters;
         shown->scores = test->scores;
         shown->is_boolean = test->is_boolean;
@@ -147,7 +149,7 @@ static void record_outcome(const option_record* record, wits_captured_option* ca
         wits_spot spot = witsi_item_spot(search, i);
         item->entity = spot.entity;
         item->position = spot.position;
-        search->items.items[i].passed = search->plan.steps.count;
+        search->items.items[i].passed = search->plan.stages.count;
         item->score = item->fate == WITS_FATE_SURVIVED ? (float)witsi_item_score(search, i) : 0;
         if (item->fate == WITS_FATE_SURVIVED && witsi_search_is_claimed(search, i)) {
             item->fate = WITS_FATE_CLAIMED;
@@ -173,7 +175,7 @@ void witsi_capture_option(witsi_search* search)
     option_record record = {
         .search = search,
         .items = witsi_arena_allocate(memory, &capture->arena, search->items.count * sizeof *record.items),
-        .values = witsi_arena_allocate(memory, &capture->arena, search->raws.count * sizeof *record.values),
+        .values = witsi_arena_allocate(memory, &capture->arena, search->raw_values.count * sizeof *record.values),
         .tests = witsi_arena_allocate(memory, &capture->arena, option->test_count * sizeof *record.tests),
         .searched = witsi_arena_allocate(memory, &capture->arena, search->items.count),
     };
@@ -182,8 +184,8 @@ void witsi_capture_option(witsi_search* search)
     }
     wits_captured_option* captured = &capture->options[capture->run.option_count++];
     *captured = (wits_captured_option){
-        .generator = option->generator->type->name,
-        .place = option->generator->place,
+        .generator = option->root_generator->type->name,
+        .place = option->root_generator->place,
         .tests = record.tests,
         .items = record.items,
         .values = record.values,

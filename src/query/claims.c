@@ -1,7 +1,7 @@
 // Claims: the points that agents have taken for themselves.
 #include "query/queries.h"
 
-void witsi_claim_set(witsi_queries* queries, witsi_held_claim claim)
+void witsi_claim_set(witsi_queries* queries, witsi_claim_record claim)
 {
     uint32_t entity_index = witsi_entity_index(claim.holder);
     witsi_querier* querier = witsi_querier_at(queries, entity_index);
@@ -19,7 +19,7 @@ void witsi_claim_release(witsi_queries* queries, uint32_t entity_index)
     if (querier->claim == 0) {
         return;
     }
-    witsi_held_claim last = queries->claims.items[--queries->claims.count];
+    witsi_claim_record last = queries->claims.items[--queries->claims.count];
     queries->claims.items[querier->claim - 1] = last;
     witsi_querier_at(queries, witsi_entity_index(last.holder))->claim = querier->claim;
     querier->claim = 0;
@@ -27,7 +27,7 @@ void witsi_claim_release(witsi_queries* queries, uint32_t entity_index)
     queries->claims_version++;
 }
 
-const witsi_held_claim* witsi_claim_of(const witsi_queries* queries, wits_entity agent)
+const witsi_claim_record* witsi_claim_of(const witsi_queries* queries, wits_entity agent)
 {
     uint32_t place =
         witsi_body_present(queries->entities, agent) ? witsi_querier_at(queries, witsi_entity_index(agent))->claim : 0;
@@ -44,12 +44,12 @@ static void widen_window(claim_window* window, wits_vec3 point)
                              witsi_max(window->max_x, point.x), witsi_max(window->max_z, point.z)};
 }
 
-bool witsi_search_note_claims(const witsi_queries* queries, witsi_search* search)
+bool witsi_search_update_claims(const witsi_queries* queries, witsi_search* search)
 {
-    if (search->run->claim_radius <= 0 || search->rivals_version == queries->claims_version) {
+    if (search->run->claim_radius <= 0 || search->claims_version == queries->claims_version) {
         return true;
     }
-    search->rivals_version = queries->claims_version;
+    search->claims_version = queries->claims_version;
     // An item can still move towards its centre, and a little sideways for each projection.
     claim_window window = {FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX};
     for (uint32_t i = 0; i < search->items.count; i++) {
@@ -63,25 +63,25 @@ bool witsi_search_note_claims(const witsi_queries* queries, witsi_search* search
     uint32_t count = 0;
     bool changed = false;
     for (uint32_t i = 0; i < queries->claims.count; i++) {
-        const witsi_held_claim* held = &queries->claims.items[i];
-        witsi_claim claim = held->claim;
+        const witsi_claim_record* record = &queries->claims.items[i];
+        witsi_claim claim = record->claim;
         float reach = claim.radius + drift;
         if (claim.point.x < window.min_x - reach || claim.point.x > window.max_x + reach ||
             claim.point.z < window.min_z - reach || claim.point.z > window.max_z + reach ||
-            held->holder.id == search->run->querier.id) {
+            record->holder.id == search->run->querier.id) {
             continue;
         }
-        if (!WITSI_RESERVE(&queries->base->memory, search->rivals, count + 1)) {
+        if (!WITSI_RESERVE(&queries->base->memory, search->other_claims, count + 1)) {
             return false;
         }
-        witsi_claim* rival = &search->rivals.items[count];
-        changed = changed || count >= search->rivals.count || rival->radius != claim.radius ||
-                  !witsi_is_zero(witsi_sub(rival->point, claim.point));
-        *rival = claim;
+        witsi_claim* other = &search->other_claims.items[count];
+        changed = changed || count >= search->other_claims.count || other->radius != claim.radius ||
+                  !witsi_is_zero(witsi_sub(other->point, claim.point));
+        *other = claim;
         count++;
     }
-    if (changed || count != search->rivals.count) {
-        search->rivals.count = count;
+    if (changed || count != search->other_claims.count) {
+        search->other_claims.count = count;
         witsi_search_restart(search);
     }
     return true;

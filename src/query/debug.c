@@ -52,10 +52,11 @@ static void describe_run(const witsi_base* base, const wits_captured_run* run, w
     }
 }
 
-void witsi_queries_debug(const witsi_queries* queries, uint32_t entity_index, witsi_debug_draw* draw)
+void witsi_queries_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw)
 {
+    const witsi_queries* queries = world->state.queries;
     const witsi_base* base = queries->base;
-    for (const witsi_query_run* run = witsi_querier_at(queries, entity_index)->oldest; run; run = run->later) {
+    for (const witsi_query_run* run = witsi_querier_at(queries, entity_index)->oldest; run; run = run->next) {
         if (run->phase != WITSI_RUN_ENDED) {
             witsi_draw_text(draw, WITS_YELLOW, "%s: %s, %u work units", witsi_text(base, run->name),
                             run->search ? "working" : "waiting", run->work);
@@ -70,11 +71,11 @@ void witsi_queries_debug(const witsi_queries* queries, uint32_t entity_index, wi
             drawn = true;
         }
     }
-    const witsi_held_claim* held = witsi_claim_of(queries, witsi_body_at(queries->entities, entity_index)->id);
-    if (held) {
-        wits_vec3 point = held->claim.point;
+    const witsi_claim_record* record = witsi_claim_of(queries, witsi_body_at(queries->entities, entity_index)->id);
+    if (record) {
+        wits_vec3 point = record->claim.point;
         witsi_draw_text(draw, WITS_CYAN, "claim: (%.2f, %.2f, %.2f), radius %.2f", (double)point.x, (double)point.y,
-                        (double)point.z, (double)held->claim.radius);
-        witsi_draw_circle(draw, WITS_CYAN, point, held->claim.radius);
+                        (double)point.z, (double)record->claim.radius);
+        witsi_draw_circle(draw, WITS_CYAN, point, record->claim.radius);
     }
 }

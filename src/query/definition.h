@@ -65,10 +65,10 @@ typedef struct witsi_query_options {
 } witsi_query_options;
 
 // An item, and where a run keeps its own and its shared options once parameters are filled in.
-typedef struct witsi_use {
+typedef struct witsi_query_node {
     const wits_item* item;
     uint32_t options_at, shared_at;
-} witsi_use;
+} witsi_query_node;
 
 // The direction from one context to another, or the facing of `from` when `to` is WITSI_NO_CONTEXT.
 typedef struct witsi_line {
@@ -76,13 +76,13 @@ typedef struct witsi_line {
 } witsi_line;
 
 // A generator other than a composite.
-typedef struct witsi_source {
-    witsi_use use;
+typedef struct witsi_generator {
+    witsi_query_node node;
     const wits_generator_callbacks* callbacks;
     uint32_t around;
     witsi_line direction; // With no `from`, each position's own facing.
     bool needs_path;
-} witsi_source;
+} witsi_generator;
 
 enum {
     WITSI_TEST_DISTANCE,
@@ -107,7 +107,7 @@ typedef struct witsi_limit {
 } witsi_limit;
 
 typedef struct witsi_test {
-    witsi_use use;
+    witsi_query_node node;
     const wits_test_callbacks* callbacks;
     uint32_t kind;
     uint32_t cost;
@@ -121,19 +121,19 @@ typedef struct witsi_test {
 } witsi_test;
 
 typedef struct witsi_query_option {
-    const wits_item* generator;
-    const witsi_source* sources;
+    const wits_item* root_generator;
+    const witsi_generator* generators;
     const witsi_test* tests;
     const uint32_t* needs; // The contexts that it cannot do without.
-    uint32_t source_count, test_count, need_count;
+    uint32_t generator_count, test_count, need_count;
     bool yields_entities;
 } witsi_query_option;
 
 typedef struct witsi_query {
-    witsi_use settings; // Its witsi_query_options.
+    witsi_query_node settings; // Its witsi_query_options.
     const witsi_query_option* options;
-    const witsi_use* contexts;
-    const witsi_use* bound; // Every use that has a parameter in it.
+    const witsi_query_node* contexts;
+    const witsi_query_node* bound; // Every use that has a parameter in it.
     const wits_query_param* params;
     uint32_t option_count, context_count, bound_count, param_count;
     uint32_t bound_size; // The bytes that their options take.
@@ -145,7 +145,7 @@ typedef struct witsi_query {
 wits_result witsi_contexts_install(witsi_base* base);
 wits_result witsi_generators_install(witsi_base* base);
 wits_result witsi_tests_install(witsi_base* base);
-wits_result witsi_query_tables_install(witsi_base* base);
+wits_result witsi_query_options_install(witsi_base* base);
 
 void witsi_queries_compile(wits_reader* reader);
 

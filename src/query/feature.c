@@ -4,51 +4,59 @@
 static wits_result install_queries(wits_world* world)
 {
     WITSI_TRY(witsi_contexts_install(&world->base));
-    WITSI_TRY(witsi_query_tables_install(&world->base));
+    WITSI_TRY(witsi_query_options_install(&world->base));
     WITSI_TRY(witsi_generators_install(&world->base));
     return witsi_tests_install(&world->base);
 }
 
 static bool open_queries(wits_world* world, witsi_state* state)
 {
-    (void)world;
-    state->queries = witsi_queries_open(state->blackboards);
-    return state->queries != NULL;
+    witsi_entities* entities = state->entities;
+    witsi_queries* queries = witsi_allocate(&world->base.memory, sizeof *queries);
+    if (queries) {
+        queries->base = entities->base;
+        queries->entities = entities;
+        queries->blackboards = state->blackboards;
+        queries->queriers = witsi_entities_add_table(entities, sizeof(witsi_querier));
+        queries->claimants = witsi_entities_add_set(entities);
+        queries->claims_version = 1;
+    }
+    state->queries = queries;
+    return queries != NULL;
 }
 
 static void close_queries(witsi_state* state)
 {
-    witsi_queries_close(state->queries);
-}
-
-static void archive_queries(wits_world* world, witsi_archive* archive)
-{
-    witsi_queries_archive(world->state.queries, archive);
-}
-
-static void drop_changed_queries(wits_world* world)
-{
-    witsi_queries_drop_changed(world->state.queries);
-}
-
-static void step_queries(wits_world* world)
-{
-    witsi_queries_step(world->state.queries);
-}
-
-static void remove_querier(wits_world* world, uint32_t entity_index)
-{
-    witsi_queries_remove(world->state.queries, entity_index);
-}
-
-static void release_queries(wits_world* world, wits_entity agent, uint64_t token)
-{
-    witsi_queries_release(world->state.queries, agent, token);
-}
-
-static void draw_queries(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw)
-{
-    witsi_queries_debug(world->state.queries, entity_index, draw);
+    witsi_queries* queries = state->queries;
+    if (!queries) {
+        return;
+    }
+    witsi_memory* memory = &queries->base->memory;
+    for (uint32_t entity_index = 0; entity_index < queries->entities->index_count; entity_index++) {
+        witsi_history_free(memory, witsi_querier_at(queries, entity_index));
+    }
+    for (uint32_t i = 0; i < queries->runs.count; i++) {
+        if (queries->runs.items[i].run) {
+            witsi_run_recycle(queries, queries->runs.items[i].run);
+        }
+    }
+    while (queries->free_runs) {
+        witsi_query_run* run = queries->free_runs;
+        queries->free_runs = run->next;
+        WITSI_FREE(memory, run->params);
+        witsi_release(memory, run, sizeof *run);
+    }
+    while (queries->free_searches) {
+        witsi_search* search = queries->free_searches;
+        queries->free_searches = search->next_free;
+        witsi_search_free(memory, search);
+    }
+    WITSI_FREE(memory, queries->runs);
+    WITSI_FREE(memory, queries->ended);
+    WITSI_FREE(memory, queries->results);
+    WITSI_FREE(memory, queries->immediate);
+    WITSI_FREE(memory, queries->claims);
+    witsi_release(memory, queries, sizeof *queries);
 }
 
 const witsi_feature witsi_query_feature = {
@@ -56,12 +64,12 @@ const witsi_feature witsi_query_feature = {
     .install = install_queries,
     .open = open_queries,
     .close = close_queries,
-    .archive = archive_queries,
-    .restored = drop_changed_queries,
+    .archive = witsi_queries_archive,
+    .restored = witsi_queries_restored,
     .compile = witsi_queries_compile,
-    .step = step_queries,
-    .remove = remove_querier,
-    .release = release_queries,
+    .step = witsi_queries_step,
+    .remove = witsi_queries_remove,
+    .release = witsi_queries_release,
     .debug_category = WITS_DEBUG_QUERIES,
-    .debug = draw_queries,
+    .debug = witsi_queries_debug,
 };

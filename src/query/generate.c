@@ -24,11 +24,11 @@ static wits_vec3 facing_or_ahead(wits_vec3 direction)
     return witsi_is_zero(facing) || !witsi_is_finite(facing) ? (wits_vec3){0, 0, 1} : facing;
 }
 
-static bool add_origin(witsi_search* search, wits_spot spot, uint32_t source)
+static bool add_origin(witsi_search* search, wits_spot spot, uint32_t generator)
 {
     witsi_origin* origin = WITSI_PUSH(&witsi_search_base(search)->memory, search->origins);
     if (origin) {
-        *origin = (witsi_origin){spot, source};
+        *origin = (witsi_origin){spot, generator};
     }
     return origin != NULL;
 }
@@ -62,7 +62,7 @@ bool wits_query_yield(const wits_query_call* call, const wits_spot* spot)
     }
     wits_spot whole = {spot->position, facing_or_ahead(spot->facing), spot->entity};
     if (frame->yields == WITSI_YIELDS_ENTITIES) {
-        return add_origin(search, whole, frame->source) &&
+        return add_origin(search, whole, frame->generator) &&
                add_candidate(search, spot->position, search->origins.count - 1);
     }
     wits_spot* added = WITSI_PUSH(&witsi_search_base(search)->memory, search->spots);
@@ -100,7 +100,7 @@ static int32_t max_items_of(const witsi_search* search, const wits_item* item)
     return own && own->max_items > 0 ? own->max_items : witsi_search_base(search)->settings.max_items;
 }
 
-static witsi_query_frame open_yielding(witsi_search* search, const wits_item* item)
+static witsi_query_frame yield_frame(witsi_search* search, const wits_item* item)
 {
     return (witsi_query_frame){.search = search, .room = (uint32_t)max_items_of(search, item)};
 }
@@ -124,15 +124,15 @@ bool witsi_search_resolve(witsi_search* search)
         return false;
     }
     for (uint32_t i = 0; i < query->context_count; i++) {
-        const witsi_use* use = &query->contexts[i];
-        const wits_context_callbacks* callbacks = use->item->type->callbacks;
+        const witsi_query_node* node = &query->contexts[i];
+        const wits_context_callbacks* callbacks = node->item->type->callbacks;
         uint32_t first = search->spots.count;
         if (callbacks && callbacks->resolve) {
-            witsi_query_frame frame = open_yielding(search, use->item);
+            witsi_query_frame frame = yield_frame(search, node->item);
             frame.yields = WITSI_YIELDS_SPOTS;
-            wits_query_call call = witsi_query_call(&frame, use);
+            wits_query_call call = witsi_query_call(&frame, node);
             callbacks->resolve(&call);
-            warn_of_overflow(&frame, use->item);
+            warn_of_overflow(&frame, node->item);
         }
         search->contexts.items[search->contexts.count++] = (witsi_span){first, search->spots.count - first};
     }
@@ -149,30 +149,30 @@ uint32_t witsi_search_empty_context(const witsi_search* search)
     return WITSI_NO_CONTEXT;
 }
 
-static void generate_source(witsi_query_frame* frame, const witsi_source* source)
+static void run_generator(witsi_query_frame* frame, const witsi_generator* generator)
 {
     witsi_search* search = frame->search;
-    wits_query_call call = witsi_query_call(frame, &source->use);
-    const wits_spot* around = witsi_context_spots(search, source->around);
-    uint32_t count = witsi_context_size(search, source->around);
-    if (source->callbacks->yields_entities) {
+    wits_query_call call = witsi_query_call(frame, &generator->node);
+    const wits_spot* around = witsi_context_spots(search, generator->around);
+    uint32_t count = witsi_context_size(search, generator->around);
+    if (generator->callbacks->yields_entities) {
         frame->yields = WITSI_YIELDS_ENTITIES;
-        source->callbacks->generate(&call, around, count);
+        generator->callbacks->generate(&call, around, count);
         return;
     }
     frame->yields = WITSI_YIELDS_POINTS;
     for (uint32_t i = 0; i < count && !frame->overflowed; i++) {
         wits_spot centre = around[i];
-        if (source->direction.from != WITSI_NO_CONTEXT) {
-            const wits_spot* from = witsi_context_spots(search, source->direction.from);
+        if (generator->direction.from != WITSI_NO_CONTEXT) {
+            const wits_spot* from = witsi_context_spots(search, generator->direction.from);
             centre.facing = from->facing;
-            if (source->direction.to != WITSI_NO_CONTEXT) {
-                wits_vec3 to = witsi_context_spots(search, source->direction.to)->position;
+            if (generator->direction.to != WITSI_NO_CONTEXT) {
+                wits_vec3 to = witsi_context_spots(search, generator->direction.to)->position;
                 centre.facing = facing_or_ahead(witsi_sub(to, from->position));
             }
         }
-        if (add_origin(search, centre, frame->source)) {
-            source->callbacks->generate(&call, &centre, 1);
+        if (add_origin(search, centre, frame->generator)) {
+            generator->callbacks->generate(&call, &centre, 1);
         }
     }
 }
@@ -201,14 +201,14 @@ bool witsi_search_generate(witsi_search* search)
     const witsi_query_option* option = &search->query->options[search->run->option];
     search->option = option;
     search->origins.count = search->items.count = 0;
-    search->step = search->cursor = search->examined = 0;
+    search->stage = search->cursor = search->lazy_count = 0;
     search->held = WITS_QUERY_NONE;
     if (witsi_search_empty_context(search) == WITSI_NO_CONTEXT) {
-        witsi_query_frame frame = open_yielding(search, option->generator);
-        for (; frame.source < option->source_count && !frame.overflowed; frame.source++) {
-            generate_source(&frame, &option->sources[frame.source]);
+        witsi_query_frame frame = yield_frame(search, option->root_generator);
+        for (; frame.generator < option->generator_count && !frame.overflowed; frame.generator++) {
+            run_generator(&frame, &option->generators[frame.generator]);
         }
-        warn_of_overflow(&frame, option->generator);
+        warn_of_overflow(&frame, option->root_generator);
     }
     if (search->run->holds && search->items.count > 0 && !find_held_item(search)) {
         return false;
@@ -216,12 +216,12 @@ bool witsi_search_generate(witsi_search* search)
     search->spent += (int64_t)search->items.count * WITSI_COST_GENERATE;
 
     size_t cells = (size_t)search->items.count * option->test_count;
-    if (memory->failed || !WITSI_RESERVE(memory, search->raws, cells)) {
+    if (memory->failed || !WITSI_RESERVE(memory, search->raw_values, cells)) {
         return false;
     }
-    search->raws.count = (uint32_t)cells;
+    search->raw_values.count = (uint32_t)cells;
     if (cells > 0) {
-        memset(search->raws.items, 0, cells * sizeof(float));
+        memset(search->raw_values.items, 0, cells * sizeof(float));
     }
     search->generated = witsi_search_plan(search);
     return search->generated;
@@ -233,11 +233,11 @@ void witsi_search_free(witsi_memory* memory, witsi_search* search)
     WITSI_FREE(memory, search->contexts);
     WITSI_FREE(memory, search->origins);
     WITSI_FREE(memory, search->items);
-    WITSI_FREE(memory, search->raws);
+    WITSI_FREE(memory, search->raw_values);
     WITSI_FREE(memory, search->bound);
-    WITSI_FREE(memory, search->plan.steps);
+    WITSI_FREE(memory, search->plan.stages);
     WITSI_FREE(memory, search->plan.scorers);
-    WITSI_FREE(memory, search->rivals);
+    WITSI_FREE(memory, search->other_claims);
     WITSI_FREE(memory, search->near);
     WITSI_FREE(memory, search->targets);
     WITSI_FREE(memory, search->scratch);

@@ -9,10 +9,10 @@ typedef struct query_compiler {
     witsi_memory* memory;
     witsi_query* query;
     const wits_item* querier;
-    WITSI_ARRAY(witsi_use) contexts, bound;
+    WITSI_ARRAY(witsi_query_node) contexts, bound;
     WITSI_ARRAY(wits_name) keys;
     // Of the option being compiled.
-    WITSI_ARRAY(witsi_source) sources;
+    WITSI_ARRAY(witsi_generator) generators;
     WITSI_ARRAY(witsi_test) tests;
     WITSI_ARRAY(uint32_t) needs;
 } query_compiler;
@@ -33,21 +33,21 @@ static const void* keep_compiled(query_compiler* compiler, const void* items, si
     return size > 0 ? witsi_arena_copy(compiler->memory, compiler->reader->arena, items, size) : NULL;
 }
 
-static witsi_use compile_use(query_compiler* compiler, const wits_item* item)
+static witsi_query_node compile_query_node(query_compiler* compiler, const wits_item* item)
 {
-    witsi_use use = {item, WITSI_UNBOUND, WITSI_UNBOUND};
+    witsi_query_node node = {item, WITSI_UNBOUND, WITSI_UNBOUND};
     for (uint32_t i = 0; item && i < item->binding_count; i++) {
         bool shared = item->bindings[i].shared;
-        uint32_t* at = shared ? &use.shared_at : &use.options_at;
+        uint32_t* at = shared ? &node.shared_at : &node.options_at;
         if (*at == WITSI_UNBOUND) {
             *at = compiler->query->bound_size;
             compiler->query->bound_size += witsi_align8((shared ? item->shared_type : item->type)->desc.options_size);
         }
     }
     if (item && item->binding_count > 0) {
-        COMPILER_ADD(compiler, bound, use);
+        COMPILER_ADD(compiler, bound, node);
     }
-    return use;
+    return node;
 }
 
 static bool is_same_context(const wits_item* a, const wits_item* b)
@@ -78,8 +78,8 @@ static uint32_t compile_context(query_compiler* compiler, const wits_item* conte
         index++;
     }
     if (index == compiler->contexts.count) {
-        witsi_use use = compile_use(compiler, context);
-        COMPILER_ADD(compiler, contexts, use);
+        witsi_query_node node = compile_query_node(compiler, context);
+        COMPILER_ADD(compiler, contexts, node);
         if (witsi_context_key(context) != 0) {
             COMPILER_ADD(compiler, keys, witsi_context_key(context));
         }
@@ -174,17 +174,17 @@ static bool compile_generator(query_compiler* compiler, const wits_item* item)
     if (kind == WITSI_GENERATOR_CONTEXT_POINTS && wits_item_given(item, "context")) {
         around = ((const witsi_context_points_options*)item->options)->context;
     }
-    witsi_source source = {
-        .use = compile_use(compiler, item),
+    witsi_generator generator = {
+        .node = compile_query_node(compiler, item),
         .callbacks = callbacks,
         .direction = {WITSI_NO_CONTEXT, WITSI_NO_CONTEXT},
         .needs_path = kind == WITSI_GENERATOR_PATHING_GRID,
     };
-    source.around = compile_context(compiler, around, false);
+    generator.around = compile_context(compiler, around, false);
     if (shared->direction && strcmp(shared->direction->text, "facing") != 0) {
-        source.direction = compile_line(compiler, shared->direction, false);
+        generator.direction = compile_line(compiler, shared->direction, false);
     }
-    COMPILER_ADD(compiler, sources, source);
+    COMPILER_ADD(compiler, generators, generator);
     return callbacks->yields_entities;
 }
 
@@ -220,7 +220,7 @@ static witsi_limit compile_clamp(query_compiler* compiler, const wits_element* e
 
 static void compile_scoring(query_compiler* compiler, witsi_test* test)
 {
-    const wits_item* item = test->use.item;
+    const wits_item* item = test->node.item;
     const witsi_test_options* shared = item->shared;
     test->filters = shared->purpose != WITSI_PURPOSE_SCORE;
     test->scores = shared->purpose != WITSI_PURPOSE_FILTER;
@@ -250,7 +250,7 @@ static void compile_test(query_compiler* compiler, const wits_item* item, bool o
         return;
     }
     witsi_test test = {
-        .use = compile_use(compiler, item),
+        .node = compile_query_node(compiler, item),
         .callbacks = callbacks,
         .kind = witsi_test_kind(item),
         .cost = callbacks->cost > 0 ? callbacks->cost : 1,
@@ -281,20 +281,20 @@ static void compile_option(query_compiler* compiler, const witsi_query_options* 
                            witsi_query_option* option)
 {
     wits_reader* reader = compiler->reader;
-    compiler->sources.count = compiler->tests.count = compiler->needs.count = 0;
+    compiler->generators.count = compiler->tests.count = compiler->needs.count = 0;
     if (parts->generator) {
-        option->generator = witsi_read_item(reader, parts->generator, WITS_SORT_GENERATOR);
+        option->root_generator = witsi_read_item(reader, parts->generator, WITS_SORT_GENERATOR);
     } else {
         witsi_read_error(reader, place, "a query needs a \"generator\", or \"options\" that each have one");
     }
-    option->yields_entities = !option->generator || compile_generator(compiler, option->generator);
+    option->yields_entities = !option->root_generator || compile_generator(compiler, option->root_generator);
     compiler->query->yields_entities = compiler->query->yields_entities && option->yields_entities;
     wits_items tests = parts->tests ? witsi_read_items(reader, parts->tests, WITS_SORT_TEST) : (wits_items){0};
     for (uint32_t i = 0; i < tests.count; i++) {
         compile_test(compiler, tests.items[i], option->yields_entities);
     }
-    option->sources = COMPILER_KEEP(compiler, sources);
-    option->source_count = compiler->sources.count;
+    option->generators = COMPILER_KEEP(compiler, generators);
+    option->generator_count = compiler->generators.count;
     option->tests = COMPILER_KEEP(compiler, tests);
     option->test_count = compiler->tests.count;
     option->needs = COMPILER_KEEP(compiler, needs);
@@ -366,7 +366,8 @@ static const void* compile_query(wits_reader* reader, const witsi_definition* de
 
     query_compiler compiler = {.reader = reader, .memory = &reader->base->memory, .query = query};
     compiler.querier = read_builtin(reader, WITS_SORT_CONTEXT, "querier", NULL, element->place);
-    query->settings = compile_use(&compiler, read_builtin(reader, WITS_SORT_TABLE, "query", element, element->place));
+    query->settings =
+        compile_query_node(&compiler, read_builtin(reader, WITS_SORT_TABLE, "query", element, element->place));
     if (compiler.querier && query->settings.item) {
         compile_options(&compiler, element);
     }
@@ -381,7 +382,7 @@ static const void* compile_query(wits_reader* reader, const witsi_definition* de
     WITSI_FREE(compiler.memory, compiler.contexts);
     WITSI_FREE(compiler.memory, compiler.bound);
     WITSI_FREE(compiler.memory, compiler.keys);
-    WITSI_FREE(compiler.memory, compiler.sources);
+    WITSI_FREE(compiler.memory, compiler.generators);
     WITSI_FREE(compiler.memory, compiler.tests);
     WITSI_FREE(compiler.memory, compiler.needs);
     return compiler.memory->failed ? NULL : query;

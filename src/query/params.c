@@ -125,17 +125,17 @@ wits_result witsi_param_check(witsi_base* base, const witsi_definition* query, w
 void witsi_params_apply(const witsi_query* query, const double* values, uint8_t* bound)
 {
     for (uint32_t i = 0; i < query->bound_count; i++) {
-        const witsi_use* use = &query->bound[i];
-        const wits_item* item = use->item;
-        if (use->options_at != WITSI_UNBOUND) {
-            memcpy(bound + use->options_at, item->options, item->type->desc.options_size);
+        const witsi_query_node* node = &query->bound[i];
+        const wits_item* item = node->item;
+        if (node->options_at != WITSI_UNBOUND) {
+            memcpy(bound + node->options_at, item->options, item->type->desc.options_size);
         }
-        if (use->shared_at != WITSI_UNBOUND) {
-            memcpy(bound + use->shared_at, item->shared, item->shared_type->desc.options_size);
+        if (node->shared_at != WITSI_UNBOUND) {
+            memcpy(bound + node->shared_at, item->shared, item->shared_type->desc.options_size);
         }
         for (uint32_t k = 0; k < item->binding_count; k++) {
             const witsi_binding* binding = &item->bindings[k];
-            witsi_option_store(binding->option, bound + (binding->shared ? use->shared_at : use->options_at),
+            witsi_option_store(binding->option, bound + (binding->shared ? node->shared_at : node->options_at),
                                values[witsi_param_index(query, binding->source)]);
         }
     }

@@ -20,11 +20,11 @@ typedef struct witsi_querier {
     uint32_t claim; // Its place among the claims, plus one.
 } witsi_querier;
 
-typedef struct witsi_held_claim {
+typedef struct witsi_claim_record {
     witsi_claim claim;
     wits_entity holder;
     wits_request request;
-} witsi_held_claim;
+} witsi_claim_record;
 
 typedef struct witsi_run_entry {
     wits_request id;
@@ -52,12 +52,12 @@ typedef struct witsi_queries {
     uint32_t immediate_depth;
     bool busy; // Contexts, generators or tests are running.
 
-    WITSI_ARRAY(witsi_held_claim) claims; // In no order.
+    WITSI_ARRAY(witsi_claim_record) claims; // In no order.
     witsi_entity_set* claimants;
     uint64_t claims_version;
 
-    witsi_query_run* spare_runs;
-    witsi_search* spare_searches;
+    witsi_query_run* free_runs;
+    witsi_search* free_searches;
 } witsi_queries;
 
 static inline witsi_querier* witsi_querier_at(const witsi_queries* queries, uint32_t entity_index)
@@ -67,21 +67,19 @@ static inline witsi_querier* witsi_querier_at(const witsi_queries* queries, uint
 
 // runs.c
 
-witsi_queries* witsi_queries_open(witsi_blackboards* blackboards);
-void witsi_queries_close(witsi_queries* queries);
-void witsi_queries_remove(witsi_queries* queries, uint32_t entity_index);
-void witsi_queries_release(witsi_queries* queries, wits_entity agent, uint64_t token);
+void witsi_queries_remove(wits_world* world, uint32_t entity_index);
+void witsi_queries_release(wits_world* world, wits_entity agent, uint64_t token);
 
 // A zeroed run with room to be listed, or null. Either list it or recycle it.
 witsi_query_run* witsi_run_create(witsi_queries* queries);
 // Its id is above that of every listed run.
-void witsi_run_list(witsi_queries* queries, witsi_query_run* run);
-void witsi_run_unlist(witsi_queries* queries, witsi_query_run* run);
+void witsi_run_add(witsi_queries* queries, witsi_query_run* run);
+void witsi_run_remove(witsi_queries* queries, witsi_query_run* run);
 void witsi_run_recycle(witsi_queries* queries, witsi_query_run* run);
 witsi_query_run* witsi_run_find(const witsi_queries* queries, wits_request id);
 // Gives the run a search, and takes it back.
-bool witsi_run_equip(witsi_queries* queries, witsi_query_run* run);
-void witsi_run_unequip(witsi_queries* queries, witsi_query_run* run);
+bool witsi_run_acquire_search(witsi_queries* queries, witsi_query_run* run);
+void witsi_run_release_search(witsi_queries* queries, witsi_query_run* run);
 // Queues its report. If it was only waiting to report, it reports this status instead, and gives up what it claimed.
 void witsi_run_end(witsi_queries* queries, witsi_query_run* run, uint32_t status);
 
@@ -89,27 +87,27 @@ void witsi_run_end(witsi_queries* queries, witsi_query_run* run, uint32_t status
 
 wits_result witsi_query_request(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
                                 wits_request* request);
-wits_result witsi_query_complete(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
-                                 wits_query_result* result);
+wits_result witsi_query_run_now(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
+                                wits_query_result* result);
 // Writes the key, calls the callback and sends the message of each run that has ended.
 void witsi_queries_report(witsi_queries* queries);
 
 // turns.c
 
-void witsi_queries_step(witsi_queries* queries);
+void witsi_queries_step(wits_world* world);
 // Does all of a run's work here and now, and returns false if memory runs out.
-bool witsi_run_through(witsi_queries* queries, witsi_query_run* run);
+bool witsi_run_to_completion(witsi_queries* queries, witsi_query_run* run);
 // Claims the first item of a run that has one and asked for that. Concluding the run made room.
 void witsi_run_claim(witsi_queries* queries, const witsi_query_run* run, const witsi_query_results* results);
 
 // claims.c
 
 // Makes room first, with WITSI_RESERVE on `claims`.
-void witsi_claim_set(witsi_queries* queries, witsi_held_claim claim);
+void witsi_claim_set(witsi_queries* queries, witsi_claim_record claim);
 void witsi_claim_release(witsi_queries* queries, uint32_t entity_index);
-const witsi_held_claim* witsi_claim_of(const witsi_queries* queries, wits_entity agent);
+const witsi_claim_record* witsi_claim_of(const witsi_queries* queries, wits_entity agent);
 // Brings a claiming search's rivals up to date, and restarts it if they have changed.
-bool witsi_search_note_claims(const witsi_queries* queries, witsi_search* search);
+bool witsi_search_update_claims(const witsi_queries* queries, witsi_search* search);
 
 // capture.c
 
@@ -123,12 +121,12 @@ void witsi_history_free(witsi_memory* memory, witsi_querier* querier);
 
 // overlay.c
 
-void witsi_queries_debug(const witsi_queries* queries, uint32_t entity_index, witsi_debug_draw* draw);
+void witsi_queries_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 
 // saving.c
 
-void witsi_queries_archive(witsi_queries* queries, witsi_archive* archive);
+void witsi_queries_archive(wits_world* world, witsi_archive* archive);
 // After a restore, cancels the runs whose query is gone or changed.
-void witsi_queries_drop_changed(witsi_queries* queries);
+void witsi_queries_restored(wits_world* world);
 
 extern const witsi_feature witsi_query_feature;

@@ -72,8 +72,8 @@ static wits_result check_request(witsi_queries* queries, wits_entity querier, co
 }
 
 // Makes the run that a request describes, and changes nothing else.
-static wits_result draft_run(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
-                             witsi_query_run** drafted)
+static wits_result prepare_run(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
+                               witsi_query_run** prepared)
 {
     witsi_base* base = queries->base;
     WITSI_TRY(check_request(queries, querier, desc));
@@ -106,7 +106,7 @@ static wits_result draft_run(witsi_queries* queries, wits_entity querier, const 
         witsi_run_recycle(queries, run);
         return result;
     }
-    *drafted = run;
+    *prepared = run;
     return WITS_OK;
 }
 
@@ -132,7 +132,7 @@ wits_result witsi_query_request(witsi_queries* queries, wits_entity querier, con
     int64_t limit = base->settings.max_running_queries;
     limit = limit < 0 ? 256 + 4 * (int64_t)base->brain_count : limit;
     witsi_query_run* run;
-    WITSI_TRY(draft_run(queries, querier, desc, &run));
+    WITSI_TRY(prepare_run(queries, querier, desc, &run));
     if (queries->run_count >= limit) {
         witsi_run_recycle(queries, run);
         return witsi_fail(base, WITS_ERROR_LIMIT, "query \"%s\" is refused: max_running_queries (%d) are unfinished",
@@ -140,7 +140,7 @@ wits_result witsi_query_request(witsi_queries* queries, wits_entity querier, con
     }
     commit_run(queries, run);
     run->owner = witsi_claim_owner(base, querier);
-    witsi_run_list(queries, run);
+    witsi_run_add(queries, run);
     if (request) {
         *request = run->id;
     }
@@ -214,7 +214,7 @@ static bool work_at_once(witsi_queries* queries, witsi_query_run* run)
     bool failed_before = memory->failed;
     memory->failed = false;
     queries->busy = true;
-    bool done = witsi_run_through(queries, run);
+    bool done = witsi_run_to_completion(queries, run);
     queries->busy = false;
     if (done) {
         commit_run(queries, run);
@@ -222,17 +222,17 @@ static bool work_at_once(witsi_queries* queries, witsi_query_run* run)
         run->first_step = 0;
         witsi_capture_run(queries, run);
     }
-    witsi_run_unequip(queries, run);
+    witsi_run_release_search(queries, run);
     memory->failed = memory->failed || failed_before;
     return done;
 }
 
-wits_result witsi_query_complete(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
-                                 wits_query_result* result)
+wits_result witsi_query_run_now(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
+                                wits_query_result* result)
 {
     witsi_base* base = queries->base;
     witsi_query_run* run;
-    WITSI_TRY(draft_run(queries, querier, desc, &run));
+    WITSI_TRY(prepare_run(queries, querier, desc, &run));
     // A handler or a key's observer may run another, whose items go behind these.
     if (queries->immediate_depth++ == 0) {
         queries->immediate.count = 0;
@@ -263,7 +263,7 @@ static void report_run(witsi_queries* queries, witsi_query_run* run)
     if (run->status == WITS_QUERY_CANCELLED) {
         witsi_capture_run(queries, run);
     }
-    witsi_run_unlist(queries, run);
+    witsi_run_remove(queries, run);
     announce_end(queries, run, &queries->results);
     const witsi_callback* callback =
         run->callback ? witsi_callback_find(base, WITSI_QUERY_CALLBACK, run->callback) : NULL;

@@ -8,7 +8,7 @@
 #include "base/sort.h"
 #include "entity/entities.h"
 #include "query/definition.h"
-#include "query/tournament.h"
+#include "query/tournament_tree.h"
 #include "wits/perception.h"
 
 // The most items, or values, that one call works on.
@@ -48,13 +48,13 @@ typedef struct witsi_query_run {
     struct witsi_search* search;
     uint32_t first_result, result_count;
     bool linked;                             // It is in its querier's list.
-    struct witsi_query_run *earlier, *later; // In that list. `later` also chains the spare runs.
+    struct witsi_query_run *previous, *next; // In that list. `next` also chains the spare runs.
 } witsi_query_run;
 
 // The centre that points were generated about, or an entity item.
 typedef struct witsi_origin {
     wits_spot spot;
-    uint32_t source;
+    uint32_t generator;
 } witsi_origin;
 
 typedef struct witsi_candidate {
@@ -64,32 +64,32 @@ typedef struct witsi_candidate {
     uint32_t fate;
 } witsi_candidate;
 
-enum { WITSI_STEP_PLACE, WITSI_STEP_UNIQUE, WITSI_STEP_REACH, WITSI_STEP_TEST };
+enum { WITSI_STAGE_PROJECT, WITSI_STAGE_UNIQUE, WITSI_STAGE_REACH, WITSI_STAGE_TEST };
 
-typedef struct witsi_step {
+typedef struct witsi_stage {
     uint32_t kind;
     uint32_t test;
     uint32_t rank; // Its place in the order that the rules give, which a capture shows.
     uint64_t cost; // For one item.
-} witsi_step;
+} witsi_stage;
 
 // A scoring test, with the bounds of its values.
 typedef struct witsi_scorer {
     uint32_t test;
-    bool varies;   // Survivors can differ in it.
-    bool seeks[2]; // That bound depends on which items survive.
-    bool monotone; // It always prefers the lower of two values, or always the higher.
+    bool varies;         // Survivors can differ in it.
+    bool finds_bound[2]; // That bound depends on which items survive.
+    bool monotone;       // It always prefers the lower of two values, or always the higher.
     bool prefers_low;
-    bool foreseen; // The best raw value that a point could get is known before the point is placed.
+    bool has_estimate; // The best raw value that a point could get is known before the point is placed.
     double bounds[2];
 } witsi_scorer;
 
 typedef struct witsi_plan {
-    WITSI_ARRAY(witsi_step) steps;
+    WITSI_ARRAY(witsi_stage) stages;
     WITSI_ARRAY(witsi_scorer) scorers;
-    uint32_t eager;   // The steps that every item takes.
-    uint32_t keyed;   // The steps after which an item's position and score are known. The rest can only remove it.
-    uint64_t dearest; // The most that a batch of one item costs.
+    uint32_t eager_end;  // The steps that every item takes.
+    uint32_t scored_end; // The steps after which an item's position and score are known. The rest can only remove it.
+    uint64_t max_item_cost; // The most that a batch of one item costs.
     // The best survivor follows from one test's raw values, so no bounds are needed.
     bool ranked;
     const witsi_scorer* ranker; // That test. Null if all survivors tie.
@@ -126,19 +126,19 @@ typedef struct witsi_search {
     bool generated;                   // The current option has its items.
     WITSI_ARRAY(witsi_origin) origins;
     WITSI_ARRAY(witsi_candidate) items;
-    WITSI_ARRAY(float) raws; // After `context_score`, for each test in turn.
-    uint32_t held;           // The item that the result key holds, or WITS_QUERY_NONE.
-    uint32_t step, cursor;   // The next eager step, and the next item for it.
-    uint32_t examined;       // The items that took steps which were put off. Batches grow with it.
+    WITSI_ARRAY(float) raw_values; // After `context_score`, for each test in turn.
+    uint32_t held;                 // The item that the result key holds, or WITS_QUERY_NONE.
+    uint32_t stage, cursor;        // The next eager step, and the next item for it.
+    uint32_t lazy_count;           // The items that took steps which were put off. Batches grow with it.
 
     // What follows from that.
     WITSI_ARRAY(uint8_t) bound;
     witsi_plan plan;
-    WITSI_ARRAY(witsi_claim) rivals; // Other agents' claims near the items.
-    uint64_t rivals_version;
-    uint32_t goal; // Two for each scorer's bounds, then the result.
-    bool goal_begun, finished;
-    witsi_tournament tournament;
+    WITSI_ARRAY(witsi_claim) other_claims; // Other agents' claims near the items.
+    uint64_t claims_version;
+    uint32_t pass; // Two for each scorer's bounds, then the result.
+    bool pass_begun, finished;
+    witsi_tournament_tree tournament;
     WITSI_ARRAY(witsi_ranked) chosen; // The survivors that make the result, best first. Both fields are the item.
     double best;
 
@@ -155,7 +155,7 @@ typedef struct witsi_search {
     wits_ray_hint hints[8];
 
     witsi_capture capture;
-    struct witsi_search* next_spare;
+    struct witsi_search* next_free;
 } witsi_search;
 
 // What wits_query_call.frame points to.
@@ -164,7 +164,7 @@ typedef struct witsi_query_frame {
     enum { WITSI_YIELDS_NOTHING, WITSI_YIELDS_SPOTS, WITSI_YIELDS_POINTS, WITSI_YIELDS_ENTITIES } yields;
     uint32_t room;   // For how many more.
     bool overflowed; // One more than that was offered.
-    uint32_t source;
+    uint32_t generator;
     // For a test: the item of each value, and which of that item's values it is.
     const witsi_test* test;
     const uint32_t *items, *ordinals;
@@ -175,31 +175,31 @@ static inline witsi_base* witsi_search_base(const witsi_search* search)
     return search->entities->base;
 }
 
-static inline const void* witsi_use_options(const witsi_search* search, const witsi_use* use)
+static inline const void* witsi_query_node_options(const witsi_search* search, const witsi_query_node* node)
 {
-    return use->options_at == WITSI_UNBOUND ? use->item->options : search->bound.items + use->options_at;
+    return node->options_at == WITSI_UNBOUND ? node->item->options : search->bound.items + node->options_at;
 }
 
-static inline const void* witsi_use_shared(const witsi_search* search, const witsi_use* use)
+static inline const void* witsi_query_node_shared(const witsi_search* search, const witsi_query_node* node)
 {
-    return use->shared_at == WITSI_UNBOUND ? use->item->shared : search->bound.items + use->shared_at;
+    return node->shared_at == WITSI_UNBOUND ? node->item->shared : search->bound.items + node->shared_at;
 }
 
-static inline wits_query_call witsi_query_call(witsi_query_frame* frame, const witsi_use* use)
+static inline wits_query_call witsi_query_call(witsi_query_frame* frame, const witsi_query_node* node)
 {
     const witsi_search* search = frame->search;
     return (wits_query_call){.world = witsi_search_base(search)->world,
                              .querier = search->run->querier,
-                             .options = witsi_use_options(search, use),
-                             .user = use->item->type->desc.user,
-                             .item = use->item,
+                             .options = witsi_query_node_options(search, node),
+                             .user = node->item->type->desc.user,
+                             .item = node->item,
                              .frame = frame,
                              .worker = search->worker};
 }
 
-static inline float* witsi_raws(const witsi_search* search, uint32_t test)
+static inline float* witsi_raw_values(const witsi_search* search, uint32_t test)
 {
-    return search->raws.items + (size_t)test * search->items.count;
+    return search->raw_values.items + (size_t)test * search->items.count;
 }
 
 static inline wits_spot witsi_item_spot(const witsi_search* search, uint32_t index)

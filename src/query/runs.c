@@ -1,54 +1,6 @@
 // Keeping runs: their lists, and the spares that let a step allocate nothing.
 #include "query/queries.h"
 
-witsi_queries* witsi_queries_open(witsi_blackboards* blackboards)
-{
-    witsi_entities* entities = blackboards->entities;
-    witsi_queries* queries = witsi_allocate(&entities->base->memory, sizeof *queries);
-    if (queries) {
-        queries->base = entities->base;
-        queries->entities = entities;
-        queries->blackboards = blackboards;
-        queries->queriers = witsi_entities_add_table(entities, sizeof(witsi_querier));
-        queries->claimants = witsi_entities_add_set(entities);
-        queries->claims_version = 1;
-    }
-    return queries;
-}
-
-void witsi_queries_close(witsi_queries* queries)
-{
-    if (!queries) {
-        return;
-    }
-    witsi_memory* memory = &queries->base->memory;
-    for (uint32_t entity_index = 0; entity_index < queries->entities->index_count; entity_index++) {
-        witsi_history_free(memory, witsi_querier_at(queries, entity_index));
-    }
-    for (uint32_t i = 0; i < queries->runs.count; i++) {
-        if (queries->runs.items[i].run) {
-            witsi_run_recycle(queries, queries->runs.items[i].run);
-        }
-    }
-    while (queries->spare_runs) {
-        witsi_query_run* run = queries->spare_runs;
-        queries->spare_runs = run->later;
-        WITSI_FREE(memory, run->params);
-        witsi_release(memory, run, sizeof *run);
-    }
-    while (queries->spare_searches) {
-        witsi_search* search = queries->spare_searches;
-        queries->spare_searches = search->next_spare;
-        witsi_search_free(memory, search);
-    }
-    WITSI_FREE(memory, queries->runs);
-    WITSI_FREE(memory, queries->ended);
-    WITSI_FREE(memory, queries->results);
-    WITSI_FREE(memory, queries->immediate);
-    WITSI_FREE(memory, queries->claims);
-    witsi_release(memory, queries, sizeof *queries);
-}
-
 witsi_query_run* witsi_run_create(witsi_queries* queries)
 {
     witsi_memory* memory = &queries->base->memory;
@@ -56,53 +8,53 @@ witsi_query_run* witsi_run_create(witsi_queries* queries)
         !WITSI_RESERVE(memory, queries->ended, (size_t)queries->ended.count + queries->run_count + 1)) {
         return NULL;
     }
-    witsi_query_run* run = queries->spare_runs;
+    witsi_query_run* run = queries->free_runs;
     if (!run) {
         return witsi_allocate(memory, sizeof *run);
     }
-    queries->spare_runs = run->later;
+    queries->free_runs = run->next;
     *run = (witsi_query_run){.params = {run->params.items, 0, run->params.capacity}};
     return run;
 }
 
 void witsi_run_recycle(witsi_queries* queries, witsi_query_run* run)
 {
-    witsi_run_unequip(queries, run);
-    run->later = queries->spare_runs;
-    queries->spare_runs = run;
+    witsi_run_release_search(queries, run);
+    run->next = queries->free_runs;
+    queries->free_runs = run;
 }
 
-bool witsi_run_equip(witsi_queries* queries, witsi_query_run* run)
+bool witsi_run_acquire_search(witsi_queries* queries, witsi_query_run* run)
 {
     witsi_search* search =
-        queries->spare_searches ? queries->spare_searches : witsi_allocate(&queries->base->memory, sizeof *search);
+        queries->free_searches ? queries->free_searches : witsi_allocate(&queries->base->memory, sizeof *search);
     if (!search) {
         return false;
     }
-    queries->spare_searches = search->next_spare;
+    queries->free_searches = search->next_free;
     search->entities = queries->entities;
     run->search = search;
     return witsi_search_attach(search, run);
 }
 
-void witsi_run_unequip(witsi_queries* queries, witsi_query_run* run)
+void witsi_run_release_search(witsi_queries* queries, witsi_query_run* run)
 {
     if (run->search) {
-        run->search->next_spare = queries->spare_searches;
-        queries->spare_searches = run->search;
+        run->search->next_free = queries->free_searches;
+        queries->free_searches = run->search;
         run->search = NULL;
     }
 }
 
-void witsi_run_list(witsi_queries* queries, witsi_query_run* run)
+void witsi_run_add(witsi_queries* queries, witsi_query_run* run)
 {
     queries->runs.items[queries->runs.count++] = (witsi_run_entry){run->id, run};
     queries->run_count++;
     if (witsi_body_present(queries->entities, run->querier)) {
         witsi_querier* querier = witsi_querier_at(queries, witsi_entity_index(run->querier));
         run->linked = true;
-        run->earlier = querier->newest;
-        *(querier->newest ? &querier->newest->later : &querier->oldest) = run;
+        run->previous = querier->newest;
+        *(querier->newest ? &querier->newest->next : &querier->oldest) = run;
         querier->newest = run;
     }
 }
@@ -111,8 +63,8 @@ static void unlink_run(witsi_queries* queries, witsi_query_run* run)
 {
     if (run->linked) {
         witsi_querier* querier = witsi_querier_at(queries, witsi_entity_index(run->querier));
-        *(run->earlier ? &run->earlier->later : &querier->oldest) = run->later;
-        *(run->later ? &run->later->earlier : &querier->newest) = run->earlier;
+        *(run->previous ? &run->previous->next : &querier->oldest) = run->next;
+        *(run->next ? &run->next->previous : &querier->newest) = run->previous;
         run->linked = false;
     }
 }
@@ -137,7 +89,7 @@ witsi_query_run* witsi_run_find(const witsi_queries* queries, wits_request id)
     return entry ? entry->run : NULL;
 }
 
-void witsi_run_unlist(witsi_queries* queries, witsi_query_run* run)
+void witsi_run_remove(witsi_queries* queries, witsi_query_run* run)
 {
     unlink_run(queries, run);
     find_run_entry(queries, run->id)->run = NULL;
@@ -163,7 +115,7 @@ void witsi_run_end(witsi_queries* queries, witsi_query_run* run, uint32_t status
     } else if (run->status == WITS_QUERY_CANCELLED || run->status == WITS_QUERY_QUERIER_LOST) {
         return;
     } else {
-        const witsi_held_claim* claim = witsi_claim_of(queries, run->querier);
+        const witsi_claim_record* claim = witsi_claim_of(queries, run->querier);
         if (claim && claim->request == run->id) {
             witsi_claim_release(queries, witsi_entity_index(run->querier));
         }
@@ -172,13 +124,14 @@ void witsi_run_end(witsi_queries* queries, witsi_query_run* run, uint32_t status
     run->result_count = status == WITS_QUERY_SUCCESS ? run->result_count : 0;
 }
 
-void witsi_queries_release(witsi_queries* queries, wits_entity agent, uint64_t token)
+void witsi_queries_release(wits_world* world, wits_entity agent, uint64_t token)
 {
+    witsi_queries* queries = world->state.queries;
     if (!witsi_body_present(queries->entities, agent)) {
         return;
     }
     uint32_t status = witsi_body_of(queries->entities, agent) ? WITS_QUERY_CANCELLED : WITS_QUERY_QUERIER_LOST;
-    for (witsi_query_run* run = witsi_querier_at(queries, witsi_entity_index(agent))->oldest; run; run = run->later) {
+    for (witsi_query_run* run = witsi_querier_at(queries, witsi_entity_index(agent))->oldest; run; run = run->next) {
         if (run->owner != 0 && (token == 0 || run->owner == token)) {
             witsi_run_end(queries, run, status);
         }
@@ -188,8 +141,9 @@ void witsi_queries_release(witsi_queries* queries, wits_entity agent, uint64_t t
     }
 }
 
-void witsi_queries_remove(witsi_queries* queries, uint32_t entity_index)
+void witsi_queries_remove(wits_world* world, uint32_t entity_index)
 {
+    witsi_queries* queries = world->state.queries;
     witsi_querier* querier = witsi_querier_at(queries, entity_index);
     while (querier->oldest) {
         witsi_run_end(queries, querier->oldest, WITS_QUERY_QUERIER_LOST);

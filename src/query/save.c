@@ -37,23 +37,23 @@ static void archive_contexts(witsi_archive* archive, witsi_search* search)
 }
 
 // Whether an item that is still in the running has taken the steps that the search's place implies.
-static bool is_item_in_step(const witsi_search* search, uint32_t index)
+static bool is_item_progress_valid(const witsi_search* search, uint32_t index)
 {
     const witsi_plan* plan = &search->plan;
     uint32_t passed = search->items.items[index].passed;
-    if (search->step < plan->eager) {
-        return passed == search->step + (index < search->cursor);
+    if (search->stage < plan->eager_end) {
+        return passed == search->stage + (index < search->cursor);
     }
-    return passed == plan->eager || passed == plan->keyed || passed == plan->steps.count;
+    return passed == plan->eager_end || passed == plan->scored_end || passed == plan->stages.count;
 }
 
 static void resume_option(witsi_archive* archive, witsi_search* search)
 {
     uint32_t count = search->items.count;
-    bool sound = search->raws.count == (size_t)count * search->option->test_count && search->cursor <= count &&
+    bool valid = search->raw_values.count == (size_t)count * search->option->test_count && search->cursor <= count &&
                  (search->held == WITS_QUERY_NONE || search->held < count) &&
                  (count == 0 || witsi_search_empty_context(search) == WITSI_NO_CONTEXT);
-    if (!witsi_archive_check(archive, sound, "a query's items")) {
+    if (!witsi_archive_check(archive, valid, "a query's items")) {
         return;
     }
     if (!witsi_search_plan(search)) {
@@ -61,18 +61,18 @@ static void resume_option(witsi_archive* archive, witsi_search* search)
         return;
     }
     const witsi_plan* plan = &search->plan;
-    sound = search->step <= plan->eager &&
-            (search->step == plan->eager || plan->steps.items[search->step].kind != WITSI_STEP_UNIQUE ||
+    valid = search->stage <= plan->eager_end &&
+            (search->stage == plan->eager_end || plan->stages.items[search->stage].kind != WITSI_STAGE_UNIQUE ||
              search->cursor == 0);
     for (uint32_t i = 0; i < count; i++) {
         const witsi_candidate* item = &search->items.items[i];
-        sound = sound &&
-                (item->fate == WITS_FATE_SURVIVED ? is_item_in_step(search, i) : item->passed <= plan->steps.count);
-        sound =
-            sound && (item->fate != WITS_FATE_FILTERED ||
-                      (item->passed < plan->steps.count && plan->steps.items[item->passed].kind == WITSI_STEP_TEST));
+        valid = valid && (item->fate == WITS_FATE_SURVIVED ? is_item_progress_valid(search, i)
+                                                           : item->passed <= plan->stages.count);
+        valid =
+            valid && (item->fate != WITS_FATE_FILTERED ||
+                      (item->passed < plan->stages.count && plan->stages.items[item->passed].kind == WITSI_STAGE_TEST));
     }
-    witsi_archive_check(archive, sound, "a query's progress");
+    witsi_archive_check(archive, valid, "a query's progress");
 }
 
 static void archive_option(witsi_archive* archive, witsi_search* search)
@@ -81,7 +81,7 @@ static void archive_option(witsi_archive* archive, witsi_search* search)
     WITSI_ARCHIVE_ARRAY(archive, search->origins);
     for (uint32_t i = 0; i < search->origins.count; i++) {
         archive_spot(archive, &search->origins.items[i].spot);
-        witsi_archive_choice(archive, &search->origins.items[i].source, search->option->source_count);
+        witsi_archive_choice(archive, &search->origins.items[i].generator, search->option->generator_count);
     }
     WITSI_ARCHIVE_ARRAY(archive, search->items);
     for (uint32_t i = 0; i < search->items.count; i++) {
@@ -91,15 +91,15 @@ static void archive_option(witsi_archive* archive, witsi_search* search)
         witsi_archive_u32(archive, &item->passed);
         witsi_archive_choice(archive, &item->fate, WITS_FATE_CLAIMED);
     }
-    WITSI_ARCHIVE_ARRAY(archive, search->raws);
-    for (uint32_t i = 0; i < search->raws.count; i++) {
-        witsi_archive_float(archive, &search->raws.items[i]);
-        witsi_archive_check(archive, search->raws.items[i] >= -FLT_MAX, "a query's value");
+    WITSI_ARCHIVE_ARRAY(archive, search->raw_values);
+    for (uint32_t i = 0; i < search->raw_values.count; i++) {
+        witsi_archive_float(archive, &search->raw_values.items[i]);
+        witsi_archive_check(archive, search->raw_values.items[i] >= -FLT_MAX, "a query's value");
     }
     witsi_archive_u32(archive, &search->held);
-    witsi_archive_u32(archive, &search->step);
+    witsi_archive_u32(archive, &search->stage);
     witsi_archive_u32(archive, &search->cursor);
-    witsi_archive_u32(archive, &search->examined);
+    witsi_archive_u32(archive, &search->lazy_count);
     if (archive->reading && witsi_archive_ok(archive)) {
         resume_option(archive, search);
     }
@@ -116,18 +116,18 @@ static void archive_work(witsi_archive* archive, void* context)
     witsi_query_run* run = ((run_visit*)context)->run;
     const witsi_query* query = run->definition->compiled;
     WITSI_ARCHIVE_ARRAY(archive, run->params);
-    bool sound = run->params.count == query->param_count && run->option < query->option_count;
-    for (uint32_t i = 0; sound && i < run->params.count; i++) {
+    bool valid = run->params.count == query->param_count && run->option < query->option_count;
+    for (uint32_t i = 0; valid && i < run->params.count; i++) {
         char why[8];
         witsi_archive_double(archive, &run->params.items[i]);
-        sound = !archive->reading || witsi_param_fits(query, i, run->params.items[i], why, sizeof why);
+        valid = !archive->reading || witsi_param_fits(query, i, run->params.items[i], why, sizeof why);
     }
     bool begun = run->search != NULL;
     witsi_archive_bool(archive, &begun);
-    if (!witsi_archive_check(archive, sound, "a query's request") || !begun) {
+    if (!witsi_archive_check(archive, valid, "a query's request") || !begun) {
         return;
     }
-    if ((archive->reading && !witsi_run_equip(((run_visit*)context)->queries, run)) || !run->search) {
+    if ((archive->reading && !witsi_run_acquire_search(((run_visit*)context)->queries, run)) || !run->search) {
         witsi_archive_require(archive, witsi_no_memory(archive->base));
         return;
     }
@@ -192,7 +192,7 @@ static void read_runs(witsi_queries* queries, witsi_archive* archive, uint32_t c
         witsi_archive_check(archive, run->id > previous && run->id <= queries->base->progress.last_request,
                             "a query's id");
         previous = run->id;
-        witsi_run_list(queries, run);
+        witsi_run_add(queries, run);
         archive_run(queries, archive, run);
     }
 }
@@ -239,18 +239,19 @@ static void archive_claims(witsi_queries* queries, witsi_archive* archive)
     }
     WITSI_EACH (queries->entities, queries->claimants, entity_index) {
         wits_entity holder = witsi_body_at(queries->entities, entity_index)->id;
-        witsi_held_claim held =
-            archive->reading ? (witsi_held_claim){.holder = holder} : *witsi_claim_of(queries, holder);
-        archive_point(archive, &held.claim.point);
-        witsi_archive_float(archive, &held.claim.radius);
+        witsi_claim_record record =
+            archive->reading ? (witsi_claim_record){.holder = holder} : *witsi_claim_of(queries, holder);
+        archive_point(archive, &record.claim.point);
+        witsi_archive_float(archive, &record.claim.radius);
         if (archive->reading) {
-            witsi_claim_set(queries, held);
+            witsi_claim_set(queries, record);
         }
     }
 }
 
-void witsi_queries_archive(witsi_queries* queries, witsi_archive* archive)
+void witsi_queries_archive(wits_world* world, witsi_archive* archive)
 {
+    witsi_queries* queries = world->state.queries;
     uint32_t count = queries->run_count;
     witsi_archive_count(archive, &count);
     if (archive->reading) {
@@ -268,8 +269,9 @@ void witsi_queries_archive(witsi_queries* queries, witsi_archive* archive)
     archive_claims(queries, archive);
 }
 
-void witsi_queries_drop_changed(witsi_queries* queries)
+void witsi_queries_restored(wits_world* world)
 {
+    witsi_queries* queries = world->state.queries;
     for (uint32_t i = 0; i < queries->runs.count; i++) {
         witsi_query_run* run = queries->runs.items[i].run;
         if (run && run->phase != WITSI_RUN_ENDED && !run->definition) {

@@ -30,7 +30,7 @@ float witsi_reduce_finish(uint32_t how, double sum, uint64_t count)
 void witsi_scorer_reset(const witsi_search* search, witsi_scorer* scorer)
 {
     const witsi_test* test = &search->option->tests[scorer->test];
-    const witsi_test_options* shared = witsi_use_shared(search, &test->use);
+    const witsi_test_options* shared = witsi_query_node_shared(search, &test->node);
     const double open[2] = {shared->normalization == WITSI_ABSOLUTE ? 0 : FLT_MAX, -FLT_MAX};
     const float thresholds[2] = {shared->min, shared->max};
     for (uint32_t side = 0; side < 2; side++) {
@@ -77,7 +77,7 @@ static double apply_equation(const witsi_test* test, const witsi_test_options* s
 static double contribution_of(const witsi_search* search, const witsi_scorer* scorer, float raw)
 {
     const witsi_test* test = &search->option->tests[scorer->test];
-    const witsi_test_options* shared = witsi_use_shared(search, &test->use);
+    const witsi_test_options* shared = witsi_query_node_shared(search, &test->node);
     // A test in which survivors cannot differ may not have run yet. It is true for them all, or has no weight.
     double x = 1;
     if (scorer->varies) {
@@ -92,7 +92,7 @@ static double contribution_of(const witsi_search* search, const witsi_scorer* sc
 
 double witsi_contribution(const witsi_search* search, const witsi_scorer* scorer, uint32_t item)
 {
-    return contribution_of(search, scorer, witsi_raws(search, scorer->test)[item]);
+    return contribution_of(search, scorer, witsi_raw_values(search, scorer->test)[item]);
 }
 
 // The least distance that a point can have from another, wherever projection puts it.
@@ -104,7 +104,7 @@ static float least_gap(wits_vec3 point, wits_vec3 other)
     return witsi_min(sqrtf(x * x + z * z) * 0.49995f, 1e18f);
 }
 
-static inline float foresee_value(const witsi_search* search, const witsi_scorer* scorer, uint32_t item)
+static inline float estimate_value(const witsi_search* search, const witsi_scorer* scorer, uint32_t item)
 {
     const witsi_test* test = &search->option->tests[scorer->test];
     if (test->kind == WITSI_TEST_RANDOM) {
@@ -117,7 +117,7 @@ static inline float foresee_value(const witsi_search* search, const witsi_scorer
     if (count == 1) {
         return first;
     }
-    uint32_t how = ((const witsi_test_options*)test->use.item->shared)->context_score;
+    uint32_t how = ((const witsi_test_options*)test->node.item->shared)->context_score;
     double sum = first;
     for (uint32_t i = 1; i < count; i++) {
         sum = witsi_reduce_add(how, sum, least_gap(point, spots[i].position));
@@ -127,13 +127,13 @@ static inline float foresee_value(const witsi_search* search, const witsi_scorer
 
 double witsi_item_score(const witsi_search* search, uint32_t item)
 {
-    bool measured = search->items.items[item].passed >= search->plan.keyed;
+    bool measured = search->items.items[item].passed >= search->plan.scored_end;
     double score = 0;
     for (uint32_t i = 0; i < search->plan.scorers.count; i++) {
         const witsi_scorer* scorer = &search->plan.scorers.items[i];
-        const witsi_test_options* shared = witsi_use_shared(search, &search->option->tests[scorer->test].use);
+        const witsi_test_options* shared = witsi_query_node_shared(search, &search->option->tests[scorer->test].node);
         score += measured || !scorer->varies ? witsi_contribution(search, scorer, item)
-                 : scorer->foreseen          ? contribution_of(search, scorer, foresee_value(search, scorer, item))
+                 : scorer->has_estimate      ? contribution_of(search, scorer, estimate_value(search, scorer, item))
                                              : fabs((double)shared->weight);
     }
     return score;
@@ -153,8 +153,8 @@ uint64_t witsi_item_key(const witsi_search* search, uint32_t item)
     if (!ranker) {
         return 0;
     }
-    bool measured = search->items.items[item].passed >= search->plan.keyed;
-    float value = measured ? witsi_raws(search, ranker->test)[item] : foresee_value(search, ranker, item);
+    bool measured = search->items.items[item].passed >= search->plan.scored_end;
+    float value = measured ? witsi_raw_values(search, ranker->test)[item] : estimate_value(search, ranker, item);
     // The bits of floats that are not negative order as the floats do.
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);

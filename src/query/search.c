@@ -5,37 +5,38 @@
 // beaten all the others, which never have to take them.
 #include "query/search.h"
 
-static bool seeks_result(const witsi_search* search)
+static bool is_result_pass(const witsi_search* search)
 {
-    return search->goal == 2 * search->plan.scorers.count;
+    return search->pass == 2 * search->plan.scorers.count;
 }
 
 // Enters the items that could improve on where a bound starts.
-static void enter_for_bound(const witsi_search* search, const witsi_scorer* scorer, uint64_t* keys)
+static void set_bound_keys(const witsi_search* search, const witsi_scorer* scorer, uint64_t* keys)
 {
-    bool low = search->goal % 2 == 0;
-    const float* raws = witsi_raws(search, scorer->test);
+    bool low = search->pass % 2 == 0;
+    const float* raw_values = witsi_raw_values(search, scorer->test);
     for (uint32_t i = 0; i < search->items.count; i++) {
-        bool beyond = low ? raws[i] < scorer->bounds[0] : raws[i] > scorer->bounds[1] && raws[i] != WITSI_NO_VALUE;
+        bool beyond = low ? raw_values[i] < scorer->bounds[0]
+                          : raw_values[i] > scorer->bounds[1] && raw_values[i] != WITSI_NO_VALUE;
         keys[i] = beyond && search->items.items[i].fate == WITS_FATE_SURVIVED
-                      ? witsi_float_key(low ? raws[i] : -raws[i])
-                      : WITSI_OUT;
+                      ? witsi_float_key(low ? raw_values[i] : -raw_values[i])
+                      : WITSI_EMPTY_LEAF;
     }
 }
 
 // `scorer` is the one whose bound is sought, or null for the result.
-static void begin_goal(witsi_search* search, const witsi_scorer* scorer)
+static void begin_pass(witsi_search* search, const witsi_scorer* scorer)
 {
-    uint64_t* keys = witsi_entrants(&search->tournament);
+    uint64_t* keys = witsi_tournament_leaves(&search->tournament);
     if (scorer) {
-        enter_for_bound(search, scorer, keys);
+        set_bound_keys(search, scorer, keys);
     }
     for (uint32_t i = 0; !scorer && i < search->items.count; i++) {
-        keys[i] = search->items.items[i].fate == WITS_FATE_SURVIVED ? witsi_item_key(search, i) : WITSI_OUT;
+        keys[i] = search->items.items[i].fate == WITS_FATE_SURVIVED ? witsi_item_key(search, i) : WITSI_EMPTY_LEAF;
     }
-    witsi_tournament_play(&search->tournament);
+    witsi_tournament_build(&search->tournament);
     search->chosen.count = 0;
-    search->goal_begun = true;
+    search->pass_begun = true;
 }
 
 void witsi_search_restart(witsi_search* search)
@@ -44,15 +45,15 @@ void witsi_search_restart(witsi_search* search)
     for (uint32_t i = 0; i < plan->scorers.count; i++) {
         witsi_scorer_reset(search, &plan->scorers.items[i]);
     }
-    search->goal = plan->ranked ? 2 * plan->scorers.count : 0;
-    search->goal_begun = search->finished = false;
+    search->pass = plan->ranked ? 2 * plan->scorers.count : 0;
+    search->pass_begun = search->finished = false;
 }
 
 bool witsi_search_is_claimed(const witsi_search* search, uint32_t item)
 {
     wits_vec3 position = search->items.items[item].position;
-    for (uint32_t i = 0; i < search->rivals.count; i++) {
-        if (witsi_distance(position, search->rivals.items[i].point) <= search->rivals.items[i].radius) {
+    for (uint32_t i = 0; i < search->other_claims.count; i++) {
+        if (witsi_distance(position, search->other_claims.items[i].point) <= search->other_claims.items[i].radius) {
             return true;
         }
     }
@@ -60,7 +61,7 @@ bool witsi_search_is_claimed(const witsi_search* search, uint32_t item)
 }
 
 // How many items of that cost the turn has room for. Its first batch is never empty.
-static uint32_t batch_room(const witsi_search* search, uint64_t cost, uint32_t most)
+static uint32_t batch_size_for(const witsi_search* search, uint64_t cost, uint32_t most)
 {
     if (search->spent >= search->allowance) {
         return 0;
@@ -72,14 +73,14 @@ static uint32_t batch_room(const witsi_search* search, uint64_t cost, uint32_t m
 }
 
 // Takes the items through one step, and leaves those that passed. Returns how many did.
-static uint32_t take_step(witsi_search* search, uint32_t step, uint32_t* items, uint32_t count)
+static uint32_t run_stage(witsi_search* search, uint32_t stage, uint32_t* items, uint32_t count)
 {
-    witsi_step_apply(search, &search->plan.steps.items[step], items, count);
+    witsi_stage_apply(search, &search->plan.stages.items[stage], items, count);
     uint32_t left = 0;
     for (uint32_t i = 0; i < count; i++) {
         witsi_candidate* item = &search->items.items[items[i]];
         if (item->fate == WITS_FATE_SURVIVED) {
-            item->passed = step + 1;
+            item->passed = stage + 1;
             items[left++] = items[i];
         }
     }
@@ -87,12 +88,12 @@ static uint32_t take_step(witsi_search* search, uint32_t step, uint32_t* items, 
 }
 
 // Each of these returns false if the turn ends first.
-static bool take_eager_steps(witsi_search* search)
+static bool run_eager_stages(witsi_search* search)
 {
     witsi_candidate* items = search->items.items;
-    for (; search->step < search->plan.eager; search->step++, search->cursor = 0) {
-        const witsi_step* step = &search->plan.steps.items[search->step];
-        if (step->kind == WITSI_STEP_UNIQUE) {
+    for (; search->stage < search->plan.eager_end; search->stage++, search->cursor = 0) {
+        const witsi_stage* stage = &search->plan.stages.items[search->stage];
+        if (stage->kind == WITSI_STAGE_UNIQUE) {
             witsi_drop_duplicates(search);
             for (uint32_t i = 0; i < search->items.count; i++) {
                 items[i].passed += items[i].fate == WITS_FATE_SURVIVED;
@@ -101,7 +102,7 @@ static bool take_eager_steps(witsi_search* search)
         }
         while (search->cursor < search->items.count) {
             uint32_t batch[WITSI_QUERY_BATCH], count = 0;
-            uint32_t room = batch_room(search, step->cost, WITSI_QUERY_BATCH);
+            uint32_t room = batch_size_for(search, stage->cost, WITSI_QUERY_BATCH);
             for (; search->cursor < search->items.count; search->cursor++) {
                 if (items[search->cursor].fate == WITS_FATE_SURVIVED) {
                     if (count == room) {
@@ -113,7 +114,7 @@ static bool take_eager_steps(witsi_search* search)
             if (count == 0 && search->cursor < search->items.count) {
                 return false;
             }
-            take_step(search, search->step, batch, count);
+            run_stage(search, search->stage, batch, count);
         }
     }
     return true;
@@ -122,108 +123,108 @@ static bool take_eager_steps(witsi_search* search)
 static uint32_t result_limit(const witsi_search* search)
 {
     const witsi_query_run* run = search->run;
-    if (!seeks_result(search) || run->run_mode == WITS_QUERY_SINGLE_BEST) {
+    if (!is_result_pass(search) || run->run_mode == WITS_QUERY_SINGLE_BEST) {
         return 1;
     }
-    const witsi_query_options* settings = witsi_use_options(search, &search->query->settings);
+    const witsi_query_options* settings = witsi_query_node_options(search, &search->query->settings);
     uint32_t limit = run->max_results > 0 ? run->max_results : (uint32_t)settings->max_results;
     return run->run_mode == WITS_QUERY_ALL_MATCHING && limit > 0 ? limit : UINT32_MAX;
 }
 
 // The leading item that is not claimed, or WITS_QUERY_NONE if the goal has no use for it.
-static uint32_t wanted_item(witsi_search* search)
+static uint32_t next_best_item(witsi_search* search)
 {
-    witsi_tournament* tournament = &search->tournament;
+    witsi_tournament_tree* tournament = &search->tournament;
     uint32_t mode = search->run->run_mode;
     if (search->chosen.count == result_limit(search)) {
         return WITS_QUERY_NONE;
     }
     uint64_t worst = search->chosen.count == 0 || mode == WITS_QUERY_ALL_MATCHING
-                         ? WITSI_OUT - 1
+                         ? WITSI_EMPTY_LEAF - 1
                          : witsi_score_key(search->best * (mode == WITS_QUERY_RANDOM_BEST_5 ? 0.95 : 0.75));
-    while (witsi_leading_key(tournament) <= worst) {
-        uint32_t item = witsi_leader(tournament);
-        if (search->rivals.count == 0 || !seeks_result(search) ||
-            search->items.items[item].passed < search->plan.keyed || !witsi_search_is_claimed(search, item)) {
+    while (witsi_tournament_min_key(tournament) <= worst) {
+        uint32_t item = witsi_tournament_min_leaf(tournament);
+        if (search->other_claims.count == 0 || !is_result_pass(search) ||
+            search->items.items[item].passed < search->plan.scored_end || !witsi_search_is_claimed(search, item)) {
             return item;
         }
-        witsi_tournament_set(tournament, item, WITSI_OUT);
+        witsi_tournament_set(tournament, item, WITSI_EMPTY_LEAF);
     }
     return WITS_QUERY_NONE;
 }
 
 // The steps that an item takes next: up to where it has a key, or all the rest.
-static uint32_t leg_end(const witsi_plan* plan, uint32_t passed)
+static uint32_t group_end(const witsi_plan* plan, uint32_t passed)
 {
-    return passed < plan->keyed ? plan->keyed : plan->steps.count;
+    return passed < plan->scored_end ? plan->scored_end : plan->stages.count;
 }
 
-static uint64_t leg_cost(const witsi_plan* plan, uint32_t passed)
+static uint64_t group_cost(const witsi_plan* plan, uint32_t passed)
 {
     uint64_t cost = 0;
-    for (uint32_t step = passed; step < leg_end(plan, passed); step++) {
-        cost += plan->steps.items[step].cost;
+    for (uint32_t stage = passed; stage < group_end(plan, passed); stage++) {
+        cost += plan->stages.items[stage].cost;
     }
     return cost;
 }
 
-static uint32_t take_leg(witsi_search* search, uint32_t passed, uint32_t* items, uint32_t count)
+static uint32_t run_group(witsi_search* search, uint32_t passed, uint32_t* items, uint32_t count)
 {
-    search->examined += count;
-    for (uint32_t step = passed; step < leg_end(&search->plan, passed); step++) {
-        count = take_step(search, step, items, count);
+    search->lazy_count += count;
+    for (uint32_t stage = passed; stage < group_end(&search->plan, passed); stage++) {
+        count = run_stage(search, stage, items, count);
     }
     return count;
 }
 
 // Batches start small, since the first item often wins, and grow to save calls to the host when it does not.
-static bool examine_leaders(witsi_search* search, uint32_t item)
+static bool evaluate_best_items(witsi_search* search, uint32_t item)
 {
-    witsi_tournament* tournament = &search->tournament;
+    witsi_tournament_tree* tournament = &search->tournament;
     uint32_t passed = search->items.items[item].passed;
-    uint32_t room = batch_room(search, leg_cost(&search->plan, passed), 1 + search->examined / 4);
+    uint32_t room = batch_size_for(search, group_cost(&search->plan, passed), 1 + search->lazy_count / 4);
     witsi_ranked entries[WITSI_QUERY_BATCH];
     uint32_t items[WITSI_QUERY_BATCH], count = 0;
     while (count < room && item != WITS_QUERY_NONE && search->items.items[item].passed == passed) {
-        entries[count] = (witsi_ranked){witsi_entrants(tournament)[item], item};
+        entries[count] = (witsi_ranked){witsi_tournament_leaves(tournament)[item], item};
         items[count++] = item;
-        witsi_tournament_set(tournament, item, WITSI_OUT);
-        item = count < room ? wanted_item(search) : WITS_QUERY_NONE;
+        witsi_tournament_set(tournament, item, WITSI_EMPTY_LEAF);
+        item = count < room ? next_best_item(search) : WITS_QUERY_NONE;
     }
-    take_leg(search, passed, items, count);
+    run_group(search, passed, items, count);
     for (uint32_t i = 0; i < count; i++) {
         item = (uint32_t)entries[i].value;
         if (search->items.items[item].fate == WITS_FATE_SURVIVED) {
             witsi_tournament_set(tournament, item,
-                                 passed < search->plan.keyed ? witsi_item_key(search, item) : entries[i].key);
+                                 passed < search->plan.scored_end ? witsi_item_key(search, item) : entries[i].key);
         }
     }
     return count > 0;
 }
 
-static bool reach_goal(witsi_search* search)
+static bool run_pass(witsi_search* search)
 {
-    witsi_scorer* scorer = seeks_result(search) ? NULL : &search->plan.scorers.items[search->goal / 2];
-    if (scorer && !scorer->seeks[search->goal % 2]) {
+    witsi_scorer* scorer = is_result_pass(search) ? NULL : &search->plan.scorers.items[search->pass / 2];
+    if (scorer && !scorer->finds_bound[search->pass % 2]) {
         return true;
     }
-    if (!search->goal_begun) {
-        begin_goal(search, scorer);
+    if (!search->pass_begun) {
+        begin_pass(search, scorer);
     }
-    for (uint32_t item = wanted_item(search); item != WITS_QUERY_NONE; item = wanted_item(search)) {
-        if (search->items.items[item].passed < search->plan.steps.count) {
-            if (!examine_leaders(search, item)) {
+    for (uint32_t item = next_best_item(search); item != WITS_QUERY_NONE; item = next_best_item(search)) {
+        if (search->items.items[item].passed < search->plan.stages.count) {
+            if (!evaluate_best_items(search, item)) {
                 return false;
             }
             continue;
         }
         if (scorer) {
-            scorer->bounds[search->goal % 2] = witsi_raws(search, scorer->test)[item];
+            scorer->bounds[search->pass % 2] = witsi_raw_values(search, scorer->test)[item];
         } else if (search->chosen.count == 0 && !search->plan.ranked) {
             search->best = witsi_item_score(search, item);
         }
         search->chosen.items[search->chosen.count++] = (witsi_ranked){item, item};
-        witsi_tournament_set(&search->tournament, item, WITSI_OUT);
+        witsi_tournament_set(&search->tournament, item, WITSI_EMPTY_LEAF);
     }
     return true;
 }
@@ -241,29 +242,29 @@ static bool settle_held(witsi_search* search)
 {
     for (uint32_t item = search->held; held_is_in_margin(search);) {
         uint32_t passed = search->items.items[item].passed;
-        if (passed == search->plan.steps.count) {
+        if (passed == search->plan.stages.count) {
             break;
         }
-        if (batch_room(search, leg_cost(&search->plan, passed), 1) == 0) {
+        if (batch_size_for(search, group_cost(&search->plan, passed), 1) == 0) {
             return false;
         }
-        take_leg(search, passed, &item, 1);
+        run_group(search, passed, &item, 1);
     }
     return true;
 }
 
 void witsi_search_advance(witsi_search* search)
 {
-    if (search->finished || !take_eager_steps(search)) {
+    if (search->finished || !run_eager_stages(search)) {
         return;
     }
-    while (reach_goal(search)) {
-        if (seeks_result(search)) {
+    while (run_pass(search)) {
+        if (is_result_pass(search)) {
             search->finished = settle_held(search);
             return;
         }
-        search->goal++;
-        search->goal_begun = false;
+        search->pass++;
+        search->pass_begun = false;
     }
 }
 
@@ -295,7 +296,7 @@ void witsi_search_pick(witsi_search* search)
 
 float witsi_search_reported_score(const witsi_search* search, uint32_t item)
 {
-    const witsi_query_options* settings = witsi_use_options(search, &search->query->settings);
+    const witsi_query_options* settings = witsi_query_node_options(search, &search->query->settings);
     if (search->plan.ranked || (settings->normalize_scores && search->best == 0)) {
         return 1;
     }

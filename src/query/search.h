@@ -37,7 +37,7 @@ wits_trip witsi_ground_trip(const witsi_search* search, wits_name nav_filter, wi
 // steps.c
 
 // Takes up to WITSI_QUERY_BATCH items through one step, sets the fate of those that fail, and charges the turn.
-void witsi_step_apply(witsi_search* search, const witsi_step* step, const uint32_t* items, uint32_t count);
+void witsi_stage_apply(witsi_search* search, const witsi_stage* stage, const uint32_t* items, uint32_t count);
 // Drops each surviving item that falls on an earlier one. All have been placed.
 void witsi_drop_duplicates(witsi_search* search);
 

@@ -6,38 +6,38 @@
 #define WITSI_PRIORITY_SCAN ((uint32_t)WITS_SLOT_COUNT)
 
 // What was set in a slot, or what a hold covers that with.
-typedef struct witsi_gaze_layer {
+typedef struct witsi_focus_entry {
     wits_request hold; // Zero for what was set.
     uint64_t owner;
     uint32_t priority;
     wits_focus focus;
     wits_scan_desc scan;
     double since;
-} witsi_gaze_layer;
+} witsi_focus_entry;
 
-typedef struct witsi_gaze {
-    WITSI_ARRAY(witsi_gaze_layer) layers; // A slot's last is the one in effect.
-    bool looking;                         // The latest steering came from a scan.
-} witsi_gaze;
+typedef struct witsi_focus_stack {
+    WITSI_ARRAY(witsi_focus_entry) entries; // A slot's last is the one in effect.
+    bool was_scanning;                      // The latest steering came from a scan.
+} witsi_focus_stack;
 
-static inline witsi_gaze* witsi_gaze_at(const witsi_movement* movement, uint32_t entity_index)
+static inline witsi_focus_stack* witsi_focus_stack_at(const witsi_movement* movement, uint32_t entity_index)
 {
-    return witsi_record(movement->gazes, entity_index);
+    return witsi_record(movement->focus_stacks, entity_index);
 }
 
-// `layer` has been checked. One that is no hold replaces what was set in its slot.
-wits_result witsi_gaze_add(witsi_movement* movement, uint32_t entity_index, const witsi_gaze_layer* layer);
-void witsi_gaze_clear(witsi_movement* movement, uint32_t entity_index, uint32_t focus_priority);
-void witsi_gaze_end_hold(witsi_movement* movement, uint32_t entity_index, wits_request hold);
-void witsi_gaze_release(witsi_movement* movement, uint32_t entity_index, uint64_t token);
+// `entry` has been checked. One that is no hold replaces what was set in its slot.
+wits_result witsi_focus_add(witsi_movement* movement, uint32_t entity_index, const witsi_focus_entry* entry);
+void witsi_focus_clear(witsi_movement* movement, uint32_t entity_index, uint32_t priority);
+void witsi_focus_end_hold(witsi_movement* movement, uint32_t entity_index, wits_request hold);
+void witsi_focus_release(witsi_movement* movement, uint32_t entity_index, uint64_t token);
 // Drops the entities that have died from the slots.
-void witsi_gaze_forget_dead(witsi_movement* movement, uint32_t entity_index);
+void witsi_focus_remove_dead(witsi_movement* movement, uint32_t entity_index);
 
 // The layer in effect in a slot, or null.
-const witsi_gaze_layer* witsi_gaze_top(const witsi_gaze* gaze, uint32_t focus_priority);
+const witsi_focus_entry* witsi_focus_top(const witsi_focus_stack* stack, uint32_t priority);
 
 // What a slot holds, the mover's travel direction included.
-wits_focus witsi_focus_in(const witsi_movement* movement, uint32_t entity_index, uint32_t focus_priority);
+wits_focus witsi_focus_at_priority(const witsi_movement* movement, uint32_t entity_index, uint32_t priority);
 
 // The vector from the agent's eye to a focus; of unit length for a direction. False if the focus is empty.
 bool witsi_focus_offset(const witsi_movement* movement, const witsi_body* body, const wits_focus* focus,

@@ -62,7 +62,7 @@ static const wits_option shared_test_table[] = {
      .help = "Its share of the score. A negative weight prefers low values."},
 };
 
-wits_result witsi_query_tables_install(witsi_base* base)
+wits_result witsi_query_options_install(witsi_base* base)
 {
     static const wits_type_desc tables[] = {
         {.name = "query",

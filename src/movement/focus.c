@@ -1,49 +1,49 @@
-#include "movement/gazes.h"
+#include "movement/focus.h"
 
-wits_result witsi_gaze_add(witsi_movement* movement, uint32_t entity_index, const witsi_gaze_layer* layer)
+wits_result witsi_focus_add(witsi_movement* movement, uint32_t entity_index, const witsi_focus_entry* entry)
 {
-    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
-    if (!WITSI_RESERVE(&movement->base->memory, gaze->layers, gaze->layers.count + 1)) {
+    witsi_focus_stack* stack = witsi_focus_stack_at(movement, entity_index);
+    if (!WITSI_RESERVE(&movement->base->memory, stack->entries, stack->entries.count + 1)) {
         return witsi_no_memory(movement->base);
     }
-    if (layer->hold == 0) {
-        witsi_gaze_clear(movement, entity_index, layer->priority);
-        memmove(gaze->layers.items + 1, gaze->layers.items, gaze->layers.count * sizeof *layer);
+    if (entry->hold == 0) {
+        witsi_focus_clear(movement, entity_index, entry->priority);
+        memmove(stack->entries.items + 1, stack->entries.items, stack->entries.count * sizeof *entry);
     }
-    gaze->layers.items[layer->hold == 0 ? 0 : gaze->layers.count] = *layer;
-    gaze->layers.count++;
-    witsi_entity_set_put(movement->entities, movement->steered, entity_index, true);
+    stack->entries.items[entry->hold == 0 ? 0 : stack->entries.count] = *entry;
+    stack->entries.count++;
+    witsi_entity_set_put(movement->entities, movement->needs_steering, entity_index, true);
     return WITS_OK;
 }
 
-void witsi_gaze_clear(witsi_movement* movement, uint32_t entity_index, uint32_t focus_priority)
+void witsi_focus_clear(witsi_movement* movement, uint32_t entity_index, uint32_t priority)
 {
-    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
-    for (uint32_t i = gaze->layers.count; i-- > 0;) {
-        if (gaze->layers.items[i].hold == 0 && gaze->layers.items[i].priority == focus_priority) {
-            WITSI_ERASE(gaze->layers, i);
+    witsi_focus_stack* stack = witsi_focus_stack_at(movement, entity_index);
+    for (uint32_t i = stack->entries.count; i-- > 0;) {
+        if (stack->entries.items[i].hold == 0 && stack->entries.items[i].priority == priority) {
+            WITSI_ERASE(stack->entries, i);
         }
     }
 }
 
-void witsi_gaze_end_hold(witsi_movement* movement, uint32_t entity_index, wits_request hold)
+void witsi_focus_end_hold(witsi_movement* movement, uint32_t entity_index, wits_request hold)
 {
-    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
-    for (uint32_t i = gaze->layers.count; hold != 0 && i-- > 0;) {
-        if (gaze->layers.items[i].hold == hold) {
-            WITSI_ERASE(gaze->layers, i);
+    witsi_focus_stack* stack = witsi_focus_stack_at(movement, entity_index);
+    for (uint32_t i = stack->entries.count; hold != 0 && i-- > 0;) {
+        if (stack->entries.items[i].hold == hold) {
+            WITSI_ERASE(stack->entries, i);
         }
     }
 }
 
-void witsi_gaze_release(witsi_movement* movement, uint32_t entity_index, uint64_t token)
+void witsi_focus_release(witsi_movement* movement, uint32_t entity_index, uint64_t token)
 {
-    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
-    for (uint32_t i = gaze->layers.count; i-- > 0;) {
-        const witsi_gaze_layer* layer = &gaze->layers.items[i];
+    witsi_focus_stack* stack = witsi_focus_stack_at(movement, entity_index);
+    for (uint32_t i = stack->entries.count; i-- > 0;) {
+        const witsi_focus_entry* entry = &stack->entries.items[i];
         // A focus that a task sets outlasts the task, though not the brain.
-        if (witsi_token_covers(token, layer->owner) && (layer->hold != 0 || token == 0)) {
-            WITSI_ERASE(gaze->layers, i);
+        if (witsi_token_covers(token, entry->owner) && (entry->hold != 0 || token == 0)) {
+            WITSI_ERASE(stack->entries, i);
         }
     }
 }
@@ -53,21 +53,21 @@ static bool focus_is_dead(const witsi_movement* movement, const wits_focus* focu
     return focus->kind == WITS_FOCUS_ENTITY && !witsi_body_of(movement->entities, focus->entity);
 }
 
-void witsi_gaze_forget_dead(witsi_movement* movement, uint32_t entity_index)
+void witsi_focus_remove_dead(witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_gaze* gaze = witsi_gaze_at(movement, entity_index);
-    for (uint32_t i = gaze->layers.count; i-- > 0;) {
-        if (focus_is_dead(movement, &gaze->layers.items[i].focus)) {
-            WITSI_ERASE(gaze->layers, i);
+    witsi_focus_stack* stack = witsi_focus_stack_at(movement, entity_index);
+    for (uint32_t i = stack->entries.count; i-- > 0;) {
+        if (focus_is_dead(movement, &stack->entries.items[i].focus)) {
+            WITSI_ERASE(stack->entries, i);
         }
     }
 }
 
-const witsi_gaze_layer* witsi_gaze_top(const witsi_gaze* gaze, uint32_t focus_priority)
+const witsi_focus_entry* witsi_focus_top(const witsi_focus_stack* stack, uint32_t priority)
 {
-    for (uint32_t i = gaze->layers.count; i-- > 0;) {
-        if (gaze->layers.items[i].priority == focus_priority) {
-            return &gaze->layers.items[i];
+    for (uint32_t i = stack->entries.count; i-- > 0;) {
+        if (stack->entries.items[i].priority == priority) {
+            return &stack->entries.items[i];
         }
     }
     return NULL;
@@ -85,17 +85,17 @@ wits_vec3 witsi_travel_direction(const witsi_mover* mover)
                                                                                : move->heading;
 }
 
-wits_focus witsi_focus_in(const witsi_movement* movement, uint32_t entity_index, uint32_t focus_priority)
+wits_focus witsi_focus_at_priority(const witsi_movement* movement, uint32_t entity_index, uint32_t priority)
 {
     const witsi_mover* mover = witsi_mover_at(movement, entity_index);
-    if (focus_priority == WITS_SLOT_MOVE && !mover->move.desc.allow_strafe) {
+    if (priority == WITS_SLOT_MOVE && !mover->move.desc.allow_strafe) {
         wits_vec3 direction = witsi_travel_direction(mover);
         if (!witsi_is_zero(direction)) {
             return (wits_focus){.kind = WITS_FOCUS_DIRECTION, .vector = direction};
         }
     }
-    const witsi_gaze_layer* layer = witsi_gaze_top(witsi_gaze_at(movement, entity_index), focus_priority);
-    return layer && !focus_is_dead(movement, &layer->focus) ? layer->focus : (wits_focus){0};
+    const witsi_focus_entry* entry = witsi_focus_top(witsi_focus_stack_at(movement, entity_index), priority);
+    return entry && !focus_is_dead(movement, &entry->focus) ? entry->focus : (wits_focus){0};
 }
 
 static wits_focus focus_from_key(const witsi_movement* movement, const witsi_body* body, const wits_focus* focus)
@@ -138,11 +138,11 @@ bool witsi_focus_offset(const witsi_movement* movement, const witsi_body* body, 
 uint32_t witsi_focus_in_effect(const witsi_movement* movement, uint32_t entity_index, wits_vec3* offset)
 {
     const witsi_body* body = witsi_body_at(movement->entities, entity_index);
-    for (uint32_t focus_priority = witsi_gaze_at(movement, entity_index)->layers.count > 0 ? WITS_SLOT_COUNT : 0;
-         focus_priority-- > 0;) {
-        wits_focus focus = witsi_focus_in(movement, entity_index, focus_priority);
+    for (uint32_t priority = witsi_focus_stack_at(movement, entity_index)->entries.count > 0 ? WITS_SLOT_COUNT : 0;
+         priority-- > 0;) {
+        wits_focus focus = witsi_focus_at_priority(movement, entity_index, priority);
         if (witsi_focus_offset(movement, body, &focus, offset)) {
-            return focus_priority;
+            return priority;
         }
     }
     *offset = witsi_travel_direction(witsi_mover_at(movement, entity_index));

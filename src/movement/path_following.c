@@ -112,7 +112,7 @@ void witsi_move_finish_link(witsi_movement* movement, uint32_t entity_index, boo
         return;
     }
     mover->move.on_link = mover->move.deflected = false;
-    mover->move.jumped = true;
+    mover->move.teleported = true;
     mover->path.items[mover->move.next - 1].link = 0; // If the path ends here, what is left of it is plain walking.
     witsi_move_set_next(mover, on_last_segment(mover) ? mover->move.next : mover->move.next + 1);
 }
@@ -128,7 +128,7 @@ static void end_for_lack_of_path(witsi_movement* movement, uint32_t entity_index
         witsi_warn(movement->base, body->id, "%s has no path, because it stands off the navmesh at [%.2f, %.2f, %.2f]",
                    witsi_entity_label(movement->entities, body->id).text, at.x, at.y, at.z);
     }
-    witsi_move_end(movement, entity_index, mover->move.strayed ? WITS_MOVE_OFF_PATH : WITS_MOVE_INVALID, reason);
+    witsi_move_end(movement, entity_index, mover->move.off_path ? WITS_MOVE_OFF_PATH : WITS_MOVE_INVALID, reason);
 }
 
 // Returns false if the search for a path has ended the move.
@@ -150,35 +150,36 @@ static void check_for_repath(witsi_movement* movement, uint32_t entity_index, wi
 {
     witsi_move* move = &mover->move;
     const wits_waypoint* waypoint = &move->segment[1];
-    bool goal_moved = witsi_move_tracks(move) && witsi_distance(move->goal, move->aimed) > mover->desc.repath_distance;
-    move->strayed =
+    bool goal_moved =
+        witsi_move_tracks(move) && witsi_distance(move->goal, move->goal_at_request) > mover->desc.repath_distance;
+    move->off_path =
         mover->desc.off_path_distance > 0 && !steers_at_goal(mover) &&
         !is_near_line(waypoint[-1].position, waypoint->position, 0, 1, body->position, mover->desc.off_path_distance);
     if (move->search == WITSI_SEARCH_POSTPONED ||
-        (move->search == WITSI_SEARCH_NONE && (goal_moved || move->strayed))) {
-        witsi_path_want_again(movement, entity_index);
+        (move->search == WITSI_SEARCH_NONE && (goal_moved || move->off_path))) {
+        witsi_repath(movement, entity_index);
     }
 }
 
 static bool is_blocked(witsi_mover* mover, wits_vec3 position, double now)
 {
     witsi_move* move = &mover->move;
-    uint32_t wanted = (uint32_t)mover->desc.block_samples;
-    if (wanted == 0 || (move->sample_count > 0 && !witsi_is_due(now, move->sample_at))) {
+    uint32_t ring_size = (uint32_t)mover->desc.block_samples;
+    if (ring_size == 0 || (move->sample_count > 0 && !witsi_is_due(now, move->sample_at))) {
         return false;
     }
     move->sample_at = now + mover->desc.block_interval;
-    mover->samples.items[move->sample_count % wanted] = position;
-    move->sample_count = move->sample_count + 1 == 2 * wanted ? wanted : move->sample_count + 1;
-    if (move->sample_count < wanted) {
+    mover->samples.items[move->sample_count % ring_size] = position;
+    move->sample_count = move->sample_count + 1 == 2 * ring_size ? ring_size : move->sample_count + 1;
+    if (move->sample_count < ring_size) {
         return false;
     }
     wits_vec3 sum = {0, 0, 0}; // Relative to the agent, which keeps it exact far from the origin.
-    for (uint32_t i = 0; i < wanted; i++) {
+    for (uint32_t i = 0; i < ring_size; i++) {
         sum = witsi_add(sum, witsi_sub(mover->samples.items[i], position));
     }
-    wits_vec3 mean = witsi_scale(sum, 1.0f / (float)wanted);
-    for (uint32_t i = 0; i < wanted; i++) {
+    wits_vec3 mean = witsi_scale(sum, 1.0f / (float)ring_size);
+    for (uint32_t i = 0; i < ring_size; i++) {
         if (witsi_distance(witsi_sub(mover->samples.items[i], position), mean) > mover->desc.block_distance) {
             return false;
         }
@@ -220,7 +221,7 @@ static void update_move(witsi_movement* movement, uint32_t entity_index)
     if (move->on_link || !body->alive || progress->step < move->first_step) {
         return;
     }
-    wits_vec3 position = body->position, previous = move->jumped ? position : move->previous;
+    wits_vec3 position = body->position, previous = move->teleported ? position : move->previous;
     move->previous = position;
     move->last_velocity = move->velocity;
     if (witsi_move_tracks(move) && !witsi_move_locate_goal(movement, body, move)) {
@@ -246,7 +247,7 @@ static void update_move(witsi_movement* movement, uint32_t entity_index)
         return;
     }
     check_for_repath(movement, entity_index, mover, body);
-    move->jumped = false;
+    move->teleported = false;
     if (is_blocked(mover, position, progress->now)) {
         witsi_move_end(movement, entity_index, WITS_MOVE_BLOCKED, WITS_REASON_NONE);
         return;
@@ -255,11 +256,11 @@ static void update_move(witsi_movement* movement, uint32_t entity_index)
     movement->avoider_count += mover->desc.avoidance;
 }
 
-#define MOVES_AHEAD 3u
+#define MOVE_PREFETCH_DISTANCE 3u
 
 static void prefetch_next_move(const witsi_movement* movement, uint32_t* rank)
 {
-    uint32_t entity_index = witsi_entity_set_next(movement->entities, movement->travelling, rank);
+    uint32_t entity_index = witsi_entity_set_next(movement->entities, movement->with_active_move, rank);
     if (entity_index != WITSI_NO_INDEX) {
         witsi_mover_prefetch(movement, entity_index);
     }
@@ -270,10 +271,10 @@ void witsi_moves_update(witsi_movement* movement)
     movement->avoider_count = 0;
     movement->updating = true;
     uint32_t ahead = 0;
-    for (uint32_t i = 0; i < MOVES_AHEAD; i++) {
+    for (uint32_t i = 0; i < MOVE_PREFETCH_DISTANCE; i++) {
         prefetch_next_move(movement, &ahead);
     }
-    WITSI_EACH (movement->entities, movement->travelling, entity_index) {
+    WITSI_EACH (movement->entities, movement->with_active_move, entity_index) {
         prefetch_next_move(movement, &ahead);
         update_move(movement, entity_index);
     }

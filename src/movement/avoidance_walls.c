@@ -4,15 +4,15 @@
 // Edges are asked for this much further than they are needed, so that one answer lasts for many steps.
 #define WALL_MARGIN 1.5f
 // Where edges are so many that an answer covers little, it lasts for this distance all the same.
-#define LEAST_WALL_REUSE 0.15f
+#define MIN_WALL_REUSE 0.15f
 // A body this far outside an edge has only been pushed over it. One further out is on other ground.
 #define WALL_THICKNESS 0.1f
 #define CORNER_SIZE 0.02f
 
 // An edge as seen from the mover.
 typedef struct near_wall {
-    witsi_flat ends[2];
-    witsi_flat normal; // Towards the ground.
+    witsi_vec2 ends[2];
+    witsi_vec2 normal; // Towards the ground.
     float length;
     float clearance; // How far the mover is on the ground's side.
 } near_wall;
@@ -20,24 +20,24 @@ typedef struct near_wall {
 static near_wall wall_seen_from(const wits_wall* wall, wits_vec3 position)
 {
     near_wall seen = {
-        .ends = {witsi_flatten(witsi_sub(wall->from, position)), witsi_flatten(witsi_sub(wall->to, position))}};
-    witsi_flat along = witsi_flatten(witsi_sub(wall->to, wall->from));
-    seen.length = sqrtf(witsi_flat_dot(along, along));
-    seen.normal = witsi_flat_scale((witsi_flat){along.z, -along.x}, seen.length > 0 ? 1 / seen.length : 0);
-    seen.clearance = -witsi_flat_dot(seen.normal, seen.ends[0]);
+        .ends = {witsi_vec2_xz(witsi_sub(wall->from, position)), witsi_vec2_xz(witsi_sub(wall->to, position))}};
+    witsi_vec2 along = witsi_vec2_xz(witsi_sub(wall->to, wall->from));
+    seen.length = sqrtf(witsi_vec2_dot(along, along));
+    seen.normal = witsi_vec2_scale((witsi_vec2){along.z, -along.x}, seen.length > 0 ? 1 / seen.length : 0);
+    seen.clearance = -witsi_vec2_dot(seen.normal, seen.ends[0]);
     return seen;
 }
 
 // How far along the edge from its start a point lies.
-static float place_along_wall(const near_wall* wall, witsi_flat point)
+static float place_along_wall(const near_wall* wall, witsi_vec2 point)
 {
-    return witsi_flat_cross(witsi_flat_sub(point, wall->ends[0]), wall->normal);
+    return witsi_vec2_cross(witsi_vec2_sub(point, wall->ends[0]), wall->normal);
 }
 
 static float distance_to_wall(const wits_wall* wall, wits_vec3 position)
 {
     near_wall seen = wall_seen_from(wall, position);
-    float along = place_along_wall(&seen, (witsi_flat){0, 0});
+    float along = place_along_wall(&seen, (witsi_vec2){0, 0});
     float past = along - witsi_clamp(along, 0, seen.length);
     return sqrtf(past * past + seen.clearance * seen.clearance);
 }
@@ -49,13 +49,14 @@ static void refresh_walls(const witsi_avoider* self, float range)
     const witsi_body* body = self->body;
     witsi_walls* walls = &mover->walls;
     float moved = witsi_distance(body->position, walls->centre);
-    if (walls->range > 0 && (moved + range <= walls->range || moved < LEAST_WALL_REUSE)) {
+    if (walls->range > 0 && (moved + range <= walls->range || moved < MIN_WALL_REUSE)) {
         return;
     }
     float height = mover->desc.reach_height;
     wits_projection around = {witsi_walker_of(mover, body, mover->move.desc.nav_filter), body->position,
                               range + WALL_MARGIN, height, height};
-    uint32_t found = self->ground->walls(self->ground->user, self->worker, &around, walls->items, WITSI_MAX_WALLS);
+    uint32_t found =
+        self->navigation->walls(self->navigation->user, self->worker, &around, walls->items, WITSI_MAX_WALLS);
     found = found < WITSI_MAX_WALLS ? found : WITSI_MAX_WALLS;
     walls->centre = body->position;
     walls->range = found < WITSI_MAX_WALLS ? around.sideways : CORNER_SIZE;
@@ -73,21 +74,21 @@ static void refresh_walls(const witsi_avoider* self, float range)
 
 // Whether the ground goes on round that end of the edge, and the step ends on it.
 static bool rounds_corner(const witsi_walls* walls, wits_vec3 position, const near_wall* wall, uint32_t end,
-                          witsi_flat step, float tolerance)
+                          witsi_vec2 step, float tolerance)
 {
     for (uint32_t i = 0; i < walls->count; i++) {
         near_wall other = wall_seen_from(&walls->items[i], position);
-        witsi_flat gap = witsi_flat_sub(other.ends[1 - end], wall->ends[end]);
-        if (witsi_flat_dot(gap, gap) <= CORNER_SIZE * CORNER_SIZE &&
-            witsi_flat_dot(wall->normal, witsi_flat_sub(other.ends[end], wall->ends[end])) < 0 &&
-            witsi_min(other.clearance, 0) - tolerance <= other.clearance + witsi_flat_dot(other.normal, step)) {
+        witsi_vec2 gap = witsi_vec2_sub(other.ends[1 - end], wall->ends[end]);
+        if (witsi_vec2_dot(gap, gap) <= CORNER_SIZE * CORNER_SIZE &&
+            witsi_vec2_dot(wall->normal, witsi_vec2_sub(other.ends[end], wall->ends[end])) < 0 &&
+            witsi_min(other.clearance, 0) - tolerance <= other.clearance + witsi_vec2_dot(other.normal, step)) {
             return true;
         }
     }
     return false;
 }
 
-bool witsi_walls_block(const witsi_avoider* self, witsi_flat step, float range, float tolerance,
+bool witsi_walls_block(const witsi_avoider* self, witsi_vec2 step, float range, float tolerance,
                        witsi_half_plane* limit)
 {
     const witsi_walls* walls = &self->mover->walls;
@@ -96,17 +97,17 @@ bool witsi_walls_block(const witsi_avoider* self, witsi_flat step, float range, 
     float first = 2;
     for (uint32_t i = 0; i < walls->count; i++) {
         const wits_wall* edge = &walls->items[i];
-        if (witsi_flat_cross(witsi_flatten(witsi_sub(edge->to, edge->from)), step) >= 0) {
+        if (witsi_vec2_cross(witsi_vec2_xz(witsi_sub(edge->to, edge->from)), step) >= 0) {
             continue;
         }
         near_wall wall = wall_seen_from(edge, position);
-        float room = witsi_max(wall.clearance, 0), approach = -witsi_flat_dot(wall.normal, step);
+        float room = witsi_max(wall.clearance, 0), approach = -witsi_vec2_dot(wall.normal, step);
         // One that is outside already may not creep further.
         float allowed = witsi_max(wall.clearance + tolerance, tolerance * 0.01f);
         if (wall.clearance < -WALL_THICKNESS || approach <= allowed || room / approach >= first) {
             continue;
         }
-        float along = place_along_wall(&wall, witsi_flat_scale(step, room / approach));
+        float along = place_along_wall(&wall, witsi_vec2_scale(step, room / approach));
         float corner = witsi_max(CORNER_SIZE, tolerance);
         if (along < -CORNER_SIZE || along > wall.length + CORNER_SIZE ||
             (along < corner && rounds_corner(walls, position, &wall, 0, step, tolerance)) ||

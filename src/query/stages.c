@@ -9,16 +9,16 @@ static const witsi_origin* origin_of(const witsi_search* search, uint32_t item)
     return &search->origins.items[search->items.items[item].origin];
 }
 
-static const witsi_source* source_of(const witsi_search* search, uint32_t item)
+static const witsi_generator* generator_of(const witsi_search* search, uint32_t item)
 {
-    return &search->option->sources[origin_of(search, item)->source];
+    return &search->option->generators[origin_of(search, item)->generator];
 }
 
 // How many of the items, from the first on, one source made. The held item goes alone.
-static uint32_t count_of_one_source(const witsi_search* search, const uint32_t* items, uint32_t count)
+static uint32_t count_of_one_generator(const witsi_search* search, const uint32_t* items, uint32_t count)
 {
     uint32_t same = 1;
-    while (same < count && source_of(search, items[same]) == source_of(search, items[0]) &&
+    while (same < count && generator_of(search, items[same]) == generator_of(search, items[0]) &&
            items[same] != search->held && items[0] != search->held) {
         same++;
     }
@@ -63,25 +63,26 @@ static void trace_edges(witsi_search* search, const witsi_generator_options* sha
 }
 
 // Where the items of one source come to lie.
-static void find_places(witsi_search* search, const uint32_t* items, uint32_t count, wits_vec3* points, bool* found)
+static void find_projections(witsi_search* search, const uint32_t* items, uint32_t count, wits_vec3* points,
+                             bool* found)
 {
     for (uint32_t i = 0; i < count; i++) {
         points[i] = search->items.items[items[i]].position;
         found[i] = true;
     }
-    const witsi_source* source = source_of(search, items[0]);
-    if (!source->callbacks->yields_entities && items[0] != search->held) {
-        const witsi_generator_options* shared = witsi_use_shared(search, &source->use);
+    const witsi_generator* generator = generator_of(search, items[0]);
+    if (!generator->callbacks->yields_entities && items[0] != search->held) {
+        const witsi_generator_options* shared = witsi_query_node_shared(search, &generator->node);
         trace_edges(search, shared, items, count, points);
         search->spent += witsi_ground_project(search, &shared->ground, points, count, found);
     }
 }
 
-static void place_items(witsi_search* search, const uint32_t* items, uint32_t count)
+static void project_items(witsi_search* search, const uint32_t* items, uint32_t count)
 {
     wits_vec3 points[WITSI_QUERY_BATCH];
     bool found[WITSI_QUERY_BATCH];
-    find_places(search, items, count, points, found);
+    find_projections(search, items, count, points, found);
     for (uint32_t i = 0; i < count; i++) {
         witsi_candidate* item = &search->items.items[items[i]];
         item->position = found[i] ? points[i] : item->position;
@@ -91,11 +92,11 @@ static void place_items(witsi_search* search, const uint32_t* items, uint32_t co
 
 static void reach_items(witsi_search* search, const uint32_t* items, uint32_t count)
 {
-    const witsi_source* source = source_of(search, items[0]);
-    if (!source->needs_path || count == 0) {
+    const witsi_generator* generator = generator_of(search, items[0]);
+    if (!generator->needs_path || count == 0) {
         return;
     }
-    const witsi_grid_options* grid = witsi_use_options(search, &source->use);
+    const witsi_grid_options* grid = witsi_query_node_options(search, &generator->node);
     wits_trip trips[WITSI_QUERY_BATCH];
     float values[WITSI_QUERY_BATCH];
     for (uint32_t i = 0; i < count; i++) {
@@ -132,7 +133,7 @@ static bool falls_on_earlier(witsi_search* search, uint32_t index)
         }
         bool found = other->fate != WITS_FATE_NOT_PROJECTED;
         if (found && other->passed == 0) {
-            find_places(search, &earlier, 1, &point, &found);
+            find_projections(search, &earlier, 1, &point, &found);
         }
         if (found && is_same_point(point, position)) {
             return true;
@@ -200,8 +201,8 @@ static void measure_items(witsi_search* search, const witsi_test* test, const ui
     uint32_t indices[WITSI_QUERY_BATCH], ordinals[WITSI_QUERY_BATCH], owners[WITSI_QUERY_BATCH];
     float values[WITSI_QUERY_BATCH];
     witsi_query_frame frame = {.search = search, .test = test, .items = indices, .ordinals = ordinals};
-    wits_query_call call = witsi_query_call(&frame, &test->use);
-    const witsi_test_options* shared = witsi_use_shared(search, &test->use);
+    wits_query_call call = witsi_query_call(&frame, &test->node);
+    const witsi_test_options* shared = witsi_query_node_shared(search, &test->node);
     const wits_spot* context = test->context < WITSI_CONTEXT_ITEM ? witsi_context_spots(search, test->context) : NULL;
     uint64_t each = witsi_test_value_count(search, test);
     for (uint32_t owner = 0, ordinal = 0; owner < count;) {
@@ -227,23 +228,23 @@ static void measure_items(witsi_search* search, const witsi_test* test, const ui
     }
 }
 
-static void test_items(witsi_search* search, const witsi_step* step, const uint32_t* items, uint32_t count)
+static void test_items(witsi_search* search, const witsi_stage* stage, const uint32_t* items, uint32_t count)
 {
-    const witsi_test* test = &search->option->tests[step->test];
+    const witsi_test* test = &search->option->tests[stage->test];
     value_tally tallies[WITSI_QUERY_BATCH];
     memset(tallies, 0, count * sizeof *tallies);
     measure_items(search, test, items, count, tallies);
-    search->spent += (int64_t)(count * step->cost);
+    search->spent += (int64_t)(count * stage->cost);
 
-    const witsi_test_options* shared = witsi_use_shared(search, &test->use);
-    const witsi_path_options* path = witsi_use_options(search, &test->use);
+    const witsi_test_options* shared = witsi_query_node_shared(search, &test->node);
+    const witsi_path_options* path = witsi_query_node_options(search, &test->node);
     bool needs_value = test->kind != WITSI_TEST_PATH || path->discard_unreachable;
     uint64_t each = witsi_test_value_count(search, test);
     uint64_t passes_needed = !test->filters ? 0 : shared->context_filter == WITSI_PASS_ALL ? each : 1;
-    float* raws = witsi_raws(search, step->test);
+    float* raw_values = witsi_raw_values(search, stage->test);
     for (uint32_t i = 0; i < count; i++) {
         const value_tally* tally = &tallies[i];
-        raws[items[i]] =
+        raw_values[items[i]] =
             tally->lacks_value ? WITSI_NO_VALUE : witsi_reduce_finish(shared->context_score, tally->reduced, each);
         if (tally->passes < passes_needed || (tally->lacks_value && needs_value)) {
             search->items.items[items[i]].fate = WITS_FATE_FILTERED;
@@ -251,20 +252,20 @@ static void test_items(witsi_search* search, const witsi_step* step, const uint3
     }
 }
 
-void witsi_step_apply(witsi_search* search, const witsi_step* step, const uint32_t* items, uint32_t count)
+void witsi_stage_apply(witsi_search* search, const witsi_stage* stage, const uint32_t* items, uint32_t count)
 {
     for (uint32_t taken; count > 0; items += taken, count -= taken) {
         taken = count;
-        if (step->kind == WITSI_STEP_TEST) {
-            test_items(search, step, items, count);
-        } else if (step->kind == WITSI_STEP_UNIQUE) {
+        if (stage->kind == WITSI_STAGE_TEST) {
+            test_items(search, stage, items, count);
+        } else if (stage->kind == WITSI_STAGE_UNIQUE) {
             taken = 1;
             if (items[0] != search->held && falls_on_earlier(search, items[0])) {
                 search->items.items[items[0]].fate = WITS_FATE_DUPLICATE;
             }
         } else {
-            taken = count_of_one_source(search, items, count);
-            (step->kind == WITSI_STEP_PLACE ? place_items : reach_items)(search, items, taken);
+            taken = count_of_one_generator(search, items, count);
+            (stage->kind == WITSI_STAGE_PROJECT ? project_items : reach_items)(search, items, taken);
         }
     }
 }

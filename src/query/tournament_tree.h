@@ -4,15 +4,15 @@
 #include "base/memory.h"
 
 // The key of an entrant that is out.
-#define WITSI_OUT UINT64_MAX
+#define WITSI_EMPTY_LEAF UINT64_MAX
 
-typedef struct witsi_tournament {
+typedef struct witsi_tournament_tree {
     WITSI_ARRAY(uint64_t) keys; // Node n holds the lesser of nodes 2n and 2n + 1. The entrants start at `width`.
     uint32_t width;
-} witsi_tournament;
+} witsi_tournament_tree;
 
-// Makes room for `count` entrants. Give them their keys in witsi_entrants, then play.
-static inline bool witsi_tournament_open(witsi_memory* memory, witsi_tournament* tournament, uint32_t count)
+// Makes room for `count` entrants. Give them their keys in witsi_tournament_leaves, then play.
+static inline bool witsi_tournament_reserve(witsi_memory* memory, witsi_tournament_tree* tournament, uint32_t count)
 {
     size_t width = 1;
     while (width < count) {
@@ -26,12 +26,12 @@ static inline bool witsi_tournament_open(witsi_memory* memory, witsi_tournament*
     return true;
 }
 
-static inline uint64_t* witsi_entrants(const witsi_tournament* tournament)
+static inline uint64_t* witsi_tournament_leaves(const witsi_tournament_tree* tournament)
 {
     return tournament->keys.items + tournament->width;
 }
 
-static inline void witsi_tournament_play(witsi_tournament* tournament)
+static inline void witsi_tournament_build(witsi_tournament_tree* tournament)
 {
     uint64_t* keys = tournament->keys.items;
     for (size_t node = tournament->width - 1; node > 0; node--) {
@@ -39,10 +39,10 @@ static inline void witsi_tournament_play(witsi_tournament* tournament)
     }
 }
 
-static inline void witsi_tournament_set(witsi_tournament* tournament, uint32_t entrant, uint64_t key)
+static inline void witsi_tournament_set(witsi_tournament_tree* tournament, uint32_t leaf, uint64_t key)
 {
     uint64_t* keys = tournament->keys.items;
-    size_t node = (size_t)tournament->width + entrant;
+    size_t node = (size_t)tournament->width + leaf;
     for (; node > 1; node /= 2) {
         keys[node] = key;
         key = keys[node ^ 1] < key ? keys[node ^ 1] : key;
@@ -50,13 +50,13 @@ static inline void witsi_tournament_set(witsi_tournament* tournament, uint32_t e
     keys[1] = key;
 }
 
-static inline uint64_t witsi_leading_key(const witsi_tournament* tournament)
+static inline uint64_t witsi_tournament_min_key(const witsi_tournament_tree* tournament)
 {
     return tournament->keys.items[1];
 }
 
 // Some entrant is not out.
-static inline uint32_t witsi_leader(const witsi_tournament* tournament)
+static inline uint32_t witsi_tournament_min_leaf(const witsi_tournament_tree* tournament)
 {
     const uint64_t* keys = tournament->keys.items;
     size_t node = 1;

@@ -20,10 +20,10 @@ typedef struct witsi_ai_task {
     wits_request request;
     uint64_t owner, cause;
     uint32_t resources;
-    uint32_t room; // The size of `data`.
+    uint32_t data_size; // The size of `data`.
     uint32_t pins;
     uint8_t priority, state, outcome;
-    bool moves; // It is a move task.
+    bool is_move_task; // It is a move task.
     bool pausable, continuous;
     bool arrived;                    // A continuous task waits at its goal.
     bool requesting;                 // The call that made it has not returned.
@@ -36,17 +36,17 @@ typedef struct witsi_lock {
     uint32_t counts[WITS_LOCK_LEVEL_COUNT];
 } witsi_lock;
 
-typedef struct witsi_agenda {
+typedef struct witsi_task_queue {
     witsi_ai_task* first;
     WITSI_ARRAY(witsi_lock) locks;
-    uint32_t locked; // A bit for each of them.
-    uint32_t holds;  // While there are any, walks of the queue wait.
-    bool changed;    // The queue has to be walked.
-} witsi_agenda;
+    uint32_t locked;      // A bit for each of them.
+    uint32_t batch_depth; // While there are any, walks of the queue wait.
+    bool changed;         // The queue has to be walked.
+} witsi_task_queue;
 
-static inline witsi_agenda* witsi_agenda_at(const witsi_movement* movement, uint32_t entity_index)
+static inline witsi_task_queue* witsi_task_queue_at(const witsi_movement* movement, uint32_t entity_index)
 {
-    return witsi_record(movement->agendas, entity_index);
+    return witsi_record(movement->task_queues, entity_index);
 }
 
 static inline wits_move_desc* witsi_move_task_desc(witsi_ai_task* task)
@@ -60,21 +60,21 @@ static inline void* witsi_ai_task_memory(witsi_ai_task* task)
 }
 
 // Between these, changes to the agent's tasks and locks are only noted. The last to let go walks the queue.
-static inline void witsi_agenda_hold(witsi_movement* movement, uint32_t entity_index)
+static inline void witsi_task_queue_begin_batch(witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_agenda_at(movement, entity_index)->holds++;
+    witsi_task_queue_at(movement, entity_index)->batch_depth++;
 }
 
-void witsi_agenda_let_go(witsi_movement* movement, uint32_t entity_index);
+void witsi_task_queue_end_batch(witsi_movement* movement, uint32_t entity_index);
 
 // Brings the agent's place in the entity sets, and the hold on its brain, into line with its tasks.
-void witsi_agenda_refresh(witsi_movement* movement, uint32_t entity_index);
+void witsi_task_queue_refresh(witsi_movement* movement, uint32_t entity_index);
 
 // Makes sure that the world has that many tasks, in use or spare.
-bool witsi_ai_tasks_reserve(witsi_movement* movement, uint32_t count);
+bool witsi_ai_task_pool_reserve(witsi_movement* movement, uint32_t count);
 // A zeroed task of that type, or null.
-witsi_ai_task* witsi_ai_task_make(witsi_movement* movement, const witsi_type* type);
-void witsi_ai_tasks_free_spares(witsi_movement* movement);
+witsi_ai_task* witsi_ai_task_create(witsi_movement* movement, const witsi_type* type);
+void witsi_ai_task_pool_free(witsi_movement* movement);
 
 // `options` and `desc` have been checked. A null `type` makes a move task, whose options are a wits_move_desc.
 wits_result witsi_ai_task_start(witsi_movement* movement, uint32_t entity_index, const witsi_type* type,
@@ -85,14 +85,22 @@ void witsi_ai_task_end(witsi_movement* movement, uint32_t entity_index, witsi_ai
 // For a task that was pinned by adding to `pins`: says how it stands, and lets go of it.
 wits_ai_task_answer witsi_ai_task_unpin(witsi_movement* movement, witsi_ai_task* task);
 
-void witsi_agendas_tick(witsi_movement* movement);
+// Starts or resumes a task whose resources are free. These three call the host, and need a batch to be open.
+void witsi_ai_task_run(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
+// Pauses an active task, or cancels it if it is not pausable.
+void witsi_ai_task_suspend(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
+void witsi_ai_task_tick(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
+bool witsi_ai_task_needs_tick(const witsi_ai_task* task);
+
+// Puts a new task in its place by priority, as the WITS_OVERLAP_ policy says.
+void witsi_task_queue_insert(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task, uint32_t overlap);
+// The first pass of the movement phase.
+void witsi_task_queues_tick(witsi_movement* movement);
 // Call it while holding the agenda.
-void witsi_agenda_release(witsi_movement* movement, uint32_t entity_index, uint64_t token);
-void witsi_agenda_cancel_all(witsi_movement* movement, uint32_t entity_index);
-// Ends the tasks whose type is gone or has changed since they were saved.
-void witsi_agendas_drop_unknown(witsi_movement* movement);
+void witsi_task_queue_release(witsi_movement* movement, uint32_t entity_index, uint64_t token);
+void witsi_task_queue_cancel_all(witsi_movement* movement, uint32_t entity_index);
 // Lets go of its memory, with no callback.
-void witsi_agenda_discard(witsi_movement* movement, uint32_t entity_index);
+void witsi_task_queue_free(witsi_movement* movement, uint32_t entity_index);
 
 // The index of a resource, or WITS_MAX_RESOURCES if nothing has used it yet.
 uint32_t witsi_resource_find(const witsi_movement* movement, wits_name name);
@@ -101,7 +109,7 @@ wits_result witsi_resources_add(witsi_movement* movement, const wits_name* names
 
 wits_result witsi_lock_add(witsi_movement* movement, uint32_t entity_index, wits_name resource, uint32_t level);
 // WITS_LOCK_LEVEL_COUNT clears every level.
-wits_result witsi_lock_lift(witsi_movement* movement, uint32_t entity_index, wits_name resource, uint32_t level);
+wits_result witsi_lock_remove(witsi_movement* movement, uint32_t entity_index, wits_name resource, uint32_t level);
 
 // What a move task does in place of a type's callbacks. They are called while the agenda is held.
 void witsi_move_task_run(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
@@ -109,6 +117,6 @@ void witsi_move_task_pause(witsi_movement* movement, uint32_t entity_index, wits
 void witsi_move_task_tick(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
 void witsi_move_task_stop(witsi_movement* movement, uint32_t entity_index, const witsi_ai_task* task, uint32_t reason);
 // A move that the task asked for has ended.
-void witsi_move_task_hear(witsi_movement* movement, uint32_t entity_index, wits_request request, bool arrived);
+void witsi_move_task_on_move_end(witsi_movement* movement, uint32_t entity_index, wits_request request, bool arrived);
 wits_ai_task_answer witsi_move_task_redirect(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task,
                                              const wits_move_desc* desc);

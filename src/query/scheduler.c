@@ -5,11 +5,11 @@
 #define UNLIMITED_WORK (INT64_MAX / 2)
 
 // Fewer turns than this are not worth waking the workers for.
-#define WIDE_WAVE 8u
+#define MIN_PARALLEL_SLICES 8u
 
 static bool begin_work(witsi_queries* queries, witsi_query_run* run, const witsi_body* body)
 {
-    if (!witsi_run_equip(queries, run)) {
+    if (!witsi_run_acquire_search(queries, run)) {
         return false;
     }
     witsi_search* search = run->search;
@@ -20,7 +20,7 @@ static bool begin_work(witsi_queries* queries, witsi_query_run* run, const witsi
     return witsi_search_resolve(search);
 }
 
-static void note_deaths(witsi_search* search)
+static void remove_dead_items(witsi_search* search)
 {
     bool any = false;
     for (uint32_t i = 0; search->option->yields_entities && i < search->items.count; i++) {
@@ -36,7 +36,7 @@ static void note_deaths(witsi_search* search)
 }
 
 // Readies a run for a turn. False if it has ended instead, or memory has run out.
-static bool open_turn(witsi_queries* queries, witsi_query_run* run, int64_t allowance)
+static bool begin_slice(witsi_queries* queries, witsi_query_run* run, int64_t allowance)
 {
     const witsi_body* body = witsi_body_of(queries->entities, run->querier);
     if (!body) {
@@ -53,11 +53,11 @@ static bool open_turn(witsi_queries* queries, witsi_query_run* run, int64_t allo
     if (!search->generated && !witsi_search_generate(search)) {
         return false;
     }
-    note_deaths(search);
-    return witsi_search_note_claims(queries, search);
+    remove_dead_items(search);
+    return witsi_search_update_claims(queries, search);
 }
 
-static int64_t charge_turn(witsi_query_run* run)
+static int64_t charge_slice(witsi_query_run* run)
 {
     int64_t spent = run->search->spent;
     run->search->spent = 0;
@@ -100,20 +100,20 @@ void witsi_run_claim(witsi_queries* queries, const witsi_query_run* run, const w
 {
     if (run->status == WITS_QUERY_SUCCESS && run->claim_radius > 0 && witsi_body_of(queries->entities, run->querier)) {
         witsi_claim claim = {results->items[run->first_result].position, run->claim_radius};
-        witsi_claim_set(queries, (witsi_held_claim){claim, run->querier, run->id});
+        witsi_claim_set(queries, (witsi_claim_record){claim, run->querier, run->id});
     }
 }
 
-bool witsi_run_through(witsi_queries* queries, witsi_query_run* run)
+bool witsi_run_to_completion(witsi_queries* queries, witsi_query_run* run)
 {
     while (!queries->base->memory.failed) {
         if (!witsi_body_of(queries->entities, run->querier)) {
             run->status = WITS_QUERY_QUERIER_LOST;
             return true;
         }
-        if (open_turn(queries, run, UNLIMITED_WORK)) {
+        if (begin_slice(queries, run, UNLIMITED_WORK)) {
             witsi_search_advance(run->search);
-            charge_turn(run);
+            charge_slice(run);
             if (conclude_option(queries, run, &queries->immediate)) {
                 break;
             }
@@ -141,18 +141,18 @@ static void admit_runs(witsi_queries* queries)
     queries->working_count = kept;
 }
 
-typedef struct query_wave {
+typedef struct query_slices {
     witsi_search* searches[WITSI_MAX_WORKING_RUNS];
     uint32_t count;
-    bool wide; // Only the searches that are thread-safe are in the job.
-} query_wave;
+    bool parallel; // Only the searches that are thread-safe are in the job.
+} query_slices;
 
-static void take_turns(void* context, uint32_t begin, uint32_t end, uint32_t worker)
+static void run_slices(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
-    const query_wave* wave = context;
+    const query_slices* slices = context;
     for (uint32_t i = begin; i < end; i++) {
-        witsi_search* search = wave->searches[i];
-        if (search->plan.thread_safe == wave->wide) {
+        witsi_search* search = slices->searches[i];
+        if (search->plan.thread_safe == slices->parallel) {
             search->worker = worker;
             witsi_search_advance(search);
             search->worker = 0;
@@ -169,46 +169,46 @@ static bool backends_are_thread_safe(const witsi_base* base)
             !(navigation->find_paths || navigation->project || navigation->rays || navigation->reachable));
 }
 
-static int64_t turn_allowance(const witsi_queries* queries, int64_t budget)
+static int64_t slice_allowance(const witsi_queries* queries, int64_t budget)
 {
     int64_t quantum = queries->base->settings.query_quantum > 0 ? queries->base->settings.query_quantum : 1;
     return budget < quantum ? budget : quantum;
 }
 
 // Opens the turns of as many runs as the budget has room for, and moves those to the back.
-static void open_wave(witsi_queries* queries, query_wave* wave, int64_t budget)
+static void begin_slices(witsi_queries* queries, query_slices* slices, int64_t budget)
 {
-    witsi_query_run* turned[WITSI_MAX_WORKING_RUNS];
+    witsi_query_run* served[WITSI_MAX_WORKING_RUNS];
     uint32_t count = 0;
     for (; count < queries->working_count && budget > 0; count++) {
-        witsi_query_run* run = turned[count] = queries->working[count];
-        if (open_turn(queries, run, turn_allowance(queries, budget))) {
-            witsi_search* search = wave->searches[wave->count++] = run->search;
-            int64_t most = search->spent > 0 ? search->spent : (int64_t)search->plan.dearest;
+        witsi_query_run* run = served[count] = queries->working[count];
+        if (begin_slice(queries, run, slice_allowance(queries, budget))) {
+            witsi_search* search = slices->searches[slices->count++] = run->search;
+            int64_t most = search->spent > 0 ? search->spent : (int64_t)search->plan.max_item_cost;
             budget -= most > search->allowance ? most : search->allowance;
         }
     }
     uint32_t rest = queries->working_count - count;
     for (uint32_t i = 0; i < queries->working_count; i++) {
-        queries->working[i] = i < rest ? queries->working[count + i] : turned[i - rest];
+        queries->working[i] = i < rest ? queries->working[count + i] : served[i - rest];
     }
 }
 
 // A run that finished earlier in the wave may have claimed this one's winner, which then looks further at once.
-static int64_t close_turn(witsi_queries* queries, witsi_search* search, int64_t budget)
+static int64_t end_slice(witsi_queries* queries, witsi_search* search, int64_t budget)
 {
     witsi_query_run* run = search->run;
-    if (!search->finished || run->phase == WITSI_RUN_ENDED || !witsi_search_note_claims(queries, search)) {
+    if (!search->finished || run->phase == WITSI_RUN_ENDED || !witsi_search_update_claims(queries, search)) {
         return 0;
     }
-    search->allowance = turn_allowance(queries, budget);
+    search->allowance = slice_allowance(queries, budget);
     witsi_search_advance(search);
-    int64_t spent = charge_turn(run);
+    int64_t spent = charge_slice(run);
     if (search->finished && conclude_option(queries, run, &queries->results) && run->phase != WITSI_RUN_ENDED) {
         witsi_run_claim(queries, run, &queries->results);
         witsi_run_end(queries, run, run->status);
         witsi_capture_run(queries, run);
-        witsi_run_unequip(queries, run);
+        witsi_run_release_search(queries, run);
     }
     return spent;
 }
@@ -219,22 +219,24 @@ static void spend_budget(witsi_queries* queries)
     int32_t setting = base->settings.query_budget;
     int64_t budget = setting > 0 ? setting : setting == 0 ? UNLIMITED_WORK : 4000 + 20 * (int64_t)base->brain_count;
     for (admit_runs(queries); budget > 0 && queries->working_count > 0 && !base->memory.failed; admit_runs(queries)) {
-        query_wave wave = {.wide = true};
-        open_wave(queries, &wave, budget);
-        witsi_run_job(base, wave.count >= WIDE_WAVE && backends_are_thread_safe(base), take_turns, &wave, wave.count);
-        wave.wide = false;
-        take_turns(&wave, 0, wave.count, 0);
-        for (uint32_t i = 0; i < wave.count; i++) {
-            budget -= charge_turn(wave.searches[i]->run);
+        query_slices slices = {.parallel = true};
+        begin_slices(queries, &slices, budget);
+        witsi_run_job(base, slices.count >= MIN_PARALLEL_SLICES && backends_are_thread_safe(base), run_slices, &slices,
+                      slices.count);
+        slices.parallel = false;
+        run_slices(&slices, 0, slices.count, 0);
+        for (uint32_t i = 0; i < slices.count; i++) {
+            budget -= charge_slice(slices.searches[i]->run);
         }
-        for (uint32_t i = 0; i < wave.count; i++) {
-            budget -= close_turn(queries, wave.searches[i], budget);
+        for (uint32_t i = 0; i < slices.count; i++) {
+            budget -= end_slice(queries, slices.searches[i], budget);
         }
     }
 }
 
-void witsi_queries_step(witsi_queries* queries)
+void witsi_queries_step(wits_world* world)
 {
+    witsi_queries* queries = world->state.queries;
     if (queries->run_count == 0) {
         return;
     }
