@@ -1,3 +1,4 @@
+// The archive's buffer, and the visits that are too large to inline.
 #include "base/archive.h"
 
 #include "base/bytes.h"
@@ -37,6 +38,14 @@ void witsi_archive_refuse(witsi_archive* archive, const char* what)
     }
 }
 
+void witsi_archive_too_new(witsi_archive* archive, const char* what)
+{
+    if (witsi_archive_ok(archive)) {
+        witsi_archive_fail(archive, witsi_fail(archive->base, WITS_ERROR_BAD_DATA,
+                                               "the save is newer than this wits reads: see its \"%s\"", what));
+    }
+}
+
 // Hashes and writes the first `size` buffered bytes.
 static void pass_on(witsi_archive* archive, size_t size)
 {
@@ -50,6 +59,7 @@ static void pass_on(witsi_archive* archive, size_t size)
     }
     memmove(archive->start, archive->start + size, (size_t)(archive->at - archive->start) - size);
     archive->at -= size;
+    archive->written += size;
 }
 
 static void pass_on_whole_pieces(witsi_archive* archive)
@@ -203,10 +213,23 @@ static void visit_held_memory(witsi_archive* archive, void* context)
     }
 }
 
+static void archive_plain_memory(witsi_archive* archive, const witsi_type* type, void* memory)
+{
+    uint32_t size = type->desc.memory_size;
+    if (size > 0 && archive->reading && archive->index) {
+        size = witsi_save_index_memory_size(archive->index, type);
+    }
+    if (size <= type->desc.memory_size) {
+        witsi_archive_bytes(archive, memory, size);
+    } else {
+        witsi_archive_too_new(archive, type->desc.name);
+    }
+}
+
 void witsi_archive_memory(witsi_archive* archive, const witsi_type* type, void* memory)
 {
     if (!type->desc.save) {
-        witsi_archive_bytes(archive, memory, type->desc.memory_size);
+        archive_plain_memory(archive, type, memory);
     } else if (!archive->discarding) {
         witsi_archive_block(archive, visit_held_memory, &(witsi_held_memory){type, memory});
     } else if (type->desc.discard) {

@@ -6,6 +6,7 @@
 #pragma once
 #include "base/base.h"
 #include "base/bytes.h"
+#include "base/save_index.h"
 
 #include <math.h>
 
@@ -20,23 +21,34 @@ typedef struct witsi_held_memory {
 
 typedef WITSI_ARRAY(witsi_held_memory) witsi_held_list;
 
-typedef struct witsi_stretch {
+typedef struct witsi_byte_span {
     uint16_t offset, size;
-} witsi_stretch;
+} witsi_byte_span;
 
-typedef struct witsi_known_table {
+// What an archive has worked out about a table of options.
+typedef struct witsi_cached_table {
     const wits_type_desc* table;
-    const uint8_t* checked; // The options that were read last.
+    uint64_t key;
+    const uint8_t* checked; // The bytes that last passed the table's checks.
     size_t checked_size;
-    uint32_t stretch_count; // Zero if its options have to be visited one by one.
-    witsi_stretch stretches[9];
-} witsi_known_table;
+    uint32_t span_count; // Zero if its options have to be visited one by one.
+    witsi_byte_span spans[9];
+
+    bool differs; // The save lists other options than the table does.
+    const witsi_saved_option* saved;
+    uint32_t saved_count;
+    uint8_t matches[WITS_MAX_OPTIONS]; // The place in the table of each saved option.
+    uint64_t present;                  // Only the bits of the table's options that the save lacks are clear.
+} witsi_cached_table;
 
 typedef struct witsi_archive {
     witsi_base* base;
     bool reading;
     wits_result result;
-    uint8_t* at; // The next byte, in the bytes being read or in `buffer`.
+    uint32_t version;        // Of the file once it is opened, and then of the section being visited.
+    witsi_save_index* index; // Writing fills it in. Null when only hashing.
+    uint64_t written;        // The bytes that have left the buffer.
+    uint8_t* at;             // The next byte, in the bytes being read or in `buffer`.
     uint8_t* end;
     uint64_t hash;        // Of all that was written so far.
     wits_write_fn* write; // Null when only hashing.
@@ -44,7 +56,7 @@ typedef struct witsi_archive {
     bool discarding;       // The walk only calls each type's `discard`.
     witsi_held_list* held; // If not null, gets the memory that reading has restored, for discarding after a failure.
     uint32_t open_blocks;  // While there are any, written bytes wait for their length, in a larger buffer if need be.
-    witsi_known_table tables[16];
+    witsi_cached_table tables[16];
     uint8_t* start;
     uint8_t buffer[2 * WITSI_ARCHIVE_PIECE];
 } witsi_archive;
@@ -59,10 +71,19 @@ static inline bool witsi_archive_ok(const witsi_archive* archive)
     return archive->result == WITS_OK;
 }
 
+// How many bytes have been written or read so far.
+static inline uint64_t witsi_archive_position(const witsi_archive* archive)
+{
+    return archive->written + (uint64_t)(archive->at - archive->start);
+}
+
 // The rare halves of the inline functions below.
 void witsi_archive_refuse(witsi_archive* archive, const char* what);
 void witsi_archive_fail(witsi_archive* archive, wits_result result);
 uint8_t* witsi_archive_take_past_end(witsi_archive* archive, size_t size);
+
+// Fails the archive because a later wits has written more of `what` than this one knows.
+void witsi_archive_too_new(witsi_archive* archive, const char* what);
 
 // Fails the archive as damaged, naming `what`, unless `holds`. Returns whether the archive is still sound.
 static inline bool witsi_archive_check(witsi_archive* archive, bool holds, const char* what)
@@ -245,10 +266,22 @@ void witsi_archive_value(witsi_archive* archive, wits_value* value);
     witsi_archive_array((archive), &(array).items, &(array).count, &(array).capacity, WITSI_ITEM_SIZE(array))
 void witsi_archive_array(witsi_archive* archive, void* items, uint32_t* count, uint32_t* capacity, size_t item_size);
 
-// An options struct, field by field. Reading checks each against the table. Lists, items and elements are left out.
-void witsi_archive_options(witsi_archive* archive, const wits_type_desc* table, void* values);
+// The options struct of a plain table, by name. Reading checks each option, gives one that the save lacks its default,
+// and clears its bit in the mask that is returned. Lists, items and elements are left out.
+uint64_t witsi_archive_options(witsi_archive* archive, const wits_type_desc* table, void* values);
 
-// A type's block of memory, through its `save` and `restore` callbacks if it has them.
+// The same for a registered type. `layout` is the hash of its table when the save was made, or else WITSI_PLAIN_TABLE.
+// If `lists` is not null, lists of names are visited too, and reading puts their items there.
+uint64_t witsi_archive_type_options(witsi_archive* archive, const wits_type_desc* table, uint64_t layout, void* values,
+                                    witsi_arena* lists);
+#define WITSI_PLAIN_TABLE UINT64_MAX
+
+// Whether a saved layout differs from today's in its options alone, and so can be read by name. `seed` is the hash of
+// all else that it covers, as given to witsi_layout_hash.
+bool witsi_archive_layout_fits(const witsi_archive* archive, uint64_t layout, uint64_t seed);
+
+// A type's block of memory, through its `save` and `restore` callbacks if it has them. The fields that a stock type has
+// appended since the save was made are left as they are, which is zero.
 void witsi_archive_memory(witsi_archive* archive, const witsi_type* type, void* memory);
 
 // Visits a reference to a definition with its fingerprint. When reading, `*definition` becomes the one of that name or

@@ -58,5 +58,6 @@ wits_result witsi_file_open(witsi_archive* archive, witsi_base* base, const wits
                           header->noun);
     }
     witsi_archive_open_reader(archive, base, start + WITSI_HEADER_SIZE, covered - WITSI_HEADER_SIZE);
+    archive->version = version;
     return WITS_OK;
 }

@@ -1,5 +1,5 @@
-// The wrapping of saves and baked definitions: eight bytes that say which, a version, the body, and a checksum of all
-// before it.
+// Saves and baked definitions share one frame: eight bytes that say which it is, a version, the body, and a checksum of
+// all that came before.
 #pragma once
 #include "base/archive.h"
 
@@ -9,12 +9,12 @@ typedef struct witsi_file_header {
     const char* noun; // Such as "save".
 } witsi_file_header;
 
-// Opens a writer and begins the wrapping. The second ends both.
+// The first opens a writer and writes the header. The second writes the checksum.
 void witsi_file_begin(witsi_archive* archive, witsi_base* base, const witsi_file_header* header, wits_write_fn* write,
                       void* user);
 wits_result witsi_file_end(witsi_archive* archive);
 
-// Checks the wrapping, and opens a reader on the body.
+// Checks the header and the checksum, and opens a reader on the body. The reader's `version` is the file's.
 wits_result witsi_file_open(witsi_archive* archive, witsi_base* base, const witsi_file_header* header,
                             const void* bytes, size_t size);
 

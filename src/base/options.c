@@ -214,6 +214,17 @@ wits_result witsi_desc_accept(witsi_base* base, const wits_type_desc* table, con
     return witsi_options_check(base, table, desc);
 }
 
+void witsi_options_copy(const wits_type_desc* table, uint64_t chosen, const void* from, void* to)
+{
+    for (uint32_t i = 0; i < table->option_count; i++) {
+        const wits_option* option = &table->options[i];
+        if (chosen >> i & 1) {
+            memcpy((uint8_t*)to + option->offset, (const uint8_t*)from + option->offset,
+                   witsi_option_size(option->type));
+        }
+    }
+}
+
 wits_result witsi_options_check(witsi_base* base, const wits_type_desc* table, const void* values)
 {
     for (uint32_t i = 0; i < table->option_count; i++) {

@@ -27,6 +27,9 @@ void witsi_desc_defaults(const wits_type_desc* table, void* desc, uint32_t size)
 // Fills `desc` with the defaults, then with what the caller gave (which may be null), and checks every option.
 wits_result witsi_desc_accept(witsi_base* base, const wits_type_desc* table, const void* given, void* desc);
 
+// Copies the options whose bits are set in `chosen`, and leaves the rest.
+void witsi_options_copy(const wits_type_desc* table, uint64_t chosen, const void* from, void* to);
+
 // Checks the numbers, choices and vectors in an options struct.
 wits_result witsi_options_check(witsi_base* base, const wits_type_desc* table, const void* values);
 

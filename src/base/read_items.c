@@ -12,6 +12,7 @@ typedef struct form_reading {
     const wits_element* bare; // the value that stands for the first.
     witsi_binding* bindings;  // Null where nothing can be bound.
     uint32_t binding_count;
+    const witsi_type* types[2]; // Of the forms, when they are an item's.
 } form_reading;
 
 // The first form that lists the option, or form_count.
@@ -87,6 +88,15 @@ static const wits_element* element_for(const form_reading* r, uint32_t form, uin
     return element && element->kind != WITS_ELEMENT_NULL && form_listing(r, name) == form ? element : NULL;
 }
 
+static void read_default(const form_reading* r, uint32_t form, uint32_t index)
+{
+    uint64_t fingerprint = r->reader->fingerprint;
+    witsi_read_default(r->reader, r->place, &r->forms[form].options[index], r->forms[form].values);
+    if (r->types[0] && !(r->types[form]->fingerprinted_defaults >> index & 1)) {
+        r->reader->fingerprint = fingerprint;
+    }
+}
+
 static void read_form(form_reading* r, uint32_t form)
 {
     wits_form* filled = &r->forms[form];
@@ -102,7 +112,7 @@ static void read_form(form_reading* r, uint32_t form)
         } else if ((option->flags & WITS_OPTION_REQUIRED) && form_listing(r, option->name) == form) {
             witsi_read_error(r->reader, r->place, "%s needs \"%s\"", r->what, option->name);
         } else {
-            witsi_read_default(r->reader, r->place, option, filled->values);
+            read_default(r, form, i);
         }
         if (option->type == WITS_OPTION_KEY) {
             key =
@@ -199,7 +209,7 @@ const wits_item* witsi_read_item_of(wits_reader* reader, const witsi_type* type,
 {
     const witsi_type* shared =
         witsi_types_find(&reader->base->types, WITS_SORT_TABLE, wits_name_of(wits_sort_name(type->sort)));
-    uint64_t layout = witsi_mix(type->desc.version, (uint64_t)type->desc.memory_size << 1 | type->declared);
+    uint64_t layout = witsi_mix(type->desc.version, (uint64_t)type->fingerprinted_size << 1 | type->declared);
     reader->fingerprint = witsi_mix(witsi_mix(reader->fingerprint, type->name), layout);
 
     uint32_t errors = wits_document_error_count(reader->document);
@@ -210,7 +220,8 @@ const wits_item* witsi_read_item_of(wits_reader* reader, const witsi_type* type,
         (shared && !open_form(reader, shared, &forms[1]))) {
         return NULL;
     }
-    form_reading r = {reader, type->desc.name, place, forms, shared ? 2 : 1, .bindings = bindings};
+    form_reading r = {
+        reader, type->desc.name, place, forms, shared ? 2 : 1, .bindings = bindings, .types = {type, shared}};
     if (!read_forms(&r, options)) {
         return NULL;
     }

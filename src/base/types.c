@@ -1,3 +1,4 @@
+// Registering types: checking each one, and keeping a copy of it.
 #include "base/hash.h"
 #include "base/options.h"
 
@@ -100,14 +101,17 @@ static bool keep_options(witsi_base* base, witsi_type* type)
     return true;
 }
 
-static uint64_t options_layout(const wits_type_desc* table)
+uint64_t witsi_layout_add(uint64_t layout, wits_name option, uint32_t type)
 {
-    // The size of a struct with a list in it differs between platforms, and matters only when it is saved as bytes.
-    uint64_t layout = table->option_count == 0 ? table->options_size : 0;
+    return witsi_mix(witsi_mix(layout, option), type);
+}
+
+uint64_t witsi_layout_hash(uint64_t seed, const wits_type_desc* table)
+{
     for (uint32_t i = 0; i < table->option_count; i++) {
-        layout = witsi_mix(witsi_mix(layout, wits_name_of(table->options[i].name)), table->options[i].type);
+        seed = witsi_layout_add(seed, wits_name_of(table->options[i].name), table->options[i].type);
     }
-    return layout;
+    return seed;
 }
 
 wits_result witsi_types_add(witsi_base* base, uint32_t sort, const wits_type_desc* desc, const void* callbacks,
@@ -130,7 +134,9 @@ wits_result witsi_types_add(witsi_base* base, uint32_t sort, const wits_type_des
     if (!type->name || !keep_text(base, &type->desc.help) || !keep_options(base, type)) {
         return witsi_no_memory(base);
     }
-    type->options_layout = options_layout(&type->desc);
+    type->options_layout = witsi_layout_hash(witsi_options_seed(&type->desc), &type->desc);
+    type->fingerprinted_size = type->desc.memory_size;
+    type->fingerprinted_defaults = UINT64_MAX;
     type->desc.name = witsi_text(base, type->name);
     type->desc.help = type->desc.help ? type->desc.help : "";
 

@@ -12,6 +12,11 @@ typedef struct witsi_type {
     const void* defaults;    // An options struct that holds the defaults.
     uint64_t options_layout; // Covers all that its saved options depend on.
     bool declared;           // It is a stand-in from a file's `declare`.
+    bool stock;              // It is one of wits' own.
+
+    // What it adds to the fingerprint of a definition that uses it. A stock type's never change.
+    uint32_t fingerprinted_size;
+    uint64_t fingerprinted_defaults; // A bit for each option whose default item counts.
 } witsi_type;
 
 typedef WITSI_ARRAY(const witsi_type*) witsi_type_list;
@@ -29,7 +34,17 @@ wits_result witsi_types_add(witsi_base* base, uint32_t sort, const wits_type_des
                             uint32_t known_size);
 const witsi_type* witsi_types_find(const witsi_types* types, uint32_t sort, wits_name name);
 
-// The same for one of wits' own static descs, which leave struct_size out.
+// The hash of a table's option names and types, in order, after `seed`. The second adds one option to such a hash.
+uint64_t witsi_layout_hash(uint64_t seed, const wits_type_desc* table);
+uint64_t witsi_layout_add(uint64_t layout, wits_name option, uint32_t type);
+
+// The seed of a type's `options_layout`. Options with no table are saved as bytes, so then their size matters.
+static inline uint64_t witsi_options_seed(const wits_type_desc* table)
+{
+    return table->option_count == 0 ? table->options_size : 0;
+}
+
+// As witsi_types_add, for one of wits' own static descs, which leave struct_size out.
 wits_result witsi_types_add_stock(witsi_base* base, uint32_t sort, const wits_type_desc* desc, const void* callbacks,
                                   uint32_t known_size);
 

@@ -37,6 +37,9 @@ typedef struct witsi_feature {
     bool (*open)(wits_world* world, witsi_state* state);
     // Frees its state, calling no callback. In reverse order; its pointer may be null.
     void (*close)(witsi_state* state);
+    // Its section of a save has the feature's name. Raise the version when `archive` visits anything new, and have
+    // that ask `archive->version`. An old save may lack the section, and the state then stays empty.
+    uint32_t save_version;
     // Visits its state. When reading, the state is newly opened, and the features before it are read.
     void (*archive)(wits_world* world, witsi_archive* archive);
     // Runs once the whole world is restored. It may call callbacks, for instance to end work whose definition is gone.

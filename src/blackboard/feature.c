@@ -12,6 +12,7 @@ const witsi_feature witsi_blackboard_feature = {
     .install = witsi_schemas_install,
     .open = witsi_blackboards_open,
     .close = witsi_blackboards_close,
+    .save_version = 1,
     .archive = witsi_blackboards_archive,
     .compile = witsi_schemas_compile,
     .step = witsi_blackboards_begin_step,

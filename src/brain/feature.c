@@ -62,6 +62,7 @@ const witsi_feature witsi_brain_feature = {
     .install = install_brains,
     .open = open_brains,
     .close = close_brains,
+    .save_version = 1,
     .archive = witsi_brains_archive,
     .restored = apply_restored_requests,
     .step = step_brains,

@@ -32,6 +32,7 @@ const witsi_feature witsi_entity_feature = {
     .install = install_entities,
     .open = open_entities,
     .close = close_entities,
+    .save_version = 1,
     .archive = witsi_entities_archive,
     .remove = remove_mailbox,
     .debug_category = WITS_DEBUG_AGENT,

@@ -119,6 +119,7 @@ const witsi_feature witsi_movement_feature = {
     .install = install_movement,
     .open = open_movement,
     .close = close_movement,
+    .save_version = 1,
     .archive = witsi_movement_archive,
     .restored = witsi_movement_restored,
     .read_agent = witsi_movement_read_agent,

@@ -169,38 +169,43 @@ static void archive_steering(witsi_movement* movement, witsi_archive* archive)
     }
 }
 
-// Covers all that a task's saved options and memory depend on.
-static uint64_t ai_task_layout(const witsi_type* type)
+// What a task's saved memory depends on. Its layout covers this and its options.
+static uint64_t ai_task_seed(const witsi_type* type)
 {
-    uint64_t layout = witsi_mix(type->desc.version, type->desc.memory_size);
-    for (uint32_t i = 0; i < type->desc.option_count; i++) {
-        layout = witsi_mix(witsi_mix(layout, wits_name_of(type->desc.options[i].name)), type->desc.options[i].type);
-    }
-    return layout;
+    return witsi_mix(type->desc.version, type->desc.memory_size);
 }
+
+typedef struct saved_ai_task {
+    witsi_ai_task* task;
+    uint64_t layout;
+} saved_ai_task;
 
 static void archive_ai_task_data(witsi_archive* archive, void* context)
 {
-    witsi_ai_task* task = context;
-    witsi_archive_options(archive, &task->type->desc, task->data);
+    const saved_ai_task* saved = context;
+    witsi_ai_task* task = saved->task;
+    witsi_archive_type_options(archive, &task->type->desc, saved->layout, task->data, NULL);
     witsi_archive_memory(archive, task->type, witsi_ai_task_memory(task));
 }
 
 // Visits what kind of task it is. When reading, makes one of that kind.
-static witsi_ai_task* archive_ai_task_kind(witsi_movement* movement, witsi_archive* archive, witsi_ai_task* task)
+static witsi_ai_task* archive_ai_task_kind(witsi_movement* movement, witsi_archive* archive, witsi_ai_task* task,
+                                           uint64_t* layout)
 {
     const witsi_type* type = task ? task->type : NULL;
     bool is_move_task = task && task->is_move_task;
     wits_name name = task ? task->name : 0;
-    uint64_t layout = type ? ai_task_layout(type) : 0;
+    *layout = type ? witsi_layout_hash(ai_task_seed(type), &type->desc) : 0;
     witsi_archive_bool(archive, &is_move_task);
     witsi_archive_u64(archive, &name);
-    witsi_archive_u64(archive, &layout);
+    witsi_archive_u64(archive, layout);
     if (!archive->reading) {
         return task;
     }
     type = is_move_task ? NULL : witsi_types_find(&movement->base->types, WITS_SORT_AI_TASK, name);
-    task = witsi_ai_task_create(movement, type && ai_task_layout(type) == layout ? type : NULL);
+    bool fits = type && (witsi_layout_hash(ai_task_seed(type), &type->desc) == *layout ||
+                         witsi_archive_layout_fits(archive, *layout, ai_task_seed(type)));
+    task = witsi_ai_task_create(movement, fits ? type : NULL);
     if (!task) {
         witsi_archive_require(archive, witsi_no_memory(movement->base));
         return NULL;
@@ -210,7 +215,7 @@ static witsi_ai_task* archive_ai_task_kind(witsi_movement* movement, witsi_archi
     return task;
 }
 
-static void archive_ai_task(witsi_archive* archive, witsi_ai_task* task)
+static void archive_ai_task(witsi_archive* archive, witsi_ai_task* task, uint64_t layout)
 {
     witsi_archive_u64(archive, &task->request);
     witsi_archive_u64(archive, &task->owner);
@@ -228,7 +233,7 @@ static void archive_ai_task(witsi_archive* archive, witsi_ai_task* task)
     if (task->is_move_task) {
         archive_move_desc(archive, witsi_move_task_desc(task));
     } else {
-        witsi_archive_block(archive, task->type ? archive_ai_task_data : NULL, task);
+        witsi_archive_block(archive, task->type ? archive_ai_task_data : NULL, &(saved_ai_task){task, layout});
     }
 }
 
@@ -241,9 +246,10 @@ static void archive_task_queue(witsi_movement* movement, witsi_archive* archive,
     witsi_archive_count(archive, &count);
     witsi_ai_task** link = &queue->first;
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
-        *link = archive_ai_task_kind(movement, archive, *link);
+        uint64_t layout;
+        *link = archive_ai_task_kind(movement, archive, *link, &layout);
         if (*link) {
-            archive_ai_task(archive, *link);
+            archive_ai_task(archive, *link, layout);
             link = &(*link)->next;
         }
     }

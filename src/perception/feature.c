@@ -31,6 +31,7 @@ const witsi_feature witsi_perception_feature = {
     .install = install_perception,
     .open = witsi_perception_open,
     .close = witsi_perception_close,
+    .save_version = 1,
     .archive = witsi_perception_archive,
     .read_file = witsi_perception_read_file,
     .adopt = witsi_perception_adopt,

@@ -56,16 +56,6 @@ const void* witsi_perception_read_file(wits_reader* reader, const wits_element* 
     return file;
 }
 
-// Copies the options that a file gave, and leaves the rest.
-static void overlay_given(const wits_type_desc* table, uint64_t given, const void* from, void* to)
-{
-    for (uint32_t i = 0; i < table->option_count; i++) {
-        if (given >> i & 1) {
-            witsi_option_store(&table->options[i], to, witsi_option_load(&table->options[i], from));
-        }
-    }
-}
-
 void witsi_perception_adopt(wits_world* world, const void* file)
 {
     const perception_file* read = file;
@@ -84,7 +74,7 @@ void witsi_perception_adopt(wits_world* world, const void* file)
     witsi_senses_sync(perception);
     for (uint32_t id = 0; id < perception->sense_count; id++) {
         wits_sense_settings settings = perception->senses[id].settings;
-        overlay_given(&witsi_sense_settings_table, read->senses[id].given, &read->senses[id].values, &settings);
+        witsi_options_copy(&witsi_sense_settings_table, read->senses[id].given, &read->senses[id].values, &settings);
         witsi_sense_set_settings(perception, (int32_t)id, &settings);
     }
 }
@@ -200,7 +190,7 @@ static wits_result configure_senses(witsi_perception* perception, uint32_t entit
     for (uint32_t i = 0; i < config->sense_count; i++) {
         const wits_item* item = config->senses[i];
         wits_sense_desc desc = witsi_sense_class_of(item->type).defaults;
-        overlay_given(&witsi_sense_table, item->shared_given, item->shared, &desc);
+        witsi_options_copy(&witsi_sense_table, item->shared_given, item->shared, &desc);
         WITSI_TRY(witsi_listener_configure(perception, entity_index, item->type, &desc, item->options));
     }
     // After a reload, the senses that the definition no longer has.

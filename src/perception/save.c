@@ -43,37 +43,19 @@ void witsi_archive_point(witsi_archive* archive, wits_vec3* point)
     witsi_archive_check(archive, !archive->reading || witsi_is_finite(*point), "a perceived position is not finite");
 }
 
-static void archive_name_list(witsi_perception* perception, witsi_archive* archive, wits_names* names)
-{
-    uint32_t count = names->count;
-    witsi_archive_count(archive, &count);
-    wits_name* items = (wits_name*)names->items;
-    if (archive->reading) {
-        items = witsi_arena_allocate(&perception->base->memory, &perception->scratch, count * sizeof *items);
-        if (!witsi_archive_require(archive, items ? WITS_OK : witsi_no_memory(perception->base))) {
-            return;
-        }
-        *names = (wits_names){items, count, 0};
-    }
-    for (uint32_t i = 0; items && i < count; i++) {
-        witsi_archive_u64(archive, &items[i]);
-    }
-}
-
+// Options with their lists, and with the ids of senses changed to this world's.
 static void archive_values(witsi_perception* perception, witsi_archive* archive, const wits_type_desc* table,
-                           uint8_t* values)
+                           uint64_t layout, uint8_t* values)
 {
     if (table->option_count == 0) {
         witsi_archive_bytes(archive, values, table->options_size);
     }
-    witsi_archive_options(archive, table, values);
-    for (uint32_t i = 0; i < table->option_count; i++) {
+    uint64_t present = witsi_archive_type_options(archive, table, layout, values, &perception->scratch);
+    for (uint32_t i = 0; archive->reading && i < table->option_count; i++) {
         void* field = values + table->options[i].offset;
-        if (table->options[i].type == WITS_OPTION_NAMES) {
-            archive_name_list(perception, archive, field);
-        } else if (archive->reading && table->options[i].type == WITS_OPTION_SENSE) {
+        if (table->options[i].type == WITS_OPTION_SENSE && (present >> i & 1)) {
             *(int32_t*)field = sense_here(perception, *(int32_t*)field);
-        } else if (archive->reading && table->options[i].type == WITS_OPTION_SENSES) {
+        } else if (table->options[i].type == WITS_OPTION_SENSES && (present >> i & 1)) {
             *(uint32_t*)field = senses_here(perception, *(uint32_t*)field);
         }
     }
@@ -82,20 +64,20 @@ static void archive_values(witsi_perception* perception, witsi_archive* archive,
 void witsi_archive_listener_desc(witsi_perception* perception, witsi_archive* archive, wits_listener_desc* desc)
 {
     desc->struct_size = sizeof *desc;
-    archive_values(perception, archive, &witsi_listener_table, (uint8_t*)desc);
+    archive_values(perception, archive, &witsi_listener_table, WITSI_PLAIN_TABLE, (uint8_t*)desc);
 }
 
 void witsi_archive_cloned_options(witsi_perception* perception, witsi_archive* archive, const wits_type_desc* table,
-                                  void** kept)
+                                  uint64_t layout, void** kept)
 {
     if (!archive->reading) {
-        archive_values(perception, archive, table, *kept);
+        archive_values(perception, archive, table, layout, *kept);
         return;
     }
     _Alignas(8) uint8_t values[WITS_MAX_OPTIONS_SIZE];
     memset(values, 0, table->options_size);
     witsi_arena_reset(&perception->scratch);
-    archive_values(perception, archive, table, values);
+    archive_values(perception, archive, table, layout, values);
     if (witsi_archive_ok(archive)) {
         *kept = witsi_options_clone(&perception->base->memory, table, values);
         witsi_archive_require(archive, *kept ? WITS_OK : witsi_no_memory(perception->base));

@@ -8,7 +8,7 @@ void witsi_archive_senses(const witsi_perception* perception, witsi_archive* arc
 
 // Visits an options struct from witsi_options_clone, with its lists. Reading makes it.
 void witsi_archive_cloned_options(witsi_perception* perception, witsi_archive* archive, const wits_type_desc* table,
-                                  void** kept);
+                                  uint64_t layout, void** kept);
 
 // Returns false when reading a stimulus of a sense that this world lacks.
 bool witsi_archive_stimulus(const witsi_perception* perception, witsi_archive* archive,

@@ -1,6 +1,7 @@
 // What one listener saves: its configs, its memory and its sight pairs. Ray hints are left out.
 #include "perception/memory.h"
 #include "perception/save.h"
+#include "perception/senses.h"
 #include "perception/sight/sight.h"
 #include "perception/tables.h"
 #include "perception/trackers.h"
@@ -13,12 +14,14 @@ static bool require_room(witsi_archive* archive, bool has_room)
 typedef struct saved_config {
     witsi_perception* perception;
     witsi_sense_config* config;
+    uint64_t layout;
 } saved_config;
 
 static void archive_config_options(witsi_archive* archive, void* context)
 {
     const saved_config* saved = context;
-    witsi_archive_cloned_options(saved->perception, archive, &saved->config->type->desc, &saved->config->options);
+    witsi_archive_cloned_options(saved->perception, archive, &saved->config->type->desc, saved->layout,
+                                 &saved->config->options);
 }
 
 // When reading, `type` is the sense's in this world, or null to skip the config.
@@ -32,11 +35,19 @@ static void archive_config(witsi_perception* perception, witsi_archive* archive,
     }
     config->type = archive->reading ? type : config->type;
     config->desc.struct_size = sizeof config->desc;
-    witsi_archive_options(archive, &witsi_sense_table, &config->desc);
+    uint64_t missing = ~witsi_archive_options(archive, &witsi_sense_table, &config->desc);
+    if (missing != 0 && config->type) {
+        // Each sense has its own defaults for the options that they all share.
+        witsi_sense_class sense = witsi_sense_class_of(config->type);
+        witsi_options_copy(&witsi_sense_table, missing, &sense.defaults, &config->desc);
+    }
     uint64_t layout = config->type ? config->type->options_layout : 0, saved_layout = layout;
     witsi_archive_u64(archive, &saved_layout);
-    bool fits = config->type && saved_layout == layout;
-    witsi_archive_block(archive, fits ? archive_config_options : NULL, &(saved_config){perception, config});
+    bool fits =
+        config->type && (saved_layout == layout ||
+                         witsi_archive_layout_fits(archive, saved_layout, witsi_options_seed(&config->type->desc)));
+    witsi_archive_block(archive, fits ? archive_config_options : NULL,
+                        &(saved_config){perception, config, saved_layout});
     if (!archive->reading || !type) {
         return;
     }
@@ -199,7 +210,7 @@ void witsi_trackers_archive(witsi_perception* perception, witsi_archive* archive
         for (uint32_t i = 0; i < list->count; i++) {
             witsi_tracker* tracker = &list->items[i];
             void* desc = tracker->desc;
-            witsi_archive_cloned_options(perception, archive, &witsi_tracker_table, &desc);
+            witsi_archive_cloned_options(perception, archive, &witsi_tracker_table, WITSI_PLAIN_TABLE, &desc);
             tracker->desc = desc;
             witsi_archive_entity(archive, &tracker->target);
             witsi_archive_bool(archive, &tracker->has_target);

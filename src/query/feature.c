@@ -64,6 +64,7 @@ const witsi_feature witsi_query_feature = {
     .install = install_queries,
     .open = open_queries,
     .close = close_queries,
+    .save_version = 1,
     .archive = witsi_queries_archive,
     .restored = witsi_queries_restored,
     .compile = witsi_queries_compile,

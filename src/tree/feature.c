@@ -43,6 +43,7 @@ const witsi_feature witsi_tree_feature = {
     .install = install_trees,
     .open = open_trees,
     .close = close_trees,
+    .save_version = 1,
     .archive = witsi_trees_archive,
     .restored = witsi_trees_restored,
     .compile = witsi_trees_compile,

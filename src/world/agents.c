@@ -253,13 +253,7 @@ wits_result wits_agent_properties(wits_world* world, wits_name name, wits_entity
     wits_entity_defaults(&local, sizeof local);
     WITSI_TRY(witsi_desc_read(&world->base, "entity", desc, &local, sizeof local));
     const compiled_agent* agent = definition->compiled;
-    for (uint32_t i = 0; i < witsi_entity_table.option_count; i++) {
-        const wits_option* option = &witsi_entity_table.options[i];
-        if (agent->given_properties >> i & 1) {
-            memcpy((uint8_t*)&local + option->offset, (const uint8_t*)&agent->properties + option->offset,
-                   witsi_option_size(option->type));
-        }
-    }
+    witsi_options_copy(&witsi_entity_table, agent->given_properties, &agent->properties, &local);
     witsi_desc_write(desc, desc->struct_size, &local, sizeof local);
     return WITS_OK;
 }

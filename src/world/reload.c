@@ -80,17 +80,21 @@ static wits_result carry_state_over(wits_world* world, other_definitions* old)
     WITSI_FREE(&base->memory, outdated);
 
     state_bytes kept = {.memory = &base->memory};
+    witsi_save_index index = {0};
     witsi_archive archive;
     witsi_archive_open_writer(&archive, base, keep_state_bytes, &kept);
+    archive.index = &index;
     witsi_state_archive(world, &archive);
     witsi_archive_flush(&archive);
     swap_definitions(base, old);
     wits_result result = base->memory.failed ? witsi_no_memory(base) : archive.result;
     if (result == WITS_OK) {
         witsi_archive_open_reader(&archive, base, kept.bytes.items, kept.bytes.count);
+        archive.index = &index;
         result = witsi_state_replace(world, &archive);
     }
     WITSI_FREE(&base->memory, kept.bytes);
+    witsi_save_index_free(&base->memory, &index);
     base->faulted = result == WITS_ERROR_NO_MEMORY && ran_callbacks;
     return result;
 }

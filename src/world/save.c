@@ -1,145 +1,11 @@
-// The entry points of save.h. A save's body is the host's bytes, the texts of names, and then the state.
+// The entry points of wits/save.h. A save's body is the host's bytes, the texts of names, the state, the index that
+// says how the state is laid out, and last the length of that index.
 #include "wits/save.h"
 #include "base/file_header.h"
 #include "world/loading.h"
+#include "world/save_format_1.h"
 
-static const witsi_file_header save_header = {"WITSSAVE", 1, "save"};
-
-static void archive_progress(witsi_archive* archive, witsi_progress* progress)
-{
-    double* times[] = {&progress->now, &progress->now_error, &progress->dt};
-    uint64_t* counters[] = {&progress->step,         &progress->rng_key,    &progress->last_event,
-                            &progress->last_request, &progress->last_token, &progress->last_observer};
-    for (uint32_t i = 0; i < 3; i++) {
-        witsi_archive_double(archive, times[i]);
-    }
-    for (uint32_t i = 0; i < 6; i++) {
-        witsi_archive_u64(archive, counters[i]);
-        // One that wrapped round would give out zero, which is no id.
-        witsi_archive_check(archive, counters[i] == &progress->rng_key || *counters[i] <= INT64_MAX, "a counter");
-    }
-    witsi_archive_check(archive,
-                        progress->now >= 0 && progress->now < 1e30 && fabs(progress->now_error) <= progress->now &&
-                            progress->dt >= 0 && progress->dt < 1e30,
-                        "the time");
-}
-
-wits_result witsi_state_archive(wits_world* world, witsi_archive* archive)
-{
-    archive_progress(archive, &world->base.progress);
-    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT && witsi_archive_ok(archive); i++) {
-        if (witsi_features[i]->archive) {
-            witsi_features[i]->archive(world, archive);
-        }
-    }
-    return archive->result;
-}
-
-static bool any_type_discards(const witsi_types* types)
-{
-    for (uint32_t sort = 0; sort < WITS_SORT_COUNT; sort++) {
-        for (uint32_t i = 0; i < types->sorts[sort].count; i++) {
-            if (types->sorts[sort].items[i]->desc.discard) {
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
-// Walking the state as if to hash it is what finds every block of a type's memory.
-void witsi_state_discard_held(wits_world* world)
-{
-    if (any_type_discards(&world->base.types)) {
-        witsi_archive archive;
-        witsi_archive_open_writer(&archive, &world->base, NULL, NULL);
-        archive.discarding = true;
-        witsi_state_archive(world, &archive);
-        witsi_archive_flush(&archive);
-    }
-}
-
-static wits_result read_whole_state(wits_world* world, witsi_archive* archive)
-{
-    witsi_base* base = &world->base;
-    witsi_held_list held = {0};
-    archive->held = &held;
-    base->memory.failed = false;
-    base->brain_count = 0;
-    witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
-    witsi_state_archive(world, archive);
-    witsi_callback_end(base, outer);
-    witsi_archive_require(archive, base->memory.failed ? witsi_no_memory(base) : WITS_OK);
-    witsi_archive_check(archive, archive->at == archive->end, "there are bytes left over");
-    for (uint32_t i = 0; i < held.count && !witsi_archive_ok(archive); i++) {
-        const wits_type_desc* desc = &held.items[i].type->desc;
-        if (desc->discard) {
-            desc->discard(desc->user, held.items[i].memory);
-        }
-    }
-    WITSI_FREE(&base->memory, held);
-    archive->held = NULL;
-    return archive->result;
-}
-
-static void keep_watching(const witsi_entities* before, const witsi_entities* after)
-{
-    WITSI_EACH (after, after->everyone, entity_index) {
-        witsi_body* body = witsi_body_at(after, entity_index);
-        const witsi_body* same = witsi_body_present(before, body->id);
-        body->watched = same && same->watched;
-    }
-}
-
-wits_result witsi_state_replace(wits_world* world, witsi_archive* archive)
-{
-    witsi_base* base = &world->base;
-    witsi_state before = world->state, after;
-    witsi_progress progress = base->progress;
-    uint32_t brain_count = base->brain_count, change_count = base->changes.count;
-    if (!witsi_state_open(world, &after)) {
-        return witsi_no_memory(base);
-    }
-    world->state = after;
-    wits_result result = read_whole_state(world, archive);
-    world->state = before;
-    if (result != WITS_OK) {
-        witsi_state_close(&after);
-        base->progress = progress;
-        base->brain_count = brain_count;
-        base->changes.count = change_count;
-        return result;
-    }
-    keep_watching(before.entities, after.entities);
-    witsi_progress restored = base->progress;
-    base->progress = progress;
-    witsi_state_discard_held(world);
-    base->progress = restored;
-    witsi_state_close(&before);
-    world->state = after;
-    base->faulted = false;
-    base->changes.count -= change_count;
-    for (uint32_t i = 0; i < base->changes.count; i++) {
-        base->changes.items[i] = base->changes.items[i + change_count];
-    }
-    return WITS_OK;
-}
-
-void witsi_state_restored(wits_world* world)
-{
-    witsi_base* base = &world->base;
-    witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
-    base->cause = 0;
-    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
-        if (witsi_features[i]->restored) {
-            witsi_features[i]->restored(world);
-        }
-    }
-    witsi_agents_follow_definitions(world);
-    witsi_callback_end(base, outer);
-    base->faulted = base->memory.failed;
-    witsi_state_validate(world);
-}
+static const witsi_file_header save_header = {"WITSSAVE", 2, "save"};
 
 // In the order of their hashes, since the table's own order depends on the order of adding.
 static void write_names(witsi_archive* archive, witsi_base* base)
@@ -181,6 +47,39 @@ static wits_result read_saved_names(witsi_archive* archive, witsi_base* base)
     return archive->result;
 }
 
+static void write_state_and_index(wits_world* world, witsi_archive* archive)
+{
+    witsi_save_index index = {0};
+    archive->index = &index;
+    witsi_state_archive(world, archive);
+    archive->index = NULL;
+    uint64_t start = witsi_archive_position(archive);
+    witsi_archive_save_index(archive, &index);
+    witsi_archive_u32(archive, &(uint32_t){(uint32_t)(witsi_archive_position(archive) - start)});
+    witsi_save_index_free(&world->base.memory, &index);
+}
+
+// Takes the index off the end of the body.
+static wits_result read_save_index(witsi_archive* archive, witsi_save_index* index)
+{
+    if (archive->version == 1) {
+        return witsi_format_1_index(&archive->base->memory, index) ? WITS_OK : witsi_no_memory(archive->base);
+    }
+    uint8_t* state = archive->at;
+    size_t left = (size_t)(archive->end - state);
+    if (!witsi_archive_check(archive, left >= 4 && witsi_get32(archive->end - 4) <= left - 4, "its index")) {
+        return archive->result;
+    }
+    archive->end -= 4;
+    uint8_t* first = archive->at = archive->end - witsi_get32(archive->end);
+    witsi_archive_save_index(archive, index);
+    if (witsi_archive_check(archive, archive->at == archive->end, "its index")) {
+        archive->at = state;
+        archive->end = first;
+    }
+    return archive->result;
+}
+
 wits_result wits_save(wits_world* world, const void* host_bytes, size_t host_size, wits_write_fn* write, void* user)
 {
     witsi_base* base = &world->base;
@@ -195,7 +94,7 @@ wits_result wits_save(wits_world* world, const void* host_bytes, size_t host_siz
     witsi_file_begin(&archive, base, &save_header, write, user);
     witsi_archive_text(&archive, &host_text, &(uint32_t){(uint32_t)host_size});
     write_names(&archive, base);
-    witsi_state_archive(world, &archive);
+    write_state_and_index(world, &archive);
     wits_result result = witsi_file_end(&archive);
     witsi_callback_end(base, outer);
     return result;
@@ -229,7 +128,14 @@ wits_result wits_restore(wits_world* world, const void* bytes, size_t size)
     WITSI_TRY(witsi_require_outside(base, "wits_restore"));
     WITSI_TRY(open_save(base, &archive, bytes, size, &(const char*){NULL}, &(uint32_t){0}));
     WITSI_TRY(read_saved_names(&archive, base));
-    WITSI_TRY(witsi_state_replace(world, &archive));
+    witsi_save_index index = {0};
+    archive.index = &index;
+    wits_result result = read_save_index(&archive, &index);
+    if (result == WITS_OK) {
+        result = witsi_state_replace(world, &archive);
+    }
+    witsi_save_index_free(&base->memory, &index);
+    WITSI_TRY(result);
     base->events.kept.count = base->events.published.count = 0;
     witsi_state_restored(world);
     return base->faulted ? witsi_no_memory(base) : WITS_OK;

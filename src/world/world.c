@@ -9,6 +9,7 @@
 #include "tree/agents.h"
 #include "utility/utility.h"
 #include "world/loading.h"
+#include "world/save_format_1.h"
 
 const witsi_feature* const witsi_features[WITSI_FEATURE_COUNT] = {
     &witsi_entity_feature,   &witsi_blackboard_feature, &witsi_perception_feature, &witsi_query_feature,
@@ -105,6 +106,7 @@ static wits_result install_features(wits_world* world)
     for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
         WITSI_TRY(witsi_features[i]->install ? witsi_features[i]->install(world) : WITS_OK);
     }
+    witsi_format_1_pin_stock_types(&world->base.types);
     return world->base.memory.failed ? WITS_ERROR_NO_MEMORY : WITS_OK;
 }
 
