@@ -1,18 +1,37 @@
 // A document as bytes: its roots, depth first. An element's file is written only where it differs from the one before.
+#include "base/bytes.h"
 #include "base/document.h"
 #include "base/file_header.h"
 
 static const witsi_file_header baked_header = {"WITSBAKE", 1, "baked file"};
 
-enum { BAKED_KIND = 3, BAKED_QUOTED = 1 << 2, BAKED_NEW_FILE = 1 << 3 };
+// The byte that each element begins with. A new field of an element takes the next bit, and follows only if that is
+// set.
+enum {
+    BAKED_KIND = 3,
+    BAKED_QUOTED = 1 << 2,
+    BAKED_NEW_FILE = 1 << 3,
+    BAKED_KNOWN_FLAGS = BAKED_KIND | BAKED_QUOTED | BAKED_NEW_FILE,
+};
 
 typedef struct baker {
     witsi_archive archive;
     witsi_base base; // Holds the archive's error; there is no world.
     wits_document* document;
     witsi_arena scratch;
-    const char* file;
+    const char* file; // Of the element before.
+    bool is_newer;
 } baker;
+
+// The checksum was right, so what this wits cannot account for was put there by a later one.
+static void refuse_newer_bake(baker* b)
+{
+    if (witsi_archive_ok(&b->archive)) {
+        b->is_newer = true;
+        witsi_archive_require(
+            &b->archive, witsi_fail(&b->base, WITS_ERROR_BAD_DATA, "the baked file is newer than this wits reads"));
+    }
+}
 
 // Reading gives a copy in `arena`.
 static void bake_text(baker* b, const char** text, witsi_arena* arena)
@@ -31,6 +50,9 @@ static void bake_fields(baker* b, wits_element* element, witsi_arena* file_arena
     bool new_file = element->place.file != b->file;
     uint8_t flags = (uint8_t)(element->kind | (element->quoted ? BAKED_QUOTED : 0) | (new_file ? BAKED_NEW_FILE : 0));
     witsi_archive_u8(archive, &flags);
+    if (flags & ~BAKED_KNOWN_FLAGS) {
+        refuse_newer_bake(b);
+    }
     if (flags & BAKED_NEW_FILE) {
         b->file = element->place.file;
         bake_text(b, &b->file, file_arena);
@@ -103,23 +125,39 @@ static wits_result unbake_roots(baker* b)
         *(last ? &last->next : &first) = root;
         last = (wits_element*)root;
     }
-    if (witsi_archive_check(&b->archive, b->archive.at == b->archive.end, "there are bytes left over")) {
+    if (b->archive.at != b->archive.end) {
+        refuse_newer_bake(b);
+    }
+    if (witsi_archive_ok(&b->archive)) {
         witsi_document_adopt(b->document, first, last);
     }
     return b->archive.result;
 }
 
-wits_result wits_document_unbake(wits_document* document, const void* bytes, size_t size)
+static bool has_newer_bake_version(const uint8_t* bytes, size_t size)
 {
-    if (!document) {
-        return WITS_ERROR_INVALID;
-    }
-    baker b = {.document = document};
+    enum { MAGIC_SIZE = 8 };
+    return bytes && size >= MAGIC_SIZE + 4 && memcmp(bytes, baked_header.magic, MAGIC_SIZE) == 0 &&
+           witsi_get32(bytes + MAGIC_SIZE) > baked_header.version;
+}
+
+wits_result witsi_document_unbake(wits_document* document, const void* bytes, size_t size, bool* is_newer)
+{
+    baker b = {.document = document, .is_newer = has_newer_bake_version(bytes, size)};
     wits_result result = witsi_file_open(&b.archive, &b.base, &baked_header, bytes, size);
-    result = result == WITS_OK ? unbake_roots(&b) : result;
+    if (result == WITS_OK) {
+        result = unbake_roots(&b);
+    }
     witsi_arena_free(&document->memory, &b.scratch);
     if (result != WITS_OK) {
         wits_document_error(document, (wits_place){0}, b.base.error);
     }
+    *is_newer = b.is_newer;
     return result;
+}
+
+wits_result wits_document_unbake(wits_document* document, const void* bytes, size_t size)
+{
+    bool is_newer;
+    return document ? witsi_document_unbake(document, bytes, size, &is_newer) : WITS_ERROR_INVALID;
 }

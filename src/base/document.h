@@ -29,3 +29,6 @@ void witsi_document_adopt(wits_document* document, const wits_element* first_roo
 // A childless copy of `element` in the document, appended to `parent` unless that is null.
 const wits_element* witsi_document_element(wits_document* document, const wits_element* parent,
                                            const wits_element* element);
+
+// As wits_document_unbake. `is_newer` tells a file that a later wits wrote from one that is damaged.
+wits_result witsi_document_unbake(wits_document* document, const void* bytes, size_t size, bool* is_newer);

@@ -18,6 +18,9 @@ enum {
     WITSI_CHUNK_KIND_END = WITSI_CHUNK_SCENERY + WITS_SCENERY_COUNT
 };
 
+// The kinds are stored, so a new one goes before WITSI_CHUNK_KIND_END. A reader skips those that it does not know.
+_Static_assert(WITSI_CHUNK_SCENERY == 5 && WITS_SCENERY_COUNT == 3, "chunk kinds keep their numbers");
+
 typedef struct witsi_chunk_head {
     uint32_t size; // Of the body.
     uint32_t kind;

@@ -1,5 +1,7 @@
 #include "recording/definitions.h"
 
+#include "base/document.h"
+
 static bool copy_written(wits_document* document, const wits_element* parent, wits_element element)
 {
     const wits_element* copy = wits_document_add(document, parent, &element);
@@ -118,7 +120,10 @@ void witsi_read_definitions(witsi_record_reader* reader, witsi_recorded_definiti
     read_recorded_trees(reader, definitions);
     definitions->document = wits_document_create(&reader->memory->allocator);
     if (witsi_cursor_allocated(cursor, definitions->document != NULL)) {
-        cursor->result = wits_document_unbake(definitions->document, cursor->at, (size_t)(cursor->end - cursor->at));
+        bool is_newer;
+        wits_result result =
+            witsi_document_unbake(definitions->document, cursor->at, (size_t)(cursor->end - cursor->at), &is_newer);
+        cursor->result = is_newer ? WITSI_ERROR_NEWER : result;
     }
     if (cursor->result != WITS_OK) {
         witsi_definitions_free(reader->memory, definitions);

@@ -11,10 +11,17 @@ bool wits_is_recording(const void* bytes, size_t size)
 
 wits_result witsi_recording_explain(wits_recording* recording, wits_result result)
 {
-    if (result != WITS_OK) {
-        witsi_format(recording->error.text, sizeof recording->error.text, "%s",
-                     result == WITS_ERROR_NO_MEMORY ? "out of memory" : "this part of the recording is damaged");
+    if (result == WITS_OK) {
+        return result;
     }
+    const char* text = "this part of the recording is damaged";
+    if (result == WITS_ERROR_NO_MEMORY) {
+        text = "out of memory";
+    } else if (result == WITSI_ERROR_NEWER) {
+        text = "this part of the recording is newer than this wits reads";
+        result = WITS_ERROR_BAD_DATA;
+    }
+    witsi_format(recording->error.text, sizeof recording->error.text, "%s", text);
     return result;
 }
 

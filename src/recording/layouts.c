@@ -31,7 +31,7 @@ static const witsi_record_layout recorded_place = LAYOUT(
 
 #define OWNER wits_event
 const witsi_record_layout witsi_event_layout = LAYOUT(
-    BELOW(kind, WITS_EVENT_KIND_COUNT), PLAIN(agent, ENTITY), PLAIN(cause, U64), PLAIN(name, NAME),
+    PLAIN(kind, U32), PLAIN(agent, ENTITY), PLAIN(cause, U64), PLAIN(name, NAME),
     PLAIN(detail, NAME), PLAIN(definition, NAME), PLAIN(index, I32), PLAIN(code, I32), PLAIN(flags, U32),
     PLAIN(other, ENTITY), PLAIN(number, FLOAT), PLAIN(position, VECTOR), RECORD(value, value), PLAIN(request, U64),
     PLAIN(text, OPTIONAL_TEXT), PLAIN(id, U64));

@@ -38,9 +38,10 @@ void witsi_read_minds(witsi_cursor* cursor, witsi_minds* minds, witsi_pen* scrat
         if (!witsi_cursor_allocated(cursor, mind != NULL) || !mind) {
             return;
         }
-        for (uint8_t part; (part = witsi_cursor_byte(cursor)) != 0;) {
-            if (!witsi_cursor_check(cursor, part <= WITSI_MIND_PART_COUNT)) {
-                return;
+        for (uint64_t part; (part = witsi_cursor_varint(cursor)) != 0;) {
+            if (part > WITSI_MIND_PART_COUNT) { // Only a newer wits has it.
+                witsi_cursor_skip_difference(cursor);
+                continue;
             }
             witsi_bytes before = mind->parts[part - 1];
             witsi_cursor_difference(cursor, &before, scratch);
@@ -76,6 +77,8 @@ void witsi_read_mind(witsi_record_reader* reader, const witsi_mind_bytes* bytes,
         if (written->count > 0) {
             reader->cursor = (witsi_cursor){written->items, written->items + written->count, WITS_OK};
             witsi_read_record(reader, &witsi_mind_layouts[part], mind);
+        } else {
+            witsi_read_absent_record(reader, &witsi_mind_layouts[part], mind);
         }
     }
     for (uint32_t i = 0; reader->cursor.result == WITS_OK && mind->query && i < mind->query->option_count; i++) {

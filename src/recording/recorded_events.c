@@ -18,8 +18,7 @@ static event_reader open_frame_events(wits_recording* recording, const witsi_fra
     return reader;
 }
 
-// False after the last, and on failure.
-static bool read_next_event(event_reader* reader, wits_event* event)
+static bool read_any_event(event_reader* reader, wits_event* event)
 {
     if (reader->left == 0 || reader->records.cursor.result != WITS_OK) {
         return false;
@@ -32,6 +31,17 @@ static bool read_next_event(event_reader* reader, wits_event* event)
     witsi_cursor_check(&reader->records.cursor, event->cause < event->id);
     event->cause = event->cause ? event->id - event->cause : 0;
     return reader->records.cursor.result == WITS_OK;
+}
+
+// False after the last, and on failure. Skips the kinds of event that only a newer wits has.
+static bool read_next_event(event_reader* reader, wits_event* event)
+{
+    while (read_any_event(reader, event)) {
+        if (event->kind < WITS_EVENT_KIND_COUNT) {
+            return true;
+        }
+    }
+    return false;
 }
 
 wits_result wits_recording_events(wits_recording* recording, uint32_t frame, const wits_event** events, uint32_t* count)

@@ -225,7 +225,7 @@ static void read_field(witsi_record_reader* reader, const witsi_record_field* fi
     case WITSI_FIELD_U32:
     case WITSI_FIELD_I32: {
         uint32_t value = (uint32_t)witsi_cursor_varint(cursor);
-        witsi_cursor_check(cursor, field->limit == 0 || value < field->limit);
+        witsi_cursor_knows(cursor, field->limit == 0 || value < field->limit);
         memcpy(at, &(uint32_t){field->type == WITSI_FIELD_I32 ? witsi_unzigzag(value) : value}, 4);
         break;
     }
@@ -257,19 +257,39 @@ static void read_field(witsi_record_reader* reader, const witsi_record_field* fi
     }
 }
 
+// A field is absent if it was zero, or if the file is older than the field. It stays zero, but a TEXT is never null.
+static void fill_absent_field(witsi_record_reader* reader, const witsi_record_field* field, uint8_t* record)
+{
+    if (field->type == WITSI_FIELD_TEXT) {
+        const char* empty = "";
+        memcpy(record + field->offset, (const void*)&empty, sizeof(void*));
+    } else if (field->type == WITSI_FIELD_GRID) {
+        witsi_cursor_check(&reader->cursor, record_count_of(field, record) == 0);
+    } else if (field->type == WITSI_FIELD_RECORD) {
+        witsi_read_absent_record(reader, field->of, record + field->offset);
+    }
+}
+
+void witsi_read_absent_record(witsi_record_reader* reader, const witsi_record_layout* layout, void* record)
+{
+    for (uint32_t i = 0; i < layout->field_count; i++) {
+        if (layout->fields[i].type >= WITSI_FIELD_TEXT) {
+            fill_absent_field(reader, &layout->fields[i], record);
+        }
+    }
+}
+
 void witsi_read_record(witsi_record_reader* reader, const witsi_record_layout* layout, void* record)
 {
     uint64_t present = witsi_cursor_varint(&reader->cursor);
-    witsi_cursor_check(&reader->cursor, present >> layout->field_count == 0);
+    // Fields carry no length, so one that is not in the layout cannot be skipped.
+    witsi_cursor_knows(&reader->cursor, present >> layout->field_count == 0);
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const witsi_record_field* field = &layout->fields[i];
         if (present >> i & 1) {
             read_field(reader, field, record);
-        } else if (field->type == WITSI_FIELD_TEXT) {
-            const char* empty = "";
-            memcpy((uint8_t*)record + field->offset, (const void*)&empty, sizeof(void*));
-        } else if (field->type == WITSI_FIELD_GRID) {
-            witsi_cursor_check(&reader->cursor, record_count_of(field, record) == 0);
+        } else if (field->type >= WITSI_FIELD_TEXT) {
+            fill_absent_field(reader, field, record);
         }
     }
 }

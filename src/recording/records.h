@@ -11,6 +11,7 @@ enum {
     WITSI_FIELD_VECTOR,
     WITSI_FIELD_NAME,
     WITSI_FIELD_ENTITY,
+    // The types from here on may need work when they are absent.
     WITSI_FIELD_TEXT,
     WITSI_FIELD_OPTIONAL_TEXT, // Stays null, where the other becomes empty.
     WITSI_FIELD_RECORD,
@@ -21,7 +22,7 @@ enum {
 
 typedef struct witsi_record_field {
     uint8_t type;
-    uint8_t limit; // Unless zero, a U32 is below it.
+    uint8_t limit; // Unless zero, a U32 is below it, and a larger one comes from a newer wits.
     uint16_t offset;
     uint16_t count_offsets[2];
     const struct witsi_record_layout* of;
@@ -62,3 +63,5 @@ wits_name witsi_read_name_number(witsi_record_reader* reader);
 
 // Writes the fields that the layout lists, and leaves the rest of the record alone. Those must start as zeros.
 void witsi_read_record(witsi_record_reader* reader, const witsi_record_layout* layout, void* record);
+// The same for a record that the file lacks, which reads as if every field were zero.
+void witsi_read_absent_record(witsi_record_reader* reader, const witsi_record_layout* layout, void* record);

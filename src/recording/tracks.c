@@ -254,7 +254,8 @@ uint64_t witsi_read_tracks(witsi_record_reader* reader, witsi_tracks* tracks)
                 witsi_read_record(reader, &witsi_track_layout, track);
             }
         } else if (operation >= TRACK_REMOVE) {
-            walk.next += witsi_cursor_check(cursor, operation == TRACK_REMOVE && walk.next < tracks->count);
+            witsi_cursor_knows(cursor, operation == TRACK_REMOVE);
+            walk.next += witsi_cursor_check(cursor, walk.next < tracks->count);
         } else {
             uint64_t count = operation == TRACK_RUN ? witsi_cursor_varint(cursor) : 1;
             for (; count > 0 && cursor->result == WITS_OK; count--) {

@@ -197,3 +197,14 @@ void witsi_cursor_difference(witsi_cursor* cursor, const witsi_bytes* before, wi
         allowance -= length;
     }
 }
+
+void witsi_cursor_skip_difference(witsi_cursor* cursor)
+{
+    for (;;) {
+        witsi_cursor_bytes(cursor, witsi_cursor_count(cursor));
+        if (witsi_cursor_varint(cursor) == 0) {
+            return;
+        }
+        witsi_cursor_varint(cursor); // Where the copy comes from.
+    }
+}

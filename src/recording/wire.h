@@ -86,7 +86,20 @@ static inline bool witsi_cursor_check(witsi_cursor* cursor, bool holds)
     return cursor->result == WITS_OK;
 }
 
-// The same for an allocation.
+// The result of a cursor that met a field or a value which only a later wits writes. The chunk's checksum was right, so
+// this is not damage. It never leaves the library: witsi_recording_explain makes it WITS_ERROR_BAD_DATA.
+#define WITSI_ERROR_NEWER ((wits_result)100)
+
+// The same, but fails the cursor as newer.
+static inline bool witsi_cursor_knows(witsi_cursor* cursor, bool is_known)
+{
+    if (!is_known && cursor->result == WITS_OK) {
+        *cursor = (witsi_cursor){.result = WITSI_ERROR_NEWER};
+    }
+    return cursor->result == WITS_OK;
+}
+
+// The same, but fails the cursor as out of memory.
 bool witsi_cursor_allocated(witsi_cursor* cursor, bool allocated);
 
 // Null if there are fewer left.
@@ -102,3 +115,4 @@ wits_entity witsi_cursor_entity(witsi_cursor* cursor);
 // Writes `now` as runs of new bytes and of bytes from `before`, and makes it again.
 void witsi_pen_difference(witsi_pen* pen, const witsi_bytes* before, const witsi_bytes* now);
 void witsi_cursor_difference(witsi_cursor* cursor, const witsi_bytes* before, witsi_pen* now);
+void witsi_cursor_skip_difference(witsi_cursor* cursor);
