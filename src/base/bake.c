@@ -129,7 +129,7 @@ static wits_result unbake_roots(baker* b)
         refuse_newer_bake(b);
     }
     if (witsi_archive_ok(&b->archive)) {
-        witsi_document_adopt(b->document, first, last);
+        witsi_document_append_roots(b->document, first, last);
     }
     return b->archive.result;
 }

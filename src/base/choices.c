@@ -45,7 +45,7 @@ static bool same_letter(char a, char b)
     return a == b || ((a | 32) == (b | 32) && (a | 32) >= 'a' && (a | 32) <= 'z');
 }
 
-static uint32_t lesser(uint32_t a, uint32_t b)
+static uint32_t min_edits(uint32_t a, uint32_t b)
 {
     return a < b ? a : b;
 }
@@ -53,8 +53,8 @@ static uint32_t lesser(uint32_t a, uint32_t b)
 // The insertions, deletions, changes and swaps of neighbours that turn one word into the other, case aside.
 static uint32_t edit_distance(const char* a, const char* b)
 {
-    uint32_t a_length = lesser((uint32_t)strlen(a), WITSI_COMPARED_LETTERS);
-    uint32_t b_length = lesser((uint32_t)strlen(b), WITSI_COMPARED_LETTERS);
+    uint32_t a_length = min_edits((uint32_t)strlen(a), WITSI_COMPARED_LETTERS);
+    uint32_t b_length = min_edits((uint32_t)strlen(b), WITSI_COMPARED_LETTERS);
     uint32_t rows[3][WITSI_COMPARED_LETTERS + 1] = {{0}};
     for (uint32_t i = 0; i <= a_length; i++) {
         uint32_t *row = rows[i % 3], *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
@@ -63,9 +63,9 @@ static uint32_t edit_distance(const char* a, const char* b)
                 row[k] = i + k;
                 continue;
             }
-            row[k] = lesser(lesser(above[k], row[k - 1]) + 1, above[k - 1] + !same_letter(a[i - 1], b[k - 1]));
+            row[k] = min_edits(min_edits(above[k], row[k - 1]) + 1, above[k - 1] + !same_letter(a[i - 1], b[k - 1]));
             if (i > 1 && k > 1 && same_letter(a[i - 1], b[k - 2]) && same_letter(a[i - 2], b[k - 1])) {
-                row[k] = lesser(row[k], two_above[k - 2] + 1);
+                row[k] = min_edits(row[k], two_above[k - 2] + 1);
             }
         }
     }

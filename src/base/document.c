@@ -93,7 +93,7 @@ const wits_element* witsi_document_element(wits_document* document, const wits_e
     return &node->element;
 }
 
-void witsi_document_adopt(wits_document* document, const wits_element* first_root, const wits_element* last_root)
+void witsi_document_append_roots(wits_document* document, const wits_element* first_root, const wits_element* last_root)
 {
     if (first_root) {
         *(document->last_root ? &document->last_root->next : &document->first_root) = first_root;
@@ -105,7 +105,7 @@ const wits_element* wits_document_add(wits_document* document, const wits_elemen
 {
     const wits_element* added = witsi_document_element(document, parent, element);
     if (!parent) {
-        witsi_document_adopt(document, added, added);
+        witsi_document_append_roots(document, added, added);
     }
     return added;
 }

@@ -24,7 +24,8 @@ struct wits_document {
 const witsi_source_file* witsi_document_source(const wits_document* document, const char* path);
 
 // Appends the list that starts at `first_root`, all of whose elements came from witsi_document_element.
-void witsi_document_adopt(wits_document* document, const wits_element* first_root, const wits_element* last_root);
+void witsi_document_append_roots(wits_document* document, const wits_element* first_root,
+                                 const wits_element* last_root);
 
 // A childless copy of `element` in the document, appended to `parent` unless that is null.
 const wits_element* witsi_document_element(wits_document* document, const wits_element* parent,

@@ -1,6 +1,6 @@
 #include "base/library.h"
 
-// An index entry is a definition's place in its section, plus one, above the section.
+// An index entry is a definition's position in its section, plus one, above the section.
 #define WITSI_SECTION_BITS 3
 
 const char* wits_section_name(uint32_t section)
@@ -32,22 +32,22 @@ witsi_definition* witsi_library_find(const witsi_library* library, uint32_t sect
     return NULL;
 }
 
-static void index_definition(witsi_library* library, uint32_t section, uint32_t place)
+static void index_definition(witsi_library* library, uint32_t section, uint32_t position)
 {
     uint32_t mask = library->index_capacity - 1;
-    uint32_t at = (uint32_t)library->sections[section].items[place]->name & mask;
+    uint32_t at = (uint32_t)library->sections[section].items[position]->name & mask;
     while (library->index[at]) {
         at = (at + 1) & mask;
     }
-    library->index[at] = (place + 1) << WITSI_SECTION_BITS | section;
+    library->index[at] = (position + 1) << WITSI_SECTION_BITS | section;
 }
 
 static void index_library(witsi_library* library)
 {
     memset(library->index, 0, library->index_capacity * sizeof *library->index);
     for (uint32_t section = 0; section < WITS_SECTION_COUNT; section++) {
-        for (uint32_t place = 0; place < library->sections[section].count; place++) {
-            index_definition(library, section, place);
+        for (uint32_t position = 0; position < library->sections[section].count; position++) {
+            index_definition(library, section, position);
         }
     }
 }

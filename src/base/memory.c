@@ -51,7 +51,7 @@ void witsi_host_release(witsi_memory* memory, void* block, size_t size)
 void* witsi_allocate(witsi_memory* memory, size_t size)
 {
     size = size > 0 ? size : 1;
-    void* block = (size <= WITSI_LARGEST_SMALL_BLOCK ? witsi_small_block_take : witsi_host_allocate)(memory, size);
+    void* block = (size <= WITSI_LARGEST_SMALL_BLOCK ? witsi_small_block_allocate : witsi_host_allocate)(memory, size);
     return block ? memset(block, 0, size) : NULL;
 }
 
@@ -59,7 +59,7 @@ void witsi_release(witsi_memory* memory, void* block, size_t size)
 {
     size = size > 0 ? size : 1;
     if (block) {
-        (size <= WITSI_LARGEST_SMALL_BLOCK ? witsi_small_block_give_back : witsi_host_release)(memory, block, size);
+        (size <= WITSI_LARGEST_SMALL_BLOCK ? witsi_small_block_release : witsi_host_release)(memory, block, size);
     }
 }
 
@@ -92,26 +92,26 @@ void witsi_erase(void* items, uint32_t* count, uint32_t index, size_t item_size)
     memmove(gap, gap + item_size, (--*count - index) * item_size);
 }
 
-typedef struct witsi_chunk {
-    struct witsi_chunk* next;
+typedef struct witsi_arena_page {
+    struct witsi_arena_page* next;
     size_t size, used; // Both count this header.
-} witsi_chunk;
+} witsi_arena_page;
 
-#define WITSI_CHUNK_HEADER 32u
-#define WITSI_FIRST_CHUNK 1024u
-#define WITSI_LARGEST_USUAL_CHUNK (1u << 20)
+#define WITSI_PAGE_HEADER 32u
+#define WITSI_FIRST_PAGE 1024u
+#define WITSI_LARGEST_USUAL_PAGE (1u << 20)
 
-static witsi_chunk* add_chunk(witsi_memory* memory, witsi_arena* arena, size_t size)
+static witsi_arena_page* add_arena_page(witsi_memory* memory, witsi_arena* arena, size_t size)
 {
-    size_t usual = arena->current ? arena->current->size * 2 : WITSI_FIRST_CHUNK;
-    usual = usual < WITSI_LARGEST_USUAL_CHUNK ? usual : WITSI_LARGEST_USUAL_CHUNK;
-    size_t total = size + WITSI_CHUNK_HEADER > usual ? size + WITSI_CHUNK_HEADER : usual;
-    witsi_chunk* chunk = witsi_allocate(memory, total);
-    if (chunk) {
-        *chunk = (witsi_chunk){NULL, total, WITSI_CHUNK_HEADER};
-        *(arena->current ? &arena->current->next : &arena->first) = chunk;
+    size_t usual = arena->current ? arena->current->size * 2 : WITSI_FIRST_PAGE;
+    usual = usual < WITSI_LARGEST_USUAL_PAGE ? usual : WITSI_LARGEST_USUAL_PAGE;
+    size_t total = size + WITSI_PAGE_HEADER > usual ? size + WITSI_PAGE_HEADER : usual;
+    witsi_arena_page* page = witsi_allocate(memory, total);
+    if (page) {
+        *page = (witsi_arena_page){NULL, total, WITSI_PAGE_HEADER};
+        *(arena->current ? &arena->current->next : &arena->first) = page;
     }
-    return chunk;
+    return page;
 }
 
 void* witsi_arena_allocate(witsi_memory* memory, witsi_arena* arena, size_t size)
@@ -122,12 +122,12 @@ void* witsi_arena_allocate(witsi_memory* memory, witsi_arena* arena, size_t size
     }
     size = (size + WITSI_ALIGNMENT - 1) / WITSI_ALIGNMENT * WITSI_ALIGNMENT;
     while (!arena->current || arena->current->size - arena->current->used < size) {
-        witsi_chunk* next = arena->current ? arena->current->next : NULL;
-        next = next ? next : add_chunk(memory, arena, size);
+        witsi_arena_page* next = arena->current ? arena->current->next : NULL;
+        next = next ? next : add_arena_page(memory, arena, size);
         if (!next) {
             return NULL;
         }
-        next->used = WITSI_CHUNK_HEADER;
+        next->used = WITSI_PAGE_HEADER;
         arena->current = next;
     }
     uint8_t* block = (uint8_t*)arena->current + arena->current->used;
@@ -151,15 +151,15 @@ void witsi_arena_reset(witsi_arena* arena)
 {
     arena->current = arena->first;
     if (arena->first) {
-        arena->first->used = WITSI_CHUNK_HEADER;
+        arena->first->used = WITSI_PAGE_HEADER;
     }
 }
 
 void witsi_arena_free(witsi_memory* memory, witsi_arena* arena)
 {
-    for (witsi_chunk *chunk = arena->first, *next; chunk; chunk = next) {
-        next = chunk->next;
-        witsi_release(memory, chunk, chunk->size);
+    for (witsi_arena_page *page = arena->first, *next; page; page = next) {
+        next = page->next;
+        witsi_release(memory, page, page->size);
     }
     *arena = (witsi_arena){0};
 }

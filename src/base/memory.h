@@ -58,8 +58,8 @@ void witsi_erase(void* items, uint32_t* count, uint32_t index, size_t item_size)
 
 // Many blocks that are freed together. Zeros are an empty arena.
 typedef struct witsi_arena {
-    struct witsi_chunk* first;
-    struct witsi_chunk* current;
+    struct witsi_arena_page* first;
+    struct witsi_arena_page* current;
 } witsi_arena;
 
 // Zeroed and aligned to 16, and never moved.

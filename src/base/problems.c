@@ -17,7 +17,7 @@ static bool comes_after(const wits_document* document, wits_place a, wits_place 
     return a.line != b.line ? a.line > b.line : a.column > b.column;
 }
 
-static bool is_noted(const wits_document* document, wits_place place, const char* message)
+static bool has_problem(const wits_document* document, wits_place place, const char* message)
 {
     for (uint32_t i = 0; i < document->problems.count; i++) {
         const wits_problem* problem = &document->problems.items[i];
@@ -29,7 +29,7 @@ static bool is_noted(const wits_document* document, wits_place place, const char
     return false;
 }
 
-static void note_problem(wits_document* document, wits_place place, const char* message, bool is_warning)
+static void add_problem(wits_document* document, wits_place place, const char* message, bool is_warning)
 {
     // Warnings leave room for the errors, which matter more.
     if (document->problems.count >= (is_warning ? WITSI_MOST_PROBLEMS / 2 : WITSI_MOST_PROBLEMS)) {
@@ -43,7 +43,7 @@ static void note_problem(wits_document* document, wits_place place, const char* 
     } else if (place.file) {
         place.file = witsi_arena_text(&document->memory, &document->arena, place.file, strlen(place.file));
     }
-    if (is_noted(document, place, message)) {
+    if (has_problem(document, place, message)) {
         return;
     }
     const char* kept = witsi_arena_text(&document->memory, &document->arena, message, strlen(message));
@@ -62,12 +62,12 @@ static void note_problem(wits_document* document, wits_place place, const char* 
 void wits_document_error(wits_document* document, wits_place place, const char* message)
 {
     document->error_count++;
-    note_problem(document, place, message, false);
+    add_problem(document, place, message, false);
 }
 
 void wits_document_warning(wits_document* document, wits_place place, const char* message)
 {
-    note_problem(document, place, message, true);
+    add_problem(document, place, message, true);
 }
 
 void wits_document_unknown(wits_document* document, wits_place place, const char* what, const char* name,
@@ -105,7 +105,7 @@ static void write_plain(problem_writer* out, const char* text)
 }
 
 // Control characters become spaces, so that a file cannot drive the terminal and the caret stays in line.
-static void write_harmless(problem_writer* out, const char* text, size_t length)
+static void write_sanitized(problem_writer* out, const char* text, size_t length)
 {
     const uint8_t* bytes = (const uint8_t*)text;
     for (size_t start = 0, at = 0; at <= length; at++) {
@@ -144,7 +144,7 @@ static void write_quoted_line(problem_writer* out, const witsi_source_file* sour
     uint32_t hidden = before > WITSI_QUOTED_REACH ? before - WITSI_QUOTED_REACH : 0;
     line = skip_characters(line, end, hidden);
     write_plain(out, "    ");
-    write_harmless(out, line, (size_t)(skip_characters(line, end, 2 * WITSI_QUOTED_REACH) - line));
+    write_sanitized(out, line, (size_t)(skip_characters(line, end, 2 * WITSI_QUOTED_REACH) - line));
     char caret[WITSI_QUOTED_REACH + 16];
     witsi_format(caret, sizeof caret, "\n    %*s^\n", (int)(before - hidden), "");
     write_plain(out, caret);
@@ -159,11 +159,11 @@ bool wits_document_write_problems(wits_document* document, wits_write_fn* write,
         if (place.file) {
             char position[32];
             witsi_format(position, sizeof position, ":%u:%u: ", place.line, place.column);
-            write_harmless(&out, place.file, strlen(place.file));
+            write_sanitized(&out, place.file, strlen(place.file));
             write_plain(&out, place.line > 0 ? position : ": ");
         }
         write_plain(&out, problem->is_warning ? "warning: " : "");
-        write_harmless(&out, problem->message, strlen(problem->message));
+        write_sanitized(&out, problem->message, strlen(problem->message));
         write_plain(&out, "\n");
         const witsi_source_file* source = witsi_document_source(document, place.file);
         if (source && place.line > 0) {

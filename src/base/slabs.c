@@ -7,11 +7,11 @@
 #endif
 #if defined(__SANITIZE_ADDRESS__) || defined(SLABS_ARE_POISONED)
 #include <sanitizer/asan_interface.h>
-#define SLAB_FENCE 16u
+#define SLAB_RED_ZONE 16u
 #define POISON_BLOCK(start, size) ASAN_POISON_MEMORY_REGION(start, size)
 #define UNPOISON_BLOCK(start, size) ASAN_UNPOISON_MEMORY_REGION(start, size)
 #else
-#define SLAB_FENCE 0u
+#define SLAB_RED_ZONE 0u
 #define POISON_BLOCK(start, size) ((void)0)
 #define UNPOISON_BLOCK(start, size) ((void)0)
 #endif
@@ -23,18 +23,18 @@ typedef struct witsi_slab {
     struct witsi_slab* next;
     size_t size, used; // Both count the header.
     size_t in_use;
-    void* spare; // Blocks that were given back, each holding the next one's address.
+    void* free_list; // Blocks that were given back, each holding the next one's address.
 } witsi_slab;
 
 // Sizes go up by 16 bytes to 1,024, and by 64 from there.
 static witsi_size_class* size_class_of(witsi_memory* memory, size_t size, size_t* stride)
 {
     size_t grain = size <= 1024 ? 16 : 64, grains = (size + grain - 1) / grain;
-    *stride = grains * grain + SLAB_FENCE;
+    *stride = grains * grain + SLAB_RED_ZONE;
     return &memory->size_classes[size <= 1024 ? grains - 1 : grains + 47];
 }
 
-static witsi_slab* bring_slab_forward(witsi_size_class* size_class, witsi_slab** link)
+static witsi_slab* move_slab_to_front(witsi_size_class* size_class, witsi_slab** link)
 {
     witsi_slab* slab = *link;
     *link = slab->next;
@@ -55,14 +55,14 @@ static witsi_slab* add_slab(witsi_memory* memory, witsi_size_class* size_class, 
     return slab;
 }
 
-static void* cut_block(witsi_slab* slab, size_t size, size_t stride)
+static void* allocate_from_slab(witsi_slab* slab, size_t size, size_t stride)
 {
-    void* block = slab->spare ? slab->spare : (uint8_t*)slab + slab->used;
+    void* block = slab->free_list ? slab->free_list : (uint8_t*)slab + slab->used;
     UNPOISON_BLOCK(block, size > sizeof block ? size : sizeof block);
     (void)size;
-    if (slab->spare) {
-        memcpy(&slab->spare, block, sizeof slab->spare);
-        witsi_prefetch(slab->spare, 1);
+    if (slab->free_list) {
+        memcpy(&slab->free_list, block, sizeof slab->free_list);
+        witsi_prefetch(slab->free_list, 1);
     } else {
         slab->used += stride;
     }
@@ -70,26 +70,26 @@ static void* cut_block(witsi_slab* slab, size_t size, size_t stride)
     return block;
 }
 
-void* witsi_small_block_take(witsi_memory* memory, size_t size)
+void* witsi_small_block_allocate(witsi_memory* memory, size_t size)
 {
     size_t stride;
     witsi_size_class* size_class = size_class_of(memory, size, &stride);
     witsi_slab** link = &size_class->slabs;
-    while (*link && !(*link)->spare && (*link)->used == (*link)->size) {
+    while (*link && !(*link)->free_list && (*link)->used == (*link)->size) {
         link = &(*link)->next;
     }
     void* block;
     if (!*link && size_class->in_use < FEWEST_SLAB_BLOCKS) {
         block = witsi_host_allocate(memory, size);
     } else {
-        witsi_slab* slab = *link ? bring_slab_forward(size_class, link) : add_slab(memory, size_class, stride);
-        block = slab ? cut_block(slab, size, stride) : NULL;
+        witsi_slab* slab = *link ? move_slab_to_front(size_class, link) : add_slab(memory, size_class, stride);
+        block = slab ? allocate_from_slab(slab, size, stride) : NULL;
     }
     size_class->in_use += block != NULL;
     return block;
 }
 
-void witsi_small_block_give_back(witsi_memory* memory, void* block, size_t size)
+void witsi_small_block_release(witsi_memory* memory, void* block, size_t size)
 {
     size_t stride;
     witsi_size_class* size_class = size_class_of(memory, size, &stride);
@@ -102,10 +102,10 @@ void witsi_small_block_give_back(witsi_memory* memory, void* block, size_t size)
         witsi_host_release(memory, block, size);
         return;
     }
-    witsi_slab* slab = bring_slab_forward(size_class, link);
-    memcpy(block, &slab->spare, sizeof slab->spare);
+    witsi_slab* slab = move_slab_to_front(size_class, link);
+    memcpy(block, &slab->free_list, sizeof slab->free_list);
     POISON_BLOCK(block, stride);
-    slab->spare = block;
+    slab->free_list = block;
     if (--slab->in_use == 0) {
         size_class->slabs = slab->next;
         UNPOISON_BLOCK(slab, slab->size);

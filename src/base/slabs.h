@@ -16,5 +16,5 @@ typedef struct witsi_size_class {
 } witsi_size_class;
 
 // `size` is from 1 to WITSI_LARGEST_SMALL_BLOCK. The block is not zeroed. Null on failure.
-void* witsi_small_block_take(witsi_memory* memory, size_t size);
-void witsi_small_block_give_back(witsi_memory* memory, void* block, size_t size);
+void* witsi_small_block_allocate(witsi_memory* memory, size_t size);
+void witsi_small_block_release(witsi_memory* memory, void* block, size_t size);

@@ -5,7 +5,7 @@
 #define WITSI_SHORT_RUN 12u
 #define WITSI_LONG_RUN 512u
 
-static void sort_by_insertion(witsi_ranked* items, uint32_t count)
+static void insertion_sort_ranked(witsi_ranked* items, uint32_t count)
 {
     for (uint32_t i = 1; i < count; i++) {
         witsi_ranked item = items[i];
@@ -18,24 +18,24 @@ static void sort_by_insertion(witsi_ranked* items, uint32_t count)
 }
 
 // One stable pass for each byte in `varying`.
-static void sort_by_bytes(witsi_ranked* items, witsi_ranked* scratch, uint32_t count, uint64_t varying)
+static void radix_sort_ranked(witsi_ranked* items, witsi_ranked* scratch, uint32_t count, uint64_t varying)
 {
     witsi_ranked *from = items, *to = scratch;
     for (uint32_t shift = 0; shift < 64; shift += 8) {
         if ((varying >> shift & 255) == 0) {
             continue;
         }
-        uint32_t places[256] = {0};
+        uint32_t offsets[256] = {0};
         for (uint32_t i = 0; i < count; i++) {
-            places[from[i].key >> shift & 255]++;
+            offsets[from[i].key >> shift & 255]++;
         }
-        for (uint32_t byte = 0, place = 0; byte < 256; byte++) {
-            uint32_t size = places[byte];
-            places[byte] = place;
-            place += size;
+        for (uint32_t byte = 0, offset = 0; byte < 256; byte++) {
+            uint32_t size = offsets[byte];
+            offsets[byte] = offset;
+            offset += size;
         }
         for (uint32_t i = 0; i < count; i++) {
-            to[places[from[i].key >> shift & 255]++] = from[i];
+            to[offsets[from[i].key >> shift & 255]++] = from[i];
         }
         witsi_ranked* emptied = from;
         from = to;
@@ -46,15 +46,15 @@ static void sort_by_bytes(witsi_ranked* items, witsi_ranked* scratch, uint32_t c
     }
 }
 
-static void sort_by_merging(witsi_ranked* items, witsi_ranked* scratch, uint32_t count)
+static void merge_sort_ranked(witsi_ranked* items, witsi_ranked* scratch, uint32_t count)
 {
     if (count <= WITSI_SHORT_RUN) {
-        sort_by_insertion(items, count);
+        insertion_sort_ranked(items, count);
         return;
     }
     uint32_t half = count / 2;
-    sort_by_merging(items, scratch, half);
-    sort_by_merging(items + half, scratch, count - half);
+    merge_sort_ranked(items, scratch, half);
+    merge_sort_ranked(items + half, scratch, count - half);
     if (items[half - 1].key <= items[half].key) {
         return;
     }
@@ -72,7 +72,7 @@ static void sort_by_merging(witsi_ranked* items, witsi_ranked* scratch, uint32_t
 void witsi_sort(witsi_ranked* items, witsi_ranked* scratch, uint32_t count)
 {
     if (count < WITSI_LONG_RUN) {
-        sort_by_merging(items, scratch, count);
+        merge_sort_ranked(items, scratch, count);
         return;
     }
     uint64_t varying = 0;
@@ -81,7 +81,7 @@ void witsi_sort(witsi_ranked* items, witsi_ranked* scratch, uint32_t count)
         varying |= items[i].key ^ items[0].key;
         is_sorted &= items[i - 1].key <= items[i].key;
     }
-    sort_by_bytes(items, scratch, count, is_sorted ? 0 : varying);
+    radix_sort_ranked(items, scratch, count, is_sorted ? 0 : varying);
 }
 
 uint64_t witsi_float_key(float value)

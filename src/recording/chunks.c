@@ -3,44 +3,44 @@
 #include "base/bytes.h"
 #include "base/hash.h"
 
-#define WITSI_CHUNK_HEAD_COVERED (WITSI_CHUNK_HEAD - 4u)
+#define WITSI_CHUNK_HEADER_COVERED (WITSI_CHUNK_HEADER_SIZE - 4u)
 
 uint32_t witsi_chunk_checksum(const uint8_t* bytes, size_t size)
 {
     return (uint32_t)witsi_hash_bytes(0, bytes, size);
 }
 
-static void write_chunk_head(uint8_t* bytes, const witsi_chunk_head* head)
+static void write_chunk_header(uint8_t* bytes, const witsi_chunk_header* header)
 {
     uint64_t time;
-    memcpy(&time, &head->time, sizeof time);
-    witsi_put32(bytes, head->size);
-    witsi_put32(bytes + 4, head->kind);
-    witsi_put64(bytes + 8, head->step);
+    memcpy(&time, &header->time, sizeof time);
+    witsi_put32(bytes, header->size);
+    witsi_put32(bytes + 4, header->kind);
+    witsi_put64(bytes + 8, header->step);
     witsi_put64(bytes + 16, time);
-    witsi_put64(bytes + 24, head->last_event);
-    witsi_put32(bytes + 32, head->checksum);
-    witsi_put32(bytes + WITSI_CHUNK_HEAD_COVERED, witsi_chunk_checksum(bytes, WITSI_CHUNK_HEAD_COVERED));
+    witsi_put64(bytes + 24, header->last_event);
+    witsi_put32(bytes + 32, header->checksum);
+    witsi_put32(bytes + WITSI_CHUNK_HEADER_COVERED, witsi_chunk_checksum(bytes, WITSI_CHUNK_HEADER_COVERED));
 }
 
-bool witsi_chunk_head_read(const uint8_t bytes[WITSI_CHUNK_HEAD], witsi_chunk_head* head)
+bool witsi_chunk_header_read(const uint8_t bytes[WITSI_CHUNK_HEADER_SIZE], witsi_chunk_header* header)
 {
     uint64_t time = witsi_get64(bytes + 16);
-    *head = (witsi_chunk_head){.size = witsi_get32(bytes),
-                               .kind = witsi_get32(bytes + 4),
-                               .step = witsi_get64(bytes + 8),
-                               .last_event = witsi_get64(bytes + 24),
-                               .checksum = witsi_get32(bytes + 32)};
-    memcpy(&head->time, &time, sizeof time);
-    return witsi_get32(bytes + WITSI_CHUNK_HEAD_COVERED) == witsi_chunk_checksum(bytes, WITSI_CHUNK_HEAD_COVERED) &&
-           head->time >= 0 && head->time <= DBL_MAX;
+    *header = (witsi_chunk_header){.size = witsi_get32(bytes),
+                                   .kind = witsi_get32(bytes + 4),
+                                   .step = witsi_get64(bytes + 8),
+                                   .last_event = witsi_get64(bytes + 24),
+                                   .checksum = witsi_get32(bytes + 32)};
+    memcpy(&header->time, &time, sizeof time);
+    return witsi_get32(bytes + WITSI_CHUNK_HEADER_COVERED) == witsi_chunk_checksum(bytes, WITSI_CHUNK_HEADER_COVERED) &&
+           header->time >= 0 && header->time <= DBL_MAX;
 }
 
-void witsi_chunk_begin(witsi_pen* pen)
+void witsi_chunk_begin(witsi_byte_writer* out)
 {
-    const uint8_t room[WITSI_CHUNK_HEAD] = {0};
-    witsi_pen_clear(pen);
-    witsi_pen_bytes(pen, room, sizeof room);
+    const uint8_t room[WITSI_CHUNK_HEADER_SIZE] = {0};
+    witsi_writer_clear(out);
+    witsi_write_bytes(out, room, sizeof room);
 }
 
 static bool is_frame_kind(uint32_t kind)
@@ -49,116 +49,116 @@ static bool is_frame_kind(uint32_t kind)
 }
 
 // Drops the oldest keyframe with its changes, and what only they needed. False if there is no other keyframe.
-static bool drop_oldest_frames(witsi_spool* spool)
+static bool drop_oldest_frames(witsi_chunk_store* store)
 {
     uint32_t end = 0;
     uint32_t latest[WITSI_CHUNK_KIND_END] = {0};
-    for (uint32_t keyframes = 0; end < spool->pieces.count; end++) {
-        uint32_t kind = spool->pieces.items[end].kind;
+    for (uint32_t keyframes = 0; end < store->segments.count; end++) {
+        uint32_t kind = store->segments.items[end].kind;
         if (kind == WITSI_CHUNK_KEYFRAME && ++keyframes == 2) {
             break;
         }
         latest[kind] = end;
     }
-    if (end == spool->pieces.count) {
+    if (end == store->segments.count) {
         return false;
     }
     uint32_t kept = 0;
-    spool->kept_size = 0;
-    for (uint32_t i = 0; i < spool->pieces.count; i++) {
-        witsi_piece piece = spool->pieces.items[i];
-        bool is_replaced = piece.kind >= WITSI_CHUNK_DEFINITIONS && i != latest[piece.kind];
-        if (i < end && (is_frame_kind(piece.kind) || is_replaced)) {
-            WITSI_FREE(spool->memory, piece.bytes);
+    store->kept_size = 0;
+    for (uint32_t i = 0; i < store->segments.count; i++) {
+        witsi_segment segment = store->segments.items[i];
+        bool is_replaced = segment.kind >= WITSI_CHUNK_DEFINITIONS && i != latest[segment.kind];
+        if (i < end && (is_frame_kind(segment.kind) || is_replaced)) {
+            WITSI_FREE(store->memory, segment.bytes);
             continue;
         }
-        piece.offset = spool->kept_size;
-        spool->kept_size += piece.bytes.count;
-        spool->pieces.items[kept++] = piece;
+        segment.offset = store->kept_size;
+        store->kept_size += segment.bytes.count;
+        store->segments.items[kept++] = segment;
     }
-    spool->pieces.count = kept;
-    spool->drops++;
+    store->segments.count = kept;
+    store->drops++;
     return true;
 }
 
-// A piece takes further changes only while it is small, so that growing it never copies much.
-#define WITSI_LARGEST_GROWING_PIECE 16384u
+// A segment takes further changes only while it is small, so that growing it never copies much.
+#define WITSI_LARGEST_GROWING_SEGMENT 16384u
 
-static bool keep_chunk(witsi_spool* spool, uint32_t kind, const uint8_t* bytes, uint32_t size)
+static bool keep_chunk(witsi_chunk_store* store, uint32_t kind, const uint8_t* bytes, uint32_t size)
 {
-    if (!WITSI_RESERVE(spool->memory, spool->pieces, spool->pieces.count + 1)) {
+    if (!WITSI_RESERVE(store->memory, store->segments, store->segments.count + 1)) {
         return false;
     }
-    witsi_piece* piece = &spool->pieces.items[spool->pieces.count];
-    bool continues = kind == WITSI_CHUNK_CHANGES && is_frame_kind(piece[-1].kind) &&
-                     (uint64_t)piece[-1].bytes.count + size <= WITSI_LARGEST_GROWING_PIECE;
+    witsi_segment* segment = &store->segments.items[store->segments.count];
+    bool continues = kind == WITSI_CHUNK_CHANGES && is_frame_kind(segment[-1].kind) &&
+                     (uint64_t)segment[-1].bytes.count + size <= WITSI_LARGEST_GROWING_SEGMENT;
     if (continues) {
-        piece--;
+        segment--;
     } else {
-        *piece = (witsi_piece){.kind = kind, .offset = spool->kept_size};
+        *segment = (witsi_segment){.kind = kind, .offset = store->kept_size};
     }
-    if (!WITSI_RESERVE(spool->memory, piece->bytes, (size_t)piece->bytes.count + size)) {
+    if (!WITSI_RESERVE(store->memory, segment->bytes, (size_t)segment->bytes.count + size)) {
         return false;
     }
-    memcpy(piece->bytes.items + piece->bytes.count, bytes, size);
-    piece->bytes.count += size;
-    spool->pieces.count += !continues;
-    spool->kept_size += size;
-    while (spool->kept_size > spool->desc.byte_limit && drop_oldest_frames(spool)) {
+    memcpy(segment->bytes.items + segment->bytes.count, bytes, size);
+    segment->bytes.count += size;
+    store->segments.count += !continues;
+    store->kept_size += size;
+    while (store->kept_size > store->desc.byte_limit && drop_oldest_frames(store)) {
     }
     return true;
 }
 
-static wits_result spool_bytes(witsi_spool* spool, uint32_t kind, const uint8_t* bytes, uint32_t size)
+static wits_result store_bytes(witsi_chunk_store* store, uint32_t kind, const uint8_t* bytes, uint32_t size)
 {
-    if (spool->desc.byte_limit > 0 && !keep_chunk(spool, kind, bytes, size)) {
+    if (store->desc.byte_limit > 0 && !keep_chunk(store, kind, bytes, size)) {
         return WITS_ERROR_NO_MEMORY;
     }
-    spool->write_failed =
-        spool->write_failed || (spool->desc.write && !spool->desc.write(spool->desc.user, bytes, size));
-    return spool->write_failed ? WITS_ERROR_INVALID : WITS_OK;
+    store->write_failed =
+        store->write_failed || (store->desc.write && !store->desc.write(store->desc.user, bytes, size));
+    return store->write_failed ? WITS_ERROR_INVALID : WITS_OK;
 }
 
-wits_result witsi_spool_begin(witsi_spool* spool)
+wits_result witsi_chunk_store_begin(witsi_chunk_store* store)
 {
-    uint8_t head[WITSI_RECORDING_HEAD] = WITSI_RECORDING_MAGIC;
-    witsi_put32(head + 8, WITSI_RECORDING_VERSION);
-    return spool_bytes(spool, 0, head, sizeof head);
+    uint8_t header[WITSI_RECORDING_HEADER_SIZE] = WITSI_RECORDING_MAGIC;
+    witsi_put32(header + 8, WITSI_RECORDING_VERSION);
+    return store_bytes(store, 0, header, sizeof header);
 }
 
-wits_result witsi_spool_add(witsi_spool* spool, witsi_pen* pen, witsi_chunk_head head)
+wits_result witsi_chunk_store_add(witsi_chunk_store* store, witsi_byte_writer* out, witsi_chunk_header header)
 {
-    if (pen->failed) {
+    if (out->failed) {
         return WITS_ERROR_NO_MEMORY;
     }
-    head.size = pen->bytes.count - WITSI_CHUNK_HEAD;
-    head.checksum = witsi_chunk_checksum(pen->bytes.items + WITSI_CHUNK_HEAD, head.size);
-    write_chunk_head(pen->bytes.items, &head);
-    return spool_bytes(spool, head.kind, pen->bytes.items, pen->bytes.count);
+    header.size = out->bytes.count - WITSI_CHUNK_HEADER_SIZE;
+    header.checksum = witsi_chunk_checksum(out->bytes.items + WITSI_CHUNK_HEADER_SIZE, header.size);
+    write_chunk_header(out->bytes.items, &header);
+    return store_bytes(store, header.kind, out->bytes.items, out->bytes.count);
 }
 
-size_t witsi_spool_read(const witsi_spool* spool, uint64_t offset, uint8_t* bytes, size_t size)
+size_t witsi_chunk_store_read(const witsi_chunk_store* store, uint64_t offset, uint8_t* bytes, size_t size)
 {
     uint32_t low = 0;
-    for (uint32_t high = spool->pieces.count; high - low > 1;) {
+    for (uint32_t high = store->segments.count; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;
-        *(spool->pieces.items[middle].offset <= offset ? &low : &high) = middle;
+        *(store->segments.items[middle].offset <= offset ? &low : &high) = middle;
     }
     size_t done = 0;
-    for (uint32_t i = low; done < size && offset < spool->kept_size - done && i < spool->pieces.count; i++) {
-        const witsi_piece* piece = &spool->pieces.items[i];
-        size_t start = (size_t)(offset + done - piece->offset);
-        size_t length = piece->bytes.count - start < size - done ? piece->bytes.count - start : size - done;
-        memcpy(bytes + done, piece->bytes.items + start, length);
+    for (uint32_t i = low; done < size && offset < store->kept_size - done && i < store->segments.count; i++) {
+        const witsi_segment* segment = &store->segments.items[i];
+        size_t start = (size_t)(offset + done - segment->offset);
+        size_t length = segment->bytes.count - start < size - done ? segment->bytes.count - start : size - done;
+        memcpy(bytes + done, segment->bytes.items + start, length);
         done += length;
     }
     return done;
 }
 
-void witsi_spool_free(witsi_spool* spool)
+void witsi_chunk_store_free(witsi_chunk_store* store)
 {
-    for (uint32_t i = 0; i < spool->pieces.count; i++) {
-        WITSI_FREE(spool->memory, spool->pieces.items[i].bytes);
+    for (uint32_t i = 0; i < store->segments.count; i++) {
+        WITSI_FREE(store->memory, store->segments.items[i].bytes);
     }
-    WITSI_FREE(spool->memory, spool->pieces);
+    WITSI_FREE(store->memory, store->segments);
 }

@@ -1,12 +1,12 @@
 // A recording is a header and then chunks, each with checksums of its own. See docs/recordings.md.
 #pragma once
-#include "recording/wire.h"
+#include "recording/encoding.h"
 #include "wits/recording.h"
 
 #define WITSI_RECORDING_MAGIC "WITSRECD"
 #define WITSI_RECORDING_VERSION 1u
-#define WITSI_RECORDING_HEAD 12u
-#define WITSI_CHUNK_HEAD 40u
+#define WITSI_RECORDING_HEADER_SIZE 12u
+#define WITSI_CHUNK_HEADER_SIZE 40u
 
 enum {
     WITSI_CHUNK_KEYFRAME = 1,
@@ -21,41 +21,41 @@ enum {
 // The kinds are stored, so a new one goes before WITSI_CHUNK_KIND_END. A reader skips those that it does not know.
 _Static_assert(WITSI_CHUNK_SCENERY == 5 && WITS_SCENERY_COUNT == 3, "chunk kinds keep their numbers");
 
-typedef struct witsi_chunk_head {
+typedef struct witsi_chunk_header {
     uint32_t size; // Of the body.
     uint32_t kind;
     uint64_t step;
     double time;
     uint64_t last_event; // The id of the latest event in this frame or before it.
     uint32_t checksum;   // Of the body.
-} witsi_chunk_head;
+} witsi_chunk_header;
 
 uint32_t witsi_chunk_checksum(const uint8_t* bytes, size_t size);
 
-// False if the bytes are not a head.
-bool witsi_chunk_head_read(const uint8_t bytes[WITSI_CHUNK_HEAD], witsi_chunk_head* head);
+// False if the bytes are not a header.
+bool witsi_chunk_header_read(const uint8_t bytes[WITSI_CHUNK_HEADER_SIZE], witsi_chunk_header* header);
 
-// The chunks that a recorder keeps. A piece is one chunk, or a keyframe's changes up to the next other chunk.
-typedef struct witsi_piece {
+// The chunks that a recorder keeps. A segment is one chunk, or a keyframe's changes up to the next other chunk.
+typedef struct witsi_segment {
     uint32_t kind; // Of its first chunk. Zero for the recording's header.
     uint64_t offset;
     witsi_bytes bytes;
-} witsi_piece;
+} witsi_segment;
 
 // Where a recorder's chunks go.
-typedef struct witsi_spool {
+typedef struct witsi_chunk_store {
     witsi_memory* memory;
     wits_recorder_desc desc;
-    WITSI_ARRAY(witsi_piece) pieces;
+    WITSI_ARRAY(witsi_segment) segments;
     uint64_t kept_size, drops;
     bool write_failed;
-} witsi_spool;
+} witsi_chunk_store;
 
 // Each returns WITS_ERROR_NO_MEMORY, having added nothing, or WITS_ERROR_INVALID if `write` failed.
-wits_result witsi_spool_begin(witsi_spool* spool);
-// The pen's bytes are the body, after room for the head that witsi_chunk_begin left.
-wits_result witsi_spool_add(witsi_spool* spool, witsi_pen* pen, witsi_chunk_head head);
+wits_result witsi_chunk_store_begin(witsi_chunk_store* store);
+// The out's bytes are the body, after room for the header that witsi_chunk_begin left.
+wits_result witsi_chunk_store_add(witsi_chunk_store* store, witsi_byte_writer* out, witsi_chunk_header header);
 
-void witsi_chunk_begin(witsi_pen* pen);
-size_t witsi_spool_read(const witsi_spool* spool, uint64_t offset, uint8_t* bytes, size_t size);
-void witsi_spool_free(witsi_spool* spool);
+void witsi_chunk_begin(witsi_byte_writer* out);
+size_t witsi_chunk_store_read(const witsi_chunk_store* store, uint64_t offset, uint8_t* bytes, size_t size);
+void witsi_chunk_store_free(witsi_chunk_store* store);

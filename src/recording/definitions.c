@@ -2,11 +2,11 @@
 
 #include "base/document.h"
 
-static bool copy_written(wits_document* document, const wits_element* parent, wits_element element)
+static bool copy_element_tree(wits_document* document, const wits_element* parent, wits_element element)
 {
     const wits_element* copy = wits_document_add(document, parent, &element);
     for (const wits_element* child = element.first; copy && child; child = child->next) {
-        if (!copy_written(document, copy, *child)) {
+        if (!copy_element_tree(document, copy, *child)) {
             return false;
         }
     }
@@ -25,7 +25,7 @@ static bool copy_sections(wits_document* document, const wits_world* world)
         for (uint32_t i = 0; copied && (name = wits_definition_at(world, section, i)) != 0; i++) {
             wits_element written = *wits_definition_element(world, section, name);
             written.key = wits_name_text(world, name);
-            copied = copy_written(document, parent, written);
+            copied = copy_element_tree(document, parent, written);
         }
     }
     return copied;
@@ -55,35 +55,36 @@ static bool describe_elements(witsi_memory* memory, witsi_arena* arena, const wi
     return elements != NULL;
 }
 
-void witsi_pen_definitions(witsi_pen* pen, witsi_name_numbers* numbers, const wits_world* world)
+void witsi_write_definitions(witsi_byte_writer* out, witsi_name_numbers* numbers, const wits_world* world)
 {
     uint32_t tree_count = 0;
     while (wits_definition_at(world, WITS_SECTION_TREES, tree_count) != 0) {
         tree_count++;
     }
-    witsi_pen_varint(pen, tree_count);
+    witsi_write_varint(out, tree_count);
     witsi_arena arena = {0};
-    for (uint32_t i = 0; i < tree_count && !pen->failed; i++) {
+    for (uint32_t i = 0; i < tree_count && !out->failed; i++) {
         witsi_recorded_tree tree = {.name = wits_definition_at(world, WITS_SECTION_TREES, i)};
         witsi_arena_reset(&arena);
-        if (describe_elements(pen->memory, &arena, world, &tree)) {
-            witsi_pen_record(pen, numbers, &witsi_tree_layout, &tree);
+        if (describe_elements(out->memory, &arena, world, &tree)) {
+            witsi_write_record(out, numbers, &witsi_tree_layout, &tree);
         } else {
-            pen->failed = true;
+            out->failed = true;
         }
     }
-    witsi_arena_free(pen->memory, &arena);
+    witsi_arena_free(out->memory, &arena);
 
-    wits_document* document = wits_document_create(&pen->memory->allocator);
-    if (!document || !copy_sections(document, world) || wits_document_bake(document, witsi_pen_write, pen) != WITS_OK) {
-        pen->failed = true;
+    wits_document* document = wits_document_create(&out->memory->allocator);
+    if (!document || !copy_sections(document, world) ||
+        wits_document_bake(document, witsi_writer_callback, out) != WITS_OK) {
+        out->failed = true;
     }
     wits_document_destroy(document);
 }
 
 // A node's parent is an earlier composite. A decorator's is its node, which comes later, and an operand's is its
 // expression. So every chain of parents ends.
-static bool has_sound_parent(const witsi_recorded_tree* tree, uint32_t index)
+static bool has_valid_parent(const witsi_recorded_tree* tree, uint32_t index)
 {
     const wits_tree_element* element = &tree->elements[index].element;
     if (element->parent >= tree->element_count) {
@@ -107,7 +108,7 @@ static void read_recorded_trees(witsi_record_reader* reader, witsi_recorded_defi
         witsi_read_record(reader, &witsi_tree_layout, &trees[i]);
         for (uint32_t k = 0; cursor->result == WITS_OK && k < tree->element_count; k++) {
             uint32_t end = tree->elements[k].element.end;
-            witsi_cursor_check(cursor, has_sound_parent(tree, k) && end > k && end <= tree->element_count);
+            witsi_cursor_check(cursor, has_valid_parent(tree, k) && end > k && end <= tree->element_count);
         }
     }
 }

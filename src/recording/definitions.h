@@ -9,7 +9,7 @@ typedef struct witsi_recorded_definitions {
     uint32_t tree_count;
 } witsi_recorded_definitions;
 
-void witsi_pen_definitions(witsi_pen* pen, witsi_name_numbers* numbers, const wits_world* world);
+void witsi_write_definitions(witsi_byte_writer* out, witsi_name_numbers* numbers, const wits_world* world);
 
 // Replaces what `definitions` holds, and leaves it empty on failure.
 void witsi_read_definitions(witsi_record_reader* reader, witsi_recorded_definitions* definitions);

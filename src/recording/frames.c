@@ -10,14 +10,14 @@ static wits_result apply_frame(wits_recording* recording, uint32_t frame)
         witsi_minds_truncate(&recording->memory, &recording->minds, 0);
     }
     witsi_arena_reset(&recording->arena);
-    witsi_record_reader reader = witsi_recording_load(recording, entry->place, &recording->arena);
+    witsi_record_reader reader = witsi_recording_load(recording, entry->span, &recording->arena);
     witsi_cursor_bytes(&reader.cursor, witsi_cursor_u32(&reader.cursor)); // The events.
     recording->bodies_hash = witsi_read_tracks(&reader, &recording->tracks);
     witsi_read_minds(&reader.cursor, &recording->minds, &recording->scratch);
     return reader.cursor.result;
 }
 
-static wits_result adopt_definitions(wits_recording* recording, uint32_t number)
+static wits_result switch_definitions(wits_recording* recording, uint32_t number)
 {
     if (number == recording->definitions_number) {
         return WITS_OK;
@@ -25,7 +25,7 @@ static wits_result adopt_definitions(wits_recording* recording, uint32_t number)
     recording->definitions_number = 0;
     witsi_definitions_free(&recording->memory, &recording->definitions);
     if (number > 0) {
-        witsi_record_reader reader = witsi_recording_load(recording, recording->settings.items[number - 1], NULL);
+        witsi_record_reader reader = witsi_recording_load(recording, recording->assets.items[number - 1], NULL);
         witsi_read_definitions(&reader, &recording->definitions);
         WITSI_TRY(reader.cursor.result);
     }
@@ -38,8 +38,8 @@ static uint32_t first_frame_to_read(const wits_recording* recording, uint32_t fr
 {
     const witsi_frame_entry* frames = recording->frames.items;
     uint32_t current = recording->frame;
-    bool reads_on = current <= frame && current >= frames[frame].keyframe &&
-                    frames[current].place.offset == recording->frame_offset;
+    bool reads_on =
+        current <= frame && current >= frames[frame].keyframe && frames[current].span.offset == recording->frame_offset;
     return reads_on ? current + 1 : frames[frame].keyframe;
 }
 
@@ -48,7 +48,7 @@ static wits_result go_to_frame(wits_recording* recording, uint32_t first, uint32
     for (uint32_t next = first; next <= frame; next++) {
         WITSI_TRY(apply_frame(recording, next));
     }
-    WITSI_TRY(adopt_definitions(recording, recording->frames.items[frame].settings[0]));
+    WITSI_TRY(switch_definitions(recording, recording->frames.items[frame].assets[0]));
     if (!WITSI_RESERVE(&recording->memory, recording->bodies, recording->tracks.count)) {
         return WITS_ERROR_NO_MEMORY;
     }
@@ -57,7 +57,7 @@ static wits_result go_to_frame(wits_recording* recording, uint32_t first, uint32
     }
     recording->bodies.count = recording->tracks.count;
     recording->frame = frame;
-    recording->frame_offset = recording->frames.items[frame].place.offset;
+    recording->frame_offset = recording->frames.items[frame].span.offset;
     return WITS_OK;
 }
 
@@ -68,8 +68,8 @@ wits_result wits_recording_seek(wits_recording* recording, uint32_t frame)
     recording->frame = WITSI_NO_FRAME;
     recording->bodies.count = 0;
     witsi_arena_reset(&recording->arena);
-    return exists ? witsi_recording_explain(recording, go_to_frame(recording, first, frame))
-                  : witsi_recording_lacks(recording, "that frame");
+    return exists ? witsi_recording_report(recording, go_to_frame(recording, first, frame))
+                  : witsi_recording_not_found(recording, "that frame");
 }
 
 const wits_recorded_body* wits_recording_bodies(const wits_recording* recording, uint32_t* count)
@@ -96,12 +96,12 @@ wits_result wits_recording_mind(wits_recording* recording, wits_entity agent, wi
     uint32_t at = WITSI_FIND_ENTITY(recording->minds, agent);
     if (recording->frame == WITSI_NO_FRAME || at == recording->minds.count ||
         recording->minds.items[at].agent.id != agent.id) {
-        return witsi_recording_lacks(recording, "the agent was not watched then, so its mind");
+        return witsi_recording_not_found(recording, "the agent was not watched then, so its mind");
     }
     witsi_record_reader reader = {.names = &recording->names, .memory = &recording->memory, .arena = &recording->arena};
     wits_recorded_mind read;
     witsi_read_mind(&reader, &recording->minds.items[at], &read);
-    WITSI_TRY(witsi_recording_explain(recording, reader.cursor.result));
+    WITSI_TRY(witsi_recording_report(recording, reader.cursor.result));
     *mind = read;
     return WITS_OK;
 }
@@ -145,12 +145,12 @@ wits_result wits_recording_scenery(wits_recording* recording, uint32_t kind, wit
         return WITS_OK;
     }
     witsi_record_reader reader =
-        witsi_recording_load(recording, recording->settings.items[number - 1], &recording->arena);
+        witsi_recording_load(recording, recording->assets.items[number - 1], &recording->arena);
     wits_triangles read = {.vertex_count = witsi_cursor_count(&reader.cursor)};
     read.triangle_count = witsi_cursor_count(&reader.cursor);
     read.vertices = read_scenery_words(&reader, (uint64_t)read.vertex_count * 3, UINT64_MAX);
     read.indices = read_scenery_words(&reader, (uint64_t)read.triangle_count * 3, read.vertex_count);
-    WITSI_TRY(witsi_recording_explain(recording, reader.cursor.result));
+    WITSI_TRY(witsi_recording_report(recording, reader.cursor.result));
     *triangles = read;
     return WITS_OK;
 }

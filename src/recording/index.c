@@ -1,4 +1,4 @@
-// Opening a recording: finding its frames by their heads alone, and reading its names.
+// Opening a recording: finding its frames by their headers alone, and reading its names.
 #include "base/bytes.h"
 #include "recording/reader.h"
 
@@ -9,7 +9,7 @@ bool wits_is_recording(const void* bytes, size_t size)
     return size >= WITSI_MAGIC_LENGTH && memcmp(bytes, WITSI_RECORDING_MAGIC, WITSI_MAGIC_LENGTH) == 0;
 }
 
-wits_result witsi_recording_explain(wits_recording* recording, wits_result result)
+wits_result witsi_recording_report(wits_recording* recording, wits_result result)
 {
     if (result == WITS_OK) {
         return result;
@@ -25,7 +25,7 @@ wits_result witsi_recording_explain(wits_recording* recording, wits_result resul
     return result;
 }
 
-wits_result witsi_recording_lacks(wits_recording* recording, const char* what)
+wits_result witsi_recording_not_found(wits_recording* recording, const char* what)
 {
     witsi_format(recording->error.text, sizeof recording->error.text, "%s was not recorded", what);
     return WITS_ERROR_NOT_FOUND;
@@ -36,43 +36,42 @@ const char* wits_recording_error(const wits_recording* recording)
     return recording->error.text;
 }
 
-witsi_record_reader witsi_recording_load(wits_recording* recording, witsi_chunk_place place, witsi_arena* arena)
+witsi_record_reader witsi_recording_load(wits_recording* recording, witsi_chunk_span span, witsi_arena* arena)
 {
     witsi_record_reader reader = {.names = &recording->names, .memory = &recording->memory, .arena = arena};
     // Its last byte must be there before its size is believed.
     uint8_t last;
     if (!witsi_cursor_check(&reader.cursor,
-                            recording->read(recording->user, place.offset + place.size - 1, &last, 1) == 1) ||
+                            recording->read(recording->user, span.offset + span.size - 1, &last, 1) == 1) ||
         !witsi_cursor_allocated(&reader.cursor,
-                                WITSI_RESERVE(reader.memory, recording->chunk, (size_t)place.size + 1))) {
+                                WITSI_RESERVE(reader.memory, recording->chunk, (size_t)span.size + 1))) {
         return reader;
     }
     uint8_t* bytes = recording->chunk.items;
-    reader.cursor = (witsi_cursor){bytes, bytes + place.size, WITS_OK};
-    witsi_cursor_check(&reader.cursor,
-                       recording->read(recording->user, place.offset, bytes, place.size) == place.size &&
-                           witsi_chunk_checksum(bytes, place.size) == place.checksum);
+    reader.cursor = (witsi_cursor){bytes, bytes + span.size, WITS_OK};
+    witsi_cursor_check(&reader.cursor, recording->read(recording->user, span.offset, bytes, span.size) == span.size &&
+                                           witsi_chunk_checksum(bytes, span.size) == span.checksum);
     return reader;
 }
 
-static bool name_entity(wits_recording* recording, witsi_entity_name naming)
+static bool name_entity(wits_recording* recording, witsi_entity_name entry)
 {
-    uint32_t at = WITSI_FIND_ENTITY(recording->entity_names, naming.entity);
+    uint32_t at = WITSI_FIND_ENTITY(recording->entity_names, entry.entity);
     uint32_t count = recording->entity_names.count;
-    if (at == count || recording->entity_names.items[at].entity.id != naming.entity.id) {
+    if (at == count || recording->entity_names.items[at].entity.id != entry.entity.id) {
         if (!WITSI_RESERVE(&recording->memory, recording->entity_names, count + 1)) {
             return false;
         }
         witsi_entity_name* items = recording->entity_names.items;
         memmove(items + at + 1, items + at, (recording->entity_names.count++ - at) * sizeof *items);
     }
-    recording->entity_names.items[at] = naming;
+    recording->entity_names.items[at] = entry;
     return true;
 }
 
-static wits_result index_names(wits_recording* recording, witsi_chunk_place place)
+static wits_result index_names(wits_recording* recording, witsi_chunk_span span)
 {
-    witsi_cursor cursor = witsi_recording_load(recording, place, NULL).cursor;
+    witsi_cursor cursor = witsi_recording_load(recording, span, NULL).cursor;
     for (uint32_t count = witsi_cursor_count(&cursor); count > 0 && cursor.result == WITS_OK; count--) {
         wits_entity entity = witsi_cursor_entity(&cursor);
         witsi_cursor_allocated(&cursor,
@@ -95,77 +94,77 @@ static wits_result index_names(wits_recording* recording, witsi_chunk_place plac
     return cursor.result;
 }
 
-static wits_result index_frame(wits_recording* recording, const witsi_chunk_head* head, witsi_chunk_place place)
+static wits_result index_frame(wits_recording* recording, const witsi_chunk_header* header, witsi_chunk_span span)
 {
     uint32_t count = recording->frames.count;
     if (!WITSI_RESERVE(&recording->memory, recording->frames, (size_t)count + 1)) {
         return WITS_ERROR_NO_MEMORY;
     }
     witsi_frame_entry* frames = recording->frames.items;
-    bool is_keyframe = head->kind == WITSI_CHUNK_KEYFRAME;
-    if (!is_keyframe && (count == 0 || head->step <= frames[count - 1].step)) {
+    bool is_keyframe = header->kind == WITSI_CHUNK_KEYFRAME;
+    if (!is_keyframe && (count == 0 || header->step <= frames[count - 1].step)) {
         return WITS_ERROR_BAD_DATA;
     }
-    while (count > 0 && frames[count - 1].step >= head->step) {
+    while (count > 0 && frames[count - 1].step >= header->step) {
         count--;
     }
     recording->rewinds += count < recording->frames.count;
     frames[count] = (witsi_frame_entry){
-        place, head->step, head->last_event, head->time, is_keyframe ? count : frames[count - 1].keyframe, {0}};
-    memcpy(frames[count].settings, recording->latest_settings, sizeof recording->latest_settings);
+        span, header->step, header->last_event, header->time, is_keyframe ? count : frames[count - 1].keyframe, {0}};
+    memcpy(frames[count].assets, recording->latest_assets, sizeof recording->latest_assets);
     recording->frames.count = count + 1;
     return WITS_OK;
 }
 
-static wits_result index_chunk(wits_recording* recording, const witsi_chunk_head* head, witsi_chunk_place place)
+static wits_result index_chunk(wits_recording* recording, const witsi_chunk_header* header, witsi_chunk_span span)
 {
-    if (head->kind == WITSI_CHUNK_KEYFRAME || head->kind == WITSI_CHUNK_CHANGES) {
-        return index_frame(recording, head, place);
+    if (header->kind == WITSI_CHUNK_KEYFRAME || header->kind == WITSI_CHUNK_CHANGES) {
+        return index_frame(recording, header, span);
     }
-    if (head->kind == WITSI_CHUNK_NAMES) {
-        return index_names(recording, place);
+    if (header->kind == WITSI_CHUNK_NAMES) {
+        return index_names(recording, span);
     }
     // A kind that this version does not know is passed over.
-    if (head->kind >= WITSI_CHUNK_DEFINITIONS && head->kind < WITSI_CHUNK_KIND_END) {
-        if (!WITSI_RESERVE(&recording->memory, recording->settings, recording->settings.count + 1)) {
+    if (header->kind >= WITSI_CHUNK_DEFINITIONS && header->kind < WITSI_CHUNK_KIND_END) {
+        if (!WITSI_RESERVE(&recording->memory, recording->assets, recording->assets.count + 1)) {
             return WITS_ERROR_NO_MEMORY;
         }
-        recording->settings.items[recording->settings.count++] = place;
-        recording->latest_settings[head->kind - WITSI_CHUNK_DEFINITIONS] = recording->settings.count;
+        recording->assets.items[recording->assets.count++] = span;
+        recording->latest_assets[header->kind - WITSI_CHUNK_DEFINITIONS] = recording->assets.count;
     }
     return WITS_OK;
 }
 
-static bool read_head_at(const wits_recording* recording, uint64_t offset, witsi_chunk_head* head)
+static bool read_header_at(const wits_recording* recording, uint64_t offset, witsi_chunk_header* header)
 {
-    uint8_t bytes[WITSI_CHUNK_HEAD];
+    uint8_t bytes[WITSI_CHUNK_HEADER_SIZE];
     return recording->read(recording->user, offset, bytes, sizeof bytes) == sizeof bytes &&
-           witsi_chunk_head_read(bytes, head);
+           witsi_chunk_header_read(bytes, header);
 }
 
 // A chunk with another after it is whole. Only the last may have been cut short, so only that one is read to see.
 wits_result wits_recording_update(wits_recording* recording)
 {
-    witsi_chunk_head head, next = {0};
-    for (bool has_head = read_head_at(recording, recording->end, &head); has_head; head = next) {
-        witsi_chunk_place place = {recording->end + WITSI_CHUNK_HEAD, head.size, head.checksum};
-        has_head = read_head_at(recording, place.offset + place.size, &next);
-        wits_result result = has_head ? WITS_OK : witsi_recording_load(recording, place, NULL).cursor.result;
-        result = result == WITS_OK ? index_chunk(recording, &head, place) : result;
+    witsi_chunk_header header, next = {0};
+    for (bool has_header = read_header_at(recording, recording->end, &header); has_header; header = next) {
+        witsi_chunk_span span = {recording->end + WITSI_CHUNK_HEADER_SIZE, header.size, header.checksum};
+        has_header = read_header_at(recording, span.offset + span.size, &next);
+        wits_result result = has_header ? WITS_OK : witsi_recording_load(recording, span, NULL).cursor.result;
+        result = result == WITS_OK ? index_chunk(recording, &header, span) : result;
         if (result != WITS_OK) {
-            return result == WITS_ERROR_NO_MEMORY ? witsi_recording_explain(recording, result) : WITS_OK;
+            return result == WITS_ERROR_NO_MEMORY ? witsi_recording_report(recording, result) : WITS_OK;
         }
-        recording->end = place.offset + place.size;
+        recording->end = span.offset + span.size;
     }
     return WITS_OK;
 }
 
-static wits_result check_recording_head(wits_read_fn* read, void* user, wits_error* error)
+static wits_result check_recording_header(wits_read_fn* read, void* user, wits_error* error)
 {
-    uint8_t head[WITSI_RECORDING_HEAD];
-    size_t size = read ? read(user, 0, head, sizeof head) : 0;
+    uint8_t header[WITSI_RECORDING_HEADER_SIZE];
+    size_t size = read ? read(user, 0, header, sizeof header) : 0;
     uint32_t version =
-        size == sizeof head && wits_is_recording(head, size) ? witsi_get32(head + WITSI_MAGIC_LENGTH) : 0;
+        size == sizeof header && wits_is_recording(header, size) ? witsi_get32(header + WITSI_MAGIC_LENGTH) : 0;
     if (version == 0) {
         witsi_format(error->text, sizeof error->text, "this is not a wits recording");
     } else if (version > WITSI_RECORDING_VERSION) {
@@ -179,10 +178,10 @@ static wits_result check_recording_head(wits_read_fn* read, void* user, wits_err
 wits_result wits_recording_open(wits_read_fn* read, void* user, const wits_allocator* allocator,
                                 wits_recording** recording, wits_error* error)
 {
-    wits_error unwanted;
-    error = error ? error : &unwanted;
+    wits_error ignored;
+    error = error ? error : &ignored;
     *recording = NULL;
-    WITSI_TRY(check_recording_head(read, user, error));
+    WITSI_TRY(check_recording_header(read, user, error));
     witsi_memory memory;
     witsi_memory_init(&memory, allocator);
     wits_recording* made = witsi_allocate(&memory, sizeof *made);
@@ -190,7 +189,7 @@ wits_result wits_recording_open(wits_read_fn* read, void* user, const wits_alloc
         *made = (wits_recording){.memory = memory,
                                  .read = read,
                                  .user = user,
-                                 .end = WITSI_RECORDING_HEAD,
+                                 .end = WITSI_RECORDING_HEADER_SIZE,
                                  .frame = WITSI_NO_FRAME,
                                  .scratch = {.memory = &made->memory}};
     }
@@ -214,12 +213,12 @@ void wits_recording_close(wits_recording* recording)
     witsi_names_free(&memory, &recording->texts);
     witsi_arena_free(&memory, &recording->events_arena);
     witsi_arena_free(&memory, &recording->arena);
-    witsi_arena_free(&memory, &recording->diary.texts);
-    WITSI_FREE(&memory, recording->diary.pages);
-    WITSI_FREE(&memory, recording->diary.events);
+    witsi_arena_free(&memory, &recording->cache.texts);
+    WITSI_FREE(&memory, recording->cache.frames);
+    WITSI_FREE(&memory, recording->cache.events);
     WITSI_FREE(&memory, recording->chunk);
     WITSI_FREE(&memory, recording->frames);
-    WITSI_FREE(&memory, recording->settings);
+    WITSI_FREE(&memory, recording->assets);
     WITSI_FREE(&memory, recording->names);
     WITSI_FREE(&memory, recording->entity_names);
     WITSI_FREE(&memory, recording->events);
@@ -245,8 +244,8 @@ wits_frame wits_recording_frame(const wits_recording* recording, uint32_t frame)
     wits_frame described = {0};
     if (frame < recording->frames.count) {
         const witsi_frame_entry* entry = &recording->frames.items[frame];
-        described = (wits_frame){.step = entry->step, .time = entry->time, .definitions = entry->settings[0]};
-        memcpy(described.scenery, entry->settings + 1, sizeof described.scenery);
+        described = (wits_frame){.step = entry->step, .time = entry->time, .definitions = entry->assets[0]};
+        memcpy(described.scenery, entry->assets + 1, sizeof described.scenery);
     }
     return described;
 }

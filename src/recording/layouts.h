@@ -11,7 +11,7 @@ typedef struct witsi_track {
     float radius, height, eye_height;
     int32_t team;
     uint32_t flags;
-    uint32_t at[3], stride[3]; // Millimetres in two's complement, and their change since the frame before.
+    uint32_t position[3], delta[3]; // Millimetres in two's complement, and their change since the frame before.
     int8_t facing[3];
     bool is_new;
     uint64_t pose[3]; // The writer's: the bits of the position and facing that `at` and `facing` were rounded from.

@@ -13,15 +13,15 @@ enum { MOST_SIGHTS = 1 + SIGHTS_KNOWN + SIGHTS_NEAREST };
 enum { MOST_DRAWN_TARGETS = 16 };
 
 // A mind, and room for the things that it points to.
-typedef struct mind_in_hand {
+typedef struct mind_capture {
     wits_recorded_mind mind;
     wits_tree_abort abort;
     wits_running_behavior running;
     wits_evaluation evaluation;
     wits_recorded_sight sights[MOST_SIGHTS];
-} mind_in_hand;
+} mind_capture;
 
-static bool take_keys(witsi_mind_writer* writer, wits_entity agent)
+static bool capture_keys(witsi_mind_writer* writer, wits_entity agent)
 {
     wits_name schema;
     wits_key_info info;
@@ -38,7 +38,7 @@ static bool take_keys(witsi_mind_writer* writer, wits_entity agent)
     return true;
 }
 
-static bool take_state(witsi_mind_writer* writer, wits_entity agent, mind_in_hand* hand)
+static bool capture_state(witsi_mind_writer* writer, wits_entity agent, mind_capture* capture)
 {
     const wits_world* world = writer->world;
     uint32_t count = wits_tree_activities(world, agent, writer->activities.items, writer->activities.capacity);
@@ -48,24 +48,24 @@ static bool take_state(witsi_mind_writer* writer, wits_entity agent, mind_in_han
         }
         wits_tree_activities(world, agent, writer->activities.items, count);
     }
-    bool has_keys = take_keys(writer, agent);
-    hand->mind = (wits_recorded_mind){
+    bool has_keys = capture_keys(writer, agent);
+    capture->mind = (wits_recorded_mind){
         .brain = wits_brain_definition(world, agent),
         .brain_state = wits_brain_state(world, agent),
         .keys = writer->keys.items,
         .key_count = writer->keys.count,
         .activities = writer->activities.items,
         .activity_count = count,
-        .last_abort = wits_tree_last_abort(world, agent, &hand->abort) ? &hand->abort : NULL,
-        .running = wits_utility_running(world, agent, &hand->running) ? &hand->running : NULL,
-        .evaluation = wits_utility_latest(world, agent, &hand->evaluation) ? &hand->evaluation : NULL,
+        .last_abort = wits_tree_last_abort(world, agent, &capture->abort) ? &capture->abort : NULL,
+        .running = wits_utility_running(world, agent, &capture->running) ? &capture->running : NULL,
+        .evaluation = wits_utility_latest(world, agent, &capture->evaluation) ? &capture->evaluation : NULL,
         .query = wits_query_captured(world, agent, 0),
     };
     return has_keys;
 }
 
 // Formatting is most of a snapshot's cost, so lines and shapes are taken apart.
-static bool take_snapshot(wits_world* world, wits_entity agent, bool of_lines, wits_recorded_mind* mind)
+static bool capture_snapshot(wits_world* world, wits_entity agent, bool of_lines, wits_recorded_mind* mind)
 {
     uint32_t categories = of_lines ? WITS_DEBUG_ALL : WITS_DEBUG_PERCEPTION | WITS_DEBUG_MOVEMENT;
     wits_snapshot snapshot = {0};
@@ -86,7 +86,7 @@ static uint64_t squared_track_distance(const witsi_track* a, const witsi_track* 
 {
     uint64_t sum = 0;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        uint64_t gap = witsi_zigzag(a->at[axis] - b->at[axis]) / 2;
+        uint64_t gap = witsi_zigzag(a->position[axis] - b->position[axis]) / 2;
         sum += gap * gap;
     }
     return sum;
@@ -97,15 +97,15 @@ static uint32_t find_nearest_tracks(const witsi_mind_writer* writer, wits_entity
                                     witsi_ranked nearest[SIGHTS_NEAREST])
 {
     const witsi_tracks* tracks = writer->tracks;
-    const witsi_footing* footings = writer->census->footings.items;
+    const witsi_ground_position* ground_positions = writer->summary->ground_positions.items;
     const witsi_track* own = witsi_tracks_find(tracks, agent);
     uint32_t count = 0;
     uint64_t limit = UINT64_MAX;
     // A square that holds everyone who is nearer than the limit.
-    witsi_footing corner = {0, 0};
+    witsi_ground_position corner = {0, 0};
     uint32_t side = UINT32_MAX;
     for (uint32_t i = 0, end = own ? tracks->count : 0; i < end; i++) {
-        uint32_t x = footings[i].x - corner.x, z = footings[i].z - corner.z;
+        uint32_t x = ground_positions[i].x - corner.x, z = ground_positions[i].z - corner.z;
         if ((x > z ? x : z) > side) {
             continue;
         }
@@ -122,7 +122,7 @@ static uint32_t find_nearest_tracks(const witsi_mind_writer* writer, wits_entity
         limit = count == SIGHTS_NEAREST ? nearest[count - 1].key : limit;
         if (limit < (uint64_t)1 << 60) {
             uint32_t reach = (uint32_t)sqrt((double)limit) + 2;
-            corner = (witsi_footing){own->at[0] - reach, own->at[2] - reach};
+            corner = (witsi_ground_position){own->position[0] - reach, own->position[2] - reach};
             side = 2 * reach;
         }
     }
@@ -131,42 +131,42 @@ static uint32_t find_nearest_tracks(const witsi_mind_writer* writer, wits_entity
 
 // Adds an entity's explanation and returns it, unless the list has that entity already.
 static const wits_sight_explanation* add_sight(wits_world* world, wits_entity agent, wits_entity entity,
-                                               mind_in_hand* hand)
+                                               mind_capture* capture)
 {
-    for (uint32_t i = 0; i < hand->mind.sight_count; i++) {
-        if (hand->sights[i].entity.id == entity.id) {
+    for (uint32_t i = 0; i < capture->mind.sight_count; i++) {
+        if (capture->sights[i].entity.id == entity.id) {
             return NULL;
         }
     }
-    wits_recorded_sight* sight = &hand->sights[hand->mind.sight_count];
+    wits_recorded_sight* sight = &capture->sights[capture->mind.sight_count];
     sight->entity = entity;
     bool is_explained = wits_explain_sight(world, agent, entity, &sight->explanation) == WITS_OK;
-    hand->mind.sight_count += is_explained;
+    capture->mind.sight_count += is_explained;
     return is_explained ? &sight->explanation : NULL;
 }
 
-static void take_sights(const witsi_mind_writer* writer, wits_entity agent, mind_in_hand* hand)
+static void capture_sights(const witsi_mind_writer* writer, wits_entity agent, mind_capture* capture)
 {
     wits_world* world = writer->world;
-    hand->mind.sights = hand->sights;
+    capture->mind.sights = capture->sights;
     if (wits_listener_id(world, agent) == 0) {
         return;
     }
-    add_sight(world, agent, agent, hand);
+    add_sight(world, agent, agent, capture);
     wits_target known[SIGHTS_KNOWN];
     uint32_t count = wits_list_targets(world, agent, WITS_SENSE_ANY, WITS_ANY_ATTITUDE, true, known, SIGHTS_KNOWN);
     for (uint32_t i = 0; i < count && i < SIGHTS_KNOWN; i++) {
-        add_sight(world, agent, known[i].entity, hand);
+        add_sight(world, agent, known[i].entity, capture);
     }
 
     witsi_ranked nearest[SIGHTS_NEAREST];
     count = find_nearest_tracks(writer, agent, nearest);
     for (uint32_t i = 0, detectable = 0, undetectable = 0; i < count && detectable < SIGHTS_DETECTABLE; i++) {
-        const wits_sight_explanation* added = add_sight(world, agent, (wits_entity){nearest[i].value}, hand);
+        const wits_sight_explanation* added = add_sight(world, agent, (wits_entity){nearest[i].value}, capture);
         if (added && added->outcome > WITS_SIGHT_ATTITUDE) {
             detectable++;
         } else if (added && ++undetectable > SIGHTS_UNDETECTABLE) {
-            hand->mind.sight_count--;
+            capture->mind.sight_count--;
         }
     }
 }
@@ -177,89 +177,89 @@ static bool is_same_bytes(const witsi_bytes* a, const witsi_bytes* b)
 }
 
 // Keeps the part as `mind` has it now, and writes it if it has changed.
-static void renew_part(witsi_pen* pen, witsi_mind_writer* writer, witsi_mind_bytes* bytes, uint32_t part,
-                       const wits_recorded_mind* mind)
+static void update_part(witsi_byte_writer* out, witsi_mind_writer* writer, witsi_mind_bytes* bytes, uint32_t part,
+                        const wits_recorded_mind* mind)
 {
-    witsi_pen* scratch = &writer->scratch;
+    witsi_byte_writer* scratch = &writer->scratch;
     witsi_bytes* kept = &bytes->parts[part];
-    witsi_pen_clear(scratch);
-    witsi_pen_record(scratch, writer->numbers, &witsi_mind_layouts[part], mind);
+    witsi_writer_clear(scratch);
+    witsi_write_record(scratch, writer->numbers, &witsi_mind_layouts[part], mind);
     if (is_same_bytes(kept, &scratch->bytes) && !scratch->failed) {
         return;
     }
     // One run of a query has too little in common with the last to be worth comparing.
     if (!writer->is_keyframe) {
-        witsi_pen_varint(pen, part + 1);
-        witsi_pen_difference(pen, part == WITSI_MIND_QUERY ? &(witsi_bytes){0} : kept, &scratch->bytes);
+        witsi_write_varint(out, part + 1);
+        witsi_write_difference(out, part == WITSI_MIND_QUERY ? &(witsi_bytes){0} : kept, &scratch->bytes);
     }
-    witsi_pen copy = {.memory = pen->memory, .bytes = {kept->items, 0, kept->capacity}};
-    witsi_pen_bytes(&copy, scratch->bytes.items, scratch->bytes.count);
+    witsi_byte_writer copy = {.memory = out->memory, .bytes = {kept->items, 0, kept->capacity}};
+    witsi_write_bytes(&copy, scratch->bytes.items, scratch->bytes.count);
     *kept = copy.bytes;
-    pen->failed |= scratch->failed || copy.failed;
+    out->failed |= scratch->failed || copy.failed;
 }
 
 // Hashing shapes costs far less than writing them, and they often stay as they were.
-static uint64_t stamp_shapes(const wits_recorded_mind* mind)
+static uint64_t hash_shapes(const wits_recorded_mind* mind)
 {
-    uint64_t stamp = witsi_hash_bytes(0, mind->shapes, mind->shape_count * sizeof *mind->shapes);
+    uint64_t hash = witsi_hash_bytes(0, mind->shapes, mind->shape_count * sizeof *mind->shapes);
     for (uint32_t i = 0; i < mind->shape_count; i++) {
         const char* text = mind->shapes[i].text;
-        stamp = text ? witsi_hash_bytes(stamp, text, strlen(text)) : stamp;
+        hash = text ? witsi_hash_bytes(hash, text, strlen(text)) : hash;
     }
-    return stamp;
+    return hash;
 }
 
-static void renew_mind(witsi_pen* pen, witsi_mind_writer* writer, witsi_mind_bytes* bytes, bool with_notes)
+static void update_mind(witsi_byte_writer* out, witsi_mind_writer* writer, witsi_mind_bytes* bytes, bool with_notes)
 {
-    mind_in_hand hand;
-    wits_recorded_mind* mind = &hand.mind;
-    if (!take_state(writer, bytes->agent, &hand) || !take_snapshot(writer->world, bytes->agent, false, mind)) {
-        pen->failed = true;
+    mind_capture capture;
+    wits_recorded_mind* mind = &capture.mind;
+    if (!capture_state(writer, bytes->agent, &capture) || !capture_snapshot(writer->world, bytes->agent, false, mind)) {
+        out->failed = true;
         return;
     }
-    renew_part(pen, writer, bytes, WITSI_MIND_STATE, mind);
-    renew_part(pen, writer, bytes, WITSI_MIND_EVALUATION, mind);
-    uint64_t shapes_stamp = stamp_shapes(mind);
-    if (shapes_stamp != bytes->shapes_stamp) {
-        bytes->shapes_stamp = shapes_stamp;
-        renew_part(pen, writer, bytes, WITSI_MIND_SHAPES, mind);
+    update_part(out, writer, bytes, WITSI_MIND_STATE, mind);
+    update_part(out, writer, bytes, WITSI_MIND_EVALUATION, mind);
+    uint64_t shapes_hash = hash_shapes(mind);
+    if (shapes_hash != bytes->shapes_hash) {
+        bytes->shapes_hash = shapes_hash;
+        update_part(out, writer, bytes, WITSI_MIND_SHAPES, mind);
     }
-    uint64_t query_stamp = mind->query ? witsi_mix(mind->query->request, mind->query->step) : 0;
-    if (query_stamp != bytes->query_stamp) {
-        bytes->query_stamp = query_stamp;
-        renew_part(pen, writer, bytes, WITSI_MIND_QUERY, mind);
+    uint64_t query_hash = mind->query ? witsi_mix(mind->query->request, mind->query->step) : 0;
+    if (query_hash != bytes->query_hash) {
+        bytes->query_hash = query_hash;
+        update_part(out, writer, bytes, WITSI_MIND_QUERY, mind);
     }
     if (with_notes || bytes->parts[WITSI_MIND_NOTES].count == 0) {
         mind->notes_step = wits_step_count(writer->world);
-        pen->failed |= !take_snapshot(writer->world, bytes->agent, true, mind);
-        take_sights(writer, bytes->agent, &hand);
-        renew_part(pen, writer, bytes, WITSI_MIND_NOTES, mind);
+        out->failed |= !capture_snapshot(writer->world, bytes->agent, true, mind);
+        capture_sights(writer, bytes->agent, &capture);
+        update_part(out, writer, bytes, WITSI_MIND_NOTES, mind);
     }
 }
 
-void witsi_pen_minds(witsi_pen* pen, witsi_mind_writer* writer)
+void witsi_write_minds(witsi_byte_writer* out, witsi_mind_writer* writer)
 {
-    const witsi_entity_list* watched = &writer->census->watched;
+    const witsi_entity_list* watched = &writer->summary->watched;
     uint32_t turns = writer->notes_per_step > 0 ? writer->notes_per_step : watched->count;
     uint32_t first_turn = writer->next_notes < watched->count ? writer->next_notes : 0;
-    witsi_pen_varint(pen, watched->count);
-    for (uint32_t i = 0; i < watched->count && !pen->failed; i++) {
-        witsi_mind_bytes* bytes = witsi_minds_align(pen->memory, &writer->minds, i, watched->items[i]);
+    witsi_write_varint(out, watched->count);
+    for (uint32_t i = 0; i < watched->count && !out->failed; i++) {
+        witsi_mind_bytes* bytes = witsi_minds_find_or_insert(out->memory, &writer->minds, i, watched->items[i]);
         if (!bytes) {
-            pen->failed = true;
+            out->failed = true;
             return;
         }
         bool has_turn = (i + watched->count - first_turn) % watched->count < turns;
-        witsi_pen_entity(pen, bytes->agent);
-        renew_mind(pen, writer, bytes, has_turn || bytes->agent.id == writer->focus.id);
+        witsi_write_entity(out, bytes->agent);
+        update_mind(out, writer, bytes, has_turn || bytes->agent.id == writer->focus.id);
         for (uint32_t part = 0; writer->is_keyframe && part < WITSI_MIND_PART_COUNT; part++) {
-            witsi_pen_varint(pen, part + 1);
-            witsi_pen_difference(pen, &(witsi_bytes){0}, &bytes->parts[part]);
+            witsi_write_varint(out, part + 1);
+            witsi_write_difference(out, &(witsi_bytes){0}, &bytes->parts[part]);
         }
-        witsi_pen_varint(pen, 0);
+        witsi_write_varint(out, 0);
     }
     writer->next_notes = watched->count > 0 ? (uint32_t)(((uint64_t)first_turn + turns) % watched->count) : 0;
-    witsi_minds_truncate(pen->memory, &writer->minds, watched->count);
+    witsi_minds_truncate(out->memory, &writer->minds, watched->count);
 }
 
 void witsi_mind_writer_free(witsi_mind_writer* writer)

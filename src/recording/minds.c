@@ -14,7 +14,8 @@ void witsi_minds_truncate(witsi_memory* memory, witsi_minds* minds, uint32_t cou
     }
 }
 
-witsi_mind_bytes* witsi_minds_align(witsi_memory* memory, witsi_minds* minds, uint32_t index, wits_entity agent)
+witsi_mind_bytes* witsi_minds_find_or_insert(witsi_memory* memory, witsi_minds* minds, uint32_t index,
+                                             wits_entity agent)
 {
     while (index < minds->count && minds->items[index].agent.id < agent.id) {
         free_mind_bytes(memory, &minds->items[index]);
@@ -30,11 +31,11 @@ witsi_mind_bytes* witsi_minds_align(witsi_memory* memory, witsi_minds* minds, ui
     return &minds->items[index];
 }
 
-void witsi_read_minds(witsi_cursor* cursor, witsi_minds* minds, witsi_pen* scratch)
+void witsi_read_minds(witsi_cursor* cursor, witsi_minds* minds, witsi_byte_writer* scratch)
 {
     uint32_t count = witsi_cursor_count(cursor);
     for (uint32_t i = 0; i < count; i++) {
-        witsi_mind_bytes* mind = witsi_minds_align(scratch->memory, minds, i, witsi_cursor_entity(cursor));
+        witsi_mind_bytes* mind = witsi_minds_find_or_insert(scratch->memory, minds, i, witsi_cursor_entity(cursor));
         if (!witsi_cursor_allocated(cursor, mind != NULL) || !mind) {
             return;
         }
@@ -57,7 +58,7 @@ static bool is_index_or_none(uint32_t index, uint32_t count)
     return index < count || index == WITS_QUERY_NONE;
 }
 
-static bool are_indices_sound(const wits_captured_option* option)
+static bool are_indices_valid(const wits_captured_option* option)
 {
     for (uint32_t i = 0; i < option->item_count; i++) {
         const wits_captured_item* item = &option->items[i];
@@ -82,6 +83,6 @@ void witsi_read_mind(witsi_record_reader* reader, const witsi_mind_bytes* bytes,
         }
     }
     for (uint32_t i = 0; reader->cursor.result == WITS_OK && mind->query && i < mind->query->option_count; i++) {
-        witsi_cursor_check(&reader->cursor, are_indices_sound(&mind->query->options[i]));
+        witsi_cursor_check(&reader->cursor, are_indices_valid(&mind->query->options[i]));
     }
 }

@@ -5,8 +5,8 @@
 typedef struct witsi_mind_bytes {
     wits_entity agent;
     witsi_bytes parts[WITSI_MIND_PART_COUNT];
-    uint64_t query_stamp; // For the recorder: which run the query part holds.
-    uint64_t shapes_stamp;
+    uint64_t query_hash; // For the recorder: which run the query part holds.
+    uint64_t shapes_hash;
 } witsi_mind_bytes;
 
 typedef WITSI_ARRAY(witsi_mind_bytes) witsi_minds;
@@ -16,29 +16,30 @@ void witsi_minds_truncate(witsi_memory* memory, witsi_minds* minds, uint32_t cou
 
 // Makes the agent's mind the one at `index`, dropping those before it that are no longer watched. Call it for each
 // index in turn, in entity order. Null if memory runs out.
-witsi_mind_bytes* witsi_minds_align(witsi_memory* memory, witsi_minds* minds, uint32_t index, wits_entity agent);
+witsi_mind_bytes* witsi_minds_find_or_insert(witsi_memory* memory, witsi_minds* minds, uint32_t index,
+                                             wits_entity agent);
 
 // What the recorder keeps in order to write minds.
 typedef struct witsi_mind_writer {
     wits_world* world;
     witsi_name_numbers* numbers;
     const witsi_tracks* tracks;
-    const witsi_census* census;
+    const witsi_track_summary* summary;
     uint32_t notes_per_step;
     uint32_t next_notes; // The index of the mind whose turn is next.
     wits_entity focus;
     bool is_keyframe;
     witsi_minds minds;
-    witsi_pen scratch;
+    witsi_byte_writer scratch;
     WITSI_ARRAY(wits_recorded_key) keys;
     WITSI_ARRAY(wits_tree_activity) activities;
 } witsi_mind_writer;
 
-void witsi_pen_minds(witsi_pen* pen, witsi_mind_writer* writer);
+void witsi_write_minds(witsi_byte_writer* out, witsi_mind_writer* writer);
 void witsi_mind_writer_free(witsi_mind_writer* writer);
 
 // Brings `minds` from the frame before to this one.
-void witsi_read_minds(witsi_cursor* cursor, witsi_minds* minds, witsi_pen* scratch);
+void witsi_read_minds(witsi_cursor* cursor, witsi_minds* minds, witsi_byte_writer* scratch);
 
 // Reads the parts into a mind. The reader's cursor ends with the result.
 void witsi_read_mind(witsi_record_reader* reader, const witsi_mind_bytes* bytes, wits_recorded_mind* mind);

@@ -5,20 +5,20 @@
 #include "recording/minds.h"
 
 #define WITSI_NO_FRAME UINT32_MAX
-#define WITSI_SETTING_KINDS (WITSI_CHUNK_KIND_END - WITSI_CHUNK_DEFINITIONS)
+#define WITSI_ASSET_KINDS (WITSI_CHUNK_KIND_END - WITSI_CHUNK_DEFINITIONS)
 
 // Where a chunk's body lies.
-typedef struct witsi_chunk_place {
+typedef struct witsi_chunk_span {
     uint64_t offset;
     uint32_t size, checksum;
-} witsi_chunk_place;
+} witsi_chunk_span;
 
 typedef struct witsi_frame_entry {
-    witsi_chunk_place place;
+    witsi_chunk_span span;
     uint64_t step, last_event;
     double time;
-    uint32_t keyframe;                      // The frame that it is read from.
-    uint32_t settings[WITSI_SETTING_KINDS]; // Its definitions and scenery, as numbers from 1 in `settings`.
+    uint32_t keyframe;                  // The frame that it is read from.
+    uint32_t assets[WITSI_ASSET_KINDS]; // Its definitions and scenery, as numbers from 1 in `assets`.
 } witsi_frame_entry;
 
 typedef struct witsi_entity_name {
@@ -26,18 +26,18 @@ typedef struct witsi_entity_name {
     uint64_t number;
 } witsi_entity_name;
 
-typedef struct witsi_diary_page {
+typedef struct witsi_cached_frame {
     uint64_t offset; // Of the frame, or zero if it has not been read.
     uint32_t first, count;
-} witsi_diary_page;
+} witsi_cached_frame;
 
 // One agent's events, kept because each question about it goes back over the same frames, which may hold a crowd's.
-typedef struct witsi_diary {
+typedef struct witsi_event_cache {
     wits_entity agent;
-    WITSI_ARRAY(witsi_diary_page) pages; // By frame.
+    WITSI_ARRAY(witsi_cached_frame) frames; // By frame.
     WITSI_ARRAY(wits_event) events;
     witsi_arena texts;
-} witsi_diary;
+} witsi_event_cache;
 
 struct wits_recording {
     witsi_memory memory;
@@ -50,8 +50,8 @@ struct wits_recording {
     uint64_t end;
     uint32_t rewinds;
     WITSI_ARRAY(witsi_frame_entry) frames;
-    WITSI_ARRAY(witsi_chunk_place) settings;
-    uint32_t latest_settings[WITSI_SETTING_KINDS];
+    WITSI_ARRAY(witsi_chunk_span) assets;
+    uint32_t latest_assets[WITSI_ASSET_KINDS];
     witsi_name_list names;
     witsi_names texts;
     WITSI_ARRAY(witsi_entity_name) entity_names; // In entity order.
@@ -60,7 +60,7 @@ struct wits_recording {
     uint64_t events_offset;
     WITSI_ARRAY(wits_event) events;
     witsi_arena events_arena;
-    witsi_diary diary;
+    witsi_event_cache cache;
 
     // The current frame.
     uint32_t frame;
@@ -69,18 +69,18 @@ struct wits_recording {
     witsi_tracks tracks;
     WITSI_ARRAY(wits_recorded_body) bodies;
     witsi_minds minds;
-    witsi_pen scratch;
+    witsi_byte_writer scratch;
     witsi_arena arena;
     uint32_t definitions_number;
     witsi_recorded_definitions definitions;
 };
 
 // Reads a chunk's body and checks it. The reader fails if it is not all there, or not as it was written.
-witsi_record_reader witsi_recording_load(wits_recording* recording, witsi_chunk_place place, witsi_arena* arena);
+witsi_record_reader witsi_recording_load(wits_recording* recording, witsi_chunk_span span, witsi_arena* arena);
 
 // Puts a result into words for wits_recording_error, and returns it.
-wits_result witsi_recording_explain(wits_recording* recording, wits_result result);
-wits_result witsi_recording_lacks(wits_recording* recording, const char* what);
+wits_result witsi_recording_report(wits_recording* recording, wits_result result);
+wits_result witsi_recording_not_found(wits_recording* recording, const char* what);
 
 // How many frames, from the first on, are within all three limits.
 uint32_t witsi_recording_find(const wits_recording* recording, uint64_t step, double time, uint64_t last_event);

@@ -11,7 +11,7 @@ static event_reader open_frame_events(wits_recording* recording, const witsi_fra
 {
     recording->events_offset = 0;
     witsi_arena_reset(&recording->events_arena);
-    event_reader reader = {.records = witsi_recording_load(recording, entry->place, &recording->events_arena)};
+    event_reader reader = {.records = witsi_recording_load(recording, entry->span, &recording->events_arena)};
     witsi_cursor_u32(&reader.records.cursor); // Their size.
     reader.left = witsi_cursor_count(&reader.records.cursor);
     reader.id = entry->last_event - witsi_cursor_varint(&reader.records.cursor) - 1;
@@ -49,10 +49,10 @@ wits_result wits_recording_events(wits_recording* recording, uint32_t frame, con
     *events = NULL;
     *count = 0;
     if (frame >= recording->frames.count) {
-        return witsi_recording_lacks(recording, "that frame");
+        return witsi_recording_not_found(recording, "that frame");
     }
     const witsi_frame_entry* entry = &recording->frames.items[frame];
-    if (recording->events_offset != entry->place.offset) {
+    if (recording->events_offset != entry->span.offset) {
         event_reader reader = open_frame_events(recording, entry);
         witsi_cursor_allocated(&reader.records.cursor,
                                WITSI_RESERVE(&recording->memory, recording->events, reader.left));
@@ -60,55 +60,55 @@ wits_result wits_recording_events(wits_recording* recording, uint32_t frame, con
         for (wits_event event; read_next_event(&reader, &event);) {
             recording->events.items[recording->events.count++] = event;
         }
-        WITSI_TRY(witsi_recording_explain(recording, reader.records.cursor.result));
-        recording->events_offset = entry->place.offset;
+        WITSI_TRY(witsi_recording_report(recording, reader.records.cursor.result));
+        recording->events_offset = entry->span.offset;
     }
     *events = recording->events.items;
     *count = recording->events.count;
     return WITS_OK;
 }
 
-// Null unless the diary has that frame. A rewind may have replaced the one that it has.
-static const witsi_diary_page* diary_page_of(const wits_recording* recording, uint32_t frame)
+// Null unless the cache has that frame. A rewind may have replaced the one that it has.
+static const witsi_cached_frame* find_cached_frame(const wits_recording* recording, uint32_t frame)
 {
-    const witsi_diary* diary = &recording->diary;
+    const witsi_event_cache* cache = &recording->cache;
     bool has_it =
-        frame < diary->pages.count && diary->pages.items[frame].offset == recording->frames.items[frame].place.offset;
-    return has_it ? &diary->pages.items[frame] : NULL;
+        frame < cache->frames.count && cache->frames.items[frame].offset == recording->frames.items[frame].span.offset;
+    return has_it ? &cache->frames.items[frame] : NULL;
 }
 
-static bool add_to_diary(witsi_memory* memory, witsi_diary* diary, wits_event event)
+static bool cache_event(witsi_memory* memory, witsi_event_cache* cache, wits_event event)
 {
     const char* text = event.text;
-    event.text = text ? witsi_arena_text(memory, &diary->texts, text, strlen(text)) : NULL;
-    wits_event* kept = !text || event.text ? WITSI_PUSH(memory, diary->events) : NULL;
+    event.text = text ? witsi_arena_text(memory, &cache->texts, text, strlen(text)) : NULL;
+    wits_event* kept = !text || event.text ? WITSI_PUSH(memory, cache->events) : NULL;
     if (kept) {
         *kept = event;
     }
     return kept != NULL;
 }
 
-static wits_result write_diary_page(wits_recording* recording, uint32_t frame)
+static wits_result cache_frame_events(wits_recording* recording, uint32_t frame)
 {
-    witsi_diary* diary = &recording->diary;
-    if (!WITSI_RESERVE(&recording->memory, diary->pages, (size_t)frame + 1)) {
+    witsi_event_cache* cache = &recording->cache;
+    if (!WITSI_RESERVE(&recording->memory, cache->frames, (size_t)frame + 1)) {
         return WITS_ERROR_NO_MEMORY;
     }
-    while (diary->pages.count <= frame) {
-        diary->pages.items[diary->pages.count++] = (witsi_diary_page){0};
+    while (cache->frames.count <= frame) {
+        cache->frames.items[cache->frames.count++] = (witsi_cached_frame){0};
     }
     const witsi_frame_entry* entry = &recording->frames.items[frame];
-    uint32_t first = diary->events.count;
+    uint32_t first = cache->events.count;
     event_reader reader = open_frame_events(recording, entry);
     for (wits_event event; read_next_event(&reader, &event);) {
-        if (event.agent.id == diary->agent.id) {
-            witsi_cursor_allocated(&reader.records.cursor, add_to_diary(&recording->memory, diary, event));
+        if (event.agent.id == cache->agent.id) {
+            witsi_cursor_allocated(&reader.records.cursor, cache_event(&recording->memory, cache, event));
         }
     }
     if (reader.records.cursor.result == WITS_OK) {
-        diary->pages.items[frame] = (witsi_diary_page){entry->place.offset, first, diary->events.count - first};
+        cache->frames.items[frame] = (witsi_cached_frame){entry->span.offset, first, cache->events.count - first};
     } else {
-        diary->events.count = first;
+        cache->events.count = first;
     }
     return reader.records.cursor.result;
 }
@@ -119,19 +119,19 @@ wits_result wits_recording_agent_events(wits_recording* recording, uint32_t fram
     *events = NULL;
     *count = 0;
     if (frame >= recording->frames.count) {
-        return witsi_recording_lacks(recording, "that frame");
+        return witsi_recording_not_found(recording, "that frame");
     }
-    witsi_diary* diary = &recording->diary;
-    if (diary->agent.id != agent.id) {
-        diary->agent = agent;
-        diary->pages.count = diary->events.count = 0;
-        witsi_arena_reset(&diary->texts);
+    witsi_event_cache* cache = &recording->cache;
+    if (cache->agent.id != agent.id) {
+        cache->agent = agent;
+        cache->frames.count = cache->events.count = 0;
+        witsi_arena_reset(&cache->texts);
     }
-    if (!diary_page_of(recording, frame)) {
-        WITSI_TRY(witsi_recording_explain(recording, write_diary_page(recording, frame)));
+    if (!find_cached_frame(recording, frame)) {
+        WITSI_TRY(witsi_recording_report(recording, cache_frame_events(recording, frame)));
     }
-    *count = diary->pages.items[frame].count;
-    *events = *count > 0 ? diary->events.items + diary->pages.items[frame].first : NULL;
+    *count = cache->frames.items[frame].count;
+    *events = *count > 0 ? cache->events.items + cache->frames.items[frame].first : NULL;
     return WITS_OK;
 }
 
@@ -150,17 +150,17 @@ wits_result wits_recording_event(wits_recording* recording, uint64_t id, wits_ev
 {
     uint32_t holder = witsi_recording_find(recording, UINT64_MAX, WITSI_NEVER, id - 1);
     if (holder >= recording->frames.count) {
-        return witsi_recording_lacks(recording, "that event");
+        return witsi_recording_not_found(recording, "that event");
     }
     // Most causes of an agent's events are its own.
-    const witsi_diary_page* page = diary_page_of(recording, holder);
-    if (!page || page->count == 0 ||
-        !find_event_among(recording->diary.events.items + page->first, page->count, id, event)) {
+    const witsi_cached_frame* cached = find_cached_frame(recording, holder);
+    if (!cached || cached->count == 0 ||
+        !find_event_among(recording->cache.events.items + cached->first, cached->count, id, event)) {
         const wits_event* events;
         uint32_t count;
         WITSI_TRY(wits_recording_events(recording, holder, &events, &count));
         if (!find_event_among(events, count, id, event)) {
-            return witsi_recording_lacks(recording, "that event");
+            return witsi_recording_not_found(recording, "that event");
         }
     }
     *frame = holder;

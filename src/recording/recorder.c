@@ -8,23 +8,23 @@
 
 #define WITSI_FRAMES_PER_KEYFRAME 256u
 // With a byte limit, a keyframe and its changes take about this fraction of it, so little is dropped at a time.
-#define WITSI_CHAPTERS_IN_LIMIT 8u
+#define WITSI_KEYFRAMES_IN_LIMIT 8u
 
-typedef struct entity_naming {
+typedef struct pending_entity_name {
     wits_entity entity;
     wits_name name;
-} entity_naming;
+} pending_entity_name;
 
 struct wits_recorder {
     witsi_memory memory;
     wits_world* world;
-    witsi_spool spool;
-    witsi_pen pen, names_pen;
+    witsi_chunk_store store;
+    witsi_byte_writer out, names_out;
 
     witsi_name_numbers numbers;
     uint32_t names_written;
-    WITSI_ARRAY(entity_naming) namings; // Those that are yet to be written.
-    uint64_t last_named;                // The newest entity that has been looked at for its name.
+    WITSI_ARRAY(pending_entity_name) pending_names; // Those that are yet to be written.
+    uint64_t last_named;                            // The newest entity that has been looked at for its name.
 
     bool has_definitions;
     uint32_t library_revision;
@@ -35,7 +35,7 @@ struct wits_recorder {
     uint64_t frames_since_keyframe, bytes_since_keyframe;
     uint32_t brain_count;
     witsi_tracks tracks;
-    witsi_census census;
+    witsi_track_summary summary;
     witsi_mind_writer minds;
 };
 
@@ -46,7 +46,7 @@ void wits_recorder_defaults(wits_recorder_desc* desc, uint32_t size)
     witsi_desc_write(desc, size, &recorder_defaults, sizeof recorder_defaults);
 }
 
-static wits_result explain_recorder_result(wits_world* world, wits_result result)
+static wits_result report_recorder_result(wits_world* world, wits_result result)
 {
     if (result == WITS_OK) {
         return result;
@@ -68,22 +68,22 @@ wits_result wits_recorder_create(wits_world* world, const wits_recorder_desc* gi
     witsi_memory_init(&memory, &world->base.memory.allocator);
     wits_recorder* made = witsi_allocate(&memory, sizeof *made);
     if (!made) {
-        return explain_recorder_result(world, WITS_ERROR_NO_MEMORY);
+        return report_recorder_result(world, WITS_ERROR_NO_MEMORY);
     }
     made->memory = memory;
     made->world = world;
-    made->spool = (witsi_spool){.memory = &made->memory, .desc = desc};
-    made->pen = made->names_pen = (witsi_pen){.memory = &made->memory};
+    made->store = (witsi_chunk_store){.memory = &made->memory, .desc = desc};
+    made->out = made->names_out = (witsi_byte_writer){.memory = &made->memory};
     made->minds = (witsi_mind_writer){.world = world,
                                       .numbers = &made->numbers,
                                       .tracks = &made->tracks,
-                                      .census = &made->census,
+                                      .summary = &made->summary,
                                       .notes_per_step = desc.notes_per_step,
-                                      .scratch = made->pen};
-    wits_result result = witsi_spool_begin(&made->spool);
+                                      .scratch = made->out};
+    wits_result result = witsi_chunk_store_begin(&made->store);
     if (result != WITS_OK) {
         wits_recorder_destroy(made);
-        return explain_recorder_result(world, result);
+        return report_recorder_result(world, result);
     }
     wits_events_subscribe(world, WITS_ALL_EVENTS);
     *recorder = made;
@@ -96,107 +96,107 @@ void wits_recorder_destroy(wits_recorder* recorder)
         return;
     }
     witsi_memory memory = recorder->memory;
-    witsi_spool_free(&recorder->spool);
+    witsi_chunk_store_free(&recorder->store);
     witsi_mind_writer_free(&recorder->minds);
-    WITSI_FREE(&memory, recorder->pen.bytes);
-    WITSI_FREE(&memory, recorder->names_pen.bytes);
+    WITSI_FREE(&memory, recorder->out.bytes);
+    WITSI_FREE(&memory, recorder->names_out.bytes);
     WITSI_FREE(&memory, recorder->numbers.names);
     WITSI_FREE(&memory, recorder->numbers.table);
-    WITSI_FREE(&memory, recorder->namings);
+    WITSI_FREE(&memory, recorder->pending_names);
     WITSI_FREE(&memory, recorder->tracks);
-    WITSI_FREE(&memory, recorder->census.watched);
-    WITSI_FREE(&memory, recorder->census.footings);
+    WITSI_FREE(&memory, recorder->summary.watched);
+    WITSI_FREE(&memory, recorder->summary.ground_positions);
     witsi_release(&memory, recorder, sizeof *recorder);
 }
 
 // The entities' names come first, since writing them may give more names their numbers.
-static wits_result spool_names(wits_recorder* recorder)
+static wits_result store_names(wits_recorder* recorder)
 {
-    witsi_pen* pen = &recorder->names_pen;
+    witsi_byte_writer* out = &recorder->names_out;
     const witsi_name_list* names = &recorder->numbers.names;
-    if (recorder->namings.count == 0 && recorder->names_written == names->count) {
+    if (recorder->pending_names.count == 0 && recorder->names_written == names->count) {
         return WITS_OK;
     }
-    witsi_chunk_begin(pen);
-    witsi_pen_varint(pen, recorder->namings.count);
-    for (uint32_t i = 0; i < recorder->namings.count; i++) {
-        witsi_pen_entity(pen, recorder->namings.items[i].entity);
-        witsi_pen_name(pen, &recorder->numbers, recorder->namings.items[i].name);
+    witsi_chunk_begin(out);
+    witsi_write_varint(out, recorder->pending_names.count);
+    for (uint32_t i = 0; i < recorder->pending_names.count; i++) {
+        witsi_write_entity(out, recorder->pending_names.items[i].entity);
+        witsi_write_name(out, &recorder->numbers, recorder->pending_names.items[i].name);
     }
-    witsi_pen_varint(pen, names->count - recorder->names_written);
+    witsi_write_varint(out, names->count - recorder->names_written);
     for (uint32_t i = recorder->names_written; i < names->count; i++) {
         const char* text = wits_name_text(recorder->world, names->items[i]);
-        witsi_pen_text(pen, text);
+        witsi_write_text(out, text);
         if (!text[0]) {
-            witsi_pen_u64(pen, names->items[i]);
+            witsi_write_u64(out, names->items[i]);
         }
     }
-    WITSI_TRY(witsi_spool_add(&recorder->spool, pen, (witsi_chunk_head){.kind = WITSI_CHUNK_NAMES}));
-    recorder->namings.count = 0;
+    WITSI_TRY(witsi_chunk_store_add(&recorder->store, out, (witsi_chunk_header){.kind = WITSI_CHUNK_NAMES}));
+    recorder->pending_names.count = 0;
     recorder->names_written = names->count;
     return WITS_OK;
 }
 
-// Adds the chunk in the pen, after the names that it is the first to use.
-static wits_result spool_chunk(wits_recorder* recorder, witsi_chunk_head head)
+// Adds the chunk in the out, after the names that it is the first to use.
+static wits_result store_chunk(wits_recorder* recorder, witsi_chunk_header header)
 {
-    WITSI_TRY(spool_names(recorder));
-    return witsi_spool_add(&recorder->spool, &recorder->pen, head);
+    WITSI_TRY(store_names(recorder));
+    return witsi_chunk_store_add(&recorder->store, &recorder->out, header);
 }
 
-static wits_result spool_definitions(wits_recorder* recorder)
+static wits_result store_definitions(wits_recorder* recorder)
 {
     uint32_t revision = recorder->world->base.library_revision;
     if (recorder->has_definitions && revision == recorder->library_revision) {
         return WITS_OK;
     }
-    witsi_chunk_begin(&recorder->pen);
-    witsi_pen_definitions(&recorder->pen, &recorder->numbers, recorder->world);
-    WITSI_TRY(spool_chunk(recorder, (witsi_chunk_head){.kind = WITSI_CHUNK_DEFINITIONS}));
+    witsi_chunk_begin(&recorder->out);
+    witsi_write_definitions(&recorder->out, &recorder->numbers, recorder->world);
+    WITSI_TRY(store_chunk(recorder, (witsi_chunk_header){.kind = WITSI_CHUNK_DEFINITIONS}));
     recorder->has_definitions = true;
     recorder->library_revision = revision;
     return WITS_OK;
 }
 
-static void note_naming(wits_recorder* recorder, wits_entity entity, wits_name name)
+static void queue_entity_name(wits_recorder* recorder, wits_entity entity, wits_name name)
 {
-    entity_naming* naming = name != 0 ? WITSI_PUSH(&recorder->memory, recorder->namings) : NULL;
-    if (naming) {
-        *naming = (entity_naming){entity, name};
+    pending_entity_name* entry = name != 0 ? WITSI_PUSH(&recorder->memory, recorder->pending_names) : NULL;
+    if (entry) {
+        *entry = (pending_entity_name){entity, name};
     }
-    recorder->pen.failed |= name != 0 && !naming;
+    recorder->out.failed |= name != 0 && !entry;
 }
 
 // Their size comes first, so that a seek can skip them.
 // Ids are written as gaps, which are nearly always zero, and causes as how far back they lie.
-static void pen_events(wits_recorder* recorder, const wits_event* events, uint32_t count, uint64_t last_event)
+static void write_events(wits_recorder* recorder, const wits_event* events, uint32_t count, uint64_t last_event)
 {
-    witsi_pen* pen = &recorder->pen;
-    uint32_t start = pen->bytes.count + 4;
-    witsi_pen_bytes(pen, (uint8_t[4]){0}, 4);
-    witsi_pen_varint(pen, count);
-    witsi_pen_varint(pen, count > 0 ? last_event - events[0].id : 0);
+    witsi_byte_writer* out = &recorder->out;
+    uint32_t start = out->bytes.count + 4;
+    witsi_write_bytes(out, (uint8_t[4]){0}, 4);
+    witsi_write_varint(out, count);
+    witsi_write_varint(out, count > 0 ? last_event - events[0].id : 0);
     for (uint32_t i = 0; i < count; i++) {
         wits_event written = events[i];
         written.cause = written.cause ? written.id - written.cause : 0;
         written.id = i > 0 ? written.id - events[i - 1].id - 1 : 0;
-        witsi_pen_record(pen, &recorder->numbers, &witsi_event_layout, &written);
+        witsi_write_record(out, &recorder->numbers, &witsi_event_layout, &written);
         // One that came and went within the step has no track to take its name from.
         if (written.kind == WITS_EVENT_ENTITY_CREATED && !wits_entity_alive(recorder->world, written.agent)) {
-            note_naming(recorder, written.agent, written.name);
+            queue_entity_name(recorder, written.agent, written.name);
         }
     }
-    if (!pen->failed) {
-        witsi_put32(pen->bytes.items + start - 4, pen->bytes.count - start);
+    if (!out->failed) {
+        witsi_put32(out->bytes.items + start - 4, out->bytes.count - start);
     }
 }
 
 static void name_new_tracks(wits_recorder* recorder)
 {
-    for (uint32_t i = recorder->census.first_new; i < recorder->tracks.count; i++) {
+    for (uint32_t i = recorder->summary.first_new; i < recorder->tracks.count; i++) {
         const witsi_track* track = &recorder->tracks.items[i];
         if (track->entity.id > recorder->last_named) {
-            note_naming(recorder, track->entity, track->name);
+            queue_entity_name(recorder, track->entity, track->name);
             recorder->last_named = track->entity.id;
         }
     }
@@ -204,12 +204,12 @@ static void name_new_tracks(wits_recorder* recorder)
 
 static bool is_keyframe_due(const wits_recorder* recorder)
 {
-    uint64_t limit = recorder->spool.desc.byte_limit;
+    uint64_t limit = recorder->store.desc.byte_limit;
     return recorder->frames_since_keyframe >= WITSI_FRAMES_PER_KEYFRAME ||
-           (limit > 0 && recorder->bytes_since_keyframe >= limit / WITSI_CHAPTERS_IN_LIMIT);
+           (limit > 0 && recorder->bytes_since_keyframe >= limit / WITSI_KEYFRAMES_IN_LIMIT);
 }
 
-static wits_result spool_frame(wits_recorder* recorder)
+static wits_result store_frame(wits_recorder* recorder)
 {
     const witsi_base* base = &recorder->world->base;
     bool continues = recorder->can_continue && base->progress.step == recorder->last_step + 1;
@@ -227,72 +227,73 @@ static wits_result spool_frame(wits_recorder* recorder)
     uint32_t count;
     const wits_event* events = wits_events(recorder->world, &count);
     uint64_t last_event = base->events.kept.count > 0 ? base->events.kept.items[0].id - 1 : base->progress.last_event;
-    witsi_pen* pen = &recorder->pen;
-    witsi_chunk_begin(pen);
-    pen_events(recorder, events, count, last_event);
+    witsi_byte_writer* out = &recorder->out;
+    witsi_chunk_begin(out);
+    write_events(recorder, events, count, last_event);
     bool brains_changed = base->brain_count != recorder->brain_count;
-    witsi_pen_tracks(pen, &recorder->numbers, &recorder->tracks, recorder->world->state.entities, brains_changed,
-                     &recorder->census);
+    witsi_write_tracks(out, &recorder->numbers, &recorder->tracks, recorder->world->state.entities, brains_changed,
+                       &recorder->summary);
     name_new_tracks(recorder);
     recorder->minds.is_keyframe = is_keyframe;
-    witsi_pen_minds(pen, &recorder->minds);
+    witsi_write_minds(out, &recorder->minds);
 
     recorder->brain_count = base->brain_count;
     recorder->last_step = base->progress.step;
     recorder->frames_since_keyframe++;
-    recorder->bytes_since_keyframe += is_keyframe ? 0 : pen->bytes.count;
-    return spool_chunk(recorder, (witsi_chunk_head){.kind = is_keyframe ? WITSI_CHUNK_KEYFRAME : WITSI_CHUNK_CHANGES,
-                                                    .step = base->progress.step,
-                                                    .time = base->progress.now,
-                                                    .last_event = last_event});
+    recorder->bytes_since_keyframe += is_keyframe ? 0 : out->bytes.count;
+    return store_chunk(recorder, (witsi_chunk_header){.kind = is_keyframe ? WITSI_CHUNK_KEYFRAME : WITSI_CHUNK_CHANGES,
+                                                      .step = base->progress.step,
+                                                      .time = base->progress.now,
+                                                      .last_event = last_event});
 }
 
 wits_result wits_recorder_capture(wits_recorder* recorder)
 {
     WITSI_TRY(witsi_require_idle(&recorder->world->base, "wits_recorder_capture"));
     wits_events_subscribe(recorder->world, WITS_ALL_EVENTS);
-    wits_result result = spool_definitions(recorder);
-    result = result == WITS_OK ? spool_frame(recorder) : result;
+    wits_result result = store_definitions(recorder);
+    result = result == WITS_OK ? store_frame(recorder) : result;
     recorder->can_continue = result == WITS_OK;
-    return explain_recorder_result(recorder->world, result);
+    return report_recorder_result(recorder->world, result);
 }
 
-static void pen_words(witsi_pen* pen, const void* words, size_t count)
+static void write_words(witsi_byte_writer* out, const void* words, size_t count)
 {
-    uint8_t* at = witsi_pen_room(pen, 4 * count);
+    uint8_t* at = witsi_writer_reserve(out, 4 * count);
     for (size_t i = 0; at && i < count; i++) {
         uint32_t word;
         memcpy(&word, (const uint8_t*)words + 4 * i, sizeof word);
         witsi_put32(at + 4 * i, word);
     }
-    pen->bytes.count += at ? (uint32_t)(4 * count) : 0;
+    out->bytes.count += at ? (uint32_t)(4 * count) : 0;
 }
 
 wits_result wits_recorder_set_scenery(wits_recorder* recorder, uint32_t kind, const wits_triangles* triangles)
 {
-    bool is_sound = kind < WITS_SCENERY_COUNT && triangles && (triangles->vertices || triangles->vertex_count == 0) &&
+    bool is_valid = kind < WITS_SCENERY_COUNT && triangles && (triangles->vertices || triangles->vertex_count == 0) &&
                     (triangles->indices || triangles->triangle_count == 0);
-    for (size_t i = 0; is_sound && i < (size_t)triangles->triangle_count * 3; i++) {
-        is_sound = triangles->indices[i] < triangles->vertex_count;
+    for (size_t i = 0; is_valid && i < (size_t)triangles->triangle_count * 3; i++) {
+        is_valid = triangles->indices[i] < triangles->vertex_count;
     }
-    if (!is_sound) {
+    if (!is_valid) {
         return witsi_fail(&recorder->world->base, WITS_ERROR_INVALID,
                           "scenery needs a known kind, and triangles whose indices are among its vertices");
     }
-    witsi_pen pen = {.memory = &recorder->memory};
-    witsi_chunk_begin(&pen);
-    witsi_pen_varint(&pen, triangles->vertex_count);
-    witsi_pen_varint(&pen, triangles->triangle_count);
-    pen_words(&pen, triangles->vertices, (size_t)triangles->vertex_count * 3);
-    pen_words(&pen, triangles->indices, (size_t)triangles->triangle_count * 3);
-    uint64_t hash = triangles->triangle_count > 0 ? witsi_hash_bytes(0, pen.bytes.items, pen.bytes.count) : 0;
+    witsi_byte_writer out = {.memory = &recorder->memory};
+    witsi_chunk_begin(&out);
+    witsi_write_varint(&out, triangles->vertex_count);
+    witsi_write_varint(&out, triangles->triangle_count);
+    write_words(&out, triangles->vertices, (size_t)triangles->vertex_count * 3);
+    write_words(&out, triangles->indices, (size_t)triangles->triangle_count * 3);
+    uint64_t hash = triangles->triangle_count > 0 ? witsi_hash_bytes(0, out.bytes.items, out.bytes.count) : 0;
     wits_result result = WITS_OK;
-    if (pen.failed || hash != recorder->scenery_hashes[kind]) {
-        result = witsi_spool_add(&recorder->spool, &pen, (witsi_chunk_head){.kind = WITSI_CHUNK_SCENERY + kind});
+    if (out.failed || hash != recorder->scenery_hashes[kind]) {
+        result =
+            witsi_chunk_store_add(&recorder->store, &out, (witsi_chunk_header){.kind = WITSI_CHUNK_SCENERY + kind});
     }
     recorder->scenery_hashes[kind] = result == WITS_OK ? hash : recorder->scenery_hashes[kind];
-    WITSI_FREE(&recorder->memory, pen.bytes);
-    return explain_recorder_result(recorder->world, result);
+    WITSI_FREE(&recorder->memory, out.bytes);
+    return report_recorder_result(recorder->world, result);
 }
 
 void wits_recorder_focus(wits_recorder* recorder, wits_entity agent)
@@ -302,20 +303,20 @@ void wits_recorder_focus(wits_recorder* recorder, wits_entity agent)
 
 wits_result wits_recorder_write(const wits_recorder* recorder, wits_write_fn* write, void* user)
 {
-    const witsi_spool* spool = &recorder->spool;
-    bool written = write && spool->pieces.count > 0;
-    for (uint32_t i = 0; written && i < spool->pieces.count; i++) {
-        written = write(user, spool->pieces.items[i].bytes.items, spool->pieces.items[i].bytes.count);
+    const witsi_chunk_store* store = &recorder->store;
+    bool written = write && store->segments.count > 0;
+    for (uint32_t i = 0; written && i < store->segments.count; i++) {
+        written = write(user, store->segments.items[i].bytes.items, store->segments.items[i].bytes.count);
     }
     return written ? WITS_OK : WITS_ERROR_INVALID;
 }
 
 size_t wits_recorder_read(void* recorder, uint64_t offset, void* bytes, size_t size)
 {
-    return witsi_spool_read(&((const wits_recorder*)recorder)->spool, offset, bytes, size);
+    return witsi_chunk_store_read(&((const wits_recorder*)recorder)->store, offset, bytes, size);
 }
 
 uint64_t wits_recorder_drops(const wits_recorder* recorder)
 {
-    return recorder->spool.drops;
+    return recorder->store.drops;
 }

@@ -3,21 +3,21 @@
 #include "base/bytes.h"
 #include "base/maths.h"
 
-static uint32_t u32_in(const uint8_t* record, uint32_t offset)
+static uint32_t load_record_u32(const uint8_t* record, uint32_t offset)
 {
     uint32_t value;
     memcpy(&value, record + offset, sizeof value);
     return value;
 }
 
-static uint64_t u64_in(const uint8_t* record, uint32_t offset)
+static uint64_t load_record_u64(const uint8_t* record, uint32_t offset)
 {
     uint64_t value;
     memcpy(&value, record + offset, sizeof value);
     return value;
 }
 
-static const void* pointer_in(const uint8_t* record, uint32_t offset)
+static const void* load_record_pointer(const uint8_t* record, uint32_t offset)
 {
     const void* pointer;
     memcpy((void*)&pointer, record + offset, sizeof pointer);
@@ -27,8 +27,8 @@ static const void* pointer_in(const uint8_t* record, uint32_t offset)
 // How many records a POINTER, LIST or GRID field has.
 static uint64_t record_count_of(const witsi_record_field* field, const uint8_t* record)
 {
-    uint64_t count = field->type == WITSI_FIELD_POINTER ? 1 : u32_in(record, field->count_offsets[0]);
-    return field->type == WITSI_FIELD_GRID ? count * u32_in(record, field->count_offsets[1]) : count;
+    uint64_t count = field->type == WITSI_FIELD_POINTER ? 1 : load_record_u32(record, field->count_offsets[0]);
+    return field->type == WITSI_FIELD_GRID ? count * load_record_u32(record, field->count_offsets[1]) : count;
 }
 
 static witsi_name_number* name_number_entry(const witsi_name_numbers* numbers, wits_name name)
@@ -57,19 +57,19 @@ static bool make_room_for_name(witsi_memory* memory, witsi_name_numbers* numbers
     return WITSI_RESERVE(memory, numbers->names, numbers->names.count + 1);
 }
 
-void witsi_pen_name(witsi_pen* pen, witsi_name_numbers* numbers, wits_name name)
+void witsi_write_name(witsi_byte_writer* out, witsi_name_numbers* numbers, wits_name name)
 {
     uint32_t number = numbers->table.count > 0 ? name_number_entry(numbers, name)->number : 0;
     if (number == 0 && name != 0) {
-        if (!make_room_for_name(pen->memory, numbers)) {
-            pen->failed = true;
+        if (!make_room_for_name(out->memory, numbers)) {
+            out->failed = true;
             return;
         }
         numbers->names.items[numbers->names.count++] = name;
         number = numbers->names.count;
         *name_number_entry(numbers, name) = (witsi_name_number){name, number};
     }
-    witsi_pen_varint(pen, number);
+    witsi_write_varint(out, number);
 }
 
 static inline bool is_zero_field(const witsi_record_field* field, const uint8_t* record);
@@ -105,81 +105,82 @@ static inline bool is_zero_field(const witsi_record_field* field, const uint8_t*
         [WITSI_FIELD_POINTER] = POINTER_END,
     };
     uint32_t first = field->offset, last = first + last_words[field->type];
-    return (u32_in(record, first) | u32_in(record, (first + last) / 2) | u32_in(record, last)) == 0;
+    return (load_record_u32(record, first) | load_record_u32(record, (first + last) / 2) |
+            load_record_u32(record, last)) == 0;
 }
 
-static void pen_floats(witsi_pen* pen, const uint8_t* floats, uint32_t size)
+static void write_floats(witsi_byte_writer* out, const uint8_t* floats, uint32_t size)
 {
-    uint8_t* at = witsi_pen_room(pen, size);
+    uint8_t* at = witsi_writer_reserve(out, size);
     if (at) {
         for (uint32_t i = 0; i < size; i += 4) {
-            witsi_put32(at + i, u32_in(floats, i));
+            witsi_put32(at + i, load_record_u32(floats, i));
         }
-        witsi_pen_advance(pen, at + size);
+        witsi_writer_commit(out, at + size);
     }
 }
 
-static void pen_records(witsi_pen* pen, witsi_name_numbers* numbers, const witsi_record_field* field,
-                        const uint8_t* record)
+static void write_record_list(witsi_byte_writer* out, witsi_name_numbers* numbers, const witsi_record_field* field,
+                              const uint8_t* record)
 {
-    const uint8_t* items = pointer_in(record, field->offset);
+    const uint8_t* items = load_record_pointer(record, field->offset);
     uint64_t count = record_count_of(field, record);
     if (field->type == WITSI_FIELD_LIST) {
-        witsi_pen_varint(pen, count);
+        witsi_write_varint(out, count);
     }
     for (size_t i = 0; i < count; i++) {
-        witsi_pen_record(pen, numbers, field->of, items + i * field->of->size);
+        witsi_write_record(out, numbers, field->of, items + i * field->of->size);
     }
 }
 
-static void pen_field(witsi_pen* pen, witsi_name_numbers* numbers, const witsi_record_field* field,
-                      const uint8_t* record)
+static void write_record_field(witsi_byte_writer* out, witsi_name_numbers* numbers, const witsi_record_field* field,
+                               const uint8_t* record)
 {
     switch (field->type) {
     case WITSI_FIELD_U32:
-        witsi_pen_varint(pen, u32_in(record, field->offset));
+        witsi_write_varint(out, load_record_u32(record, field->offset));
         break;
     case WITSI_FIELD_I32:
-        witsi_pen_varint(pen, witsi_zigzag(u32_in(record, field->offset)));
+        witsi_write_varint(out, witsi_zigzag(load_record_u32(record, field->offset)));
         break;
     case WITSI_FIELD_U64:
-        witsi_pen_varint(pen, u64_in(record, field->offset));
+        witsi_write_varint(out, load_record_u64(record, field->offset));
         break;
     case WITSI_FIELD_FLOAT:
     case WITSI_FIELD_VECTOR:
-        pen_floats(pen, record + field->offset, field->type == WITSI_FIELD_FLOAT ? 4 : 12);
+        write_floats(out, record + field->offset, field->type == WITSI_FIELD_FLOAT ? 4 : 12);
         break;
     case WITSI_FIELD_DOUBLE:
-        witsi_pen_u64(pen, u64_in(record, field->offset));
+        witsi_write_u64(out, load_record_u64(record, field->offset));
         break;
     case WITSI_FIELD_NAME:
-        witsi_pen_name(pen, numbers, u64_in(record, field->offset));
+        witsi_write_name(out, numbers, load_record_u64(record, field->offset));
         break;
     case WITSI_FIELD_ENTITY:
-        witsi_pen_entity(pen, (wits_entity){u64_in(record, field->offset)});
+        witsi_write_entity(out, (wits_entity){load_record_u64(record, field->offset)});
         break;
     case WITSI_FIELD_TEXT:
     case WITSI_FIELD_OPTIONAL_TEXT:
-        witsi_pen_text(pen, pointer_in(record, field->offset));
+        witsi_write_text(out, load_record_pointer(record, field->offset));
         break;
     case WITSI_FIELD_RECORD:
-        witsi_pen_record(pen, numbers, field->of, record + field->offset);
+        witsi_write_record(out, numbers, field->of, record + field->offset);
         break;
     default:
-        pen_records(pen, numbers, field, record);
+        write_record_list(out, numbers, field, record);
     }
 }
 
-void witsi_pen_record(witsi_pen* pen, witsi_name_numbers* numbers, const witsi_record_layout* layout,
-                      const void* record)
+void witsi_write_record(witsi_byte_writer* out, witsi_name_numbers* numbers, const witsi_record_layout* layout,
+                        const void* record)
 {
     uint32_t present = 0;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         present |= (uint32_t)!is_zero_field(&layout->fields[i], record) << i;
     }
-    witsi_pen_varint(pen, present);
+    witsi_write_varint(out, present);
     for (; present != 0; present &= present - 1) {
-        pen_field(pen, numbers, &layout->fields[witsi_lowest_bit(present)], record);
+        write_record_field(out, numbers, &layout->fields[witsi_lowest_bit(present)], record);
     }
 }
 

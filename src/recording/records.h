@@ -1,6 +1,6 @@
 // Structs as bytes, by a table of their fields: a bit for each field that is not zero, and then those fields.
 #pragma once
-#include "recording/wire.h"
+#include "recording/encoding.h"
 
 enum {
     WITSI_FIELD_U32,
@@ -47,9 +47,9 @@ typedef struct witsi_name_numbers {
     WITSI_ARRAY(witsi_name_number) table; // Open addressing over `count` entries, a power of two.
 } witsi_name_numbers;
 
-void witsi_pen_name(witsi_pen* pen, witsi_name_numbers* numbers, wits_name name);
-void witsi_pen_record(witsi_pen* pen, witsi_name_numbers* numbers, const witsi_record_layout* layout,
-                      const void* record);
+void witsi_write_name(witsi_byte_writer* out, witsi_name_numbers* numbers, wits_name name);
+void witsi_write_record(witsi_byte_writer* out, witsi_name_numbers* numbers, const witsi_record_layout* layout,
+                        const void* record);
 
 // What records are read with. Their lists and texts go into the arena.
 typedef struct witsi_record_reader {

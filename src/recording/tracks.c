@@ -12,9 +12,14 @@ enum {
     TRACK_END,
 };
 
-enum { MISS_NONE, MISS_UNDER, MISS_OVER, MISS_FAR }; // The first three are zigzag's 0, -1 and 1.
+enum {
+    RESIDUAL_ZERO,
+    RESIDUAL_MINUS_ONE,
+    RESIDUAL_PLUS_ONE,
+    RESIDUAL_VARINT
+}; // The first three are zigzag's 0, -1 and 1.
 
-#define BODIES_AHEAD 12u
+#define BODY_PREFETCH_DISTANCE 12u
 #define WITSI_LONGEST_MOVE (2u * WITSI_LONGEST_VARINT + 20u)
 
 static uint32_t track_units(float metres)
@@ -31,21 +36,21 @@ static int8_t facing_units(float part)
     return (int8_t)((int32_t)(part * WITSI_FACING_UNITS + 128.5f) - 128);
 }
 
-static void move_track(witsi_track* track, uint32_t axis, uint32_t miss)
+static void move_track(witsi_track* track, uint32_t axis, uint32_t residual)
 {
-    track->at[axis] += track->stride[axis] + miss;
-    track->stride[axis] = track->is_new ? 0 : track->stride[axis] + miss;
+    track->position[axis] += track->delta[axis] + residual;
+    track->delta[axis] = track->is_new ? 0 : track->delta[axis] + residual;
 }
 
 typedef struct track_writer {
-    witsi_pen* pen;
+    witsi_byte_writer* out;
     uint32_t run; // Bodies that are yet to be written as one TRACK_RUN.
 } track_writer;
 
 // Where the next operation goes, after any run that it ends.
 static uint8_t* begin_operation(track_writer* writer)
 {
-    uint8_t* at = witsi_pen_room(writer->pen, WITSI_LONGEST_MOVE);
+    uint8_t* at = witsi_writer_reserve(writer->out, WITSI_LONGEST_MOVE);
     if (at && writer->run > 0) {
         *at = TRACK_RUN;
         at = witsi_put_varint(at + 1, writer->run);
@@ -54,28 +59,28 @@ static uint8_t* begin_operation(track_writer* writer)
     return at;
 }
 
-static void pen_operation(track_writer* writer, uint8_t operation)
+static void write_operation(track_writer* writer, uint8_t operation)
 {
     uint8_t* at = begin_operation(writer);
     if (at) {
         *at = operation;
-        witsi_pen_advance(writer->pen, at + 1);
+        witsi_writer_commit(writer->out, at + 1);
     }
 }
 
-static void pen_move(track_writer* writer, witsi_track* track, const witsi_body* body)
+static void write_move(track_writer* writer, witsi_track* track, const witsi_body* body)
 {
     const float position[] = {body->position.x, body->position.y, body->position.z};
     const int8_t facing[] = {facing_units(body->forward.x), facing_units(body->forward.y),
                              facing_units(body->forward.z)};
     bool turns = facing[0] != track->facing[0] || facing[1] != track->facing[1] || facing[2] != track->facing[2];
     uint32_t operation = turns ? TRACK_TURNS : 0;
-    uint32_t misses[3];
+    uint32_t residuals[3];
     for (uint32_t axis = 0; axis < 3; axis++) {
-        uint32_t miss = track_units(position[axis]) - track->at[axis] - track->stride[axis];
-        move_track(track, axis, miss);
-        misses[axis] = witsi_zigzag(miss);
-        operation |= (misses[axis] < MISS_FAR ? misses[axis] : MISS_FAR) << 2 * axis;
+        uint32_t residual = track_units(position[axis]) - track->position[axis] - track->delta[axis];
+        move_track(track, axis, residual);
+        residuals[axis] = witsi_zigzag(residual);
+        operation |= (residuals[axis] < RESIDUAL_VARINT ? residuals[axis] : RESIDUAL_VARINT) << 2 * axis;
     }
     track->is_new = false;
     if (operation == TRACK_RUN) {
@@ -88,11 +93,11 @@ static void pen_move(track_writer* writer, witsi_track* track, const witsi_body*
     }
     *at++ = (uint8_t)operation;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        at = misses[axis] >= MISS_FAR ? witsi_put_varint(at, misses[axis]) : at;
+        at = residuals[axis] >= RESIDUAL_VARINT ? witsi_put_varint(at, residuals[axis]) : at;
     }
     memcpy(track->facing, facing, sizeof facing);
     memcpy(at, facing, sizeof facing);
-    witsi_pen_advance(writer->pen, turns ? at + sizeof facing : at);
+    witsi_writer_commit(writer->out, turns ? at + sizeof facing : at);
 }
 
 // Returns whether that changed anything.
@@ -124,14 +129,14 @@ static uint64_t pose_bits(const witsi_body* body, size_t index)
 }
 
 // Returns whether the body stands as it has for two frames, which is just what is expected of it.
-static bool note_pose(witsi_track* track, const witsi_body* body)
+static bool update_pose(witsi_track* track, const witsi_body* body)
 {
     uint64_t first = pose_bits(body, 0), second = pose_bits(body, 1), third = pose_bits(body, 2);
     uint64_t change = (first ^ track->pose[0]) | (second ^ track->pose[1]) | (third ^ track->pose[2]);
     track->pose[0] = first;
     track->pose[1] = second;
     track->pose[2] = third;
-    return (change | track->is_new | track->stride[0] | track->stride[1] | track->stride[2]) == 0;
+    return (change | track->is_new | track->delta[0] | track->delta[1] | track->delta[2]) == 0;
 }
 
 static uint64_t hash_pose(uint64_t hash, const uint64_t pose[3])
@@ -149,7 +154,7 @@ typedef struct track_walk {
 } track_walk;
 
 // The track that the next move is for, which is a new one past the last. Null if memory runs out.
-static witsi_track* upcoming_track(track_walk* walk, witsi_memory* memory)
+static witsi_track* next_track(track_walk* walk, witsi_memory* memory)
 {
     if (walk->next == walk->tracks->count) {
         witsi_track* added = WITSI_PUSH(memory, *walk->tracks);
@@ -170,57 +175,57 @@ static void keep_track(track_walk* walk)
     walk->next++;
 }
 
-void witsi_pen_tracks(witsi_pen* pen, witsi_name_numbers* numbers, witsi_tracks* tracks, const witsi_entities* entities,
-                      bool brains_changed, witsi_census* census)
+void witsi_write_tracks(witsi_byte_writer* out, witsi_name_numbers* numbers, witsi_tracks* tracks,
+                        const witsi_entities* entities, bool brains_changed, witsi_track_summary* summary)
 {
-    track_writer writer = {.pen = pen};
+    track_writer writer = {.out = out};
     track_walk walk = {.tracks = tracks};
     uint64_t hash = 0;
-    census->watched.count = census->first_new = 0;
-    if (!WITSI_RESERVE(pen->memory, census->footings, entities->order.count)) {
-        pen->failed = true;
+    summary->watched.count = summary->first_new = 0;
+    if (!WITSI_RESERVE(out->memory, summary->ground_positions, entities->order.count)) {
+        out->failed = true;
         return;
     }
     for (uint32_t rank = 0; rank < entities->order.count; rank++) {
         uint32_t entity_index = entities->order.items[rank];
-        if (entity_index < entities->index_count && entities->index_count - entity_index > BODIES_AHEAD) {
-            witsi_prefetch(witsi_body_at(entities, entity_index + BODIES_AHEAD), offsetof(witsi_body, kind));
+        if (entity_index < entities->index_count && entities->index_count - entity_index > BODY_PREFETCH_DISTANCE) {
+            witsi_prefetch(witsi_body_at(entities, entity_index + BODY_PREFETCH_DISTANCE), offsetof(witsi_body, kind));
         }
         const witsi_body* body = entity_index == WITSI_NO_INDEX ? NULL : witsi_body_at(entities, entity_index);
         if (!body || !body->alive) {
             continue;
         }
         for (; walk.next < tracks->count && tracks->items[walk.next].entity.id != body->id.id; walk.next++) {
-            pen_operation(&writer, TRACK_REMOVE);
+            write_operation(&writer, TRACK_REMOVE);
         }
-        witsi_track* track = upcoming_track(&walk, pen->memory);
-        if (!track || (body->watched && !WITSI_RESERVE(pen->memory, census->watched, census->watched.count + 1))) {
-            pen->failed = true;
+        witsi_track* track = next_track(&walk, out->memory);
+        if (!track || (body->watched && !WITSI_RESERVE(out->memory, summary->watched, summary->watched.count + 1))) {
+            out->failed = true;
             return;
         }
         if (body->watched) {
-            census->watched.items[census->watched.count++] = body->id;
+            summary->watched.items[summary->watched.count++] = body->id;
         }
         bool has_brain = track->is_new || brains_changed
                              ? wits_brain_state(entities->base->world, body->id) != WITS_BRAIN_NONE
                              : track->flags & WITSI_TRACK_HAS_BRAIN;
         if (describe_track(track, body, has_brain)) {
-            pen_operation(&writer, TRACK_DESCRIBE);
-            witsi_pen_record(pen, numbers, &witsi_track_layout, track);
+            write_operation(&writer, TRACK_DESCRIBE);
+            witsi_write_record(out, numbers, &witsi_track_layout, track);
         }
-        census->first_new += !track->is_new;
-        if (note_pose(track, body)) {
+        summary->first_new += !track->is_new;
+        if (update_pose(track, body)) {
             writer.run++;
         } else {
-            pen_move(&writer, track, body);
+            write_move(&writer, track, body);
         }
         hash = hash_pose(hash, track->pose);
-        census->footings.items[walk.kept] = (witsi_footing){track->at[0], track->at[2]};
+        summary->ground_positions.items[walk.kept] = (witsi_ground_position){track->position[0], track->position[2]};
         keep_track(&walk);
     }
     tracks->count = walk.kept;
-    pen_operation(&writer, TRACK_END);
-    witsi_pen_u64(pen, hash);
+    write_operation(&writer, TRACK_END);
+    witsi_write_u64(out, hash);
 }
 
 static void read_move(witsi_cursor* cursor, track_walk* walk, uint8_t operation)
@@ -230,8 +235,9 @@ static void read_move(witsi_cursor* cursor, track_walk* walk, uint8_t operation)
     }
     witsi_track* track = &walk->tracks->items[walk->next];
     for (uint32_t axis = 0; axis < 3; axis++) {
-        uint32_t miss = operation >> 2 * axis & MISS_FAR;
-        move_track(track, axis, witsi_unzigzag(miss == MISS_FAR ? (uint32_t)witsi_cursor_varint(cursor) : miss));
+        uint32_t residual = operation >> 2 * axis & RESIDUAL_VARINT;
+        move_track(track, axis,
+                   witsi_unzigzag(residual == RESIDUAL_VARINT ? (uint32_t)witsi_cursor_varint(cursor) : residual));
     }
     const uint8_t* facing = operation & TRACK_TURNS ? witsi_cursor_bytes(cursor, sizeof track->facing) : NULL;
     if (facing) {
@@ -248,9 +254,9 @@ uint64_t witsi_read_tracks(witsi_record_reader* reader, witsi_tracks* tracks)
     track_walk walk = {.tracks = tracks};
     for (uint8_t operation; (operation = witsi_cursor_byte(cursor)) != TRACK_END && cursor->result == WITS_OK;) {
         if (operation == TRACK_DESCRIBE) {
-            witsi_track* track = upcoming_track(&walk, reader->memory);
+            witsi_track* track = next_track(&walk, reader->memory);
             if (witsi_cursor_allocated(cursor, track != NULL) && track) {
-                memset(track, 0, offsetof(witsi_track, at));
+                memset(track, 0, offsetof(witsi_track, position));
                 witsi_read_record(reader, &witsi_track_layout, track);
             }
         } else if (operation >= TRACK_REMOVE) {
@@ -277,7 +283,8 @@ wits_recorded_body witsi_track_body(const witsi_track* track)
     return (wits_recorded_body){
         .entity = track->entity,
         .name = track->name,
-        .position = {track_metres(track->at[0]), track_metres(track->at[1]), track_metres(track->at[2])},
+        .position = {track_metres(track->position[0]), track_metres(track->position[1]),
+                     track_metres(track->position[2])},
         .forward = witsi_direction_of((wits_vec3){track->facing[0], track->facing[1], track->facing[2]}),
         .radius = track->radius,
         .height = track->height,

@@ -1,4 +1,4 @@
-// Where everyone is. Each body is expected to repeat its last stride, and only how far it missed is written.
+// Where everyone is. Each body is expected to repeat its last delta, and only how far it missed is written.
 #pragma once
 #include "entity/entities.h"
 #include "recording/layouts.h"
@@ -8,21 +8,21 @@
 
 typedef WITSI_ARRAY(witsi_track) witsi_tracks;
 
-typedef struct witsi_footing {
+typedef struct witsi_ground_position {
     uint32_t x, z;
-} witsi_footing;
+} witsi_ground_position;
 
 // What writing the bodies finds out on the way.
-typedef struct witsi_census {
+typedef struct witsi_track_summary {
     witsi_entity_list watched;
-    WITSI_ARRAY(witsi_footing) footings; // Of each track, packed so that a search reads little.
-    uint32_t first_new;                  // The tracks from here on were not there before.
-} witsi_census;
+    WITSI_ARRAY(witsi_ground_position) ground_positions; // Of each track, packed so that a search reads little.
+    uint32_t first_new;                                  // The tracks from here on were not there before.
+} witsi_track_summary;
 
 // Each brings `tracks` from the frame before to this one. Empty them first for a keyframe.
 // Whether a body has a brain is looked up only if it is new, or with `brains_changed`.
-void witsi_pen_tracks(witsi_pen* pen, witsi_name_numbers* numbers, witsi_tracks* tracks, const witsi_entities* entities,
-                      bool brains_changed, witsi_census* census);
+void witsi_write_tracks(witsi_byte_writer* out, witsi_name_numbers* numbers, witsi_tracks* tracks,
+                        const witsi_entities* entities, bool brains_changed, witsi_track_summary* summary);
 // Returns the hash of the exact positions.
 uint64_t witsi_read_tracks(witsi_record_reader* reader, witsi_tracks* tracks);
 

@@ -2,7 +2,7 @@
 
 #include "base/values.h"
 
-static bool answer_holds(witsi_answer* answer, wits_result result)
+static bool answer_check(witsi_answer* answer, wits_result result)
 {
     bool is_failure = result != WITS_OK && result != WITS_ERROR_NOT_FOUND;
     answer->result = answer->result == WITS_OK && is_failure ? result : answer->result;
@@ -11,19 +11,19 @@ static bool answer_holds(witsi_answer* answer, wits_result result)
 
 bool witsi_answer_seek(witsi_answer* answer, uint32_t frame)
 {
-    return answer_holds(answer, wits_recording_seek(answer->recording, frame));
+    return answer_check(answer, wits_recording_seek(answer->recording, frame));
 }
 
 bool witsi_answer_open(witsi_answer* answer)
 {
     bool is_askable =
         answer->recording && answer->tell && answer->frame < wits_recording_frame_count(answer->recording);
-    if (!answer_holds(answer, is_askable ? WITS_OK : WITS_ERROR_INVALID) || !witsi_answer_seek(answer, answer->frame)) {
+    if (!answer_check(answer, is_askable ? WITS_OK : WITS_ERROR_INVALID) || !witsi_answer_seek(answer, answer->frame)) {
         return false;
     }
     if (!wits_recording_body(answer->recording, answer->agent)) {
-        witsi_say(answer, "%s is not in the world at %.2f s", witsi_who(answer, answer->agent).text,
-                  witsi_time_of(answer, answer->frame));
+        witsi_say(answer, "%s is not in the world at %.2f s", witsi_entity_phrase(answer, answer->agent).text,
+                  witsi_frame_time(answer, answer->frame));
         witsi_say_end(answer, answer->frame);
         return false;
     }
@@ -32,7 +32,7 @@ bool witsi_answer_open(witsi_answer* answer)
 
 bool witsi_answer_mind(witsi_answer* answer, wits_recorded_mind* mind)
 {
-    return answer_holds(answer, wits_recording_mind(answer->recording, answer->agent, mind));
+    return answer_check(answer, wits_recording_mind(answer->recording, answer->agent, mind));
 }
 
 void witsi_say(witsi_answer* answer, const char* format, ...)
@@ -62,11 +62,12 @@ void witsi_say_end(witsi_answer* answer, uint32_t frame)
 
 void witsi_say_unwatched(witsi_answer* answer, const char* what)
 {
-    witsi_say(answer, "%s not recorded, because %s was not watched then", what, witsi_who(answer, answer->agent).text);
+    witsi_say(answer, "%s not recorded, because %s was not watched then", what,
+              witsi_entity_phrase(answer, answer->agent).text);
     witsi_say_end(answer, answer->frame);
 }
 
-witsi_phrase witsi_who(const witsi_answer* answer, wits_entity entity)
+witsi_phrase witsi_entity_phrase(const witsi_answer* answer, wits_entity entity)
 {
     witsi_phrase phrase;
     const char* name = entity.id ? wits_recording_entity_name(answer->recording, entity) : "something";
@@ -83,7 +84,7 @@ static double without_negative_zero(float value)
     return value > -0.05f && value <= 0 ? 0 : value;
 }
 
-witsi_phrase witsi_point(wits_vec3 point)
+witsi_phrase witsi_point_phrase(wits_vec3 point)
 {
     witsi_phrase phrase;
     witsi_format(phrase.text, sizeof phrase.text, "(%.1f, %.1f, %.1f)", without_negative_zero(point.x),
@@ -96,16 +97,16 @@ witsi_phrase witsi_value_phrase(const witsi_answer* answer, const wits_value* va
     uint32_t bit = value->type < WITS_TYPE_COUNT ? WITS_TYPE_BIT(value->type) : 0;
     witsi_phrase phrase = {"unset"};
     if (bit & WITSI_TYPES_TRIPLE) {
-        phrase = witsi_point(value->vector);
+        phrase = witsi_point_phrase(value->vector);
     } else if (value->type == WITS_TYPE_ENTITY && value->entity.id) {
-        phrase = witsi_who(answer, value->entity);
+        phrase = witsi_entity_phrase(answer, value->entity);
     } else if (value->type == WITS_TYPE_BOOL) {
         witsi_format(phrase.text, sizeof phrase.text, "%s", value->integer ? "true" : "false");
     } else if (bit & WITS_TYPES_NUMBER) {
         witsi_format(phrase.text, sizeof phrase.text, value->type == WITS_TYPE_INT ? "%.0f" : "%.4g",
                      witsi_value_number(value));
     } else if ((bit & WITSI_TYPES_NAMED) && value->name) {
-        witsi_format(phrase.text, sizeof phrase.text, "\"%s\"", witsi_word(answer, value->name));
+        witsi_format(phrase.text, sizeof phrase.text, "\"%s\"", witsi_answer_text(answer, value->name));
     }
     return phrase;
 }
@@ -121,30 +122,31 @@ witsi_phrase witsi_node_path(const witsi_answer* answer, wits_name tree, uint32_
 {
     const wits_recorded_element* node = witsi_recorded_element(answer, tree, index);
     witsi_phrase path, longer;
-    witsi_format(path.text, sizeof path.text, "%s", witsi_word(answer, node && !label ? node->element.label : label));
+    witsi_format(path.text, sizeof path.text, "%s",
+                 witsi_answer_text(answer, node && !label ? node->element.label : label));
     while (node && (node = witsi_recorded_element(answer, tree, node->element.parent))) {
         wits_name name = node->element.label != node->element.type ? node->element.label : node->element.subtree;
-        if (name && strlen(witsi_word(answer, name)) + strlen(path.text) + sizeof " > " < sizeof path.text) {
-            witsi_format(longer.text, sizeof longer.text, "%s > %s", witsi_word(answer, name), path.text);
+        if (name && strlen(witsi_answer_text(answer, name)) + strlen(path.text) + sizeof " > " < sizeof path.text) {
+            witsi_format(longer.text, sizeof longer.text, "%s > %s", witsi_answer_text(answer, name), path.text);
             path = longer;
         }
     }
     return path;
 }
 
-bool witsi_search_back(witsi_answer* answer, witsi_wanted_fn* wanted, void* context, witsi_moment* found)
+bool witsi_search_back(witsi_answer* answer, witsi_event_match_fn* matches, void* context, witsi_timed_event* found)
 {
     for (uint32_t frame = answer->frame + 1; frame-- > 0;) {
         const wits_event* events;
         uint32_t count;
         wits_result result = wits_recording_agent_events(answer->recording, frame, answer->agent, &events, &count);
-        if (!answer_holds(answer, result)) {
+        if (!answer_check(answer, result)) {
             return false;
         }
         for (uint32_t i = count; i-- > 0;) {
-            *found = (witsi_moment){events[i], frame};
+            *found = (witsi_timed_event){events[i], frame};
             found->event.text = NULL;
-            if (wanted(found, context)) {
+            if (matches(found, context)) {
                 return true;
             }
         }

@@ -19,10 +19,10 @@ typedef struct witsi_phrase {
 } witsi_phrase;
 
 // An event and its frame. The event has no text.
-typedef struct witsi_moment {
+typedef struct witsi_timed_event {
     wits_event event;
     uint32_t frame;
-} witsi_moment;
+} witsi_timed_event;
 
 // Seeks the frame. False, with that told if nothing failed, if the agent is not there.
 bool witsi_answer_open(witsi_answer* answer);
@@ -38,27 +38,27 @@ void witsi_say_end(witsi_answer* answer, uint32_t frame);
 // Ends a sentence about something that only watching would have recorded.
 void witsi_say_unwatched(witsi_answer* answer, const char* what);
 
-static inline const char* witsi_word(const witsi_answer* answer, wits_name name)
+static inline const char* witsi_answer_text(const witsi_answer* answer, wits_name name)
 {
     return wits_recording_text(answer->recording, name);
 }
 
-static inline double witsi_time_of(const witsi_answer* answer, uint32_t frame)
+static inline double witsi_frame_time(const witsi_answer* answer, uint32_t frame)
 {
     return wits_recording_frame(answer->recording, frame).time;
 }
 
-witsi_phrase witsi_who(const witsi_answer* answer, wits_entity entity);
-witsi_phrase witsi_point(wits_vec3 point);
+witsi_phrase witsi_entity_phrase(const witsi_answer* answer, wits_entity entity);
+witsi_phrase witsi_point_phrase(wits_vec3 point);
 witsi_phrase witsi_value_phrase(const witsi_answer* answer, const wits_value* value);
 // A node under its named ancestors, such as "engage > wait". `label` serves if the tree was not recorded.
 witsi_phrase witsi_node_path(const witsi_answer* answer, wits_name tree, uint32_t index, wits_name label);
 // Null if there is none.
 const wits_recorded_element* witsi_recorded_element(const witsi_answer* answer, wits_name tree, uint32_t index);
 
-// Offers the agent's events from the answer's frame backwards, until `wanted` returns true for one.
-typedef bool witsi_wanted_fn(const witsi_moment* moment, void* context);
-bool witsi_search_back(witsi_answer* answer, witsi_wanted_fn* wanted, void* context, witsi_moment* found);
+// Offers the agent's events from the answer's frame backwards, until `matches` returns true for one.
+typedef bool witsi_event_match_fn(const witsi_timed_event* timed, void* context);
+bool witsi_search_back(witsi_answer* answer, witsi_event_match_fn* matches, void* context, witsi_timed_event* found);
 
 // Adds what led to the event with that id, and the event itself: "at 3.00 s sight found p, which set target".
 void witsi_say_chain(witsi_answer* answer, uint64_t event);
@@ -66,27 +66,34 @@ void witsi_say_chain(witsi_answer* answer, uint64_t event);
 #define WITSI_MOST_RUNNING 8u
 
 // What the agent is in the middle of.
-typedef struct witsi_doing {
-    witsi_moment tasks[WITSI_MOST_RUNNING]; // Their task_started events, newest first. An id of zero was not recorded.
+typedef struct witsi_running_work {
+    witsi_timed_event
+        tasks[WITSI_MOST_RUNNING]; // Their task_started events, newest first. An id of zero was not recorded.
     uint32_t task_count;
-    witsi_moment behavior; // Its behavior_started event, if `has_behavior`.
+    witsi_timed_event behavior; // Its behavior_started event, if `has_behavior`.
     bool has_behavior;
-    witsi_moment boundary; // The start or end of a brain, pass or behavior that the search stopped at, if any.
+    witsi_timed_event boundary; // The start or end of a brain, pass or behavior that the search stopped at, if any.
     bool has_boundary;
-} witsi_doing;
+} witsi_running_work;
 
-void witsi_find_doing(witsi_answer* answer, witsi_doing* doing);
+void witsi_find_running_work(witsi_answer* answer, witsi_running_work* work);
 // Tells that the agent's brain is absent, stopped or paused, and returns whether it was one of the first two.
-bool witsi_tell_halted(witsi_answer* answer, const witsi_doing* doing);
+bool witsi_tell_halted(witsi_answer* answer, const witsi_running_work* work);
 
-void witsi_tell_task(witsi_answer* answer, const witsi_doing* doing, const witsi_moment* task);
+void witsi_tell_task(witsi_answer* answer, const witsi_running_work* work, const witsi_timed_event* task);
 // False if the tree has no node of that name.
-bool witsi_tell_node_not_running(witsi_answer* answer, const witsi_doing* doing, wits_name tree, wits_name name);
+bool witsi_tell_node_not_running(witsi_answer* answer, const witsi_running_work* work, wits_name tree, wits_name name);
 
-void witsi_tell_behavior(witsi_answer* answer, const witsi_doing* doing);
+void witsi_tell_behavior(witsi_answer* answer, const witsi_running_work* work);
 // False if the archetype has no behavior of that name.
-bool witsi_tell_behavior_not_running(witsi_answer* answer, const witsi_doing* doing, wits_name archetype,
+bool witsi_tell_behavior_not_running(witsi_answer* answer, const witsi_running_work* work, wits_name archetype,
                                      const char* name);
 
 // Tells of the agent's latest query, if it ended in `since_frame` or later, and returns whether it did.
 bool witsi_tell_query(witsi_answer* answer, uint32_t since_frame);
+
+// The answer to each public question, once witsi_answer_open has succeeded.
+void witsi_tell_running(witsi_answer* answer);
+void witsi_tell_not_running(witsi_answer* answer, const char* name);
+void witsi_tell_sight(witsi_answer* answer, wits_entity entity);
+void witsi_tell_latest_query(witsi_answer* answer);

@@ -8,7 +8,7 @@ static const wits_element* behavior_element(const witsi_answer* answer, wits_nam
 {
     const wits_element* sections = wits_recording_definitions(answer->recording);
     const wits_element* written =
-        wits_element_find(wits_element_find(sections, "archetypes"), witsi_word(answer, archetype));
+        wits_element_find(wits_element_find(sections, "archetypes"), witsi_answer_text(answer, archetype));
     const wits_element* list = wits_element_find(written, "behaviors");
     for (const wits_element* behavior = list ? list->first : NULL; behavior; behavior = behavior->next) {
         const wits_element* own_name = wits_element_find(behavior, "name");
@@ -26,7 +26,7 @@ static void say_behavior(witsi_answer* answer, wits_name archetype, const char* 
     const wits_element* element = behavior_element(answer, archetype, name);
     witsi_say(answer, "%s", name);
     if (target.id) {
-        witsi_say(answer, " on %s", witsi_who(answer, target).text);
+        witsi_say(answer, " on %s", witsi_entity_phrase(answer, target).text);
     }
     witsi_say_place(answer, element ? element->key_place : (wits_place){0});
 }
@@ -35,7 +35,7 @@ static void say_readings(witsi_answer* answer, const wits_candidate* candidate)
 {
     for (uint32_t i = 0; i < candidate->reading_count; i++) {
         const wits_reading* reading = &candidate->readings[i];
-        witsi_say(answer, "%s %s ", i == 0 ? ":" : ",", witsi_word(answer, reading->name));
+        witsi_say(answer, "%s %s ", i == 0 ? ":" : ",", witsi_answer_text(answer, reading->name));
         if (reading->missing) {
             witsi_say(answer, "had nothing to read");
         } else {
@@ -60,7 +60,7 @@ static const wits_candidate* best_candidate(const wits_evaluation* evaluation, w
 static void say_verdict(witsi_answer* answer, const wits_evaluation* evaluation, const wits_candidate* candidate)
 {
     const wits_candidate* rival = best_candidate(evaluation, candidate->behavior, true);
-    const char* winner = rival ? witsi_word(answer, rival->behavior) : "another";
+    const char* winner = rival ? witsi_answer_text(answer, rival->behavior) : "another";
     switch (candidate->verdict) {
     case WITS_VERDICT_CHOSEN:
         witsi_say(answer, "it was chosen, with %.2f, and it has ended since", candidate->score);
@@ -85,7 +85,7 @@ static void say_verdict(witsi_answer* answer, const wits_evaluation* evaluation,
         witsi_say(answer, "it was on cooldown");
         break;
     case WITS_VERDICT_VETOED:
-        witsi_say(answer, "its filter %s vetoed it", witsi_word(answer, candidate->veto));
+        witsi_say(answer, "its filter %s vetoed it", witsi_answer_text(answer, candidate->veto));
         break;
     case WITS_VERDICT_CLAIMED:
         witsi_say(answer, "another agent had claimed its target");
@@ -99,7 +99,7 @@ static void say_verdict(witsi_answer* answer, const wits_evaluation* evaluation,
     say_readings(answer, candidate);
 }
 
-static void tell_scores(witsi_answer* answer, const witsi_moment* start)
+static void tell_scores(witsi_answer* answer, const witsi_timed_event* start)
 {
     wits_recorded_mind mind;
     if (!witsi_answer_seek(answer, start->frame) || !witsi_answer_mind(answer, &mind) || !mind.evaluation) {
@@ -118,25 +118,25 @@ static void tell_scores(witsi_answer* answer, const witsi_moment* start)
     }
     if (rival) {
         witsi_say(answer, "The nearest rival was ");
-        say_behavior(answer, start->event.definition, witsi_word(answer, rival->behavior), rival->target);
+        say_behavior(answer, start->event.definition, witsi_answer_text(answer, rival->behavior), rival->target);
         witsi_say(answer, ", and ");
         say_verdict(answer, mind.evaluation, rival);
         witsi_say_end(answer, start->frame);
     }
 }
 
-void witsi_tell_behavior(witsi_answer* answer, const witsi_doing* doing)
+void witsi_tell_behavior(witsi_answer* answer, const witsi_running_work* work)
 {
-    const witsi_moment* start = &doing->behavior;
+    const witsi_timed_event* start = &work->behavior;
     const wits_event* event = &start->event;
-    witsi_say(answer, "%s is running ", witsi_who(answer, answer->agent).text);
-    say_behavior(answer, event->definition, witsi_word(answer, event->name), event->other);
+    witsi_say(answer, "%s is running ", witsi_entity_phrase(answer, answer->agent).text);
+    say_behavior(answer, event->definition, witsi_answer_text(answer, event->name), event->other);
     if (event->id == 0) {
         witsi_say(answer, ", which scored %.2f, but how it was chosen was not recorded", event->number);
         witsi_say_end(answer, answer->frame);
         return;
     }
-    witsi_say(answer, " because it was chosen at %.2f s, with a score of %.2f", witsi_time_of(answer, start->frame),
+    witsi_say(answer, " because it was chosen at %.2f s, with a score of %.2f", witsi_frame_time(answer, start->frame),
               event->number);
     witsi_say_end(answer, start->frame);
     if (event->cause != 0) {
@@ -148,31 +148,31 @@ void witsi_tell_behavior(witsi_answer* answer, const witsi_doing* doing)
     if (!witsi_answer_seek(answer, answer->frame)) {
         return;
     }
-    if (doing->task_count > 0) {
-        const witsi_moment* action = &doing->tasks[doing->task_count - 1];
-        witsi_say(answer, "Its action %s started at %.2f s", witsi_word(answer, action->event.name),
-                  witsi_time_of(answer, action->frame));
+    if (work->task_count > 0) {
+        const witsi_timed_event* action = &work->tasks[work->task_count - 1];
+        witsi_say(answer, "Its action %s started at %.2f s", witsi_answer_text(answer, action->event.name),
+                  witsi_frame_time(answer, action->frame));
         witsi_say_end(answer, action->frame);
     }
-    if (doing->task_count <= 1) {
+    if (work->task_count <= 1) {
         witsi_tell_query(answer, start->frame);
     }
 }
 
-bool witsi_tell_behavior_not_running(witsi_answer* answer, const witsi_doing* doing, wits_name archetype,
+bool witsi_tell_behavior_not_running(witsi_answer* answer, const witsi_running_work* work, wits_name archetype,
                                      const char* name)
 {
     if (!behavior_element(answer, archetype, name)) {
         return false;
     }
-    if (doing->has_behavior && doing->behavior.event.name == wits_name_of(name)) {
-        witsi_tell_behavior(answer, doing);
+    if (work->has_behavior && work->behavior.event.name == wits_name_of(name)) {
+        witsi_tell_behavior(answer, work);
         return true;
     }
     wits_recorded_mind mind;
     const wits_evaluation* evaluation = witsi_answer_mind(answer, &mind) ? mind.evaluation : NULL;
     const wits_candidate* candidate = evaluation ? best_candidate(evaluation, wits_name_of(name), false) : NULL;
-    witsi_say(answer, "%s is not running ", witsi_who(answer, answer->agent).text);
+    witsi_say(answer, "%s is not running ", witsi_entity_phrase(answer, answer->agent).text);
     say_behavior(answer, archetype, name, candidate ? candidate->target : (wits_entity){0});
     if (!evaluation) {
         witsi_say_unwatched(answer, ", but its scores were");

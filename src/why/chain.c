@@ -17,7 +17,7 @@ static bool ends_chain(const wits_event* event)
 }
 
 // Whether an event only passes its cause on.
-static bool is_bookkeeping(const wits_event* event)
+static bool only_relays_cause(const wits_event* event)
 {
     return event->kind == WITS_EVENT_ACTION_STARTED || event->kind == WITS_EVENT_ACTION_ENDED ||
            event->kind == WITS_EVENT_PERCEPTION_UPDATED || event->kind == WITS_EVENT_NODE_ENTERED ||
@@ -25,7 +25,7 @@ static bool is_bookkeeping(const wits_event* event)
 }
 
 // With no notice_time, an agent notices a target in the moment that it senses it.
-static bool only_repeats(const witsi_moment* effect, const witsi_moment* cause)
+static bool is_redundant_effect(const witsi_timed_event* effect, const witsi_timed_event* cause)
 {
     bool is_awareness =
         effect->event.kind == WITS_EVENT_TARGET_NOTICED || effect->event.kind == WITS_EVENT_TARGET_DISMISSED;
@@ -37,39 +37,39 @@ static witsi_phrase owner_of(const witsi_answer* answer, const wits_event* event
 {
     witsi_phrase phrase = {""};
     if (event->agent.id != answer->agent.id) {
-        witsi_format(phrase.text, sizeof phrase.text, "%s's ", witsi_who(answer, event->agent).text);
+        witsi_format(phrase.text, sizeof phrase.text, "%s's ", witsi_entity_phrase(answer, event->agent).text);
     }
     return phrase;
 }
 
 // The task that an abort cut short, or else the node that it ended.
-static witsi_phrase aborted_path(witsi_answer* answer, const witsi_moment* abort)
+static witsi_phrase aborted_path(witsi_answer* answer, const witsi_timed_event* abort)
 {
-    const wits_event *events = NULL, *victim = &abort->event;
+    const wits_event *events = NULL, *aborted = &abort->event;
     uint32_t count = 0;
-    if (victim->agent.id == answer->agent.id) {
+    if (aborted->agent.id == answer->agent.id) {
         wits_recording_agent_events(answer->recording, abort->frame, answer->agent, &events, &count);
     } else {
         wits_recording_events(answer->recording, abort->frame, &events, &count);
     }
-    for (uint32_t i = 0; events && i < count && victim == &abort->event; i++) {
-        bool follows = events[i].id > victim->id && events[i].agent.id == victim->agent.id;
-        victim = follows && events[i].kind == WITS_EVENT_TASK_FINISHED && events[i].code == WITS_ABORTED ? &events[i]
-                                                                                                         : victim;
+    for (uint32_t i = 0; events && i < count && aborted == &abort->event; i++) {
+        bool follows = events[i].id > aborted->id && events[i].agent.id == aborted->agent.id;
+        aborted = follows && events[i].kind == WITS_EVENT_TASK_FINISHED && events[i].code == WITS_ABORTED ? &events[i]
+                                                                                                          : aborted;
     }
-    return witsi_node_path(answer, victim->definition, victim->index, victim->name);
+    return witsi_node_path(answer, aborted->definition, aborted->index, aborted->name);
 }
 
-static void say_abort(witsi_answer* answer, const witsi_moment* moment, bool is_first)
+static void say_abort(witsi_answer* answer, const witsi_timed_event* timed, bool is_first)
 {
-    const wits_event* event = &moment->event;
+    const wits_event* event = &timed->event;
     if (is_first) {
         const wits_recorded_element* asker = witsi_recorded_element(answer, event->definition, event->code);
-        witsi_say(answer, "%s", witsi_word(answer, event->detail));
+        witsi_say(answer, "%s", witsi_answer_text(answer, event->detail));
         witsi_say_place(answer, asker ? asker->element.place : (wits_place){0});
         witsi_say(answer, " ");
     }
-    witsi_say(answer, "aborted %s%s", owner_of(answer, event).text, aborted_path(answer, moment).text);
+    witsi_say(answer, "aborted %s%s", owner_of(answer, event).text, aborted_path(answer, timed).text);
 }
 
 static void say_key_change(witsi_answer* answer, const wits_event* event, const wits_event* before)
@@ -78,7 +78,7 @@ static void say_key_change(witsi_answer* answer, const wits_event* event, const 
     bool is_cleared = strcmp(value.text, "unset") == 0;
     bool is_obvious = before && event->value.entity.id != 0 && event->value.entity.id == before->other.id;
     witsi_say(answer, "%s%s %s%s", before ? "" : "the game ", is_cleared ? "cleared" : "set",
-              owner_of(answer, event).text, witsi_word(answer, event->name));
+              owner_of(answer, event).text, witsi_answer_text(answer, event->name));
     if (!is_cleared && !is_obvious) {
         witsi_say(answer, " to %s", value.text);
     }
@@ -88,26 +88,27 @@ static void say_sensing(witsi_answer* answer, const wits_event* event, bool is_f
 {
     bool is_sensed = (event->flags & WITS_EVENT_SENSED) && !(event->flags & WITS_EVENT_EXPIRED);
     witsi_say(answer, "%s%s%s %s %s", is_first ? "" : "made ", owner_of(answer, event).text,
-              witsi_word(answer, event->name),
+              witsi_answer_text(answer, event->name),
               is_first ? (is_sensed ? "found" : "lost") : (is_sensed ? "find" : "lose"),
-              witsi_who(answer, event->other).text);
+              witsi_entity_phrase(answer, event->other).text);
     if (event->other.id == 0) {
-        witsi_say(answer, " at %s", witsi_point(event->position).text);
+        witsi_say(answer, " at %s", witsi_point_phrase(event->position).text);
     }
 }
 
 static void say_awareness(witsi_answer* answer, const wits_event* event, bool is_first)
 {
     static const char* const verbs[][2] = {{"forget", "forgot"}, {"notice", "noticed"}, {"dismiss", "dismissed"}};
-    witsi_say(answer, "%s%s %s %s", is_first ? "" : "made ", witsi_who(answer, event->agent).text,
-              verbs[event->kind - WITS_EVENT_TARGET_FORGOTTEN][is_first], witsi_who(answer, event->other).text);
+    witsi_say(answer, "%s%s %s %s", is_first ? "" : "made ", witsi_entity_phrase(answer, event->agent).text,
+              verbs[event->kind - WITS_EVENT_TARGET_FORGOTTEN][is_first],
+              witsi_entity_phrase(answer, event->other).text);
 }
 
-static void say_clause(witsi_answer* answer, const witsi_moment* moment, const wits_event* before)
+static void say_clause(witsi_answer* answer, const witsi_timed_event* timed, const wits_event* before)
 {
-    const wits_event* event = &moment->event;
-    witsi_phrase owner = owner_of(answer, event), who = witsi_who(answer, event->agent);
-    const char *name = witsi_word(answer, event->name), *detail = witsi_word(answer, event->detail);
+    const wits_event* event = &timed->event;
+    witsi_phrase owner = owner_of(answer, event), who = witsi_entity_phrase(answer, event->agent);
+    const char *name = witsi_answer_text(answer, event->name), *detail = witsi_answer_text(answer, event->detail);
     switch (event->kind) {
     case WITS_EVENT_TARGET_UPDATED:
         say_sensing(answer, event, !before);
@@ -121,7 +122,7 @@ static void say_clause(witsi_answer* answer, const witsi_moment* moment, const w
         say_key_change(answer, event, before);
         break;
     case WITS_EVENT_NODE_ABORTED:
-        say_abort(answer, moment, !before);
+        say_abort(answer, timed, !before);
         break;
     case WITS_EVENT_MESSAGE_DELIVERED:
         witsi_say(answer, before ? "sent %s the message \"%s\"" : "%s got the message \"%s\"", who.text, name);
@@ -165,16 +166,16 @@ static void say_clause(witsi_answer* answer, const witsi_moment* moment, const w
 
 void witsi_say_chain(witsi_answer* answer, uint64_t id)
 {
-    witsi_moment chain[WITSI_LONGEST_CHAIN];
+    witsi_timed_event chain[WITSI_LONGEST_CHAIN];
     uint32_t length = 0;
     while (id != 0 && length < WITSI_LONGEST_CHAIN &&
            wits_recording_event(answer->recording, id, &chain[length].event, &chain[length].frame) == WITS_OK) {
         const wits_event* event = &chain[length].event;
         id = event->cause < id && !ends_chain(event) ? event->cause : 0;
-        if (length > 0 && only_repeats(&chain[length - 1], &chain[length])) {
+        if (length > 0 && is_redundant_effect(&chain[length - 1], &chain[length])) {
             chain[length - 1] = chain[length];
         } else {
-            length += !is_bookkeeping(event);
+            length += !only_relays_cause(event);
         }
     }
     if (id != 0 || length == 0) {
@@ -184,7 +185,7 @@ void witsi_say_chain(witsi_answer* answer, uint64_t id)
         bool is_first = i + 1 == length && id == 0;
         witsi_say(answer, "%s", is_first ? "" : ", which ");
         if (i + 1 == length || chain[i].frame != chain[i + 1].frame) {
-            witsi_say(answer, "at %.2f s ", witsi_time_of(answer, chain[i].frame));
+            witsi_say(answer, "at %.2f s ", witsi_frame_time(answer, chain[i].frame));
         }
         say_clause(answer, &chain[i], is_first ? NULL : i + 1 < length ? &chain[i + 1].event : &(wits_event){0});
     }

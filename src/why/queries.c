@@ -1,7 +1,7 @@
 // Why a query chose its point, or found none.
 #include "why/answer.h"
 
-static uint32_t count_fate(const wits_captured_option* option, uint32_t fate, uint32_t test)
+static uint32_t count_items_with_fate(const wits_captured_option* option, uint32_t fate, uint32_t test)
 {
     uint32_t count = 0;
     for (uint32_t i = 0; i < option->item_count; i++) {
@@ -17,22 +17,22 @@ static void tell_removals(witsi_answer* answer, const wits_captured_option* opti
                                         [WITS_FATE_NO_PATH] = "had no path",
                                         [WITS_FATE_DEAD] = "died",
                                         [WITS_FATE_CLAIMED] = "lay in another agent's claim"};
-    witsi_say(answer, "The generator %s", witsi_word(answer, option->generator));
+    witsi_say(answer, "The generator %s", witsi_answer_text(answer, option->generator));
     witsi_say_place(answer, option->place);
     witsi_say(answer, " gave %u item%s", option->item_count, option->item_count == 1 ? "" : "s");
     if (option->empty_context) {
         witsi_say(answer, ", because the context %s was empty", option->empty_context);
     }
     for (uint32_t fate = WITS_FATE_NOT_PROJECTED; fate <= WITS_FATE_CLAIMED; fate++) {
-        uint32_t count = count_fate(option, fate, 0);
+        uint32_t count = count_items_with_fate(option, fate, 0);
         if (count > 0) {
             witsi_say(answer, "; %u %s", count, fates[fate]);
         }
     }
     for (uint32_t test = 0; test < option->test_count; test++) {
-        uint32_t count = count_fate(option, WITS_FATE_FILTERED, test);
+        uint32_t count = count_items_with_fate(option, WITS_FATE_FILTERED, test);
         if (count > 0) {
-            witsi_say(answer, "; the filter %s", witsi_word(answer, option->tests[test].name));
+            witsi_say(answer, "; the filter %s", witsi_answer_text(answer, option->tests[test].name));
             witsi_say_place(answer, option->tests[test].place);
             witsi_say(answer, " removed %u", count);
         }
@@ -42,7 +42,7 @@ static void tell_removals(witsi_answer* answer, const wits_captured_option* opti
 
 static witsi_phrase item_phrase(const witsi_answer* answer, const wits_captured_item* item)
 {
-    return item->entity.id ? witsi_who(answer, item->entity) : witsi_point(item->position);
+    return item->entity.id ? witsi_entity_phrase(answer, item->entity) : witsi_point_phrase(item->position);
 }
 
 static void tell_item_score(witsi_answer* answer, const wits_captured_option* option, uint32_t item,
@@ -54,7 +54,7 @@ static void tell_item_score(witsi_answer* answer, const wits_captured_option* op
         const wits_captured_value* value = &option->values[item * option->test_count + test];
         if (option->tests[test].scores) {
             witsi_say(answer, "%s %.2f from %s", said++ ? "," : ":", value->contribution,
-                      witsi_word(answer, option->tests[test].name));
+                      witsi_answer_text(answer, option->tests[test].name));
             witsi_say_place(answer, option->tests[test].place);
             witsi_say(answer, value->has_value ? " at %.3g" : ", which had no value", value->raw);
         }
@@ -71,7 +71,7 @@ static void tell_winner(witsi_answer* answer, const wits_captured_run* run, cons
         bool is_better = rival == WITS_QUERY_NONE || option->items[i].score > option->items[rival].score;
         rival = i != option->winner && option->items[i].fate == WITS_FATE_SURVIVED && is_better ? i : rival;
     }
-    witsi_say(answer, "At %.2f s the query %s chose %s because ", run->time, witsi_word(answer, run->query),
+    witsi_say(answer, "At %.2f s the query %s chose %s because ", run->time, witsi_answer_text(answer, run->query),
               item_phrase(answer, winner).text);
     if (rival == WITS_QUERY_NONE) {
         witsi_say(answer, "it was the only item left");
@@ -104,7 +104,7 @@ bool witsi_tell_query(witsi_answer* answer, uint32_t since_frame)
     if (last && run->status == WITS_QUERY_SUCCESS && last->winner < last->item_count) {
         tell_winner(answer, run, last, frame);
     } else {
-        witsi_say(answer, "At %.2f s the query %s chose nothing (%s)", run->time, witsi_word(answer, run->query),
+        witsi_say(answer, "At %.2f s the query %s chose nothing (%s)", run->time, witsi_answer_text(answer, run->query),
                   wits_query_status_name(run->status));
         witsi_say_end(answer, frame);
     }
@@ -114,18 +114,15 @@ bool witsi_tell_query(witsi_answer* answer, uint32_t since_frame)
     return true;
 }
 
-wits_result wits_why_query(wits_recording* recording, uint32_t frame, wits_entity agent, wits_reason_fn* tell,
-                           void* user)
+void witsi_tell_latest_query(witsi_answer* answer)
 {
-    witsi_answer answer = {recording, frame, agent, tell, user, .result = WITS_OK};
-    if (!witsi_answer_open(&answer) || witsi_tell_query(&answer, 0)) {
-        return answer.result;
+    if (witsi_tell_query(answer, 0)) {
+        return;
     }
-    if (wits_recording_body(recording, agent)->watched) {
-        witsi_say(&answer, "No query of %s's was recorded by then", witsi_who(&answer, agent).text);
-        witsi_say_end(&answer, frame);
+    if (wits_recording_body(answer->recording, answer->agent)->watched) {
+        witsi_say(answer, "No query of %s's was recorded by then", witsi_entity_phrase(answer, answer->agent).text);
+        witsi_say_end(answer, answer->frame);
     } else {
-        witsi_say_unwatched(&answer, "Its queries' items were");
+        witsi_say_unwatched(answer, "Its queries' items were");
     }
-    return answer.result;
 }

@@ -6,10 +6,10 @@ static void say_blocked(witsi_answer* answer, const wits_sight_explanation* sigh
 {
     witsi_say(answer, "the ray is blocked");
     if (sight->has_blocker && sight->blocker.id) {
-        witsi_say(answer, " by %s", witsi_who(answer, sight->blocker).text);
+        witsi_say(answer, " by %s", witsi_entity_phrase(answer, sight->blocker).text);
     }
     if (sight->has_blocker) {
-        witsi_say(answer, " at %s", witsi_point(sight->blocked_at).text);
+        witsi_say(answer, " at %s", witsi_point_phrase(sight->blocked_at).text);
     }
 }
 
@@ -17,13 +17,13 @@ static void say_sight_outcome(witsi_answer* answer, wits_entity entity, const wi
 {
     static const char* const attitudes[] = {
         [WITS_FRIENDLY] = "friendly", [WITS_NEUTRAL] = "neutral", [WITS_HOSTILE] = "hostile"};
-    witsi_phrase agent = witsi_who(answer, answer->agent), other = witsi_who(answer, entity);
+    witsi_phrase agent = witsi_entity_phrase(answer, answer->agent), other = witsi_entity_phrase(answer, entity);
     bool sees = sight->outcome == WITS_SIGHT_VISIBLE || sight->outcome == WITS_SIGHT_AUTO_SUCCESS;
-    bool is_open = sight->outcome == WITS_SIGHT_AWAITING_BUDGET || sight->outcome == WITS_SIGHT_PENDING;
+    bool is_undecided = sight->outcome == WITS_SIGHT_AWAITING_BUDGET || sight->outcome == WITS_SIGHT_PENDING;
     witsi_say(answer,
-              sees      ? "%s sees %s: "
-              : is_open ? "%s has no fresh look at %s: "
-                        : "%s does not see %s: ",
+              sees           ? "%s sees %s: "
+              : is_undecided ? "%s has no fresh look at %s: "
+                             : "%s does not see %s: ",
               agent.text, other.text);
     switch (sight->outcome) {
     case WITS_SIGHT_SENSE_DISABLED:
@@ -69,8 +69,8 @@ static void say_sight_outcome(witsi_answer* answer, wits_entity entity, const wi
 }
 
 // For an entity that the notes leave out. The agent's note about itself gives its range.
-static bool work_out_sight(witsi_answer* answer, const wits_recorded_mind* mind, const wits_recorded_body* other,
-                           wits_sight_explanation* sight)
+static bool infer_sight(witsi_answer* answer, const wits_recorded_mind* mind, const wits_recorded_body* other,
+                        wits_sight_explanation* sight)
 {
     *sight = mind->sight_count > 0 ? mind->sights[0].explanation
                                    : (wits_sight_explanation){.outcome = WITS_SIGHT_SENSE_DISABLED};
@@ -84,13 +84,13 @@ static bool work_out_sight(witsi_answer* answer, const wits_recorded_mind* mind,
     return sight->distance > sight->range;
 }
 
-static void tell_sight(witsi_answer* answer, wits_entity entity)
+void witsi_tell_sight(witsi_answer* answer, wits_entity entity)
 {
     wits_recorded_mind mind;
     const wits_recorded_body* other = wits_recording_body(answer->recording, entity);
     if (!other || entity.id == answer->agent.id) {
         witsi_say(answer, other ? "%s never perceives itself" : "%s is not in the world then",
-                  witsi_who(answer, entity).text);
+                  witsi_entity_phrase(answer, entity).text);
         witsi_say_end(answer, answer->frame);
         return;
     }
@@ -103,29 +103,19 @@ static void tell_sight(witsi_answer* answer, wits_entity entity)
             uint32_t frame = wits_recording_find_step(answer->recording, mind.notes_step);
             say_sight_outcome(answer, entity, &mind.sights[i].explanation);
             if (frame != answer->frame) {
-                witsi_say(answer, " (as last noted, at %.2f s)", witsi_time_of(answer, frame));
+                witsi_say(answer, " (as last noted, at %.2f s)", witsi_frame_time(answer, frame));
             }
             witsi_say_end(answer, frame);
             return;
         }
     }
     wits_sight_explanation sight;
-    if (work_out_sight(answer, &mind, other, &sight)) {
+    if (infer_sight(answer, &mind, other, &sight)) {
         say_sight_outcome(answer, entity, &sight);
     } else {
         witsi_say(answer,
                   "%s is in range, but the reason was not recorded: only the nearest entities and known ones are",
-                  witsi_who(answer, entity).text);
+                  witsi_entity_phrase(answer, entity).text);
     }
     witsi_say_end(answer, answer->frame);
-}
-
-wits_result wits_why_sees(wits_recording* recording, uint32_t frame, wits_entity agent, wits_entity entity,
-                          wits_reason_fn* tell, void* user)
-{
-    witsi_answer answer = {recording, frame, agent, tell, user, .result = WITS_OK};
-    if (witsi_answer_open(&answer)) {
-        tell_sight(&answer, entity);
-    }
-    return answer.result;
 }

@@ -3,15 +3,15 @@
 
 typedef struct tree_view {
     witsi_answer* answer;
-    const witsi_doing* doing;
+    const witsi_running_work* work;
     wits_name name;
     const wits_recorded_element* elements;
     uint32_t count;
 } tree_view;
 
-static tree_view view_tree(witsi_answer* answer, const witsi_doing* doing, wits_name name)
+static tree_view view_tree(witsi_answer* answer, const witsi_running_work* work, wits_name name)
 {
-    tree_view tree = {answer, doing, name, NULL, 0};
+    tree_view tree = {answer, work, name, NULL, 0};
     tree.elements = wits_recording_tree(answer->recording, name, &tree.count);
     tree.count = tree.elements ? tree.count : 0;
     return tree;
@@ -40,8 +40,8 @@ static bool is_selector(const tree_view* tree, uint32_t index)
 // The running task at or under the node, or none.
 static uint32_t task_running_under(const tree_view* tree, uint32_t node)
 {
-    for (uint32_t i = 0; i < tree->doing->task_count; i++) {
-        const wits_event* task = &tree->doing->tasks[i].event;
+    for (uint32_t i = 0; i < tree->work->task_count; i++) {
+        const wits_event* task = &tree->work->tasks[i].event;
         if (task->definition == tree->name && task->index < tree->count && node_covers(tree, node, task->index)) {
             return task->index;
         }
@@ -71,10 +71,10 @@ typedef struct node_search {
     uint64_t kinds;
 } node_search;
 
-static bool is_about_node(const witsi_moment* moment, void* context)
+static bool is_about_node(const witsi_timed_event* timed, void* context)
 {
     const node_search* search = context;
-    const wits_event* event = &moment->event;
+    const wits_event* event = &timed->event;
     bool is_aborted_task = event->kind == WITS_EVENT_TASK_FINISHED && event->code == WITS_ABORTED;
     return event->kind == WITS_EVENT_BRAIN_STARTED ||
            (event->kind < WITS_EVENT_KIND_COUNT && (search->kinds & WITS_EVENT_BIT(event->kind)) && !is_aborted_task &&
@@ -83,14 +83,14 @@ static bool is_about_node(const witsi_moment* moment, void* context)
 }
 
 // The latest event of those kinds since the brain started.
-static bool latest_about(const tree_view* tree, uint32_t node, bool and_under, uint64_t kinds, witsi_moment* found)
+static bool latest_about(const tree_view* tree, uint32_t node, bool and_under, uint64_t kinds, witsi_timed_event* found)
 {
     node_search search = {tree, node, and_under, kinds};
     return witsi_search_back(tree->answer, is_about_node, &search, found) &&
            found->event.kind != WITS_EVENT_BRAIN_STARTED;
 }
 
-static void say_keys_now(const tree_view* tree, wits_names keys)
+static void say_key_values(const tree_view* tree, wits_names keys)
 {
     wits_recorded_mind mind;
     bool is_watched = witsi_answer_mind(tree->answer, &mind);
@@ -98,30 +98,30 @@ static void say_keys_now(const tree_view* tree, wits_names keys)
         for (uint32_t k = 0; k < mind.key_count; k++) {
             if (mind.keys[k].name == keys.items[i] && keys.items[i] != wits_name_of("self")) {
                 witsi_say(tree->answer, "%s %s is %s", said++ ? " and" : "; now",
-                          witsi_word(tree->answer, keys.items[i]),
+                          witsi_answer_text(tree->answer, keys.items[i]),
                           witsi_value_phrase(tree->answer, &mind.keys[k].value).text);
             }
         }
     }
 }
 
-static void say_rejection(const tree_view* tree, uint32_t node, const witsi_moment* rejection)
+static void say_rejection(const tree_view* tree, uint32_t node, const witsi_timed_event* rejection)
 {
     witsi_answer* answer = tree->answer;
     const wits_event* event = &rejection->event;
     const wits_recorded_element* decorator = event->code < tree->count ? &tree->elements[event->code] : NULL;
-    witsi_say(answer, "at %.2f s the condition %s", witsi_time_of(answer, rejection->frame),
-              witsi_word(answer, event->detail));
+    witsi_say(answer, "at %.2f s the condition %s", witsi_frame_time(answer, rejection->frame),
+              witsi_answer_text(answer, event->detail));
     witsi_say_place(answer, decorator ? decorator->element.place : (wits_place){0});
     if (event->index != node) {
         witsi_say(answer, " of %s", witsi_node_path(answer, tree->name, event->index, 0).text);
     }
     witsi_say(answer, " was false");
-    say_keys_now(tree, decorator ? decorator->keys : (wits_names){0});
+    say_key_values(tree, decorator ? decorator->keys : (wits_names){0});
 }
 
 // Adds why `branch`, which is not active, was last left or passed by. False if nothing says.
-static bool say_why_left(const tree_view* tree, uint32_t branch, uint32_t subject, witsi_moment* last)
+static bool say_why_left(const tree_view* tree, uint32_t branch, uint32_t subject, witsi_timed_event* last)
 {
     uint64_t endings = WITS_EVENT_BIT(WITS_EVENT_NODE_REJECTED) | WITS_EVENT_BIT(WITS_EVENT_NODE_ABORTED) |
                        WITS_EVENT_BIT(WITS_EVENT_TASK_FINISHED);
@@ -143,7 +143,7 @@ static void tell_passed_over(const tree_view* tree, uint32_t branch)
     uint32_t selector = element_in(tree, branch)->parent;
     for (uint32_t node = selector + 1, told = 0; node < branch && told < 8; node++) {
         if (element_in(tree, node)->parent == selector && is_tree_node(tree, node)) {
-            witsi_moment last;
+            witsi_timed_event last;
             witsi_say(tree->answer, "It passed over ");
             say_node(tree, node);
             witsi_say(tree->answer, " because ");
@@ -158,12 +158,12 @@ static void tell_passed_over(const tree_view* tree, uint32_t branch)
 static uint32_t end_with_entry(const tree_view* tree, uint32_t node)
 {
     witsi_answer* answer = tree->answer;
-    witsi_moment entry;
+    witsi_timed_event entry;
     if (!latest_about(tree, node, false, WITS_EVENT_BIT(WITS_EVENT_NODE_ENTERED), &entry)) {
         witsi_say(answer, ", but how that began was not recorded");
         entry.frame = 0;
     } else if (entry.event.cause == 0) {
-        witsi_say(answer, " because the search reached it at %.2f s", witsi_time_of(answer, entry.frame));
+        witsi_say(answer, " because the search reached it at %.2f s", witsi_frame_time(answer, entry.frame));
     } else {
         witsi_say(answer, " because ");
         witsi_say_chain(answer, entry.event.cause);
@@ -182,17 +182,17 @@ static uint32_t next_sibling_choice(const tree_view* tree, uint32_t above, uint3
     return choice;
 }
 
-void witsi_tell_task(witsi_answer* answer, const witsi_doing* doing, const witsi_moment* start)
+void witsi_tell_task(witsi_answer* answer, const witsi_running_work* work, const witsi_timed_event* start)
 {
-    tree_view tree = view_tree(answer, doing, start->event.definition);
+    tree_view tree = view_tree(answer, work, start->event.definition);
     uint32_t task = start->event.index;
     uint32_t choice = next_sibling_choice(&tree, WITS_NO_ELEMENT, task);
-    witsi_say(answer, "%s is running %s", witsi_who(answer, answer->agent).text,
+    witsi_say(answer, "%s is running %s", witsi_entity_phrase(answer, answer->agent).text,
               witsi_node_path(answer, tree.name, task, 0).text);
     uint32_t first_frame = end_with_entry(&tree, choice != WITS_NO_ELEMENT ? choice : task);
     for (uint32_t explained = first_frame; choice != WITS_NO_ELEMENT;
          choice = next_sibling_choice(&tree, choice, task)) {
-        witsi_moment entry;
+        witsi_timed_event entry;
         if (latest_about(&tree, choice, false, WITS_EVENT_BIT(WITS_EVENT_NODE_ENTERED), &entry) &&
             entry.frame != explained) {
             witsi_say(answer, "It went on to ");
@@ -204,14 +204,14 @@ void witsi_tell_task(witsi_answer* answer, const witsi_doing* doing, const witsi
     if (start->event.id != 0) {
         witsi_say(answer, "The task ");
         say_node(&tree, task);
-        witsi_say(answer, " started at %.2f s", witsi_time_of(answer, start->frame));
+        witsi_say(answer, " started at %.2f s", witsi_frame_time(answer, start->frame));
         witsi_say_end(answer, start->frame);
     }
     witsi_tell_query(answer, first_frame);
 }
 
 // What follows from a rejection: where the key's value came from, and whether the tree will look again.
-static void tell_after_rejection(const tree_view* tree, const witsi_moment* rejection, bool could_preempt)
+static void tell_after_rejection(const tree_view* tree, const witsi_timed_event* rejection, bool could_preempt)
 {
     witsi_answer* answer = tree->answer;
     if (rejection->event.cause != 0) {
@@ -234,7 +234,8 @@ static void tell_not_running(const tree_view* tree, uint32_t node)
     while (fork != WITS_NO_ELEMENT && task_running_under(tree, fork) == WITS_NO_ELEMENT) {
         fork = element_in(tree, fork)->parent;
     }
-    witsi_say(answer, fork == node ? "%s is running " : "%s is not running ", witsi_who(answer, answer->agent).text);
+    witsi_say(answer, fork == node ? "%s is running " : "%s is not running ",
+              witsi_entity_phrase(answer, answer->agent).text);
     say_node(tree, node);
     uint32_t running = fork != WITS_NO_ELEMENT ? task_running_under(tree, fork) : WITS_NO_ELEMENT;
     if (running < node) {
@@ -247,7 +248,7 @@ static void tell_not_running(const tree_view* tree, uint32_t node)
         witsi_say_end(answer, answer->frame);
         return;
     }
-    witsi_moment last;
+    witsi_timed_event last;
     witsi_say(answer, " because ");
     bool is_known = say_why_left(tree, child_towards(tree, fork, node), node, &last);
     witsi_say_end(answer, last.frame);
@@ -256,9 +257,10 @@ static void tell_not_running(const tree_view* tree, uint32_t node)
     }
 }
 
-bool witsi_tell_node_not_running(witsi_answer* answer, const witsi_doing* doing, wits_name tree_name, wits_name name)
+bool witsi_tell_node_not_running(witsi_answer* answer, const witsi_running_work* work, wits_name tree_name,
+                                 wits_name name)
 {
-    tree_view tree = view_tree(answer, doing, tree_name);
+    tree_view tree = view_tree(answer, work, tree_name);
     uint32_t told = 0;
     for (uint32_t node = 0; node < tree.count && told < 8; node++) {
         const wits_tree_element* element = element_in(&tree, node);

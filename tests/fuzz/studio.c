@@ -100,11 +100,11 @@ static void seed_recordings(fuzz_corpus* corpus)
 
 static void reseal_chunks(uint8_t* bytes, size_t size)
 {
-    for (size_t at = WITSI_RECORDING_HEAD; at + WITSI_CHUNK_HEAD <= size;) {
+    for (size_t at = WITSI_RECORDING_HEADER_SIZE; at + WITSI_CHUNK_HEADER_SIZE <= size;) {
         uint8_t* chunk = bytes + at;
         uint32_t body = witsi_get32(chunk);
-        at += (size_t)WITSI_CHUNK_HEAD + body;
-        witsi_put32(chunk + 32, at <= size ? witsi_chunk_checksum(chunk + WITSI_CHUNK_HEAD, body) : 0);
+        at += (size_t)WITSI_CHUNK_HEADER_SIZE + body;
+        witsi_put32(chunk + 32, at <= size ? witsi_chunk_checksum(chunk + WITSI_CHUNK_HEADER_SIZE, body) : 0);
         witsi_put32(chunk + 36, witsi_chunk_checksum(chunk, 36));
     }
 }

@@ -36,7 +36,7 @@ static int free_sample(void** state)
 static void a_recording_cut_anywhere_opens_to_its_last_whole_step_and_reads_on(void** state)
 {
     sample* s = *state;
-    reel growing = {.bytes = s->reel.bytes, .visible = WITSI_RECORDING_HEAD};
+    reel growing = {.bytes = s->reel.bytes, .visible = WITSI_RECORDING_HEADER_SIZE};
     wits_recording* follower = reel_open(&growing);
     for (; growing.visible <= growing.bytes.size; growing.visible++) {
         uint32_t before = wits_recording_frame_count(follower);
@@ -58,8 +58,8 @@ static void an_altered_byte_never_shows_a_wrong_frame(void** state)
     sample* s = *state;
     uint64_t seed = 7;
     for (int turn = 0; turn < 300; turn++) {
-        char* byte = s->reel.bytes.bytes + WITSI_RECORDING_HEAD +
-                     random_below(&seed, (uint32_t)s->reel.bytes.size - WITSI_RECORDING_HEAD);
+        char* byte = s->reel.bytes.bytes + WITSI_RECORDING_HEADER_SIZE +
+                     random_below(&seed, (uint32_t)s->reel.bytes.size - WITSI_RECORDING_HEADER_SIZE);
         char flip = (char)(1 + random_below(&seed, 127));
         *byte = (char)(*byte ^ flip);
         wits_recording* recording = reel_open(&s->reel);
@@ -78,20 +78,20 @@ static void an_altered_byte_never_shows_a_wrong_frame(void** state)
 // Changes a few bytes of one chunk, and gives it checksums to match.
 static void forge_chunk(buffer* bytes, uint64_t* seed)
 {
-    size_t chosen = WITSI_RECORDING_HEAD;
+    size_t chosen = WITSI_RECORDING_HEADER_SIZE;
     uint32_t seen = 0;
-    witsi_chunk_head head;
-    for (size_t at = chosen; at < bytes->size; at += WITSI_CHUNK_HEAD + head.size) {
-        assert_true(witsi_chunk_head_read((uint8_t*)bytes->bytes + at, &head));
+    witsi_chunk_header head;
+    for (size_t at = chosen; at < bytes->size; at += WITSI_CHUNK_HEADER_SIZE + head.size) {
+        assert_true(witsi_chunk_header_read((uint8_t*)bytes->bytes + at, &head));
         chosen = random_below(seed, ++seen) == 0 ? at : chosen;
     }
     uint8_t* chunk = (uint8_t*)bytes->bytes + chosen;
     uint32_t size = witsi_get32(chunk);
     for (uint32_t changes = 1 + random_below(seed, 3); changes > 0; changes--) {
-        chunk[WITSI_CHUNK_HEAD + random_below(seed, size)] =
+        chunk[WITSI_CHUNK_HEADER_SIZE + random_below(seed, size)] =
             (uint8_t)random_below(seed, random_below(seed, 2) ? 256 : 4);
     }
-    witsi_put32(chunk + 32, witsi_chunk_checksum(chunk + WITSI_CHUNK_HEAD, size));
+    witsi_put32(chunk + 32, witsi_chunk_checksum(chunk + WITSI_CHUNK_HEADER_SIZE, size));
     witsi_put32(chunk + 36, witsi_chunk_checksum(chunk, 36));
 }
 

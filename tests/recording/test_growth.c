@@ -18,7 +18,7 @@ static void add_chunk(reel* r, uint32_t kind, const void* body, size_t size)
         r->visible = SIZE_MAX;
         buffer_write(&r->bytes, "WITSRECD\1\0\0\0", 12);
     }
-    uint8_t header[WITSI_CHUNK_HEAD] = {0};
+    uint8_t header[WITSI_CHUNK_HEADER_SIZE] = {0};
     witsi_put32(header, (uint32_t)size);
     witsi_put32(header + 4, kind);
     witsi_put64(header + 24, 3); // The latest event.

@@ -1,40 +1,40 @@
-#include "recording/wire.h"
+#include "recording/encoding.h"
 
 #include "base/bytes.h"
 
-void witsi_pen_bytes(witsi_pen* pen, const void* bytes, size_t size)
+void witsi_write_bytes(witsi_byte_writer* out, const void* bytes, size_t size)
 {
-    uint8_t* at = size > 0 ? witsi_pen_room(pen, size) : NULL;
+    uint8_t* at = size > 0 ? witsi_writer_reserve(out, size) : NULL;
     if (at) {
         memcpy(at, bytes, size);
-        witsi_pen_advance(pen, at + size);
+        witsi_writer_commit(out, at + size);
     }
 }
 
-bool witsi_pen_write(void* pen, const void* bytes, size_t size)
+bool witsi_writer_callback(void* out, const void* bytes, size_t size)
 {
-    witsi_pen_bytes(pen, bytes, size);
-    return !((witsi_pen*)pen)->failed;
+    witsi_write_bytes(out, bytes, size);
+    return !((witsi_byte_writer*)out)->failed;
 }
 
-void witsi_pen_u64(witsi_pen* pen, uint64_t value)
+void witsi_write_u64(witsi_byte_writer* out, uint64_t value)
 {
     uint8_t bytes[8];
     witsi_put64(bytes, value);
-    witsi_pen_bytes(pen, bytes, sizeof bytes);
+    witsi_write_bytes(out, bytes, sizeof bytes);
 }
 
-void witsi_pen_entity(witsi_pen* pen, wits_entity entity)
+void witsi_write_entity(witsi_byte_writer* out, wits_entity entity)
 {
-    witsi_pen_varint(pen, entity.id >> WITSI_INDEX_BITS);
-    witsi_pen_varint(pen, entity.id & ((1u << WITSI_INDEX_BITS) - 1));
+    witsi_write_varint(out, entity.id >> WITSI_INDEX_BITS);
+    witsi_write_varint(out, entity.id & ((1u << WITSI_INDEX_BITS) - 1));
 }
 
-void witsi_pen_text(witsi_pen* pen, const char* text)
+void witsi_write_text(witsi_byte_writer* out, const char* text)
 {
     size_t length = strlen(text);
-    witsi_pen_varint(pen, length);
-    witsi_pen_bytes(pen, text, length);
+    witsi_write_varint(out, length);
+    witsi_write_bytes(out, text, length);
 }
 
 bool witsi_cursor_allocated(witsi_cursor* cursor, bool allocated)
@@ -97,31 +97,31 @@ wits_entity witsi_cursor_entity(witsi_cursor* cursor)
 }
 
 #define WITSI_SHORTEST_COPY 4u
-#define WITSI_LANDMARK_BITS 9u
+#define WITSI_MATCH_TABLE_BITS 9u
 // So many bytes must differ in place before it is worth looking for them elsewhere.
-#define WITSI_LOST_AFTER 14u
+#define WITSI_SEARCH_AFTER 14u
 
 // Where in the earlier bytes each of some eight-byte words was.
-typedef struct landmarks {
+typedef struct match_table {
     bool is_built;
-    uint32_t places[1u << WITSI_LANDMARK_BITS];
-} landmarks;
+    uint32_t offsets[1u << WITSI_MATCH_TABLE_BITS];
+} match_table;
 
-static uint32_t* landmark_of(landmarks* marks, const uint8_t* word)
+static uint32_t* match_entry(match_table* matches, const uint8_t* word)
 {
-    return &marks->places[witsi_get64(word) * 0x9e3779b97f4a7c15u >> (64 - WITSI_LANDMARK_BITS)];
+    return &matches->offsets[witsi_get64(word) * 0x9e3779b97f4a7c15u >> (64 - WITSI_MATCH_TABLE_BITS)];
 }
 
-static uint32_t look_up_landmark(landmarks* marks, const witsi_bytes* before, const uint8_t* word)
+static uint32_t find_match(match_table* matches, const witsi_bytes* before, const uint8_t* word)
 {
-    if (!marks->is_built) {
-        memset(marks->places, 0, sizeof marks->places);
+    if (!matches->is_built) {
+        memset(matches->offsets, 0, sizeof matches->offsets);
         for (uint32_t i = 0; i + 8 <= before->count; i += 4) {
-            *landmark_of(marks, before->items + i) = i;
+            *match_entry(matches, before->items + i) = i;
         }
-        marks->is_built = true;
+        matches->is_built = true;
     }
-    return *landmark_of(marks, word);
+    return *match_entry(matches, word);
 }
 
 static uint32_t length_in_common(const witsi_bytes* before, uint32_t from, const witsi_bytes* now, uint32_t at)
@@ -138,25 +138,25 @@ static uint32_t length_in_common(const witsi_bytes* before, uint32_t from, const
     return length;
 }
 
-static void pen_new_bytes(witsi_pen* pen, const witsi_bytes* now, uint32_t from, uint32_t to)
+static void write_new_bytes(witsi_byte_writer* out, const witsi_bytes* now, uint32_t from, uint32_t to)
 {
-    witsi_pen_varint(pen, to - from);
+    witsi_write_varint(out, to - from);
     if (to > from) {
-        witsi_pen_bytes(pen, now->items + from, to - from);
+        witsi_write_bytes(out, now->items + from, to - from);
     }
 }
 
 // No more is copied in all than `before` holds, so that a reader's memory can only grow as fast as the file does.
-void witsi_pen_difference(witsi_pen* pen, const witsi_bytes* before, const witsi_bytes* now)
+void witsi_write_difference(witsi_byte_writer* out, const witsi_bytes* before, const witsi_bytes* now)
 {
-    landmarks marks;
-    marks.is_built = false;
+    match_table matches;
+    matches.is_built = false;
     uint32_t written = 0, shift = 0, allowance = before->count;
     for (uint32_t at = 0; at < now->count && allowance >= WITSI_SHORTEST_COPY;) {
         uint32_t from = at + shift;
         uint32_t length = length_in_common(before, from, now, at);
-        if (length < WITSI_SHORTEST_COPY && at - written >= WITSI_LOST_AFTER && at + 8 <= now->count) {
-            from = look_up_landmark(&marks, before, now->items + at);
+        if (length < WITSI_SHORTEST_COPY && at - written >= WITSI_SEARCH_AFTER && at + 8 <= now->count) {
+            from = find_match(&matches, before, now->items + at);
             length = length_in_common(before, from, now, at);
         }
         if (length < WITSI_SHORTEST_COPY) {
@@ -169,22 +169,22 @@ void witsi_pen_difference(witsi_pen* pen, const witsi_bytes* before, const witsi
         }
         length = length < allowance ? length : allowance;
         shift = from - at;
-        pen_new_bytes(pen, now, written, at);
-        witsi_pen_varint(pen, length);
-        witsi_pen_varint(pen, witsi_zigzag(shift));
+        write_new_bytes(out, now, written, at);
+        witsi_write_varint(out, length);
+        witsi_write_varint(out, witsi_zigzag(shift));
         allowance -= length;
         written = at += length;
     }
-    pen_new_bytes(pen, now, written, now->count);
-    witsi_pen_varint(pen, 0);
+    write_new_bytes(out, now, written, now->count);
+    witsi_write_varint(out, 0);
 }
 
-void witsi_cursor_difference(witsi_cursor* cursor, const witsi_bytes* before, witsi_pen* now)
+void witsi_cursor_difference(witsi_cursor* cursor, const witsi_bytes* before, witsi_byte_writer* now)
 {
-    witsi_pen_clear(now);
+    witsi_writer_clear(now);
     for (uint64_t allowance = before->count;;) {
         uint32_t new_count = witsi_cursor_count(cursor);
-        witsi_pen_bytes(now, witsi_cursor_bytes(cursor, new_count), new_count);
+        witsi_write_bytes(now, witsi_cursor_bytes(cursor, new_count), new_count);
         uint64_t length = witsi_cursor_varint(cursor);
         if (!witsi_cursor_allocated(cursor, !now->failed) || length == 0) {
             return;
@@ -193,7 +193,7 @@ void witsi_cursor_difference(witsi_cursor* cursor, const witsi_bytes* before, wi
         if (!witsi_cursor_check(cursor, length <= allowance && from <= before->count - length)) {
             return;
         }
-        witsi_pen_bytes(now, before->items + from, (size_t)length);
+        witsi_write_bytes(now, before->items + from, (size_t)length);
         allowance -= length;
     }
 }

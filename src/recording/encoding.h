@@ -6,12 +6,12 @@
 
 typedef WITSI_ARRAY(uint8_t) witsi_bytes;
 
-// Appends to bytes. Once memory has run out, `failed` stays set until the pen is cleared.
-typedef struct witsi_pen {
+// Appends to bytes. Once memory has run out, `failed` stays set until the out is cleared.
+typedef struct witsi_byte_writer {
     witsi_memory* memory;
     witsi_bytes bytes;
     bool failed;
-} witsi_pen;
+} witsi_byte_writer;
 
 // Takes from bytes that are not trusted. A failure sticks, and later reads give zeros.
 typedef struct witsi_cursor {
@@ -20,25 +20,25 @@ typedef struct witsi_cursor {
     wits_result result;
 } witsi_cursor;
 
-static inline void witsi_pen_clear(witsi_pen* pen)
+static inline void witsi_writer_clear(witsi_byte_writer* out)
 {
-    pen->bytes.count = 0;
-    pen->failed = false;
+    out->bytes.count = 0;
+    out->failed = false;
 }
 
-// Where up to `size` more bytes can go, or null. Then say where they ended, with witsi_pen_advance.
-static inline uint8_t* witsi_pen_room(witsi_pen* pen, size_t size)
+// Where up to `size` more bytes can go, or null. Then say where they ended, with witsi_writer_commit.
+static inline uint8_t* witsi_writer_reserve(witsi_byte_writer* out, size_t size)
 {
-    if (!WITSI_RESERVE(pen->memory, pen->bytes, pen->bytes.count + size + 1)) {
-        pen->failed = true;
+    if (!WITSI_RESERVE(out->memory, out->bytes, out->bytes.count + size + 1)) {
+        out->failed = true;
         return NULL;
     }
-    return pen->bytes.items + pen->bytes.count;
+    return out->bytes.items + out->bytes.count;
 }
 
-static inline void witsi_pen_advance(witsi_pen* pen, const uint8_t* end)
+static inline void witsi_writer_commit(witsi_byte_writer* out, const uint8_t* end)
 {
-    pen->bytes.count = (uint32_t)(end - pen->bytes.items);
+    out->bytes.count = (uint32_t)(end - out->bytes.items);
 }
 
 // Seven bits to a byte, lowest first.
@@ -51,11 +51,11 @@ static inline uint8_t* witsi_put_varint(uint8_t* at, uint64_t value)
     return at;
 }
 
-static inline void witsi_pen_varint(witsi_pen* pen, uint64_t value)
+static inline void witsi_write_varint(witsi_byte_writer* out, uint64_t value)
 {
-    uint8_t* at = witsi_pen_room(pen, WITSI_LONGEST_VARINT);
+    uint8_t* at = witsi_writer_reserve(out, WITSI_LONGEST_VARINT);
     if (at) {
-        witsi_pen_advance(pen, witsi_put_varint(at, value));
+        witsi_writer_commit(out, witsi_put_varint(at, value));
     }
 }
 
@@ -70,12 +70,12 @@ static inline uint32_t witsi_unzigzag(uint32_t value)
     return value >> 1 ^ (0u - (value & 1));
 }
 
-void witsi_pen_bytes(witsi_pen* pen, const void* bytes, size_t size);
-void witsi_pen_u64(witsi_pen* pen, uint64_t value);
-void witsi_pen_entity(witsi_pen* pen, wits_entity entity);
-void witsi_pen_text(witsi_pen* pen, const char* text);
+void witsi_write_bytes(witsi_byte_writer* out, const void* bytes, size_t size);
+void witsi_write_u64(witsi_byte_writer* out, uint64_t value);
+void witsi_write_entity(witsi_byte_writer* out, wits_entity entity);
+void witsi_write_text(witsi_byte_writer* out, const char* text);
 // A wits_write_fn.
-bool witsi_pen_write(void* pen, const void* bytes, size_t size);
+bool witsi_writer_callback(void* out, const void* bytes, size_t size);
 
 // Fails the cursor as damaged unless `holds`, and returns whether it is still sound.
 static inline bool witsi_cursor_check(witsi_cursor* cursor, bool holds)
@@ -87,7 +87,7 @@ static inline bool witsi_cursor_check(witsi_cursor* cursor, bool holds)
 }
 
 // The result of a cursor that met a field or a value which only a later wits writes. The chunk's checksum was right, so
-// this is not damage. It never leaves the library: witsi_recording_explain makes it WITS_ERROR_BAD_DATA.
+// this is not damage. It never leaves the library: witsi_recording_report makes it WITS_ERROR_BAD_DATA.
 #define WITSI_ERROR_NEWER ((wits_result)100)
 
 // The same, but fails the cursor as newer.
@@ -113,6 +113,6 @@ uint64_t witsi_cursor_u64(witsi_cursor* cursor);
 wits_entity witsi_cursor_entity(witsi_cursor* cursor);
 
 // Writes `now` as runs of new bytes and of bytes from `before`, and makes it again.
-void witsi_pen_difference(witsi_pen* pen, const witsi_bytes* before, const witsi_bytes* now);
-void witsi_cursor_difference(witsi_cursor* cursor, const witsi_bytes* before, witsi_pen* now);
+void witsi_write_difference(witsi_byte_writer* out, const witsi_bytes* before, const witsi_bytes* now);
+void witsi_cursor_difference(witsi_cursor* cursor, const witsi_bytes* before, witsi_byte_writer* now);
 void witsi_cursor_skip_difference(witsi_cursor* cursor);
