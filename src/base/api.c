@@ -54,7 +54,7 @@ void wits_reader_destroy(wits_reader* reader)
     }
 }
 
-static void note_wanted_events(witsi_events* events)
+static void update_wanted_events(witsi_events* events)
 {
     events->wanted = events->subscribed;
     for (uint32_t kind = 0; kind < WITS_EVENT_KIND_COUNT; kind++) {
@@ -65,7 +65,7 @@ static void note_wanted_events(witsi_events* events)
 void wits_events_subscribe(wits_world* world, uint64_t kinds)
 {
     world->base.events.subscribed = kinds;
-    note_wanted_events(&world->base.events);
+    update_wanted_events(&world->base.events);
 }
 
 uint64_t wits_events_subscribed(const wits_world* world)
@@ -86,7 +86,7 @@ wits_result wits_set_handler(wits_world* world, uint32_t kind, wits_handler_fn* 
                           "events of kind %u take no handler: read them with wits_events", kind);
     }
     world->base.events.handlers[kind] = (witsi_handler){handler, user};
-    note_wanted_events(&world->base.events);
+    update_wanted_events(&world->base.events);
     return WITS_OK;
 }
 

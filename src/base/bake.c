@@ -1,4 +1,6 @@
-// A document as bytes: its roots, depth first. An element's file is written only where it differs from the one before.
+// Baked files: a document as bytes, which loads without a YAML parser. Its elements are stored depth first, and an
+// element's file name only where it differs from the one before. Options are stored by name, as they were written, so a
+// new option or section does not change the format.
 #include "base/bytes.h"
 #include "base/document.h"
 #include "base/file_header.h"
@@ -44,6 +46,7 @@ static void bake_text(baker* b, const char** text, witsi_arena* arena)
     }
 }
 
+// Writes or reads one element without its children, according to the archive's direction.
 static void bake_fields(baker* b, wits_element* element, witsi_arena* file_arena)
 {
     witsi_archive* archive = &b->archive;
@@ -114,6 +117,7 @@ static const wits_element* unbake_element(baker* b, const wits_element* parent)
     return added;
 }
 
+// The roots join the document only once the whole file has been read.
 static wits_result unbake_roots(baker* b)
 {
     uint32_t root_count = 0;

@@ -1,3 +1,4 @@
+// Errors and warnings, the checks that entry points begin with, structs that can grow, and running jobs.
 #include "base/base.h"
 
 void witsi_note_error(witsi_base* base, const char* format, ...)

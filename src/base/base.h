@@ -15,10 +15,10 @@
 // The deadline of a timer that is not set.
 #define WITSI_NEVER DBL_MAX
 #define WITSI_TIME_TOLERANCE 0.000001
-// An entity's id is its creation serial above this many bits of slot.
+// An entity's id holds a serial number in its high bits, and an array index in this many low bits.
 #define WITSI_INDEX_BITS 24
 
-// The base's share of a save.
+// The clock and the counters, which are saved with the world.
 typedef struct witsi_progress {
     double now;
     double now_error; // What rounding has dropped from `now` so far (Kahan's sum).
@@ -37,7 +37,7 @@ typedef struct witsi_owner {
 
 struct witsi_base {
     witsi_memory memory;
-    wits_world* world; // For passing on, never for looking inside.
+    wits_world* world; // Only to pass to callbacks and public functions.
     witsi_progress progress;
     uint64_t cause; // The event that the next ones name as their cause. Set it around a piece of work, and put it back.
     witsi_owner owner;
@@ -86,8 +86,8 @@ static inline wits_result witsi_no_memory(witsi_base* base)
     return witsi_fail(base, WITS_ERROR_NO_MEMORY, "out of memory");
 }
 
-// For a message, an announcement or an event that has no memory, after what caused it can no longer be undone.
-// A step faults the world at its end, and any other call at once.
+// Call this when there is no memory for a message, a notification or an event whose cause cannot be undone.
+// It faults the world: at the end of the step if one is running, and otherwise at once.
 static inline void witsi_lose_consequence(witsi_base* base)
 {
     base->faulted = base->faulted || !base->stepping;
@@ -156,6 +156,7 @@ typedef struct witsi_node_event {
 // As witsi_emit, for a kind that is wanted.
 static inline uint64_t witsi_emit_node(witsi_base* base, const witsi_node_event* about)
 {
+    WITSI_ASSERT(about->kind < WITS_EVENT_KIND_COUNT);
     witsi_event_list* kept = &base->events.kept;
     bool only_kept = !base->events.handlers[about->kind].function && kept->count < kept->capacity;
     wits_event handled;
@@ -189,6 +190,7 @@ static inline witsi_owner witsi_callback_begin(witsi_base* base, witsi_owner own
 
 static inline void witsi_callback_end(witsi_base* base, witsi_owner outer)
 {
+    WITSI_ASSERT(base->callback_depth > 0);
     base->owner = outer;
     base->callback_depth--;
 }

@@ -1,3 +1,4 @@
+// The stock response curves: their option tables, their values, and bounds on those over a range.
 #include "base/curves.h"
 
 #include "base/exponential.h"
@@ -81,6 +82,7 @@ static void read_knots(wits_reader* reader, witsi_curve* curve)
     curve->knot_count = count;
 }
 
+// Runs when a curve is loaded. It notes the shape, which the type's `user` points to, and parses any points.
 static void check_curve(wits_reader* reader, const wits_item* item, void* options)
 {
     witsi_curve* curve = options;
@@ -125,8 +127,10 @@ static float bell_at(const witsi_curve* curve, float x)
     return witsi_exp(-0.5f * deviations * deviations);
 }
 
+// Interpolates between the knots on each side of x, and is level beyond the first and the last.
 static float points_at(const witsi_curve* curve, float x)
 {
+    WITSI_ASSERT(curve->knot_count > 0);
     const witsi_knot* left = curve->knots;
     const witsi_knot* last = &curve->knots[curve->knot_count - 1];
     while (left < last && x >= left[1].x) {
@@ -172,7 +176,7 @@ float witsi_curve_value(const wits_item* curve, float x)
     return witsi_curve_at(witsi_curve_of(curve), witsi_clamp(x, 0, 1));
 }
 
-// A curve turns only at a bell's peak and at its knots.
+// A curve changes direction only at a bell's peak and at its knots, so its extremes lie there or at the ends.
 void witsi_curve_range(const witsi_curve* curve, float from, float to, float* least, float* greatest)
 {
     float first = witsi_curve_at(curve, from);
@@ -182,7 +186,7 @@ void witsi_curve_range(const witsi_curve* curve, float from, float to, float* le
     if (curve->shape == BELL && curve->midpoint >= from && curve->midpoint <= to) {
         *greatest = 1;
     }
-    if (curve->shape == SMOOTHSTEP && from < to) { // The one shape that rounding can turn back.
+    if (curve->shape == SMOOTHSTEP && from < to) { // Rounding can make this shape dip slightly as x rises.
         *least = witsi_max(*least - 1e-6f, 0);
         *greatest = witsi_min(*greatest + 1e-6f, 1);
     }

@@ -1,3 +1,4 @@
+// Adding lines of text and shapes to a debug snapshot.
 #include "base/debug_draw.h"
 
 #define WITSI_DRAW_TEXT_SIZE 400

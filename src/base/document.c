@@ -1,5 +1,7 @@
+// Documents: the trees of maps, lists and scalars that definitions are read from, whatever file they came from.
 #include "base/document.h"
 
+// The element comes first, so that a pointer to it is also a pointer to its node.
 typedef struct document_node {
     wits_element element;
     wits_element* last_child;

@@ -1,4 +1,4 @@
-// The inside of a document.
+// The state of a document: its elements, the source files that they came from, and the problems found in them.
 #pragma once
 #include "base/memory.h"
 #include "wits/document.h"

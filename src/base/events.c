@@ -1,4 +1,8 @@
+// Emitting events. One is kept for the host if its kind is subscribed, and passed at once to its kind's handler. Kept
+// events are published when the step ends.
 #include "base/base.h"
+
+_Static_assert(WITS_EVENT_KIND_COUNT <= 64, "a set of event kinds is one 64-bit word");
 
 // Handlers that cause each other's events stop here, well before the stack does.
 #define WITSI_MAX_CALLBACK_DEPTH 64u
@@ -19,6 +23,7 @@ static void keep_event(witsi_base* base, const wits_event* event)
     }
 }
 
+// Whatever the handler does has this event as its cause.
 static void handle_event(witsi_base* base, witsi_handler handler, const wits_event* event)
 {
     if (base->callback_depth >= WITSI_MAX_CALLBACK_DEPTH) {
@@ -36,8 +41,11 @@ static void handle_event(witsi_base* base, witsi_handler handler, const wits_eve
 
 uint64_t witsi_emit(witsi_base* base, wits_event* event)
 {
+    WITSI_ASSERT(event->kind < WITS_EVENT_KIND_COUNT);
     event->id = witsi_skip_event(base);
-    event->cause = event->cause ? event->cause : base->cause;
+    if (event->cause == 0) {
+        event->cause = base->cause;
+    }
     if (base->events.subscribed & WITS_EVENT_BIT(event->kind)) {
         keep_event(base, event);
     }
@@ -54,6 +62,7 @@ static void swap_event_lists(witsi_events* events)
     events->published = kept;
 }
 
+// Events that the host caused between steps stay, and are published with the next step's.
 void witsi_events_drop_published(witsi_memory* memory, witsi_events* events)
 {
     events->published.count = 0;
@@ -81,6 +90,7 @@ void witsi_events_free(witsi_memory* memory, witsi_events* events)
     WITSI_FREE(memory, events->published);
 }
 
+// The kinds that only trace progress are emitted in the middle of an update, where no handler may run.
 bool witsi_event_takes_handler(uint32_t kind)
 {
     uint64_t traces = WITS_EVENT_BIT(WITS_EVENT_NODE_ENTERED) | WITS_EVENT_BIT(WITS_EVENT_NODE_REJECTED) |

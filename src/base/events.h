@@ -1,4 +1,4 @@
-// The event stream's storage. Parts emit through witsi_emit in base.h.
+// The event stream's storage. Features emit through witsi_emit in base.h.
 #pragma once
 #include "base/memory.h"
 #include "wits/events.h"
@@ -14,9 +14,9 @@ typedef struct witsi_events {
     uint64_t subscribed;        // The kinds that are kept.
     uint64_t wanted;            // Those, and the kinds with a handler.
     witsi_event_list kept;      // Since the latest step.
-    witsi_event_list published; // Apart from those, so that no call moves them while a host reads them.
+    witsi_event_list published; // The latest step's. A list of its own, so no call moves it while a host reads it.
     witsi_arena texts[2];       // The published events' texts, and the later ones'.
-    uint32_t open_texts;
+    uint32_t open_texts;        // Which of the two arenas new texts go into.
     witsi_handler handlers[WITS_EVENT_KIND_COUNT];
 } witsi_events;
 

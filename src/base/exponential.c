@@ -1,4 +1,5 @@
-// The work is done in doubles with +, -, * and / alone, so that rounding to a float is nearly the only error.
+// exp, log and pow that give the same bits on every platform. The work is done in doubles with +, -, * and / alone, so
+// that rounding to a float is nearly the only error.
 #include "base/exponential.h"
 
 #include <math.h>

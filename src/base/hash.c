@@ -1,3 +1,4 @@
+// The hash of bytes. Names, checksums and the golden hash are made with it, so it must never change.
 #include "base/hash.h"
 
 #include "base/bytes.h"

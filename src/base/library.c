@@ -1,7 +1,9 @@
+// The loaded definitions, listed by section in the order of loading, with one hash index to find them by name.
 #include "base/library.h"
 
-// An index entry is a definition's position in its section, plus one, above the section.
+// An index entry has a section in its low bits, and above them one more than a position in that section. Zero is empty.
 #define WITSI_SECTION_BITS 3
+_Static_assert(WITS_SECTION_COUNT <= 1 << WITSI_SECTION_BITS, "every section fits in an index entry");
 
 const char* wits_section_name(uint32_t section)
 {
@@ -14,6 +16,7 @@ const char* witsi_section_noun(uint32_t section)
 {
     static const char* const nouns[WITS_SECTION_COUNT] = {"route",    "schema",    "query", "tree",
                                                           "behavior", "archetype", "agent"};
+    WITSI_ASSERT(section < WITS_SECTION_COUNT);
     return nouns[section];
 }
 
@@ -81,6 +84,7 @@ bool witsi_library_add(witsi_memory* memory, witsi_library* library, witsi_defin
 void witsi_library_truncate(witsi_library* library, const uint32_t counts[WITS_SECTION_COUNT])
 {
     for (uint32_t section = 0; section < WITS_SECTION_COUNT; section++) {
+        WITSI_ASSERT(counts[section] <= library->sections[section].count);
         library->sections[section].count = counts[section];
     }
     if (library->index) {

@@ -1,4 +1,5 @@
-// Short series in double precision, which leave the float results within one unit in the last place.
+// Trigonometry that gives the same bits on every platform, as the C library's does not. It uses short series in double
+// precision, which leave the float results within one unit in the last place.
 #include "base/maths.h"
 
 static double sine_series(double x)
@@ -14,15 +15,16 @@ static double cosine_series(double x)
     return 1 + square * (-0.5 + square * (1.0 / 24 + square * tail));
 }
 
-// An angle too large to have a fraction of a turn left, or one that is not finite, counts as zero.
-static double within_a_turn(double degrees)
+// Reduces an angle to 0..360. One too large to keep a fraction of a turn, or one that is not finite, counts as zero.
+static double reduce_degrees(double degrees)
 {
     return fabs(degrees) < 1e15 ? degrees - 360 * floor(degrees / 360) : 0;
 }
 
+// Splits the angle into whole quarter turns and a rest of at most 45 degrees, where the series converge quickly.
 static float sine_of(double degrees)
 {
-    degrees = within_a_turn(degrees);
+    degrees = reduce_degrees(degrees);
     int quarter = (int)(degrees / 90 + 0.5);
     double rest = (degrees - 90 * quarter) * (WITSI_PI / 180);
     double size = quarter % 2 == 0 ? sine_series(rest) : cosine_series(rest);
@@ -39,7 +41,7 @@ float witsi_cos_degrees(float degrees)
     return sine_of((double)degrees + 90);
 }
 
-// For a slope from 0 to 1. One above tan 22.5 is measured from 45 degrees, where the series is as quick.
+// The arctangent of a slope from 0 to 1. Above 22.5 degrees it is measured from 45, to keep the series short.
 static double degrees_of_slope(double slope)
 {
     bool steep = slope > 0.41421356237309503;
@@ -67,7 +69,7 @@ float witsi_wrap_degrees(float degrees)
     if (degrees > -180 && degrees <= 180) {
         return degrees;
     }
-    double turned = within_a_turn(degrees);
+    double turned = reduce_degrees(degrees);
     return (float)(turned > 180 ? turned - 360 : turned);
 }
 

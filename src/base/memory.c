@@ -1,3 +1,4 @@
+// Allocation through the host's allocator, growth of arrays, and arenas. Small blocks go by way of slabs.c.
 #include "base/memory.h"
 
 #include <stdlib.h>
@@ -38,12 +39,15 @@ void* witsi_host_allocate(witsi_memory* memory, size_t size)
     void* block = memory->allocator.allocate(memory->allocator.user, size, WITSI_ALIGNMENT);
     memory->failed |= !block;
     memory->bytes += block ? size : 0;
-    memory->peak_bytes = memory->bytes > memory->peak_bytes ? memory->bytes : memory->peak_bytes;
+    if (memory->bytes > memory->peak_bytes) {
+        memory->peak_bytes = memory->bytes;
+    }
     return block;
 }
 
 void witsi_host_release(witsi_memory* memory, void* block, size_t size)
 {
+    WITSI_ASSERT(size <= memory->bytes);
     memory->bytes -= size;
     memory->allocator.release(memory->allocator.user, block, size);
 }
@@ -63,8 +67,10 @@ void witsi_release(witsi_memory* memory, void* block, size_t size)
     }
 }
 
+// Grows by half, so that appending costs constant time on average. On failure the array is unchanged.
 bool witsi_grow(witsi_memory* memory, void* items, uint32_t* capacity, size_t wanted, size_t item_size)
 {
+    WITSI_ASSERT(wanted > *capacity && item_size > 0);
     uint64_t room = (uint64_t)*capacity + *capacity / 2 + 2;
     room = room < wanted || room > UINT32_MAX ? wanted : room;
     if (room > UINT32_MAX || room > SIZE_MAX / item_size) {
@@ -88,21 +94,26 @@ bool witsi_grow(witsi_memory* memory, void* items, uint32_t* capacity, size_t wa
 
 void witsi_erase(void* items, uint32_t* count, uint32_t index, size_t item_size)
 {
+    WITSI_ASSERT(index < *count);
     uint8_t* gap = (uint8_t*)items + index * item_size;
     memmove(gap, gap + item_size, (--*count - index) * item_size);
 }
 
+// An arena is a list of pages, filled in order. Those after the current one are left from before a reset.
 typedef struct witsi_arena_page {
     struct witsi_arena_page* next;
     size_t size, used; // Both count this header.
 } witsi_arena_page;
 
 #define WITSI_PAGE_HEADER 32u
+_Static_assert(sizeof(witsi_arena_page) <= WITSI_PAGE_HEADER, "the header fits before the first block");
 #define WITSI_FIRST_PAGE 1024u
 #define WITSI_LARGEST_USUAL_PAGE (1u << 20)
 
+// Appends a page with room for `size` bytes. Pages double in size up to a limit.
 static witsi_arena_page* add_arena_page(witsi_memory* memory, witsi_arena* arena, size_t size)
 {
+    WITSI_ASSERT(arena->current ? !arena->current->next : !arena->first);
     size_t usual = arena->current ? arena->current->size * 2 : WITSI_FIRST_PAGE;
     usual = usual < WITSI_LARGEST_USUAL_PAGE ? usual : WITSI_LARGEST_USUAL_PAGE;
     size_t total = size + WITSI_PAGE_HEADER > usual ? size + WITSI_PAGE_HEADER : usual;
@@ -123,7 +134,9 @@ void* witsi_arena_allocate(witsi_memory* memory, witsi_arena* arena, size_t size
     size = (size + WITSI_ALIGNMENT - 1) / WITSI_ALIGNMENT * WITSI_ALIGNMENT;
     while (!arena->current || arena->current->size - arena->current->used < size) {
         witsi_arena_page* next = arena->current ? arena->current->next : NULL;
-        next = next ? next : add_arena_page(memory, arena, size);
+        if (!next) {
+            next = add_arena_page(memory, arena, size);
+        }
         if (!next) {
             return NULL;
         }
@@ -132,6 +145,7 @@ void* witsi_arena_allocate(witsi_memory* memory, witsi_arena* arena, size_t size
     }
     uint8_t* block = (uint8_t*)arena->current + arena->current->used;
     arena->current->used += size;
+    WITSI_ASSERT(arena->current->used <= arena->current->size && arena->current->used % WITSI_ALIGNMENT == 0);
     return memset(block, 0, size);
 }
 

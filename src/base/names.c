@@ -1,7 +1,9 @@
+// Hashing texts into names, and the table that gives a name's text back.
 #include "base/names.h"
 
 #include "base/hash.h"
 
+// Zero is kept for the empty text.
 wits_name witsi_name_of(const char* text, size_t length)
 {
     wits_name name = length > 0 ? witsi_hash_bytes(0, text, length) : 0;
@@ -17,6 +19,7 @@ wits_name wits_name_of(const char* text)
 static witsi_name_entry* name_entry(const witsi_names* names, wits_name name)
 {
     uint32_t mask = names->capacity - 1;
+    WITSI_ASSERT((names->capacity & mask) == 0 && names->count < names->capacity); // So the probe ends.
     uint32_t at = (uint32_t)name & mask;
     while (names->entries[at].name != 0 && names->entries[at].name != name) {
         at = (at + 1) & mask;
@@ -64,6 +67,7 @@ const char* witsi_names_text(const witsi_names* names, wits_name name)
     return text ? text : "";
 }
 
+// Whether `pattern` is zero, the name, or a part of it that ends before a dot: "noise" matches "noise.step".
 bool witsi_names_match(const witsi_names* names, wits_name name, wits_name pattern)
 {
     if (pattern == 0 || name == pattern) {

@@ -1,3 +1,4 @@
+// Options described by a table: reading and writing one as a number, and their defaults, limits and checks.
 #include "base/options.h"
 
 #include "base/maths.h"

@@ -35,7 +35,7 @@ wits_result witsi_options_check(witsi_base* base, const wits_type_desc* table, c
 
 // Whether a number fits the option. If not, `why` gets the rest of a sentence, such as "must be above 0".
 bool witsi_option_allows(const wits_option* option, double value, char* why, size_t size);
-// The nearest number that fits, for a bound option, where an error has nobody to go to.
+// The nearest number that fits, for a bound option, whose value arrives in mid-step and cannot be refused.
 double witsi_option_clamp(const wits_option* option, double value);
 
 // For boolean, integer, float, seconds, choice, flags, colour, team and sense options.
@@ -44,7 +44,7 @@ void witsi_option_store(const wits_option* option, void* values, double value);
 
 uint32_t witsi_option_size(uint32_t type);
 
-// One of the above.
+// Whether witsi_option_load and witsi_option_store apply to it.
 static inline bool witsi_option_is_number(const wits_option* option)
 {
     return option->type <= WITS_OPTION_FLAGS || option->type == WITS_OPTION_COLOR || option->type == WITS_OPTION_TEAM ||
@@ -56,6 +56,6 @@ static inline bool witsi_option_is_name(const wits_option* option)
     return option->type == WITS_OPTION_NAME || option->type == WITS_OPTION_KEY || option->type == WITS_OPTION_REFERENCE;
 }
 
-// The place of the option with that name, or -1.
+// The index of the option with that name, or -1.
 int32_t witsi_option_index(const wits_option* options, uint32_t count, const char* name);
 bool witsi_option_can_bind(const wits_option* option);

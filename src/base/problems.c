@@ -29,6 +29,7 @@ static bool has_problem(const wits_document* document, wits_place place, const c
     return false;
 }
 
+// Inserts a problem in order, unless the same one is there already.
 static void add_problem(wits_document* document, wits_place place, const char* message, bool is_warning)
 {
     // Warnings leave room for the errors, which matter more.
@@ -119,16 +120,7 @@ static void write_sanitized(problem_writer* out, const char* text, size_t length
     }
 }
 
-static const char* skip_characters(const char* at, const char* end, uint32_t count)
-{
-    for (; at < end && count > 0; count--) {
-        do {
-            at++;
-        } while (at < end && (*at & 0xc0) == 0x80);
-    }
-    return at;
-}
-
+// Writes the source line of a problem, with a caret under its column.
 static void write_quoted_line(problem_writer* out, const witsi_source_file* source, wits_place place)
 {
     const char *line = source->text, *end = source->text + source->length;
@@ -142,9 +134,9 @@ static void write_quoted_line(problem_writer* out, const witsi_source_file* sour
     end = line + strcspn(line, "\r\n");
     uint32_t before = place.column > 0 ? place.column - 1 : 0;
     uint32_t hidden = before > WITSI_QUOTED_REACH ? before - WITSI_QUOTED_REACH : 0;
-    line = skip_characters(line, end, hidden);
+    line = witsi_skip_characters(line, end, hidden);
     write_plain(out, "    ");
-    write_sanitized(out, line, (size_t)(skip_characters(line, end, 2 * WITSI_QUOTED_REACH) - line));
+    write_sanitized(out, line, (size_t)(witsi_skip_characters(line, end, 2 * WITSI_QUOTED_REACH) - line));
     char caret[WITSI_QUOTED_REACH + 16];
     witsi_format(caret, sizeof caret, "\n    %*s^\n", (int)(before - hidden), "");
     write_plain(out, caret);

@@ -1,14 +1,15 @@
+// Reading one option from a document's element into its field, according to the option's type.
 #include "base/read_option.h"
 
 #include "wits/debug.h"
 
 // Walks a list's children, or just the element if it is no list.
-static const wits_element* first_of(const wits_element* element)
+static const wits_element* first_listed(const wits_element* element)
 {
     return element->kind == WITS_ELEMENT_LIST ? element->first : element;
 }
 
-static const wits_element* next_of(const wits_element* element, const wits_element* current)
+static const wits_element* next_listed(const wits_element* element, const wits_element* current)
 {
     return current == element ? NULL : current->next;
 }
@@ -45,6 +46,7 @@ static int32_t read_sense(wits_reader* reader, const wits_element* element)
     return sense && sense->index < 32 ? (int32_t)sense->index : -1;
 }
 
+// Reads a set of flags or of senses: one word, a list of words, or "any", "all" or "none".
 static uint32_t read_bits(wits_reader* reader, const wits_element* element, const wits_option* option)
 {
     bool are_flags = option->type == WITS_OPTION_FLAGS;
@@ -53,7 +55,7 @@ static uint32_t read_bits(wits_reader* reader, const wits_element* element, cons
         return is_word(element, "none") ? 0 : (uint32_t)(((uint64_t)1 << count) - 1);
     }
     uint32_t bits = 0;
-    for (const wits_element* word = first_of(element); word; word = next_of(element, word)) {
+    for (const wits_element* word = first_listed(element); word; word = next_listed(element, word)) {
         int32_t index =
             are_flags ? witsi_read_choice(reader, word, option->name, option->choices) : read_sense(reader, word);
         bits |= index >= 0 ? 1u << index : 0;
@@ -61,7 +63,8 @@ static uint32_t read_bits(wits_reader* reader, const wits_element* element, cons
     return bits;
 }
 
-static bool read_amount_of(wits_reader* reader, const wits_element* element, const wits_option* option, double* number)
+static bool read_ranged_number(wits_reader* reader, const wits_element* element, const wits_option* option,
+                               double* number)
 {
     if (option->type == WITS_OPTION_TEAM && is_word(element, "none")) {
         *number = WITS_NO_TEAM;
@@ -102,7 +105,7 @@ static bool read_as_number(wits_reader* reader, const wits_element* element, con
             is_word(element, "any|none") && !(option->flags & WITS_OPTION_REQUIRED) ? -1 : read_sense(reader, element);
         return true;
     default:
-        return read_amount_of(reader, element, option, number);
+        return read_ranged_number(reader, element, option, number);
     }
 }
 
@@ -110,13 +113,14 @@ static wits_names read_names(wits_reader* reader, const wits_element* element, c
 {
     wits_name* items = wits_reader_allocate(reader, (element->count + 1) * sizeof *items);
     wits_names names = {items, 0, 0};
-    for (const wits_element* word = first_of(element); items && word; word = next_of(element, word)) {
+    for (const wits_element* word = first_listed(element); items && word; word = next_listed(element, word)) {
         items[names.count] = witsi_read_name(reader, word, what);
         names.count += items[names.count] != 0;
     }
     return names;
 }
 
+// Reads the name of a blackboard key, with or without a "$", and checks it against the schema if that is known.
 static wits_name read_key(wits_reader* reader, const wits_element* element, const wits_option* option)
 {
     if (!witsi_read_name(reader, element, option->name)) {

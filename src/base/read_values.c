@@ -17,6 +17,7 @@ witsi_found witsi_element_found(const wits_element* element)
     return found;
 }
 
+// Reports that the element is not what was wanted. It always returns false, for the caller to pass on.
 static bool refuse_element(wits_reader* reader, const wits_element* element, const char* what, const char* wanted)
 {
     witsi_read_error(reader, element ? element->place : (wits_place){0}, "%s must be %s, not %s", what, wanted,
@@ -58,10 +59,10 @@ static bool has_decimal_comma(const wits_element* element)
 bool witsi_read_number(wits_reader* reader, const wits_element* element, const char* what, bool whole, double* number)
 {
     if (!wits_element_number(element, number)) {
-        return refuse_element(reader, element, what,
-                              has_decimal_comma(element) ? "a number with a decimal point in place of the comma"
-                              : whole                    ? "a whole number"
-                                                         : "a number");
+        if (has_decimal_comma(element)) {
+            return refuse_element(reader, element, what, "a number with a decimal point in place of the comma");
+        }
+        return refuse_element(reader, element, what, whole ? "a whole number" : "a number");
     }
     if (whole && (floor(*number) != *number || *number < INT32_MIN || *number > INT32_MAX)) {
         return refuse_element(reader, element, what, "a whole number of at most 32 bits");
@@ -129,7 +130,8 @@ int32_t witsi_read_choice(wits_reader* reader, const wits_element* element, cons
     return index;
 }
 
-static uint32_t type_by_shape(const wits_element* element)
+// The type that an element looks like, for a value with no key to give it one.
+static uint32_t infer_value_type(const wits_element* element)
 {
     double number;
     if (element->kind == WITS_ELEMENT_LIST) {
@@ -165,11 +167,17 @@ bool witsi_read_value(wits_reader* reader, const wits_element* element, const wi
     if (!element || element->kind == WITS_ELEMENT_NULL) {
         return true;
     }
-    // With no key to say so, a map of one type name tells an entity from a name: {entity: player}.
+    // Without a key, a value can state its own type as a map of one entry, such as {entity: player}.
     bool is_typed = !symbol && element->kind == WITS_ELEMENT_MAP && element->count == 1;
     uint32_t spelled = is_typed ? witsi_type_from_name(element->first->key) : WITS_TYPE_NONE;
-    element = spelled ? element->first : element;
-    value->type = symbol ? symbol->type : spelled ? spelled : type_by_shape(element);
+    if (symbol) {
+        value->type = symbol->type;
+    } else if (spelled) {
+        value->type = spelled;
+        element = element->first;
+    } else {
+        value->type = infer_value_type(element);
+    }
 
     char what[128];
     witsi_format(what, sizeof what, "the value%s%.80s", symbol ? " of " : "",

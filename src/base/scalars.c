@@ -33,6 +33,7 @@ static double times_power_of_ten(double value, int power)
     return value;
 }
 
+// Gathers as many leading digits as fit in an integer, and scales that by a power of ten.
 bool wits_parse_number(const char* text, size_t length, double* number)
 {
     const char *at = text, *end = text + length;
@@ -47,8 +48,13 @@ bool wits_parse_number(const char* text, size_t length, double* number)
         }
         has_digit = true;
         bool fits = digits < UINT64_MAX / 10 - 1;
-        digits = fits ? digits * 10 + (uint64_t)(*at - '0') : digits;
-        power += power > -9999 && power < 9999 ? !fits - past_point : 0;
+        if (fits) {
+            digits = digits * 10 + (uint64_t)(*at - '0');
+        }
+        // A digit that was dropped raises the power, and a digit after the point lowers it.
+        if (power > -9999 && power < 9999) {
+            power += !fits - past_point;
+        }
     }
     if (has_digit && at < end && (*at == 'e' || *at == 'E')) {
         at++;

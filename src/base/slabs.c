@@ -1,3 +1,5 @@
+// The slab allocator. Each size class has a list of slabs, and each slab a free list of its own, so that an empty slab
+// can go back to the host. Under AddressSanitizer, free blocks and a red zone after each block are poisoned.
 #include "base/memory.h"
 
 #if defined(__has_feature)
@@ -29,6 +31,7 @@ typedef struct witsi_slab {
 // Sizes go up by 16 bytes to 1,024, and by 64 from there.
 static witsi_size_class* size_class_of(witsi_memory* memory, size_t size, size_t* stride)
 {
+    WITSI_ASSERT(size >= 1 && size <= WITSI_LARGEST_SMALL_BLOCK);
     size_t grain = size <= 1024 ? 16 : 64, grains = (size + grain - 1) / grain;
     *stride = grains * grain + SLAB_RED_ZONE;
     return &memory->size_classes[size <= 1024 ? grains - 1 : grains + 47];
@@ -42,7 +45,7 @@ static witsi_slab* move_slab_to_front(witsi_size_class* size_class, witsi_slab**
     return size_class->slabs = slab;
 }
 
-// Slabs grow with the crowd, which keeps them few, and about a sixteenth of their room unused.
+// A new slab is sized by the number of blocks in use, which keeps slabs few and about a sixteenth of their room unused.
 static witsi_slab* add_slab(witsi_memory* memory, witsi_size_class* size_class, size_t stride)
 {
     size_t size = SLAB_HEADER + stride * (FEWEST_SLAB_BLOCKS + size_class->in_use / 8);
@@ -57,6 +60,7 @@ static witsi_slab* add_slab(witsi_memory* memory, witsi_size_class* size_class, 
 
 static void* allocate_from_slab(witsi_slab* slab, size_t size, size_t stride)
 {
+    WITSI_ASSERT(slab->free_list || slab->used + stride <= slab->size);
     void* block = slab->free_list ? slab->free_list : (uint8_t*)slab + slab->used;
     UNPOISON_BLOCK(block, size > sizeof block ? size : sizeof block);
     (void)size;
@@ -70,6 +74,7 @@ static void* allocate_from_slab(witsi_slab* slab, size_t size, size_t stride)
     return block;
 }
 
+// The first few blocks of a size come straight from the host, so that a small world holds no slabs.
 void* witsi_small_block_allocate(witsi_memory* memory, size_t size)
 {
     size_t stride;
@@ -89,10 +94,12 @@ void* witsi_small_block_allocate(witsi_memory* memory, size_t size)
     return block;
 }
 
+// A block that lies in none of its class's slabs came from the host.
 void witsi_small_block_release(witsi_memory* memory, void* block, size_t size)
 {
     size_t stride;
     witsi_size_class* size_class = size_class_of(memory, size, &stride);
+    WITSI_ASSERT(size_class->in_use > 0); // Else the block was released twice, or with another size.
     size_class->in_use--;
     witsi_slab** link = &size_class->slabs;
     while (*link && (uintptr_t)block - (uintptr_t)*link >= (*link)->size) {
@@ -103,6 +110,7 @@ void witsi_small_block_release(witsi_memory* memory, void* block, size_t size)
         return;
     }
     witsi_slab* slab = move_slab_to_front(size_class, link);
+    WITSI_ASSERT(slab->in_use > 0 && ((uintptr_t)block - (uintptr_t)slab - SLAB_HEADER) % stride == 0);
     memcpy(block, &slab->free_list, sizeof slab->free_list);
     POISON_BLOCK(block, stride);
     slab->free_list = block;

@@ -1,3 +1,4 @@
+// The stable sort by 64-bit keys. Short arrays are merge sorted, and long ones radix sorted.
 #include "base/sort.h"
 
 #include <string.h>
@@ -17,7 +18,8 @@ static void insertion_sort_ranked(witsi_ranked* items, uint32_t count)
     }
 }
 
-// One stable pass for each byte in `varying`.
+// One counting pass for each byte of the key, lowest first. `varying` has the bits that differ between keys, and a byte
+// with none is skipped.
 static void radix_sort_ranked(witsi_ranked* items, witsi_ranked* scratch, uint32_t count, uint64_t varying)
 {
     witsi_ranked *from = items, *to = scratch;
@@ -89,6 +91,7 @@ uint64_t witsi_float_key(float value)
     return witsi_double_key(value);
 }
 
+// Flipping a negative number's bits, and a positive one's sign, makes their order as integers match.
 uint64_t witsi_double_key(double value)
 {
     value += 0.0; // Makes a negative zero equal to zero.

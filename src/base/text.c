@@ -1,3 +1,5 @@
+// A printf that ignores the locale and never cuts a UTF-8 character in two. Strings and plain numbers are formatted
+// here for speed, and the rest by snprintf.
 #include "base/text.h"
 
 #include <math.h>
@@ -10,6 +12,23 @@ typedef struct text_cursor {
     bool cut;
 } text_cursor;
 
+// Every byte of a UTF-8 character but the first has 10 as its top bits.
+static bool continues_character(char byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+const char* witsi_skip_characters(const char* at, const char* end, uint32_t count)
+{
+    for (; at < end && count > 0; count--) {
+        do {
+            at++;
+        } while (at < end && continues_character(*at));
+    }
+    return at;
+}
+
+// Appends as many whole characters as fit. Once something has been cut, nothing more is added.
 static void put_text(text_cursor* out, const char* text, size_t length)
 {
     if (out->cut) {
@@ -18,7 +37,7 @@ static void put_text(text_cursor* out, const char* text, size_t length)
     if (length > out->room - out->length) {
         out->cut = true;
         length = out->room - out->length;
-        while (length > 0 && (text[length] & 0xc0) == 0x80) {
+        while (length > 0 && continues_character(text[length])) {
             length--;
         }
     }

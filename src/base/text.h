@@ -25,6 +25,9 @@ void witsi_append(char* text, size_t size, const char* format, ...) WITSI_PRINTF
         va_end(rest_of_arguments);                                                                                     \
     } while (0)
 
+// Steps over `count` UTF-8 characters, and stops at `end`.
+const char* witsi_skip_characters(const char* at, const char* end, uint32_t count);
+
 // Choices are words joined by bars. These give a word's index or -1, and the word at an index.
 int32_t witsi_choice_index(const char* choices, const char* word);
 bool witsi_choice_word(const char* choices, uint32_t index, char* word, size_t size);

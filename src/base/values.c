@@ -1,3 +1,4 @@
+// Checking, converting and describing values of the blackboard's types.
 #include "base/values.h"
 
 #include "base/maths.h"

@@ -1,3 +1,5 @@
+// Chunk headers, and the recorder's chunk store, which passes each chunk to the host and keeps the latest within a byte
+// limit.
 #include "recording/chunks.h"
 
 #include "base/bytes.h"
@@ -48,7 +50,8 @@ static bool is_frame_kind(uint32_t kind)
     return kind == WITSI_CHUNK_KEYFRAME || kind == WITSI_CHUNK_CHANGES;
 }
 
-// Drops the oldest keyframe with its changes, and what only they needed. False if there is no other keyframe.
+// Drops the oldest keyframe with the frames that depend on it, and the assets that a later one has replaced. Names
+// stay, since later frames refer to them by number. False if there is no other keyframe.
 static bool drop_oldest_frames(witsi_chunk_store* store)
 {
     uint32_t end = 0;
@@ -84,8 +87,11 @@ static bool drop_oldest_frames(witsi_chunk_store* store)
 // A segment takes further changes only while it is small, so that growing it never copies much.
 #define WITSI_LARGEST_GROWING_SEGMENT 16384u
 
+// Copies a chunk into memory, and then drops old frames until the store is within its limit.
 static bool keep_chunk(witsi_chunk_store* store, uint32_t kind, const uint8_t* bytes, uint32_t size)
 {
+    WITSI_ASSERT(kind < WITSI_CHUNK_KIND_END);
+    WITSI_ASSERT((kind == 0) == (store->segments.count == 0)); // The file header comes first, so segment[-1] exists.
     if (!WITSI_RESERVE(store->memory, store->segments, store->segments.count + 1)) {
         return false;
     }
@@ -131,6 +137,7 @@ wits_result witsi_chunk_store_add(witsi_chunk_store* store, witsi_byte_writer* o
     if (out->failed) {
         return WITS_ERROR_NO_MEMORY;
     }
+    WITSI_ASSERT(out->bytes.count >= WITSI_CHUNK_HEADER_SIZE);
     header.size = out->bytes.count - WITSI_CHUNK_HEADER_SIZE;
     header.checksum = witsi_chunk_checksum(out->bytes.items + WITSI_CHUNK_HEADER_SIZE, header.size);
     write_chunk_header(out->bytes.items, &header);
@@ -139,10 +146,15 @@ wits_result witsi_chunk_store_add(witsi_chunk_store* store, witsi_byte_writer* o
 
 size_t witsi_chunk_store_read(const witsi_chunk_store* store, uint64_t offset, uint8_t* bytes, size_t size)
 {
+    // A binary search for the segment that holds `offset`.
     uint32_t low = 0;
     for (uint32_t high = store->segments.count; high - low > 1;) {
         uint32_t middle = low + (high - low) / 2;
-        *(store->segments.items[middle].offset <= offset ? &low : &high) = middle;
+        if (store->segments.items[middle].offset <= offset) {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     size_t done = 0;
     for (uint32_t i = low; done < size && offset < store->kept_size - done && i < store->segments.count; i++) {

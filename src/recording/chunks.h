@@ -12,7 +12,7 @@ enum {
     WITSI_CHUNK_KEYFRAME = 1,
     WITSI_CHUNK_CHANGES,
     WITSI_CHUNK_NAMES,
-    // Each of the rest holds for the frames after it, until the next of its kind.
+    // The rest are assets: each holds for the frames after it, until the next of its kind.
     WITSI_CHUNK_DEFINITIONS,
     WITSI_CHUNK_SCENERY, // Plus one of WITS_SCENERY_*.
     WITSI_CHUNK_KIND_END = WITSI_CHUNK_SCENERY + WITS_SCENERY_COUNT
@@ -35,14 +35,14 @@ uint32_t witsi_chunk_checksum(const uint8_t* bytes, size_t size);
 // False if the bytes are not a header.
 bool witsi_chunk_header_read(const uint8_t bytes[WITSI_CHUNK_HEADER_SIZE], witsi_chunk_header* header);
 
-// The chunks that a recorder keeps. A segment is one chunk, or a keyframe's changes up to the next other chunk.
+// One allocation of kept bytes: a single chunk, or several frames in a row.
 typedef struct witsi_segment {
     uint32_t kind; // Of its first chunk. Zero for the recording's header.
     uint64_t offset;
     witsi_bytes bytes;
 } witsi_segment;
 
-// Where a recorder's chunks go.
+// Where a recorder's chunks go: to the host's `write`, into memory up to `byte_limit`, or both.
 typedef struct witsi_chunk_store {
     witsi_memory* memory;
     wits_recorder_desc desc;
@@ -53,9 +53,11 @@ typedef struct witsi_chunk_store {
 
 // Each returns WITS_ERROR_NO_MEMORY, having added nothing, or WITS_ERROR_INVALID if `write` failed.
 wits_result witsi_chunk_store_begin(witsi_chunk_store* store);
-// The out's bytes are the body, after room for the header that witsi_chunk_begin left.
+// `out` holds the room for a header that witsi_chunk_begin left, and then the body.
 wits_result witsi_chunk_store_add(witsi_chunk_store* store, witsi_byte_writer* out, witsi_chunk_header header);
 
+// Empties the writer, and leaves room for a chunk header.
 void witsi_chunk_begin(witsi_byte_writer* out);
+// Reads the kept segments as one file, and returns how many bytes it copied.
 size_t witsi_chunk_store_read(const witsi_chunk_store* store, uint64_t offset, uint8_t* bytes, size_t size);
 void witsi_chunk_store_free(witsi_chunk_store* store);

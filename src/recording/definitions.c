@@ -1,3 +1,4 @@
+// Writing and reading the definitions chunk, which lets a viewer show trees and their source without the game.
 #include "recording/definitions.h"
 
 #include "base/document.h"
@@ -13,6 +14,7 @@ static bool copy_element_tree(wits_document* document, const wits_element* paren
     return copy != NULL;
 }
 
+// Gathers every loaded definition, as it was written, into one document with a map for each section.
 static bool copy_sections(wits_document* document, const wits_world* world)
 {
     const wits_element* root = wits_document_add(document, NULL, &(wits_element){.kind = WITS_ELEMENT_MAP});
@@ -31,6 +33,7 @@ static bool copy_sections(wits_document* document, const wits_world* world)
     return copied;
 }
 
+// Lists a compiled tree's elements, each with the keys that it uses. False if memory runs out.
 static bool describe_elements(witsi_memory* memory, witsi_arena* arena, const wits_world* world,
                               witsi_recorded_tree* tree)
 {
@@ -83,7 +86,7 @@ void witsi_write_definitions(witsi_byte_writer* out, witsi_name_numbers* numbers
 }
 
 // A node's parent is an earlier composite. A decorator's is its node, which comes later, and an operand's is its
-// expression. So every chain of parents ends.
+// expression. Checking this means that no chain of parents in a file can loop.
 static bool has_valid_parent(const witsi_recorded_tree* tree, uint32_t index)
 {
     const wits_tree_element* element = &tree->elements[index].element;

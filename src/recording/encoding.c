@@ -1,3 +1,4 @@
+// The encodings of numbers, entities and texts, and the delta compression that minds are written with.
 #include "recording/encoding.h"
 
 #include "base/bytes.h"
@@ -24,6 +25,7 @@ void witsi_write_u64(witsi_byte_writer* out, uint64_t value)
     witsi_write_bytes(out, bytes, sizeof bytes);
 }
 
+// The serial number and the array index go apart, since each is a short varint and the whole id is not.
 void witsi_write_entity(witsi_byte_writer* out, wits_entity entity)
 {
     witsi_write_varint(out, entity.id >> WITSI_INDEX_BITS);
@@ -101,7 +103,7 @@ wits_entity witsi_cursor_entity(witsi_cursor* cursor)
 // So many bytes must differ in place before it is worth looking for them elsewhere.
 #define WITSI_SEARCH_AFTER 14u
 
-// Where in the earlier bytes each of some eight-byte words was.
+// A hash table from eight bytes to the offset where they were in the earlier run. It is built when first needed.
 typedef struct match_table {
     bool is_built;
     uint32_t offsets[1u << WITSI_MATCH_TABLE_BITS];
@@ -112,6 +114,7 @@ static uint32_t* match_entry(match_table* matches, const uint8_t* word)
     return &matches->offsets[witsi_get64(word) * 0x9e3779b97f4a7c15u >> (64 - WITSI_MATCH_TABLE_BITS)];
 }
 
+// An offset in `before` that may hold `word`. The caller compares the bytes, since hashes collide.
 static uint32_t find_match(match_table* matches, const witsi_bytes* before, const uint8_t* word)
 {
     if (!matches->is_built) {
@@ -146,7 +149,9 @@ static void write_new_bytes(witsi_byte_writer* out, const witsi_bytes* now, uint
     }
 }
 
-// No more is copied in all than `before` holds, so that a reader's memory can only grow as fast as the file does.
+// A greedy match. It first tries the offset of the last copy, which is right when only values have changed, and asks
+// the match table only after a long stretch without a match. No more is copied in all than `before` holds, so that a
+// reader's memory can only grow as fast as the file does.
 void witsi_write_difference(witsi_byte_writer* out, const witsi_bytes* before, const witsi_bytes* now)
 {
     match_table matches;
@@ -163,6 +168,7 @@ void witsi_write_difference(witsi_byte_writer* out, const witsi_bytes* before, c
             at++;
             continue;
         }
+        // The match may begin earlier than where it was noticed.
         for (; at > written && from > 0 && before->items[from - 1] == now->items[at - 1]; length++) {
             at--;
             from--;

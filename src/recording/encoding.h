@@ -1,4 +1,5 @@
-// The numbers and texts of a recording as bytes, and a run of bytes as its difference from an earlier one.
+// How numbers and texts are encoded in a recording: a byte writer, a cursor that reads, and delta compression of one
+// run of bytes against an earlier one.
 #pragma once
 #include "base/base.h"
 
@@ -6,14 +7,14 @@
 
 typedef WITSI_ARRAY(uint8_t) witsi_bytes;
 
-// Appends to bytes. Once memory has run out, `failed` stays set until the out is cleared.
+// Appends to bytes. Once memory has run out, `failed` stays set until the writer is cleared.
 typedef struct witsi_byte_writer {
     witsi_memory* memory;
     witsi_bytes bytes;
     bool failed;
 } witsi_byte_writer;
 
-// Takes from bytes that are not trusted. A failure sticks, and later reads give zeros.
+// Reads bytes that are not trusted. The first failure is kept in `result`, and later reads give zeros.
 typedef struct witsi_cursor {
     const uint8_t* at;
     const uint8_t* end;
@@ -26,7 +27,7 @@ static inline void witsi_writer_clear(witsi_byte_writer* out)
     out->failed = false;
 }
 
-// Where up to `size` more bytes can go, or null. Then say where they ended, with witsi_writer_commit.
+// Makes room for `size` more bytes and returns where they go, or null. Pass their end to witsi_writer_commit.
 static inline uint8_t* witsi_writer_reserve(witsi_byte_writer* out, size_t size)
 {
     if (!WITSI_RESERVE(out->memory, out->bytes, out->bytes.count + size + 1)) {
@@ -38,6 +39,7 @@ static inline uint8_t* witsi_writer_reserve(witsi_byte_writer* out, size_t size)
 
 static inline void witsi_writer_commit(witsi_byte_writer* out, const uint8_t* end)
 {
+    WITSI_ASSERT(end >= out->bytes.items + out->bytes.count && end <= out->bytes.items + out->bytes.capacity);
     out->bytes.count = (uint32_t)(end - out->bytes.items);
 }
 
@@ -77,7 +79,7 @@ void witsi_write_text(witsi_byte_writer* out, const char* text);
 // A wits_write_fn.
 bool witsi_writer_callback(void* out, const void* bytes, size_t size);
 
-// Fails the cursor as damaged unless `holds`, and returns whether it is still sound.
+// Fails the cursor as damaged unless `holds`, and returns whether it has not failed.
 static inline bool witsi_cursor_check(witsi_cursor* cursor, bool holds)
 {
     if (!holds && cursor->result == WITS_OK) {
@@ -90,7 +92,7 @@ static inline bool witsi_cursor_check(witsi_cursor* cursor, bool holds)
 // this is not damage. It never leaves the library: witsi_recording_report makes it WITS_ERROR_BAD_DATA.
 #define WITSI_ERROR_NEWER ((wits_result)100)
 
-// The same, but fails the cursor as newer.
+// Fails the cursor as newer unless `is_known`, and returns whether it has not failed.
 static inline bool witsi_cursor_knows(witsi_cursor* cursor, bool is_known)
 {
     if (!is_known && cursor->result == WITS_OK) {
@@ -99,7 +101,7 @@ static inline bool witsi_cursor_knows(witsi_cursor* cursor, bool is_known)
     return cursor->result == WITS_OK;
 }
 
-// The same, but fails the cursor as out of memory.
+// Fails the cursor as out of memory unless `allocated`, and returns whether it has not failed.
 bool witsi_cursor_allocated(witsi_cursor* cursor, bool allocated);
 
 // Null if there are fewer left.
@@ -112,7 +114,8 @@ uint32_t witsi_cursor_u32(witsi_cursor* cursor);
 uint64_t witsi_cursor_u64(witsi_cursor* cursor);
 wits_entity witsi_cursor_entity(witsi_cursor* cursor);
 
-// Writes `now` as runs of new bytes and of bytes from `before`, and makes it again.
+// Delta compression. The writer encodes `now` as runs of new bytes and of bytes copied from `before`. The reader
+// rebuilds `now` from that and the same `before`, or steps over it.
 void witsi_write_difference(witsi_byte_writer* out, const witsi_bytes* before, const witsi_bytes* now);
 void witsi_cursor_difference(witsi_cursor* cursor, const witsi_bytes* before, witsi_byte_writer* now);
 void witsi_cursor_skip_difference(witsi_cursor* cursor);

@@ -1,7 +1,9 @@
-// Seeking to a frame, and reading the world as it was then.
+// Seeking to a frame, and reading the world as it was then. A frame holds only changes, so a seek starts from the
+// keyframe before it, or goes on from the current frame if that is nearer.
 #include "base/bytes.h"
 #include "recording/reader.h"
 
+// Brings the tracks and minds from the frame before to this one.
 static wits_result apply_frame(wits_recording* recording, uint32_t frame)
 {
     const witsi_frame_entry* entry = &recording->frames.items[frame];
@@ -17,6 +19,7 @@ static wits_result apply_frame(wits_recording* recording, uint32_t frame)
     return reader.cursor.result;
 }
 
+// Decodes the definitions with that asset number, unless they are the current ones. Zero stands for none.
 static wits_result switch_definitions(wits_recording* recording, uint32_t number)
 {
     if (number == recording->definitions_number) {
@@ -124,7 +127,7 @@ const wits_element* wits_recording_definitions(const wits_recording* recording)
     return document ? wits_document_roots(document) : NULL;
 }
 
-// Each word must be below `limit`.
+// Reads `count` 32-bit words into the arena. Each must be below `limit`.
 static const void* read_scenery_words(witsi_record_reader* reader, uint64_t count, uint64_t limit)
 {
     const uint8_t* bytes = witsi_cursor_bytes(&reader->cursor, 4 * count);

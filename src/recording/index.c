@@ -1,4 +1,5 @@
-// Opening a recording: finding its frames by their headers alone, and reading its names.
+// Opening a recording. The index of its frames and assets is built from the chunk headers alone, so that a long file
+// opens quickly. Only the chunks of names are read whole.
 #include "base/bytes.h"
 #include "recording/reader.h"
 
@@ -39,7 +40,7 @@ const char* wits_recording_error(const wits_recording* recording)
 witsi_record_reader witsi_recording_load(wits_recording* recording, witsi_chunk_span span, witsi_arena* arena)
 {
     witsi_record_reader reader = {.names = &recording->names, .memory = &recording->memory, .arena = arena};
-    // Its last byte must be there before its size is believed.
+    // Reading the last byte first keeps a wrong size from allocating more than the file holds.
     uint8_t last;
     if (!witsi_cursor_check(&reader.cursor,
                             recording->read(recording->user, span.offset + span.size - 1, &last, 1) == 1) ||
@@ -54,6 +55,7 @@ witsi_record_reader witsi_recording_load(wits_recording* recording, witsi_chunk_
     return reader;
 }
 
+// Inserts or replaces an entity's name, keeping the list in entity order.
 static bool name_entity(wits_recording* recording, witsi_entity_name entry)
 {
     uint32_t at = WITSI_FIND_ENTITY(recording->entity_names, entry.entity);
@@ -69,6 +71,7 @@ static bool name_entity(wits_recording* recording, witsi_entity_name entry)
     return true;
 }
 
+// Reads a chunk of names: first the names of entities, and then the texts of the names that are new.
 static wits_result index_names(wits_recording* recording, witsi_chunk_span span)
 {
     witsi_cursor cursor = witsi_recording_load(recording, span, NULL).cursor;
@@ -81,7 +84,7 @@ static wits_result index_names(wits_recording* recording, witsi_chunk_span span)
     for (uint32_t count = witsi_cursor_count(&cursor); count > 0 && cursor.result == WITS_OK; count--) {
         uint32_t length = witsi_cursor_count(&cursor);
         const char* text = (const char*)witsi_cursor_bytes(&cursor, length);
-        // A name whose text the world was never given comes as itself.
+        // A name whose text the world was never given is stored as its hash.
         wits_name name = length > 0 ? witsi_names_add(&recording->memory, &recording->texts, text, length)
                                     : witsi_cursor_u64(&cursor);
         if (witsi_cursor_allocated(&cursor,
@@ -90,10 +93,14 @@ static wits_result index_names(wits_recording* recording, witsi_chunk_span span)
             recording->names.items[recording->names.count++] = name;
         }
     }
-    recording->names.count = cursor.result == WITS_OK ? recording->names.count : count_before;
+    if (cursor.result != WITS_OK) {
+        recording->names.count = count_before;
+    }
     return cursor.result;
 }
 
+// A keyframe whose step is not after the last frame's means that the game restored a save. It replaces the frames from
+// that step on.
 static wits_result index_frame(wits_recording* recording, const witsi_chunk_header* header, witsi_chunk_span span)
 {
     uint32_t count = recording->frames.count;
@@ -150,7 +157,9 @@ wits_result wits_recording_update(wits_recording* recording)
         witsi_chunk_span span = {recording->end + WITSI_CHUNK_HEADER_SIZE, header.size, header.checksum};
         has_header = read_header_at(recording, span.offset + span.size, &next);
         wits_result result = has_header ? WITS_OK : witsi_recording_load(recording, span, NULL).cursor.result;
-        result = result == WITS_OK ? index_chunk(recording, &header, span) : result;
+        if (result == WITS_OK) {
+            result = index_chunk(recording, &header, span);
+        }
         if (result != WITS_OK) {
             return result == WITS_ERROR_NO_MEMORY ? witsi_recording_report(recording, result) : WITS_OK;
         }
@@ -257,8 +266,11 @@ uint32_t witsi_recording_find(const wits_recording* recording, uint64_t step, do
         uint32_t middle = low + (high - low) / 2;
         const witsi_frame_entry* entry = &recording->frames.items[middle];
         bool is_within = entry->step <= step && witsi_is_due(time, entry->time) && entry->last_event <= last_event;
-        low = is_within ? middle + 1 : low;
-        high = is_within ? high : middle;
+        if (is_within) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
     return low;
 }

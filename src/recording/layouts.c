@@ -1,8 +1,11 @@
+// The fields of each kind of record, in the order that they are stored. Append a new field to its table, and never move
+// or remove one: a field's position is its bit in the file. An older file reads as zero there. A new list or grid needs
+// a count of its own, and a table holds at most 32 fields.
 #include "recording/layouts.h"
 
 #include "wits/brain.h"
 
-// Each describes a field of the struct that OWNER names.
+// Each macro describes a field of the struct that OWNER names. BELOW is for an enum: raise it when the enum grows.
 // clang-format off
 #define AT(field) (uint16_t)offsetof(OWNER, field)
 #define PLAIN(field, type) {WITSI_FIELD_##type, 0, AT(field), {0}, NULL}

@@ -5,7 +5,7 @@
 
 // A body, as the recorder and the reader both keep it from one frame to the next.
 typedef struct witsi_track {
-    // These seven are its description, which is written when it changes.
+    // The fields before `position` are its description, which is written when it changes.
     wits_entity entity;
     wits_name name;
     float radius, height, eye_height;
@@ -14,7 +14,7 @@ typedef struct witsi_track {
     uint32_t position[3], delta[3]; // Millimetres in two's complement, and their change since the frame before.
     int8_t facing[3];
     bool is_new;
-    uint64_t pose[3]; // The writer's: the bits of the position and facing that `at` and `facing` were rounded from.
+    uint64_t pose[3]; // The writer's: the bits of the position and facing that were last rounded.
 } witsi_track;
 
 enum { WITSI_TRACK_HAS_BRAIN = 1, WITSI_TRACK_WATCHED = 2 };
@@ -25,7 +25,7 @@ typedef struct witsi_recorded_tree {
     uint32_t element_count;
 } witsi_recorded_tree;
 
-// A wits_recorded_mind is written in parts that change at different times.
+// A wits_recorded_mind is written in parts that change at different times. The numbers are stored, so append.
 enum {
     WITSI_MIND_STATE,
     WITSI_MIND_EVALUATION,

@@ -1,4 +1,4 @@
-// Takes each watched agent's mind from the world.
+// Captures each watched agent's mind from the world, and writes the parts that changed since the frame before.
 #include "base/hash.h"
 #include "recording/minds.h"
 #include "wits/brain.h"
@@ -21,6 +21,7 @@ typedef struct mind_capture {
     wits_recorded_sight sights[MOST_SIGHTS];
 } mind_capture;
 
+// Copies the agent's blackboard into the writer's list. False if memory runs out.
 static bool capture_keys(witsi_mind_writer* writer, wits_entity agent)
 {
     wits_name schema;
@@ -38,6 +39,7 @@ static bool capture_keys(witsi_mind_writer* writer, wits_entity agent)
     return true;
 }
 
+// Fills in all of the mind but its debug shapes and its notes. False if memory runs out.
 static bool capture_state(witsi_mind_writer* writer, wits_entity agent, mind_capture* capture)
 {
     const wits_world* world = writer->world;
@@ -64,7 +66,8 @@ static bool capture_state(witsi_mind_writer* writer, wits_entity agent, mind_cap
     return has_keys;
 }
 
-// Formatting is most of a snapshot's cost, so lines and shapes are taken apart.
+// Takes either the debug lines or the debug shapes. Formatting the lines is most of the cost, and they are wanted less
+// often.
 static bool capture_snapshot(wits_world* world, wits_entity agent, bool of_lines, wits_recorded_mind* mind)
 {
     uint32_t categories = of_lines ? WITS_DEBUG_ALL : WITS_DEBUG_PERCEPTION | WITS_DEBUG_MOVEMENT;
@@ -92,7 +95,8 @@ static uint64_t squared_track_distance(const witsi_track* a, const witsi_track* 
     return sum;
 }
 
-// The entities nearest to the agent, nearest first, as their ids by their squared distances.
+// Finds the entities nearest to the agent, nearest first, and returns their count. Each key is a squared distance and
+// each value an entity's id. Once the list is full, a bounding square rejects most of a crowd cheaply.
 static uint32_t find_nearest_tracks(const witsi_mind_writer* writer, wits_entity agent,
                                     witsi_ranked nearest[SIGHTS_NEAREST])
 {
@@ -145,6 +149,8 @@ static const wits_sight_explanation* add_sight(wits_world* world, wits_entity ag
     return is_explained ? &sight->explanation : NULL;
 }
 
+// Explains the agent's sight of itself, of the targets that it knows, and of the nearest others. The first entry is
+// there to carry the agent's range, for answers about entities that are left out.
 static void capture_sights(const witsi_mind_writer* writer, wits_entity agent, mind_capture* capture)
 {
     wits_world* world = writer->world;
@@ -176,7 +182,7 @@ static bool is_same_bytes(const witsi_bytes* a, const witsi_bytes* b)
     return a->count == b->count && (a->count == 0 || memcmp(a->items, b->items, a->count) == 0);
 }
 
-// Keeps the part as `mind` has it now, and writes it if it has changed.
+// Encodes one part of the mind and keeps the bytes. Outside a keyframe it also writes their difference, if any.
 static void update_part(witsi_byte_writer* out, witsi_mind_writer* writer, witsi_mind_bytes* bytes, uint32_t part,
                         const wits_recorded_mind* mind)
 {
@@ -209,6 +215,8 @@ static uint64_t hash_shapes(const wits_recorded_mind* mind)
     return hash;
 }
 
+// The notes (debug lines and sight explanations) are costly, so they are updated only `with_notes` or when there are
+// none yet.
 static void update_mind(witsi_byte_writer* out, witsi_mind_writer* writer, witsi_mind_bytes* bytes, bool with_notes)
 {
     mind_capture capture;
@@ -237,6 +245,8 @@ static void update_mind(witsi_byte_writer* out, witsi_mind_writer* writer, witsi
     }
 }
 
+// The watched agents take turns at having their notes updated, and the focused one has a turn in every frame. A
+// keyframe holds every part whole.
 void witsi_write_minds(witsi_byte_writer* out, witsi_mind_writer* writer)
 {
     const witsi_entity_list* watched = &writer->summary->watched;

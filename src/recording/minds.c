@@ -1,3 +1,4 @@
+// The list of encoded minds that the recorder and the reader both keep, and reading minds from a frame.
 #include "recording/minds.h"
 
 static void free_mind_bytes(witsi_memory* memory, witsi_mind_bytes* mind)
@@ -17,6 +18,7 @@ void witsi_minds_truncate(witsi_memory* memory, witsi_minds* minds, uint32_t cou
 witsi_mind_bytes* witsi_minds_find_or_insert(witsi_memory* memory, witsi_minds* minds, uint32_t index,
                                              wits_entity agent)
 {
+    WITSI_ASSERT(index <= minds->count);
     while (index < minds->count && minds->items[index].agent.id < agent.id) {
         free_mind_bytes(memory, &minds->items[index]);
         WITSI_ERASE(*minds, index);
@@ -44,6 +46,7 @@ void witsi_read_minds(witsi_cursor* cursor, witsi_minds* minds, witsi_byte_write
                 witsi_cursor_skip_difference(cursor);
                 continue;
             }
+            // The new bytes are built in the scratch buffer, which then swaps with the old ones.
             witsi_bytes before = mind->parts[part - 1];
             witsi_cursor_difference(cursor, &before, scratch);
             mind->parts[part - 1] = scratch->bytes;
@@ -58,6 +61,7 @@ static bool is_index_or_none(uint32_t index, uint32_t count)
     return index < count || index == WITS_QUERY_NONE;
 }
 
+// A viewer uses these as array indices, so they are checked once here.
 static bool are_indices_valid(const wits_captured_option* option)
 {
     for (uint32_t i = 0; i < option->item_count; i++) {

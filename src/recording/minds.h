@@ -5,7 +5,7 @@
 typedef struct witsi_mind_bytes {
     wits_entity agent;
     witsi_bytes parts[WITSI_MIND_PART_COUNT];
-    uint64_t query_hash; // For the recorder: which run the query part holds.
+    uint64_t query_hash; // For the recorder: hashes of what those two parts hold, to tell when they change.
     uint64_t shapes_hash;
 } witsi_mind_bytes;
 

@@ -1,4 +1,5 @@
-// The inside of an open recording.
+// The state of an open recording: its index (index.c), its current frame (frames.c), and the events that were last read
+// (recorded_events.c).
 #pragma once
 #include "recording/chunks.h"
 #include "recording/definitions.h"
@@ -17,7 +18,7 @@ typedef struct witsi_frame_entry {
     witsi_chunk_span span;
     uint64_t step, last_event;
     double time;
-    uint32_t keyframe;                  // The frame that it is read from.
+    uint32_t keyframe;                  // The keyframe that decoding it starts from.
     uint32_t assets[WITSI_ASSET_KINDS]; // Its definitions and scenery, as numbers from 1 in `assets`.
 } witsi_frame_entry;
 
@@ -26,12 +27,13 @@ typedef struct witsi_entity_name {
     uint64_t number;
 } witsi_entity_name;
 
+// Where one frame's events lie in the event cache.
 typedef struct witsi_cached_frame {
     uint64_t offset; // Of the frame, or zero if it has not been read.
     uint32_t first, count;
 } witsi_cached_frame;
 
-// One agent's events, kept because each question about it goes back over the same frames, which may hold a crowd's.
+// One agent's events. Each question about it searches the same frames, and decoding a crowd's events again is slow.
 typedef struct witsi_event_cache {
     wits_entity agent;
     WITSI_ARRAY(witsi_cached_frame) frames; // By frame.
@@ -46,8 +48,8 @@ struct wits_recording {
     wits_error error;
     witsi_bytes chunk; // The body that was last read.
 
-    // What has been found so far.
-    uint64_t end;
+    // The index.
+    uint64_t end; // Of the last whole chunk.
     uint32_t rewinds;
     WITSI_ARRAY(witsi_frame_entry) frames;
     WITSI_ARRAY(witsi_chunk_span) assets;

@@ -1,4 +1,4 @@
-// Reading the events that a frame begins with.
+// Reading the events that a frame begins with: all of them, one agent's, or one by its id.
 #include "recording/reader.h"
 
 typedef struct event_reader {
@@ -18,6 +18,7 @@ static event_reader open_frame_events(wits_recording* recording, const witsi_fra
     return reader;
 }
 
+// Decodes the next event, and turns its relative id and cause back into absolute ones.
 static bool read_any_event(event_reader* reader, wits_event* event)
 {
     if (reader->left == 0 || reader->records.cursor.result != WITS_OK) {
@@ -88,6 +89,7 @@ static bool cache_event(witsi_memory* memory, witsi_event_cache* cache, wits_eve
     return kept != NULL;
 }
 
+// Decodes a frame's events, and adds those of the cache's agent to the cache.
 static wits_result cache_frame_events(wits_recording* recording, uint32_t frame)
 {
     witsi_event_cache* cache = &recording->cache;

@@ -1,4 +1,5 @@
-// The recorder's entry points.
+// The recorder. After each step it writes one frame (events, bodies and minds), preceded by any definitions and names
+// that the frame is the first to need.
 #include "base/bytes.h"
 #include "base/hash.h"
 #include "recording/chunks.h"
@@ -109,7 +110,8 @@ void wits_recorder_destroy(wits_recorder* recorder)
     witsi_release(&memory, recorder, sizeof *recorder);
 }
 
-// The entities' names come first, since writing them may give more names their numbers.
+// Writes a chunk with the names that are new, if there are any. The entities' names come first, since writing them may
+// give more names their numbers.
 static wits_result store_names(wits_recorder* recorder)
 {
     witsi_byte_writer* out = &recorder->names_out;
@@ -137,13 +139,14 @@ static wits_result store_names(wits_recorder* recorder)
     return WITS_OK;
 }
 
-// Adds the chunk in the out, after the names that it is the first to use.
+// Adds the chunk that is in `recorder->out`, after the names that it is the first to use.
 static wits_result store_chunk(wits_recorder* recorder, witsi_chunk_header header)
 {
     WITSI_TRY(store_names(recorder));
     return witsi_chunk_store_add(&recorder->store, &recorder->out, header);
 }
 
+// Writes the definitions if they have been loaded or reloaded since they were last written.
 static wits_result store_definitions(wits_recorder* recorder)
 {
     uint32_t revision = recorder->world->base.library_revision;
@@ -160,15 +163,19 @@ static wits_result store_definitions(wits_recorder* recorder)
 
 static void queue_entity_name(wits_recorder* recorder, wits_entity entity, wits_name name)
 {
-    pending_entity_name* entry = name != 0 ? WITSI_PUSH(&recorder->memory, recorder->pending_names) : NULL;
+    if (name == 0) {
+        return;
+    }
+    pending_entity_name* entry = WITSI_PUSH(&recorder->memory, recorder->pending_names);
     if (entry) {
         *entry = (pending_entity_name){entity, name};
+    } else {
+        recorder->out.failed = true;
     }
-    recorder->out.failed |= name != 0 && !entry;
 }
 
-// Their size comes first, so that a seek can skip them.
-// Ids are written as gaps, which are nearly always zero, and causes as how far back they lie.
+// The events' size in bytes comes first, so that a seek can skip them. Each id is written as the gap since the one
+// before, which is nearly always zero, and each cause as how far back it lies.
 static void write_events(wits_recorder* recorder, const wits_event* events, uint32_t count, uint64_t last_event)
 {
     witsi_byte_writer* out = &recorder->out;
@@ -178,10 +185,11 @@ static void write_events(wits_recorder* recorder, const wits_event* events, uint
     witsi_write_varint(out, count > 0 ? last_event - events[0].id : 0);
     for (uint32_t i = 0; i < count; i++) {
         wits_event written = events[i];
+        WITSI_ASSERT(written.id <= last_event && (i == 0 || written.id > events[i - 1].id));
         written.cause = written.cause ? written.id - written.cause : 0;
         written.id = i > 0 ? written.id - events[i - 1].id - 1 : 0;
         witsi_write_record(out, &recorder->numbers, &witsi_event_layout, &written);
-        // One that came and went within the step has no track to take its name from.
+        // An entity that came and went within the step has no track to take its name from.
         if (written.kind == WITS_EVENT_ENTITY_CREATED && !wits_entity_alive(recorder->world, written.agent)) {
             queue_entity_name(recorder, written.agent, written.name);
         }
@@ -209,6 +217,7 @@ static bool is_keyframe_due(const wits_recorder* recorder)
            (limit > 0 && recorder->bytes_since_keyframe >= limit / WITSI_KEYFRAMES_IN_LIMIT);
 }
 
+// A frame holds changes only if the step before was recorded. After a gap, a restore or a failure it is a keyframe.
 static wits_result store_frame(wits_recorder* recorder)
 {
     const witsi_base* base = &recorder->world->base;
@@ -252,11 +261,14 @@ wits_result wits_recorder_capture(wits_recorder* recorder)
     WITSI_TRY(witsi_require_idle(&recorder->world->base, "wits_recorder_capture"));
     wits_events_subscribe(recorder->world, WITS_ALL_EVENTS);
     wits_result result = store_definitions(recorder);
-    result = result == WITS_OK ? store_frame(recorder) : result;
+    if (result == WITS_OK) {
+        result = store_frame(recorder);
+    }
     recorder->can_continue = result == WITS_OK;
     return report_recorder_result(recorder->world, result);
 }
 
+// Writes floats or indices as little-endian 32-bit words.
 static void write_words(witsi_byte_writer* out, const void* words, size_t count)
 {
     uint8_t* at = witsi_writer_reserve(out, 4 * count);
@@ -265,7 +277,9 @@ static void write_words(witsi_byte_writer* out, const void* words, size_t count)
         memcpy(&word, (const uint8_t*)words + 4 * i, sizeof word);
         witsi_put32(at + 4 * i, word);
     }
-    out->bytes.count += at ? (uint32_t)(4 * count) : 0;
+    if (at) {
+        witsi_writer_commit(out, at + 4 * count);
+    }
 }
 
 wits_result wits_recorder_set_scenery(wits_recorder* recorder, uint32_t kind, const wits_triangles* triangles)
@@ -285,13 +299,16 @@ wits_result wits_recorder_set_scenery(wits_recorder* recorder, uint32_t kind, co
     witsi_write_varint(&out, triangles->triangle_count);
     write_words(&out, triangles->vertices, (size_t)triangles->vertex_count * 3);
     write_words(&out, triangles->indices, (size_t)triangles->triangle_count * 3);
+    // A host may set the same scenery in every step, so it is stored only when its hash changes.
     uint64_t hash = triangles->triangle_count > 0 ? witsi_hash_bytes(0, out.bytes.items, out.bytes.count) : 0;
     wits_result result = WITS_OK;
     if (out.failed || hash != recorder->scenery_hashes[kind]) {
         result =
             witsi_chunk_store_add(&recorder->store, &out, (witsi_chunk_header){.kind = WITSI_CHUNK_SCENERY + kind});
     }
-    recorder->scenery_hashes[kind] = result == WITS_OK ? hash : recorder->scenery_hashes[kind];
+    if (result == WITS_OK) {
+        recorder->scenery_hashes[kind] = hash;
+    }
     WITSI_FREE(&recorder->memory, out.bytes);
     return report_recorder_result(recorder->world, result);
 }

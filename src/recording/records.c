@@ -1,3 +1,4 @@
+// Writing and reading any struct by its table of fields (layouts.c), and giving names their numbers.
 #include "recording/records.h"
 
 #include "base/bytes.h"
@@ -31,6 +32,7 @@ static uint64_t record_count_of(const witsi_record_field* field, const uint8_t* 
     return field->type == WITSI_FIELD_GRID ? count * load_record_u32(record, field->count_offsets[1]) : count;
 }
 
+// The name's entry in the hash table, or the empty one where it belongs.
 static witsi_name_number* name_number_entry(const witsi_name_numbers* numbers, wits_name name)
 {
     uint32_t mask = numbers->table.count - 1;
@@ -41,6 +43,7 @@ static witsi_name_number* name_number_entry(const witsi_name_numbers* numbers, w
     return &numbers->table.items[at];
 }
 
+// Keeps the table at most half full, so that every probe ends.
 static bool make_room_for_name(witsi_memory* memory, witsi_name_numbers* numbers)
 {
     if (numbers->names.count >= numbers->table.count / 2) {
@@ -92,7 +95,8 @@ static inline bool is_zero_field(const witsi_record_field* field, const uint8_t*
     if (field->type == WITSI_FIELD_LIST || field->type == WITSI_FIELD_GRID) {
         return record_count_of(field, record) == 0;
     }
-    // Where each other type's last word lies. Reading by a table spares a branch that cannot be predicted.
+    // Any other field is one to three 32-bit words. The table gives the offset of the last, so that testing the first,
+    // middle and last covers them all, without a branch on the type.
     enum { POINTER_END = sizeof(void*) - 4 };
     static const uint8_t last_words[] = {
         [WITSI_FIELD_U64] = 4,
@@ -125,6 +129,7 @@ static void write_record_list(witsi_byte_writer* out, witsi_name_numbers* number
 {
     const uint8_t* items = load_record_pointer(record, field->offset);
     uint64_t count = record_count_of(field, record);
+    WITSI_ASSERT(items || count == 0);
     if (field->type == WITSI_FIELD_LIST) {
         witsi_write_varint(out, count);
     }
@@ -138,6 +143,8 @@ static void write_record_field(witsi_byte_writer* out, witsi_name_numbers* numbe
 {
     switch (field->type) {
     case WITSI_FIELD_U32:
+        // An enum that has outgrown its limit in layouts.c would make wits refuse its own recordings.
+        WITSI_ASSERT(field->limit == 0 || load_record_u32(record, field->offset) < field->limit);
         witsi_write_varint(out, load_record_u32(record, field->offset));
         break;
     case WITSI_FIELD_I32:
@@ -174,6 +181,7 @@ static void write_record_field(witsi_byte_writer* out, witsi_name_numbers* numbe
 void witsi_write_record(witsi_byte_writer* out, witsi_name_numbers* numbers, const witsi_record_layout* layout,
                         const void* record)
 {
+    WITSI_ASSERT(layout->field_count <= 32);
     uint32_t present = 0;
     for (uint32_t i = 0; i < layout->field_count; i++) {
         present |= (uint32_t)!is_zero_field(&layout->fields[i], record) << i;
@@ -199,6 +207,7 @@ static const char* read_record_text(witsi_record_reader* reader)
     return witsi_cursor_allocated(&reader->cursor, text != NULL) ? text : "";
 }
 
+// Reads the items of a POINTER, LIST or GRID. Each takes at least a byte, which bounds a count that is wrong.
 static const void* read_records(witsi_record_reader* reader, const witsi_record_field* field, uint8_t* record)
 {
     witsi_cursor* cursor = &reader->cursor;

@@ -1,3 +1,5 @@
+// Writing and reading the bodies of a frame, as a list of operations on the tracks of the frame before. Both sides run
+// the same integer prediction, so rounding errors never add up.
 #include "recording/tracks.h"
 
 #include "base/hash.h"
@@ -22,6 +24,7 @@ enum {
 #define BODY_PREFETCH_DISTANCE 12u
 #define WITSI_LONGEST_MOVE (2u * WITSI_LONGEST_VARINT + 20u)
 
+// Metres to millimetres, rounded to the nearest, in two's complement.
 static uint32_t track_units(float metres)
 {
     const double most = 2e9;
@@ -36,6 +39,7 @@ static int8_t facing_units(float part)
     return (int8_t)((int32_t)(part * WITSI_FACING_UNITS + 128.5f) - 128);
 }
 
+// Applies the prediction and its residual. A new track's first move is from the origin, so it predicts nothing.
 static void move_track(witsi_track* track, uint32_t axis, uint32_t residual)
 {
     track->position[axis] += track->delta[axis] + residual;
@@ -68,6 +72,7 @@ static void write_operation(track_writer* writer, uint8_t operation)
     }
 }
 
+// Writes a body's residuals and any new facing, or lengthens the current run if the prediction was exact.
 static void write_move(track_writer* writer, witsi_track* track, const witsi_body* body)
 {
     const float position[] = {body->position.x, body->position.y, body->position.z};
@@ -93,14 +98,16 @@ static void write_move(track_writer* writer, witsi_track* track, const witsi_bod
     }
     *at++ = (uint8_t)operation;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        at = residuals[axis] >= RESIDUAL_VARINT ? witsi_put_varint(at, residuals[axis]) : at;
+        if (residuals[axis] >= RESIDUAL_VARINT) {
+            at = witsi_put_varint(at, residuals[axis]);
+        }
     }
     memcpy(track->facing, facing, sizeof facing);
     memcpy(at, facing, sizeof facing);
     witsi_writer_commit(writer->out, turns ? at + sizeof facing : at);
 }
 
-// Returns whether that changed anything.
+// Copies the body's description into the track, and returns whether that changed anything.
 static bool describe_track(witsi_track* track, const witsi_body* body, bool has_brain)
 {
     uint32_t flags = (has_brain ? WITSI_TRACK_HAS_BRAIN : 0u) | (body->watched ? WITSI_TRACK_WATCHED : 0u);
@@ -128,7 +135,8 @@ static uint64_t pose_bits(const witsi_body* body, size_t index)
     return bits[0] | (uint64_t)bits[1] << 32;
 }
 
-// Returns whether the body stands as it has for two frames, which is just what is expected of it.
+// Keeps the body's exact pose. Returns whether it has not moved for two frames, in which case the prediction is exact
+// and nothing needs rounding.
 static bool update_pose(witsi_track* track, const witsi_body* body)
 {
     uint64_t first = pose_bits(body, 0), second = pose_bits(body, 1), third = pose_bits(body, 2);
@@ -168,6 +176,7 @@ static witsi_track* next_track(track_walk* walk, witsi_memory* memory)
 
 static void keep_track(track_walk* walk)
 {
+    WITSI_ASSERT(walk->kept <= walk->next && walk->next < walk->tracks->count);
     if (walk->kept != walk->next) {
         walk->tracks->items[walk->kept] = walk->tracks->items[walk->next];
     }
@@ -175,6 +184,8 @@ static void keep_track(track_walk* walk)
     walk->next++;
 }
 
+// Entities and tracks are both in creation order, so one pass matches them. A track that is passed over belongs to an
+// entity that has been removed.
 void witsi_write_tracks(witsi_byte_writer* out, witsi_name_numbers* numbers, witsi_tracks* tracks,
                         const witsi_entities* entities, bool brains_changed, witsi_track_summary* summary)
 {
@@ -244,6 +255,7 @@ static void read_move(witsi_cursor* cursor, track_walk* walk, uint8_t operation)
         memcpy(track->facing, facing, sizeof track->facing);
     }
     track->is_new = false;
+    // Tracks must stay in entity order, since they are searched by halves.
     witsi_cursor_check(cursor, track->entity.id > (walk->kept > 0 ? walk->tracks->items[walk->kept - 1].entity.id : 0));
     keep_track(walk);
 }
@@ -307,8 +319,11 @@ uint32_t witsi_find_entity(const void* items, uint32_t count, size_t item_size, 
     for (uint32_t high = count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
         const wits_entity* found = (const void*)((const uint8_t*)items + middle * item_size);
-        low = found->id < entity.id ? middle + 1 : low;
-        high = found->id < entity.id ? high : middle;
+        if (found->id < entity.id) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
     }
     return low;
 }

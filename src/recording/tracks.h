@@ -1,4 +1,5 @@
-// Where everyone is. Each body is expected to repeat its last delta, and only how far it missed is written.
+// The position of every body in every frame. A body is predicted to move as far as it did in the frame before, and only
+// the residual, the error of that prediction, is written.
 #pragma once
 #include "entity/entities.h"
 #include "recording/layouts.h"
@@ -12,7 +13,7 @@ typedef struct witsi_ground_position {
     uint32_t x, z;
 } witsi_ground_position;
 
-// What writing the bodies finds out on the way.
+// Gathered while the bodies are written, so that the rest of the frame need not visit them again.
 typedef struct witsi_track_summary {
     witsi_entity_list watched;
     WITSI_ARRAY(witsi_ground_position) ground_positions; // Of each track, packed so that a search reads little.
@@ -23,7 +24,7 @@ typedef struct witsi_track_summary {
 // Whether a body has a brain is looked up only if it is new, or with `brains_changed`.
 void witsi_write_tracks(witsi_byte_writer* out, witsi_name_numbers* numbers, witsi_tracks* tracks,
                         const witsi_entities* entities, bool brains_changed, witsi_track_summary* summary);
-// Returns the hash of the exact positions.
+// Returns the hash of the exact positions, which the frame ends its bodies with.
 uint64_t witsi_read_tracks(witsi_record_reader* reader, witsi_tracks* tracks);
 
 wits_recorded_body witsi_track_body(const witsi_track* track);

@@ -1,11 +1,15 @@
+// Building an answer's sentences, putting entities, values and nodes into words, and searching an agent's events.
 #include "why/answer.h"
 
 #include "base/values.h"
 
+// Returns whether a read succeeded, and keeps the first failure. Something that was not recorded is no failure.
 static bool answer_check(witsi_answer* answer, wits_result result)
 {
     bool is_failure = result != WITS_OK && result != WITS_ERROR_NOT_FOUND;
-    answer->result = answer->result == WITS_OK && is_failure ? result : answer->result;
+    if (is_failure && answer->result == WITS_OK) {
+        answer->result = result;
+    }
     return result == WITS_OK;
 }
 
@@ -45,7 +49,9 @@ void witsi_say_place(witsi_answer* answer, wits_place place)
 {
     if (place.file && place.line > 0) {
         witsi_say(answer, " (%s:%u)", place.file, place.line);
-        answer->place = answer->place.file ? answer->place : place;
+        if (!answer->place.file) {
+            answer->place = place;
+        }
     }
 }
 
@@ -79,6 +85,7 @@ witsi_phrase witsi_entity_phrase(const witsi_answer* answer, wits_entity entity)
     return phrase;
 }
 
+// Keeps a small negative number from being shown as "-0.0".
 static double without_negative_zero(float value)
 {
     return value > -0.05f && value <= 0 ? 0 : value;
@@ -118,6 +125,7 @@ const wits_recorded_element* witsi_recorded_element(const witsi_answer* answer, 
     return elements && index < count ? &elements[index] : NULL;
 }
 
+// Only the ancestors that a designer named, or that hold a subtree, are listed.
 witsi_phrase witsi_node_path(const witsi_answer* answer, wits_name tree, uint32_t index, wits_name label)
 {
     const wits_recorded_element* node = witsi_recorded_element(answer, tree, index);

@@ -1,4 +1,5 @@
-// What every answer needs: building sentences, finding events, and telling a chain of causes.
+// What every answer needs: building sentences, finding events, and following their causes. A function named `say` adds
+// words to the current sentence, and one named `tell` gives whole sentences to the caller.
 #pragma once
 #include "base/text.h"
 #include "wits/why.h"
@@ -11,9 +12,10 @@ typedef struct witsi_answer {
     void* user;
     wits_result result; // The recording's first failure.
     char sentence[900];
-    wits_place place; // The first that the sentence gives.
+    wits_place place; // The first place in a file that the sentence mentions.
 } witsi_answer;
 
+// A few words, returned by value so that several can be arguments of one witsi_say.
 typedef struct witsi_phrase {
     char text[200];
 } witsi_phrase;
@@ -24,7 +26,7 @@ typedef struct witsi_timed_event {
     uint32_t frame;
 } witsi_timed_event;
 
-// Seeks the frame. False, with that told if nothing failed, if the agent is not there.
+// Seeks to the frame. False if that fails, or if the agent is not in the world then, which it tells the caller.
 bool witsi_answer_open(witsi_answer* answer);
 bool witsi_answer_seek(witsi_answer* answer, uint32_t frame);
 // False if the agent was not watched in the frame that was sought last.
@@ -48,6 +50,7 @@ static inline double witsi_frame_time(const witsi_answer* answer, uint32_t frame
     return wits_recording_frame(answer->recording, frame).time;
 }
 
+// The name of the entity, or its serial number such as "#12".
 witsi_phrase witsi_entity_phrase(const witsi_answer* answer, wits_entity entity);
 witsi_phrase witsi_point_phrase(wits_vec3 point);
 witsi_phrase witsi_value_phrase(const witsi_answer* answer, const wits_value* value);

@@ -31,6 +31,7 @@ static void say_behavior(witsi_answer* answer, wits_name archetype, const char* 
     witsi_say_place(answer, element ? element->key_place : (wits_place){0});
 }
 
+// Adds each consideration's input, and the value that its curve gave.
 static void say_readings(witsi_answer* answer, const wits_candidate* candidate)
 {
     for (uint32_t i = 0; i < candidate->reading_count; i++) {
@@ -52,11 +53,14 @@ static const wits_candidate* best_candidate(const wits_evaluation* evaluation, w
         const wits_candidate* candidate = &evaluation->candidates[i];
         bool is_better = !best || candidate->verdict == WITS_VERDICT_CHOSEN ||
                          (best->verdict != WITS_VERDICT_CHOSEN && candidate->score > best->score);
-        best = (candidate->behavior != behavior) == of_others && is_better ? candidate : best;
+        if ((candidate->behavior != behavior) == of_others && is_better) {
+            best = candidate;
+        }
     }
     return best;
 }
 
+// Adds why a candidate is not running, and then its readings.
 static void say_verdict(witsi_answer* answer, const wits_evaluation* evaluation, const wits_candidate* candidate)
 {
     const wits_candidate* rival = best_candidate(evaluation, candidate->behavior, true);
@@ -99,6 +103,7 @@ static void say_verdict(witsi_answer* answer, const wits_evaluation* evaluation,
     say_readings(answer, candidate);
 }
 
+// Tells the scores as they were when the behavior was chosen. It leaves the recording at that frame.
 static void tell_scores(witsi_answer* answer, const witsi_timed_event* start)
 {
     wits_recorded_mind mind;

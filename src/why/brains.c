@@ -24,6 +24,8 @@ static bool take_ended_task(work_search* search, const wits_event* start)
     return false;
 }
 
+// Sees the agent's events newest first. A task whose start comes without an end is still running. The search stops
+// where a brain or a behavior started or ended.
 static bool collect_running_work(const witsi_timed_event* timed, void* context)
 {
     work_search* search = context;
@@ -91,11 +93,12 @@ bool witsi_tell_halted(witsi_answer* answer, const witsi_running_work* work)
     }
     bool has_brain = wits_recording_body(answer->recording, answer->agent)->has_brain;
     if (!has_brain || state == WITS_BRAIN_STOPPED || state == WITS_BRAIN_PAUSED) {
-        witsi_say(answer,
-                  !has_brain                   ? "%s has no brain"
-                  : state == WITS_BRAIN_PAUSED ? "%s's brain is paused"
-                                               : "%s's brain has not been started",
-                  who.text);
+        if (has_brain) {
+            witsi_say(answer, "%s's brain %s", who.text,
+                      state == WITS_BRAIN_PAUSED ? "is paused" : "has not been started");
+        } else {
+            witsi_say(answer, "%s has no brain", who.text);
+        }
         witsi_say_end(answer, answer->frame);
     }
     return !has_brain || state == WITS_BRAIN_STOPPED;
@@ -143,13 +146,15 @@ static bool is_brain_start(const witsi_timed_event* timed, void* context)
     return timed->event.kind == WITS_EVENT_BRAIN_STARTED;
 }
 
+// The name of the agent's tree or archetype, or zero if it was not recorded.
 static wits_name brain_of_agent(witsi_answer* answer)
 {
     wits_recorded_mind mind;
     witsi_timed_event start;
-    return witsi_answer_mind(answer, &mind)                          ? mind.brain
-           : witsi_search_back(answer, is_brain_start, NULL, &start) ? start.event.name
-                                                                     : 0;
+    if (witsi_answer_mind(answer, &mind)) {
+        return mind.brain;
+    }
+    return witsi_search_back(answer, is_brain_start, NULL, &start) ? start.event.name : 0;
 }
 
 void witsi_tell_not_running(witsi_answer* answer, const char* name)
@@ -158,6 +163,7 @@ void witsi_tell_not_running(witsi_answer* answer, const char* name)
     witsi_find_running_work(answer, &work);
     wits_name brain = brain_of_agent(answer);
     bool is_told = witsi_tell_halted(answer, &work) || witsi_tell_behavior_not_running(answer, &work, brain, name);
+    // The node may be in the tree of any running task, or else in the brain's own.
     for (uint32_t i = 0; i <= work.task_count && !is_told; i++) {
         wits_name tree = i < work.task_count ? work.tasks[i].event.definition : brain;
         is_told = witsi_tell_node_not_running(answer, &work, tree, wits_name_of(name));

@@ -5,7 +5,7 @@
 
 #define WITSI_LONGEST_CHAIN 7u
 
-// Whether an event explains enough. What led to a task or a service is another story.
+// Whether a chain stops at this event. What led to a task or a service is the answer to another question.
 static bool ends_chain(const wits_event* event)
 {
     bool is_aborted = event->kind == WITS_EVENT_TASK_FINISHED && event->code == WITS_ABORTED;
@@ -16,7 +16,7 @@ static bool ends_chain(const wits_event* event)
            (event->kind == WITS_EVENT_BEHAVIOR_ENDED && event->code != WITS_OUTCOME_INTERRUPTED);
 }
 
-// Whether an event only passes its cause on.
+// Whether an event only passes its cause on, and so is left out of the sentence.
 static bool only_relays_cause(const wits_event* event)
 {
     return event->kind == WITS_EVENT_ACTION_STARTED || event->kind == WITS_EVENT_ACTION_ENDED ||
@@ -54,8 +54,9 @@ static witsi_phrase aborted_path(witsi_answer* answer, const witsi_timed_event* 
     }
     for (uint32_t i = 0; events && i < count && aborted == &abort->event; i++) {
         bool follows = events[i].id > aborted->id && events[i].agent.id == aborted->agent.id;
-        aborted = follows && events[i].kind == WITS_EVENT_TASK_FINISHED && events[i].code == WITS_ABORTED ? &events[i]
-                                                                                                          : aborted;
+        if (follows && events[i].kind == WITS_EVENT_TASK_FINISHED && events[i].code == WITS_ABORTED) {
+            aborted = &events[i];
+        }
     }
     return witsi_node_path(answer, aborted->definition, aborted->index, aborted->name);
 }
@@ -104,6 +105,7 @@ static void say_awareness(witsi_answer* answer, const wits_event* event, bool is
               witsi_entity_phrase(answer, event->other).text);
 }
 
+// Adds one event in words. `before` is the event of the clause before, or null if this one opens the chain.
 static void say_clause(witsi_answer* answer, const witsi_timed_event* timed, const wits_event* before)
 {
     const wits_event* event = &timed->event;
@@ -164,6 +166,7 @@ static void say_clause(witsi_answer* answer, const witsi_timed_event* timed, con
     }
 }
 
+// Follows causes backwards from the event, and then says them oldest first.
 void witsi_say_chain(witsi_answer* answer, uint64_t id)
 {
     witsi_timed_event chain[WITSI_LONGEST_CHAIN];
@@ -187,6 +190,8 @@ void witsi_say_chain(witsi_answer* answer, uint64_t id)
         if (i + 1 == length || chain[i].frame != chain[i + 1].frame) {
             witsi_say(answer, "at %.2f s ", witsi_frame_time(answer, chain[i].frame));
         }
-        say_clause(answer, &chain[i], is_first ? NULL : i + 1 < length ? &chain[i + 1].event : &(wits_event){0});
+        const wits_event unknown = {0};
+        const wits_event* before = i + 1 < length ? &chain[i + 1].event : &unknown;
+        say_clause(answer, &chain[i], is_first ? NULL : before);
     }
 }

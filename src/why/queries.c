@@ -10,6 +10,7 @@ static uint32_t count_items_with_fate(const wits_captured_option* option, uint32
     return count;
 }
 
+// Tells how many items an option's generator gave, and what removed how many of them.
 static void tell_removals(witsi_answer* answer, const wits_captured_option* option, uint32_t frame)
 {
     static const char* const fates[] = {[WITS_FATE_NOT_PROJECTED] = "had no ground",
@@ -62,6 +63,7 @@ static void tell_item_score(witsi_answer* answer, const wits_captured_option* op
     witsi_say_end(answer, frame);
 }
 
+// Tells why the winner won, and compares its score with that of the best other item.
 static void tell_winner(witsi_answer* answer, const wits_captured_run* run, const wits_captured_option* option,
                         uint32_t frame)
 {
@@ -69,7 +71,9 @@ static void tell_winner(witsi_answer* answer, const wits_captured_run* run, cons
     uint32_t rival = WITS_QUERY_NONE;
     for (uint32_t i = 0; i < option->item_count; i++) {
         bool is_better = rival == WITS_QUERY_NONE || option->items[i].score > option->items[rival].score;
-        rival = i != option->winner && option->items[i].fate == WITS_FATE_SURVIVED && is_better ? i : rival;
+        if (i != option->winner && option->items[i].fate == WITS_FATE_SURVIVED && is_better) {
+            rival = i;
+        }
     }
     witsi_say(answer, "At %.2f s the query %s chose %s because ", run->time, witsi_answer_text(answer, run->query),
               item_phrase(answer, winner).text);

@@ -20,11 +20,13 @@ static void say_sight_outcome(witsi_answer* answer, wits_entity entity, const wi
     witsi_phrase agent = witsi_entity_phrase(answer, answer->agent), other = witsi_entity_phrase(answer, entity);
     bool sees = sight->outcome == WITS_SIGHT_VISIBLE || sight->outcome == WITS_SIGHT_AUTO_SUCCESS;
     bool is_undecided = sight->outcome == WITS_SIGHT_AWAITING_BUDGET || sight->outcome == WITS_SIGHT_PENDING;
-    witsi_say(answer,
-              sees           ? "%s sees %s: "
-              : is_undecided ? "%s has no fresh look at %s: "
-                             : "%s does not see %s: ",
-              agent.text, other.text);
+    const char* verb = "does not see";
+    if (sees) {
+        verb = "sees";
+    } else if (is_undecided) {
+        verb = "has no fresh look at";
+    }
+    witsi_say(answer, "%s %s %s: ", agent.text, verb, other.text);
     switch (sight->outcome) {
     case WITS_SIGHT_SENSE_DISABLED:
         witsi_say(answer, "it has no sight, or its sight is switched off");
@@ -68,7 +70,8 @@ static void say_sight_outcome(witsi_answer* answer, wits_entity entity, const wi
     }
 }
 
-// For an entity that the notes leave out. The agent's note about itself gives its range.
+// For an entity whose explanation was not recorded. The agent's entry for itself gives its range, so the answer is
+// still known if it has no sight or the entity is out of range. False otherwise.
 static bool infer_sight(witsi_answer* answer, const wits_recorded_mind* mind, const wits_recorded_body* other,
                         wits_sight_explanation* sight)
 {

@@ -1,4 +1,5 @@
 // Why a tree is running one node, and not another.
+#include "base/assert.h"
 #include "why/answer.h"
 
 typedef struct tree_view {
@@ -19,6 +20,7 @@ static tree_view view_tree(witsi_answer* answer, const witsi_running_work* work,
 
 static const wits_tree_element* element_in(const tree_view* tree, uint32_t index)
 {
+    WITSI_ASSERT(index < tree->count); // The reader has checked the parents, and callers check the indices in events.
     return &tree->elements[index].element;
 }
 
@@ -27,6 +29,7 @@ static bool is_tree_node(const tree_view* tree, uint32_t index)
     return element_in(tree, index)->sort == WITS_SORT_TASK || element_in(tree, index)->sort == WITS_SORT_COMPOSITE;
 }
 
+// Elements are in depth-first order, so a node's descendants are the indices up to its `end`.
 static bool node_covers(const tree_view* tree, uint32_t node, uint32_t index)
 {
     return index >= node && index < element_in(tree, node)->end;
@@ -90,6 +93,7 @@ static bool latest_about(const tree_view* tree, uint32_t node, bool and_under, u
            found->event.kind != WITS_EVENT_BRAIN_STARTED;
 }
 
+// Adds the present values of the keys that a condition reads, if the agent was watched.
 static void say_key_values(const tree_view* tree, wits_names keys)
 {
     wits_recorded_mind mind;
@@ -138,6 +142,7 @@ static bool say_why_left(const tree_view* tree, uint32_t branch, uint32_t subjec
     return true;
 }
 
+// Tells why the selector did not take each branch that comes before this one.
 static void tell_passed_over(const tree_view* tree, uint32_t branch)
 {
     uint32_t selector = element_in(tree, branch)->parent;
@@ -177,11 +182,14 @@ static uint32_t next_sibling_choice(const tree_view* tree, uint32_t above, uint3
 {
     uint32_t choice = WITS_NO_ELEMENT;
     for (uint32_t node = task; node != above && node != WITS_NO_ELEMENT; node = element_in(tree, node)->parent) {
-        choice = is_selector(tree, element_in(tree, node)->parent) ? node : choice;
+        if (is_selector(tree, element_in(tree, node)->parent)) {
+            choice = node;
+        }
     }
     return choice;
 }
 
+// Explains each choice of a selector, from the root down to the task.
 void witsi_tell_task(witsi_answer* answer, const witsi_running_work* work, const witsi_timed_event* start)
 {
     tree_view tree = view_tree(answer, work, start->event.definition);
@@ -227,6 +235,8 @@ static void tell_after_rejection(const tree_view* tree, const witsi_timed_event*
     }
 }
 
+// `fork` is the nearest ancestor with a running task under it. If that task comes before the node, it is the reason.
+// Otherwise the node's branch was left or passed over, and its latest event says why.
 static void tell_not_running(const tree_view* tree, uint32_t node)
 {
     witsi_answer* answer = tree->answer;

@@ -37,6 +37,17 @@ class Compilers(Outside):
         own = self.call("clang", *flags, "-U__clang__", "-Wno-builtin-macro-redefined", "-E", "-P", "own.c")
         self.assertEqual(set(re.findall(r"\b(?:__\w+|_Atomic|_Complex|max_align_t|aligned_alloc)\b", own)), set())
 
+    def test_a_release_build_has_no_assertions(self) -> None:
+        self.need("gcc", "gcc")
+        self.amalgamate()
+        # Unoptimised, so that nothing is absent only because the compiler dropped it.
+        for flags, has_assertions in (([], False), (["-DWITSI_DEBUG"], True)):
+            self.call("gcc", "-std=c11", "-O0", *flags, "-c", "wits.c")
+            used = set(self.call("nm", "--undefined-only", "wits.o").split())
+            self.assertEqual(used & {"abort", "fprintf", "__assert_fail"},
+                             {"abort", "fprintf"} if has_assertions else set())
+            self.assertEqual(b"assertion failed" in (self.folder / "wits.o").read_bytes(), has_assertions)
+
     def test_the_stored_town_is_the_present_one(self) -> None:
         self.call(BUILD / "wits", "bake", ROOT / "tests/golden/town.yaml", "--output", "town.witsbake")
         self.assertEqual((self.folder / "town.witsbake").read_bytes(), BAKED_TOWN.read_bytes(), "run make regenerate")
