@@ -8,25 +8,25 @@
 #define WITSI_BOX_TRIANGLES 12
 
 // Unlike fminf and fmaxf, these compile to one instruction.
-static inline float witsi_lesser(float a, float b)
+static inline float witsi_minf(float a, float b)
 {
     return a < b ? a : b;
 }
 
-static inline float witsi_greater(float a, float b)
+static inline float witsi_maxf(float a, float b)
 {
     return a > b ? a : b;
 }
 
-static inline wits_vec3 witsi_between(wits_vec3 from, wits_vec3 to, float t)
+static inline wits_vec3 witsi_lerp_point(wits_vec3 from, wits_vec3 to, float t)
 {
     return (wits_vec3){from.x + (to.x - from.x) * t, from.y + (to.y - from.y) * t, from.z + (to.z - from.z) * t};
 }
 
-static inline wits_box witsi_box_with(wits_box box, wits_vec3 p)
+static inline wits_box witsi_box_add_point(wits_box box, wits_vec3 p)
 {
-    return (wits_box){{witsi_lesser(box.min.x, p.x), witsi_lesser(box.min.y, p.y), witsi_lesser(box.min.z, p.z)},
-                      {witsi_greater(box.max.x, p.x), witsi_greater(box.max.y, p.y), witsi_greater(box.max.z, p.z)}};
+    return (wits_box){{witsi_minf(box.min.x, p.x), witsi_minf(box.min.y, p.y), witsi_minf(box.min.z, p.z)},
+                      {witsi_maxf(box.max.x, p.x), witsi_maxf(box.max.y, p.y), witsi_maxf(box.max.z, p.z)}};
 }
 
 static inline wits_box witsi_box_grown(wits_box box, wits_vec3 by)
@@ -60,7 +60,7 @@ static inline wits_box witsi_triangle_bounds(const wits_mesh* mesh, uint32_t tri
 {
     wits_box bounds = WITSI_EMPTY_BOX;
     for (uint32_t k = 0; k < 3; k++) {
-        bounds = witsi_box_with(bounds, mesh->vertices[mesh->indices[3 * triangle + k]]);
+        bounds = witsi_box_add_point(bounds, mesh->vertices[mesh->indices[3 * triangle + k]]);
     }
     return bounds;
 }

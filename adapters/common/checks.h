@@ -10,7 +10,7 @@
 __attribute__((format(printf, 2, 3)))
 #endif
 static inline void
-witsi_describe(wits_error* error, const char* format, ...)
+witsi_set_error_text(wits_error* error, const char* format, ...)
 {
     if (error) {
         va_list arguments;
@@ -20,8 +20,8 @@ witsi_describe(wits_error* error, const char* format, ...)
     }
 }
 
-// Writes the cause, and evaluates to WITS_ERROR_<code>.
-#define WITSI_REFUSE(error, code, ...) (witsi_describe(error, __VA_ARGS__), (wits_result)WITS_ERROR_##code)
+// Writes the message to `error`, and evaluates to WITS_ERROR_<code>.
+#define WITSI_REFUSE(error, code, ...) (witsi_set_error_text(error, __VA_ARGS__), (wits_result)WITS_ERROR_##code)
 #define WITSI_OUT_OF_MEMORY(error) WITSI_REFUSE(error, NO_MEMORY, "out of memory")
 
 // False for a NaN too.
@@ -30,8 +30,8 @@ static inline bool witsi_is_within(wits_vec3 point, float limit)
     return fabsf(point.x) <= limit && fabsf(point.y) <= limit && fabsf(point.z) <= limit;
 }
 
-// Questions may reach well past the level, though not so far that their squares overflow.
-static inline bool witsi_is_askable(wits_vec3 point)
+// A query may reach well past the level, though not so far that squared distances overflow.
+static inline bool witsi_is_valid_query_point(wits_vec3 point)
 {
     return witsi_is_within(point, 1e9f);
 }

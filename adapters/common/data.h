@@ -15,37 +15,37 @@
 
 static inline bool witsi_list_grow(void* items_pointer, uint32_t* capacity, uint64_t wanted, size_t item_size)
 {
-    uint64_t roomy = wanted + *capacity / 2 + 16;
-    if (roomy > UINT32_MAX || roomy > SIZE_MAX / item_size) {
+    uint64_t new_capacity = wanted + *capacity / 2 + 16;
+    if (new_capacity > UINT32_MAX || new_capacity > SIZE_MAX / item_size) {
         return false;
     }
     void* items;
     memcpy(&items, items_pointer, sizeof items);
-    items = realloc(items, (size_t)roomy * item_size);
+    items = realloc(items, (size_t)new_capacity * item_size);
     if (!items) {
         return false;
     }
     memcpy(items_pointer, &items, sizeof items);
-    *capacity = (uint32_t)roomy;
+    *capacity = (uint32_t)new_capacity;
     return true;
 }
 
 // Makes room for `more` items, and evaluates to whether that worked.
-#define WITSI_LIST_ROOM(list, more)                                                                                    \
+#define WITSI_LIST_RESERVE(list, more)                                                                                 \
     ((uint64_t)(list).count + (more) <= (list).capacity ||                                                             \
      witsi_list_grow(&(list).items, &(list).capacity, (uint64_t)(list).count + (more), sizeof *(list).items))
 
-#define WITSI_LIST_ADD(list, item) (WITSI_LIST_ROOM(list, 1) && ((list).items[(list).count++] = (item), true))
+#define WITSI_LIST_ADD(list, item) (WITSI_LIST_RESERVE(list, 1) && ((list).items[(list).count++] = (item), true))
 
 // Zeroed, and never null merely because `count` is zero.
-static inline void* witsi_zeroed(size_t count, size_t size)
+static inline void* witsi_calloc(size_t count, size_t size)
 {
     return calloc(count ? count : 1, size);
 }
 
 static inline void* witsi_copy_of(const void* items, size_t count, size_t size)
 {
-    void* copy = witsi_zeroed(count, size);
+    void* copy = witsi_calloc(count, size);
     return copy && count ? memcpy(copy, items, count * size) : copy;
 }
 
@@ -95,8 +95,8 @@ static inline char* witsi_read_whole_file(const char* path, size_t limit, size_t
     return bytes;
 }
 
-// Rewrites text whose meaning is all in ASCII, in place: no byte-order mark, one byte a character, and line feeds to
-// end lines. Returns its new size.
+// Normalises a file whose syntax is all ASCII, in place: drops the byte-order mark, narrows UTF-16 to one byte for each
+// unit, and ends lines with line feeds. Returns the new size.
 static inline size_t witsi_plain_text(char* text, size_t size)
 {
     const unsigned char* in = (const unsigned char*)text;

@@ -1,4 +1,5 @@
-// Solid boxes that can move. Each is filed under the grid cell of its centre, or in one list if it is too wide.
+// Solid boxes that can move, in a spatial hash. Each is in the bucket of the grid cell that holds its centre. Those
+// wider than a cell share one extra bucket, which every search visits.
 #pragma once
 #include "../common/data.h"
 #include "contact.h"
@@ -6,14 +7,14 @@
 
 #define WITSI_BLOCKER_BUCKETS 4096
 
-typedef struct witsi_blocker_slot {
+typedef struct witsi_blocker_entry {
     wits_blocker blocker;
-    uint32_t previous, next; // Ids plus one, in its bucket.
-} witsi_blocker_slot;
+    uint32_t previous, next; // Its bucket's linked list, as ids plus one.
+} witsi_blocker_entry;
 
 typedef struct witsi_blockers {
-    WITSI_LIST(witsi_blocker_slot) slots;
-    uint32_t active; // Those that block any channel. Only they are filed.
+    WITSI_LIST(witsi_blocker_entry) entries;
+    uint32_t active; // How many block any channel. Only those are in a bucket.
     uint32_t heads[WITSI_BLOCKER_BUCKETS + 1];
 } witsi_blockers;
 
@@ -25,6 +26,6 @@ typedef struct witsi_contact {
     wits_entity entity;
 } witsi_contact;
 
-// The first blocker on the channel that the body meets. A tie goes to the lowest entity.
-witsi_contact witsi_blockers_meet(const witsi_blockers* set, const witsi_body* body, uint32_t channel,
-                                  const wits_entity* ignore, uint32_t ignore_count);
+// The first blocker on the channel that the cast hits. A tie goes to the lowest entity id.
+witsi_contact witsi_cast_against_blockers(const witsi_blockers* set, const witsi_shape_cast* cast, uint32_t channel,
+                                          const wits_entity* ignore, uint32_t ignore_count);

@@ -1,4 +1,4 @@
-// The physics backend: each question is put to the mesh and to the blockers.
+// The physics backend. Each query is tested against the static mesh and against the moving blockers.
 #include "blockers.h"
 #include "clearance.h"
 #include "rays.h"
@@ -6,65 +6,67 @@
 struct wits_collider {
     wits_physics physics;
     witsi_bvh tree;
-    uint64_t stamp;
+    uint64_t mesh_tag;
     witsi_blockers blockers;
     witsi_blockers solids;
 };
 
-static double meet_subtree(const witsi_bvh* tree, uint32_t index, const witsi_walk* walk, const witsi_body* body)
+static double cast_against_subtree(const witsi_bvh* tree, uint32_t index, const witsi_traversal* traversal,
+                                   const witsi_shape_cast* cast)
 {
     double first = WITSI_MISS;
-    if (index & WITSI_IS_PACK) {
-        const witsi_pack* pack = &tree->packs[index & ~WITSI_IS_PACK];
-        float room[WITSI_LANES];
-        for (uint32_t tight = witsi_pack_room(walk, pack, room); tight; tight &= tight - 1) {
-            witsi_triangle triangle = witsi_pack_triangle(pack, witsi_first_lane(tight));
-            first = fmin(first, witsi_meets_triangle(body, &triangle));
+    if (index & WITSI_IS_LEAF) {
+        const witsi_bvh_leaf* leaf = &tree->leaves[index & ~WITSI_IS_LEAF];
+        float clearance[WITSI_LANES];
+        for (uint32_t near_lanes = witsi_leaf_clearance(traversal, leaf, clearance); near_lanes;
+             near_lanes &= near_lanes - 1) {
+            witsi_triangle triangle = witsi_leaf_triangle(leaf, witsi_first_lane(near_lanes));
+            first = fmin(first, witsi_cast_against_triangle(cast, &triangle));
         }
         return first;
     }
     const witsi_bvh_node* node = &tree->nodes[index];
-    for (uint32_t touched = witsi_node_touched(walk, node); touched && first > 0; touched &= touched - 1) {
-        first = fmin(first, meet_subtree(tree, node->children[witsi_first_lane(touched)], walk, body));
+    for (uint32_t touched = witsi_node_touched(traversal, node); touched && first > 0; touched &= touched - 1) {
+        first = fmin(first, cast_against_subtree(tree, node->children[witsi_first_lane(touched)], traversal, cast));
     }
     return first;
 }
 
-// The fraction of the way at which the body first meets the mesh.
-static double meet_mesh(const witsi_bvh* tree, const witsi_body* body)
+// The fraction of the cast at which it first hits the mesh, or WITSI_MISS.
+static double cast_against_mesh(const witsi_bvh* tree, const witsi_shape_cast* cast)
 {
-    witsi_walk walk;
+    witsi_traversal traversal;
     float skin = (float)WITSI_SKIN;
-    wits_vec3 shape = {body->reach.x + skin, body->reach.y + skin, body->reach.z + skin};
-    witsi_walk_begin(&walk, body->from, body->to, shape, 1);
-    return tree->pack_count > 0 ? meet_subtree(tree, 0, &walk, body) : WITSI_MISS;
+    wits_vec3 shape = {cast->extent.x + skin, cast->extent.y + skin, cast->extent.z + skin};
+    witsi_traversal_begin(&traversal, cast->from, cast->to, shape, 1);
+    return tree->leaf_count > 0 ? cast_against_subtree(tree, 0, &traversal, cast) : WITSI_MISS;
 }
 
 static wits_hit first_hit(const wits_collider* collider, const wits_sweep* sweep, wits_vec3 to)
 {
-    if (!witsi_is_askable(sweep->from) || !witsi_is_askable(to)) {
+    if (!witsi_is_valid_query_point(sweep->from) || !witsi_is_valid_query_point(to)) {
         return (wits_hit){.position = to};
     }
-    witsi_body body = witsi_body_of(sweep, to);
-    witsi_contact first =
-        witsi_blockers_meet(&collider->blockers, &body, sweep->channel, sweep->ignore, WITS_COUNT(sweep->ignore));
-    double on_mesh = meet_mesh(&collider->tree, &body);
+    witsi_shape_cast cast = witsi_shape_cast_of(sweep, to);
+    witsi_contact first = witsi_cast_against_blockers(&collider->blockers, &cast, sweep->channel, sweep->ignore,
+                                                      WITS_COUNT(sweep->ignore));
+    double on_mesh = cast_against_mesh(&collider->tree, &cast);
     first = on_mesh < first.fraction ? (witsi_contact){on_mesh, {0}} : first;
     bool hit = first.fraction <= 1;
-    return (wits_hit){hit, hit ? witsi_between(sweep->from, to, (float)first.fraction) : to, first.entity};
+    return (wits_hit){hit, hit ? witsi_lerp_point(sweep->from, to, (float)first.fraction) : to, first.entity};
 }
 
 static void find_occluded(void* user, uint32_t worker, const wits_ray* rays, uint32_t count, uint8_t* blocked)
 {
     (void)worker;
     const wits_collider* collider = user;
-    witsi_mesh_occludes(&collider->tree, collider->stamp, rays, count, blocked);
+    witsi_mesh_occludes(&collider->tree, collider->mesh_tag, rays, count, blocked);
     for (uint32_t i = 0; collider->blockers.active > 0 && i < count; i++) {
         const wits_ray* ray = &rays[i];
-        if (!blocked[i] && witsi_is_askable(ray->from) && witsi_is_askable(ray->to)) {
-            witsi_body line = {.from = ray->from, .to = ray->to, .shape = WITS_SHAPE_LINE};
-            witsi_contact first =
-                witsi_blockers_meet(&collider->blockers, &line, ray->channel, ray->ignore, WITS_COUNT(ray->ignore));
+        if (!blocked[i] && witsi_is_valid_query_point(ray->from) && witsi_is_valid_query_point(ray->to)) {
+            witsi_shape_cast line = {.from = ray->from, .to = ray->to, .shape = WITS_SHAPE_LINE};
+            witsi_contact first = witsi_cast_against_blockers(&collider->blockers, &line, ray->channel, ray->ignore,
+                                                              WITS_COUNT(ray->ignore));
             blocked[i] = first.fraction <= 1;
         }
     }
@@ -83,10 +85,10 @@ static void find_overlaps(void* user, uint32_t worker, const wits_sweep* shapes,
     (void)worker;
     const wits_collider* collider = user;
     for (uint32_t i = 0; i < count; i++) {
-        witsi_body body = witsi_body_of(&shapes[i], shapes[i].from);
-        touching[i] =
-            witsi_is_askable(body.from) && (witsi_blockers_meet(&collider->solids, &body, 0, NULL, 0).fraction <= 1 ||
-                                            first_hit(collider, &shapes[i], body.from).hit);
+        witsi_shape_cast cast = witsi_shape_cast_of(&shapes[i], shapes[i].from);
+        touching[i] = witsi_is_valid_query_point(cast.from) &&
+                      (witsi_cast_against_blockers(&collider->solids, &cast, 0, NULL, 0).fraction <= 1 ||
+                       first_hit(collider, &shapes[i], cast.from).hit);
     }
 }
 
@@ -107,7 +109,7 @@ wits_result wits_collider_create(const wits_mesh* mesh, wits_collider** collider
         wits_collider_destroy(made);
         return result;
     }
-    made->stamp = witsi_digest_mesh(mesh) << 2;
+    made->mesh_tag = witsi_digest_mesh(mesh) << 2;
     made->physics = (wits_physics){sizeof(wits_physics), true, find_occluded, find_hits, find_overlaps, made};
     *collider = made;
     return WITS_OK;
@@ -117,8 +119,8 @@ void wits_collider_destroy(wits_collider* collider)
 {
     if (collider) {
         free(collider->tree.block);
-        free(collider->blockers.slots.items);
-        free(collider->solids.slots.items);
+        free(collider->blockers.entries.items);
+        free(collider->solids.entries.items);
         free(collider);
     }
 }
@@ -146,16 +148,16 @@ wits_result wits_collider_set_blocker(wits_collider* collider, uint32_t id, cons
 bool wits_collider_ground(const wits_collider* collider, wits_vec3 point, float up, float down, float* height)
 {
     float past_skin = 2 * (float)WITSI_SKIN;
-    witsi_body line = {.from = {point.x, point.y + up + past_skin, point.z},
-                       .to = {point.x, point.y - down - past_skin, point.z},
-                       .shape = WITS_SHAPE_LINE};
-    if (!collider || !height || !witsi_is_askable(line.from) || !witsi_is_askable(line.to)) {
+    witsi_shape_cast line = {.from = {point.x, point.y + up + past_skin, point.z},
+                             .to = {point.x, point.y - down - past_skin, point.z},
+                             .shape = WITS_SHAPE_LINE};
+    if (!collider || !height || !witsi_is_valid_query_point(line.from) || !witsi_is_valid_query_point(line.to)) {
         return false;
     }
-    double fraction = meet_mesh(&collider->tree, &line);
+    double fraction = cast_against_mesh(&collider->tree, &line);
     if (fraction <= 1) {
         // To the micrometre, so that the fraction's rounding does not show on a level floor.
-        double exact = line.from.y + witsi_offset(line.to, line.from).y * fraction;
+        double exact = line.from.y + witsi_dvec3_from(line.to, line.from).y * fraction;
         *height = (float)(floor(exact * 1e6 + 0.5) / 1e6);
     }
     return fraction <= 1;

@@ -1,5 +1,5 @@
-// Work on eight lanes at once. Arithmetic is written as loops, which compilers turn into vector instructions. These are
-// the few steps for which they do not.
+// Helpers for eight-lane SIMD. Arithmetic elsewhere is written as loops, which compilers vectorise. These are the few
+// operations that they do not.
 #pragma once
 #include <math.h>
 #include <stdbool.h>
@@ -14,13 +14,13 @@
 
 // A loop over lanes only becomes vector instructions once all that it calls is inlined.
 #if defined(__GNUC__)
-#define WITSI_IN_LANES static inline __attribute__((always_inline))
+#define WITSI_SIMD_INLINE static inline __attribute__((always_inline))
 #else
-#define WITSI_IN_LANES static inline
+#define WITSI_SIMD_INLINE static inline
 #endif
 
 // a * b + c, rounded once or twice. Only for estimates that allow for either.
-WITSI_IN_LANES float witsi_product_plus(float a, float b, float c)
+WITSI_SIMD_INLINE float witsi_multiply_add(float a, float b, float c)
 {
 #ifdef __FMA__
     return fmaf(a, b, c);
@@ -39,7 +39,7 @@ static inline uint32_t witsi_first_lane(uint32_t lanes)
 }
 
 // A bit for each lane in which `a` is at most `b`.
-WITSI_IN_LANES uint32_t witsi_lanes_at_most(const float a[WITSI_LANES], const float b[WITSI_LANES])
+WITSI_SIMD_INLINE uint32_t witsi_lanes_at_most(const float a[WITSI_LANES], const float b[WITSI_LANES])
 {
 #ifdef __AVX2__
     return (uint32_t)_mm256_movemask_ps(_mm256_cmp_ps(_mm256_loadu_ps(a), _mm256_loadu_ps(b), _CMP_LE_OQ));
@@ -55,8 +55,8 @@ WITSI_IN_LANES uint32_t witsi_lanes_at_most(const float a[WITSI_LANES], const fl
 #endif
 }
 
-// All sets of the lanes below the macro's number, in order, each as its lanes' numbers in hexadecimal digits. `later`
-// holds the digits of the higher lanes.
+// Builds the permutation table of witsi_lanes_compact. WITSI_SETS_n has an entry for each mask of the lowest n lanes,
+// which lists the lanes in that mask as hexadecimal digits. `later` holds the digits of the higher lanes.
 #define WITSI_SETS_1(later) (later), (later) << 4
 #define WITSI_SETS_2(later) WITSI_SETS_1(later), WITSI_SETS_1((later) << 4 | 1)
 #define WITSI_SETS_3(later) WITSI_SETS_2(later), WITSI_SETS_2((later) << 4 | 2)
@@ -66,9 +66,10 @@ WITSI_IN_LANES uint32_t witsi_lanes_at_most(const float a[WITSI_LANES], const fl
 #define WITSI_SETS_7(later) WITSI_SETS_6(later), WITSI_SETS_6((later) << 4 | 6)
 #define WITSI_SETS_8(later) WITSI_SETS_7(later), WITSI_SETS_7((later) << 4 | 7)
 
-// Puts the values of the chosen lanes at the start of `picked`, and returns their number. The rest of it is spoiled.
-WITSI_IN_LANES uint32_t witsi_lanes_pick(const uint32_t values[WITSI_LANES], uint32_t lanes,
-                                         uint32_t picked[WITSI_LANES])
+// Moves the values of the lanes in the mask to the start of `picked`, and returns their number. The rest of `picked`
+// may be overwritten.
+WITSI_SIMD_INLINE uint32_t witsi_lanes_compact(const uint32_t values[WITSI_LANES], uint32_t lanes,
+                                               uint32_t picked[WITSI_LANES])
 {
 #ifdef __AVX2__
     static const uint32_t numbers[256] = {WITSI_SETS_8(0u)};
@@ -86,8 +87,8 @@ WITSI_IN_LANES uint32_t witsi_lanes_pick(const uint32_t values[WITSI_LANES], uin
 #endif
 }
 
-// Makes floats of their high halves.
-WITSI_IN_LANES void witsi_lanes_widen(const uint16_t halves[WITSI_LANES], float numbers[WITSI_LANES])
+// Converts from bfloat16, which is the high 16 bits of a float.
+WITSI_SIMD_INLINE void witsi_lanes_widen(const uint16_t halves[WITSI_LANES], float numbers[WITSI_LANES])
 {
 #ifdef __AVX2__
     __m256i low = _mm256_cvtepu16_epi32(_mm_loadu_si128((const __m128i*)(const void*)halves));
@@ -101,7 +102,7 @@ WITSI_IN_LANES void witsi_lanes_widen(const uint16_t halves[WITSI_LANES], float 
 #endif
 }
 
-WITSI_IN_LANES void witsi_lanes_repeat(const float half[WITSI_LANES / 2], float twice[WITSI_LANES])
+WITSI_SIMD_INLINE void witsi_lanes_repeat(const float half[WITSI_LANES / 2], float twice[WITSI_LANES])
 {
 #ifdef __AVX2__
     _mm256_storeu_ps(twice, _mm256_broadcast_ps((const __m128*)(const void*)half));
@@ -111,7 +112,7 @@ WITSI_IN_LANES void witsi_lanes_repeat(const float half[WITSI_LANES / 2], float 
 #endif
 }
 
-WITSI_IN_LANES void witsi_lanes_fill(uint32_t values[WITSI_LANES], uint32_t value)
+WITSI_SIMD_INLINE void witsi_lanes_broadcast(uint32_t values[WITSI_LANES], uint32_t value)
 {
 #ifdef __AVX2__
     _mm256_storeu_si256((__m256i*)(void*)values, _mm256_set1_epi32((int)value));
@@ -122,9 +123,9 @@ WITSI_IN_LANES void witsi_lanes_fill(uint32_t values[WITSI_LANES], uint32_t valu
 #endif
 }
 
-// Turns the four words at `offset` in each lane's record into four rows.
-WITSI_IN_LANES void witsi_lanes_gather(const char* const records[WITSI_LANES], size_t offset,
-                                       float rows[4][WITSI_LANES])
+// A transpose: word r at `offset` in each lane's record goes to rows[r][lane].
+WITSI_SIMD_INLINE void witsi_lanes_gather(const char* const records[WITSI_LANES], size_t offset,
+                                          float rows[4][WITSI_LANES])
 {
 #ifdef __AVX2__
     __m256 pairs[4];

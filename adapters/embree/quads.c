@@ -9,7 +9,8 @@ wits_box witsi_quad_bounds(const wits_mesh* mesh, const witsi_quad* quad)
 {
     wits_box bounds = WITSI_EMPTY_BOX;
     for (uint32_t k = 0; k < 2; k++) {
-        bounds = witsi_box_with(witsi_box_with(bounds, mesh->vertices[quad->edge[k]]), mesh->vertices[quad->tips[k]]);
+        bounds = witsi_box_add_point(witsi_box_add_point(bounds, mesh->vertices[quad->edge[k]]),
+                                     mesh->vertices[quad->apexes[k]]);
     }
     return bounds;
 }
@@ -41,7 +42,8 @@ static float surface_of(wits_box box)
     return x * y + y * z + z * x;
 }
 
-// Makes the smallest quad that a triangle can. `taken` has a bit for it and each that follows, and gains its partner's.
+// Pairs a triangle with the neighbour that gives the smallest bounds. Bit n of `taken` says that the triangle n places
+// later is paired already, and the partner's bit is set.
 static witsi_quad pair_triangle(const wits_mesh* mesh, uint32_t triangle, uint32_t* taken)
 {
     const uint32_t* own = &mesh->indices[3 * (size_t)triangle];
@@ -57,7 +59,7 @@ static witsi_quad pair_triangle(const wits_mesh* mesh, uint32_t triangle, uint32
             if (beyond == 3) {
                 continue;
             }
-            quad.tips[1] = other[beyond];
+            quad.apexes[1] = other[beyond];
             float surface = surface_of(witsi_quad_bounds(mesh, &quad));
             if (surface < least) {
                 best = quad;

@@ -1,10 +1,10 @@
-// Pairs of triangles that share an edge. They take two thirds of the room, and halve what Embree has to sort.
+// Pairs triangles that share an edge into quads, which take two thirds of the memory and halve what Embree has to sort.
 #pragma once
 #include "../common/boxes.h"
 
-// Vertices of the mesh. Each triangle is the edge and one of the tips, and one with no partner has its tip twice.
+// Vertex indices. Each of the two triangles is the shared edge and one apex. An unpaired triangle has its apex twice.
 typedef struct witsi_quad {
-    uint32_t edge[2], tips[2];
+    uint32_t edge[2], apexes[2];
 } witsi_quad;
 
 // `quads` has room for as many as there are triangles. Returns how many it takes to hold them all.

@@ -19,7 +19,7 @@ typedef struct witsi_level_source {
     size_t size;
     float scale;
     uint32_t up;
-    uint32_t line, column; // Of a fault, where the reader knows.
+    uint32_t line, column; // The place of an error, if the reader knows it.
 } witsi_level_source;
 
 typedef WITSI_LIST(char) witsi_bytes;
@@ -37,6 +37,6 @@ wits_result witsi_level_reserve(wits_level* level, uint64_t vertices, uint64_t t
 wits_result witsi_level_read_grid(wits_level* level, witsi_level_source* source, wits_error* error);
 wits_result witsi_level_read_model(wits_level* level, witsi_level_source* source, wits_error* error);
 
-// These come before Assimp. The caller frees `plain`.
-wits_result witsi_level_plain_obj(witsi_level_source* source, witsi_bytes* plain, wits_error* error);
+// These run before Assimp sees the file. The caller frees `simplified`.
+wits_result witsi_level_simplify_obj(witsi_level_source* source, witsi_bytes* simplified, wits_error* error);
 wits_result witsi_level_check_gltf(const witsi_level_source* source, wits_error* error);

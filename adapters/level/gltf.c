@@ -2,24 +2,24 @@
 // JSON, and leaves faults of syntax to Assimp.
 #include "formats.h"
 
-#define DEEPEST_JSON 256
+#define MAX_JSON_DEPTH 256
 #define GLB_HEADER_SIZE 20
 
-typedef struct skimmer {
+typedef struct json_scanner {
     const char *next, *end;
     int depth;
     const char* keys[4];          // The latest text at each of the outer depths, from its opening quote.
-    uint32_t node;                // How many have begun.
-    WITSI_LIST(uint32_t) parents; // Each node's plus one, as far as known.
-} skimmer;
+    uint32_t node;                // How many nodes have begun.
+    WITSI_LIST(uint32_t) parents; // Each node's parent plus one, or zero if none is known yet.
+} json_scanner;
 
-static bool is_text(const skimmer* s, const char* at, const char* text)
+static bool is_text(const json_scanner* s, const char* at, const char* text)
 {
     size_t length = strlen(text);
     return at && (size_t)(s->end - at) > length + 1 && memcmp(at + 1, text, length) == 0 && at[length + 1] == '"';
 }
 
-static wits_result check_extension(const skimmer* s, const char* name, wits_error* error)
+static wits_result check_extension(const json_scanner* s, const char* name, wits_error* error)
 {
     static const char* const unreadable[][2] = {{"extensionsRequired", "KHR_mesh_quantization"},
                                                 {"extensionsRequired", "EXT_meshopt_compression"},
@@ -34,7 +34,7 @@ static wits_result check_extension(const skimmer* s, const char* name, wits_erro
     return WITS_OK;
 }
 
-static wits_result skim_text(skimmer* s, wits_error* error)
+static wits_result scan_string(json_scanner* s, wits_error* error)
 {
     const char* start = s->next++;
     while (s->next < s->end && *s->next != '"') {
@@ -48,7 +48,7 @@ static wits_result skim_text(skimmer* s, wits_error* error)
 }
 
 // A node that two parents share is copied for each, which doubles the work at every level.
-static wits_result skim_child(skimmer* s, wits_error* error)
+static wits_result scan_child(json_scanner* s, wits_error* error)
 {
     uint32_t child = 0;
     for (; s->next < s->end && *s->next >= '0' && *s->next <= '9' && child < WITS_MAX_MODEL_NODES; s->next++) {
@@ -69,25 +69,25 @@ static wits_result skim_child(skimmer* s, wits_error* error)
     return WITS_OK;
 }
 
-static wits_result skim_token(skimmer* s, wits_error* error)
+static wits_result scan_token(json_scanner* s, wits_error* error)
 {
     char c = *s->next;
     bool in_nodes = is_text(s, s->keys[1], "nodes");
     if (c == '"') {
-        return skim_text(s, error);
+        return scan_string(s, error);
     }
     if (c >= '0' && c <= '9' && s->depth == 4 && in_nodes && is_text(s, s->keys[3], "children")) {
-        return skim_child(s, error);
+        return scan_child(s, error);
     }
     s->next++;
     s->node += c == '{' && s->depth == 2 && in_nodes;
     s->depth += (c == '{' || c == '[') - (c == '}' || c == ']');
-    return s->depth > DEEPEST_JSON
-               ? WITSI_REFUSE(error, LIMIT, "its JSON is nested too deeply: the limit is %d", DEEPEST_JSON)
+    return s->depth > MAX_JSON_DEPTH
+               ? WITSI_REFUSE(error, LIMIT, "its JSON is nested too deeply: the limit is %d", MAX_JSON_DEPTH)
                : WITS_OK;
 }
 
-static wits_result check_depths(const skimmer* s, wits_error* error)
+static wits_result check_depths(const json_scanner* s, wits_error* error)
 {
     for (uint32_t i = 0; i < s->parents.count; i++) {
         uint32_t depth = 0;
@@ -102,7 +102,7 @@ static wits_result check_depths(const skimmer* s, wits_error* error)
 
 wits_result witsi_level_check_gltf(const witsi_level_source* source, wits_error* error)
 {
-    skimmer s = {.next = source->bytes, .end = source->bytes + source->size};
+    json_scanner s = {.next = source->bytes, .end = source->bytes + source->size};
     if (strcmp(source->extension, "glb") == 0) {
         if (source->size < GLB_HEADER_SIZE || memcmp(source->bytes, "glTF", 4) != 0) {
             return WITSI_REFUSE(error, BAD_DATA, "not a valid .glb file: it does not start with \"glTF\"");
@@ -116,7 +116,7 @@ wits_result witsi_level_check_gltf(const witsi_level_source* source, wits_error*
     }
     wits_result result = WITS_OK;
     while (result == WITS_OK && s.next < s.end) {
-        result = skim_token(&s, error);
+        result = scan_token(&s, error);
     }
     result = result != WITS_OK ? result : check_depths(&s, error);
     free(s.parents.items);

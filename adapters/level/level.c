@@ -24,12 +24,13 @@ wits_result witsi_level_reserve(wits_level* level, uint64_t vertices, uint64_t t
         level->vertices.count + vertices > 3 * (uint64_t)WITS_MAX_TRIANGLES) {
         return WITSI_TOO_MANY_TRIANGLES(error);
     }
-    bool room = WITSI_LIST_ROOM(level->vertices, vertices) && WITSI_LIST_ROOM(level->indices, 3 * triangles);
-    return room ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
+    bool reserved = WITSI_LIST_RESERVE(level->vertices, vertices) && WITSI_LIST_RESERVE(level->indices, 3 * triangles);
+    return reserved ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
 }
 
-// Keeps what was appended since the last call if all is well with it, and otherwise drops it.
-static wits_result settle(wits_level* level, wits_result result, wits_error* error)
+// Commits what was appended since the last call if `result` is WITS_OK and its vertices are valid, and otherwise drops
+// it.
+static wits_result commit_or_roll_back(wits_level* level, wits_result result, wits_error* error)
 {
     for (uint32_t i = level->mesh.vertex_count; result == WITS_OK && i < level->vertices.count; i++) {
         result = witsi_check_point(level->vertices.items[i], "a vertex", error);
@@ -51,7 +52,7 @@ static wits_result settle(wits_level* level, wits_result result, wits_error* err
 static wits_result reserve_copies(wits_level* level, const wits_mesh* mesh, uint64_t copies, wits_error* error)
 {
     wits_result result = witsi_level_reserve(level, copies * mesh->vertex_count, copies * mesh->triangle_count, error);
-    if (result == WITS_OK && !WITSI_LIST_ROOM(level->solids, copies * mesh->solid_count)) {
+    if (result == WITS_OK && !WITSI_LIST_RESERVE(level->solids, copies * mesh->solid_count)) {
         return WITSI_OUT_OF_MEMORY(error);
     }
     return result;
@@ -86,7 +87,7 @@ wits_result wits_level_add_mesh(wits_level* level, const wits_mesh* mesh, wits_v
     if (result == WITS_OK) {
         append_copy(level, mesh, offset);
     }
-    return settle(level, result, error);
+    return commit_or_roll_back(level, result, error);
 }
 
 wits_result wits_level_add_box(wits_level* level, wits_box box, wits_error* error)
@@ -108,14 +109,14 @@ wits_result wits_level_tile(wits_level* level, uint32_t columns, uint32_t rows, 
     }
     wits_box bounds = wits_level_bounds(level);
     wits_result result = reserve_copies(level, &level->mesh, copies - 1, error);
-    settle(level, WITS_OK, error); // The arrays may have moved.
+    commit_or_roll_back(level, WITS_OK, error); // The arrays may have moved.
     for (uint32_t i = 1; result == WITS_OK && i < copies; i++) {
         uint32_t column = i % columns, row = i / columns;
         wits_vec3 offset = {(bounds.max.x - bounds.min.x) * (float)column, 0,
                             (bounds.max.z - bounds.min.z) * (float)row};
         append_copy(level, &level->mesh, offset);
     }
-    return settle(level, result, error);
+    return commit_or_roll_back(level, result, error);
 }
 
 const wits_mesh* wits_level_mesh(const wits_level* level)
@@ -130,7 +131,7 @@ wits_box wits_level_bounds(const wits_level* level)
     }
     wits_box bounds = WITSI_EMPTY_BOX;
     for (uint32_t i = 0; i < level->mesh.vertex_count; i++) {
-        bounds = witsi_box_with(bounds, level->mesh.vertices[i]);
+        bounds = witsi_box_add_point(bounds, level->mesh.vertices[i]);
     }
     return bounds;
 }
@@ -164,11 +165,11 @@ static wits_result read_source(wits_level* level, witsi_level_source* source, wi
 static wits_result add_source(wits_level* level, witsi_level_source* source, wits_error* error)
 {
     wits_error cause;
-    wits_result result = settle(level, read_source(level, source, &cause), &cause);
+    wits_result result = commit_or_roll_back(level, read_source(level, source, &cause), &cause);
     if (result != WITS_OK && source->line) {
-        witsi_describe(error, "%s:%u:%u: %.300s", source->path, source->line, source->column, cause.text);
+        witsi_set_error_text(error, "%s:%u:%u: %.300s", source->path, source->line, source->column, cause.text);
     } else if (result != WITS_OK) {
-        witsi_describe(error, "%s: %.300s", source->path, cause.text);
+        witsi_set_error_text(error, "%s: %.300s", source->path, cause.text);
     }
     return result == WITS_ERROR_INVALID ? WITS_ERROR_BAD_DATA : result;
 }

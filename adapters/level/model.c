@@ -9,7 +9,7 @@ typedef struct affine {
     double m[3][4];
 } affine;
 
-static affine then_inner(const affine* outer, const struct aiMatrix4x4* t)
+static affine multiply(const affine* outer, const struct aiMatrix4x4* t)
 {
     const double inner[4][4] = {
         {t->a1, t->a2, t->a3, t->a4}, {t->b1, t->b2, t->b3, t->b4}, {t->c1, t->c2, t->c3, t->c4}, {0, 0, 0, 1}};
@@ -66,7 +66,7 @@ typedef struct model_size {
     uint64_t vertices, triangles;
 } model_size;
 
-// A small file can place one mesh many times over, so all is counted before any is copied.
+// A small file can instance one mesh many times, so everything is counted before anything is copied.
 static wits_result measure_node(const struct aiScene* scene, const struct aiNode* node, uint32_t depth,
                                 model_size* size, wits_error* error)
 {
@@ -95,13 +95,13 @@ static wits_result add_node(wits_level* level, const struct aiScene* scene, cons
         result = add_model_mesh(level, scene->mMeshes[node->mMeshes[i]], t, error);
     }
     for (uint32_t i = 0; result == WITS_OK && i < node->mNumChildren; i++) {
-        affine child = then_inner(t, &node->mChildren[i]->mTransformation);
+        affine child = multiply(t, &node->mChildren[i]->mTransformation);
         result = add_node(level, scene, node->mChildren[i], &child, error);
     }
     return result;
 }
 
-static double setting(const struct aiScene* scene, const char* key, double otherwise)
+static double metadata_number(const struct aiScene* scene, const char* key, double otherwise)
 {
     const struct aiMetadata* data = scene->mMetaData;
     for (uint32_t i = 0; data && i < data->mNumProperties; i++) {
@@ -117,7 +117,7 @@ static double setting(const struct aiScene* scene, const char* key, double other
 }
 
 // The quarter turn that brings an axis (0, 1 or 2, times `sign`) to +Y, with a scale.
-static affine upright(double axis, double sign, double scale)
+static affine rotation_to_y_up(double axis, double sign, double scale)
 {
     double s = sign < 0 ? -scale : scale;
     if (axis == 0) {
@@ -132,13 +132,14 @@ static affine upright(double axis, double sign, double scale)
 static affine root_transform(const struct aiScene* scene, const witsi_level_source* source)
 {
     bool fbx = strcmp(source->extension, "fbx") == 0;
-    double unit = fbx ? setting(scene, "UnitScaleFactor", 1) / 100 : 1; // FBX counts in centimetres.
+    double unit = fbx ? metadata_number(scene, "UnitScaleFactor", 1) / 100 : 1; // FBX counts in centimetres.
     double scale = source->scale > 0 ? source->scale : unit;
-    affine root = source->up != WITS_UP_FROM_FILE ? upright(source->up - WITS_UP_X, 1, scale)
-                  : fbx ? upright(setting(scene, "UpAxis", 1), setting(scene, "UpAxisSign", 1), scale)
-                        : upright(1, 1, scale);
+    affine root =
+        source->up != WITS_UP_FROM_FILE ? rotation_to_y_up(source->up - WITS_UP_X, 1, scale)
+        : fbx ? rotation_to_y_up(metadata_number(scene, "UpAxis", 1), metadata_number(scene, "UpAxisSign", 1), scale)
+              : rotation_to_y_up(1, 1, scale);
     // An FBX root has no transform of its own. Some versions of Assimp put the unit and axes there, and some do not.
-    return fbx ? root : then_inner(&root, &scene->mRootNode->mTransformation);
+    return fbx ? root : multiply(&root, &scene->mRootNode->mTransformation);
 }
 
 // Only a glTF needs the files beside it.
@@ -147,18 +148,19 @@ static wits_result import_scene(witsi_level_source* source, const struct aiScene
     wits_result result = WITS_OK;
     witsi_model_files files = witsi_model_files_for(source);
     if (strcmp(source->extension, "obj") == 0) {
-        witsi_bytes plain = {0};
-        result = witsi_level_plain_obj(source, &plain, error);
-        *scene =
-            result == WITS_OK ? aiImportFileFromMemory(plain.items, plain.count, aiProcess_Triangulate, "obj") : NULL;
-        free(plain.items);
+        witsi_bytes simplified = {0};
+        result = witsi_level_simplify_obj(source, &simplified, error);
+        *scene = result == WITS_OK
+                     ? aiImportFileFromMemory(simplified.items, simplified.count, aiProcess_Triangulate, "obj")
+                     : NULL;
+        free(simplified.items);
     } else if (strcmp(source->extension, "fbx") == 0) {
         *scene = aiImportFileFromMemory(source->bytes, (unsigned)source->size, aiProcess_Triangulate, "fbx");
     } else {
         result = witsi_level_check_gltf(source, error);
         *scene = result == WITS_OK ? aiImportFileEx(source->path, aiProcess_Triangulate, &files.io) : NULL;
     }
-    if (files.met_lfs_pointer) {
+    if (files.found_lfs_pointer) {
         return WITSI_REFUSE(error, BAD_DATA, "a buffer that it names is a Git LFS pointer: run `git lfs pull`");
     }
     if (result != WITS_OK || *scene) {

@@ -22,7 +22,7 @@ static size_t read_items(struct aiFile* handle, char* out, size_t size, size_t c
     return count;
 }
 
-static size_t tell_place(struct aiFile* handle)
+static size_t tell_position(struct aiFile* handle)
 {
     return ((open_file*)handle)->at;
 }
@@ -32,7 +32,7 @@ static size_t tell_size(struct aiFile* handle)
     return ((open_file*)handle)->size;
 }
 
-static enum aiReturn seek_place(struct aiFile* handle, size_t offset, enum aiOrigin origin)
+static enum aiReturn seek_position(struct aiFile* handle, size_t offset, enum aiOrigin origin)
 {
     open_file* file = (open_file*)handle;
     size_t at = offset + (origin == aiOrigin_SET ? 0 : origin == aiOrigin_CUR ? file->at : file->size);
@@ -66,15 +66,15 @@ static struct aiFile* open_path(struct aiFileIO* io, const char* path, const cha
     (void)mode;
     witsi_model_files* files = (witsi_model_files*)io;
     open_file file = {
-        {.ReadProc = read_items, .TellProc = tell_place, .FileSizeProc = tell_size, .SeekProc = seek_place},
+        {.ReadProc = read_items, .TellProc = tell_position, .FileSizeProc = tell_size, .SeekProc = seek_position},
         .bytes = files->source->bytes,
         .size = files->source->size};
     if (strcmp(path, files->source->path) != 0) {
         file.owned = witsi_read_whole_file(path, WITS_MAX_LEVEL_BYTES, &file.size);
         file.bytes = file.owned = file.owned ? file.owned : read_by_uri(path, &file.size);
     }
-    files->met_lfs_pointer |= file.bytes && witsi_is_lfs_pointer(file.bytes, file.size);
-    open_file* opened = file.bytes && !files->met_lfs_pointer ? witsi_copy_of(&file, 1, sizeof file) : NULL;
+    files->found_lfs_pointer |= file.bytes && witsi_is_lfs_pointer(file.bytes, file.size);
+    open_file* opened = file.bytes && !files->found_lfs_pointer ? witsi_copy_of(&file, 1, sizeof file) : NULL;
     if (!opened) {
         free(file.owned);
         return NULL;

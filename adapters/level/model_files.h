@@ -6,7 +6,7 @@
 typedef struct witsi_model_files {
     struct aiFileIO io; // First, so that Assimp's pointer is ours.
     const witsi_level_source* source;
-    bool met_lfs_pointer;
+    bool found_lfs_pointer;
 } witsi_model_files;
 
 witsi_model_files witsi_model_files_for(const witsi_level_source* source);

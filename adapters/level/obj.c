@@ -3,7 +3,7 @@
 #include "formats.h"
 #include "wits/document.h"
 
-#define LONGEST_NUMBER 64
+#define MAX_NUMBER_LENGTH 64
 
 typedef struct word {
     const char* text;
@@ -13,7 +13,7 @@ typedef struct word {
 typedef struct obj {
     witsi_level_source* source;
     const char *next, *end, *line_start;
-    witsi_bytes* plain;
+    witsi_bytes* simplified;
     int64_t vertices, triangles;
     int64_t highest; // A face may name a vertex that comes later.
     uint32_t highest_line, highest_column;
@@ -55,11 +55,11 @@ static word next_word(obj* o)
 
 static bool append(obj* o, const char* text, size_t length)
 {
-    if (!WITSI_LIST_ROOM(*o->plain, length)) {
+    if (!WITSI_LIST_RESERVE(*o->simplified, length)) {
         return false;
     }
-    memcpy(o->plain->items + o->plain->count, text, length);
-    o->plain->count += (uint32_t)length;
+    memcpy(o->simplified->items + o->simplified->count, text, length);
+    o->simplified->count += (uint32_t)length;
     return true;
 }
 
@@ -74,8 +74,8 @@ static wits_result refuse_word(word w, const char* expected, wits_error* error)
 static wits_result copy_coordinate(obj* o, wits_error* error)
 {
     word w = next_word(o);
-    char text[LONGEST_NUMBER + 1] = "";
-    for (size_t i = 0; i < w.length && i < LONGEST_NUMBER; i++) {
+    char text[MAX_NUMBER_LENGTH + 1] = "";
+    for (size_t i = 0; i < w.length && i < MAX_NUMBER_LENGTH; i++) {
         text[i] = (char)(w.text[i] == ',' ? '.' : w.text[i]);
     }
     double number;
@@ -128,9 +128,9 @@ static wits_result copy_face(obj* o, wits_error* error)
     return result == WITS_OK && o->triangles > WITS_MAX_TRIANGLES ? WITSI_TOO_MANY_TRIANGLES(error) : result;
 }
 
-wits_result witsi_level_plain_obj(witsi_level_source* source, witsi_bytes* plain, wits_error* error)
+wits_result witsi_level_simplify_obj(witsi_level_source* source, witsi_bytes* simplified, wits_error* error)
 {
-    obj o = {.source = source, .end = source->bytes + source->size, .plain = plain};
+    obj o = {.source = source, .end = source->bytes + source->size, .simplified = simplified};
     wits_result result = WITS_OK;
     for (const char* line = source->bytes; result == WITS_OK && line;) {
         start_line(&o, line);

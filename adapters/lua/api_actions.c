@@ -25,17 +25,17 @@ static int observe(lua_State* L)
     return 0;
 }
 
-typedef struct letter {
-    wits_message message; // First, so that its offsets are the letter's.
+typedef struct message_fields {
+    wits_message message; // First, so that the offsets of its fields hold for this struct too.
     wits_broadcast_desc filter;
-} letter;
+} message_fields;
 
 #define MESSAGE(field, option_type) WITS_OPTION(wits_message, field, option_type)
 #define FILTER(field, option_type)                                                                                     \
     .name = #field, .type = WITS_OPTION_##option_type,                                                                 \
-    .offset = (uint32_t)(offsetof(letter, filter) + offsetof(wits_broadcast_desc, field))
+    .offset = (uint32_t)(offsetof(message_fields, filter) + offsetof(wits_broadcast_desc, field))
 
-static letter read_letter(lua_State* L, int table, bool is_broadcast)
+static message_fields read_message_fields(lua_State* L, int table, bool is_broadcast)
 {
     enum { MESSAGE_FIELDS = 4 };
     static const wits_option fields[] = {
@@ -48,7 +48,7 @@ static letter read_letter(lua_State* L, int table, bool is_broadcast)
         {FILTER(range, FLOAT)},
         {FILTER(include_sender, BOOL)},
     };
-    letter read;
+    message_fields read;
     wits_message_defaults(&read.message, sizeof read.message);
     wits_broadcast_defaults(&read.filter, sizeof read.filter);
     wits_entity sender = read.message.sender = witsi_lua_frame_of(L)->agent;
@@ -64,7 +64,7 @@ static letter read_letter(lua_State* L, int table, bool is_broadcast)
 static int send_message(lua_State* L)
 {
     wits_entity target = witsi_lua_check_entity(L, 1);
-    letter read = read_letter(L, 2, false);
+    message_fields read = read_message_fields(L, 2, false);
     wits_result result = wits_send_message(witsi_lua_world(L), target, &read.message);
     if (result != WITS_ERROR_NO_RECEIVER && result != WITS_ERROR_QUEUE_FULL && result != WITS_ERROR_STALE) {
         witsi_lua_check(L, result);
@@ -75,7 +75,7 @@ static int send_message(lua_State* L)
 
 static int broadcast(lua_State* L)
 {
-    letter read = read_letter(L, 1, true);
+    message_fields read = read_message_fields(L, 1, true);
     wits_world_stats stats;
     wits_world_get_stats(witsi_lua_world(L), &stats, sizeof stats);
     witsi_lua_charge(L, stats.brains);

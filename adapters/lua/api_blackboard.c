@@ -69,7 +69,7 @@ static int is_key_set(lua_State* L)
     return 1;
 }
 
-static int give_position(lua_State* L, bool is_found, const wits_vec3* position)
+static int return_position(lua_State* L, bool is_found, const wits_vec3* position)
 {
     if (is_found) {
         witsi_lua_push_vector(L, *position);
@@ -83,14 +83,14 @@ static int key_position(lua_State* L)
 {
     wits_entity agent = witsi_lua_agent(L, 2);
     wits_vec3 at;
-    return give_position(L, wits_key_position(witsi_lua_world(L), agent, check_key(L, agent), false, &at), &at);
+    return return_position(L, wits_key_position(witsi_lua_world(L), agent, check_key(L, agent), false, &at), &at);
 }
 
 static int locate(lua_State* L)
 {
     wits_entity target = witsi_lua_check_entity(L, 1);
     wits_vec3 at;
-    return give_position(L, wits_locate(witsi_lua_world(L), witsi_lua_agent(L, 2), target, false, &at), &at);
+    return return_position(L, wits_locate(witsi_lua_world(L), witsi_lua_agent(L, 2), target, false, &at), &at);
 }
 
 // Pushes a userdata that holds every live entity.

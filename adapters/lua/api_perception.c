@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-// Leads a script's event, to tell it from the host's own bytes.
-static const char event_mark[8] = "wits.lua";
+// Starts each event that a script reports, to tell it from an event of the host's.
+static const char event_magic[8] = "wits.lua";
 
 enum { MAX_EVENT = 4096 };
 
@@ -19,7 +19,7 @@ static int32_t sense_at(lua_State* L, int index)
     return sense;
 }
 
-static int give_targets(lua_State* L, bool include_known)
+static int return_targets(lua_State* L, bool include_known)
 {
     typedef struct target_filter {
         int32_t sense;
@@ -51,12 +51,12 @@ static int give_targets(lua_State* L, bool include_known)
 
 static int perceived(lua_State* L)
 {
-    return give_targets(L, false);
+    return return_targets(L, false);
 }
 
 static int known(lua_State* L)
 {
-    return give_targets(L, true);
+    return return_targets(L, true);
 }
 
 static int perceives(lua_State* L)
@@ -107,7 +107,7 @@ static int forget(lua_State* L)
     return 0;
 }
 
-// Each takes the fields of the world's table of its own name.
+// Each of these reads its argument with the world's option table of the same name.
 #define REPORT(name, desc_type)                                                                                        \
     static int name(lua_State* L)                                                                                      \
     {                                                                                                                  \
@@ -132,17 +132,17 @@ static int report_event(lua_State* L)
     lua_settop(L, 2);
     size_t size;
     const void* packed = witsi_lua_pack(L, "an event", MAX_EVENT, &size);
-    char* event = lua_newuserdatauv(L, sizeof event_mark + size, 0);
-    memcpy(event, event_mark, sizeof event_mark);
-    memcpy(event + sizeof event_mark, packed, size);
-    witsi_lua_check(L, wits_report_event(witsi_lua_world(L), sense, event, sizeof event_mark + size));
+    char* event = lua_newuserdatauv(L, sizeof event_magic + size, 0);
+    memcpy(event, event_magic, sizeof event_magic);
+    memcpy(event + sizeof event_magic, packed, size);
+    witsi_lua_check(L, wits_report_event(witsi_lua_world(L), sense, event, sizeof event_magic + size));
     return 0;
 }
 
 void witsi_lua_push_event(lua_State* L, const wits_sense_event* event)
 {
-    if (event->size >= sizeof event_mark && memcmp(event->data, event_mark, sizeof event_mark) == 0) {
-        witsi_lua_unpack(L, (const char*)event->data + sizeof event_mark, event->size - sizeof event_mark);
+    if (event->size >= sizeof event_magic && memcmp(event->data, event_magic, sizeof event_magic) == 0) {
+        witsi_lua_unpack(L, (const char*)event->data + sizeof event_magic, event->size - sizeof event_magic);
     } else {
         lua_pushlstring(L, event->data, event->size);
     }

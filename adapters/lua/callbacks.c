@@ -1,4 +1,4 @@
-// The C callbacks that stand for a script's functions, and what each gives when its function fails.
+// The C callbacks that call a script's functions. Each has a fallback result for when its function fails.
 #include "script.h"
 
 #include <math.h>
@@ -7,10 +7,9 @@
 
 static witsi_lua_frame node_frame(const wits_call* call, uint32_t hook)
 {
-    bool only_reads = hook == WITSI_HOOK_condition || hook == WITSI_HOOK_describe || hook == WITSI_HOOK_input ||
-                      hook == WITSI_HOOK_list;
-    return (witsi_lua_frame){
-        call->user, hook, only_reads, .node = call, .agent = call->agent, .options = call->options};
+    bool read_only = hook == WITSI_HOOK_condition || hook == WITSI_HOOK_describe || hook == WITSI_HOOK_input ||
+                     hook == WITSI_HOOK_list;
+    return (witsi_lua_frame){call->user, hook, read_only, .node = call, .agent = call->agent, .options = call->options};
 }
 
 static witsi_lua_frame query_frame(const wits_query_call* call, uint32_t hook)
@@ -18,12 +17,12 @@ static witsi_lua_frame query_frame(const wits_query_call* call, uint32_t hook)
     return (witsi_lua_frame){call->user, hook, true, .agent = call->querier, .options = call->options};
 }
 
-static bool run(witsi_lua_frame frame, int (*push)(lua_State*, const void*), const void* input,
-                void (*take)(lua_State*, void*), void* output)
+static bool run(witsi_lua_frame frame, int (*push_arguments)(lua_State*, const void*), const void* input,
+                void (*read_result)(lua_State*, void*), void* output)
 {
-    frame.push = push;
+    frame.push_arguments = push_arguments;
     frame.input = input;
-    frame.take = take;
+    frame.read_result = read_result;
     frame.output = output;
     return witsi_lua_call(&frame);
 }
@@ -58,7 +57,7 @@ static int push_message(lua_State* L, const void* input)
     return 1;
 }
 
-static void take_status(lua_State* L, void* output)
+static void read_status_result(lua_State* L, void* output)
 {
     for (wits_status status = 0; lua_type(L, -1) == LUA_TSTRING && wits_status_name(status); status++) {
         if (strcmp(lua_tostring(L, -1), wits_status_name(status)) == 0) {
@@ -69,25 +68,25 @@ static void take_status(lua_State* L, void* output)
     refuse_result(L, "\"running\", \"success\" or \"failure\"");
 }
 
-static void take_any_status(lua_State* L, void* status)
+static void read_optional_status(lua_State* L, void* status)
 {
     if (!lua_isnil(L, -1)) {
-        take_status(L, status);
+        read_status_result(L, status);
     }
 }
 
-static void take_truth(lua_State* L, void* truth)
+static void read_bool_result(lua_State* L, void* value)
 {
-    *(bool*)truth = lua_toboolean(L, -1);
+    *(bool*)value = lua_toboolean(L, -1);
 }
 
-static void take_unless_false(lua_State* L, void* truth)
+static void read_true_unless_false(lua_State* L, void* value)
 {
-    *(bool*)truth = lua_isnil(L, -1) || lua_toboolean(L, -1);
+    *(bool*)value = lua_isnil(L, -1) || lua_toboolean(L, -1);
 }
 
 // Nil leaves the number as it is.
-static void take_number(lua_State* L, void* number)
+static void read_number_result(lua_State* L, void* number)
 {
     if (lua_isboolean(L, -1)) {
         *(double*)number = lua_toboolean(L, -1);
@@ -101,14 +100,14 @@ static void take_number(lua_State* L, void* number)
 static wits_status run_for_status(const wits_call* call, uint32_t hook, const wits_message* message)
 {
     wits_status status = WITS_FAILURE;
-    bool ran = run(node_frame(call, hook), message ? push_message : NULL, message, take_status, &status);
+    bool ran = run(node_frame(call, hook), message ? push_message : NULL, message, read_status_result, &status);
     return ran ? status : WITS_FAILURE;
 }
 
-static bool run_for_truth(const wits_call* call, uint32_t hook, void (*take)(lua_State*, void*))
+static bool run_for_bool(const wits_call* call, uint32_t hook, void (*read_result)(lua_State*, void*))
 {
-    bool truth = false;
-    return run(node_frame(call, hook), NULL, NULL, take, &truth) && truth;
+    bool value = false;
+    return run(node_frame(call, hook), NULL, NULL, read_result, &value) && value;
 }
 
 #define STATUS_CALLBACK(hook)                                                                                          \
@@ -116,10 +115,10 @@ static bool run_for_truth(const wits_call* call, uint32_t hook, void (*take)(lua
     {                                                                                                                  \
         return run_for_status(call, WITSI_HOOK_##hook, NULL);                                                          \
     }
-#define TRUTH_CALLBACK(hook, take)                                                                                     \
+#define BOOL_CALLBACK(hook, read_result)                                                                               \
     static bool decorator_##hook(const wits_call* call)                                                                \
     {                                                                                                                  \
-        return run_for_truth(call, WITSI_HOOK_##hook, take);                                                           \
+        return run_for_bool(call, WITSI_HOOK_##hook, read_result);                                                     \
     }
 #define PLAIN_CALLBACK(hook)                                                                                           \
     static void node_##hook(const wits_call* call)                                                                     \
@@ -135,9 +134,9 @@ static bool run_for_truth(const wits_call* call, uint32_t hook, void (*take)(lua
 STATUS_CALLBACK(start)
 STATUS_CALLBACK(tick)
 STATUS_CALLBACK(timer)
-TRUTH_CALLBACK(condition, take_truth)
-TRUTH_CALLBACK(tick, take_unless_false)
-TRUTH_CALLBACK(timer, take_unless_false)
+BOOL_CALLBACK(condition, read_bool_result)
+BOOL_CALLBACK(tick, read_true_unless_false)
+BOOL_CALLBACK(timer, read_true_unless_false)
 PLAIN_CALLBACK(init)
 PLAIN_CALLBACK(cleanup)
 PLAIN_CALLBACK(search_start)
@@ -155,30 +154,30 @@ static wits_status task_message(const wits_call* call, const wits_message* messa
 static wits_status task_abort(const wits_call* call)
 {
     wits_status status = WITS_ABORTED;
-    return run(node_frame(call, WITSI_HOOK_abort), NULL, NULL, take_any_status, &status) ? status : WITS_ABORTED;
+    return run(node_frame(call, WITSI_HOOK_abort), NULL, NULL, read_optional_status, &status) ? status : WITS_ABORTED;
 }
 
 static wits_status decorator_result(const wits_call* call, wits_status result)
 {
-    return run(node_frame(call, WITSI_HOOK_result), push_status, &result, take_any_status, &result) ? result
-                                                                                                    : WITS_FAILURE;
+    return run(node_frame(call, WITSI_HOOK_result), push_status, &result, read_optional_status, &result) ? result
+                                                                                                         : WITS_FAILURE;
 }
 
-// The caller's own array, and how much of it is filled or would be.
-typedef struct room {
+// The caller's array. `count` may exceed `capacity`, to tell the caller how much is needed.
+typedef struct output_buffer {
     void* items;
     uint32_t capacity, count;
-} room;
+} output_buffer;
 
-static void take_text(lua_State* L, void* output)
+static void read_text_result(lua_State* L, void* output)
 {
-    const room* text = output;
+    const output_buffer* text = output;
     snprintf(text->items, text->capacity, "%s", lua_isstring(L, -1) ? lua_tostring(L, -1) : "");
 }
 
 static void task_describe(const wits_call* call, char* text, uint32_t size)
 {
-    run(node_frame(call, WITSI_HOOK_describe), NULL, NULL, take_text, &(room){text, size, 0});
+    run(node_frame(call, WITSI_HOOK_describe), NULL, NULL, read_text_result, &(output_buffer){text, size, 0});
 }
 
 // Utility.
@@ -186,12 +185,13 @@ static void task_describe(const wits_call* call, char* text, uint32_t size)
 static float consideration_input(const wits_call* call)
 {
     double input = WITS_NO_INPUT;
-    return run(node_frame(call, WITSI_HOOK_input), NULL, NULL, take_number, &input) ? (float)input : WITS_NO_INPUT;
+    return run(node_frame(call, WITSI_HOOK_input), NULL, NULL, read_number_result, &input) ? (float)input
+                                                                                           : WITS_NO_INPUT;
 }
 
-static void take_entities(lua_State* L, void* output)
+static void read_entities_result(lua_State* L, void* output)
 {
-    room* list = output;
+    output_buffer* list = output;
     if (!lua_istable(L, -1)) {
         refuse_result(L, "a list of entities");
     }
@@ -207,8 +207,8 @@ static void take_entities(lua_State* L, void* output)
 
 static uint32_t targets_list(const wits_call* call, wits_entity* targets, uint32_t capacity)
 {
-    room list = {targets, capacity, 0};
-    return run(node_frame(call, WITSI_HOOK_list), NULL, NULL, take_entities, &list) ? list.count : 0;
+    output_buffer list = {targets, capacity, 0};
+    return run(node_frame(call, WITSI_HOOK_list), NULL, NULL, read_entities_result, &list) ? list.count : 0;
 }
 
 // Queries.
@@ -258,7 +258,7 @@ static wits_spot read_spot(lua_State* L)
 }
 
 // All are read before any is yielded, so that a faulty list yields nothing.
-static void take_spots(lua_State* L, void* output)
+static void read_spots_result(lua_State* L, void* output)
 {
     if (!lua_istable(L, -1)) {
         refuse_result(L, "a list of vectors, entities or spots");
@@ -279,24 +279,24 @@ static void take_spots(lua_State* L, void* output)
 
 static void context_resolve(const wits_query_call* call)
 {
-    run(query_frame(call, WITSI_HOOK_resolve), NULL, NULL, take_spots, (void*)&call);
+    run(query_frame(call, WITSI_HOOK_resolve), NULL, NULL, read_spots_result, (void*)&call);
 }
 
 static void generator_generate(const wits_query_call* call, const wits_spot* around, uint32_t around_count)
 {
     const witsi_script_type* type = call->user;
     spots given = {around, around_count, type->traits.yields_entities};
-    run(query_frame(call, WITSI_HOOK_generate), push_spots, &given, take_spots, (void*)&call);
+    run(query_frame(call, WITSI_HOOK_generate), push_spots, &given, read_spots_result, (void*)&call);
 }
 
-// Each item has limits of its own, so that how they are batched changes nothing.
+// Each item runs with a fresh instruction and memory budget, so that batching cannot change the results.
 static void test_measure(const wits_query_call* call, const wits_spot* items, const wits_spot* contexts, uint32_t count,
                          float* values)
 {
     for (uint32_t i = 0; i < count; i++) {
         double value = NAN;
         spots pair = {(wits_spot[]){items[i], contexts[i]}, 2, false};
-        bool ran = run(query_frame(call, WITSI_HOOK_measure), push_spots, &pair, take_number, &value);
+        bool ran = run(query_frame(call, WITSI_HOOK_measure), push_spots, &pair, read_number_result, &value);
         values[i] = ran ? (float)value : NAN;
     }
 }
@@ -335,7 +335,7 @@ static void sense_init(wits_sense_call* call)
 static double sense_update(wits_sense_call* call)
 {
     double delay = 0;
-    return run(sense_frame(call, WITSI_HOOK_update), NULL, NULL, take_number, &delay) ? delay : 0;
+    return run(sense_frame(call, WITSI_HOOK_update), NULL, NULL, read_number_result, &delay) ? delay : 0;
 }
 
 // A callback that the script leaves out stays null, since that is how a node sleeps or gets wits' default.

@@ -1,4 +1,5 @@
-// Calls a script's callback. Its `call` makes each field when it is first read, and its memory is packed afterwards.
+// Calls a script's callback. The fields of its `call` argument are created when first read, and `call.memory` is packed
+// back into bytes afterwards.
 #include "script.h"
 
 #include <stdio.h>
@@ -6,8 +7,8 @@
 
 #define CALL "call"
 
-// The user values of a call.
-enum { MEMORY = 1, OPTIONS, LISTENERS, SOURCES, EVENTS, KEPT_COUNT = EVENTS };
+// The fields that a `call` caches in its user values.
+enum { MEMORY = 1, OPTIONS, LISTENERS, SOURCES, EVENTS, CACHED_FIELD_COUNT = EVENTS };
 
 enum { WARNINGS_PER_PLACE = 3 };
 
@@ -69,7 +70,7 @@ static void push_sense_list(lua_State* L, const witsi_lua_frame* frame, int list
     }
 }
 
-static void push_kept(lua_State* L, const witsi_lua_frame* frame, int which)
+static void push_cached_field(lua_State* L, const witsi_lua_frame* frame, int which)
 {
     if (lua_getiuservalue(L, 1, which) != LUA_TNIL) {
         return;
@@ -105,15 +106,15 @@ static int get_field(lua_State* L)
         return witsi_lua_unknown(L, "field of the call", name, names, count);
     }
     if (field == FIELD_MEMORY) {
-        push_kept(L, frame, MEMORY);
+        push_cached_field(L, frame, MEMORY);
     } else if (field == NOW) {
         lua_pushnumber(L, node ? node->now : wits_now(witsi_lua_world(L)));
     } else if (field == DT) {
         lua_pushnumber(L, node ? node->dt : frame->sense ? frame->sense->dt : 0);
     } else if (frame->sense) {
-        push_kept(L, frame, LISTENERS + (int)field - FIELD_OPTIONS);
+        push_cached_field(L, frame, LISTENERS + (int)field - FIELD_OPTIONS);
     } else if (field == FIELD_OPTIONS) {
-        push_kept(L, frame, OPTIONS);
+        push_cached_field(L, frame, OPTIONS);
     } else if (field == BEHAVIOR) {
         witsi_lua_push_name(L, node ? node->behavior : 0);
     } else {
@@ -145,44 +146,44 @@ void witsi_lua_open_calls(lua_State* L)
 
 static void store_memory(lua_State* L, const witsi_lua_frame* frame)
 {
-    size_t size, room;
+    size_t size, capacity;
     const void* packed = witsi_lua_pack(L, "memory", (size_t)frame->type->traits.memory_size, &size);
     if (frame->sense && size != frame->sense->memory_size) {
         witsi_lua_check(L, wits_sense_resize_memory(frame->sense, (uint32_t)size));
     }
-    char* memory = memory_of(frame, &room);
-    bool is_same = size == 0 ? room == 0 || memory[0] == 0
-                             : memcmp(memory, packed, size) == 0 && (size == room || memory[size] == 0);
-    if (!is_same && frame->only_reads) {
+    char* memory = memory_of(frame, &capacity);
+    bool is_same = size == 0 ? capacity == 0 || memory[0] == 0
+                             : memcmp(memory, packed, size) == 0 && (size == capacity || memory[size] == 0);
+    if (!is_same && frame->read_only) {
         luaL_error(L, "%s only reads, so it cannot change memory", witsi_lua_hook_name(frame->hook));
     }
     if (!is_same) {
         memcpy(memory, packed, size);
-        memset(memory + size, 0, room - size);
+        memset(memory + size, 0, capacity - size);
     }
 }
 
 static int call_function(lua_State* L)
 {
     witsi_lua_frame* frame = witsi_lua_frame_of(L);
-    lua_newuserdatauv(L, 0, KEPT_COUNT);
+    lua_newuserdatauv(L, 0, CACHED_FIELD_COUNT);
     luaL_setmetatable(L, CALL);
     lua_rawgeti(L, LUA_REGISTRYINDEX, frame->type->functions[frame->hook]);
 
-    // The line for what goes wrong once the function has returned.
+    // An error after the function has returned is reported at the line that defines the function.
     lua_Debug function;
     lua_pushvalue(L, -1);
     lua_getinfo(L, ">S", &function);
     frame->line = function.linedefined > 0 ? function.linedefined : frame->line;
 
     lua_pushvalue(L, 1);
-    lua_call(L, 1 + (frame->push ? frame->push(L, frame->input) : 0), 1);
+    lua_call(L, 1 + (frame->push_arguments ? frame->push_arguments(L, frame->input) : 0), 1);
     const char* assigned = witsi_lua_undo_assignments(L);
     if (assigned) {
         return luaL_error(L, "this assigns to \"%s\", which no save would hold: keep state in call.memory", assigned);
     }
-    if (frame->take) {
-        frame->take(L, frame->output);
+    if (frame->read_result) {
+        frame->read_result(L, frame->output);
     }
     if (lua_getiuservalue(L, 1, MEMORY) == LUA_TTABLE) {
         store_memory(L, frame);

@@ -1,4 +1,5 @@
-// Nothing can interrupt a function of Lua's library, so each that can take long pays first for the most that it can do.
+// Lua's library functions run in C, where the instruction hook cannot stop them. So each one that can take long is
+// charged its worst case before it runs.
 #include "script.h"
 
 #include <math.h>
@@ -127,7 +128,7 @@ static double cost_of_concat(lua_State* L)
 static const struct {
     const char *module, *name;
     double (*cost)(lua_State* L);
-} priced[] = {
+} metered_functions[] = {
     {"string", "byte", cost_of_text},
     {"string", "pack", cost_of_text},
     {"string", "packsize", cost_of_text},
@@ -148,16 +149,17 @@ static const struct {
     {NULL, "tonumber", cost_of_text},
 };
 
-static int pay_and_call(lua_State* L)
+static int charge_and_call(lua_State* L)
 {
     lua_Integer index = lua_tointeger(L, lua_upvalueindex(2));
-    double cost = priced[index].cost(L);
+    double cost = metered_functions[index].cost(L);
     witsi_lua_frame* frame = witsi_lua_frame_of(L);
-    bool is_pattern = priced[index].cost == cost_of_find || priced[index].cost == cost_of_match ||
-                      priced[index].cost == cost_of_gmatch || priced[index].cost == cost_of_gsub;
+    bool is_pattern = metered_functions[index].cost == cost_of_find || metered_functions[index].cost == cost_of_match ||
+                      metered_functions[index].cost == cost_of_gmatch || metered_functions[index].cost == cost_of_gsub;
     if (is_pattern && cost > (double)frame->instructions &&
         cost > witsi_script_of(L)->lua->desc.max_instructions / 100.0) {
-        frame->overrun = "this pattern could take too long on a string of this length: anchor it, or split it up";
+        frame->exceeded_limit =
+            "this pattern could take too long on a string of this length: anchor it, or split it up";
     }
     witsi_lua_charge(L, isnan(cost) ? 0 : cost);
     return lua_tocfunction(L, lua_upvalueindex(1))(L);
@@ -165,16 +167,16 @@ static int pay_and_call(lua_State* L)
 
 void witsi_lua_add_costs(lua_State* L)
 {
-    for (uint32_t i = 0; i < WITS_COUNT(priced); i++) {
-        if (priced[i].module) {
-            lua_getfield(L, -1, priced[i].module);
+    for (uint32_t i = 0; i < WITS_COUNT(metered_functions); i++) {
+        if (metered_functions[i].module) {
+            lua_getfield(L, -1, metered_functions[i].module);
         } else {
             lua_pushvalue(L, -1);
         }
-        lua_getfield(L, -1, priced[i].name);
+        lua_getfield(L, -1, metered_functions[i].name);
         lua_pushinteger(L, i);
-        lua_pushcclosure(L, pay_and_call, 2);
-        lua_setfield(L, -2, priced[i].name);
+        lua_pushcclosure(L, charge_and_call, 2);
+        lua_setfield(L, -2, metered_functions[i].name);
         lua_pop(L, 1);
     }
 }

@@ -1,4 +1,4 @@
-// wits.task and its like: reading a type's declaration.
+// wits.task, wits.decorator and the other functions with which a script declares a type.
 #include "script.h"
 
 #include <float.h>
@@ -17,7 +17,7 @@ enum { NAME = 1, FIELDS };
 static const struct {
     const char* function;
     uint32_t sort, hooks;
-    bool needs_hook; // It has one, and is of no use without.
+    bool needs_hook; // It has a single callback, which is required.
 } sorts[] = {
 #define TASK_HOOKS                                                                                                     \
     (HOOK(start) | HOOK(tick) | HOOK(timer) | HOOK(message) | HOOK(abort) | HOOK(finished) | HOOK(init) |              \
@@ -109,7 +109,7 @@ static const struct {
 };
 
 // Pops a string. The world's copy outlives the script.
-static const char* keep_text(lua_State* L)
+static const char* intern_text(lua_State* L)
 {
     const char* text = wits_name_text(witsi_lua_world(L), witsi_lua_intern(L, -1));
     lua_pop(L, 1);
@@ -132,10 +132,10 @@ static const char* join_values(lua_State* L)
     luaL_buffsub(&choices, 1);
     luaL_pushresult(&choices);
     lua_remove(L, list);
-    return keep_text(L);
+    return intern_text(L);
 }
 
-// Pops it.
+// Pops the default value, and stores it in the option.
 static void read_default(lua_State* L, wits_option* option)
 {
     union {
@@ -153,7 +153,7 @@ static void read_default(lua_State* L, wits_option* option)
     as_read.type = is_text ? WITS_OPTION_NAME : option->type;
     witsi_lua_read_option(L, &as_read, &read);
     if (is_text) {
-        option->initial_text = keep_text(L);
+        option->initial_text = intern_text(L);
         return;
     }
     if (option->type == WITS_OPTION_VECTOR) {
@@ -164,7 +164,7 @@ static void read_default(lua_State* L, wits_option* option)
     lua_pop(L, 1);
 }
 
-// Pops it.
+// Pops an option's declaration, and fills in the option from it.
 static void read_option(lua_State* L, wits_option* option)
 {
     int table = lua_gettop(L);
@@ -198,7 +198,7 @@ static void read_option(lua_State* L, wits_option* option)
     lua_settop(L, table - 1);
 }
 
-// A list, since a file's bare value stands for the first, and a Lua table's names have no order.
+// Options are declared as a list because their order matters: a bare value in a file sets the first one.
 static uint32_t push_option_list(lua_State* L)
 {
     if (lua_getfield(L, FIELDS, "options") == LUA_TNIL) {
@@ -280,7 +280,7 @@ static int declare(lua_State* L)
     type->script = witsi_script_of(L);
     type->sort = sorts[row].sort;
     lua_pushvalue(L, NAME);
-    type->name = keep_text(L);
+    type->name = intern_text(L);
     read_traits_and_hooks(L, type, sorts[row].hooks, sorts[row].needs_hook);
     for (uint32_t i = 0; i < count; i++) {
         lua_geti(L, list, (lua_Integer)i + 1);

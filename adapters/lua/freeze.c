@@ -7,10 +7,10 @@
 #include <string.h>
 
 // Where witsi_lua_freeze keeps its work on the stack.
-typedef struct walk {
+typedef struct freeze_state {
     int pending, seen, upvalues;
     lua_Integer pending_count, upvalue_count;
-} walk;
+} freeze_state;
 
 void witsi_lua_push_contents(lua_State* L, int table)
 {
@@ -35,7 +35,7 @@ static int frozen_length(lua_State* L)
 }
 
 // Pops a value, and returns whether it is new.
-static bool mark_seen(lua_State* L, const walk* w)
+static bool mark_seen(lua_State* L, const freeze_state* w)
 {
     lua_pushvalue(L, -1);
     bool is_new = lua_rawget(L, w->seen) == LUA_TNIL;
@@ -45,7 +45,7 @@ static bool mark_seen(lua_State* L, const walk* w)
     return is_new;
 }
 
-static void visit_later(lua_State* L, walk* w, int index)
+static void visit_later(lua_State* L, freeze_state* w, int index)
 {
     if (lua_istable(L, index) || lua_isfunction(L, index)) {
         lua_pushvalue(L, index);
@@ -53,7 +53,7 @@ static void visit_later(lua_State* L, walk* w, int index)
     }
 }
 
-static void freeze_table(lua_State* L, walk* w, int table)
+static void freeze_table(lua_State* L, freeze_state* w, int table)
 {
     lua_createtable(L, (int)lua_rawlen(L, table), 0);
     int contents = lua_gettop(L);
@@ -79,7 +79,7 @@ static void freeze_table(lua_State* L, walk* w, int table)
     lua_setmetatable(L, table);
 }
 
-static void watch_upvalues(lua_State* L, walk* w, int function)
+static void watch_upvalues(lua_State* L, freeze_state* w, int function)
 {
     if (lua_iscfunction(L, function)) {
         // The library's own closures wrap a function. Any other is an iterator that is under way.
@@ -106,7 +106,7 @@ static void watch_upvalues(lua_State* L, walk* w, int function)
 void witsi_lua_freeze(lua_State* L)
 {
     int pending = lua_gettop(L);
-    walk w = {pending, pending + 1, pending + 2, (lua_Integer)lua_rawlen(L, pending), 0};
+    freeze_state w = {pending, pending + 1, pending + 2, (lua_Integer)lua_rawlen(L, pending), 0};
     lua_newtable(L);
     lua_newtable(L);
     while (w.pending_count > 0) {

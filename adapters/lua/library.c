@@ -49,7 +49,7 @@ static int protected_call(lua_State* L)
     luaL_checkany(L, 1);
     witsi_lua_charge(L, CALL_COST);
     int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
-    if (status == LUA_ERRMEM || witsi_lua_frame_of(L)->overrun) {
+    if (status == LUA_ERRMEM || witsi_lua_frame_of(L)->exceeded_limit) {
         return lua_error(L);
     }
     luaL_checkstack(L, 1, NULL);
@@ -138,7 +138,7 @@ static int call_if_allowed(lua_State* L)
     if (needs && !frame->type) {
         return luaL_error(L, "%s works only inside a callback", name);
     }
-    if ((needs & WITSI_LUA_WRITES) && frame->only_reads) {
+    if ((needs & WITSI_LUA_WRITES) && frame->read_only) {
         return luaL_error(L, "%s only reads, so it cannot call %s", witsi_lua_hook_name(frame->hook), name);
     }
     if ((needs & WITSI_LUA_IN_NODE) && !frame->node) {

@@ -168,7 +168,7 @@ static int run_top_level(lua_State* L)
     return 0;
 }
 
-// A script with the same text as before is frozen already, and so is as good as new.
+// Reuses a script that has the same text. It is frozen, so running it again would give the same state.
 static witsi_script* find_or_run(wits_lua* lua, wits_document* document, const source* s, const char* path)
 {
     uint64_t version = version_of(s);
@@ -209,7 +209,7 @@ static bool path_of(const wits_element* element, char path[WITSI_LUA_MAX_PATH])
     return true;
 }
 
-// One that cannot be read is a source too, so that whoever watches the files sees it appear.
+// Adds the script to the document's sources, even if it cannot be read, so that a file watcher notices when it appears.
 static const char* add_source(wits_document* document, const char* path, const source* s)
 {
     for (uint32_t i = 0; wits_document_source(document, i); i++) {
@@ -222,7 +222,7 @@ static const char* add_source(wits_document* document, const char* path, const s
     return wits_document_add_source(document, path, text, size);
 }
 
-static void refuse_clashes(const witsi_script* script, wits_document* document, const char* path)
+static void report_duplicate_types(const witsi_script* script, wits_document* document, const char* path)
 {
     for (const witsi_script* other = script->lua->scripts; other; other = other->next) {
         for (const witsi_script_type* a = other->load == script->lua->loads ? other->types : NULL; a; a = a->next) {
@@ -247,14 +247,14 @@ static void open_script(wits_lua* lua, wits_document* document, const wits_eleme
     }
     source s = {.lua = lua};
     read_source(&s, path);
-    const char* kept_path = add_source(document, path, &s);
-    witsi_script* script = kept_path && !s.fault ? find_or_run(lua, document, &s, kept_path) : NULL;
+    const char* source_path = add_source(document, path, &s);
+    witsi_script* script = source_path && !s.fault ? find_or_run(lua, document, &s, source_path) : NULL;
     if (s.fault) {
         char text[512];
         snprintf(text, sizeof text, "cannot read \"%.400s\": %s", path, s.fault);
         wits_document_error(document, element->place, text);
     } else if (script && script->load != lua->loads) {
-        refuse_clashes(script, document, kept_path);
+        report_duplicate_types(script, document, source_path);
         script->load = lua->loads;
         memcpy(script->path, path, strlen(path) + 1);
     }

@@ -1,4 +1,4 @@
-// `pairs`, `next` and `table.sort` with one order. Lua's own depend on addresses and the clock.
+// Deterministic versions of `pairs`, `next` and `table.sort`. Lua's own depend on addresses and the clock.
 #include "script.h"
 
 #include <stdlib.h>
@@ -163,6 +163,7 @@ static void merge(lua_State* L, lua_Integer first, lua_Integer middle, lua_Integ
     }
 }
 
+// A bottom-up merge sort between two scratch tables.
 static int stable_sort(lua_State* L)
 {
     luaL_checktype(L, LIST, LUA_TTABLE);

@@ -42,7 +42,7 @@ static void put_fixed(packer* p, uint64_t bits, size_t size)
 }
 
 // Seven bits to a byte, whose top bit says that more follow.
-static void put_varying(packer* p, uint64_t bits)
+static void put_varint(packer* p, uint64_t bits)
 {
     for (; bits >= 128; bits >>= 7) {
         put_fixed(p, bits | 128, 1);
@@ -50,7 +50,7 @@ static void put_varying(packer* p, uint64_t bits)
     put_fixed(p, bits, 1);
 }
 
-// Processors differ in the NaN that they make.
+// Every NaN is written as the same bits, since processors differ in the NaN that they produce.
 static void put_double(packer* p, double number)
 {
     uint64_t bits;
@@ -77,13 +77,13 @@ static void put_value(packer* p, int depth)
     } else if (lua_isinteger(L, -1)) {
         uint64_t bits = (uint64_t)lua_tointeger(L, -1);
         put_fixed(p, INTEGER, 1);
-        put_varying(p, bits << 1 ^ (0 - (bits >> 63)));
+        put_varint(p, bits << 1 ^ (0 - (bits >> 63)));
     } else if (lua_type(L, -1) == LUA_TNUMBER) {
         put_fixed(p, FLOAT, 1);
         put_double(p, lua_tonumber(L, -1));
     } else if (lua_type(L, -1) == LUA_TSTRING) {
         put_fixed(p, STRING, 1);
-        put_varying(p, lua_rawlen(L, -1));
+        put_varint(p, lua_rawlen(L, -1));
         put(p, lua_tostring(L, -1), lua_rawlen(L, -1));
     } else if (vector) {
         put_fixed(p, VECTOR, 1);
@@ -134,16 +134,16 @@ const void* witsi_lua_pack(lua_State* L, const char* what, size_t limit, size_t*
     return p.bytes;
 }
 
-// A save may have been altered, so nothing is taken on trust.
+// A save may have been altered, so every tag and length is checked.
 typedef struct unpacker {
     lua_State* L;
     const uint8_t* bytes;
     size_t left;
 } unpacker;
 
-static void require(const unpacker* u, bool is_sound)
+static void require(const unpacker* u, bool is_valid)
 {
-    if (!is_sound) {
+    if (!is_valid) {
         luaL_error(u->L, "the saved state of this script is damaged");
     }
 }
@@ -166,7 +166,7 @@ static uint64_t take_fixed(unpacker* u, size_t size)
     return bits;
 }
 
-static uint64_t take_varying(unpacker* u)
+static uint64_t take_varint(unpacker* u)
 {
     uint64_t bits = 0, byte = 128;
     for (int shift = 0; shift < 64 && byte >= 128; shift += 7) {
@@ -192,7 +192,7 @@ static void take_value(unpacker* u, uint64_t tag, int depth)
     if (tag == FALSE_TAG || tag == TRUE_TAG) {
         lua_pushboolean(L, tag == TRUE_TAG);
     } else if (tag == INTEGER) {
-        uint64_t bits = take_varying(u);
+        uint64_t bits = take_varint(u);
         lua_pushinteger(L, (lua_Integer)(bits >> 1 ^ (0 - (bits & 1))));
     } else if (tag == FLOAT) {
         uint64_t bits = take_fixed(u, sizeof bits);
@@ -200,7 +200,7 @@ static void take_value(unpacker* u, uint64_t tag, int depth)
         memcpy(&number, &bits, sizeof number);
         lua_pushnumber(L, number);
     } else if (tag == STRING) {
-        uint64_t size = take_varying(u);
+        uint64_t size = take_varint(u);
         lua_pushlstring(L, (const char*)take(u, size), (size_t)size);
     } else if (tag == VECTOR) {
         float x = take_float(u), y = take_float(u), z = take_float(u);

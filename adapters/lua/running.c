@@ -43,11 +43,11 @@ static void* allocate(void* user, void* block, size_t old_size, size_t size)
     old_size = block ? old_size : 0;
     if (frame && size > old_size) {
         if (is_string && size > WITS_LUA_MAX_STRING + STRING_OVERHEAD) {
-            frame->overrun = "this makes a string that is too long";
+            frame->exceeded_limit = "this makes a string that is too long";
             return NULL;
         }
         if (size - old_size > (uint64_t)frame->bytes) {
-            frame->overrun = too_large;
+            frame->exceeded_limit = too_large;
             return NULL;
         }
         frame->bytes -= (int64_t)(size - old_size);
@@ -64,10 +64,10 @@ bool witsi_lua_open_state(witsi_script* script)
     return script->state != NULL;
 }
 
-static void stop(lua_State* L, const char* overrun)
+static void stop(lua_State* L, const char* exceeded_limit)
 {
     witsi_lua_frame* frame = witsi_lua_frame_of(L);
-    frame->overrun = frame->overrun ? frame->overrun : overrun;
+    frame->exceeded_limit = frame->exceeded_limit ? frame->exceeded_limit : exceeded_limit;
     lua_pushnil(L);
     lua_error(L);
 }
@@ -75,7 +75,7 @@ static void stop(lua_State* L, const char* overrun)
 void witsi_lua_charge(lua_State* L, double instructions)
 {
     witsi_lua_frame* frame = witsi_lua_frame_of(L);
-    if (frame->overrun || instructions > (double)frame->instructions) {
+    if (frame->exceeded_limit || instructions > (double)frame->instructions) {
         stop(L, too_long);
     }
     frame->instructions -= instructions > 0 ? (int64_t)instructions : 0;
@@ -111,11 +111,13 @@ static int innermost_line(lua_State* thread)
     return 0;
 }
 
-static void note_error(witsi_lua_frame* frame, lua_State* thread)
+static void record_error(witsi_lua_frame* frame, lua_State* thread)
 {
     static const char prefix[] = WITSI_LUA_CHUNK ":";
     bool has_text = lua_type(thread, -1) == LUA_TSTRING;
-    const char* text = frame->overrun ? frame->overrun : has_text ? lua_tostring(thread, -1) : "an error with no text";
+    const char* text = frame->exceeded_limit ? frame->exceeded_limit
+                       : has_text            ? lua_tostring(thread, -1)
+                                             : "an error with no text";
     int line = innermost_line(thread);
     if (strncmp(text, prefix, sizeof prefix - 1) == 0) {
         char* end;
@@ -129,7 +131,7 @@ static void note_error(witsi_lua_frame* frame, lua_State* thread)
     snprintf(frame->error, sizeof frame->error, "%s", text);
 }
 
-// Gets the body, and returns whether it ran to its end.
+// Runs the function in argument 1 in a new Lua thread, and returns whether it finished without an error.
 static int run_in_thread(lua_State* L)
 {
     lua_State* thread = lua_newthread(L);
@@ -138,7 +140,7 @@ static int run_in_thread(lua_State* L)
     int results;
     bool ran = lua_resume(thread, L, 0, &results) == LUA_OK;
     if (!ran) {
-        note_error(witsi_lua_frame_of(L), thread);
+        record_error(witsi_lua_frame_of(L), thread);
         witsi_lua_undo_assignments(L);
     }
     lua_pushboolean(L, ran);

@@ -9,7 +9,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-// How Lua's own messages name the script. Its path would be cut short there, and would make them differ by machine.
+// The script's name in Lua's own messages. Lua would truncate a path there, and paths differ between machines.
 #define WITSI_LUA_CHUNK "script"
 #define WITSI_LUA_MAX_PATH 4096
 
@@ -21,7 +21,7 @@ struct wits_lua {
     wits_lua_desc desc;
     wits_allocator allocator;
     witsi_script* scripts;
-    uint32_t loads; // Begun so far.
+    uint32_t loads; // How many loads have begun.
 };
 
 // Every callback that a type of any sort can have.
@@ -79,19 +79,19 @@ struct witsi_script {
 struct witsi_lua_frame {
     witsi_script_type* type; // Null at the top level.
     uint32_t hook;
-    bool only_reads;
+    bool read_only;
     // At most one of these two is set.
     const wits_call* node;
     wits_sense_call* sense;
     wits_entity agent;
     const void* options;
-    int (*push)(lua_State* L, const void* input); // Pushes the arguments after `call`, and returns how many.
+    int (*push_arguments)(lua_State* L, const void* input); // Pushes the arguments after `call`, and returns how many.
     const void* input;
-    void (*take)(lua_State* L, void* output); // Reads the result from the top of the stack.
+    void (*read_result)(lua_State* L, void* output); // Reads the result from the top of the stack.
     void* output;
 
-    int64_t instructions, bytes; // What is left of each.
-    const char* overrun;         // The limit that it has broken. No pcall can catch that.
+    int64_t instructions, bytes; // The remaining budgets.
+    const char* exceeded_limit;  // The message for a limit that it has exceeded. No pcall can catch that.
     int line;                    // Of the error, if there is one.
     char error[400];
 };
@@ -151,19 +151,19 @@ lua_Integer witsi_lua_push_keys(lua_State* L, int table);
 void witsi_lua_freeze(lua_State* L);
 // Pushes the table that holds a frozen table's fields, or else that table itself.
 void witsi_lua_push_contents(lua_State* L, int table);
-// Undoes each assignment to a variable that outlives callbacks, and returns the name of one, or null.
+// Restores each upvalue that a callback has assigned to. Returns the name of one of them, or null if there was none.
 const char* witsi_lua_undo_assignments(lua_State* L);
 
 // values.c: vectors, entities and wits_value.
 
 void witsi_lua_open_values(lua_State* L);
 void witsi_lua_push_vector(lua_State* L, wits_vec3 vector);
-// Null unless it is a vector proper.
+// Null unless the value is a vector userdata.
 const wits_vec3* witsi_lua_as_vector(lua_State* L, int index);
 // Also takes a list of three numbers.
 bool witsi_lua_to_vector(lua_State* L, int index, wits_vec3* vector);
 wits_vec3 witsi_lua_check_vector(lua_State* L, int index);
-// No entity is nil.
+// Pushes nil for the null entity.
 void witsi_lua_push_entity(lua_State* L, wits_entity entity);
 wits_entity witsi_lua_to_entity(lua_State* L, int index);
 wits_entity witsi_lua_check_entity(lua_State* L, int index);
@@ -194,7 +194,9 @@ void witsi_lua_read_fields(lua_State* L, int table, const char* what, const wits
 void witsi_lua_read_desc(lua_State* L, int table, const char* name, void* desc);
 void witsi_lua_push_options(lua_State* L, const witsi_script_type* type, const void* values);
 
-// packing.c: tables as bytes that are the same on every platform. Zeros are an empty table.
+// packing.c: tables as bytes that are the same on every platform. Zeroed memory unpacks as an empty table.
+//
+// Pushes the packed form of the table at the top of the stack as a userdata, and returns it.
 
 // Pushes the packed form of the table at the top of the stack as a userdata, and returns it.
 const void* witsi_lua_pack(lua_State* L, const char* what, size_t limit, size_t* size);
@@ -202,7 +204,7 @@ void witsi_lua_unpack(lua_State* L, const void* bytes, size_t size);
 
 // The `wits` table.
 
-// What a function of it needs of the callback that it is called from.
+// Where a function of the table may be called from.
 enum {
     WITSI_LUA_IN_CALLBACK = 1 << 0,
     WITSI_LUA_WRITES = 1 << 1,

@@ -23,10 +23,10 @@ const wits_vec3* witsi_lua_as_vector(lua_State* L, int index)
 
 bool witsi_lua_to_vector(lua_State* L, int index, wits_vec3* vector)
 {
-    const wits_vec3* proper = witsi_lua_as_vector(L, index);
-    if (proper || !lua_istable(L, index) || luaL_len(L, index) != 3) {
-        *vector = proper ? *proper : (wits_vec3){0, 0, 0};
-        return proper != NULL;
+    const wits_vec3* userdata = witsi_lua_as_vector(L, index);
+    if (userdata || !lua_istable(L, index) || luaL_len(L, index) != 3) {
+        *vector = userdata ? *userdata : (wits_vec3){0, 0, 0};
+        return userdata != NULL;
     }
     float parts[3];
     bool are_numbers = true;
@@ -46,13 +46,13 @@ wits_vec3 witsi_lua_check_vector(lua_State* L, int index)
     return vector;
 }
 
-static int give_vector(lua_State* L, float x, float y, float z)
+static int return_vector(lua_State* L, float x, float y, float z)
 {
     witsi_lua_push_vector(L, (wits_vec3){x, y, z});
     return 1;
 }
 
-static int give_number(lua_State* L, float number)
+static int return_number(lua_State* L, float number)
 {
     lua_pushnumber(L, number);
     return 1;
@@ -66,13 +66,13 @@ static float dot(wits_vec3 a, wits_vec3 b)
 static int vector_add(lua_State* L)
 {
     wits_vec3 a = witsi_lua_check_vector(L, 1), b = witsi_lua_check_vector(L, 2);
-    return give_vector(L, a.x + b.x, a.y + b.y, a.z + b.z);
+    return return_vector(L, a.x + b.x, a.y + b.y, a.z + b.z);
 }
 
 static int vector_subtract(lua_State* L)
 {
     wits_vec3 a = witsi_lua_check_vector(L, 1), b = witsi_lua_check_vector(L, 2);
-    return give_vector(L, a.x - b.x, a.y - b.y, a.z - b.z);
+    return return_vector(L, a.x - b.x, a.y - b.y, a.z - b.z);
 }
 
 static int vector_multiply(lua_State* L)
@@ -80,20 +80,20 @@ static int vector_multiply(lua_State* L)
     int number = lua_type(L, 1) == LUA_TNUMBER ? 1 : 2;
     wits_vec3 a = witsi_lua_check_vector(L, 3 - number);
     float by = (float)luaL_checknumber(L, number);
-    return give_vector(L, a.x * by, a.y * by, a.z * by);
+    return return_vector(L, a.x * by, a.y * by, a.z * by);
 }
 
 static int vector_divide(lua_State* L)
 {
     wits_vec3 a = witsi_lua_check_vector(L, 1);
     float by = (float)luaL_checknumber(L, 2);
-    return give_vector(L, a.x / by, a.y / by, a.z / by);
+    return return_vector(L, a.x / by, a.y / by, a.z / by);
 }
 
 static int vector_negate(lua_State* L)
 {
     wits_vec3 a = witsi_lua_check_vector(L, 1);
-    return give_vector(L, -a.x, -a.y, -a.z);
+    return return_vector(L, -a.x, -a.y, -a.z);
 }
 
 static int vector_equals(lua_State* L)
@@ -115,41 +115,41 @@ static int vector_text(lua_State* L)
 static int vector_length(lua_State* L)
 {
     wits_vec3 a = witsi_lua_check_vector(L, 1);
-    return give_number(L, sqrtf(dot(a, a)));
+    return return_number(L, sqrtf(dot(a, a)));
 }
 
 static int vector_distance(lua_State* L)
 {
     wits_vec3 a = witsi_lua_check_vector(L, 1), b = witsi_lua_check_vector(L, 2);
     wits_vec3 gap = {b.x - a.x, b.y - a.y, b.z - a.z};
-    return give_number(L, sqrtf(dot(gap, gap)));
+    return return_number(L, sqrtf(dot(gap, gap)));
 }
 
 static int vector_dot(lua_State* L)
 {
-    return give_number(L, dot(witsi_lua_check_vector(L, 1), witsi_lua_check_vector(L, 2)));
+    return return_number(L, dot(witsi_lua_check_vector(L, 1), witsi_lua_check_vector(L, 2)));
 }
 
 static int vector_cross(lua_State* L)
 {
     wits_vec3 a = witsi_lua_check_vector(L, 1), b = witsi_lua_check_vector(L, 2);
-    return give_vector(L, a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+    return return_vector(L, a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
 static int vector_normalized(lua_State* L)
 {
     wits_vec3 a = witsi_lua_check_vector(L, 1);
     float length = sqrtf(dot(a, a));
-    return length > 0 ? give_vector(L, a.x / length, a.y / length, a.z / length) : give_vector(L, 0, 0, 0);
+    return length > 0 ? return_vector(L, a.x / length, a.y / length, a.z / length) : return_vector(L, 0, 0, 0);
 }
 
 static int vector_yaw(lua_State* L)
 {
-    return give_number(L, wits_direction_yaw(witsi_lua_check_vector(L, 1)));
+    return return_number(L, wits_direction_yaw(witsi_lua_check_vector(L, 1)));
 }
 
 // The index of the field that an __index function is asked for.
-static uint32_t field_asked(lua_State* L, const char* what, const char* const* names, uint32_t count)
+static uint32_t find_field(lua_State* L, const char* what, const char* const* names, uint32_t count)
 {
     const char* name = luaL_checkstring(L, 2);
     for (uint32_t i = 0; i < count; i++) {
@@ -166,9 +166,9 @@ static int vector_field(lua_State* L)
     static const lua_CFunction methods[] = {vector_length, vector_distance,   vector_dot,
                                             vector_cross,  vector_normalized, vector_yaw};
     const wits_vec3* a = lua_touserdata(L, 1);
-    uint32_t field = field_asked(L, "field of a vector", names, WITS_COUNT(names));
+    uint32_t field = find_field(L, "field of a vector", names, WITS_COUNT(names));
     if (field < 3) {
-        return give_number(L, field == 0 ? a->x : field == 1 ? a->y : a->z);
+        return return_number(L, field == 0 ? a->x : field == 1 ? a->y : a->z);
     }
     lua_pushcfunction(L, methods[field - 3]);
     return 1;
@@ -239,7 +239,7 @@ static int entity_field(lua_State* L)
     static const char* const names[] = {"has_tag", "is_kind", "alive", "position", "forward", "velocity",  "name",
                                         "kind",    "group",   "team",  "radius",   "height",  "eye_height"};
     enum { HAS_TAG, IS_KIND, ALIVE, POSITION, FORWARD, VELOCITY, NAME, KIND, GROUP, TEAM, RADIUS, HEIGHT };
-    uint32_t field = field_asked(L, "field of an entity", names, WITS_COUNT(names));
+    uint32_t field = find_field(L, "field of an entity", names, WITS_COUNT(names));
     wits_entity_desc desc;
     bool alive = properties_of(L, witsi_lua_to_entity(L, 1), &desc);
     if (field <= IS_KIND) {

@@ -1,39 +1,40 @@
-// The navigation backend, and the other questions that a host puts to a navmesh.
+// The navigation backend, and the navmesh's other public queries.
 #include "navmesh.h"
 
 #define SIZE_TOLERANCE 0.001f
 
-static witsi_terrain terrain_for(const wits_navmesh* navmesh, wits_walker walker)
+// Picks the smallest layer that fits the walker, or else the largest, and the area costs of its filter.
+static witsi_nav_query query_for(const wits_navmesh* navmesh, wits_walker walker)
 {
     const witsi_nav_layer* layer = navmesh->layers;
     while (layer + 1 < navmesh->layers + navmesh->layer_count &&
-           (layer->plots.gauge.radius + SIZE_TOLERANCE < walker.radius ||
-            layer->plots.gauge.height + SIZE_TOLERANCE < walker.height)) {
+           (layer->grid.config.radius + SIZE_TOLERANCE < walker.radius ||
+            layer->grid.config.height + SIZE_TOLERANCE < walker.height)) {
         layer++;
     }
-    const witsi_tariff* tariff = navmesh->tariffs;
-    for (uint32_t i = 1; walker.nav_filter && i < navmesh->tariff_count; i++) {
-        tariff = navmesh->tariffs[i].name == walker.nav_filter ? &navmesh->tariffs[i] : tariff;
+    const witsi_area_costs* area_costs = navmesh->cost_tables;
+    for (uint32_t i = 1; walker.nav_filter && i < navmesh->cost_table_count; i++) {
+        area_costs = navmesh->cost_tables[i].name == walker.nav_filter ? &navmesh->cost_tables[i] : area_costs;
     }
-    return (witsi_terrain){&layer->graph, tariff, &layer->graph.islands[tariff->islands]};
+    return (witsi_nav_query){&layer->graph, area_costs, &layer->graph.islands[area_costs->islands]};
 }
 
-static witsi_searcher* searcher_for(wits_navmesh* navmesh, uint32_t worker)
+static witsi_search_scratch* scratch_for(wits_navmesh* navmesh, uint32_t worker)
 {
-    return &navmesh->workers[worker % WITS_MAX_WORKERS].searcher;
+    return &navmesh->workers[worker % WITS_MAX_WORKERS].scratch;
 }
 
 static void answer_paths(void* user, uint32_t worker, const wits_trip* trips, uint32_t count, wits_path* paths)
 {
     wits_navmesh* navmesh = user;
-    witsi_searcher* searcher = searcher_for(navmesh, worker);
-    searcher->points.count = 0;
+    witsi_search_scratch* scratch = scratch_for(navmesh, worker);
+    scratch->points.count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        witsi_terrain terrain = terrain_for(navmesh, trips[i].walker);
-        paths[i] = witsi_find_path(searcher, &terrain, trips[i].from, trips[i].to, navmesh->max_search);
+        witsi_nav_query query = query_for(navmesh, trips[i].walker);
+        paths[i] = witsi_find_path(scratch, &query, trips[i].from, trips[i].to, navmesh->max_search);
     }
     for (uint32_t i = 0, first = 0; i < count; first += paths[i++].point_count) {
-        paths[i].points = paths[i].point_count ? searcher->points.items + first : NULL;
+        paths[i].points = paths[i].point_count ? scratch->points.items + first : NULL;
     }
 }
 
@@ -42,18 +43,18 @@ static void answer_projections(void* user, uint32_t worker, const wits_projectio
 {
     (void)worker;
     for (uint32_t i = 0; i < count; i++) {
-        witsi_terrain terrain = terrain_for(user, points[i].walker);
-        witsi_reach reach = {points[i].sideways, points[i].up, points[i].down, NULL, 0};
-        witsi_spot spot = witsi_nearest_spot(&terrain, points[i].point, reach);
-        hits[i] = (wits_hit){.hit = spot.face != WITSI_NONE, .position = spot.point};
+        witsi_nav_query query = query_for(user, points[i].walker);
+        witsi_nav_extents extents = {points[i].sideways, points[i].up, points[i].down, NULL, 0};
+        witsi_nav_location location = witsi_nearest_location(&query, points[i].point, extents);
+        hits[i] = (wits_hit){.hit = location.poly != WITSI_NONE, .position = location.point};
     }
 }
 
-// A query's trips mostly share their start, which is then found once.
-static bool starts_anew(const wits_trip* trips, uint32_t i)
+// The trips of one batch mostly share their start, so it is located again only when it changes.
+static bool has_new_start(const wits_trip* trips, uint32_t i)
 {
     const wits_trip *trip = &trips[i], *before = &trips[i - (i > 0)];
-    return i == 0 || witsi_level_squared(trip->from, before->from) != 0 || trip->from.y != before->from.y ||
+    return i == 0 || witsi_distance_squared_2d(trip->from, before->from) != 0 || trip->from.y != before->from.y ||
            trip->walker.radius != before->walker.radius || trip->walker.height != before->walker.height ||
            trip->walker.nav_filter != before->walker.nav_filter;
 }
@@ -61,26 +62,26 @@ static bool starts_anew(const wits_trip* trips, uint32_t i)
 static void answer_rays(void* user, uint32_t worker, const wits_trip* trips, uint32_t count, wits_hit* hits)
 {
     (void)worker;
-    witsi_spot start = {.face = WITSI_NONE};
+    witsi_nav_location start = {.poly = WITSI_NONE};
     for (uint32_t i = 0; i < count; i++) {
-        witsi_terrain terrain = terrain_for(user, trips[i].walker);
-        start = starts_anew(trips, i) ? witsi_start_spot(&terrain, trips[i].from) : start;
+        witsi_nav_query query = query_for(user, trips[i].walker);
+        start = has_new_start(trips, i) ? witsi_start_location(&query, trips[i].from) : start;
         hits[i] = (wits_hit){.hit = true, .position = start.point};
-        if (start.face != WITSI_NONE && witsi_is_askable(trips[i].to)) {
-            witsi_stride stride = witsi_walk_straight(&terrain, start, trips[i].to);
-            hits[i] = (wits_hit){.hit = stride.wall != NULL, .position = stride.end.point};
+        if (start.poly != WITSI_NONE && witsi_is_valid_query_point(trips[i].to)) {
+            witsi_nav_hit raycast = witsi_nav_raycast(&query, start, trips[i].to);
+            hits[i] = (wits_hit){.hit = raycast.wall != NULL, .position = raycast.end.point};
         }
     }
 }
 
 static void answer_reachable(void* user, uint32_t worker, const wits_trip* trips, uint32_t count, uint8_t* reached)
 {
-    witsi_spot start = {.face = WITSI_NONE};
+    witsi_nav_location start = {.poly = WITSI_NONE};
     for (uint32_t i = 0; i < count; i++) {
-        witsi_terrain terrain = terrain_for(user, trips[i].walker);
-        start = starts_anew(trips, i) ? witsi_start_spot(&terrain, trips[i].from) : start;
-        reached[i] = witsi_can_reach(searcher_for(user, worker), &terrain, start.face,
-                                     witsi_goal_spot(&terrain, trips[i].to).face);
+        witsi_nav_query query = query_for(user, trips[i].walker);
+        start = has_new_start(trips, i) ? witsi_start_location(&query, trips[i].from) : start;
+        reached[i] = witsi_can_reach(scratch_for(user, worker), &query, start.poly,
+                                     witsi_goal_location(&query, trips[i].to).poly);
     }
 }
 
@@ -88,8 +89,8 @@ static uint32_t answer_walls(void* user, uint32_t worker, const wits_projection*
                              uint32_t capacity)
 {
     (void)worker;
-    witsi_terrain terrain = terrain_for(user, around->walker);
-    return witsi_walls_near(&terrain, around, walls, capacity);
+    witsi_nav_query query = query_for(user, around->walker);
+    return witsi_walls_near(&query, around, walls, capacity);
 }
 
 wits_navigation witsi_navmesh_backend(wits_navmesh* navmesh)
@@ -114,10 +115,12 @@ bool wits_navmesh_move(const wits_navmesh* navmesh, wits_walker walker, wits_vec
     if (!navmesh || !end) {
         return false;
     }
-    witsi_terrain terrain = terrain_for(navmesh, walker);
-    witsi_spot start = witsi_start_spot(&terrain, from);
-    *end = start.face != WITSI_NONE && witsi_is_askable(to) ? witsi_slide(&terrain, start, to).point : start.point;
-    return start.face != WITSI_NONE;
+    witsi_nav_query query = query_for(navmesh, walker);
+    witsi_nav_location start = witsi_start_location(&query, from);
+    *end = start.poly != WITSI_NONE && witsi_is_valid_query_point(to)
+               ? witsi_move_along_surface(&query, start, to).point
+               : start.point;
+    return start.poly != WITSI_NONE;
 }
 
 double wits_navmesh_surface(const wits_navmesh* navmesh, wits_walker walker, bool any_area)
@@ -125,15 +128,17 @@ double wits_navmesh_surface(const wits_navmesh* navmesh, wits_walker walker, boo
     if (!navmesh) {
         return 0;
     }
-    witsi_terrain terrain = terrain_for(navmesh, walker);
-    return terrain.graph->face_count ? terrain.islands->surface[any_area][terrain.graph->face_count - 1] : 0;
+    witsi_nav_query query = query_for(navmesh, walker);
+    return query.graph->poly_count ? query.islands->surface[any_area][query.graph->poly_count - 1] : 0;
 }
 
-static double draw(uint64_t* seed)
+static double random_fraction(uint64_t* seed)
 {
     return (double)(witsi_digest_word(*seed += 0xd1b54a32d192ed03u, 1) >> 11) * 0x1p-53;
 }
 
+// Picks a polygon by binary search in the prefix sums of surface, then a triangle of its fan by surface, and then a
+// uniform point in that triangle.
 bool wits_navmesh_random_point(const wits_navmesh* navmesh, wits_walker walker, bool any_area, uint64_t* seed,
                                wits_vec3* point)
 {
@@ -141,24 +146,26 @@ bool wits_navmesh_random_point(const wits_navmesh* navmesh, wits_walker walker, 
     if (total <= 0 || !seed || !point) {
         return false;
     }
-    witsi_terrain terrain = terrain_for(navmesh, walker);
-    const double* totals = terrain.islands->surface[any_area];
-    double left = total * draw(seed);
-    uint32_t face = 0;
-    for (uint32_t last = terrain.graph->face_count - 1; face < last;) {
-        uint32_t middle = face + (last - face) / 2;
-        face = totals[middle] > left ? face : middle + 1;
+    witsi_nav_query query = query_for(navmesh, walker);
+    const double* totals = query.islands->surface[any_area];
+    double left = total * random_fraction(seed);
+    uint32_t poly = 0;
+    for (uint32_t last = query.graph->poly_count - 1; poly < last;) {
+        uint32_t middle = poly + (last - poly) / 2;
+        poly = totals[middle] > left ? poly : middle + 1;
         last = totals[middle] > left ? middle : last;
     }
-    left -= face > 0 ? totals[face - 1] : 0;
-    const witsi_nav_edge* first = terrain.graph->edges.items + terrain.graph->faces[face].first_edge;
+    left -= poly > 0 ? totals[poly - 1] : 0;
+    const witsi_nav_edge* first = query.graph->edges.items + query.graph->polys[poly].first_edge;
     const witsi_nav_edge* edge = first + 1;
-    while (edge + 1 < first + terrain.graph->faces[face].edge_count &&
-           (left -= witsi_side(edge->from, edge->to, first->from) / 2) >= 0) {
+    while (edge + 1 < first + query.graph->polys[poly].edge_count &&
+           (left -= witsi_tri_area_2d(edge->from, edge->to, first->from) / 2) >= 0) {
         edge++;
     }
-    wits_vec3 on_edge = witsi_between(edge->from, edge->to, (float)draw(seed));
-    *point = witsi_onto_face(terrain.graph, face, witsi_between(first->from, on_edge, (float)sqrt(draw(seed)))).point;
+    wits_vec3 on_edge = witsi_lerp_point(edge->from, edge->to, (float)random_fraction(seed));
+    *point = witsi_closest_on_poly(query.graph, poly,
+                                   witsi_lerp_point(first->from, on_edge, (float)sqrt(random_fraction(seed))))
+                 .point;
     return true;
 }
 
@@ -167,20 +174,21 @@ bool wits_navmesh_polygon(const wits_navmesh* navmesh, wits_walker walker, uint3
     if (!navmesh || !polygon) {
         return false;
     }
-    witsi_terrain terrain = terrain_for(navmesh, walker);
-    const witsi_graph* graph = terrain.graph;
-    if (index >= graph->face_count) {
+    witsi_nav_query query = query_for(navmesh, walker);
+    const witsi_graph* graph = query.graph;
+    if (index >= graph->poly_count) {
         return false;
     }
-    const witsi_nav_face* face = &graph->faces[index];
-    witsi_tile_view view = witsi_tile_open(graph->tiles[face->plot]);
-    const witsi_tile_polygon* source = &view.polygons[index - graph->first_faces[face->plot]];
+    const witsi_nav_poly* poly = &graph->polys[index];
+    witsi_tile_view view = witsi_tile_arrays(graph->tiles[poly->tile_index]);
+    const witsi_tile_polygon* source = &view.polygons[index - graph->first_polys[poly->tile_index]];
     *polygon = (wits_nav_polygon){.corner_count = witsi_corner_count(source),
-                                  .in_largest_area = terrain.islands->of_face[index] == terrain.islands->largest,
-                                  .area = navmesh->areas.names[face->area]};
+                                  .in_largest_area = query.islands->of_poly[index] == query.islands->largest,
+                                  .area = navmesh->areas.names[poly->area]};
     for (uint32_t k = 0; k < polygon->corner_count; k++) {
         const uint16_t* at = view.corners[source->corners[k]];
-        polygon->corners[k] = witsi_tile_point(graph->tiles[face->plot], graph->plots->gauge.cell, at[0], at[1], at[2]);
+        polygon->corners[k] =
+            witsi_tile_point(graph->tiles[poly->tile_index], graph->grid->config.cell, at[0], at[1], at[2]);
     }
     return true;
 }
@@ -191,8 +199,8 @@ wits_result wits_navmesh_to_detour(const wits_navmesh* navmesh, wits_walker walk
     if (!navmesh || !detour) {
         return WITSI_REFUSE(error, INVALID, "the navmesh is null, or its copy has no place to go");
     }
-    const witsi_graph* graph = terrain_for(navmesh, walker).graph;
-    wits_result result = witsi_tiles_to_detour(graph->tiles, graph->plots->all.count, &graph->plots->gauge, detour);
+    const witsi_graph* graph = query_for(navmesh, walker).graph;
+    wits_result result = witsi_tiles_to_detour(graph->tiles, graph->grid->all.count, &graph->grid->config, detour);
     if (result == WITS_ERROR_LIMIT) {
         return WITSI_REFUSE(error, LIMIT, "the navmesh has more tiles and polygons than Detour's 22 bits can name");
     }

@@ -19,17 +19,17 @@ template <typename T> std::unique_ptr<T[], void (*)(void*)> array_of(size_t coun
     return {static_cast<T*>(std::malloc(count * sizeof(T))), std::free};
 }
 
-bool add_tile(dtNavMesh& detour, const witsi_tile& tile, const witsi_gauge& gauge)
+bool add_tile(dtNavMesh& detour, const witsi_tile& tile, const witsi_tile_config& config)
 {
-    witsi_tile_view view = witsi_tile_open(&tile);
+    witsi_tile_view view = witsi_tile_arrays(&tile);
     auto flags = array_of<unsigned short>(tile.polygon_count);
     auto points = array_of<wits_vec3>(tile.point_count);
     if (!flags || !points) {
         return false;
     }
     std::fill_n(flags.get(), tile.polygon_count, 1);
-    wits_vec3 low = witsi_tile_point(&tile, gauge.cell, 0, 0, 0);
-    wits_vec3 high = witsi_tile_point(&tile, gauge.cell, WITSI_TILE_CELLS, WITSI_TILE_LEVELS, WITSI_TILE_CELLS);
+    wits_vec3 low = witsi_tile_point(&tile, config.cell, 0, 0, 0);
+    wits_vec3 high = witsi_tile_point(&tile, config.cell, WITSI_TILE_CELLS, WITSI_MAX_SPAN_HEIGHT, WITSI_TILE_CELLS);
     for (uint32_t i = 0; i < tile.point_count; i++) {
         points[i] = {low.x + view.points[i].x, low.y + view.points[i].y, low.z + view.points[i].z};
     }
@@ -41,7 +41,7 @@ bool add_tile(dtNavMesh& detour, const witsi_tile& tile, const witsi_gauge& gaug
     source.polyAreas = view.areas;
     source.polyCount = int(tile.polygon_count);
     source.nvp = WITS_MAX_NAV_CORNERS;
-    source.detailMeshes = &view.reliefs->first_point;
+    source.detailMeshes = &view.detail_meshes->first_point;
     source.detailVerts = &points[0].x;
     source.detailVertsCount = int(tile.point_count);
     source.detailTris = view.triangles[0];
@@ -50,10 +50,10 @@ bool add_tile(dtNavMesh& detour, const witsi_tile& tile, const witsi_gauge& gaug
     source.tileY = tile.z;
     dtVset(source.bmin, low.x, low.y, low.z);
     dtVset(source.bmax, high.x, high.y, high.z);
-    source.walkableHeight = gauge.height;
-    source.walkableRadius = gauge.radius;
-    source.walkableClimb = gauge.climb;
-    source.cs = gauge.cell;
+    source.walkableHeight = config.height;
+    source.walkableRadius = config.radius;
+    source.walkableClimb = config.climb;
+    source.cs = config.cell;
     source.ch = WITSI_CELL_HEIGHT;
     source.buildBvTree = true;
     unsigned char* data = nullptr;
@@ -68,10 +68,10 @@ bool add_tile(dtNavMesh& detour, const witsi_tile& tile, const witsi_gauge& gaug
 
 } // namespace
 
-wits_result witsi_tiles_to_detour(witsi_tile* const* tiles, uint32_t count, const witsi_gauge* gauge,
+wits_result witsi_tiles_to_detour(witsi_tile* const* tiles, uint32_t count, const witsi_tile_config* config,
                                   dtNavMesh** detour)
 {
-    dtNavMeshParams layout = {{0, 0, 0}, gauge->cell * WITSI_TILE_CELLS, gauge->cell * WITSI_TILE_CELLS, 1, 1};
+    dtNavMeshParams layout = {{0, 0, 0}, config->cell * WITSI_TILE_CELLS, config->cell * WITSI_TILE_CELLS, 1, 1};
     for (uint32_t i = 0; i < count; i++) {
         layout.maxTiles += tiles[i]->polygon_count > 0;
         layout.maxPolys = std::max(layout.maxPolys, int(tiles[i]->polygon_count));
@@ -80,11 +80,11 @@ wits_result witsi_tiles_to_detour(witsi_tile* const* tiles, uint32_t count, cons
         return WITS_ERROR_LIMIT;
     }
     dtNavMesh* made = dtAllocNavMesh();
-    bool fine = made && dtStatusSucceed(made->init(&layout));
-    for (uint32_t i = 0; fine && i < count; i++) {
-        fine = tiles[i]->polygon_count == 0 || add_tile(*made, *tiles[i], *gauge);
+    bool ok = made && dtStatusSucceed(made->init(&layout));
+    for (uint32_t i = 0; ok && i < count; i++) {
+        ok = tiles[i]->polygon_count == 0 || add_tile(*made, *tiles[i], *config);
     }
-    if (!fine) {
+    if (!ok) {
         dtFreeNavMesh(made);
         return WITS_ERROR_NO_MEMORY;
     }

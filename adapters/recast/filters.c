@@ -22,13 +22,13 @@ wits_result witsi_too_many_areas(wits_error* error)
     return WITSI_REFUSE(error, LIMIT, "too many area types: the limit is %d", WITS_MAX_NAV_AREAS);
 }
 
-static wits_result apply_filter(witsi_tariff* tariff, witsi_areas* areas, const wits_nav_filter* filter,
+static wits_result apply_filter(witsi_area_costs* area_costs, witsi_areas* areas, const wits_nav_filter* filter,
                                 wits_error* error)
 {
     if (filter->cost_count > 0 && !filter->costs) {
         return WITSI_REFUSE(error, INVALID, "a filter's costs are null");
     }
-    tariff->name = filter->name;
+    area_costs->name = filter->name;
     for (uint32_t i = 0; i < filter->cost_count; i++) {
         const wits_nav_cost* cost = &filter->costs[i];
         uint32_t area = witsi_area_index(areas, cost->area);
@@ -38,33 +38,36 @@ static wits_result apply_filter(witsi_tariff* tariff, witsi_areas* areas, const 
         if (!cost->excluded && !(cost->cost > 0 && cost->cost <= MAX_COST)) {
             return WITSI_REFUSE(error, INVALID, "an area's cost must be above 0 and at most %d", (int)MAX_COST);
         }
-        tariff->costs[area] = cost->excluded ? 1 : cost->cost;
-        tariff->excluded = (tariff->excluded & ~((uint64_t)1 << area)) | (uint64_t)(cost->excluded != 0) << area;
+        area_costs->costs[area] = cost->excluded ? 1 : cost->cost;
+        area_costs->excluded = (area_costs->excluded & ~((uint64_t)1 << area)) | (uint64_t)(cost->excluded != 0)
+                                                                                     << area;
     }
     return WITS_OK;
 }
 
-static void sum_up(witsi_tariff* tariffs, uint32_t index)
+// Derives the lowest cost, which scales the A* heuristic, and finds the first filter with the same exclusions.
+static void finish_area_costs(witsi_area_costs* cost_tables, uint32_t index)
 {
-    witsi_tariff* tariff = &tariffs[index];
-    tariff->cheapest = 1;
-    tariff->uniform = true;
-    for (uint32_t area = 0; area < WITSI_AREA_SLOTS; area++) {
-        tariff->cheapest = witsi_lesser(tariff->cheapest, tariff->costs[area]);
-        tariff->uniform &= tariff->costs[area] == 1;
+    witsi_area_costs* area_costs = &cost_tables[index];
+    area_costs->cheapest = 1;
+    area_costs->uniform = true;
+    for (uint32_t area = 0; area < WITSI_AREA_CAPACITY; area++) {
+        area_costs->cheapest = witsi_minf(area_costs->cheapest, area_costs->costs[area]);
+        area_costs->uniform &= area_costs->costs[area] == 1;
     }
-    while (tariffs[tariff->islands].excluded != tariff->excluded) {
-        tariff->islands++;
+    while (cost_tables[area_costs->islands].excluded != area_costs->excluded) {
+        area_costs->islands++;
     }
 }
 
+// Table 0 is the default filter. Each named filter starts as a copy of it.
 wits_result witsi_read_filters(wits_navmesh* navmesh, const wits_navmesh_desc* desc, wits_error* error)
 {
-    witsi_tariff* tariffs = navmesh->tariffs;
-    for (uint32_t area = 0; area < WITSI_AREA_SLOTS; area++) {
-        tariffs[0].costs[area] = 1;
+    witsi_area_costs* cost_tables = navmesh->cost_tables;
+    for (uint32_t area = 0; area < WITSI_AREA_CAPACITY; area++) {
+        cost_tables[0].costs[area] = 1;
     }
-    navmesh->areas.count = navmesh->tariff_count = 1;
+    navmesh->areas.count = navmesh->cost_table_count = 1;
     wits_result result = WITS_OK;
     for (uint32_t i = 0; result == WITS_OK && i < desc->filter_count; i++) {
         for (uint32_t k = 0; k < i; k++) {
@@ -72,16 +75,16 @@ wits_result witsi_read_filters(wits_navmesh* navmesh, const wits_navmesh_desc* d
                 return WITSI_REFUSE(error, INVALID, "filters %u and %u have the same name", k, i);
             }
         }
-        result = desc->filters[i].name ? WITS_OK : apply_filter(tariffs, &navmesh->areas, &desc->filters[i], error);
+        result = desc->filters[i].name ? WITS_OK : apply_filter(cost_tables, &navmesh->areas, &desc->filters[i], error);
     }
     for (uint32_t i = 0; result == WITS_OK && i < desc->filter_count; i++) {
         if (desc->filters[i].name) {
-            tariffs[navmesh->tariff_count] = tariffs[0];
-            result = apply_filter(&tariffs[navmesh->tariff_count++], &navmesh->areas, &desc->filters[i], error);
+            cost_tables[navmesh->cost_table_count] = cost_tables[0];
+            result = apply_filter(&cost_tables[navmesh->cost_table_count++], &navmesh->areas, &desc->filters[i], error);
         }
     }
-    for (uint32_t i = 0; i < navmesh->tariff_count; i++) {
-        sum_up(tariffs, i);
+    for (uint32_t i = 0; i < navmesh->cost_table_count; i++) {
+        finish_area_costs(cost_tables, i);
     }
     navmesh->filter_area_count = navmesh->areas.count;
     return result;

@@ -1,67 +1,70 @@
-// One size's tiles joined into flat arrays of polygons and edges, which all questions are put to.
+// The polygon graph that every navmesh query runs on: the tiles of one walker size, joined into flat arrays of polygons
+// and edges.
 //
-// Detour cannot stand in here: its searches stop at 65,535 nodes, its references at 22 bits and its links at the next
-// tile, and its answers depend on the order in which tiles were added.
+// Detour is not used for this, because its searches stop at 65,535 nodes, its polygon references have 22 bits, its
+// off-mesh links reach only the next tile, and its answers depend on the order in which tiles were added.
 #pragma once
-#include "plots.h"
+#include "tile_grid.h"
 
-#define WITSI_AREA_SLOTS 64
+#define WITSI_AREA_CAPACITY 64
 
-// Leads to one polygon or is a wall, so a side on a tile's border may be several edges.
+// An edge has at most one neighbouring polygon, and is a wall if it has none. A polygon's side on a tile border is
+// therefore split into one edge for each polygon that it touches in the next tile.
 typedef struct witsi_nav_edge {
     wits_vec3 from, to;
     uint32_t neighbour;
 } witsi_nav_edge;
 
-typedef struct witsi_nav_face {
+typedef struct witsi_nav_poly {
     uint32_t first_edge;
-    uint32_t first_jump;
-    uint32_t plot;
+    uint32_t first_connection;
+    uint32_t tile_index;
     uint16_t edge_count;
     uint8_t area;
-} witsi_nav_face;
+} witsi_nav_poly;
 
-// One direction of a link.
-typedef struct witsi_nav_jump {
+// One direction of an off-mesh link, such as a ladder. A two-way link makes two connections.
+typedef struct witsi_offmesh_connection {
     wits_vec3 from, to;
-    uint32_t from_face, to_face;
-    uint32_t next; // From the same face.
+    uint32_t from_poly, to_poly;
+    uint32_t next; // The next connection that starts on the same polygon, or WITSI_NONE.
     uint32_t id, area;
     bool one_way;
-} witsi_nav_jump;
+} witsi_offmesh_connection;
 
-typedef struct witsi_nav_bridge {
+typedef struct witsi_island_link {
     uint32_t from, to;
-} witsi_nav_bridge;
+} witsi_island_link;
 
-// The parts of a graph that are connected both ways once some areas are left out, and the one-way links between them.
+// An island is a set of polygons that can all reach each other without entering an excluded area. One-way off-mesh
+// links do not merge islands, and are listed separately.
 typedef struct witsi_islands {
-    uint32_t* of_face; // The island's first face, or WITSI_NONE for a face that is left out.
-    WITSI_LIST(witsi_nav_bridge) bridges;
-    double* surface[2]; // Running totals by face: of the largest island, and of all.
+    uint32_t* of_poly; // Each polygon's island, named by its lowest polygon. WITSI_NONE if the polygon is excluded.
+    WITSI_LIST(witsi_island_link) one_way_links;
+    double* surface[2]; // Prefix sums of surface by polygon: [0] of the largest island, [1] of all islands.
     uint32_t largest;
 } witsi_islands;
 
-// A filter, by area index.
-typedef struct witsi_tariff {
+// A navigation filter as a table: the cost of a metre of each area, and a bit for each excluded area.
+typedef struct witsi_area_costs {
     wits_name name;
-    float costs[WITSI_AREA_SLOTS];
+    float costs[WITSI_AREA_CAPACITY];
     float cheapest;
     bool uniform;
     uint64_t excluded;
-    uint32_t islands; // The first tariff that excludes the same.
-} witsi_tariff;
+    uint32_t islands; // Index into the graph's islands. Filters that exclude the same areas share one.
+} witsi_area_costs;
 
 typedef struct witsi_graph {
-    const witsi_plots* plots;
-    witsi_tile** tiles;    // By plot. The navmesh frees them, since an update shares them between two graphs.
-    uint32_t* first_faces; // By plot, and then the count of faces.
-    witsi_nav_face* faces;
+    const witsi_tile_grid* grid;
+    witsi_tile** tiles;    // By tile index. Owned by the navmesh, since two graphs share them during an update.
+    uint32_t* first_polys; // The first polygon of each tile, and then the total count.
+    witsi_nav_poly* polys;
     wits_box* bounds;
-    uint32_t* footprints; // The same bounds seen from above, in a form that is quick to pass over.
-    uint32_t face_count;
+    uint32_t* rects; // The bounds seen from above, packed by witsi_pack_rect for quick rejection.
+    uint32_t poly_count;
     WITSI_LIST(witsi_nav_edge) edges;
-    WITSI_LIST(witsi_nav_jump) jumps;
+    WITSI_LIST(witsi_offmesh_connection) connections;
     witsi_islands islands[WITS_MAX_NAV_FILTERS + 1];
 } witsi_graph;
 
@@ -71,80 +74,82 @@ bool witsi_graph_add_link(witsi_graph* graph, const wits_nav_link* link, uint32_
 bool witsi_islands_find(witsi_islands* islands, const witsi_graph* graph, uint64_t excluded);
 void witsi_graph_free(witsi_graph* graph);
 
-// A graph as one walker sees it.
-typedef struct witsi_terrain {
+// What a query runs against: the graph for a walker's size, and the costs and islands for its filter.
+typedef struct witsi_nav_query {
     const witsi_graph* graph;
-    const witsi_tariff* tariff;
+    const witsi_area_costs* area_costs;
     const witsi_islands* islands;
-} witsi_terrain;
+} witsi_nav_query;
 
-static inline bool witsi_may_enter(const witsi_terrain* terrain, uint32_t face)
+static inline bool witsi_may_enter(const witsi_nav_query* query, uint32_t poly)
 {
-    return face != WITSI_NONE && (!terrain->tariff->excluded || terrain->islands->of_face[face] != WITSI_NONE);
+    return poly != WITSI_NONE && (!query->area_costs->excluded || query->islands->of_poly[poly] != WITSI_NONE);
 }
 
-static inline float witsi_face_cost(const witsi_terrain* terrain, uint32_t face)
+static inline float witsi_poly_cost(const witsi_nav_query* query, uint32_t poly)
 {
-    return terrain->tariff->costs[terrain->graph->faces[face].area];
+    return query->area_costs->costs[query->graph->polys[poly].area];
 }
 
-// Twice the area of the triangle, seen from above. Above zero when `point` is on a face's side of its edge.
-static inline float witsi_side(wits_vec3 from, wits_vec3 to, wits_vec3 point)
+// Twice the signed area of the triangle, seen from above. For a polygon's edge, it is positive when `point` is on the
+// inner side.
+static inline float witsi_tri_area_2d(wits_vec3 from, wits_vec3 to, wits_vec3 point)
 {
     return (to.z - from.z) * (point.x - from.x) - (to.x - from.x) * (point.z - from.z);
 }
 
-static inline float witsi_level_squared(wits_vec3 a, wits_vec3 b)
+static inline float witsi_distance_squared_2d(wits_vec3 a, wits_vec3 b)
 {
     return (a.x - b.x) * (a.x - b.x) + (a.z - b.z) * (a.z - b.z);
 }
 
-static inline float witsi_span(wits_vec3 a, wits_vec3 b)
+static inline float witsi_distance_3d(wits_vec3 a, wits_vec3 b)
 {
-    return sqrtf(witsi_level_squared(a, b) + (a.y - b.y) * (a.y - b.y));
+    return sqrtf(witsi_distance_squared_2d(a, b) + (a.y - b.y) * (a.y - b.y));
 }
 
-static inline float witsi_unit_range(float t)
+static inline float witsi_clamp_unit(float t)
 {
-    return witsi_lesser(witsi_greater(t, 0), 1);
+    return witsi_minf(witsi_maxf(t, 0), 1);
 }
 
 // The nearest point of a segment, seen from above.
-static inline wits_vec3 witsi_nearest_on(wits_vec3 from, wits_vec3 to, wits_vec3 point)
+static inline wits_vec3 witsi_closest_on_segment(wits_vec3 from, wits_vec3 to, wits_vec3 point)
 {
     float along = (point.x - from.x) * (to.x - from.x) + (point.z - from.z) * (to.z - from.z);
-    return witsi_between(from, to, witsi_unit_range(along / (witsi_level_squared(from, to) + FLT_MIN)));
+    return witsi_lerp_point(from, to, witsi_clamp_unit(along / (witsi_distance_squared_2d(from, to) + FLT_MIN)));
 }
 
-// A point on a face, or WITSI_NONE for none.
-typedef struct witsi_spot {
+// A point on the navmesh. `poly` is WITSI_NONE if no ground was found.
+typedef struct witsi_nav_location {
     wits_vec3 point;
-    uint32_t face;
-} witsi_spot;
+    uint32_t poly;
+} witsi_nav_location;
 
-typedef struct witsi_reach {
+// How far from a point to look for ground, in metres.
+typedef struct witsi_nav_extents {
     float sideways, up, down;
-    const uint32_t* island_marks; // If not null, only islands with `mark` count.
-    uint32_t mark;
-} witsi_reach;
+    const uint32_t* island_generations; // If not null, only islands stamped with `generation` are searched.
+    uint32_t generation;
+} witsi_nav_extents;
 
-float witsi_face_height(const witsi_graph* graph, uint32_t face, wits_vec3 point);
-// The face's nearest point seen from above, at its height there.
-witsi_spot witsi_onto_face(const witsi_graph* graph, uint32_t face, wits_vec3 point);
-witsi_spot witsi_nearest_spot(const witsi_terrain* terrain, wits_vec3 point, witsi_reach reach);
+float witsi_poly_height(const witsi_graph* graph, uint32_t poly, wits_vec3 point);
+// The polygon's closest point seen from above, with the ground's height there.
+witsi_nav_location witsi_closest_on_poly(const witsi_graph* graph, uint32_t poly, wits_vec3 point);
+witsi_nav_location witsi_nearest_location(const witsi_nav_query* query, wits_vec3 point, witsi_nav_extents extents);
 // Where a walker stands, allowing for one that was pushed against a wall.
-witsi_spot witsi_start_spot(const witsi_terrain* terrain, wits_vec3 point);
-// Where a walker counts as being at the point.
-witsi_spot witsi_goal_spot(const witsi_terrain* terrain, wits_vec3 point);
+witsi_nav_location witsi_start_location(const witsi_nav_query* query, wits_vec3 point);
+// The ground that counts as arriving at `point`. It looks less far sideways than witsi_start_location.
+witsi_nav_location witsi_goal_location(const witsi_nav_query* query, wits_vec3 point);
 
-typedef struct witsi_stride {
-    witsi_spot end;
+typedef struct witsi_nav_hit {
+    witsi_nav_location end;
     const witsi_nav_edge* wall; // What stopped it, or null.
     float cost;
-} witsi_stride;
+} witsi_nav_hit;
 
-// Walks straight towards a point, seen from above.
-witsi_stride witsi_walk_straight(const witsi_terrain* terrain, witsi_spot start, wits_vec3 to);
-witsi_spot witsi_slide(const witsi_terrain* terrain, witsi_spot start, wits_vec3 to);
-uint32_t witsi_walls_near(const witsi_terrain* terrain, const wits_projection* around, wits_wall* walls,
+// Follows a straight line over the navmesh, seen from above, until it reaches `to` or hits a wall.
+witsi_nav_hit witsi_nav_raycast(const witsi_nav_query* query, witsi_nav_location start, wits_vec3 to);
+witsi_nav_location witsi_move_along_surface(const witsi_nav_query* query, witsi_nav_location start, wits_vec3 to);
+uint32_t witsi_walls_near(const witsi_nav_query* query, const wits_projection* around, wits_wall* walls,
                           uint32_t capacity);

@@ -2,157 +2,162 @@
 #include "graph.h"
 
 // Enough to find the ground under an eye, or under a body's centre.
-#define LEAST_DROP 2.5f
+#define MIN_SEARCH_DOWN 2.5f
 
-float witsi_face_height(const witsi_graph* graph, uint32_t face, wits_vec3 point)
+float witsi_poly_height(const witsi_graph* graph, uint32_t poly, wits_vec3 point)
 {
-    const wits_box* bounds = &graph->bounds[face];
+    const wits_box* bounds = &graph->bounds[poly];
     if (bounds->min.y == bounds->max.y) {
         return bounds->min.y;
     }
-    uint32_t plot = graph->faces[face].plot;
-    witsi_tile_view view = witsi_tile_open(graph->tiles[plot]);
-    const witsi_tile_relief* relief = &view.reliefs[face - graph->first_faces[plot]];
-    const wits_vec3* points = view.points + relief->first_point;
-    wits_vec3 origin = witsi_tile_point(graph->tiles[plot], graph->plots->gauge.cell, 0, 0, 0);
+    uint32_t tile_index = graph->polys[poly].tile_index;
+    witsi_tile_view view = witsi_tile_arrays(graph->tiles[tile_index]);
+    const witsi_detail_mesh* detail_mesh = &view.detail_meshes[poly - graph->first_polys[tile_index]];
+    const wits_vec3* points = view.points + detail_mesh->first_point;
+    wits_vec3 origin = witsi_tile_point(graph->tiles[tile_index], graph->grid->config.cell, 0, 0, 0);
     wits_vec3 local = {point.x - origin.x, 0, point.z - origin.z};
-    // A point on the outline may round to just outside every triangle, so the least outside wins.
+    // Rounding may put a point on the polygon's edge just outside every triangle, so use the triangle that it is least
+    // outside of.
     float best = -FLT_MAX, height = origin.y + points[0].y;
-    uint32_t footprint = witsi_footprint(local.x, local.z, local.x, local.z, graph->plots->gauge.cell);
-    for (uint32_t i = 0; i < relief->triangle_count && best < 0; i++) {
-        if (!witsi_footprint_holds(view.footprints[relief->first_triangle + i], footprint)) {
+    uint32_t rect = witsi_pack_rect(local.x, local.z, local.x, local.z, graph->grid->config.cell);
+    for (uint32_t i = 0; i < detail_mesh->triangle_count && best < 0; i++) {
+        if (!witsi_rect_contains(view.rects[detail_mesh->first_triangle + i], rect)) {
             continue;
         }
-        const uint8_t* triangle = view.triangles[relief->first_triangle + i];
+        const uint8_t* triangle = view.triangles[detail_mesh->first_triangle + i];
         wits_vec3 a = points[triangle[0]], b = points[triangle[1]], c = points[triangle[2]];
-        float whole = witsi_side(a, b, c);
+        float whole = witsi_tri_area_2d(a, b, c);
         if (fabsf(whole) > 1e-5f) {
-            float u = witsi_side(b, c, local) / whole, v = witsi_side(c, a, local) / whole, w = 1 - u - v;
-            float inside = witsi_lesser(u, witsi_lesser(v, w));
+            float u = witsi_tri_area_2d(b, c, local) / whole, v = witsi_tri_area_2d(c, a, local) / whole, w = 1 - u - v;
+            float inside = witsi_minf(u, witsi_minf(v, w));
             height = inside > best ? origin.y + u * a.y + v * b.y + w * c.y : height;
-            best = witsi_greater(best, inside);
+            best = witsi_maxf(best, inside);
         }
     }
-    return witsi_lesser(witsi_greater(height, bounds->min.y), bounds->max.y);
+    return witsi_minf(witsi_maxf(height, bounds->min.y), bounds->max.y);
 }
 
-// The face's nearest point seen from above, with no height yet.
-static wits_vec3 outline_nearest(const witsi_graph* graph, uint32_t face, wits_vec3 point)
+// The polygon's nearest point seen from above, with no height yet.
+static wits_vec3 closest_point_2d(const witsi_graph* graph, uint32_t poly, wits_vec3 point)
 {
-    const witsi_nav_edge* edges = graph->edges.items + graph->faces[face].first_edge;
+    const witsi_nav_edge* edges = graph->edges.items + graph->polys[poly].first_edge;
     wits_vec3 nearest = point;
     float least = FLT_MAX;
-    for (uint32_t k = 0; k < graph->faces[face].edge_count; k++) {
-        if (witsi_side(edges[k].from, edges[k].to, point) < 0) {
-            wits_vec3 on_edge = witsi_nearest_on(edges[k].from, edges[k].to, point);
-            float squared = witsi_level_squared(on_edge, point);
+    for (uint32_t k = 0; k < graph->polys[poly].edge_count; k++) {
+        if (witsi_tri_area_2d(edges[k].from, edges[k].to, point) < 0) {
+            wits_vec3 on_edge = witsi_closest_on_segment(edges[k].from, edges[k].to, point);
+            float squared = witsi_distance_squared_2d(on_edge, point);
             nearest = squared < least ? on_edge : nearest;
-            least = witsi_lesser(least, squared);
+            least = witsi_minf(least, squared);
         }
     }
     return nearest;
 }
 
-witsi_spot witsi_onto_face(const witsi_graph* graph, uint32_t face, wits_vec3 point)
+witsi_nav_location witsi_closest_on_poly(const witsi_graph* graph, uint32_t poly, wits_vec3 point)
 {
-    witsi_spot spot = {outline_nearest(graph, face, point), face};
-    spot.point.y = witsi_face_height(graph, face, spot.point);
-    return spot;
+    witsi_nav_location location = {closest_point_2d(graph, poly, point), poly};
+    location.point.y = witsi_poly_height(graph, poly, location.point);
+    return location;
 }
 
-typedef struct spot_search {
-    const witsi_terrain* terrain;
+typedef struct location_search {
+    const witsi_nav_query* query;
     wits_vec3 point;
-    witsi_reach reach;
-    witsi_spot best;
-    float score; // A squared distance, in which heights within a step count for nothing.
-} spot_search;
+    witsi_nav_extents extents;
+    witsi_nav_location best;
+    float score; // The squared distance to `best`. A height difference within one step counts as zero.
+} location_search;
 
-static void try_face(spot_search* search, uint32_t face)
+static void try_poly(location_search* search, uint32_t poly)
 {
-    const witsi_graph* graph = search->terrain->graph;
-    const witsi_reach* reach = &search->reach;
-    if (!witsi_may_enter(search->terrain, face) ||
-        (reach->island_marks && reach->island_marks[search->terrain->islands->of_face[face]] != reach->mark)) {
+    const witsi_graph* graph = search->query->graph;
+    const witsi_nav_extents* extents = &search->extents;
+    if (!witsi_may_enter(search->query, poly) ||
+        (extents->island_generations &&
+         extents->island_generations[search->query->islands->of_poly[poly]] != extents->generation)) {
         return;
     }
-    wits_vec3 point = outline_nearest(graph, face, search->point);
-    float sideways = witsi_level_squared(point, search->point);
-    if (sideways >= search->score || sideways > reach->sideways * reach->sideways) {
+    wits_vec3 point = closest_point_2d(graph, poly, search->point);
+    float sideways = witsi_distance_squared_2d(point, search->point);
+    if (sideways >= search->score || sideways > extents->sideways * extents->sideways) {
         return;
     }
-    point.y = witsi_face_height(graph, face, point);
-    float rise = point.y - search->point.y, beyond = witsi_greater(fabsf(rise) - graph->plots->gauge.climb, 0);
-    if (rise <= reach->up && -rise <= reach->down && sideways + beyond * beyond < search->score) {
-        search->best = (witsi_spot){point, face};
+    point.y = witsi_poly_height(graph, poly, point);
+    float rise = point.y - search->point.y, beyond = witsi_maxf(fabsf(rise) - graph->grid->config.climb, 0);
+    if (rise <= extents->up && -rise <= extents->down && sideways + beyond * beyond < search->score) {
+        search->best = (witsi_nav_location){point, poly};
         search->score = sideways + beyond * beyond;
     }
 }
 
-static wits_box search_box(const spot_search* search, float sideways)
+static wits_box search_box(const location_search* search, float sideways)
 {
     wits_vec3 p = search->point;
-    return (wits_box){{p.x - sideways, p.y - search->reach.down, p.z - sideways},
-                      {p.x + sideways, p.y + search->reach.up, p.z + sideways}};
+    return (wits_box){{p.x - sideways, p.y - search->extents.down, p.z - sideways},
+                      {p.x + sideways, p.y + search->extents.up, p.z + sideways}};
 }
 
-static void try_plot(spot_search* search, uint32_t plot, const wits_box* box)
+static void try_tile(location_search* search, uint32_t tile_index, const wits_box* box)
 {
-    const witsi_graph* graph = search->terrain->graph;
-    float cell = graph->plots->gauge.cell;
-    const witsi_plot* square = &graph->plots->all.items[plot];
-    float x = witsi_tile_metres(square->x, 0, cell), z = witsi_tile_metres(square->z, 0, cell);
-    // Two rectangles touch when one holds the other turned inside out.
-    uint32_t wanted = witsi_footprint(box->max.x - x, box->max.z - z, box->min.x - x, box->min.z - z, cell);
-    for (uint32_t face = graph->first_faces[plot], end = graph->first_faces[plot + 1]; face < end; face++) {
-        if (witsi_footprint_holds(graph->footprints[face], wanted) && witsi_boxes_touch(&graph->bounds[face], box)) {
-            try_face(search, face);
+    const witsi_graph* graph = search->query->graph;
+    float cell = graph->grid->config.cell;
+    const witsi_tile_input* input = &graph->grid->all.items[tile_index];
+    float x = witsi_tile_metres(input->x, 0, cell), z = witsi_tile_metres(input->z, 0, cell);
+    // With the box's min and max swapped, the containment test becomes an overlap test.
+    uint32_t wanted = witsi_pack_rect(box->max.x - x, box->max.z - z, box->min.x - x, box->min.z - z, cell);
+    for (uint32_t poly = graph->first_polys[tile_index], end = graph->first_polys[tile_index + 1]; poly < end; poly++) {
+        if (witsi_rect_contains(graph->rects[poly], wanted) && witsi_boxes_touch(&graph->bounds[poly], box)) {
+            try_poly(search, poly);
             end = search->score > 0 ? end : 0;
         }
     }
 }
 
-witsi_spot witsi_nearest_spot(const witsi_terrain* terrain, wits_vec3 point, witsi_reach reach)
+// Looks straight above and below the point first, and then in growing boxes until nothing outside can be closer.
+witsi_nav_location witsi_nearest_location(const witsi_nav_query* query, wits_vec3 point, witsi_nav_extents extents)
 {
-    const witsi_plots* plots = terrain->graph->plots;
-    spot_search search = {terrain, point, reach, {point, WITSI_NONE}, FLT_MAX};
-    if (!witsi_is_askable(point) || !(reach.sideways >= 0)) {
+    const witsi_tile_grid* grid = query->graph->grid;
+    location_search search = {query, point, extents, {point, WITSI_NONE}, FLT_MAX};
+    if (!witsi_is_valid_query_point(point) || !(extents.sideways >= 0)) {
         return search.best;
     }
     // The navmesh may lie a cell above sloping ground.
-    search.reach.up += plots->gauge.cell;
-    search.reach.down += WITSI_CELL_HEIGHT;
-    // Most points stand on a face, and then nothing can be nearer.
-    uint32_t home = witsi_plot_at(plots, witsi_plot_coordinate(plots, point.x), witsi_plot_coordinate(plots, point.z));
+    search.extents.up += grid->config.cell;
+    search.extents.down += WITSI_CELL_HEIGHT;
+    // Most points stand on a polygon, and then nothing can be nearer.
+    uint32_t home =
+        witsi_tile_index_at(grid, witsi_tile_coordinate(grid, point.x), witsi_tile_coordinate(grid, point.z));
     wits_box box = search_box(&search, 0);
     if (home != WITSI_NONE) {
-        try_plot(&search, home, &box);
+        try_tile(&search, home, &box);
     }
-    for (float radius = 0; search.score > radius * radius && radius < reach.sideways && radius < 1e10f;) {
-        radius = witsi_lesser(witsi_lesser(4 * radius + 2, sqrtf(search.score) * 1.001f), reach.sideways);
+    for (float radius = 0; search.score > radius * radius && radius < extents.sideways && radius < 1e10f;) {
+        radius = witsi_minf(witsi_minf(4 * radius + 2, sqrtf(search.score) * 1.001f), extents.sideways);
         box = search_box(&search, radius);
-        witsi_plot_cursor cursor = witsi_plots_near(plots, &box, 0);
-        for (uint32_t plot; (plot = witsi_plots_next(plots, &cursor)) != WITSI_NONE;) {
-            try_plot(&search, plot, &box);
+        witsi_tile_cursor cursor = witsi_tiles_near(grid, &box, 0);
+        for (uint32_t tile_index; (tile_index = witsi_tiles_next(grid, &cursor)) != WITSI_NONE;) {
+            try_tile(&search, tile_index, &box);
         }
     }
     return search.best;
 }
 
-static witsi_spot spot_beside(const witsi_terrain* terrain, wits_vec3 point, float allowance)
+static witsi_nav_location location_beside(const witsi_nav_query* query, wits_vec3 point, float allowance)
 {
-    const witsi_gauge* gauge = &terrain->graph->plots->gauge;
-    float to_wall = gauge->cell * (float)(gauge->radius_cells + 2);
-    witsi_reach reach = {to_wall + allowance, gauge->height * 0.75f, witsi_greater(gauge->height, LEAST_DROP), NULL, 0};
-    return witsi_nearest_spot(terrain, point, reach);
+    const witsi_tile_config* config = &query->graph->grid->config;
+    float to_wall = config->cell * (float)(config->radius_cells + 2);
+    witsi_nav_extents extents = {to_wall + allowance, config->height * 0.75f,
+                                 witsi_maxf(config->height, MIN_SEARCH_DOWN), NULL, 0};
+    return witsi_nearest_location(query, point, extents);
 }
 
-witsi_spot witsi_start_spot(const witsi_terrain* terrain, wits_vec3 point)
+witsi_nav_location witsi_start_location(const witsi_nav_query* query, wits_vec3 point)
 {
-    return spot_beside(terrain, point, terrain->graph->plots->gauge.radius);
+    return location_beside(query, point, query->graph->grid->config.radius);
 }
 
-witsi_spot witsi_goal_spot(const witsi_terrain* terrain, wits_vec3 point)
+witsi_nav_location witsi_goal_location(const witsi_nav_query* query, wits_vec3 point)
 {
-    return spot_beside(terrain, point, 0);
+    return location_beside(query, point, 0);
 }

@@ -5,7 +5,7 @@
 #define LARGEST_SIZE 100.0f
 // Recast keeps distances from walls in a byte, at two for each cell.
 #define MAX_RADIUS_CELLS 100
-// A level gets finer cells than usual while it has fewer than the first, and coarser ones past the second.
+// A level gets finer cells than usual while it would have at most FEW_CELLS, and coarser ones above MANY_CELLS.
 #define FEW_CELLS 250000.0
 #define MANY_CELLS 64000000.0
 
@@ -103,38 +103,39 @@ static float pick_cell(float radius, double surface)
     return width;
 }
 
-static wits_result add_layer(wits_navmesh* navmesh, witsi_gauge gauge, double surface, wits_error* error)
+// Completes the config, and inserts a layer for it so that layers stay sorted by radius and then height.
+static wits_result add_layer(wits_navmesh* navmesh, witsi_tile_config config, double surface, wits_error* error)
 {
-    if (!(gauge.radius >= 0 && gauge.radius <= LARGEST_SIZE && gauge.height >= 0 && gauge.height <= LARGEST_SIZE)) {
+    if (!(config.radius >= 0 && config.radius <= LARGEST_SIZE && config.height >= 0 && config.height <= LARGEST_SIZE)) {
         return WITSI_REFUSE(error, INVALID, "a walker's radius and height must be from 0 to %d m", (int)LARGEST_SIZE);
     }
-    gauge.cell = gauge.cell > 0 ? gauge.cell : pick_cell(gauge.radius, surface);
-    if (gauge.cell < SMALLEST_CELL || gauge.radius > gauge.cell * MAX_RADIUS_CELLS) {
+    config.cell = config.cell > 0 ? config.cell : pick_cell(config.radius, surface);
+    if (config.cell < SMALLEST_CELL || config.radius > config.cell * MAX_RADIUS_CELLS) {
         return WITSI_REFUSE(error, INVALID, "cell_size must be at least 2 cm, and a hundredth of each radius");
     }
-    gauge.radius_cells = (int32_t)ceilf(gauge.radius / gauge.cell - 0.01f);
-    gauge.border_cells = gauge.radius_cells + 3;
+    config.radius_cells = (int32_t)ceilf(config.radius / config.cell - 0.01f);
+    config.border_cells = config.radius_cells + 3;
     uint32_t at = navmesh->layer_count++;
     for (; at > 0; at--) {
-        const witsi_gauge* before = &navmesh->layers[at - 1].plots.gauge;
-        if (before->radius < gauge.radius || (before->radius == gauge.radius && before->height <= gauge.height)) {
+        const witsi_tile_config* before = &navmesh->layers[at - 1].grid.config;
+        if (before->radius < config.radius || (before->radius == config.radius && before->height <= config.height)) {
             break;
         }
-        navmesh->layers[at].plots.gauge = *before;
+        navmesh->layers[at].grid.config = *before;
     }
-    navmesh->layers[at].plots.gauge = gauge;
+    navmesh->layers[at].grid.config = config;
     return WITS_OK;
 }
 
-static wits_result survey(wits_navmesh* navmesh, const wits_mesh* mesh, const wits_navmesh_desc* desc,
-                          wits_error* error)
+static wits_result prepare_layers(wits_navmesh* navmesh, const wits_mesh* mesh, const wits_navmesh_desc* desc,
+                                  wits_error* error)
 {
     navmesh->mesh = *mesh;
     navmesh->mesh.vertices = witsi_copy_of(mesh->vertices, mesh->vertex_count, sizeof(wits_vec3));
     navmesh->mesh.indices = witsi_copy_of(mesh->indices, mesh->triangle_count, sizeof(uint32_t[3]));
     navmesh->mesh.solids = witsi_copy_of(mesh->solids, mesh->solid_count, sizeof(wits_box));
-    navmesh->walkable = witsi_zeroed(mesh->triangle_count, 1);
-    navmesh->layers = witsi_zeroed(desc->size_count, sizeof *navmesh->layers);
+    navmesh->walkable = witsi_calloc(mesh->triangle_count, 1);
+    navmesh->layers = witsi_calloc(desc->size_count, sizeof *navmesh->layers);
     if (!navmesh->mesh.vertices || !navmesh->mesh.indices || !navmesh->mesh.solids || !navmesh->walkable ||
         !navmesh->layers) {
         return WITSI_OUT_OF_MEMORY(error);
@@ -143,17 +144,17 @@ static wits_result survey(wits_navmesh* navmesh, const wits_mesh* mesh, const wi
     double surface = find_walkable(navmesh, slope_cosine);
     wits_result result = WITS_OK;
     for (uint32_t i = 0; result == WITS_OK && i < desc->size_count; i++) {
-        witsi_gauge gauge = {
+        witsi_tile_config config = {
             desc->sizes[i].radius, desc->sizes[i].height, desc->max_climb, slope_cosine, desc->cell_size, 0, 0};
-        result = add_layer(navmesh, gauge, surface, error);
+        result = add_layer(navmesh, config, surface, error);
     }
     navmesh->key = witsi_digest_mesh(mesh);
     for (uint32_t i = 0; result == WITS_OK && i < navmesh->layer_count; i++) {
         witsi_nav_layer* layer = &navmesh->layers[i];
-        navmesh->key = witsi_digest(navmesh->key, &layer->plots.gauge, sizeof layer->plots.gauge);
-        result = witsi_plots_survey(&layer->plots, &navmesh->mesh, navmesh->walkable, error);
-        layer->graph.plots = &layer->plots;
-        layer->graph.tiles = witsi_zeroed(layer->plots.all.count, sizeof(witsi_tile*));
+        navmesh->key = witsi_digest(navmesh->key, &layer->grid.config, sizeof layer->grid.config);
+        result = witsi_tile_grid_build(&layer->grid, &navmesh->mesh, navmesh->walkable, error);
+        layer->graph.grid = &layer->grid;
+        layer->graph.tiles = witsi_calloc(layer->grid.all.count, sizeof(witsi_tile*));
         result = result != WITS_OK || layer->graph.tiles ? result : WITSI_OUT_OF_MEMORY(error);
     }
     return result;
@@ -165,12 +166,12 @@ static wits_result build(wits_navmesh* navmesh, const wits_navmesh_desc* desc, w
     if (!desc->baked && desc->cache_folder) {
         witsi_navmesh_read_cache(navmesh, desc->cache_folder);
     }
-    uint32_t built = 0, faces = 0;
+    uint32_t built = 0, polys = 0;
     result = result != WITS_OK ? result : witsi_navmesh_refresh(navmesh, desc, &built, error);
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
-        faces += navmesh->layers[i].graph.face_count;
+        polys += navmesh->layers[i].graph.poly_count;
     }
-    if (result == WITS_OK && faces == 0) {
+    if (result == WITS_OK && polys == 0) {
         return WITSI_REFUSE(error, BAD_DATA,
                             "the level has no walkable ground: check its scale and up axis, and that its floors face "
                             "up, are wider than a walker and have room above them");
@@ -193,7 +194,7 @@ wits_result wits_navmesh_create(const wits_mesh* mesh, const wits_navmesh_desc* 
     }
     wits_navmesh* made = calloc(1, sizeof *made);
     result = made ? witsi_read_filters(made, &desc, error) : WITSI_OUT_OF_MEMORY(error);
-    result = result != WITS_OK ? result : survey(made, mesh, &desc, error);
+    result = result != WITS_OK ? result : prepare_layers(made, mesh, &desc, error);
     result = result != WITS_OK ? result : build(made, &desc, error);
     if (result != WITS_OK) {
         wits_navmesh_destroy(made);
@@ -209,9 +210,9 @@ void witsi_navmesh_drop_tiles(wits_navmesh* navmesh)
 {
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
         witsi_nav_layer* layer = &navmesh->layers[i];
-        for (uint32_t plot = 0; layer->graph.tiles && plot < layer->plots.all.count; plot++) {
-            free(layer->graph.tiles[plot]);
-            layer->graph.tiles[plot] = NULL;
+        for (uint32_t tile_index = 0; layer->graph.tiles && tile_index < layer->grid.all.count; tile_index++) {
+            free(layer->graph.tiles[tile_index]);
+            layer->graph.tiles[tile_index] = NULL;
         }
     }
 }
@@ -224,10 +225,10 @@ void wits_navmesh_destroy(wits_navmesh* navmesh)
     witsi_navmesh_drop_tiles(navmesh);
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
         witsi_graph_free(&navmesh->layers[i].graph);
-        witsi_plots_free(&navmesh->layers[i].plots);
+        witsi_tile_grid_free(&navmesh->layers[i].grid);
     }
     for (uint32_t i = 0; i < WITS_MAX_WORKERS; i++) {
-        witsi_searcher_free(&navmesh->workers[i].searcher);
+        witsi_search_scratch_free(&navmesh->workers[i].scratch);
     }
     free((void*)navmesh->mesh.vertices);
     free((void*)navmesh->mesh.indices);

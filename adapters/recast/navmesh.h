@@ -1,4 +1,4 @@
-// What a navmesh is made of, for the files that build, update, store and ask it.
+// The navmesh's state, shared by the files that build, update, store and query it.
 #pragma once
 #include "search.h"
 
@@ -8,13 +8,14 @@ typedef struct witsi_areas {
     uint32_t count;
 } witsi_areas;
 
+// The navmesh for one walker size.
 typedef struct witsi_nav_layer {
-    witsi_plots plots;
+    witsi_tile_grid grid;
     witsi_graph graph;
 } witsi_nav_layer;
 
 typedef struct witsi_nav_worker {
-    witsi_searcher searcher;
+    witsi_search_scratch scratch;
     char padding[64]; // Keeps workers off each other's cache lines.
 } witsi_nav_worker;
 
@@ -22,11 +23,11 @@ struct wits_navmesh {
     wits_navigation navigation;
     wits_mesh mesh;
     uint8_t* walkable;
-    uint64_t key; // Of the mesh and all settings that shape tiles.
+    uint64_t key; // A hash of the mesh and of every setting that affects the tiles.
     uint32_t max_search;
-    uint32_t layer_count, tariff_count, filter_area_count;
+    uint32_t layer_count, cost_table_count, filter_area_count;
     witsi_nav_layer* layers; // Smallest first.
-    witsi_tariff tariffs[WITS_MAX_NAV_FILTERS + 1];
+    witsi_area_costs cost_tables[WITS_MAX_NAV_FILTERS + 1];
     witsi_areas areas;
     wits_nav_features features;
     wits_box* changes;
@@ -39,12 +40,12 @@ uint32_t witsi_area_index(witsi_areas* areas, wits_name name);
 wits_result witsi_too_many_areas(wits_error* error);
 wits_result witsi_read_filters(wits_navmesh* navmesh, const wits_navmesh_desc* desc, wits_error* error);
 
-// Takes on the features, building each tile that is missing or was built with other volumes. Counts them in `built`.
-// Uses only the desc's features, jobs and progress.
+// Applies the desc's features. Builds each tile that is missing or was built with other volumes, and counts those in
+// `built`. Of the desc, it reads only features, jobs and progress.
 wits_result witsi_navmesh_refresh(wits_navmesh* navmesh, const wits_navmesh_desc* desc, uint32_t* built,
                                   wits_error* error);
 
-// Gives every layer its tiles from saved bytes, or else none.
+// Reads every layer's tiles from baked bytes. On failure the navmesh is left with no tiles.
 wits_result witsi_navmesh_load(wits_navmesh* navmesh, const void* bytes, uint64_t size, wits_error* error);
 void witsi_navmesh_drop_tiles(wits_navmesh* navmesh);
 void witsi_navmesh_read_cache(wits_navmesh* navmesh, const char* folder);

@@ -1,47 +1,49 @@
-// Paths: a search over edges finds the faces to cross, and a string pulled through them gives the points.
+// Pathfinding. A* finds a corridor of polygons, and the funnel algorithm turns it into waypoints.
 #pragma once
 #include "graph.h"
 
-// The best way found so far across one edge, or through one jump.
-typedef struct witsi_crossing {
+// An A* node: the cheapest way found so far across one edge, or through one off-mesh connection.
+typedef struct witsi_search_node {
     wits_vec3 point;
     float cost, estimate;
     uint32_t parent;
-    uint32_t face; // The one that it leaves.
-    uint32_t mark; // The search's own while it is open, and one more once it is closed.
-} witsi_crossing;
+    uint32_t poly;       // The polygon that the path leaves here.
+    uint32_t generation; // The search's generation while open, one more once closed, and less if unvisited.
+} witsi_search_node;
 
-typedef struct witsi_open_crossing {
+typedef struct witsi_open_node {
     float estimate;
     uint32_t index;
-} witsi_open_crossing;
+} witsi_open_node;
 
+// A point at which the path changes direction.
 typedef struct witsi_bend {
-    witsi_spot spot; // With the face that the path goes on through.
-    float cost;      // To the next bend.
+    witsi_nav_location location; // Its polygon is the one that the path continues through.
+    float cost;                  // To the next bend.
 } witsi_bend;
 
-// One worker's scratch. It has room for every crossing of the graph, so a search never has to give up.
-typedef struct witsi_searcher {
-    witsi_crossing* crossings; // The edges, then the jumps, then the goal.
-    uint32_t* island_marks;
-    uint32_t crossing_room, island_room;
-    uint32_t mark;
-    WITSI_LIST(witsi_open_crossing) open;
-    WITSI_LIST(uint32_t) corridor; // Crossings from the start, without the goal.
+// One worker's search memory. It has a node for every edge and connection, so a search never runs out of nodes.
+typedef struct witsi_search_scratch {
+    witsi_search_node* nodes; // The edges, then the connections, then the goal.
+    uint32_t* island_generations;
+    uint32_t node_capacity, island_capacity;
+    uint32_t generation;
+    WITSI_LIST(witsi_open_node) open;
+    WITSI_LIST(uint32_t) corridor; // The path's nodes from the start, without the goal.
     WITSI_LIST(witsi_bend) bends;
     WITSI_LIST(wits_waypoint) points; // Of all the batch's paths.
-} witsi_searcher;
+} witsi_search_scratch;
 
-void witsi_searcher_free(witsi_searcher* searcher);
+void witsi_search_scratch_free(witsi_search_scratch* scratch);
 
-// False too when memory runs out.
-bool witsi_can_reach(witsi_searcher* searcher, const witsi_terrain* terrain, uint32_t from_face, uint32_t to_face);
+// Whether any path leads from one polygon to the other. Also false when memory runs out.
+bool witsi_can_reach(witsi_search_scratch* scratch, const witsi_nav_query* query, uint32_t from_poly, uint32_t to_poly);
 
-// Appends the path's points to the searcher's, and leaves its own pointer to them null. A `limit` of zero is none.
-wits_path witsi_find_path(witsi_searcher* searcher, const witsi_terrain* terrain, wits_vec3 from, wits_vec3 to,
+// Appends the waypoints to the scratch's `points`. The result's own `points` stays null, since that array may still
+// move. `limit` is the most nodes to reach, or zero for no limit.
+wits_path witsi_find_path(witsi_search_scratch* scratch, const witsi_nav_query* query, wits_vec3 from, wits_vec3 to,
                           uint32_t limit);
 
 // Turns the corridor into points, and adds up their cost. False when memory runs out.
-bool witsi_pull_string(witsi_searcher* searcher, const witsi_terrain* terrain, witsi_spot start, witsi_spot end,
-                       float* cost);
+bool witsi_pull_string(witsi_search_scratch* scratch, const witsi_nav_query* query, witsi_nav_location start,
+                       witsi_nav_location end, float* cost);

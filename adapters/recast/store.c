@@ -1,4 +1,4 @@
-// Saved tiles: a head, each layer's tiles in the order of its plots, and a checksum. Nothing in them is trusted.
+// Saved tiles: a header, each layer's tiles in the order of its tiles, and a checksum. Nothing in them is trusted.
 #include "navmesh.h"
 
 // "witsnav" and a version, which must rise whenever the same inputs would give other tiles.
@@ -6,67 +6,67 @@
 #define MAX_CACHE_BYTES 2000000000u
 #define MAX_CACHE_PATH 4096
 
-typedef struct store_head {
+typedef struct file_header {
     uint64_t magic, key;
-} store_head;
+} file_header;
 
 wits_result wits_navmesh_save(const wits_navmesh* navmesh, wits_write_fn* write, void* user, wits_error* error)
 {
     if (!navmesh || !write) {
         return WITSI_REFUSE(error, INVALID, "the navmesh or the write function is null");
     }
-    store_head head = {STORE_MAGIC, navmesh->key};
+    file_header header = {STORE_MAGIC, navmesh->key};
     uint64_t checksum = navmesh->key;
-    bool fine = write(user, &head, sizeof head);
+    bool ok = write(user, &header, sizeof header);
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
-        for (uint32_t plot = 0; fine && plot < navmesh->layers[i].plots.all.count; plot++) {
-            const witsi_tile* tile = navmesh->layers[i].graph.tiles[plot];
+        for (uint32_t tile_index = 0; ok && tile_index < navmesh->layers[i].grid.all.count; tile_index++) {
+            const witsi_tile* tile = navmesh->layers[i].graph.tiles[tile_index];
             checksum = witsi_digest(checksum, tile, witsi_tile_size(tile));
-            fine = write(user, tile, witsi_tile_size(tile));
+            ok = write(user, tile, witsi_tile_size(tile));
         }
     }
-    fine = fine && write(user, &checksum, sizeof checksum);
-    return fine ? WITS_OK : WITSI_REFUSE(error, INVALID, "the navmesh could not be written");
+    ok = ok && write(user, &checksum, sizeof checksum);
+    return ok ? WITS_OK : WITSI_REFUSE(error, INVALID, "the navmesh could not be written");
 }
 
-static bool is_sound_polygon(const witsi_tile* tile, const witsi_tile_view* view, uint32_t index)
+static bool is_valid_polygon(const witsi_tile* tile, const witsi_tile_view* view, uint32_t index)
 {
     const witsi_tile_polygon* polygon = &view->polygons[index];
-    const witsi_tile_relief* relief = &view->reliefs[index];
+    const witsi_detail_mesh* detail_mesh = &view->detail_meshes[index];
     uint32_t corners = witsi_corner_count(polygon);
-    bool sound = corners >= 3 && view->areas[index] <= WITS_MAX_NAV_AREAS && relief->point_count >= corners &&
-                 (uint64_t)relief->first_point + relief->point_count <= tile->point_count &&
-                 (uint64_t)relief->first_triangle + relief->triangle_count <= tile->triangle_count;
-    for (uint32_t k = 0; sound && k < corners; k++) {
+    bool valid = corners >= 3 && view->areas[index] <= WITS_MAX_NAV_AREAS && detail_mesh->point_count >= corners &&
+                 (uint64_t)detail_mesh->first_point + detail_mesh->point_count <= tile->point_count &&
+                 (uint64_t)detail_mesh->first_triangle + detail_mesh->triangle_count <= tile->triangle_count;
+    for (uint32_t k = 0; valid && k < corners; k++) {
         uint32_t neighbour = polygon->neighbours[k];
-        sound =
+        valid =
             polygon->corners[k] < tile->corner_count &&
             (neighbour < tile->polygon_count || neighbour == WITSI_NO_CORNER || (neighbour & ~3u) == WITSI_ON_BORDER);
     }
-    for (uint32_t k = 0; sound && k < 3 * relief->triangle_count; k++) {
-        sound = view->triangles[relief->first_triangle + k / 3][k % 3] < relief->point_count;
+    for (uint32_t k = 0; valid && k < 3 * detail_mesh->triangle_count; k++) {
+        valid = view->triangles[detail_mesh->first_triangle + k / 3][k % 3] < detail_mesh->point_count;
     }
-    return sound;
+    return valid;
 }
 
-static bool is_sound_tile(const witsi_tile* tile, const witsi_plot* plot)
+static bool is_valid_tile(const witsi_tile* tile, const witsi_tile_input* input)
 {
-    witsi_tile_view view = witsi_tile_open(tile);
-    bool sound = tile->x == plot->x && tile->z == plot->z && tile->base == witsi_plot_base(plot) &&
+    witsi_tile_view view = witsi_tile_arrays(tile);
+    bool valid = tile->x == input->x && tile->z == input->z && tile->base == witsi_tile_base(input) &&
                  tile->polygon_count < WITSI_ON_BORDER;
     uint64_t triangles = 0;
-    for (uint32_t i = 0; sound && i < tile->polygon_count; i++) {
-        triangles += view.reliefs[i].triangle_count;
-        sound = triangles <= tile->triangle_count && view.reliefs[i].point_count <= UINT8_MAX &&
-                is_sound_polygon(tile, &view, i);
+    for (uint32_t i = 0; valid && i < tile->polygon_count; i++) {
+        triangles += view.detail_meshes[i].triangle_count;
+        valid = triangles <= tile->triangle_count && view.detail_meshes[i].point_count <= UINT8_MAX &&
+                is_valid_polygon(tile, &view, i);
     }
-    for (uint32_t i = 0; sound && i < tile->corner_count; i++) {
-        sound = view.corners[i][0] <= WITSI_TILE_CELLS && view.corners[i][2] <= WITSI_TILE_CELLS;
+    for (uint32_t i = 0; valid && i < tile->corner_count; i++) {
+        valid = view.corners[i][0] <= WITSI_TILE_CELLS && view.corners[i][2] <= WITSI_TILE_CELLS;
     }
-    for (uint32_t i = 0; sound && i < tile->point_count; i++) {
-        sound = witsi_is_within(view.points[i], WITS_MAX_COORDINATE);
+    for (uint32_t i = 0; valid && i < tile->point_count; i++) {
+        valid = witsi_is_within(view.points[i], WITS_MAX_COORDINATE);
     }
-    return sound;
+    return valid;
 }
 
 typedef struct store_reader {
@@ -74,14 +74,14 @@ typedef struct store_reader {
     uint64_t left, checksum;
 } store_reader;
 
-static wits_result read_tile(store_reader* reader, const witsi_plot* plot, witsi_tile** tile)
+static wits_result read_tile(store_reader* reader, const witsi_tile_input* input, witsi_tile** tile)
 {
-    witsi_tile head;
-    if (reader->left < sizeof head) {
+    witsi_tile header;
+    if (reader->left < sizeof header) {
         return WITS_ERROR_BAD_DATA;
     }
-    memcpy(&head, reader->next, sizeof head);
-    uint64_t size = witsi_tile_size(&head);
+    memcpy(&header, reader->next, sizeof header);
+    uint64_t size = witsi_tile_size(&header);
     if (reader->left < size) {
         return WITS_ERROR_BAD_DATA;
     }
@@ -89,25 +89,25 @@ static wits_result read_tile(store_reader* reader, const witsi_plot* plot, witsi
     reader->checksum = witsi_digest(reader->checksum, reader->next, size);
     reader->next += size;
     reader->left -= size;
-    return !*tile ? WITS_ERROR_NO_MEMORY : is_sound_tile(*tile, plot) ? WITS_OK : WITS_ERROR_BAD_DATA;
+    return !*tile ? WITS_ERROR_NO_MEMORY : is_valid_tile(*tile, input) ? WITS_OK : WITS_ERROR_BAD_DATA;
 }
 
 wits_result witsi_navmesh_load(wits_navmesh* navmesh, const void* bytes, uint64_t size, wits_error* error)
 {
-    store_head head = {0};
-    memcpy(&head, bytes, size < sizeof head ? 0 : sizeof head);
-    if (head.magic != STORE_MAGIC) {
+    file_header header = {0};
+    memcpy(&header, bytes, size < sizeof header ? 0 : sizeof header);
+    if (header.magic != STORE_MAGIC) {
         return WITSI_REFUSE(error, BAD_DATA, "this is not a navmesh that this version of wits baked");
     }
-    if (head.key != navmesh->key) {
+    if (header.key != navmesh->key) {
         return WITSI_REFUSE(error, BAD_DATA, "this navmesh was baked for another level or other settings");
     }
-    store_reader reader = {(const char*)bytes + sizeof head, size - sizeof head, head.key};
+    store_reader reader = {(const char*)bytes + sizeof header, size - sizeof header, header.key};
     wits_result result = WITS_OK;
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
         witsi_nav_layer* layer = &navmesh->layers[i];
-        for (uint32_t plot = 0; result == WITS_OK && plot < layer->plots.all.count; plot++) {
-            result = read_tile(&reader, &layer->plots.all.items[plot], &layer->graph.tiles[plot]);
+        for (uint32_t tile_index = 0; result == WITS_OK && tile_index < layer->grid.all.count; tile_index++) {
+            result = read_tile(&reader, &layer->grid.all.items[tile_index], &layer->graph.tiles[tile_index]);
         }
     }
     if (result == WITS_OK && reader.left == sizeof reader.checksum &&
@@ -144,16 +144,16 @@ static bool write_to_file(void* file, const void* bytes, size_t size)
 // Readers only ever see a whole file. Should two writers mix their bytes, the checksum refuses them.
 void witsi_navmesh_write_cache(const wits_navmesh* navmesh, const char* folder)
 {
-    char path[MAX_CACHE_PATH], draft[MAX_CACHE_PATH];
-    bool named = cache_path(path, navmesh, folder, "nav") && cache_path(draft, navmesh, folder, "part");
-    FILE* file = named ? fopen(draft, "wb") : NULL;
+    char path[MAX_CACHE_PATH], temporary[MAX_CACHE_PATH];
+    bool named = cache_path(path, navmesh, folder, "nav") && cache_path(temporary, navmesh, folder, "part");
+    FILE* file = named ? fopen(temporary, "wb") : NULL;
     if (!file) {
         return;
     }
     bool written = wits_navmesh_save(navmesh, write_to_file, file, NULL) == WITS_OK;
     written &= fclose(file) == 0;
     // Windows will not rename over a file.
-    if (!written || (rename(draft, path) != 0 && (remove(path) != 0 || rename(draft, path) != 0))) {
-        remove(draft);
+    if (!written || (rename(temporary, path) != 0 && (remove(path) != 0 || rename(temporary, path) != 0))) {
+        remove(temporary);
     }
 }

@@ -1,4 +1,5 @@
-// Recast's steps for one tile. It works relative to the tile, so that distance from the origin costs no precision.
+// Runs Recast's pipeline for one tile. Coordinates are relative to the tile, so that a tile far from the origin loses
+// no precision.
 #include "tile.h"
 
 #include <Recast.h>
@@ -14,8 +15,9 @@ namespace {
 // Recast keeps the area zero for what cannot be walked on.
 constexpr unsigned char first_area = 1;
 // Recast rounds heights up, so a floor at a round height is sunk a little to stay where it is.
-constexpr double sinking = 0.1 * WITSI_CELL_HEIGHT;
-constexpr float outline_error_cells = 1.1f, relief_spacing = 0.8f, relief_error = 0.1f, smallest_island = 0.2f;
+constexpr double floor_bias = 0.1 * WITSI_CELL_HEIGHT;
+constexpr float contour_error_cells = 1.1f, detail_sample_distance = 0.8f, detail_max_error = 0.1f,
+                smallest_island = 0.2f;
 constexpr int merged_region_cells = 400;
 
 template <typename T> std::unique_ptr<T, void (*)(T*)> owned(T* pointer, void (*release)(T*))
@@ -23,12 +25,12 @@ template <typename T> std::unique_ptr<T, void (*)(T*)> owned(T* pointer, void (*
     return {pointer, release};
 }
 
-void make_local(const witsi_tile_order& order, wits_vec3 point, float local[3])
+void make_local(const witsi_tile_job& job, wits_vec3 point, float local[3])
 {
-    double side = double(order.gauge->cell) * WITSI_TILE_CELLS;
-    local[0] = float(point.x - order.head.x * side);
-    local[1] = float(point.y - order.head.base * double(WITSI_CELL_HEIGHT) - sinking);
-    local[2] = float(point.z - order.head.z * side);
+    double side = double(job.config->cell) * WITSI_TILE_CELLS;
+    local[0] = float(point.x - job.header.x * side);
+    local[1] = float(point.y - job.header.base * double(WITSI_CELL_HEIGHT) - floor_bias);
+    local[2] = float(point.z - job.header.z * side);
 }
 
 int cell_within(float cells, int last)
@@ -36,14 +38,14 @@ int cell_within(float cells, int last)
     return int(std::clamp(cells, 0.0f, float(last)));
 }
 
-bool fill_solid(rcContext& context, const witsi_tile_order& order, const wits_box& box, rcHeightfield& field)
+bool fill_solid(rcContext& context, const witsi_tile_job& job, const wits_box& box, rcHeightfield& field)
 {
     float low[3], high[3];
-    make_local(order, box.min, low);
-    make_local(order, box.max, high);
+    make_local(job, box.min, low);
+    make_local(job, box.max, high);
     auto column = [&](float metres) { return cell_within((metres - field.bmin[0]) / field.cs + 0.5f, field.width); };
-    int bottom = cell_within(low[1] / field.ch, WITSI_TILE_LEVELS);
-    int top = cell_within(high[1] / field.ch, WITSI_TILE_LEVELS);
+    int bottom = cell_within(low[1] / field.ch, WITSI_MAX_SPAN_HEIGHT);
+    int top = cell_within(high[1] / field.ch, WITSI_MAX_SPAN_HEIGHT);
     for (int z = column(low[2]), end_z = column(high[2]), end_x = column(high[0]); bottom < top && z < end_z; z++) {
         for (int x = column(low[0]); x < end_x; x++) {
             if (!rcAddSpan(&context, field, x, z, uint16_t(bottom), uint16_t(top), RC_NULL_AREA, 0)) {
@@ -54,58 +56,59 @@ bool fill_solid(rcContext& context, const witsi_tile_order& order, const wits_bo
     return true;
 }
 
-bool rasterize(rcContext& context, const witsi_tile_order& order, int climb, rcHeightfield& field)
+bool rasterize(rcContext& context, const witsi_tile_job& job, int climb, rcHeightfield& field)
 {
-    const wits_mesh& mesh = *order.mesh;
-    int side = WITSI_TILE_CELLS + 2 * order.gauge->border_cells;
-    float cell = order.gauge->cell, edge = -cell * float(order.gauge->border_cells);
+    const wits_mesh& mesh = *job.mesh;
+    int side = WITSI_TILE_CELLS + 2 * job.config->border_cells;
+    float cell = job.config->cell, edge = -cell * float(job.config->border_cells);
     float low[3] = {edge, 0, edge};
-    float high[3] = {edge + cell * float(side), (WITSI_TILE_LEVELS - 1) * WITSI_CELL_HEIGHT, edge + cell * float(side)};
-    bool fine = rcCreateHeightfield(&context, field, side, side, low, high, cell, WITSI_CELL_HEIGHT);
-    for (uint32_t i = 0; fine && i < order.item_count; i++) {
-        uint32_t item = order.items[i];
+    float high[3] = {edge + cell * float(side), (WITSI_MAX_SPAN_HEIGHT - 1) * WITSI_CELL_HEIGHT,
+                     edge + cell * float(side)};
+    bool ok = rcCreateHeightfield(&context, field, side, side, low, high, cell, WITSI_CELL_HEIGHT);
+    for (uint32_t i = 0; ok && i < job.item_count; i++) {
+        uint32_t item = job.items[i];
         if (item >= mesh.triangle_count) {
-            fine = fill_solid(context, order, mesh.solids[item - mesh.triangle_count], field);
+            ok = fill_solid(context, job, mesh.solids[item - mesh.triangle_count], field);
             continue;
         }
         float corners[3][3];
         for (uint32_t k = 0; k < 3; k++) {
-            make_local(order, mesh.vertices[mesh.indices[3 * item + k]], corners[k]);
+            make_local(job, mesh.vertices[mesh.indices[3 * item + k]], corners[k]);
         }
-        unsigned char area = order.walkable[item] ? first_area : RC_NULL_AREA;
-        fine = rcRasterizeTriangle(&context, corners[0], corners[1], corners[2], area, field, climb);
+        unsigned char area = job.walkable[item] ? first_area : RC_NULL_AREA;
+        ok = rcRasterizeTriangle(&context, corners[0], corners[1], corners[2], area, field, climb);
     }
-    return fine;
+    return ok;
 }
 
-void apply_marks(rcContext& context, const witsi_tile_order& order, bool blocked, rcCompactHeightfield& field)
+void mark_area_boxes(rcContext& context, const witsi_tile_job& job, bool blocked, rcCompactHeightfield& field)
 {
-    for (uint32_t i = 0; i < order.mark_count; i++) {
-        const witsi_mark& mark = order.marks[i];
-        if ((mark.area == WITSI_AREA_BLOCKED) != blocked) {
+    for (uint32_t i = 0; i < job.area_box_count; i++) {
+        const witsi_area_box& area_box = job.area_boxes[i];
+        if ((area_box.area == WITSI_AREA_BLOCKED) != blocked) {
             continue;
         }
         float low[3], high[3];
-        make_local(order, mark.box.min, low);
-        make_local(order, mark.box.max, high);
+        make_local(job, area_box.box.min, low);
+        make_local(job, area_box.box.max, high);
         for (int axis : {0, 2}) { // An edge on a cell's boundary must not take the next cell too.
             low[axis] += field.cs / 100;
             high[axis] = std::max(low[axis], high[axis] - field.cs / 100);
         }
-        rcMarkBoxArea(&context, low, high, blocked ? RC_NULL_AREA : uint8_t(first_area + mark.area), field);
+        rcMarkBoxArea(&context, low, high, blocked ? RC_NULL_AREA : uint8_t(first_area + area_box.area), field);
     }
 }
 
-bool find_ground(rcContext& context, const witsi_tile_order& order, rcCompactHeightfield& ground)
+bool find_ground(rcContext& context, const witsi_tile_job& job, rcCompactHeightfield& ground)
 {
-    const witsi_gauge& gauge = *order.gauge;
-    int height = std::max(3, int(std::ceil(gauge.height / WITSI_CELL_HEIGHT - 0.01f)));
-    int climb = int(gauge.climb / WITSI_CELL_HEIGHT + 0.01f);
+    const witsi_tile_config& config = *job.config;
+    int height = std::max(3, int(std::ceil(config.height / WITSI_CELL_HEIGHT - 0.01f)));
+    int climb = int(config.climb / WITSI_CELL_HEIGHT + 0.01f);
     // Recast takes a slope for a ledge when it rises more than one step across two cells.
-    float tangent = std::sqrt(1 - gauge.slope_cosine * gauge.slope_cosine) / gauge.slope_cosine;
-    climb = std::max(climb, std::min(int(2 * gauge.cell * tangent / WITSI_CELL_HEIGHT), height / 2));
+    float tangent = std::sqrt(1 - config.slope_cosine * config.slope_cosine) / config.slope_cosine;
+    climb = std::max(climb, std::min(int(2 * config.cell * tangent / WITSI_CELL_HEIGHT), height / 2));
     auto field = owned(rcAllocHeightfield(), rcFreeHeightField);
-    if (!field || !rasterize(context, order, climb, *field)) {
+    if (!field || !rasterize(context, job, climb, *field)) {
         return false;
     }
     rcFilterLowHangingWalkableObstacles(&context, climb, *field);
@@ -114,46 +117,47 @@ bool find_ground(rcContext& context, const witsi_tile_order& order, rcCompactHei
     if (!rcBuildCompactHeightfield(&context, height, climb, *field, ground)) {
         return false;
     }
-    apply_marks(context, order, true, ground);
-    bool eroded = rcErodeWalkableArea(&context, gauge.radius_cells, ground);
-    apply_marks(context, order, false, ground);
+    mark_area_boxes(context, job, true, ground);
+    bool eroded = rcErodeWalkableArea(&context, config.radius_cells, ground);
+    mark_area_boxes(context, job, false, ground);
     return eroded;
 }
 
-uint32_t footprint_of(const wits_vec3* points, const uint8_t triangle[4], float cell)
+uint32_t rect_of(const wits_vec3* points, const uint8_t triangle[4], float cell)
 {
     wits_vec3 a = points[triangle[0]], b = points[triangle[1]], c = points[triangle[2]];
     auto [low_x, high_x] = std::minmax({a.x, b.x, c.x});
     auto [low_z, high_z] = std::minmax({a.z, b.z, c.z});
     float slack = cell / 4;
-    return witsi_footprint(low_x - slack, low_z - slack, high_x + slack, high_z + slack, cell);
+    return witsi_pack_rect(low_x - slack, low_z - slack, high_x + slack, high_z + slack, cell);
 }
 
-witsi_tile* pack(witsi_tile head, const rcPolyMesh& mesh, const rcPolyMeshDetail& detail)
+witsi_tile* pack(witsi_tile header, const rcPolyMesh& mesh, const rcPolyMeshDetail& detail)
 {
     if (mesh.npolys > 0) {
-        head.polygon_count = uint32_t(mesh.npolys);
-        head.corner_count = uint32_t(mesh.nverts);
-        head.point_count = uint32_t(detail.nverts);
-        head.triangle_count = uint32_t(detail.ntris);
+        header.polygon_count = uint32_t(mesh.npolys);
+        header.corner_count = uint32_t(mesh.nverts);
+        header.point_count = uint32_t(detail.nverts);
+        header.triangle_count = uint32_t(detail.ntris);
     }
-    auto* tile = static_cast<witsi_tile*>(std::malloc(witsi_tile_size(&head)));
-    if (!tile || (*tile = head).polygon_count == 0) {
+    auto* tile = static_cast<witsi_tile*>(std::malloc(witsi_tile_size(&header)));
+    if (!tile || (*tile = header).polygon_count == 0) {
         return tile;
     }
-    witsi_tile_view view = witsi_tile_open(tile);
-    std::memcpy(view.reliefs, detail.meshes, head.polygon_count * sizeof *view.reliefs);
-    std::memcpy(view.triangles, detail.tris, head.triangle_count * sizeof *view.triangles);
-    std::memcpy(view.polygons, mesh.polys, head.polygon_count * sizeof *view.polygons);
-    std::memcpy(view.corners, mesh.verts, head.corner_count * sizeof *view.corners);
-    for (uint32_t i = 0; i < head.point_count; i++) { // Recast lifts these by a cell.
+    witsi_tile_view view = witsi_tile_arrays(tile);
+    std::memcpy(view.detail_meshes, detail.meshes, header.polygon_count * sizeof *view.detail_meshes);
+    std::memcpy(view.triangles, detail.tris, header.triangle_count * sizeof *view.triangles);
+    std::memcpy(view.polygons, mesh.polys, header.polygon_count * sizeof *view.polygons);
+    std::memcpy(view.corners, mesh.verts, header.corner_count * sizeof *view.corners);
+    for (uint32_t i = 0; i < header.point_count; i++) { // Recast lifts these by a cell.
         view.points[i] = {detail.verts[3 * i], detail.verts[3 * i + 1] - WITSI_CELL_HEIGHT, detail.verts[3 * i + 2]};
     }
-    for (uint32_t i = 0; i < head.polygon_count; i++) {
+    for (uint32_t i = 0; i < header.polygon_count; i++) {
         view.areas[i] = uint8_t(mesh.areas[i] - first_area);
-        witsi_tile_relief relief = view.reliefs[i];
-        for (uint32_t k = relief.first_triangle; k < relief.first_triangle + relief.triangle_count; k++) {
-            view.footprints[k] = footprint_of(view.points + relief.first_point, view.triangles[k], mesh.cs);
+        witsi_detail_mesh detail_mesh = view.detail_meshes[i];
+        for (uint32_t k = detail_mesh.first_triangle; k < detail_mesh.first_triangle + detail_mesh.triangle_count;
+             k++) {
+            view.rects[k] = rect_of(view.points + detail_mesh.first_point, view.triangles[k], mesh.cs);
         }
     }
     return tile;
@@ -161,21 +165,21 @@ witsi_tile* pack(witsi_tile head, const rcPolyMesh& mesh, const rcPolyMeshDetail
 
 } // namespace
 
-witsi_tile* witsi_tile_build(const witsi_tile_order* order)
+witsi_tile* witsi_tile_build(const witsi_tile_job* job)
 {
     rcContext context(false);
     auto ground = owned(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
-    auto outlines = owned(rcAllocContourSet(), rcFreeContourSet);
+    auto contours = owned(rcAllocContourSet(), rcFreeContourSet);
     auto mesh = owned(rcAllocPolyMesh(), rcFreePolyMesh);
     auto detail = owned(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
-    float cell = order->gauge->cell;
-    bool built =
-        ground && outlines && mesh && detail && find_ground(context, *order, *ground) &&
-        rcBuildDistanceField(&context, *ground) &&
-        rcBuildRegions(&context, *ground, order->gauge->border_cells, int(smallest_island / (cell * cell)),
-                       merged_region_cells) &&
-        rcBuildContours(&context, *ground, outline_error_cells, 0, *outlines) &&
-        rcBuildPolyMesh(&context, *outlines, WITS_MAX_NAV_CORNERS, *mesh) && mesh->npolys < WITSI_ON_BORDER &&
-        rcBuildPolyMeshDetail(&context, *mesh, *ground, std::max(relief_spacing, 4 * cell), relief_error, *detail);
-    return built ? pack(order->head, *mesh, *detail) : nullptr;
+    float cell = job->config->cell;
+    bool built = ground && contours && mesh && detail && find_ground(context, *job, *ground) &&
+                 rcBuildDistanceField(&context, *ground) &&
+                 rcBuildRegions(&context, *ground, job->config->border_cells, int(smallest_island / (cell * cell)),
+                                merged_region_cells) &&
+                 rcBuildContours(&context, *ground, contour_error_cells, 0, *contours) &&
+                 rcBuildPolyMesh(&context, *contours, WITS_MAX_NAV_CORNERS, *mesh) && mesh->npolys < WITSI_ON_BORDER &&
+                 rcBuildPolyMeshDetail(&context, *mesh, *ground, std::max(detail_sample_distance, 4 * cell),
+                                       detail_max_error, *detail);
+    return built ? pack(job->header, *mesh, *detail) : nullptr;
 }

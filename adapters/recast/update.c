@@ -1,24 +1,25 @@
-// Takes on new features. New graphs are built beside the old ones, and only replace them once nothing can fail.
+// Applies new volumes and links. New graphs are built beside the old ones, and replace them only once nothing can fail.
 #include "navmesh.h"
 
 #define TILES_PER_WORKER_AND_REPORT 32
 
 typedef struct tile_task {
-    uint32_t layer, plot;
-    uint64_t stamp;
+    uint32_t layer, tile_index;
+    uint64_t volume_hash;
 } tile_task;
 
-typedef struct revision {
+// All that an update builds before it is swapped in.
+typedef struct pending_update {
     const wits_navmesh* navmesh;
     wits_nav_features features;
     witsi_areas areas;
     wits_box* changes;
     uint32_t change_count;
     witsi_graph* graphs;
-    witsi_mark* marks; // For each layer, each volume.
+    witsi_area_box* area_boxes; // One for each volume in each layer.
     WITSI_LIST(tile_task) tasks;
     uint32_t first_task; // Of the batch being built.
-} revision;
+} pending_update;
 
 static wits_result check_features(const wits_nav_features* features, witsi_areas* areas, wits_error* error)
 {
@@ -41,116 +42,121 @@ static wits_result check_features(const wits_nav_features* features, witsi_areas
     return result != WITS_OK || fits ? result : witsi_too_many_areas(error);
 }
 
-static witsi_mark mark_of(const wits_nav_volume* volume, witsi_areas* areas, const witsi_gauge* gauge)
+static witsi_area_box area_box_of(const wits_nav_volume* volume, witsi_areas* areas, const witsi_tile_config* config)
 {
-    witsi_mark mark = {volume->box, volume->blocked ? WITSI_AREA_BLOCKED : witsi_area_index(areas, volume->area)};
-    float lift = gauge->cell + WITSI_CELL_HEIGHT; // How far the navmesh may lie above the ground.
+    witsi_area_box area_box = {volume->box,
+                               volume->blocked ? WITSI_AREA_BLOCKED : witsi_area_index(areas, volume->area)};
+    float lift = config->cell + WITSI_CELL_HEIGHT; // How far the navmesh may lie above the ground.
     if (volume->blocked) {
-        // An obstacle takes the ground of anyone who would hit their head on it, and spares a floor on top of it.
-        mark.box.max.y = witsi_greater(mark.box.max.y - WITSI_CELL_HEIGHT, mark.box.min.y + lift);
-        mark.box.min.y -= witsi_greater(gauge->height - 2 * WITSI_CELL_HEIGHT, 0);
+        // An obstacle blocks the ground wherever a walker's header would hit it, but not a floor on top of it.
+        area_box.box.max.y = witsi_maxf(area_box.box.max.y - WITSI_CELL_HEIGHT, area_box.box.min.y + lift);
+        area_box.box.min.y -= witsi_maxf(config->height - 2 * WITSI_CELL_HEIGHT, 0);
     } else {
-        mark.box = witsi_box_grown(mark.box, (wits_vec3){0, lift, 0});
+        area_box.box = witsi_box_grown(area_box.box, (wits_vec3){0, lift, 0});
     }
-    return mark;
+    return area_box;
 }
 
-// Stamps each plot with the volumes near it, and lists those whose tile has another stamp.
-static bool plan_layer(revision* r, uint32_t index)
+// Hashes the volumes near each tile, and queues a build for each tile that is missing or was built with another hash.
+static bool plan_layer(pending_update* update, uint32_t index)
 {
-    const witsi_nav_layer* layer = &r->navmesh->layers[index];
-    const witsi_plots* plots = &layer->plots;
-    r->graphs[index].plots = plots;
-    r->graphs[index].tiles = witsi_copy_of(layer->graph.tiles, plots->all.count, sizeof(witsi_tile*));
-    uint64_t* stamps = witsi_zeroed(plots->all.count, sizeof *stamps);
-    bool fine = stamps && r->graphs[index].tiles;
-    for (uint32_t i = 0; fine && i < r->features.volume_count; i++) {
-        witsi_mark* mark = &r->marks[(size_t)index * r->features.volume_count + i];
-        *mark = mark_of(&r->features.volumes[i], &r->areas, &plots->gauge);
-        witsi_plot_cursor cursor = witsi_plots_near(plots, &mark->box, witsi_plot_border(plots));
-        for (uint32_t plot; mark->area != 0 && (plot = witsi_plots_next(plots, &cursor)) != WITSI_NONE;) {
-            stamps[plot] = witsi_digest(stamps[plot], mark, sizeof *mark);
+    const witsi_nav_layer* layer = &update->navmesh->layers[index];
+    const witsi_tile_grid* grid = &layer->grid;
+    update->graphs[index].grid = grid;
+    update->graphs[index].tiles = witsi_copy_of(layer->graph.tiles, grid->all.count, sizeof(witsi_tile*));
+    uint64_t* volume_hashes = witsi_calloc(grid->all.count, sizeof *volume_hashes);
+    bool ok = volume_hashes && update->graphs[index].tiles;
+    for (uint32_t i = 0; ok && i < update->features.volume_count; i++) {
+        witsi_area_box* area_box = &update->area_boxes[(size_t)index * update->features.volume_count + i];
+        *area_box = area_box_of(&update->features.volumes[i], &update->areas, &grid->config);
+        witsi_tile_cursor cursor = witsi_tiles_near(grid, &area_box->box, witsi_tile_border(grid));
+        for (uint32_t tile_index;
+             area_box->area != 0 && (tile_index = witsi_tiles_next(grid, &cursor)) != WITSI_NONE;) {
+            volume_hashes[tile_index] = witsi_digest(volume_hashes[tile_index], area_box, sizeof *area_box);
         }
     }
-    for (uint32_t plot = 0; fine && plot < plots->all.count; plot++) {
-        if (!layer->graph.tiles[plot] || layer->graph.tiles[plot]->stamp != stamps[plot]) {
-            fine = WITSI_LIST_ADD(r->tasks, ((tile_task){index, plot, stamps[plot]}));
-            r->graphs[index].tiles[plot] = NULL;
+    for (uint32_t tile_index = 0; ok && tile_index < grid->all.count; tile_index++) {
+        if (!layer->graph.tiles[tile_index] ||
+            layer->graph.tiles[tile_index]->volume_hash != volume_hashes[tile_index]) {
+            ok = WITSI_LIST_ADD(update->tasks, ((tile_task){index, tile_index, volume_hashes[tile_index]}));
+            update->graphs[index].tiles[tile_index] = NULL;
         }
     }
-    free(stamps);
-    return fine;
+    free(volume_hashes);
+    return ok;
 }
 
-static witsi_tile* build_tile(const revision* r, tile_task task)
+static witsi_tile* build_tile(const pending_update* update, tile_task task)
 {
-    const witsi_plots* plots = &r->navmesh->layers[task.layer].plots;
-    const witsi_plot* plot = &plots->all.items[task.plot];
-    witsi_mark* marks = witsi_zeroed(r->features.volume_count, sizeof *marks);
-    witsi_tile_order order = {.gauge = &plots->gauge,
-                              .mesh = &r->navmesh->mesh,
-                              .walkable = r->navmesh->walkable,
-                              .items = plots->items + plot->first_item,
-                              .item_count = plot->item_count,
-                              .marks = marks,
-                              .head = {.stamp = task.stamp, .x = plot->x, .z = plot->z, .base = witsi_plot_base(plot)}};
-    for (uint32_t i = 0; marks && i < r->features.volume_count; i++) {
-        const witsi_mark* mark = &r->marks[(size_t)task.layer * r->features.volume_count + i];
-        witsi_plot_range range = witsi_plots_near(plots, &mark->box, witsi_plot_border(plots)).range;
-        if (mark->area != 0 && witsi_range_holds(&range, plot)) {
-            marks[order.mark_count++] = *mark;
+    const witsi_tile_grid* grid = &update->navmesh->layers[task.layer].grid;
+    const witsi_tile_input* input = &grid->all.items[task.tile_index];
+    witsi_area_box* area_boxes = witsi_calloc(update->features.volume_count, sizeof *area_boxes);
+    witsi_tile_job job = {
+        .config = &grid->config,
+        .mesh = &update->navmesh->mesh,
+        .walkable = update->navmesh->walkable,
+        .items = grid->items + input->first_item,
+        .item_count = input->item_count,
+        .area_boxes = area_boxes,
+        .header = {.volume_hash = task.volume_hash, .x = input->x, .z = input->z, .base = witsi_tile_base(input)}};
+    for (uint32_t i = 0; area_boxes && i < update->features.volume_count; i++) {
+        const witsi_area_box* area_box = &update->area_boxes[(size_t)task.layer * update->features.volume_count + i];
+        witsi_tile_range range = witsi_tiles_near(grid, &area_box->box, witsi_tile_border(grid)).range;
+        if (area_box->area != 0 && witsi_range_contains(&range, input)) {
+            area_boxes[job.area_box_count++] = *area_box;
         }
     }
-    witsi_tile* tile = marks ? witsi_tile_build(&order) : NULL;
-    free(marks);
+    witsi_tile* tile = area_boxes ? witsi_tile_build(&job) : NULL;
+    free(area_boxes);
     return tile;
 }
 
 static void build_tiles(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
-    const revision* r = context;
-    for (uint32_t i = r->first_task + begin; i < r->first_task + end; i++) {
-        tile_task task = r->tasks.items[i];
-        r->graphs[task.layer].tiles[task.plot] = build_tile(r, task);
+    const pending_update* update = context;
+    for (uint32_t i = update->first_task + begin; i < update->first_task + end; i++) {
+        tile_task task = update->tasks.items[i];
+        update->graphs[task.layer].tiles[task.tile_index] = build_tile(update, task);
     }
 }
 
-static bool run_tasks(revision* r, const wits_navmesh_desc* desc)
+static bool run_tasks(pending_update* update, const wits_navmesh_desc* desc)
 {
     const wits_jobs* jobs = desc->jobs;
-    bool wide = jobs && jobs->worker_count > 1 && jobs->enqueue && jobs->wait, fine = true;
-    uint32_t batch = TILES_PER_WORKER_AND_REPORT * (wide ? jobs->worker_count : 1);
-    while (fine && r->first_task < r->tasks.count) {
-        uint32_t count = r->tasks.count - r->first_task < batch ? r->tasks.count - r->first_task : batch;
-        if (wide) {
-            jobs->wait(jobs->user, jobs->enqueue(jobs->user, build_tiles, r, count));
+    bool parallel = jobs && jobs->worker_count > 1 && jobs->enqueue && jobs->wait, ok = true;
+    uint32_t batch = TILES_PER_WORKER_AND_REPORT * (parallel ? jobs->worker_count : 1);
+    while (ok && update->first_task < update->tasks.count) {
+        uint32_t count =
+            update->tasks.count - update->first_task < batch ? update->tasks.count - update->first_task : batch;
+        if (parallel) {
+            jobs->wait(jobs->user, jobs->enqueue(jobs->user, build_tiles, update, count));
         } else {
-            build_tiles(r, 0, count, 0);
+            build_tiles(update, 0, count, 0);
         }
         for (; count > 0; count--) {
-            tile_task task = r->tasks.items[r->first_task++];
-            fine &= r->graphs[task.layer].tiles[task.plot] != NULL;
+            tile_task task = update->tasks.items[update->first_task++];
+            ok &= update->graphs[task.layer].tiles[task.tile_index] != NULL;
         }
         if (desc->progress) {
-            desc->progress(desc->progress_user, r->first_task, r->tasks.count);
+            desc->progress(desc->progress_user, update->first_task, update->tasks.count);
         }
     }
-    return fine;
+    return ok;
 }
 
-static bool finish_graph(revision* r, witsi_graph* graph)
+static bool finish_graph(pending_update* update, witsi_graph* graph)
 {
-    bool fine = witsi_graph_join(graph);
-    for (uint32_t i = 0; fine && i < r->features.link_count; i++) {
-        const wits_nav_link* link = &r->features.links[i];
-        fine = witsi_graph_add_link(graph, link, witsi_area_index(&r->areas, link->area));
+    bool ok = witsi_graph_join(graph);
+    for (uint32_t i = 0; ok && i < update->features.link_count; i++) {
+        const wits_nav_link* link = &update->features.links[i];
+        ok = witsi_graph_add_link(graph, link, witsi_area_index(&update->areas, link->area));
     }
-    for (uint32_t i = 0; fine && i < r->navmesh->tariff_count; i++) {
-        const witsi_tariff* tariff = &r->navmesh->tariffs[i];
-        fine = tariff->islands != i || witsi_islands_find(&graph->islands[i], graph, tariff->excluded);
+    for (uint32_t i = 0; ok && i < update->navmesh->cost_table_count; i++) {
+        const witsi_area_costs* area_costs = &update->navmesh->cost_tables[i];
+        ok = area_costs->islands != i || witsi_islands_find(&graph->islands[i], graph, area_costs->excluded);
     }
-    return fine;
+    return ok;
 }
 
 static wits_box volume_bounds(const void* volume)
@@ -161,7 +167,7 @@ static wits_box volume_bounds(const void* volume)
 static wits_box link_bounds(const void* pointer)
 {
     const wits_nav_link* link = pointer;
-    return witsi_box_with((wits_box){link->from, link->from}, link->to);
+    return witsi_box_add_point((wits_box){link->from, link->from}, link->to);
 }
 
 typedef struct feature_list {
@@ -169,68 +175,71 @@ typedef struct feature_list {
     uint32_t count;
 } feature_list;
 
-// Notes the bounds of the items that one list has and the other lacks. It pairs them in order, so a change of order
-// counts too.
-static void note_changes(revision* r, feature_list a, feature_list b, size_t size, wits_box (*bounds)(const void*))
+// Records the bounds of the items that one list has and the other lacks. Items are paired in order, so reordering them
+// also counts as a change.
+static void record_changes(pending_update* update, feature_list a, feature_list b, size_t size,
+                           wits_box (*bounds)(const void*))
 {
-    const wits_navmesh* navmesh = r->navmesh;
+    const wits_navmesh* navmesh = update->navmesh;
     wits_vec3 margin = {0, 0, 0};
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
-        const witsi_plots* plots = &navmesh->layers[i].plots;
-        margin.x = margin.z = witsi_greater(margin.x, witsi_plot_border(plots));
-        margin.y = witsi_greater(margin.y, plots->gauge.height);
+        const witsi_tile_grid* grid = &navmesh->layers[i].grid;
+        margin.x = margin.z = witsi_maxf(margin.x, witsi_tile_border(grid));
+        margin.y = witsi_maxf(margin.y, grid->config.height);
     }
     for (uint32_t i = 0, k = 0; i < a.count || k < b.count;) {
         if (i < a.count && k < b.count && memcmp(a.items + i * size, b.items + k * size, size) == 0) {
             i++;
             k++;
         } else {
-            const char* odd = a.count - i >= b.count - k ? a.items + size * i++ : b.items + size * k++;
-            r->changes[r->change_count++] = witsi_box_grown(bounds(odd), margin);
+            const char* unmatched = a.count - i >= b.count - k ? a.items + size * i++ : b.items + size * k++;
+            update->changes[update->change_count++] = witsi_box_grown(bounds(unmatched), margin);
         }
     }
 }
 
-static bool prepare(revision* r, const wits_nav_features* features)
+static bool prepare(pending_update* update, const wits_nav_features* features)
 {
-    const wits_navmesh* navmesh = r->navmesh;
+    const wits_navmesh* navmesh = update->navmesh;
     const wits_nav_features* old = &navmesh->features;
-    r->features = *features;
-    r->features.volumes = witsi_copy_of(features->volumes, features->volume_count, sizeof(wits_nav_volume));
-    r->features.links = witsi_copy_of(features->links, features->link_count, sizeof(wits_nav_link));
-    r->marks = witsi_zeroed((size_t)navmesh->layer_count * features->volume_count, sizeof *r->marks);
-    r->graphs = witsi_zeroed(navmesh->layer_count, sizeof *r->graphs);
-    r->changes =
-        witsi_zeroed((size_t)old->volume_count + old->link_count + features->volume_count + features->link_count,
-                     sizeof *r->changes);
-    if (!r->features.volumes || !r->features.links || !r->marks || !r->graphs || !r->changes) {
+    update->features = *features;
+    update->features.volumes = witsi_copy_of(features->volumes, features->volume_count, sizeof(wits_nav_volume));
+    update->features.links = witsi_copy_of(features->links, features->link_count, sizeof(wits_nav_link));
+    update->area_boxes =
+        witsi_calloc((size_t)navmesh->layer_count * features->volume_count, sizeof *update->area_boxes);
+    update->graphs = witsi_calloc(navmesh->layer_count, sizeof *update->graphs);
+    update->changes =
+        witsi_calloc((size_t)old->volume_count + old->link_count + features->volume_count + features->link_count,
+                     sizeof *update->changes);
+    if (!update->features.volumes || !update->features.links || !update->area_boxes || !update->graphs ||
+        !update->changes) {
         return false;
     }
-    note_changes(r, (feature_list){(const char*)old->volumes, old->volume_count},
-                 (feature_list){(const char*)features->volumes, features->volume_count}, sizeof(wits_nav_volume),
-                 volume_bounds);
-    note_changes(r, (feature_list){(const char*)old->links, old->link_count},
-                 (feature_list){(const char*)features->links, features->link_count}, sizeof(wits_nav_link),
-                 link_bounds);
+    record_changes(update, (feature_list){(const char*)old->volumes, old->volume_count},
+                   (feature_list){(const char*)features->volumes, features->volume_count}, sizeof(wits_nav_volume),
+                   volume_bounds);
+    record_changes(update, (feature_list){(const char*)old->links, old->link_count},
+                   (feature_list){(const char*)features->links, features->link_count}, sizeof(wits_nav_link),
+                   link_bounds);
     return true;
 }
 
-// Leaves the old state in the revision, to be freed with it.
-static void exchange(wits_navmesh* navmesh, revision* r)
+// Swaps the new state into the navmesh. The old state ends up in `update`, and is freed with it.
+static void swap_in(wits_navmesh* navmesh, pending_update* update)
 {
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
         witsi_graph old = navmesh->layers[i].graph;
-        navmesh->layers[i].graph = r->graphs[i];
-        r->graphs[i] = old;
+        navmesh->layers[i].graph = update->graphs[i];
+        update->graphs[i] = old;
     }
     wits_nav_features old_features = navmesh->features;
-    navmesh->features = r->features;
-    r->features = old_features;
+    navmesh->features = update->features;
+    update->features = old_features;
     wits_box* old_changes = navmesh->changes;
-    navmesh->changes = r->changes;
-    r->changes = old_changes;
-    navmesh->change_count = r->change_count;
-    navmesh->areas = r->areas;
+    navmesh->changes = update->changes;
+    update->changes = old_changes;
+    navmesh->change_count = update->change_count;
+    navmesh->areas = update->areas;
 }
 
 wits_result witsi_navmesh_refresh(wits_navmesh* navmesh, const wits_navmesh_desc* desc, uint32_t* built,
@@ -238,37 +247,37 @@ wits_result witsi_navmesh_refresh(wits_navmesh* navmesh, const wits_navmesh_desc
 {
     static const wits_nav_features none = {0};
     const wits_nav_features* features = desc->features ? desc->features : &none;
-    revision r = {.navmesh = navmesh, .areas = navmesh->areas};
-    r.areas.count = navmesh->filter_area_count;
-    wits_result result = check_features(features, &r.areas, error);
+    pending_update update = {.navmesh = navmesh, .areas = navmesh->areas};
+    update.areas.count = navmesh->filter_area_count;
+    wits_result result = check_features(features, &update.areas, error);
     if (result != WITS_OK) {
         return result;
     }
-    bool fine = prepare(&r, features);
-    for (uint32_t i = 0; fine && i < navmesh->layer_count; i++) {
-        fine = plan_layer(&r, i);
+    bool ok = prepare(&update, features);
+    for (uint32_t i = 0; ok && i < navmesh->layer_count; i++) {
+        ok = plan_layer(&update, i);
     }
-    fine = fine && run_tasks(&r, desc);
-    for (uint32_t i = 0; fine && i < navmesh->layer_count; i++) {
-        fine = finish_graph(&r, &r.graphs[i]);
+    ok = ok && run_tasks(&update, desc);
+    for (uint32_t i = 0; ok && i < navmesh->layer_count; i++) {
+        ok = finish_graph(&update, &update.graphs[i]);
     }
-    if (fine) {
-        exchange(navmesh, &r);
+    if (ok) {
+        swap_in(navmesh, &update);
     }
-    for (uint32_t i = 0; i < r.tasks.count; i++) {
-        free(r.graphs[r.tasks.items[i].layer].tiles[r.tasks.items[i].plot]);
+    for (uint32_t i = 0; i < update.tasks.count; i++) {
+        free(update.graphs[update.tasks.items[i].layer].tiles[update.tasks.items[i].tile_index]);
     }
-    for (uint32_t i = 0; r.graphs && i < navmesh->layer_count; i++) {
-        witsi_graph_free(&r.graphs[i]);
+    for (uint32_t i = 0; update.graphs && i < navmesh->layer_count; i++) {
+        witsi_graph_free(&update.graphs[i]);
     }
-    *built = r.tasks.count;
-    free((void*)r.features.volumes);
-    free((void*)r.features.links);
-    free(r.changes);
-    free(r.graphs);
-    free(r.marks);
-    free(r.tasks.items);
-    return fine ? WITS_OK : WITSI_REFUSE(error, NO_MEMORY, "out of memory, or a tile is too intricate for Recast");
+    *built = update.tasks.count;
+    free((void*)update.features.volumes);
+    free((void*)update.features.links);
+    free(update.changes);
+    free(update.graphs);
+    free(update.area_boxes);
+    free(update.tasks.items);
+    return ok ? WITS_OK : WITSI_REFUSE(error, NO_MEMORY, "out of memory, or a tile is too intricate for Recast");
 }
 
 wits_result wits_navmesh_update(wits_navmesh* navmesh, const wits_nav_features* features, const wits_jobs* jobs,

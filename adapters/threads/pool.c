@@ -1,6 +1,6 @@
-// Each worker takes ranges from its own share of a job, which keeps the same items in its cache from job to job, and
-// then from the others' shares. The caller works too, and never waits for a thread that has not joined in, so a busy
-// machine costs it nothing.
+// A work-stealing thread pool. Each worker takes ranges from its own share of a job first, which keeps the same items
+// in its cache from job to job, and then from the others' shares. The calling thread works too, and waits only for
+// threads that have joined the job, so a thread that the system has not scheduled delays nothing.
 #include "../common/checks.h"
 #include "wits/adapters/threads.h"
 
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-// A step's jobs come close together, so a thread looks this often for the next one before it sleeps.
+// A step's jobs come close together, so a thread polls this many times for the next one before it sleeps.
 #define POLLS_BEFORE_SLEEP 256
 #define RANGES_PER_WORKER 16
 
@@ -23,7 +23,7 @@ typedef struct pool_thread {
 typedef struct job_share {
     atomic_uint_fast64_t next;
     uint64_t end;
-    char gap[112]; // Keeps each share on a cache line of its own.
+    char padding[112]; // Keeps each share on a cache line of its own.
 } job_share;
 
 struct wits_pool {
@@ -31,10 +31,10 @@ struct wits_pool {
     wits_job_fn* job;
     void* context;
     uint32_t range;
-    atomic_uint round;   // Odd while a job is open to join.
-    atomic_uint helping; // Threads that may be reading the job.
+    atomic_uint generation;     // Odd while a job is open to join.
+    atomic_uint active_threads; // Threads that may be reading the job.
     atomic_uint sleeping;
-    atomic_bool closing;
+    atomic_bool stopping;
     pthread_mutex_t lock;
     pthread_cond_t wake;
     uint32_t thread_count;
@@ -66,36 +66,37 @@ static void take_ranges(wits_pool* pool, uint32_t worker)
     }
 }
 
-static unsigned await_change(wits_pool* pool, unsigned seen)
+static unsigned wait_for_generation(wits_pool* pool, unsigned seen)
 {
-    for (int i = 0; i < POLLS_BEFORE_SLEEP && pool->round == seen; i++) {
+    for (int i = 0; i < POLLS_BEFORE_SLEEP && pool->generation == seen; i++) {
         sched_yield();
     }
-    if (pool->round == seen) {
+    if (pool->generation == seen) {
         pthread_mutex_lock(&pool->lock);
         pool->sleeping++;
-        while (pool->round == seen && !pool->closing) {
+        while (pool->generation == seen && !pool->stopping) {
             pthread_cond_wait(&pool->wake, &pool->lock);
         }
         pool->sleeping--;
         pthread_mutex_unlock(&pool->lock);
     }
-    return pool->round;
+    return pool->generation;
 }
 
 static void* run_thread(void* argument)
 {
     const pool_thread* self = argument;
     wits_pool* pool = self->pool;
-    for (unsigned seen = 0; !pool->closing;) {
-        seen = await_change(pool, seen);
+    for (unsigned seen = 0; !pool->stopping;) {
+        seen = wait_for_generation(pool, seen);
         if (seen % 2 == 1) {
-            // Once counted, check again: the job may have closed, and its fields be changing.
-            pool->helping++;
-            if (pool->round == seen) {
+            // Check again after joining: the job may have ended meanwhile, and the next one may be overwriting its
+            // fields.
+            pool->active_threads++;
+            if (pool->generation == seen) {
                 take_ranges(pool, self->worker);
             }
-            pool->helping--;
+            pool->active_threads--;
         }
     }
     return NULL;
@@ -112,10 +113,10 @@ static void finish_job(void* user, void* handle)
 {
     (void)handle;
     wits_pool* pool = user;
-    if (pool->round % 2 == 1) {
+    if (pool->generation % 2 == 1) {
         take_ranges(pool, 0);
-        pool->round++;
-        while (pool->helping > 0) {
+        pool->generation++;
+        while (pool->active_threads > 0) {
             sched_yield();
         }
     }
@@ -132,7 +133,7 @@ static void* start_job(void* user, wits_job_fn* job, void* context, uint32_t cou
         pool->shares[i].next = (count * i + workers - 1) / workers;
         pool->shares[i].end = (count * (i + 1) + workers - 1) / workers;
     }
-    pool->round++;
+    pool->generation++;
     if (count > 1 && pool->sleeping > 0) {
         wake_threads(pool);
     }
@@ -172,7 +173,7 @@ void wits_pool_destroy(wits_pool* pool)
     if (!pool) {
         return;
     }
-    pool->closing = true;
+    pool->stopping = true;
     wake_threads(pool);
     for (uint32_t i = 0; i < pool->thread_count; i++) {
         pthread_join(pool->threads[i].handle, NULL);

@@ -78,7 +78,7 @@ static char* put_utf8(char* out, uint32_t code)
     return out;
 }
 
-// Without a mark, UTF-16 shows by the zero half of its first character.
+// Without a byte-order mark, UTF-16 is recognised by the zero byte in its first character.
 static input open_input(const uint8_t* bytes, size_t size)
 {
     bool little = size >= 2 && ((bytes[0] == 0xff && bytes[1] == 0xfe) || (bytes[0] != 0 && bytes[1] == 0));

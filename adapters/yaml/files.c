@@ -8,11 +8,11 @@
 #include <string.h>
 
 typedef struct known_file {
-    char* identity;
+    char* canonical_path;
     bool is_open; // Its includes are still being read.
 } known_file;
 
-typedef struct reading {
+typedef struct read_state {
     wits_document* document;
     const wits_yaml_draft* drafts;
     uint32_t draft_count;
@@ -20,8 +20,8 @@ typedef struct reading {
     uint32_t file_count;
     uint32_t depth;
     size_t bytes;
-    yaml_weight spent;
-} reading;
+    yaml_size total_size;
+} read_state;
 
 static bool is_absolute(const char* path)
 {
@@ -51,7 +51,7 @@ bool wits_yaml_path(wits_document* document, const wits_element* element, char* 
 }
 
 // The same for every spelling of one file's path. Null if there is no such file.
-static char* identity_of(const char* path)
+static char* canonical_path_of(const char* path)
 {
 #ifdef _WIN32
     return _fullpath(NULL, path, 0);
@@ -91,15 +91,16 @@ static char* read_bytes(const char* path, size_t limit, size_t* size)
 
 static bool is_same_file(const char* a, const char* b)
 {
-    char* identities[] = {identity_of(a), identity_of(b)};
-    bool same = identities[0] && identities[1] ? !strcmp(identities[0], identities[1]) : !strcmp(a, b);
-    free(identities[0]);
-    free(identities[1]);
+    char* canonical_paths[] = {canonical_path_of(a), canonical_path_of(b)};
+    bool same =
+        canonical_paths[0] && canonical_paths[1] ? !strcmp(canonical_paths[0], canonical_paths[1]) : !strcmp(a, b);
+    free(canonical_paths[0]);
+    free(canonical_paths[1]);
     return same;
 }
 
-// A copy of the file's draft if it has one, or else as read_bytes.
-static char* read_latest(const reading* r, const char* path, size_t* size)
+// Returns a copy of the file's unsaved draft if there is one, and otherwise reads the file as read_bytes does.
+static char* read_latest(const read_state* r, const char* path, size_t* size)
 {
     for (const wits_yaml_draft* draft = r->drafts; draft && draft < r->drafts + r->draft_count; draft++) {
         if (is_same_file(draft->path, path)) {
@@ -111,37 +112,38 @@ static char* read_latest(const reading* r, const char* path, size_t* size)
     return read_bytes(path, WITS_YAML_MAX_BYTES, size);
 }
 
-static void read_source(reading* r, yaml_graph* graph, const char* path, const char* bytes, size_t size);
+static void read_source(read_state* r, yaml_graph* graph, const char* path, const char* bytes, size_t size);
 
-// Problems in getting at the file go to `asker`, at `place`.
-static void read_path(reading* r, yaml_graph* asker, wits_place place, const char* path)
+// If the file cannot be read, that is reported in `includer`, at `place`.
+static void read_path(read_state* r, yaml_graph* includer, wits_place place, const char* path)
 {
     size_t size;
     char* bytes = read_latest(r, path, &size);
     if (!bytes) {
-        witsi_yaml_error(asker, place, "cannot read \"%s\": %s", path, strerror(errno));
+        witsi_yaml_error(includer, place, "cannot read \"%s\": %s", path, strerror(errno));
         return;
     }
-    yaml_graph graph = {.document = r->document, .spent = &r->spent};
+    yaml_graph graph = {.document = r->document, .total_size = &r->total_size};
     read_source(r, &graph, path, bytes, size);
     free(bytes);
-    if (graph.result != WITS_OK && asker->result != WITS_ERROR_NO_MEMORY) {
-        asker->result = graph.result;
+    if (graph.result != WITS_OK && includer->result != WITS_ERROR_NO_MEMORY) {
+        includer->result = graph.result;
     }
 }
 
-static const known_file* find_known(const reading* r, const char* path)
+static const known_file* find_known(const read_state* r, const char* path)
 {
-    char* identity = identity_of(path);
+    char* canonical_path = canonical_path_of(path);
     const known_file* found = NULL;
-    for (uint32_t i = 0; identity && !found && i < r->file_count; i++) {
-        found = r->files[i].identity && strcmp(r->files[i].identity, identity) == 0 ? &r->files[i] : NULL;
+    for (uint32_t i = 0; canonical_path && !found && i < r->file_count; i++) {
+        found =
+            r->files[i].canonical_path && strcmp(r->files[i].canonical_path, canonical_path) == 0 ? &r->files[i] : NULL;
     }
-    free(identity);
+    free(canonical_path);
     return found;
 }
 
-static void include(reading* r, yaml_graph* graph, const yaml_value* value)
+static void include(read_state* r, yaml_graph* graph, const yaml_value* value)
 {
     wits_element name = {.kind = value->kind, .text = value->text, .place = witsi_yaml_place(graph, value)};
     char path[WITS_YAML_MAX_PATH];
@@ -162,13 +164,13 @@ static void include(reading* r, yaml_graph* graph, const yaml_value* value)
     }
 }
 
-static bool is_past_limits(const reading* r)
+static bool is_past_limits(const read_state* r)
 {
-    return r->bytes > WITS_YAML_MAX_BYTES || r->spent.bytes > WITS_YAML_MAX_BYTES ||
-           r->spent.values > WITS_YAML_MAX_VALUES;
+    return r->bytes > WITS_YAML_MAX_BYTES || r->total_size.bytes > WITS_YAML_MAX_BYTES ||
+           r->total_size.values > WITS_YAML_MAX_VALUES;
 }
 
-static void read_includes(reading* r, yaml_graph* graph)
+static void read_includes(read_state* r, yaml_graph* graph)
 {
     for (uint32_t i = 0; i < graph->root->count; i++) {
         const yaml_entry* section = &graph->root->entries[i];
@@ -182,11 +184,11 @@ static void read_includes(reading* r, yaml_graph* graph)
     }
 }
 
-static void read_source(reading* r, yaml_graph* graph, const char* path, const char* bytes, size_t size)
+static void read_source(read_state* r, yaml_graph* graph, const char* path, const char* bytes, size_t size)
 {
     static const char lfs_pointer[] = "version https://git-lfs.";
     known_file* known = &r->files[r->file_count++];
-    *known = (known_file){identity_of(path), true};
+    *known = (known_file){canonical_path_of(path), true};
     r->bytes += size;
     bool too_large = r->bytes > WITS_YAML_MAX_BYTES;
     size_t length = 0;
@@ -219,8 +221,8 @@ wits_result wits_yaml_read_drafts(wits_document* document, const char* path, con
     if (!document || !path || (!drafts && draft_count > 0)) {
         return WITS_ERROR_INVALID;
     }
-    reading r = {.document = document, .drafts = drafts, .draft_count = draft_count};
-    yaml_graph graph = {.document = document, .spent = &r.spent};
+    read_state r = {.document = document, .drafts = drafts, .draft_count = draft_count};
+    yaml_graph graph = {.document = document, .total_size = &r.total_size};
     size_t size;
     char* bytes = read_latest(&r, path, &size);
     if (bytes) {
@@ -232,7 +234,7 @@ wits_result wits_yaml_read_drafts(wits_document* document, const char* path, con
     }
     free(bytes);
     for (uint32_t i = 0; i < r.file_count; i++) {
-        free(r.files[i].identity);
+        free(r.files[i].canonical_path);
     }
     return graph.result;
 }

@@ -36,14 +36,14 @@ void* witsi_yaml_allocate(yaml_graph* graph, size_t size)
     size = (size + 7) & ~(size_t)7;
     yaml_block* block = graph->blocks;
     if (!block || block->size - block->used < size) {
-        size_t room = size > BLOCK_SIZE ? size : BLOCK_SIZE;
-        block = malloc(sizeof *block + room);
+        size_t capacity = size > BLOCK_SIZE ? size : BLOCK_SIZE;
+        block = malloc(sizeof *block + capacity);
         if (!block) {
             graph->result = WITS_ERROR_NO_MEMORY;
             witsi_yaml_error(graph, (wits_place){graph->file, 1, 1}, "out of memory");
             return NULL;
         }
-        *block = (yaml_block){graph->blocks, 0, room};
+        *block = (yaml_block){graph->blocks, 0, capacity};
         graph->blocks = block;
     }
     block->used += size;
@@ -59,7 +59,8 @@ void witsi_yaml_free(yaml_graph* graph)
     }
 }
 
-// An entry that may end up in a map. Of those with one key, the map's own wins, and then the first.
+// An entry that may end up in a map. Among entries with the same key, the map's own beats a merged one, and otherwise
+// the first wins.
 typedef struct candidate {
     yaml_entry* entry;
     bool is_merged;
@@ -101,7 +102,7 @@ static uint32_t list_merged(yaml_graph* graph, const yaml_entry* merge, yaml_ent
     return count;
 }
 
-static void drop_repeats(yaml_graph* graph, candidate* candidates, uint32_t count)
+static void drop_duplicate_keys(yaml_graph* graph, candidate* candidates, uint32_t count)
 {
     qsort(candidates, count, sizeof *candidates, compare_candidates);
     const yaml_value* kept = NULL;
@@ -141,7 +142,7 @@ bool witsi_yaml_fill_map(yaml_graph* graph, yaml_value* map, const yaml_entry* e
             listed++;
         }
     }
-    drop_repeats(graph, candidates, listed);
+    drop_duplicate_keys(graph, candidates, listed);
     for (uint32_t i = 0; i < listed; i++) {
         if (all[i].key) {
             all[map->count++] = all[i];

@@ -9,11 +9,11 @@ typedef struct yaml_entry {
     const yaml_value* value;
 } yaml_entry;
 
-// How much a value comes to once its aliases are expanded.
-typedef struct yaml_weight {
+// The size of a value once its aliases are expanded.
+typedef struct yaml_size {
     uint64_t values;
     uint64_t bytes;
-} yaml_weight;
+} yaml_size;
 
 struct yaml_value {
     uint32_t kind;
@@ -21,15 +21,15 @@ struct yaml_value {
     uint32_t line, column;
     const yaml_entry* entries;
     const char* text;
-    yaml_weight weight;
-    uint32_t levels; // Of lists and maps, itself included.
+    yaml_size expanded;
+    uint32_t levels; // How deep its lists and maps nest, itself included.
     bool quoted;
 };
 
 typedef struct yaml_graph {
     wits_document* document;
     const char* file;
-    yaml_weight* spent; // By all the files of one read.
+    yaml_size* total_size; // Of all the files of one read.
     const yaml_value* root;
     struct yaml_block* blocks;
     wits_result result;
@@ -41,11 +41,11 @@ void witsi_yaml_parse(yaml_graph* graph, const char* text, size_t length);
 // Adds the graph to its document as a new root.
 void witsi_yaml_expand(yaml_graph* graph);
 
-// Memory that lives as long as the graph. Notes a failure.
+// Allocates memory that lives as long as the graph. A failure is reported to the document.
 void* witsi_yaml_allocate(yaml_graph* graph, size_t size);
 void witsi_yaml_free(yaml_graph* graph);
 
-// Makes `entries` a map's own: refuses repeated keys, and puts the entries of merged maps in the place of `<<`.
+// Sets a map's entries. Reports duplicate keys, and replaces each `<<` with the entries of the maps that it merges.
 bool witsi_yaml_fill_map(yaml_graph* graph, yaml_value* map, const yaml_entry* entries, uint32_t count);
 
 wits_place witsi_yaml_place(const yaml_graph* graph, const yaml_value* value);

@@ -6,9 +6,10 @@
 
 enum { ANCHOR_BUCKETS = 1 << 12 };
 
-// libyaml looks at every open bracket for each token, and at every earlier directive for each directive.
-#define MOST_LEVELS_MET (32 * (uint64_t)WITS_YAML_MAX_VALUES)
-#define MOST_DIRECTIVES 100
+// These bound libyaml's quadratic time: it scans every open bracket for each token, and every earlier directive for
+// each directive.
+#define MAX_DEPTH_SUM (32 * (uint64_t)WITS_YAML_MAX_VALUES)
+#define MAX_DIRECTIVES 100
 
 typedef struct anchor {
     const struct anchor* next;
@@ -19,7 +20,7 @@ typedef struct anchor {
 typedef struct open_value {
     yaml_value* value;
     size_t first_entry;
-    const yaml_value* key; // Waits for its value.
+    const yaml_value* key; // A map's key whose value has not been read yet.
 } open_value;
 
 typedef struct builder {
@@ -29,7 +30,7 @@ typedef struct builder {
     uint32_t depth;
     yaml_entry* entries; // Of all the open values.
     size_t entry_count, entry_capacity;
-    uint64_t levels_met; // The depths of all events, added up.
+    uint64_t depth_sum; // The depths of all events, added up.
     const yaml_value* root;
     size_t number_end; // Where the latest event ended, if it was a whole number.
 } builder;
@@ -43,19 +44,19 @@ static const anchor** bucket_of(builder* b, const char* name)
     return &b->anchors[hash % ANCHOR_BUCKETS];
 }
 
-static const char* keep_text(builder* b, const yaml_char_t* text)
+static const char* copy_text(builder* b, const yaml_char_t* text)
 {
     size_t size = strlen((const char*)text) + 1;
     char* copy = witsi_yaml_allocate(b->graph, size);
     return copy ? memcpy(copy, text, size) : NULL;
 }
 
-static bool spend(builder* b, wits_place place, yaml_weight weight)
+static bool add_to_total(builder* b, wits_place place, yaml_size expanded)
 {
-    yaml_weight* spent = b->graph->spent;
-    spent->values += weight.values;
-    spent->bytes += weight.bytes;
-    if (spent->values > WITS_YAML_MAX_VALUES || spent->bytes > WITS_YAML_MAX_BYTES) {
+    yaml_size* total_size = b->graph->total_size;
+    total_size->values += expanded.values;
+    total_size->bytes += expanded.bytes;
+    if (total_size->values > WITS_YAML_MAX_VALUES || total_size->bytes > WITS_YAML_MAX_BYTES) {
         witsi_yaml_error(b->graph, place, "too large: with aliases expanded, the limit is %d values and %d MB of text",
                          WITS_YAML_MAX_VALUES, WITS_YAML_MAX_BYTES >> 20);
         return false;
@@ -75,13 +76,13 @@ static bool fits_depth(builder* b, wits_place place, uint32_t levels)
 static yaml_value* new_value(builder* b, uint32_t kind, wits_place place, const yaml_char_t* anchor_name)
 {
     yaml_value* value = witsi_yaml_allocate(b->graph, sizeof *value);
-    if (!value || !spend(b, place, (yaml_weight){1, 0})) {
+    if (!value || !add_to_total(b, place, (yaml_size){1, 0})) {
         return NULL;
     }
-    *value = (yaml_value){.kind = kind, .line = place.line, .column = place.column, .text = "", .weight = {1, 0}};
+    *value = (yaml_value){.kind = kind, .line = place.line, .column = place.column, .text = "", .expanded = {1, 0}};
     if (anchor_name) {
         anchor* named = witsi_yaml_allocate(b->graph, sizeof *named);
-        const char* name = keep_text(b, anchor_name);
+        const char* name = copy_text(b, anchor_name);
         if (!named || !name) {
             return NULL;
         }
@@ -114,8 +115,8 @@ static bool attach(builder* b, const yaml_value* value)
         return true;
     }
     open_value* parent = &b->open[b->depth - 1];
-    parent->value->weight.values += value->weight.values;
-    parent->value->weight.bytes += value->weight.bytes;
+    parent->value->expanded.values += value->expanded.values;
+    parent->value->expanded.bytes += value->expanded.bytes;
     if (parent->value->levels <= value->levels) {
         parent->value->levels = value->levels + 1;
     }
@@ -158,7 +159,7 @@ static void check_decimal_comma(builder* b, const yaml_event_t* event, const yam
 static bool on_scalar(builder* b, const yaml_event_t* event, wits_place place)
 {
     yaml_value* value = new_value(b, WITS_ELEMENT_SCALAR, place, event->data.scalar.anchor);
-    const char* text = value ? keep_text(b, event->data.scalar.value) : NULL;
+    const char* text = value ? copy_text(b, event->data.scalar.value) : NULL;
     if (!text) {
         return false;
     }
@@ -172,7 +173,7 @@ static bool on_scalar(builder* b, const yaml_event_t* event, wits_place place)
         witsi_yaml_error(b->graph, place, "a no-break space follows the colon here: YAML needs a plain one");
     }
     value->text = text;
-    value->weight.bytes = event->data.scalar.length;
+    value->expanded.bytes = event->data.scalar.length;
     value->quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE || (tag && !strcmp(tag, YAML_STR_TAG));
     if (!value->quoted && is_null_text(text)) {
         value->kind = WITS_ELEMENT_NULL;
@@ -196,7 +197,7 @@ static bool on_alias(builder* b, const char* name, wits_place place)
         witsi_yaml_error(b->graph, place, "the alias *%.200s lies inside its own anchor", name);
         return false;
     }
-    return fits_depth(b, place, found->value->levels) && spend(b, place, found->value->weight) &&
+    return fits_depth(b, place, found->value->levels) && add_to_total(b, place, found->value->expanded) &&
            attach(b, found->value);
 }
 
@@ -232,8 +233,8 @@ static bool on_close(builder* b)
 static bool on_event(builder* b, const yaml_event_t* event)
 {
     wits_place place = witsi_yaml_mark_place(b->graph, event->start_mark);
-    b->levels_met += b->depth;
-    if (b->levels_met > MOST_LEVELS_MET) {
+    b->depth_sum += b->depth;
+    if (b->depth_sum > MAX_DEPTH_SUM) {
         witsi_yaml_error(b->graph, place, "too many values are nested this deeply");
         return false;
     }
@@ -269,17 +270,17 @@ static bool on_event(builder* b, const yaml_event_t* event)
 static bool has_too_many_directives(const char* text)
 {
     uint32_t count = 0;
-    for (const char* at = text; count <= MOST_DIRECTIVES && (at = strstr(at, "%TAG")); at++) {
+    for (const char* at = text; count <= MAX_DIRECTIVES && (at = strstr(at, "%TAG")); at++) {
         count++;
     }
-    return count > MOST_DIRECTIVES;
+    return count > MAX_DIRECTIVES;
 }
 
 void witsi_yaml_parse(yaml_graph* graph, const char* text, size_t length)
 {
     if (has_too_many_directives(text)) {
         witsi_yaml_error(graph, (wits_place){graph->file, 1, 1}, "too many %%TAG directives: the limit is %d",
-                         MOST_DIRECTIVES);
+                         MAX_DIRECTIVES);
         return;
     }
     builder* b = witsi_yaml_allocate(graph, sizeof *b);

@@ -63,8 +63,9 @@ static const char* advice(const yaml_parser_t* parser, const char* line)
     return "this is not valid YAML";
 }
 
-// What pasting from a web page or a chat leaves behind confuses the parser only later. Looks up to `end`.
-static bool blame_pasting(yaml_graph* graph, const char* text, const char* end)
+// Looks for a Markdown fence, a // comment or a no-break space on the lines up to `end`, and reports the first. Pasted
+// text often has these, and the parser only fails on a later line.
+static bool report_paste_artifact(yaml_graph* graph, const char* text, const char* end)
 {
     static const char* const no_break_space = "this is a no-break space: YAML needs a plain one";
     for (const char* line = text; line <= end && *line; line += strcspn(line, "\n"), line += *line != 0) {
@@ -98,7 +99,7 @@ void witsi_yaml_syntax_error(yaml_graph* graph, const yaml_parser_t* parser, con
         return;
     }
     const char* line = line_start(text, place.line);
-    if (blame_pasting(graph, text, line)) {
+    if (report_paste_artifact(graph, text, line)) {
         return;
     }
     if (parser->context && strstr(parser->context, "flow node") &&
@@ -116,7 +117,7 @@ void witsi_yaml_syntax_error(yaml_graph* graph, const yaml_parser_t* parser, con
         witsi_yaml_error(graph, place, "a tab is used for indentation: YAML needs spaces");
         return;
     }
-    // The parser notices what was left open only later, and the opening is where the fix goes.
+    // The parser notices an unclosed bracket or quote only later, so report the place where it opens.
     wits_place opening = witsi_yaml_mark_place(graph, parser->context_mark);
     bool left_open = parser->context && (*line == 0 || strstr(parser->context, "simple key"));
     if (parser->context && !left_open && opening.line != place.line) {

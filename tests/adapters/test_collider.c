@@ -84,13 +84,13 @@ static wits_mesh ribbons(uint64_t seed, wits_vec3 centre, bool lattice)
 }
 
 // The literal model: the deciding test, put to every triangle.
-static double meet_every_triangle(const wits_mesh* mesh, const wits_sweep* sweep)
+static double cast_against_every_triangle(const wits_mesh* mesh, const wits_sweep* sweep)
 {
-    witsi_body body = witsi_body_of(sweep, sweep->to);
+    witsi_shape_cast body = witsi_shape_cast_of(sweep, sweep->to);
     double first = WITSI_MISS;
     const wits_vec3* v = mesh->vertices;
     for (const uint32_t* i = mesh->indices; i < mesh->indices + 3 * (size_t)mesh->triangle_count; i += 3) {
-        first = fmin(first, witsi_meets_triangle(&body, &(witsi_triangle){{v[i[0]], v[i[1]], v[i[2]]}}));
+        first = fmin(first, witsi_cast_against_triangle(&body, &(witsi_triangle){{v[i[0]], v[i[1]], v[i[2]]}}));
     }
     return first;
 }
@@ -125,7 +125,7 @@ static void hints_never_change_an_answer(void** state)
                 assert_int_equal(blocked[i], is_blocked(collider, (wits_ray){.from = ray->from, .to = ray->to}));
                 if (step % 10 == 9) {
                     wits_sweep line = {.from = ray->from, .to = ray->to};
-                    assert_int_equal(blocked[i], meet_every_triangle(&mesh, &line) <= 1);
+                    assert_int_equal(blocked[i], cast_against_every_triangle(&mesh, &line) <= 1);
                 }
                 blocked_count += blocked[i];
                 ray->from = round % 2 ? snapped(near_to(&seed, ray->from, 0.15f)) : near_to(&seed, ray->from, 0.06f);
@@ -150,8 +150,8 @@ static bool has_corners_of(const witsi_triangle* a, const witsi_triangle* b)
 
 static bool tree_holds(const witsi_bvh* tree, const witsi_triangle* wanted)
 {
-    for (uint32_t i = 0; i < tree->pack_count * WITSI_LANES; i++) {
-        witsi_triangle held = witsi_pack_triangle(&tree->packs[i / WITSI_LANES], i % WITSI_LANES);
+    for (uint32_t i = 0; i < tree->leaf_count * WITSI_LANES; i++) {
+        witsi_triangle held = witsi_leaf_triangle(&tree->leaves[i / WITSI_LANES], i % WITSI_LANES);
         if (has_corners_of(&held, wanted)) {
             return true;
         }
@@ -199,13 +199,13 @@ static void floats_never_find_a_blocker_that_doubles_do_not(void** state)
         float size = i % 3 ? 1 : 0.02f;
         witsi_triangle t = {{near_to(&seed, centre, size), near_to(&seed, centre, size), near_to(&seed, centre, size)}};
         // Aimed very near to an edge, or ending very near to the triangle.
-        wits_vec3 edge = witsi_between(t.corners[0], t.corners[1], random_between(&seed, 0, 1));
-        wits_vec3 aim = witsi_between(edge, t.corners[2], random_between(&seed, -0.1f, 1) * (i % 5 ? 0.5f : 1e-6f));
+        wits_vec3 edge = witsi_lerp_point(t.corners[0], t.corners[1], random_between(&seed, 0, 1));
+        wits_vec3 aim = witsi_lerp_point(edge, t.corners[2], random_between(&seed, -0.1f, 1) * (i % 5 ? 0.5f : 1e-6f));
         wits_vec3 from = near_to(&seed, aim, i % 7 ? 3 : 0.003f);
-        wits_vec3 to = witsi_between(from, aim, 1 + random_between(&seed, -0.1f, 1) * (i % 11 ? 2 : 0.001f));
+        wits_vec3 to = witsi_lerp_point(from, aim, 1 + random_between(&seed, -0.1f, 1) * (i % 11 ? 2 : 0.001f));
         double part, whole;
-        bool pierces = witsi_pierces(from, to, &t, &part, &whole);
-        bool plainly = witsi_plainly_pierces(from, to, t.corners[0], t.corners[1], t.corners[2]);
+        bool pierces = witsi_segment_hits_triangle(from, to, &t, &part, &whole);
+        bool plainly = witsi_certainly_hits_triangle(from, to, t.corners[0], t.corners[1], t.corners[2]);
         assert_true(pierces || !plainly);
         plain += plainly;
         clear += !pierces;
@@ -228,9 +228,9 @@ static void no_ray_slips_between_triangles(void** state)
     wits_collider* collider = collider_of(&(wits_mesh){vertices, indices[0], NULL, SPOKES + 1, SPOKES, 0, 0});
     for (uint32_t i = 0; i < 20000; i++) {
         float along = i % 2 ? random_between(&seed, 0, 0.9f) : 0;
-        wits_vec3 on_seam = witsi_between(vertices[0], vertices[1 + i / 2 % SPOKES], along);
+        wits_vec3 on_seam = witsi_lerp_point(vertices[0], vertices[1 + i / 2 % SPOKES], along);
         wits_vec3 from = near_to(&seed, POINT(0, 9, 0), 4);
-        assert_true(is_blocked(collider, (wits_ray){.from = from, .to = witsi_between(from, on_seam, 2)}));
+        assert_true(is_blocked(collider, (wits_ray){.from = from, .to = witsi_lerp_point(from, on_seam, 2)}));
     }
     wits_collider_destroy(collider);
 }
@@ -296,12 +296,12 @@ static void sweeps_agree_with_overlaps_and_with_every_triangle(void** state)
         sweep.to = near_to(&seed, sweep.from, 5);
         sweep.extent = near_to(&seed, POINT(0.3f, 0.5f, 0.3f), 0.2f);
         wits_hit hit = first_hit(collider, sweep);
-        double fraction = meet_every_triangle(&mesh, &sweep);
+        double fraction = cast_against_every_triangle(&mesh, &sweep);
         assert_int_equal(hit.hit, fraction <= 1);
-        assert_point(hit.position, witsi_between(sweep.from, sweep.to, (float)fmin(fraction, 1)), 1e-5);
+        assert_point(hit.position, witsi_lerp_point(sweep.from, sweep.to, (float)fmin(fraction, 1)), 1e-5);
         wits_sweep standing = sweep;
         for (int k = 0; fraction > 0.01 && k < 20; k++) {
-            standing.from = witsi_between(sweep.from, hit.position, (float)k / 20);
+            standing.from = witsi_lerp_point(sweep.from, hit.position, (float)k / 20);
             assert_false(overlaps(collider, standing));
         }
         standing.from = hit.position;
@@ -348,8 +348,8 @@ static void many_moving_blockers_agree_with_a_plain_list(void** state)
         ray.to = near_to(&seed, ray.from, 25);
         bool expected = false;
         for (uint32_t i = 0; i < WITS_COUNT(blockers); i++) {
-            witsi_body line = {.from = ray.from, .to = ray.to};
-            expected |= (blockers[i].channels & 1) && witsi_meets_box(&line, &blockers[i].box) <= 1;
+            witsi_shape_cast line = {.from = ray.from, .to = ray.to};
+            expected |= (blockers[i].channels & 1) && witsi_cast_against_box(&line, &blockers[i].box) <= 1;
         }
         assert_int_equal(is_blocked(collider, ray), expected);
         hits += expected;
@@ -358,7 +358,7 @@ static void many_moving_blockers_agree_with_a_plain_list(void** state)
     wits_collider_destroy(collider);
 }
 
-static void a_heap_of_equal_triangles_does_not_overflow_the_walk(void** state)
+static void a_heap_of_equal_triangles_does_not_overflow_the_traversal(void** state)
 {
     (void)state;
     static uint32_t indices[3 * 30000];
@@ -367,7 +367,7 @@ static void a_heap_of_equal_triangles_does_not_overflow_the_walk(void** state)
     }
     wits_mesh mesh = {(wits_vec3[]){{0, 0, 0}, {0, 0, 9}, {9, 0, 0}}, indices, NULL, 3, WITS_COUNT(indices) / 3, 0, 0};
     wits_collider* collider = collider_of(&mesh);
-    wits_ray rays[2 * TRACES];
+    wits_ray rays[2 * MAX_TRACES];
     uint8_t blocked[WITS_COUNT(rays)];
     for (uint32_t i = 0; i < WITS_COUNT(rays); i++) {
         rays[i] = (wits_ray){.from = {i % 9 ? 8 : 1, 1, 7}, .to = {i % 9 ? 8 : 1, -1, 7}};
@@ -394,7 +394,7 @@ int main(void)
         cmocka_unit_test(sweeps_agree_with_overlaps_and_with_every_triangle),
         cmocka_unit_test(a_blocker_moves_and_blocks_only_its_channels),
         cmocka_unit_test(many_moving_blockers_agree_with_a_plain_list),
-        cmocka_unit_test(a_heap_of_equal_triangles_does_not_overflow_the_walk),
+        cmocka_unit_test(a_heap_of_equal_triangles_does_not_overflow_the_traversal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -121,7 +121,7 @@ static void baked_bytes_are_refused_when_cut_altered_or_for_other_settings(void*
 }
 
 // Gives altered bytes the checksum that they would have been saved with.
-static void reseal(char* bytes, size_t size)
+static void fix_checksum(char* bytes, size_t size)
 {
     uint64_t checksum;
     memcpy(&checksum, bytes + 8, sizeof checksum);
@@ -135,7 +135,7 @@ static void reseal(char* bytes, size_t size)
     memcpy(bytes + size - sizeof checksum, &checksum, sizeof checksum);
 }
 
-static void altered_tiles_behind_a_good_checksum_are_refused_or_safe_to_ask(void** state)
+static void altered_tiles_behind_a_good_checksum_are_refused_or_safe_to_query(void** state)
 {
     (void)state;
     buffer plain = saved_yard();
@@ -146,7 +146,7 @@ static void altered_tiles_behind_a_good_checksum_are_refused_or_safe_to_ask(void
         for (int i = 0; i < 2; i++) {
             bytes[24 + random_below(&seed, (uint32_t)plain.size - 24)] = (char)random_below(&seed, round % 2 ? 256 : 8);
         }
-        reseal(bytes, plain.size);
+        fix_checksum(bytes, plain.size);
         wits_navmesh* navmesh;
         if (load_yard(bytes, plain.size, 0.5f, &navmesh) == WITS_OK) {
             accepted++;
@@ -171,7 +171,7 @@ int main(void)
         cmocka_unit_test(tiles_depend_on_neither_threads_nor_earlier_updates),
         cmocka_unit_test(a_cache_spares_the_build_and_a_damaged_one_is_replaced),
         cmocka_unit_test(baked_bytes_are_refused_when_cut_altered_or_for_other_settings),
-        cmocka_unit_test(altered_tiles_behind_a_good_checksum_are_refused_or_safe_to_ask),
+        cmocka_unit_test(altered_tiles_behind_a_good_checksum_are_refused_or_safe_to_query),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,5 @@
 // Has Embree build the hierarchy, then copies it into flat arrays in depth-first order.
-#include "tree.h"
+#include "bvh.h"
 
 #include "quads.h"
 
@@ -14,29 +14,29 @@
 #define HUGE_PAGE (2u << 20)
 #define NO_SIZE 0xff80u // The high half of minus infinity.
 
-// Embree's callbacks make these, in memory that it owns.
-typedef struct draft {
+// The temporary tree that Embree's build callbacks make, in memory that Embree owns.
+typedef struct build_header {
     uint32_t count;
     bool is_leaf;
-} draft;
+} build_header;
 
-typedef struct draft_leaf {
-    draft head;
-    witsi_quad quads[WITSI_PACK_QUADS];
-} draft_leaf;
+typedef struct build_leaf {
+    build_header header;
+    witsi_quad quads[WITSI_LEAF_QUADS];
+} build_leaf;
 
-typedef struct draft_node {
-    draft head;
-    const draft* children[WITSI_LANES];
+typedef struct build_node {
+    build_header header;
+    const build_header* children[WITSI_LANES];
     wits_box bounds[WITSI_LANES];
-} draft_node;
+} build_node;
 
 static void* make_node(RTCThreadLocalAllocator allocator, unsigned count, void* user)
 {
     (void)user;
-    draft_node* node = rtcThreadLocalAlloc(allocator, sizeof *node, 16);
+    build_node* node = rtcThreadLocalAlloc(allocator, sizeof *node, 16);
     if (node) {
-        node->head = (draft){count, false};
+        node->header = (build_header){count, false};
     }
     return node;
 }
@@ -45,7 +45,7 @@ static void set_children(void* pointer, void** children, unsigned count, void* u
 {
     (void)user;
     for (unsigned i = 0; pointer && i < count; i++) {
-        ((draft_node*)pointer)->children[i] = children[i];
+        ((build_node*)pointer)->children[i] = children[i];
     }
 }
 
@@ -54,7 +54,7 @@ static void set_bounds(void* pointer, const struct RTCBounds** bounds, unsigned 
     (void)user;
     for (unsigned i = 0; pointer && i < count; i++) {
         const struct RTCBounds* b = bounds[i];
-        ((draft_node*)pointer)->bounds[i] =
+        ((build_node*)pointer)->bounds[i] =
             (wits_box){{b->lower_x, b->lower_y, b->lower_z}, {b->upper_x, b->upper_y, b->upper_z}};
     }
 }
@@ -63,23 +63,23 @@ static void* make_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuildP
                        void* user)
 {
     const witsi_quad* quads = user;
-    draft_leaf* leaf = rtcThreadLocalAlloc(allocator, sizeof *leaf, 16);
-    for (size_t i = 0; leaf && i < WITSI_PACK_QUADS; i++) {
-        leaf->head = (draft){(uint32_t)count, true};
+    build_leaf* leaf = rtcThreadLocalAlloc(allocator, sizeof *leaf, 16);
+    for (size_t i = 0; leaf && i < WITSI_LEAF_QUADS; i++) {
+        leaf->header = (build_header){(uint32_t)count, true};
         leaf->quads[i] = quads[primitives[i < count ? i : count - 1].primID];
     }
     return leaf;
 }
 
 // False if Embree ran out of memory for any part.
-static bool count_drafts(const draft* head, size_t* nodes, size_t* packs)
+static bool count_built_nodes(const build_header* header, size_t* nodes, size_t* leaves)
 {
-    if (!head) {
+    if (!header) {
         return false;
     }
-    ++*(head->is_leaf ? packs : nodes);
-    for (uint32_t i = 0; !head->is_leaf && i < head->count; i++) {
-        if (!count_drafts(((const draft_node*)head)->children[i], nodes, packs)) {
+    ++*(header->is_leaf ? leaves : nodes);
+    for (uint32_t i = 0; !header->is_leaf && i < header->count; i++) {
+        if (!count_built_nodes(((const build_node*)header)->children[i], nodes, leaves)) {
             return false;
         }
     }
@@ -93,12 +93,12 @@ static void set_lane(float* rows, size_t row_size, size_t lane, wits_vec3 point)
     rows[2 * row_size + lane] = point.z;
 }
 
-static void fill_pack(witsi_pack* pack, const wits_mesh* mesh, const witsi_quad* quads)
+static void fill_leaf(witsi_bvh_leaf* leaf, const wits_mesh* mesh, const witsi_quad* quads)
 {
-    for (size_t i = 0; i < WITSI_PACK_QUADS; i++) {
+    for (size_t i = 0; i < WITSI_LEAF_QUADS; i++) {
         for (size_t k = 0; k < 2; k++) {
-            set_lane((float*)pack->edges[k], WITSI_PACK_QUADS, i, mesh->vertices[quads[i].edge[k]]);
-            set_lane((float*)pack->tips, WITSI_LANES, k * WITSI_PACK_QUADS + i, mesh->vertices[quads[i].tips[k]]);
+            set_lane((float*)leaf->edges[k], WITSI_LEAF_QUADS, i, mesh->vertices[quads[i].edge[k]]);
+            set_lane((float*)leaf->apexes, WITSI_LANES, k * WITSI_LEAF_QUADS + i, mesh->vertices[quads[i].apexes[k]]);
         }
     }
 }
@@ -114,49 +114,49 @@ static void set_child_bounds(witsi_bvh_node* node, uint32_t lane, wits_box box)
 {
     const float lows[3] = {box.min.x, box.min.y, box.min.z}, highs[3] = {box.max.x, box.max.y, box.max.z};
     for (int axis = 0; axis < 3; axis++) {
-        float rounding = 5e-7f * witsi_greater(fabsf(lows[axis]), fabsf(highs[axis]));
+        float rounding = 5e-7f * witsi_maxf(fabsf(lows[axis]), fabsf(highs[axis]));
         node->centres[axis][lane] = (lows[axis] + highs[axis]) / 2;
         node->halves[axis][lane] = high_half_above((highs[axis] - lows[axis]) / 2 + rounding);
     }
 }
 
-static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const draft* head)
+static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const build_header* header)
 {
-    if (head->is_leaf) {
-        fill_pack(&tree->packs[tree->pack_count], mesh, ((const draft_leaf*)head)->quads);
-        return tree->pack_count++ | WITSI_IS_PACK;
+    if (header->is_leaf) {
+        fill_leaf(&tree->leaves[tree->leaf_count], mesh, ((const build_leaf*)header)->quads);
+        return tree->leaf_count++ | WITSI_IS_LEAF;
     }
-    const draft_node* source = (const draft_node*)head;
+    const build_node* source = (const build_node*)header;
     uint32_t index = tree->node_count++;
     witsi_bvh_node* node = &tree->nodes[index];
     *node = (witsi_bvh_node){0};
-    for (uint32_t lane = 0; lane < head->count; lane++) {
+    for (uint32_t lane = 0; lane < header->count; lane++) {
         set_child_bounds(node, lane, source->bounds[lane]);
         node->children[lane] = flatten(tree, mesh, source->children[lane]);
-        node->pack_lanes |= node->children[lane] / WITSI_IS_PACK << lane;
+        node->leaf_lanes |= node->children[lane] / WITSI_IS_LEAF << lane;
     }
-    for (uint32_t lane = head->count; lane < WITSI_LANES; lane++) {
+    for (uint32_t lane = header->count; lane < WITSI_LANES; lane++) {
         node->halves[0][lane] = NO_SIZE;
     }
     return index;
 }
 
-// Sets `block` to what to free.
+// Returns aligned memory. `block` gets the pointer to free.
 static void* aligned_block(size_t size, size_t alignment, void** block)
 {
     *block = malloc(size + alignment);
     return *block ? (char*)*block + alignment - (uintptr_t)*block % alignment : NULL;
 }
 
-static bool copy_drafts(witsi_bvh* tree, const wits_mesh* mesh, const draft* root)
+static bool copy_built_nodes(witsi_bvh* tree, const wits_mesh* mesh, const build_header* root)
 {
-    size_t nodes = 0, packs = 0;
-    draft_node above = {{1, false}, {root}, {{{-1e9f, -1e9f, -1e9f}, {1e9f, 1e9f, 1e9f}}}};
-    root = root && root->is_leaf ? &above.head : root; // A walk starts at a node.
-    if (!count_drafts(root, &nodes, &packs)) {
+    size_t nodes = 0, leaves = 0;
+    build_node above = {{1, false}, {root}, {{{-1e9f, -1e9f, -1e9f}, {1e9f, 1e9f, 1e9f}}}};
+    root = root && root->is_leaf ? &above.header : root; // A traversal starts at a node.
+    if (!count_built_nodes(root, &nodes, &leaves)) {
         return false;
     }
-    size_t size = nodes * sizeof(witsi_bvh_node) + packs * sizeof(witsi_pack);
+    size_t size = nodes * sizeof(witsi_bvh_node) + leaves * sizeof(witsi_bvh_leaf);
     size_t alignment = size < HUGE_PAGE ? WITSI_CACHE_LINE : HUGE_PAGE;
     tree->nodes = aligned_block(size, alignment, &tree->block);
     if (!tree->nodes) {
@@ -164,15 +164,15 @@ static bool copy_drafts(witsi_bvh* tree, const wits_mesh* mesh, const draft* roo
     }
 #ifdef MADV_HUGEPAGE
     if (alignment == HUGE_PAGE) {
-        madvise(tree->nodes, size, MADV_HUGEPAGE); // Walks jump about, so small pages cost them many misses.
+        madvise(tree->nodes, size, MADV_HUGEPAGE); // Traversals read at random, so small pages cause many TLB misses.
     }
 #endif
-    tree->packs = (witsi_pack*)(tree->nodes + nodes);
+    tree->leaves = (witsi_bvh_leaf*)(tree->nodes + nodes);
     flatten(tree, mesh, root);
     return true;
 }
 
-static const draft* sort_quads(RTCBVH bvh, const wits_mesh* mesh, witsi_quad* quads, uint32_t count)
+static const build_header* build_over_quads(RTCBVH bvh, const wits_mesh* mesh, witsi_quad* quads, uint32_t count)
 {
     void* block;
     struct RTCBuildPrimitive* primitives = aligned_block(count * sizeof *primitives, sizeof *primitives, &block);
@@ -185,9 +185,9 @@ static const draft* sort_quads(RTCBVH bvh, const wits_mesh* mesh, witsi_quad* qu
     }
     struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
     arguments.maxBranchingFactor = WITSI_LANES;
-    arguments.minLeafSize = arguments.maxLeafSize = arguments.sahBlockSize = WITSI_PACK_QUADS;
+    arguments.minLeafSize = arguments.maxLeafSize = arguments.sahBlockSize = WITSI_LEAF_QUADS;
     arguments.userPtr = quads;
-    arguments.maxDepth = WITSI_TREE_DEPTH - 1;
+    arguments.maxDepth = WITSI_BVH_MAX_DEPTH - 1;
     arguments.bvh = bvh;
     arguments.primitives = primitives;
     arguments.primitiveCount = arguments.primitiveArrayCapacity = count;
@@ -195,15 +195,15 @@ static const draft* sort_quads(RTCBVH bvh, const wits_mesh* mesh, witsi_quad* qu
     arguments.setNodeChildren = set_children;
     arguments.setNodeBounds = set_bounds;
     arguments.createLeaf = make_leaf;
-    const draft* root = rtcBuildBVH(&arguments);
+    const build_header* root = rtcBuildBVH(&arguments);
     free(block);
     return root;
 }
 
-static const draft* build_drafts(RTCBVH bvh, const wits_mesh* mesh)
+static const build_header* build_hierarchy(RTCBVH bvh, const wits_mesh* mesh)
 {
     witsi_quad* quads = calloc(mesh->triangle_count, sizeof *quads);
-    const draft* root = quads ? sort_quads(bvh, mesh, quads, witsi_quads_find(mesh, quads)) : NULL;
+    const build_header* root = quads ? build_over_quads(bvh, mesh, quads, witsi_quads_find(mesh, quads)) : NULL;
     free(quads);
     return root;
 }
@@ -216,7 +216,7 @@ wits_result witsi_bvh_build(witsi_bvh* tree, const wits_mesh* mesh, wits_error* 
     }
     RTCDevice device = rtcNewDevice("threads=1"); // Otherwise Embree starts threads of its own.
     RTCBVH bvh = device ? rtcNewBVH(device) : NULL;
-    bool built = bvh && copy_drafts(tree, mesh, build_drafts(bvh, mesh));
+    bool built = bvh && copy_built_nodes(tree, mesh, build_hierarchy(bvh, mesh));
     enum RTCError code = rtcGetDeviceError(device);
     if (bvh) {
         rtcReleaseBVH(bvh);
