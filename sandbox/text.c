@@ -1,13 +1,13 @@
 #include "sandbox/text.h"
 
+#include "adapters/common/utf8.h"
+
 #include <math.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { REPLACEMENT = 0xfffd };
 
 void sandbox_text_free(sandbox_text* text)
 {
@@ -107,26 +107,12 @@ void sandbox_text_number(sandbox_text* text, double number, int decimals)
     sandbox_text_write(text, first, (size_t)(digits + sizeof digits - first));
 }
 
-// Steps over one character. A byte that is not valid UTF-8, as a path may hold, gives REPLACEMENT.
+// Steps over one character. A byte that is not valid UTF-8, as a path may hold, gives the replacement character.
 static uint32_t next_character(const char** at)
 {
-    const uint8_t* bytes = (const uint8_t*)(*at)++;
-    if (bytes[0] < 0x80) {
-        return bytes[0];
-    }
-    int length = bytes[0] < 0xe0 ? 2 : bytes[0] < 0xf0 ? 3 : 4;
-    uint32_t code = bytes[0] & (0x7fu >> length);
-    for (int i = 1; i < length; i++) {
-        if ((bytes[i] & 0xc0) != 0x80) {
-            return REPLACEMENT;
-        }
-        code = code << 6 | (bytes[i] & 0x3fu);
-    }
-    bool overlong = bytes[0] < 0xc2 || (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
-    if (overlong || bytes[0] > 0xf4 || code > 0x10ffff || (code & ~0x7ffu) == 0xd800) {
-        return REPLACEMENT;
-    }
-    *at += length - 1;
+    uint32_t code = WITSI_REPLACEMENT_CHARACTER;
+    size_t length = witsi_utf8_decode(*at, WITSI_UTF8_MAX_BYTES, &code);
+    *at += length > 0 ? length : 1;
     return code;
 }
 
@@ -143,7 +129,7 @@ static void add_escaped(sandbox_text* text, const char* part, escape_fn* escape)
     while (*part) {
         const char* start = part;
         uint32_t code = next_character(&part);
-        if (code == REPLACEMENT || code == 0xfffe || code == 0xffff) {
+        if (code == WITSI_REPLACEMENT_CHARACTER || code == 0xfffe || code == 0xffff) {
             sandbox_text_add(text, "\xef\xbf\xbd");
         } else if (!escape(text, code)) {
             sandbox_text_write(text, start, (size_t)(part - start));

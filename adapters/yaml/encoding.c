@@ -1,11 +1,13 @@
 #include "encoding.h"
 
+#include "../common/utf8.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BYTE_ORDER_MARK = 0xfeff, REPLACEMENT = 0xfffd };
+enum { BYTE_ORDER_MARK = 0xfeff };
 
 typedef struct input {
     const uint8_t* at;
@@ -30,7 +32,7 @@ static uint32_t next_utf16(input* in)
 {
     if (in->end - in->at < 2) {
         in->at = in->end;
-        return REPLACEMENT;
+        return WITSI_REPLACEMENT_CHARACTER;
     }
     uint32_t unit = peek_unit(in);
     in->at += 2;
@@ -38,33 +40,24 @@ static uint32_t next_utf16(input* in)
         return unit;
     }
     if (unit > 0xdbff || in->end - in->at < 2 || (peek_unit(in) & 0xfc00) != 0xdc00) {
-        return REPLACEMENT;
+        return WITSI_REPLACEMENT_CHARACTER;
     }
     uint32_t low = peek_unit(in);
     in->at += 2;
     return 0x10000 + ((unit & 0x3ff) << 10 | (low & 0x3ff));
 }
 
-// A byte that starts no valid UTF-8 sequence is taken as Latin-1.
+// A byte that starts no valid UTF-8 sequence is taken as Windows-1252.
 static uint32_t next_utf8(input* in)
 {
-    static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};
-    uint32_t lead = *in->at++;
-    if (lead < 0x80) {
-        return lead;
-    }
-    int following = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-    bool valid = lead >= 0xc0 && lead < 0xf8 && in->end - in->at >= following;
-    uint32_t code = lead & (0x3fu >> following);
-    for (int i = 0; valid && i < following; i++) {
-        valid = (in->at[i] & 0xc0) == 0x80;
-        code = code << 6 | (in->at[i] & 0x3fu);
-    }
-    if (valid && code >= smallest[following] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff)) {
-        in->at += following;
+    uint32_t code = 0;
+    size_t length = witsi_utf8_decode((const char*)in->at, (size_t)(in->end - in->at), &code);
+    if (length > 0) {
+        in->at += length;
         return code;
     }
-    return lead < 0xa0 ? windows_1252[lead - 0x80] : lead;
+    uint32_t byte = *in->at++;
+    return byte >= 0x80 && byte < 0xa0 ? windows_1252[byte - 0x80] : byte;
 }
 
 static char* put_utf8(char* out, uint32_t code)

@@ -1,5 +1,7 @@
 #include "syntax.h"
 
+#include "../common/utf8.h"
+
 #include <string.h>
 
 wits_place witsi_yaml_mark_place(const yaml_graph* graph, yaml_mark_t mark)
@@ -14,7 +16,7 @@ static wits_place offset_place(const yaml_graph* graph, const char* text, size_t
         if (text[i] == '\n') {
             place.line++;
             place.column = 1;
-        } else if ((text[i] & 0xc0) != 0x80) {
+        } else if (!witsi_utf8_is_continuation(text[i])) {
             place.column++;
         }
     }
@@ -70,9 +72,12 @@ static bool report_paste_artifact(yaml_graph* graph, const char* text, const cha
     static const char* const no_break_space = "this is a no-break space: YAML needs a plain one";
     for (const char* line = text; line <= end && *line; line += strcspn(line, "\n"), line += *line != 0) {
         const char* at = line + strspn(line, " \t");
-        const char* message = strncmp(at, "```", 3) == 0  ? "this is a Markdown fence: remove it, and the closing one"
-                              : strncmp(at, "//", 2) == 0 ? "a comment starts with #, not with //"
-                                                          : NULL;
+        const char* message = NULL;
+        if (strncmp(at, "```", 3) == 0) {
+            message = "this is a Markdown fence: remove it, and the closing one";
+        } else if (strncmp(at, "//", 2) == 0) {
+            message = "a comment starts with #, not with //";
+        }
         for (const char* first = at; !message && *at && *at != '\n' && *at != '#'; at += !message) {
             bool is_syntax = at == first || at[-1] == ':' || at[-1] == '-';
             message = is_syntax && strncmp(at, "\xc2\xa0", 2) == 0 ? no_break_space : NULL;

@@ -1,4 +1,5 @@
 // The list of moments, and the legend.
+#include "adapters/common/utf8.h"
 #include "cli/run/canvas.h"
 
 #include <string.h>
@@ -15,7 +16,7 @@ static pixel put_row(canvas* c, float indent, const char* text)
             for (length = columns; length > 0 && text[length] != ' ';) {
                 length--;
             }
-            for (length = length ? length : columns; (text[length] & 0xc0) == 0x80;) {
+            for (length = length ? length : columns; witsi_utf8_is_continuation(text[length]);) {
                 length++;
             }
         }

@@ -1,5 +1,6 @@
 #include "cli/studio/project.h"
 
+#include "adapters/common/utf8.h"
 #include "cli/json.h"
 
 #include <stdlib.h>
@@ -22,13 +23,18 @@ static bool copy_text(sandbox_text* to, const sandbox_text* from)
 }
 
 // The page gets texts as UTF-8, so saving one that is in another encoding would damage it.
+// Zeros and U+FFFD to U+FFFF are refused too, since they would not reach the page unchanged or are signs of damage.
 static bool is_utf8(const sandbox_text* text)
 {
-    sandbox_text cleaned = {0};
-    sandbox_text_plain(&cleaned, sandbox_text_get(text), true);
-    bool is_valid = strlen(sandbox_text_get(text)) == text->size && !strstr(sandbox_text_get(&cleaned), "\xef\xbf\xbd");
-    sandbox_text_free(&cleaned);
-    return is_valid;
+    const char* bytes = sandbox_text_get(text);
+    for (size_t at = 0, length; at < text->size; at += length) {
+        uint32_t code = 0;
+        length = witsi_utf8_decode(bytes + at, text->size - at, &code);
+        if (length == 0 || code == 0 || (code >= WITSI_REPLACEMENT_CHARACTER && code <= 0xffff)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // It says nothing if it fails, since it runs again and again.
