@@ -109,7 +109,9 @@ static wits_result add_layer(wits_navmesh* navmesh, witsi_tile_config config, do
     if (!(config.radius >= 0 && config.radius <= LARGEST_SIZE && config.height >= 0 && config.height <= LARGEST_SIZE)) {
         return WITSI_REFUSE(error, INVALID, "a walker's radius and height must be from 0 to %d m", (int)LARGEST_SIZE);
     }
-    config.cell = config.cell > 0 ? config.cell : pick_cell(config.radius, surface);
+    if (config.cell <= 0) {
+        config.cell = pick_cell(config.radius, surface);
+    }
     if (config.cell < SMALLEST_CELL || config.radius > config.cell * MAX_RADIUS_CELLS) {
         return WITSI_REFUSE(error, INVALID, "cell_size must be at least 2 cm, and a hundredth of each radius");
     }
@@ -151,11 +153,13 @@ static wits_result prepare_layers(wits_navmesh* navmesh, const wits_mesh* mesh, 
     navmesh->key = witsi_digest_mesh(mesh);
     for (uint32_t i = 0; result == WITS_OK && i < navmesh->layer_count; i++) {
         witsi_nav_layer* layer = &navmesh->layers[i];
-        navmesh->key = witsi_digest(navmesh->key, &layer->grid.config, sizeof layer->grid.config);
+        navmesh->key = witsi_hash_tile_config(navmesh->key, &layer->grid.config);
         result = witsi_tile_grid_build(&layer->grid, &navmesh->mesh, navmesh->walkable, error);
         layer->graph.grid = &layer->grid;
         layer->graph.tiles = witsi_calloc(layer->grid.all.count, sizeof(witsi_tile*));
-        result = result != WITS_OK || layer->graph.tiles ? result : WITSI_OUT_OF_MEMORY(error);
+        if (result == WITS_OK && !layer->graph.tiles) {
+            result = WITSI_OUT_OF_MEMORY(error);
+        }
     }
     return result;
 }
@@ -167,7 +171,9 @@ static wits_result build(wits_navmesh* navmesh, const wits_navmesh_desc* desc, w
         witsi_navmesh_read_cache(navmesh, desc->cache_folder);
     }
     uint32_t built = 0, polys = 0;
-    result = result != WITS_OK ? result : witsi_navmesh_refresh(navmesh, desc, &built, error);
+    if (result == WITS_OK) {
+        result = witsi_navmesh_refresh(navmesh, desc, &built, error);
+    }
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
         polys += navmesh->layers[i].graph.poly_count;
     }
@@ -188,14 +194,23 @@ wits_result wits_navmesh_create(const wits_mesh* mesh, const wits_navmesh_desc* 
 {
     wits_navmesh_desc desc;
     wits_result result = read_desc(given, &desc, error);
-    result = result != WITS_OK ? result : witsi_check_mesh(mesh, error);
-    if (result != WITS_OK || !navmesh) {
-        return result != WITS_OK ? result : WITSI_REFUSE(error, INVALID, "the navmesh has no place to go");
+    if (result == WITS_OK) {
+        result = witsi_check_mesh(mesh, error);
+    }
+    if (result != WITS_OK) {
+        return result;
+    }
+    if (!navmesh) {
+        return WITSI_REFUSE(error, INVALID, "the navmesh has no place to go");
     }
     wits_navmesh* made = calloc(1, sizeof *made);
     result = made ? witsi_read_filters(made, &desc, error) : WITSI_OUT_OF_MEMORY(error);
-    result = result != WITS_OK ? result : prepare_layers(made, mesh, &desc, error);
-    result = result != WITS_OK ? result : build(made, &desc, error);
+    if (result == WITS_OK) {
+        result = prepare_layers(made, mesh, &desc, error);
+    }
+    if (result == WITS_OK) {
+        result = build(made, &desc, error);
+    }
     if (result != WITS_OK) {
         wits_navmesh_destroy(made);
         return result;

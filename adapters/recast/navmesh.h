@@ -45,6 +45,9 @@ wits_result witsi_read_filters(wits_navmesh* navmesh, const wits_navmesh_desc* d
 wits_result witsi_navmesh_refresh(wits_navmesh* navmesh, const wits_navmesh_desc* desc, uint32_t* built,
                                   wits_error* error);
 
+// Folds one layer's settings into the key that ties baked tiles to their inputs.
+uint64_t witsi_hash_tile_config(uint64_t key, const witsi_tile_config* config);
+
 // Reads every layer's tiles from baked bytes. On failure the navmesh is left with no tiles.
 wits_result witsi_navmesh_load(wits_navmesh* navmesh, const void* bytes, uint64_t size, wits_error* error);
 void witsi_navmesh_drop_tiles(wits_navmesh* navmesh);

@@ -1,21 +1,34 @@
-// Saved tiles: a header, each layer's tiles in the order of its tiles, and a checksum. Nothing in them is trusted.
+// Baked and cached navmeshes. A file holds a header, each layer's tiles in the order of its grid, and a checksum.
+// Every count and index is checked on reading. docs/adapters.md says how to extend the format.
 #include "navmesh.h"
 
-// "witsnav" and a version, which must rise whenever the same inputs would give other tiles.
-#define STORE_MAGIC 0x0376616e73746977u
+// A file's first word is "witsnav", with the version in its top byte.
+#define FILE_MAGIC UINT64_C(0x76616e73746977)
+#define VERSION_SHIFT 56
+// Format 1 has the version byte 3. Raise FILE_VERSION when the layout changes, or when the same inputs would give
+// other tiles. Every version from OLDEST_FILE_VERSION on must stay readable.
+#define OLDEST_FILE_VERSION 3u
+#define FILE_VERSION 3u
 #define MAX_CACHE_BYTES 2000000000u
 #define MAX_CACHE_PATH 4096
 
 typedef struct file_header {
-    uint64_t magic, key;
+    uint64_t magic_and_version, key;
 } file_header;
+
+uint64_t witsi_hash_tile_config(uint64_t key, const witsi_tile_config* config)
+{
+    // The settings of format 1 end with border_cells. Fold in a later one only when it differs from its default, so
+    // that a file from before the setting existed keeps its key.
+    return witsi_digest(key, config, offsetof(witsi_tile_config, border_cells) + sizeof config->border_cells);
+}
 
 wits_result wits_navmesh_save(const wits_navmesh* navmesh, wits_write_fn* write, void* user, wits_error* error)
 {
     if (!navmesh || !write) {
         return WITSI_REFUSE(error, INVALID, "the navmesh or the write function is null");
     }
-    file_header header = {STORE_MAGIC, navmesh->key};
+    file_header header = {FILE_MAGIC | (uint64_t)FILE_VERSION << VERSION_SHIFT, navmesh->key};
     uint64_t checksum = navmesh->key;
     bool ok = write(user, &header, sizeof header);
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
@@ -72,6 +85,7 @@ static bool is_valid_tile(const witsi_tile* tile, const witsi_tile_input* input)
 typedef struct store_reader {
     const char* next;
     uint64_t left, checksum;
+    uint32_t version;
 } store_reader;
 
 static wits_result read_tile(store_reader* reader, const witsi_tile_input* input, witsi_tile** tile)
@@ -89,21 +103,45 @@ static wits_result read_tile(store_reader* reader, const witsi_tile_input* input
     reader->checksum = witsi_digest(reader->checksum, reader->next, size);
     reader->next += size;
     reader->left -= size;
-    return !*tile ? WITS_ERROR_NO_MEMORY : is_valid_tile(*tile, input) ? WITS_OK : WITS_ERROR_BAD_DATA;
+    if (!*tile) {
+        return WITS_ERROR_NO_MEMORY;
+    }
+    return is_valid_tile(*tile, input) ? WITS_OK : WITS_ERROR_BAD_DATA;
+}
+
+// Checks the header, and sets `reader` to the first tile.
+static wits_result read_header(store_reader* reader, const void* bytes, uint64_t size, uint64_t key, wits_error* error)
+{
+    file_header header = {0};
+    if (size >= sizeof header) {
+        memcpy(&header, bytes, sizeof header);
+    }
+    uint64_t version = header.magic_and_version >> VERSION_SHIFT;
+    if (header.magic_and_version != (FILE_MAGIC | version << VERSION_SHIFT)) {
+        return WITSI_REFUSE(error, BAD_DATA, "this is not a baked navmesh");
+    }
+    if (version > FILE_VERSION) {
+        return WITSI_REFUSE(
+            error, BAD_DATA,
+            "this navmesh was baked by a newer version of wits: update wits, or bake it again with this version");
+    }
+    if (version < OLDEST_FILE_VERSION) {
+        return WITSI_REFUSE(error, BAD_DATA, "this baked navmesh is too old to read: bake it again");
+    }
+    if (header.key != key) {
+        return WITSI_REFUSE(error, BAD_DATA, "this navmesh was baked for another level or other settings");
+    }
+    *reader = (store_reader){(const char*)bytes + sizeof header, size - sizeof header, key, (uint32_t)version};
+    return WITS_OK;
 }
 
 wits_result witsi_navmesh_load(wits_navmesh* navmesh, const void* bytes, uint64_t size, wits_error* error)
 {
-    file_header header = {0};
-    memcpy(&header, bytes, size < sizeof header ? 0 : sizeof header);
-    if (header.magic != STORE_MAGIC) {
-        return WITSI_REFUSE(error, BAD_DATA, "this is not a navmesh that this version of wits baked");
+    store_reader reader = {0};
+    wits_result result = read_header(&reader, bytes, size, navmesh->key, error);
+    if (result != WITS_OK) {
+        return result;
     }
-    if (header.key != navmesh->key) {
-        return WITSI_REFUSE(error, BAD_DATA, "this navmesh was baked for another level or other settings");
-    }
-    store_reader reader = {(const char*)bytes + sizeof header, size - sizeof header, header.key};
-    wits_result result = WITS_OK;
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
         witsi_nav_layer* layer = &navmesh->layers[i];
         for (uint32_t tile_index = 0; result == WITS_OK && tile_index < layer->grid.all.count; tile_index++) {

@@ -109,8 +109,7 @@ static inline wits_vec3 witsi_tile_point(const witsi_tile* tile, float cell, int
     return point;
 }
 
-// The build settings for one walker size. Its bytes are hashed into the key of a baked navmesh, so a new setting must
-// be hashed separately: see store.c.
+// The build settings for one walker size. Append new ones at the end, and add them to witsi_hash_tile_config.
 typedef struct witsi_tile_config {
     float radius, height, climb;
     float slope_cosine;

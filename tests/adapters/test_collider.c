@@ -86,11 +86,11 @@ static wits_mesh ribbons(uint64_t seed, wits_vec3 centre, bool lattice)
 // The literal model: the deciding test, put to every triangle.
 static double cast_against_every_triangle(const wits_mesh* mesh, const wits_sweep* sweep)
 {
-    witsi_shape_cast body = witsi_shape_cast_of(sweep, sweep->to);
+    witsi_shape_cast cast = witsi_shape_cast_of(sweep, sweep->to);
     double first = WITSI_MISS;
     const wits_vec3* v = mesh->vertices;
     for (const uint32_t* i = mesh->indices; i < mesh->indices + 3 * (size_t)mesh->triangle_count; i += 3) {
-        first = fmin(first, witsi_cast_against_triangle(&body, &(witsi_triangle){{v[i[0]], v[i[1]], v[i[2]]}}));
+        first = fmin(first, witsi_cast_against_triangle(&cast, &(witsi_triangle){{v[i[0]], v[i[1]], v[i[2]]}}));
     }
     return first;
 }
