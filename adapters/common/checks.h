@@ -51,7 +51,9 @@ static inline wits_result witsi_check_point(wits_vec3 point, const char* what, w
 static inline wits_result witsi_check_box(wits_box box, const char* what, wits_error* error)
 {
     wits_result result = witsi_check_point(box.min, what, error);
-    result = result != WITS_OK ? result : witsi_check_point(box.max, what, error);
+    if (result == WITS_OK) {
+        result = witsi_check_point(box.max, what, error);
+    }
     if (result == WITS_OK && (box.min.x > box.max.x || box.min.y > box.max.y || box.min.z > box.max.z)) {
         return WITSI_REFUSE(error, INVALID, "%s has a min that is above its max", what);
     }

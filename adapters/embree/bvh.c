@@ -152,7 +152,9 @@ static bool copy_built_nodes(witsi_bvh* tree, const wits_mesh* mesh, const build
 {
     size_t nodes = 0, leaves = 0;
     build_node above = {{1, false}, {root}, {{{-1e9f, -1e9f, -1e9f}, {1e9f, 1e9f, 1e9f}}}};
-    root = root && root->is_leaf ? &above.header : root; // A traversal starts at a node.
+    if (root && root->is_leaf) {
+        root = &above.header;
+    } // A traversal starts at a node.
     if (!count_built_nodes(root, &nodes, &leaves)) {
         return false;
     }

@@ -51,7 +51,9 @@ static wits_hit first_hit(const wits_collider* collider, const wits_sweep* sweep
     witsi_contact first = witsi_cast_against_blockers(&collider->blockers, &cast, sweep->channel, sweep->ignore,
                                                       WITS_COUNT(sweep->ignore));
     double on_mesh = cast_against_mesh(&collider->tree, &cast);
-    first = on_mesh < first.fraction ? (witsi_contact){on_mesh, {0}} : first;
+    if (on_mesh < first.fraction) {
+        first = (witsi_contact){on_mesh, {0}};
+    }
     bool hit = first.fraction <= 1;
     return (wits_hit){hit, hit ? witsi_lerp_point(sweep->from, to, (float)first.fraction) : to, first.entity};
 }

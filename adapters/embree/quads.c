@@ -28,9 +28,10 @@ static uint32_t corner_beyond(const wits_mesh* mesh, const uint32_t edge[2], con
     for (uint32_t k = 0; k < 3; k++) {
         if (is_same_vertex(mesh, other[k], edge[0])) {
             uint32_t next = (k + 1) % 3, last = (k + 2) % 3;
-            return is_same_vertex(mesh, other[next], edge[1])   ? last
-                   : is_same_vertex(mesh, other[last], edge[1]) ? next
-                                                                : 3;
+            if (is_same_vertex(mesh, other[next], edge[1])) {
+                return last;
+            }
+            return is_same_vertex(mesh, other[last], edge[1]) ? next : 3;
         }
     }
     return 3;

@@ -27,7 +27,7 @@ static inline uint64_t witsi_ray_cache_tag(const witsi_ray_cache* cache)
     return (uint64_t)cache->tag[1] << 32 | cache->tag[0];
 }
 
-_Static_assert(sizeof(witsi_ray_cache) <= sizeof(wits_ray_hint), "a proof fits in a hint");
+_Static_assert(sizeof(witsi_ray_cache) <= sizeof(wits_ray_hint), "the cache fits in a hint");
 
 // The smallest margin around `b` that holds `a`.
 WITSI_SIMD_INLINE float witsi_drift(wits_vec3 a, wits_vec3 b)

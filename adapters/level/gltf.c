@@ -82,9 +82,10 @@ static wits_result scan_token(json_scanner* s, wits_error* error)
     s->next++;
     s->node += c == '{' && s->depth == 2 && in_nodes;
     s->depth += (c == '{' || c == '[') - (c == '}' || c == ']');
-    return s->depth > MAX_JSON_DEPTH
-               ? WITSI_REFUSE(error, LIMIT, "its JSON is nested too deeply: the limit is %d", MAX_JSON_DEPTH)
-               : WITS_OK;
+    if (s->depth > MAX_JSON_DEPTH) {
+        return WITSI_REFUSE(error, LIMIT, "its JSON is nested too deeply: the limit is %d", MAX_JSON_DEPTH);
+    }
+    return WITS_OK;
 }
 
 static wits_result check_depths(const json_scanner* s, wits_error* error)
@@ -110,7 +111,9 @@ wits_result witsi_level_check_gltf(const witsi_level_source* source, wits_error*
         const uint8_t* length = (const uint8_t*)source->bytes + 12;
         size_t json = length[0] | (size_t)length[1] << 8 | (size_t)length[2] << 16 | (size_t)length[3] << 24;
         s.next += GLB_HEADER_SIZE;
-        s.end = json < source->size - GLB_HEADER_SIZE ? s.next + json : s.end;
+        if (json < source->size - GLB_HEADER_SIZE) {
+            s.end = s.next + json;
+        }
     } else if (source->bytes[strspn(source->bytes, " \t\n")] != '{') {
         return WITSI_REFUSE(error, BAD_DATA, "not a valid .gltf file: it does not start with {");
     }
@@ -118,7 +121,9 @@ wits_result witsi_level_check_gltf(const witsi_level_source* source, wits_error*
     while (result == WITS_OK && s.next < s.end) {
         result = scan_token(&s, error);
     }
-    result = result != WITS_OK ? result : check_depths(&s, error);
+    if (result == WITS_OK) {
+        result = check_depths(&s, error);
+    }
     free(s.parents.items);
     return result;
 }

@@ -150,7 +150,9 @@ wits_result witsi_level_read_grid(wits_level* level, witsi_level_source* source,
     g.open = calloc((size_t)g.width, (size_t)g.height);
     result = g.open ? read_cells(&g, error) : WITSI_OUT_OF_MEMORY(error);
     uint64_t runs = result == WITS_OK ? add_faces(NULL, &g) : 0;
-    result = result != WITS_OK ? result : witsi_level_reserve(level, 4 * runs, 2 * runs, error);
+    if (result == WITS_OK) {
+        result = witsi_level_reserve(level, 4 * runs, 2 * runs, error);
+    }
     if (result == WITS_OK) {
         add_faces(level, &g);
     }

@@ -83,7 +83,9 @@ wits_result wits_level_add_mesh(wits_level* level, const wits_mesh* mesh, wits_v
         return WITSI_REFUSE(error, INVALID, "the level is null, or the mesh is its own");
     }
     wits_result result = witsi_check_mesh(mesh, error);
-    result = result != WITS_OK ? result : reserve_copies(level, mesh, 1, error);
+    if (result == WITS_OK) {
+        result = reserve_copies(level, mesh, 1, error);
+    }
     if (result == WITS_OK) {
         append_copy(level, mesh, offset);
     }

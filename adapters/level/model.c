@@ -107,10 +107,16 @@ static double metadata_number(const struct aiScene* scene, const char* key, doub
     for (uint32_t i = 0; data && i < data->mNumProperties; i++) {
         const struct aiMetadataEntry* entry = &data->mValues[i];
         if (strcmp(data->mKeys[i].data, key) == 0) {
-            return entry->mType == AI_INT32    ? (double)*(const int32_t*)entry->mData
-                   : entry->mType == AI_FLOAT  ? (double)*(const float*)entry->mData
-                   : entry->mType == AI_DOUBLE ? *(const double*)entry->mData
-                                               : otherwise;
+            switch (entry->mType) {
+            case AI_INT32:
+                return *(const int32_t*)entry->mData;
+            case AI_FLOAT:
+                return *(const float*)entry->mData;
+            case AI_DOUBLE:
+                return *(const double*)entry->mData;
+            default:
+                return otherwise;
+            }
         }
     }
     return otherwise;
@@ -134,10 +140,12 @@ static affine root_transform(const struct aiScene* scene, const witsi_level_sour
     bool fbx = strcmp(source->extension, "fbx") == 0;
     double unit = fbx ? metadata_number(scene, "UnitScaleFactor", 1) / 100 : 1; // FBX counts in centimetres.
     double scale = source->scale > 0 ? source->scale : unit;
-    affine root =
-        source->up != WITS_UP_FROM_FILE ? rotation_to_y_up(source->up - WITS_UP_X, 1, scale)
-        : fbx ? rotation_to_y_up(metadata_number(scene, "UpAxis", 1), metadata_number(scene, "UpAxisSign", 1), scale)
-              : rotation_to_y_up(1, 1, scale);
+    affine root = rotation_to_y_up(1, 1, scale);
+    if (source->up != WITS_UP_FROM_FILE) {
+        root = rotation_to_y_up(source->up - WITS_UP_X, 1, scale);
+    } else if (fbx) {
+        root = rotation_to_y_up(metadata_number(scene, "UpAxis", 1), metadata_number(scene, "UpAxisSign", 1), scale);
+    }
     // An FBX root has no transform of its own. Some versions of Assimp put the unit and axes there, and some do not.
     return fbx ? root : multiply(&root, &scene->mRootNode->mTransformation);
 }
@@ -183,10 +191,16 @@ wits_result witsi_level_read_model(wits_level* level, witsi_level_source* source
         model_size size = {0};
         affine root = root_transform(scene, source);
         result = measure_node(scene, scene->mRootNode, 0, &size, error);
-        result = result != WITS_OK ? result : witsi_level_reserve(level, size.vertices, size.triangles, error);
-        result = result != WITS_OK ? result : add_node(level, scene, scene->mRootNode, &root, error);
+        if (result == WITS_OK) {
+            result = witsi_level_reserve(level, size.vertices, size.triangles, error);
+        }
+        if (result == WITS_OK) {
+            result = add_node(level, scene, scene->mRootNode, &root, error);
+        }
     }
     aiReleaseImport(scene);
-    return result == WITS_OK && level->indices.count == 3 * level->mesh.triangle_count ? WITSI_NO_TRIANGLES(error)
-                                                                                       : result;
+    if (result == WITS_OK && level->indices.count == 3 * level->mesh.triangle_count) {
+        return WITSI_NO_TRIANGLES(error);
+    }
+    return result;
 }

@@ -36,7 +36,9 @@ static enum aiReturn seek_position(struct aiFile* handle, size_t offset, enum ai
 {
     open_file* file = (open_file*)handle;
     size_t at = offset + (origin == aiOrigin_SET ? 0 : origin == aiOrigin_CUR ? file->at : file->size);
-    file->at = at <= file->size ? at : file->at;
+    if (at <= file->size) {
+        file->at = at;
+    }
     return at <= file->size ? aiReturn_SUCCESS : aiReturn_FAILURE;
 }
 

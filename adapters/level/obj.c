@@ -153,5 +153,8 @@ wits_result witsi_level_simplify_obj(witsi_level_source* source, witsi_bytes* si
                             (long long)o.vertices);
     }
     source->line = 0;
-    return o.triangles == 0 ? WITSI_NO_TRIANGLES(error) : append(&o, "\n", 1) ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
+    if (o.triangles == 0) {
+        return WITSI_NO_TRIANGLES(error);
+    }
+    return append(&o, "\n", 1) ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
 }

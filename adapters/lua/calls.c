@@ -21,8 +21,12 @@ const char* witsi_lua_hook_name(uint32_t hook)
 
 static void* memory_of(const witsi_lua_frame* frame, size_t* size)
 {
-    *size = frame->sense ? frame->sense->memory_size : (size_t)frame->type->traits.memory_size;
-    return frame->sense ? frame->sense->memory : frame->node ? frame->node->memory : NULL;
+    if (frame->sense) {
+        *size = frame->sense->memory_size;
+        return frame->sense->memory;
+    }
+    *size = (size_t)frame->type->traits.memory_size;
+    return frame->node ? frame->node->memory : NULL;
 }
 
 static void require_memory(lua_State* L, const witsi_lua_frame* frame)
@@ -174,7 +178,9 @@ static int call_function(lua_State* L)
     lua_Debug function;
     lua_pushvalue(L, -1);
     lua_getinfo(L, ">S", &function);
-    frame->line = function.linedefined > 0 ? function.linedefined : frame->line;
+    if (function.linedefined > 0) {
+        frame->line = function.linedefined;
+    }
 
     lua_pushvalue(L, 1);
     lua_call(L, 1 + (frame->push_arguments ? frame->push_arguments(L, frame->input) : 0), 1);

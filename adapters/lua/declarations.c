@@ -238,7 +238,11 @@ static void read_traits_and_hooks(lua_State* L, witsi_script_type* type, uint32_
             luaL_error(L, "%s must be a function, not %s", name, witsi_lua_describe(L, -1));
         }
     }
-    type->traits.memory_size = type->sort == WITS_SORT_SENSE ? MAX_MEMORY : NODES >> type->sort & 1 ? NODE_MEMORY : 0;
+    if (type->sort == WITS_SORT_SENSE) {
+        type->traits.memory_size = MAX_MEMORY;
+    } else if (NODES >> type->sort & 1) {
+        type->traits.memory_size = NODE_MEMORY;
+    }
     witsi_lua_read_fields(L, FIELDS, wits_sort_name(type->sort), fields, count, &type->traits);
 }
 

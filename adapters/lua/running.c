@@ -115,9 +115,10 @@ static void record_error(witsi_lua_frame* frame, lua_State* thread)
 {
     static const char prefix[] = WITSI_LUA_CHUNK ":";
     bool has_text = lua_type(thread, -1) == LUA_TSTRING;
-    const char* text = frame->exceeded_limit ? frame->exceeded_limit
-                       : has_text            ? lua_tostring(thread, -1)
-                                             : "an error with no text";
+    const char* text = frame->exceeded_limit;
+    if (!text) {
+        text = has_text ? lua_tostring(thread, -1) : "an error with no text";
+    }
     int line = innermost_line(thread);
     if (strncmp(text, prefix, sizeof prefix - 1) == 0) {
         char* end;
@@ -127,7 +128,9 @@ static void record_error(witsi_lua_frame* frame, lua_State* thread)
             text = end + 2;
         }
     }
-    frame->line = line > 0 ? line : frame->line;
+    if (line > 0) {
+        frame->line = line;
+    }
     snprintf(frame->error, sizeof frame->error, "%s", text);
 }
 

@@ -377,11 +377,16 @@ const char* witsi_lua_describe(lua_State* L, int index)
     if (lua_type(L, index) < LUA_TSTRING) {
         return lua_isnone(L, index) ? "nil" : luaL_tolstring(L, index, NULL);
     }
-    return witsi_lua_as_vector(L, index)      ? "a vector"
-           : witsi_lua_to_entity(L, index).id ? "an entity"
-           : lua_istable(L, index)            ? "a table"
-           : lua_isfunction(L, index)         ? "a function"
-                                              : "a call";
+    if (witsi_lua_as_vector(L, index)) {
+        return "a vector";
+    }
+    if (witsi_lua_to_entity(L, index).id) {
+        return "an entity";
+    }
+    if (lua_istable(L, index)) {
+        return "a table";
+    }
+    return lua_isfunction(L, index) ? "a function" : "a call";
 }
 
 void witsi_lua_set_vector(lua_State* L, const char* field, wits_vec3 vector)

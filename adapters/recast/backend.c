@@ -14,7 +14,9 @@ static witsi_nav_query query_for(const wits_navmesh* navmesh, wits_walker walker
     }
     const witsi_area_costs* area_costs = navmesh->cost_tables;
     for (uint32_t i = 1; walker.nav_filter && i < navmesh->cost_table_count; i++) {
-        area_costs = navmesh->cost_tables[i].name == walker.nav_filter ? &navmesh->cost_tables[i] : area_costs;
+        if (navmesh->cost_tables[i].name == walker.nav_filter) {
+            area_costs = &navmesh->cost_tables[i];
+        }
     }
     return (witsi_nav_query){&layer->graph, area_costs, &layer->graph.islands[area_costs->islands]};
 }
@@ -65,7 +67,9 @@ static void answer_rays(void* user, uint32_t worker, const wits_trip* trips, uin
     witsi_nav_location start = {.poly = WITSI_NONE};
     for (uint32_t i = 0; i < count; i++) {
         witsi_nav_query query = query_for(user, trips[i].walker);
-        start = has_new_start(trips, i) ? witsi_start_location(&query, trips[i].from) : start;
+        if (has_new_start(trips, i)) {
+            start = witsi_start_location(&query, trips[i].from);
+        }
         hits[i] = (wits_hit){.hit = true, .position = start.point};
         if (start.poly != WITSI_NONE && witsi_is_valid_query_point(trips[i].to)) {
             witsi_nav_hit raycast = witsi_nav_raycast(&query, start, trips[i].to);
@@ -79,7 +83,9 @@ static void answer_reachable(void* user, uint32_t worker, const wits_trip* trips
     witsi_nav_location start = {.poly = WITSI_NONE};
     for (uint32_t i = 0; i < count; i++) {
         witsi_nav_query query = query_for(user, trips[i].walker);
-        start = has_new_start(trips, i) ? witsi_start_location(&query, trips[i].from) : start;
+        if (has_new_start(trips, i)) {
+            start = witsi_start_location(&query, trips[i].from);
+        }
         reached[i] = witsi_can_reach(scratch_for(user, worker), &query, start.poly,
                                      witsi_goal_location(&query, trips[i].to).poly);
     }
@@ -152,8 +158,11 @@ bool wits_navmesh_random_point(const wits_navmesh* navmesh, wits_walker walker, 
     uint32_t poly = 0;
     for (uint32_t last = query.graph->poly_count - 1; poly < last;) {
         uint32_t middle = poly + (last - poly) / 2;
-        poly = totals[middle] > left ? poly : middle + 1;
-        last = totals[middle] > left ? middle : last;
+        if (totals[middle] > left) {
+            last = middle;
+        } else {
+            poly = middle + 1;
+        }
     }
     left -= poly > 0 ? totals[poly - 1] : 0;
     const witsi_nav_edge* first = query.graph->edges.items + query.graph->polys[poly].first_edge;

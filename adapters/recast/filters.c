@@ -75,7 +75,9 @@ wits_result witsi_read_filters(wits_navmesh* navmesh, const wits_navmesh_desc* d
                 return WITSI_REFUSE(error, INVALID, "filters %u and %u have the same name", k, i);
             }
         }
-        result = desc->filters[i].name ? WITS_OK : apply_filter(cost_tables, &navmesh->areas, &desc->filters[i], error);
+        if (!desc->filters[i].name) {
+            result = apply_filter(cost_tables, &navmesh->areas, &desc->filters[i], error);
+        }
     }
     for (uint32_t i = 0; result == WITS_OK && i < desc->filter_count; i++) {
         if (desc->filters[i].name) {

@@ -132,7 +132,7 @@ uint32_t rect_of(const wits_vec3* points, const uint8_t triangle[4], float cell)
     return witsi_pack_rect(low_x - slack, low_z - slack, high_x + slack, high_z + slack, cell);
 }
 
-witsi_tile* pack(witsi_tile header, const rcPolyMesh& mesh, const rcPolyMeshDetail& detail)
+witsi_tile* copy_into_tile(witsi_tile header, const rcPolyMesh& mesh, const rcPolyMeshDetail& detail)
 {
     if (mesh.npolys > 0) {
         header.polygon_count = uint32_t(mesh.npolys);
@@ -181,5 +181,5 @@ witsi_tile* witsi_tile_build(const witsi_tile_job* job)
                  rcBuildPolyMesh(&context, *contours, WITS_MAX_NAV_CORNERS, *mesh) && mesh->npolys < WITSI_ON_BORDER &&
                  rcBuildPolyMeshDetail(&context, *mesh, *ground, std::max(detail_sample_distance, 4 * cell),
                                        detail_max_error, *detail);
-    return built ? pack(job->header, *mesh, *detail) : nullptr;
+    return built ? copy_into_tile(job->header, *mesh, *detail) : nullptr;
 }

@@ -61,7 +61,10 @@ static wits_result add_tile(witsi_tile_grid* grid, int32_t x, int32_t z, wits_er
     }
     *entry = grid->all.count;
     bool crowded = 3 * grid->all.count > grid->table_mask;
-    return !crowded || resize_table(grid, 2 * (grid->table_mask + 1)) ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
+    if (crowded && !resize_table(grid, 2 * (grid->table_mask + 1))) {
+        return WITSI_OUT_OF_MEMORY(error);
+    }
+    return WITS_OK;
 }
 
 static wits_result find_tiles(witsi_tile_grid* grid, const wits_mesh* mesh, const uint8_t* walkable, wits_error* error)
@@ -98,7 +101,9 @@ static uint64_t bin_items(witsi_tile_grid* grid, const wits_mesh* mesh, const ui
                 grid->items[input->first_item + input->item_count] = item;
             }
             input->item_count++;
-            input->lowest = !solid && walkable[item] ? witsi_minf(input->lowest, bounds.min.y) : input->lowest;
+            if (!solid && walkable[item]) {
+                input->lowest = witsi_minf(input->lowest, bounds.min.y);
+            }
         }
     }
     return total;

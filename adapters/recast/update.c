@@ -36,10 +36,15 @@ static wits_result check_features(const wits_nav_features* features, witsi_areas
         const wits_nav_link* link = &features->links[i];
         result = link->id ? witsi_check_point(link->from, "a link", error)
                           : WITSI_REFUSE(error, INVALID, "a link's id must not be zero");
-        result = result != WITS_OK ? result : witsi_check_point(link->to, "a link", error);
+        if (result == WITS_OK) {
+            result = witsi_check_point(link->to, "a link", error);
+        }
         fits &= witsi_area_index(areas, link->area) != WITSI_NONE;
     }
-    return result != WITS_OK || fits ? result : witsi_too_many_areas(error);
+    if (result == WITS_OK && !fits) {
+        return witsi_too_many_areas(error);
+    }
+    return result;
 }
 
 static witsi_area_box area_box_of(const wits_nav_volume* volume, witsi_areas* areas, const witsi_tile_config* config)
@@ -48,7 +53,7 @@ static witsi_area_box area_box_of(const wits_nav_volume* volume, witsi_areas* ar
                                volume->blocked ? WITSI_AREA_BLOCKED : witsi_area_index(areas, volume->area)};
     float lift = config->cell + WITSI_CELL_HEIGHT; // How far the navmesh may lie above the ground.
     if (volume->blocked) {
-        // An obstacle blocks the ground wherever a walker's header would hit it, but not a floor on top of it.
+        // An obstacle blocks the ground wherever a walker's head would hit it, but not a floor on top of it.
         area_box.box.max.y = witsi_maxf(area_box.box.max.y - WITSI_CELL_HEIGHT, area_box.box.min.y + lift);
         area_box.box.min.y -= witsi_maxf(config->height - 2 * WITSI_CELL_HEIGHT, 0);
     } else {
@@ -283,10 +288,11 @@ wits_result witsi_navmesh_refresh(wits_navmesh* navmesh, const wits_navmesh_desc
 wits_result wits_navmesh_update(wits_navmesh* navmesh, const wits_nav_features* features, const wits_jobs* jobs,
                                 wits_error* error)
 {
+    if (!navmesh) {
+        return WITSI_REFUSE(error, INVALID, "the navmesh is null");
+    }
     uint32_t built;
-    return navmesh
-               ? witsi_navmesh_refresh(navmesh, &(wits_navmesh_desc){.features = features, .jobs = jobs}, &built, error)
-               : WITSI_REFUSE(error, INVALID, "the navmesh is null");
+    return witsi_navmesh_refresh(navmesh, &(wits_navmesh_desc){.features = features, .jobs = jobs}, &built, error);
 }
 
 const wits_box* wits_navmesh_changes(const wits_navmesh* navmesh, uint32_t* count)
