@@ -1,4 +1,4 @@
-// One AI task
+// The life of one AI task: the pool that it comes from, its start, its callbacks and its end.
 #include "movement/task_queue.h"
 
 static const wits_ai_task_callbacks* callbacks_of(const witsi_ai_task* task)
@@ -35,6 +35,7 @@ bool witsi_ai_task_pool_reserve(witsi_movement* movement, uint32_t count)
     return true;
 }
 
+// Every task has room for a move desc, so any free one can serve as a move task.
 witsi_ai_task* witsi_ai_task_create(witsi_movement* movement, const witsi_type* type)
 {
     uint32_t size = type ? witsi_align8(type->desc.options_size) + type->desc.memory_size : 0;
@@ -80,6 +81,7 @@ void witsi_task_queue_free(witsi_movement* movement, uint32_t entity_index)
 
 wits_ai_task_answer witsi_ai_task_unpin(witsi_movement* movement, witsi_ai_task* task)
 {
+    WITSI_ASSERT(task->pins > 0);
     if (--task->pins == 0 && task->state == WITS_AI_TASK_FINISHED) {
         recycle_ai_task(movement, task);
     }
@@ -95,7 +97,7 @@ witsi_ai_task* witsi_ai_task_find(const witsi_movement* movement, uint32_t entit
     return task;
 }
 
-// Lives on the stack for the length of one callback.
+// The argument of one callback, and the owner and cause to put back after it.
 typedef struct ai_frame {
     wits_ai_call call;
     witsi_owner outer;
@@ -131,6 +133,7 @@ static void notify_ai_task(witsi_movement* movement, uint32_t entity_index, wits
     }
 }
 
+// Calls a callback that returns a status, and ends the task unless that is WITS_RUNNING.
 static void call_ai_task(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task,
                          wits_status (*callback)(const wits_ai_call*), double dt)
 {
@@ -158,6 +161,7 @@ static void announce_ai_task_end(witsi_movement* movement, uint32_t entity_index
                                                  .request = task->request,
                                                  .detail = wits_name_of(outcome),
                                                  .code = task->outcome});
+    // A task that ends before its start returns gives its outcome in the answer, and needs no message.
     if (!task->requesting) {
         witsi_post_built_in(movement->mailboxes, agent, "ai_task_finished", task->request,
                             task->outcome == WITS_AI_TASK_SUCCESS, outcome);
@@ -172,6 +176,7 @@ void witsi_ai_task_end(witsi_movement* movement, uint32_t entity_index, witsi_ai
     witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
     witsi_ai_task** link = &queue->first;
     while (*link != task) {
+        WITSI_ASSERT(*link != NULL); // A task that has not finished is in its queue.
         link = &(*link)->next;
     }
     *link = task->next;
@@ -200,6 +205,7 @@ void witsi_ai_task_end(witsi_movement* movement, uint32_t entity_index, witsi_ai
 
 void witsi_ai_task_suspend(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task)
 {
+    WITSI_ASSERT(witsi_task_queue_at(movement, entity_index)->batch_depth > 0);
     if (!task->pausable) {
         witsi_ai_task_end(movement, entity_index, task, WITS_AI_TASK_CANCELLED);
         return;
@@ -213,7 +219,8 @@ void witsi_ai_task_suspend(witsi_movement* movement, uint32_t entity_index, wits
 
 void witsi_ai_task_run(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task)
 {
-    // A callback earlier in this walk may have taken a lock, which would make a move task fail instead of wait.
+    WITSI_ASSERT(witsi_task_queue_at(movement, entity_index)->batch_depth > 0);
+    // A callback earlier in this pass may have taken a lock, which would make a move task fail instead of wait.
     if (task->is_move_task && (task->resources & witsi_task_queue_at(movement, entity_index)->locked) != 0) {
         return;
     }
@@ -237,6 +244,7 @@ bool witsi_ai_task_needs_tick(const witsi_ai_task* task)
 
 void witsi_ai_task_tick(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task)
 {
+    WITSI_ASSERT(witsi_task_queue_at(movement, entity_index)->batch_depth > 0);
     if (task->is_move_task) {
         witsi_move_task_tick(movement, entity_index, task);
     } else {
@@ -249,10 +257,13 @@ static bool is_owned_by_brain(const witsi_movement* movement, uint32_t entity_in
 {
     wits_request newer = UINT64_MAX; // An owner is older than what it owns.
     for (const witsi_ai_task* task = witsi_task_queue_at(movement, entity_index)->first; task;) {
-        bool owns = witsi_ai_task_token(task->request) == token && task->request < newer;
-        token = owns ? task->owner : token;
-        newer = owns ? task->request : newer;
-        task = owns ? witsi_task_queue_at(movement, entity_index)->first : task->next;
+        if (witsi_ai_task_token(task->request) == token && task->request < newer) {
+            token = task->owner;
+            newer = task->request;
+            task = witsi_task_queue_at(movement, entity_index)->first;
+        } else {
+            task = task->next;
+        }
     }
     return witsi_is_brain_token(token);
 }

@@ -200,8 +200,7 @@ bool wits_reach_test(wits_world* world, wits_entity agent, const wits_move_desc*
     wits_mover_desc fallback;
     return body && witsi_move_accept(movement, given, &desc) == WITS_OK &&
            witsi_move_plan(movement, witsi_entity_index(agent), &desc, &move) == WITS_REASON_NONE &&
-           witsi_line_reaches(body->position, body->position, move.goal, witsi_reach_distance(&move, body),
-                              witsi_mover_options(mover_of_agent(world, agent), &fallback)->reach_height);
+           witsi_is_at_goal(&move, body, witsi_mover_options(mover_of_agent(world, agent), &fallback)->reach_height);
 }
 
 bool wits_path_exists(wits_world* world, wits_entity agent, wits_vec3 from, wits_vec3 to, wits_name nav_filter,
@@ -329,3 +328,48 @@ void wits_release_hold(wits_world* world, wits_entity agent, wits_request hold)
         witsi_focus_end_hold(world->state.movement, witsi_entity_index(agent), hold);
     }
 }
+
+const wits_route_point* wits_route_points(const wits_world* world, wits_name route, uint32_t* count)
+{
+    const witsi_definition* definition = witsi_library_find(&world->base.library, WITS_SECTION_ROUTES, route);
+    const wits_route_point* points = definition ? definition->compiled : NULL;
+    *count = points ? definition->element->count : 0;
+    return points;
+}
+
+#define NAME_AT(index, ...)                                                                                            \
+    static const char* const names[] = {__VA_ARGS__};                                                                  \
+    return (index) < WITS_COUNT(names) ? names[index] : NULL
+
+const char* wits_mover_state_name(uint32_t state)
+{
+    NAME_AT(state, "idle", "waiting", "moving", "paused");
+}
+
+const char* wits_move_result_name(uint32_t result)
+{
+    NAME_AT(result, "success", "partial", "blocked", "off_path", "invalid", "aborted");
+}
+
+const char* wits_move_reason_name(uint32_t reason)
+{
+    NAME_AT(reason, "none", "invalid", "locked", "off_navigation", "no_path", "search_limit", "timeout", "requested",
+            "replaced", "goal_lost", "owner_ended");
+}
+
+const char* wits_ai_task_state_name(uint32_t state)
+{
+    NAME_AT(state, "queued", "active", "paused", "finished");
+}
+
+const char* wits_ai_task_outcome_name(uint32_t outcome)
+{
+    NAME_AT(outcome, "success", "failed", "cancelled");
+}
+
+const char* wits_lock_level_name(uint32_t level)
+{
+    NAME_AT(level, "soft_script", "logic", "hard_script", "reaction", "ultimate");
+}
+
+#undef NAME_AT

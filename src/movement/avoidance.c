@@ -1,12 +1,12 @@
-// The avoidance pass. Jobs read a frozen picture of the movers, and each writes only to the mover in hand.
+// The avoidance pass. Jobs read a copy of the movers, and each writes only to the mover that it is working on.
 //
-// Dodging alone can jam, so a mover that is held up for long takes itself to be ever thinner. Others still give it its
-// full room, and so make way.
+// Avoidance alone can deadlock, so a mover that is stuck for long shrinks the radii that it respects. Others still keep
+// the full distance from it, and so make way.
 #include "movement/avoidance.h"
 
 #define MIN_PARALLEL_AVOIDERS 64u
 #define SECONDS_TO_SHRINK 0.5f
-// One that may not squeeze stops shuffling about after this, so that it can be found to be blocked.
+// A mover that may not squeeze past others stands still after this long, so that it is found to be blocked.
 #define SECONDS_TO_GIVE_UP 3.0f
 // Headway is averaged over about this long, so that going to and fro counts as none.
 #define HEADWAY_SECONDS 0.15f
@@ -17,17 +17,18 @@
 
 typedef struct nearest_movers {
     uint32_t count;
-    uint32_t points[WITSI_MAX_NEIGHBOURS]; // In the grid.
-    float squares[WITSI_MAX_NEIGHBOURS];   // Of their distances.
+    uint32_t points[WITSI_MAX_NEIGHBOURS]; // Indices of the grid's points.
+    float squares[WITSI_MAX_NEIGHBOURS];   // Their squared distances.
 } nearest_movers;
 
-// Of two that are as near, the earlier entity comes first, however the grid's cells fall.
+// Ties go to the earlier entity, so that the order does not depend on the grid's cells.
 static bool is_nearer(const witsi_grid* grid, const nearest_movers* nearest, uint32_t at, uint32_t point, float square)
 {
     return square < nearest->squares[at] ||
            (square == nearest->squares[at] && grid->tags.items[point] < grid->tags.items[nearest->points[at]]);
 }
 
+// Insertion sort into a short list, which drops its furthest entry when it is full.
 static void note_near_mover(const witsi_grid* grid, nearest_movers* nearest, uint32_t point, float square)
 {
     if (nearest->count == WITSI_MAX_NEIGHBOURS && !is_nearer(grid, nearest, WITSI_MAX_NEIGHBOURS - 1, point, square)) {
@@ -97,6 +98,7 @@ static void gather_neighbours(const witsi_movement* movement, witsi_avoider* sel
     }
 }
 
+// Whether an edge of walkable ground lies within `ahead` metres in the direction of the point.
 static bool ground_ends_towards(const witsi_avoider* self, wits_vec3 point, float ahead, float tolerance)
 {
     witsi_vec2 way = witsi_vec2_xz(witsi_sub(point, self->body->position));
@@ -106,7 +108,7 @@ static bool ground_ends_towards(const witsi_avoider* self, wits_vec3 point, floa
                              tolerance, &wall);
 }
 
-// A mover that has been pushed wide of a corner need not go back and touch it. One pushed behind an edge repaths.
+// A mover that was pushed wide of a corner skips it if the way on is clear. One pushed behind an edge repaths.
 static void repair_path(const witsi_avoider* self)
 {
     witsi_mover* mover = self->mover;
@@ -139,6 +141,7 @@ static void avoid_neighbours(const witsi_movement* movement, const witsi_obstacl
     self.preferred = witsi_vec2_xz(move->velocity);
     self.velocity = (witsi_vec2){obstacle->velocity_x, obstacle->velocity_z};
     self.speed = sqrtf(witsi_vec2_dot(self.preferred, self.preferred));
+    WITSI_ASSERT(move->under_way && !move->on_link);
     self.dt = (float)movement->base->progress.dt;
     self.radius_scale = patience > 0 ? witsi_clamp(1 - (move->stuck_time - patience) / SECONDS_TO_SHRINK, 0, 1) : 1;
     gather_neighbours(movement, &self);
@@ -147,7 +150,9 @@ static void avoid_neighbours(const witsi_movement* movement, const witsi_obstacl
     if (self.neighbour_count > 0 || move->deflected) {
         self.waypoint_distance = witsi_horizontal_distance(witsi_mover_waypoint(mover), self.body->position);
         velocity = witsi_avoidance_velocity(&self);
-        velocity = witsi_is_finite((wits_vec3){velocity.x, 0, velocity.z}) ? velocity : self.preferred;
+        if (!witsi_is_finite((wits_vec3){velocity.x, 0, velocity.z})) {
+            velocity = self.preferred;
+        }
         if (patience <= 0 && move->stuck_time >= SECONDS_TO_GIVE_UP &&
             witsi_headway(&self, velocity) < WITSI_MIN_HEADWAY) {
             velocity = (witsi_vec2){0, 0};
@@ -158,6 +163,7 @@ static void avoid_neighbours(const witsi_movement* movement, const witsi_obstacl
         move->deflected = move->deflected || !witsi_is_preferred(&self, velocity);
         move->velocity = (wits_vec3){velocity.x, 0, velocity.z};
     }
+    // The stuck time grows while the average headway is below WITSI_MIN_HEADWAY, and shrinks while it is above.
     float headway = witsi_clamp(witsi_headway(&self, velocity), -1, 1);
     move->headway += (headway - move->headway) * witsi_min(self.dt / HEADWAY_SECONDS, 1);
     move->stuck_time = witsi_clamp(move->stuck_time + self.dt * (1 - witsi_max(move->headway, 0) / WITSI_MIN_HEADWAY),

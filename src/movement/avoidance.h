@@ -1,9 +1,14 @@
-// Local avoidance: the picture of the movers (discs.c), the pass over them (avoidance.c), one mover's choice of
-// velocity (dodging.c), the solver behind that (half_planes.c), and the walkable edge (walls.c).
+// Local avoidance, which bends each mover's velocity around its neighbours and keeps it on walkable ground:
+//
+// - avoidance_grid.c copies the movers into a grid.
+// - avoidance.c finds each mover's neighbours, and tracks whether it is stuck.
+// - avoidance_velocity.c turns the neighbours into half-planes of allowed velocities.
+// - avoidance_walls.c does the same for the edges of walkable ground.
+// - avoidance_solver.c finds the best velocity in those half-planes.
 #pragma once
 #include "movement/movers.h"
 
-// A horizontal vector.
+// A vector in the horizontal plane.
 typedef struct witsi_vec2 {
     float x, z;
 } witsi_vec2;
@@ -40,21 +45,21 @@ typedef struct witsi_half_plane {
     float offset;
 } witsi_half_plane;
 
-// The velocity nearest to `preferred`, and no faster, that lies in the planes. The first `hard_count` all allow
-// standing still. Any later one that does not fit with those before it is loosened until it does.
+// The velocity nearest to `preferred`, and no faster, that lies in all the planes. The first `hard_count` are hard
+// constraints, and all allow standing still. A later one that conflicts with those before it is relaxed until it fits.
 witsi_vec2 witsi_nearest_velocity(witsi_vec2 preferred, witsi_half_plane* planes, uint32_t hard_count, uint32_t count);
 
 #define WITSI_MAX_NEIGHBOURS 8u
-// Below this fraction of its speed, a mover is held up.
+// A mover that goes along its path at less than this fraction of its speed counts as stuck.
 #define WITSI_MIN_HEADWAY 0.5f
 #define WITSI_WALL_TOLERANCE 0.002f
 
-// Another mover, as one that is avoiding sees it.
+// A nearby mover, relative to the one that is avoiding it.
 typedef struct witsi_neighbour {
-    witsi_vec2 toward; // A unit vector.
+    witsi_vec2 toward; // The unit vector towards it.
     witsi_vec2 velocity, heading;
     float distance;
-    float radius; // Of the two together.
+    float radius; // The sum of both radii.
     bool avoids;  // It does half of the avoiding.
 } witsi_neighbour;
 
@@ -64,11 +69,11 @@ typedef struct witsi_avoider {
     const witsi_body* body;
     const wits_navigation* navigation; // Null if it is not kept to walkable ground.
     uint32_t worker;
-    witsi_vec2 preferred; // Along its path.
-    witsi_vec2 velocity;  // Of the step before.
+    witsi_vec2 preferred; // The velocity that path following chose.
+    witsi_vec2 velocity;  // Its velocity in the previous step.
     float speed, dt;
-    float waypoint_distance; // To its waypoint.
-    float radius_scale;      // The fraction of the radii that it respects.
+    float waypoint_distance; // Measured horizontally.
+    float radius_scale;      // Falls from 1 to 0 as a stuck mover squeezes past others.
     uint32_t neighbour_count;
     witsi_neighbour neighbours[WITSI_MAX_NEIGHBOURS]; // Nearest first.
 } witsi_avoider;
@@ -84,11 +89,12 @@ static inline bool witsi_is_preferred(const witsi_avoider* self, witsi_vec2 velo
     return velocity.x == self->preferred.x && velocity.z == self->preferred.z;
 }
 
-// Whether a step of up to `range` leaves walkable ground by more than `tolerance`. If so, `*limit` gets the steps that
-// stay inside the first edge in the way.
+// Whether the displacement `step`, of length up to `range`, leaves walkable ground by more than `tolerance`. If so,
+// `*limit` gets the half-plane of displacements that stay inside the first edge in the way.
 bool witsi_walls_block(const witsi_avoider* self, witsi_vec2 step, float range, float tolerance,
                        witsi_half_plane* limit);
 
+// The velocity to take in place of the preferred one.
 witsi_vec2 witsi_avoidance_velocity(const witsi_avoider* self);
 
 // How far a mover looks for others to avoid.
@@ -99,7 +105,7 @@ static inline float witsi_neighbour_range(const witsi_movement* movement, const 
     return body->radius + movement->max_radius + speed * witsi_max(mover->desc.avoidance_horizon, 2 * dt);
 }
 
-// Fills the discs, in entity order, and their grid. False when memory runs out.
+// Fills the obstacles, in entity order, and their grid. False when memory runs out.
 bool witsi_avoidance_grid_build(witsi_movement* movement);
 
 // Adjusts the velocity of each mover that avoids others.

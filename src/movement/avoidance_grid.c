@@ -1,4 +1,5 @@
-// The frozen picture of movers that avoidance reads. When few are on the move, it holds only those near them.
+// Copies the movers into the obstacles and the grid that avoidance reads. When few are moving, a coarse mask leaves out
+// those that are too far from them to be a neighbour, which changes no result.
 #include "movement/avoidance.h"
 
 #define AVOIDANCE_CELL_SIZE 4.0f
@@ -7,10 +8,10 @@
 
 #define MASK_CELL_SIZE 4.0f
 #define MASK_CELLS 256u
-// Marking cells pays when there are this many movers for each that avoids.
+// The mask pays for itself when there are this many movers for each active move.
 #define MIN_MOVERS_PER_AVOIDER 16u
 
-// The cells in which an avoider may look for neighbours. The map repeats, so it serves a level of any size.
+// A bit for each cell in which a mover may look for neighbours. It wraps around, so it serves a level of any size.
 typedef struct search_mask {
     uint64_t rows[MASK_CELLS][MASK_CELLS / 64];
 } search_mask;
@@ -32,7 +33,7 @@ static bool mask_contains(const search_mask* mask, wits_vec3 position)
     return mask->rows[mask_cell(position.z) % MASK_CELLS][column / 64] >> column % 64 & 1;
 }
 
-// False if an avoider looks so far that the map would rule nobody out.
+// False if a mover looks so far that the mask would leave nobody out.
 static bool build_search_mask(const witsi_movement* movement, search_mask* mask)
 {
     memset(mask, 0, sizeof *mask);
@@ -72,6 +73,7 @@ static witsi_obstacle obstacle_of(const witsi_mover* mover, const witsi_body* bo
     return obstacle;
 }
 
+// A job over all entities. Writes the index of each mover that is needed, and WITSI_NO_INDEX for the rest.
 static void choose_movers(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     obstacle_job* job = context;
@@ -142,7 +144,7 @@ bool witsi_avoidance_grid_build(witsi_movement* movement)
         !witsi_grid_begin(memory, &movement->grid, movement->with_mover->count)) {
         return false;
     }
-    // Who is near depends on the widest mover, which is nearly always as wide as it was.
+    // The mask depends on the largest radius, which is known only afterwards. Use the last one, and repeat if it grew.
     float presumed = movement->max_radius;
     movement->max_radius = list_movers(movement);
     if (movement->max_radius > presumed) {

@@ -1,5 +1,5 @@
-// A linear program in two dimensions, solved one plane at a time: the best point either lies in the next plane already,
-// or moves to that plane's edge.
+// Finds the allowed velocity nearest to the preferred one, by incremental linear programming in two dimensions. The
+// planes are added one at a time: the best point either lies in the next plane already, or moves to that plane's edge.
 #include "movement/avoidance.h"
 
 #define PARALLEL_SINE 0.0001f
@@ -35,6 +35,7 @@ static bool best_on_edge(witsi_vec2 preferred, const witsi_half_plane* plane, co
 
 witsi_vec2 witsi_nearest_velocity(witsi_vec2 preferred, witsi_half_plane* planes, uint32_t hard_count, uint32_t count)
 {
+    WITSI_ASSERT(hard_count <= count);
     witsi_vec2 best = preferred;
     for (uint32_t i = 0; i < count; i++) {
         float reached = witsi_vec2_dot(planes[i].normal, best);

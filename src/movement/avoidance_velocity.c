@@ -1,9 +1,9 @@
-// A mover takes the velocity nearest to the one that it aims for, within three ranks of limits:
+// Chooses one mover's velocity. It takes the one nearest to its aim that meets these constraints, most important first:
 //
 // - It stays on walkable ground.
 // - It closes at most its share of the gap to each neighbour, so movers that both avoid never come to overlap.
-// - It keeps off collision courses, by optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha,
-//   2011). That commits it to one side of each neighbour, so when it gets nowhere it tries other tactics.
+// - It keeps off collision courses, by optimal reciprocal collision avoidance (ORCA: van den Berg, Guy, Lin and
+//   Manocha, 2011). That commits it to one side of each neighbour, so when it gets nowhere it tries other tactics.
 #include "movement/avoidance.h"
 
 #define MAX_WALL_PLANES 4u
@@ -13,7 +13,7 @@
 #define SECONDS_TO_SEPARATE 0.2f
 #define CLOSE_HORIZON 0.3f
 #define SHORTEST_HORIZON 0.05f
-// A course that is off centre by a smaller sine than this passes on the agreed side.
+// When the sine of the angle off a head-on course is below this, all movers pass on the same default side.
 #define SIDE_BIAS 0.05f
 // In a crowd, a mover bears aside from one that is ahead and comes towards it, within this many times their radii.
 #define MIN_CROWD_SIZE 4u
@@ -23,17 +23,17 @@
 // Fractions of the speed: what a later tactic has to gain over an earlier one, and what counts as moving at all.
 #define TACTIC_GAIN 0.1f
 #define CRAWL_SPEED 0.3f
-// Of two that face each other, each tries only the agreed side until it has been held up this long.
+// Two movers that face each other try only the default side until they have been stuck this long.
 #define SECONDS_ON_AGREED_SIDE 0.3f
-// A dodge takes this long to change the velocity by the whole speed, which keeps tactics from flickering.
+// Changing the velocity by the whole speed takes this long, which keeps tactics from flickering.
 #define SECONDS_TO_SWERVE 0.1f
 
 // Ways of dealing with a neighbour that is in the way.
 enum {
-    TACTIC_STEP_ASIDE, // At once, where plain ORCA would brake.
-    TACTIC_OTHER_SIDE, // Of one that does no avoiding itself.
+    TACTIC_STEP_ASIDE, // Go sideways at once, where plain ORCA would brake.
+    TACTIC_OTHER_SIDE, // Pass a neighbour that does not avoid on its other side.
     TACTIC_CLOSE_IN,   // Plain ORCA, with a short horizon.
-    TACTIC_KEEP_APART, // Only the first two ranks.
+    TACTIC_KEEP_APART, // Ignore courses, and respect only walls and gaps.
 };
 
 static float avoiding_share(const witsi_neighbour* other)
@@ -80,6 +80,8 @@ static witsi_half_plane shared_plane(const witsi_avoider* self, const witsi_neig
     return (witsi_half_plane){normal, witsi_vec2_dot(normal, self->velocity) + avoiding_share(other) * gain};
 }
 
+// The ORCA half-plane for one neighbour. Its edge is the nearest side of the velocity obstacle, which is the set of
+// relative velocities that collide before the horizon.
 static witsi_half_plane course_plane(const witsi_avoider* self, const witsi_neighbour* other, witsi_vec2 aim,
                                      float horizon, uint32_t tactic)
 {
@@ -102,12 +104,14 @@ static witsi_half_plane course_plane(const witsi_avoider* self, const witsi_neig
     }
     bool under_way = witsi_vec2_dot(closing, other->toward) > CRAWL_SPEED * self->speed;
     float side = side_to_pass(other, under_way ? closing : aimed_closing);
-    side = tactic == TACTIC_OTHER_SIDE && in_the_way && !other->avoids ? -side : side;
+    if (tactic == TACTIC_OTHER_SIDE && in_the_way && !other->avoids) {
+        side = -side;
+    }
     witsi_vec2 edge = grazing_direction(other, side), normal = {edge.z * side, -edge.x * side};
     return shared_plane(self, other, normal, -witsi_vec2_dot(normal, closing));
 }
 
-// Each writes its planes, and returns how many there are.
+// Writes a plane for each neighbour that one step could reach, and returns how many there are.
 static uint32_t limit_by_gaps(const witsi_avoider* self, witsi_half_plane* planes)
 {
     uint32_t count = 0;
@@ -120,6 +124,7 @@ static uint32_t limit_by_gaps(const witsi_avoider* self, witsi_half_plane* plane
     return count;
 }
 
+// Writes the tactic's ORCA planes, and returns how many there are.
 static uint32_t limit_by_courses(const witsi_avoider* self, witsi_vec2 aim, uint32_t tactic, witsi_half_plane* planes)
 {
     // What would happen only after it has arrived is of no concern.
@@ -134,7 +139,8 @@ static uint32_t limit_by_courses(const witsi_avoider* self, witsi_vec2 aim, uint
     return count;
 }
 
-// Few edges ever matter, so each becomes a limit only once a velocity has been found to cross it.
+// Solves for one tactic. Few walls ever matter, so a wall's plane is added, and the solver run again, only once a
+// velocity has been found to cross it.
 static witsi_vec2 try_tactic(const witsi_avoider* self, witsi_vec2 aim, uint32_t tactic)
 {
     witsi_half_plane limits[MAX_WALL_PLANES + 2 * WITSI_MAX_NEIGHBOURS];
@@ -181,7 +187,7 @@ static witsi_vec2 find_way_round(const witsi_avoider* self, witsi_vec2 otherwise
     if (other == end) {
         return otherwise;
     }
-    // Both judge by their relative motion, so that they agree, and do not both step the same way.
+    // Both choose the side from their relative motion, so that they do not step the same way.
     witsi_vec2 closing = witsi_vec2_sub(self->velocity, other->velocity);
     witsi_vec2 aimed_closing = witsi_vec2_sub(witsi_vec2_xz(self->mover->move.heading), other->heading);
     float least_drift = CRAWL_SPEED * self->speed;
@@ -200,6 +206,7 @@ static witsi_vec2 find_way_round(const witsi_avoider* self, witsi_vec2 otherwise
     return otherwise;
 }
 
+// Limits how fast the velocity changes, while still respecting walls and gaps.
 static witsi_vec2 swerve_towards(const witsi_avoider* self, witsi_vec2 velocity)
 {
     witsi_vec2 change = witsi_vec2_sub(velocity, self->velocity);
@@ -225,7 +232,9 @@ witsi_vec2 witsi_avoidance_velocity(const witsi_avoider* self)
     for (uint32_t tactic = has_other_side ? TACTIC_OTHER_SIDE : TACTIC_CLOSE_IN;
          tactic <= TACTIC_CLOSE_IN && witsi_headway(self, best) < WITSI_MIN_HEADWAY + TACTIC_GAIN; tactic++) {
         witsi_vec2 velocity = try_tactic(self, aim, tactic);
-        best = witsi_headway(self, velocity) > witsi_headway(self, best) + TACTIC_GAIN ? velocity : best;
+        if (witsi_headway(self, velocity) > witsi_headway(self, best) + TACTIC_GAIN) {
+            best = velocity;
+        }
     }
     if (witsi_headway(self, best) < CRAWL_SPEED) {
         best = find_way_round(self, best);

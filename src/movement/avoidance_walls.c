@@ -1,9 +1,10 @@
-// The edge of walkable ground. Navigation has already left room for the body, so here a mover is a point.
+// Keeps avoidance from pushing a mover off walkable ground. A wall is an edge of that ground. Navigation has already
+// left room for the body, so here a mover is a point.
 #include "movement/avoidance.h"
 
 // Edges are asked for this much further than they are needed, so that one answer lasts for many steps.
 #define WALL_MARGIN 1.5f
-// Where edges are so many that an answer covers little, it lasts for this distance all the same.
+// Where edges are so dense that one answer covers little, it is still reused over this distance.
 #define MIN_WALL_REUSE 0.15f
 // A body this far outside an edge has only been pushed over it. One further out is on other ground.
 #define WALL_THICKNESS 0.1f
@@ -42,7 +43,7 @@ static float distance_to_wall(const wits_wall* wall, wits_vec3 position)
     return sqrtf(past * past + seen.clearance * seen.clearance);
 }
 
-// Makes sure that the mover knows the edges within `range` of its body.
+// Makes sure that the mover's cache holds the edges within `range` of its body.
 static void refresh_walls(const witsi_avoider* self, float range)
 {
     witsi_mover* mover = self->mover;
@@ -72,7 +73,7 @@ static void refresh_walls(const witsi_avoider* self, float range)
     }
 }
 
-// Whether the ground goes on round that end of the edge, and the step ends on it.
+// Whether the ground continues round that end of the edge, and the displacement ends on it.
 static bool rounds_corner(const witsi_walls* walls, wits_vec3 position, const near_wall* wall, uint32_t end,
                           witsi_vec2 step, float tolerance)
 {
@@ -102,7 +103,7 @@ bool witsi_walls_block(const witsi_avoider* self, witsi_vec2 step, float range, 
         }
         near_wall wall = wall_seen_from(edge, position);
         float room = witsi_max(wall.clearance, 0), approach = -witsi_vec2_dot(wall.normal, step);
-        // One that is outside already may not creep further.
+        // A mover that is already outside the edge may not creep further out.
         float allowed = witsi_max(wall.clearance + tolerance, tolerance * 0.01f);
         if (wall.clearance < -WALL_THICKNESS || approach <= allowed || room / approach >= first) {
             continue;

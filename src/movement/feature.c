@@ -1,14 +1,13 @@
-// How the world drives movement.
+// The hooks through which the world drives movement, and the order of its passes in a step.
 #include "movement/avoidance.h"
 #include "movement/focus.h"
 #include "movement/options.h"
 #include "movement/task_queue.h"
 
+// Zero for an agent with no mover, whose record is all zeros.
 static wits_name mover_nav_filter(wits_world* world, wits_entity agent)
 {
-    wits_mover_desc mover;
-    bool has_mover = wits_has_mover(world, agent) && wits_mover_get(world, agent, &mover, sizeof mover) == WITS_OK;
-    return has_mover ? mover.default_nav_filter : 0;
+    return witsi_mover_at(world->state.movement, witsi_entity_index(agent))->desc.default_nav_filter;
 }
 
 static wits_result install_movement(wits_world* world)
@@ -127,6 +126,7 @@ const witsi_feature witsi_movement_feature = {
     .step = step_movement,
     .remove = remove_from_movement,
     .release = release_movement,
+    .validate = WITSI_VALIDATOR(witsi_movement_validate),
     .debug_category = WITS_DEBUG_MOVEMENT,
     .debug = witsi_movement_debug,
 };

@@ -1,3 +1,4 @@
+// Each agent's focus stack, and resolving a focus to a direction.
 #include "movement/focus.h"
 
 wits_result witsi_focus_add(witsi_movement* movement, uint32_t entity_index, const witsi_focus_entry* entry)
@@ -41,7 +42,7 @@ void witsi_focus_release(witsi_movement* movement, uint32_t entity_index, uint64
     witsi_focus_stack* stack = witsi_focus_stack_at(movement, entity_index);
     for (uint32_t i = stack->entries.count; i-- > 0;) {
         const witsi_focus_entry* entry = &stack->entries.items[i];
-        // A focus that a task sets outlasts the task, though not the brain.
+        // A hold ends with its owner. A focus that was set stays until the whole brain stops.
         if (witsi_token_covers(token, entry->owner) && (entry->hold != 0 || token == 0)) {
             WITSI_ERASE(stack->entries, i);
         }
@@ -73,13 +74,14 @@ const witsi_focus_entry* witsi_focus_top(const witsi_focus_stack* stack, uint32_
     return NULL;
 }
 
-wits_vec3 witsi_travel_direction(const witsi_mover* mover)
+// The direction in which a moving mover travels, or zero.
+static wits_vec3 travel_direction(const witsi_mover* mover)
 {
     const witsi_move* move = &mover->move;
     if (witsi_mover_state(move) != WITS_MOVER_MOVING) {
         return (wits_vec3){0, 0, 0};
     }
-    // One that is jostled or giving way goes on facing where it means to go.
+    // A mover that avoidance slows or pushes back goes on facing its waypoint.
     float brisk = 0.5f * mover->desc.max_speed * move->desc.speed_scale;
     return move->deflected && witsi_dot(move->velocity, move->heading) > brisk ? witsi_normalize(move->velocity)
                                                                                : move->heading;
@@ -89,7 +91,7 @@ wits_focus witsi_focus_at_priority(const witsi_movement* movement, uint32_t enti
 {
     const witsi_mover* mover = witsi_mover_at(movement, entity_index);
     if (priority == WITS_SLOT_MOVE && !mover->move.desc.allow_strafe) {
-        wits_vec3 direction = witsi_travel_direction(mover);
+        wits_vec3 direction = travel_direction(mover);
         if (!witsi_is_zero(direction)) {
             return (wits_focus){.kind = WITS_FOCUS_DIRECTION, .vector = direction};
         }
@@ -145,6 +147,6 @@ uint32_t witsi_focus_in_effect(const witsi_movement* movement, uint32_t entity_i
             return priority;
         }
     }
-    *offset = witsi_travel_direction(witsi_mover_at(movement, entity_index));
+    *offset = travel_direction(witsi_mover_at(movement, entity_index));
     return witsi_is_zero(*offset) ? WITS_SLOT_COUNT : WITS_SLOT_MOVE;
 }

@@ -1,13 +1,16 @@
-// Where agents look: their focus slots and scans (gazes.c), and the steering that comes of them (steering.c).
+// Where agents look. Each has a focus stack (focus.c), from which steering.c works out its facing and look direction.
+//
+// The public API calls a focus priority a slot. At each priority there is at most one focus that was set, and above it
+// any number of holds, which override it until they are released.
 #pragma once
 #include "movement/movers.h"
 
-// Scans are kept as one more slot.
+// Scans are kept in the same stack, under a priority of their own.
 #define WITSI_PRIORITY_SCAN ((uint32_t)WITS_SLOT_COUNT)
 
-// What was set in a slot, or what a hold covers that with.
+// A focus that was set, a held focus or a held scan.
 typedef struct witsi_focus_entry {
-    wits_request hold; // Zero for what was set.
+    wits_request hold; // The hold's id, or zero for a focus that was set.
     uint64_t owner;
     uint32_t priority;
     wits_focus focus;
@@ -16,8 +19,8 @@ typedef struct witsi_focus_entry {
 } witsi_focus_entry;
 
 typedef struct witsi_focus_stack {
-    WITSI_ARRAY(witsi_focus_entry) entries; // A slot's last is the one in effect.
-    bool was_scanning;                      // The latest steering came from a scan.
+    WITSI_ARRAY(witsi_focus_entry) entries; // Holds come last. The last of each priority is in effect.
+    bool was_scanning;                      // The previous steering had a scan, so the look needs a reset.
 } witsi_focus_stack;
 
 static inline witsi_focus_stack* witsi_focus_stack_at(const witsi_movement* movement, uint32_t entity_index)
@@ -25,30 +28,28 @@ static inline witsi_focus_stack* witsi_focus_stack_at(const witsi_movement* move
     return witsi_record(movement->focus_stacks, entity_index);
 }
 
-// `entry` has been checked. One that is no hold replaces what was set in its slot.
+// `entry` has been checked. Unless it is a hold, it replaces the focus that was set at its priority.
 wits_result witsi_focus_add(witsi_movement* movement, uint32_t entity_index, const witsi_focus_entry* entry);
 void witsi_focus_clear(witsi_movement* movement, uint32_t entity_index, uint32_t priority);
 void witsi_focus_end_hold(witsi_movement* movement, uint32_t entity_index, wits_request hold);
 void witsi_focus_release(witsi_movement* movement, uint32_t entity_index, uint64_t token);
-// Drops the entities that have died from the slots.
+// Removes the entries whose entity has died.
 void witsi_focus_remove_dead(witsi_movement* movement, uint32_t entity_index);
 
-// The layer in effect in a slot, or null.
+// The entry in effect at a priority, or null.
 const witsi_focus_entry* witsi_focus_top(const witsi_focus_stack* stack, uint32_t priority);
 
-// What a slot holds, the mover's travel direction included.
+// The focus at a priority. At WITS_SLOT_MOVE that is the direction of travel, unless the move strafes.
 wits_focus witsi_focus_at_priority(const witsi_movement* movement, uint32_t entity_index, uint32_t priority);
 
 // The vector from the agent's eye to a focus; of unit length for a direction. False if the focus is empty.
 bool witsi_focus_offset(const witsi_movement* movement, const witsi_body* body, const wits_focus* focus,
                         wits_vec3* offset);
 
-// The offset of the highest slot that is filled, and which that is. WITS_SLOT_COUNT if none is.
+// Returns the highest priority that has a focus, and gives that focus's offset. WITS_SLOT_COUNT if none has.
 uint32_t witsi_focus_in_effect(const witsi_movement* movement, uint32_t entity_index, wits_vec3* offset);
 
-// The direction in which a moving mover travels, or zero.
-wits_vec3 witsi_travel_direction(const witsi_mover* mover);
-
+// The last pass of a step: fills the list of steering that the host reads.
 void witsi_steering_publish(witsi_movement* movement);
 
 // `*cursor` remembers the place in the list, which makes reading agents in entity order quick.

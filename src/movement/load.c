@@ -1,4 +1,4 @@
-// Movement's share of a file: the `routes` section, and each agent's `mover`.
+// Loads the `routes` section of a file, and each agent's `mover`.
 #include "movement/movement.h"
 #include "movement/options.h"
 
@@ -40,14 +40,7 @@ void witsi_routes_compile(wits_reader* reader)
     witsi_compile_section(reader, WITS_SECTION_ROUTES, compile_route, NULL);
 }
 
-const wits_route_point* wits_route_points(const wits_world* world, wits_name route, uint32_t* count)
-{
-    const witsi_definition* definition = witsi_library_find(&world->base.library, WITS_SECTION_ROUTES, route);
-    const wits_route_point* points = definition ? definition->compiled : NULL;
-    *count = points ? definition->element->count : 0;
-    return points;
-}
-
+// An agent with a brain gets a mover unless its definition says `mover: false`.
 const void* witsi_movement_read_agent(wits_reader* reader, const witsi_agent_source* source)
 {
     bool wanted = source->mover || source->has_brain;

@@ -1,4 +1,5 @@
-// Move tasks. A move names the task that it belongs to, so a task whose move is replaced simply finds none.
+// The move task: an AI task that runs a move, and pauses it while another task has the movement resource. A move stores
+// the id of its task, so a task whose move was replaced sees that it has none.
 #include "movement/task_queue.h"
 
 static bool task_has_move(const witsi_movement* movement, uint32_t entity_index, const witsi_ai_task* task)
@@ -6,6 +7,7 @@ static bool task_has_move(const witsi_movement* movement, uint32_t entity_index,
     return witsi_mover_at(movement, entity_index)->move.task == task->request;
 }
 
+// A continuous task that reaches an entity waits there. Any other ends.
 static void conclude_move_task(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task, bool arrived)
 {
     if (arrived && task->continuous && witsi_move_task_desc(task)->entity.id != 0) {
@@ -46,6 +48,7 @@ void witsi_move_task_pause(witsi_movement* movement, uint32_t entity_index, wits
     }
 }
 
+// Only a continuous task that has arrived is ticked. It sets off again once its goal has moved away.
 void witsi_move_task_tick(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task)
 {
     const witsi_body* body = witsi_body_at(movement->entities, entity_index);

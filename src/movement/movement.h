@@ -1,17 +1,17 @@
-// Movement's state, and what the world asks of it.
+// The state of the movement feature, and its hooks. feature.c gives the order of the passes in a step.
 #pragma once
 #include "base/debug_draw.h"
 #include "blackboard/blackboards.h"
 #include "wits/ai_tasks.h"
 
-// What avoidance knows of one mover, frozen for the length of a pass.
+// One mover as avoidance sees it. It is a copy, so jobs can read it while others change the movers' velocities.
 typedef struct witsi_obstacle {
-    wits_entity id; // Zero for one that has died.
+    wits_entity id; // The mover's entity.
     wits_vec3 position;
     float velocity_x, velocity_z; // Over the step before.
     float heading_x, heading_z;
     float radius, height;
-    bool avoids; // It is avoiding in this step, so it does its half.
+    bool avoids; // It is avoiding in this step, so a neighbour need only do half.
 } witsi_obstacle;
 
 typedef struct witsi_movement {
@@ -21,29 +21,29 @@ typedef struct witsi_movement {
     witsi_blackboards* blackboards;
 
     witsi_table *movers, *focus_stacks, *task_queues;
-    witsi_entity_set* with_mover;       // They have a mover.
-    witsi_entity_set* with_active_move; // Their move is waiting or moving.
-    witsi_entity_set* needs_steering;   // The next list of steering has them.
-    witsi_entity_set* with_tasks;       // They have an AI task or a lock.
-    witsi_entity_set* needs_tick;       // One of their AI tasks needs every step.
+    witsi_entity_set* with_mover;       // Agents that have a mover.
+    witsi_entity_set* with_active_move; // Those with a move that is not paused.
+    witsi_entity_set* needs_steering;   // Those that the next step lists steering for.
+    witsi_entity_set* with_tasks;       // Those with an AI task, a lock or a queue to schedule.
+    witsi_entity_set* needs_tick;       // Those whose task queue needs work in the next step.
 
-    witsi_entity_list path_queue;        // Oldest first.
-    WITSI_ARRAY(wits_steering) steering; // Of the latest step.
+    witsi_entity_list path_queue;        // Movers that wait for a path, oldest first.
+    WITSI_ARRAY(wits_steering) steering; // The latest step's output, sorted by entity id.
     wits_name resources[WITS_MAX_RESOURCES];
     uint32_t resource_count;
 
-    // The rest is not state.
-    bool updating; // Moves are being updated.
+    // The rest is scratch and caches, and is not saved.
+    bool updating; // witsi_moves_update is running.
     struct witsi_ai_task* free_tasks;
     uint32_t task_count;
     WITSI_ARRAY(wits_trip) trips;
     WITSI_ARRAY(wits_path) paths;
-    WITSI_ARRAY(uint32_t) trip_movers; // The slot behind each trip.
+    WITSI_ARRAY(uint32_t) trip_movers; // The entity index of each trip's mover.
     uint32_t avoider_count;
-    float max_radius; // The largest radius.
+    float max_radius; // The largest radius of any mover.
     witsi_grid grid;
-    WITSI_ARRAY(witsi_obstacle) obstacles; // The grid's tags index them.
-    WITSI_ARRAY(uint32_t) job_entities;    // Whom the jobs of a pass work on.
+    WITSI_ARRAY(witsi_obstacle) obstacles; // Each point of the grid is tagged with an index into this.
+    WITSI_ARRAY(uint32_t) job_entities;    // The entity indices that a pass's jobs work on.
 } witsi_movement;
 
 // Ends the AI tasks, move and holds that the token owns. Zero stands for all that the agent's brain owns.
@@ -52,9 +52,11 @@ void witsi_movement_release(witsi_movement* movement, uint32_t entity_index, uin
 void witsi_movement_archive(wits_world* world, witsi_archive* archive);
 // After a restore, ends the AI tasks whose type is gone or has changed since they were saved.
 void witsi_movement_restored(wits_world* world);
+void witsi_movement_validate(const wits_world* world);
 void witsi_movement_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 
-// Brains count their tokens up from 1. What an AI task's own callbacks begin belongs to a token made from its id.
+// An owner token says who began a move, a task or a hold, so that it ends when its owner does. The host's token is
+// zero, and brains count theirs up from 1. An AI task's token is its request id with bit 62 set.
 static inline uint64_t witsi_ai_task_token(wits_request task)
 {
     return task | (uint64_t)1 << 62;
@@ -65,6 +67,7 @@ static inline bool witsi_is_brain_token(uint64_t token)
     return token != 0 && token >> 62 != 1;
 }
 
+// Whether releasing one token ends what `owner` owns. Releasing zero ends all that the brain owns.
 static inline bool witsi_token_covers(uint64_t released, uint64_t owner)
 {
     return released != 0 ? owner == released : witsi_is_brain_token(owner);

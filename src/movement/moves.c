@@ -1,4 +1,4 @@
-// The life of a move: its request, its pauses and its end.
+// Adding and removing movers, and starting, pausing and ending their moves.
 #include "movement/focus.h"
 #include "movement/task_queue.h"
 
@@ -14,7 +14,7 @@ const wits_mover_desc* witsi_mover_options(const witsi_mover* mover, wits_mover_
     return fallback;
 }
 
-// Takes now what the mover will need inside steps.
+// Allocates ahead for all that this mover can need in a step, so that starting a move cannot fail.
 bool witsi_mover_reserve(witsi_movement* movement, witsi_mover* mover, const wits_mover_desc* desc)
 {
     witsi_memory* memory = &movement->base->memory;
@@ -41,7 +41,8 @@ wits_result witsi_mover_assign(witsi_movement* movement, uint32_t entity_index, 
     return WITS_OK;
 }
 
-// Leaves the mover idle. The move's callback may ask for another, which ends too; that one's callback is refused.
+// Leaves the mover idle. The handler of the move's end may start another, which is aborted too. Requests made during
+// that second abort are refused, so this cannot go on for ever.
 static void abort_current_move(witsi_movement* movement, uint32_t entity_index, uint32_t reason)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
@@ -78,6 +79,7 @@ bool witsi_move_locate_goal(const witsi_movement* movement, const witsi_body* bo
            wits_locate(movement->base->world, body->id, target->id, move->desc.live, &move->goal);
 }
 
+// Resets the move, and sets its goal. False if the goal is an entity that has died.
 static bool resolve_goal(const witsi_movement* movement, uint32_t entity_index, const wits_move_desc* desc,
                          witsi_move* move)
 {
@@ -87,6 +89,7 @@ static bool resolve_goal(const witsi_movement* movement, uint32_t entity_index, 
            witsi_move_locate_goal(movement, witsi_body_at(movement->entities, entity_index), move);
 }
 
+// Projects the goal onto walkable ground. False if there is none and the move requires it.
 static bool resolve_path_target(const witsi_movement* movement, uint32_t entity_index, witsi_move* move)
 {
     const wits_move_desc* desc = &move->desc;
@@ -96,7 +99,9 @@ static bool resolve_path_target(const witsi_movement* movement, uint32_t entity_
         !witsi_project_point(movement, entity_index, desc->nav_filter, &ground) && desc->require_navigable_end) {
         return false;
     }
-    move->goal = !to_entity && desc->project_goal ? ground : move->goal;
+    if (!to_entity && desc->project_goal) {
+        move->goal = ground;
+    }
     move->path_target = to_entity ? ground : move->goal;
     move->goal_at_request = move->goal;
     return true;
@@ -117,8 +122,7 @@ static uint32_t why_it_cannot_move(const witsi_movement* movement, uint32_t enti
     if (!witsi_is_mover(mover) || !witsi_body_at(movement->entities, entity_index)->alive) {
         return WITS_REASON_INVALID;
     }
-    bool locked =
-        (witsi_task_queue_at(movement, entity_index)->locked & WITSI_RESOURCE_BIT(WITSI_RESOURCE_MOVEMENT)) != 0;
+    bool locked = witsi_is_movement_locked(movement, entity_index);
     return locked || mover->refuses_requests ? WITS_REASON_LOCKED : WITS_REASON_NONE;
 }
 
@@ -127,6 +131,7 @@ static wits_request begin_move(witsi_movement* movement, uint32_t entity_index, 
     witsi_base* base = movement->base;
     const witsi_body* body = witsi_body_at(movement->entities, entity_index);
     witsi_move* move = &witsi_mover_at(movement, entity_index)->move;
+    WITSI_ASSERT(move->request == 0);
     *move = *plan;
     move->request = witsi_next_request(base);
     move->previous = body->position;
@@ -144,6 +149,7 @@ static wits_request begin_move(witsi_movement* movement, uint32_t entity_index, 
     return move->request;
 }
 
+// Aborting the old move calls the host, so the conditions for moving are checked again afterwards.
 static wits_move_answer replace_move(witsi_movement* movement, uint32_t entity_index, const witsi_move* plan)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
@@ -160,8 +166,7 @@ static wits_move_answer replace_move(witsi_movement* movement, uint32_t entity_i
     if (reason != WITS_REASON_NONE) {
         return (wits_move_answer){WITS_REQUEST_FAILED, reason, 0};
     }
-    if (witsi_line_reaches(body->position, body->position, plan->goal, witsi_reach_distance(plan, body),
-                           mover->desc.reach_height)) {
+    if (witsi_is_at_goal(plan, body, mover->desc.reach_height)) {
         mover->reached_goal = true;
         return (wits_move_answer){WITS_REQUEST_ALREADY_AT_GOAL, WITS_REASON_NONE, 0};
     }
@@ -198,6 +203,7 @@ void witsi_move_end(witsi_movement* movement, uint32_t entity_index, uint32_t re
         return;
     }
     uint64_t outer_cause = base->cause;
+    // An abort is caused by whatever asked for it. Any other end is caused by the move's own start.
     if (result != WITS_MOVE_ABORTED || outer_cause == 0) {
         base->cause = mover->move.cause;
     }
@@ -231,6 +237,7 @@ void witsi_move_end(witsi_movement* movement, uint32_t entity_index, uint32_t re
     base->cause = outer_cause;
 }
 
+// Timers do not run during a pause. A body that was carried away meanwhile needs a new path.
 static void resume_move(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_move* move = &witsi_mover_at(movement, entity_index)->move;

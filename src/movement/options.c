@@ -1,3 +1,4 @@
+// The option tables of movers, moves, scans and AI tasks, and checking what a caller or a file gives for them.
 #include "movement/options.h"
 
 #include "movement/movers.h"
@@ -218,40 +219,3 @@ wits_result witsi_move_accept(const witsi_movement* movement, const wits_move_de
     WITSI_TRY(witsi_desc_accept(movement->base, witsi_move_table(), given, desc));
     return desc->entity.id != 0 ? witsi_require_alive(movement->entities, desc->entity) : WITS_OK;
 }
-
-#define NAME_AT(index, ...)                                                                                            \
-    static const char* const names[] = {__VA_ARGS__};                                                                  \
-    return (index) < WITS_COUNT(names) ? names[index] : NULL
-
-const char* wits_mover_state_name(uint32_t state)
-{
-    NAME_AT(state, "idle", "waiting", "moving", "paused");
-}
-
-const char* wits_move_result_name(uint32_t result)
-{
-    NAME_AT(result, "success", "partial", "blocked", "off_path", "invalid", "aborted");
-}
-
-const char* wits_move_reason_name(uint32_t reason)
-{
-    NAME_AT(reason, "none", "invalid", "locked", "off_navigation", "no_path", "search_limit", "timeout", "requested",
-            "replaced", "goal_lost", "owner_ended");
-}
-
-const char* wits_ai_task_state_name(uint32_t state)
-{
-    NAME_AT(state, "queued", "active", "paused", "finished");
-}
-
-const char* wits_ai_task_outcome_name(uint32_t outcome)
-{
-    NAME_AT(outcome, "success", "failed", "cancelled");
-}
-
-const char* wits_lock_level_name(uint32_t level)
-{
-    NAME_AT(level, "soft_script", "logic", "hard_script", "reaction", "ultimate");
-}
-
-#undef NAME_AT

@@ -1,4 +1,5 @@
-// Following a path: a move's checks in each step, and then its steering.
+// Path following. In each step a move is tested for arrival, passes waypoints, may ask for a new path or be found
+// blocked, and then gets a velocity straight at its next waypoint.
 #include "movement/movers.h"
 
 // Limits are inclusive, and a body that was sent exactly to one may stop a rounding error short of it.
@@ -13,6 +14,8 @@ static float nearest_fraction(wits_vec3 from, wits_vec3 to, wits_vec3 point)
     return length_squared > 0 ? witsi_dot(witsi_sub(point, from), along) / length_squared : 0;
 }
 
+// Whether the part of the line between the fractions `first` and `last` comes within `radius` of the point, seen from
+// above.
 static bool is_near_line(wits_vec3 from, wits_vec3 to, float first, float last, wits_vec3 point, float radius)
 {
     float fraction = witsi_clamp(nearest_fraction(from, to, point), first, last);
@@ -20,6 +23,8 @@ static bool is_near_line(wits_vec3 from, wits_vec3 to, float first, float last, 
     return witsi_dot(gap, gap) <= (radius + REACH_TOLERANCE) * (radius + REACH_TOLERANCE);
 }
 
+// Tests a segment against a cylinder, so that a fast body cannot step over its goal: clips the segment to the
+// cylinder's height, and then measures horizontally.
 bool witsi_line_reaches(wits_vec3 from, wits_vec3 to, wits_vec3 goal, float radius, float height)
 {
     if (!is_near_line(from, to, 0, 1, goal, radius)) {
@@ -36,6 +41,7 @@ bool witsi_line_reaches(wits_vec3 from, wits_vec3 to, wits_vec3 goal, float radi
 
 void witsi_move_set_next(witsi_mover* mover, uint32_t next)
 {
+    WITSI_ASSERT(next > 0 && next < mover->path.count);
     mover->move.next = next;
     memcpy(mover->move.segment, &mover->path.items[next - 1], sizeof mover->move.segment);
     mover->move.length_after = 0;
@@ -49,11 +55,13 @@ static bool on_last_segment(const witsi_mover* mover)
     return mover->move.next + 1 == mover->path.count;
 }
 
+// On its last segment a mover heads for where a tracked entity is now, and not for the end of the path.
 static bool steers_at_goal(const witsi_mover* mover)
 {
     return on_last_segment(mover) && !mover->move.partial && witsi_move_tracks(&mover->move);
 }
 
+// A waypoint is passed when the body is near it, or beyond the plane through it that faces along the segment.
 static bool has_passed_waypoint(witsi_mover* mover, wits_vec3 position)
 {
     const wits_waypoint* waypoint = &mover->move.segment[1];
@@ -66,6 +74,7 @@ static bool has_passed_waypoint(witsi_mover* mover, wits_vec3 position)
     return witsi_dot(beyond, witsi_horizontal(witsi_sub(waypoint->position, waypoint[-1].position))) > 0;
 }
 
+// Stops the mover and hands the link to the host, which calls wits_finish_link when it is done.
 static void announce_link(witsi_movement* movement, witsi_mover* mover, const witsi_body* body)
 {
     witsi_base* base = movement->base;
@@ -89,7 +98,7 @@ static void announce_link(witsi_movement* movement, witsi_mover* mover, const wi
     base->cause = outer_cause;
 }
 
-// Returns false if it has stopped at a link.
+// Advances past each waypoint that the body has reached. Returns false if it has stopped at a link.
 static bool pass_waypoints(witsi_movement* movement, witsi_mover* mover, const witsi_body* body)
 {
     for (;;) {
@@ -145,6 +154,7 @@ static bool check_search(witsi_movement* movement, uint32_t entity_index, const 
     return true;
 }
 
+// Asks for a new path if the goal has moved, the body is far from its segment, or a request was postponed.
 static void check_for_repath(witsi_movement* movement, uint32_t entity_index, witsi_mover* mover,
                              const witsi_body* body)
 {
@@ -161,6 +171,7 @@ static void check_for_repath(witsi_movement* movement, uint32_t entity_index, wi
     }
 }
 
+// Samples the position at intervals. The mover is blocked when a full ring of samples lies close to its mean.
 static bool is_blocked(witsi_mover* mover, wits_vec3 position, double now)
 {
     witsi_move* move = &mover->move;
@@ -168,8 +179,10 @@ static bool is_blocked(witsi_mover* mover, wits_vec3 position, double now)
     if (ring_size == 0 || (move->sample_count > 0 && !witsi_is_due(now, move->sample_at))) {
         return false;
     }
+    WITSI_ASSERT(ring_size <= mover->samples.capacity);
     move->sample_at = now + mover->desc.block_interval;
     mover->samples.items[move->sample_count % ring_size] = position;
+    // The count wraps from twice the size back to the size, so it also tells whether the ring is full.
     move->sample_count = move->sample_count + 1 == 2 * ring_size ? ring_size : move->sample_count + 1;
     if (move->sample_count < ring_size) {
         return false;
@@ -189,6 +202,7 @@ static bool is_blocked(witsi_mover* mover, wits_vec3 position, double now)
 
 wits_vec3 witsi_mover_waypoint(const witsi_mover* mover)
 {
+    WITSI_ASSERT(mover->path.count >= 2);
     return steers_at_goal(mover) ? mover->move.goal : mover->move.segment[1].position;
 }
 
@@ -197,6 +211,7 @@ float witsi_remaining_length(const witsi_mover* mover, wits_vec3 position)
     return witsi_distance(witsi_mover_waypoint(mover), position) + mover->move.length_after;
 }
 
+// Sets the velocity: full speed, less when braking, and never so much that one step overshoots the waypoint.
 static void steer_at_waypoint(witsi_mover* mover, wits_vec3 position, float dt)
 {
     witsi_move* move = &mover->move;

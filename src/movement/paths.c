@@ -1,4 +1,4 @@
-// Finding paths: the queue that shares out the budget, the host's answers, and what makes a path out of date.
+// Finding paths: the queue that shares out the path budget, the host's answers, and invalidating paths.
 #include "movement/movers.h"
 
 #define BASE_PATH_BUDGET 256u
@@ -66,7 +66,8 @@ static bool path_is_usable(const witsi_move* move, const wits_path* path)
     return true;
 }
 
-// Touches only the mover, so jobs may call it. Returns false, having changed nothing, if the points do not fit.
+// Gives the mover the host's answer. It touches only that mover, so jobs may call it. Returns false, having changed
+// nothing, if the points do not fit.
 static bool take_path(witsi_mover* mover, const wits_path* path, double now)
 {
     witsi_move* move = &mover->move;
@@ -110,7 +111,7 @@ static void take_straight_path(witsi_movement* movement, witsi_mover* mover, con
               movement->base->progress.now);
 }
 
-// Aims the move at where its goal is now, and starts the interval that a repath has to leave.
+// Describes the search to the host. A tracked goal is located afresh, and a repath starts the repath interval.
 static wits_trip plan_trip(witsi_movement* movement, uint32_t entity_index)
 {
     const witsi_body* body = witsi_body_at(movement->entities, entity_index);
@@ -140,6 +141,7 @@ void witsi_path_request(witsi_movement* movement, uint32_t entity_index)
     }
     mover->move.search = WITSI_SEARCH_QUEUED;
     if (!mover->in_queue) {
+        WITSI_ASSERT(movement->path_queue.count < movement->path_queue.capacity);
         mover->in_queue = true;
         movement->path_queue.items[movement->path_queue.count++] = witsi_body_at(movement->entities, entity_index)->id;
     }
@@ -175,7 +177,7 @@ void witsi_path_leave_queue(witsi_movement* movement, uint32_t entity_index)
     }
 }
 
-// Takes the oldest wishes off the queue, and returns how many trips they make.
+// Takes the oldest requests off the queue, up to the budget, and returns how many searches they need.
 static uint32_t gather_trips(witsi_movement* movement)
 {
     witsi_memory* memory = &movement->base->memory;
@@ -255,7 +257,8 @@ wits_result witsi_path_answer(witsi_movement* movement, wits_request request, co
     return WITS_OK;
 }
 
-// Narrows `span`, a part of a segment, to where one coordinate lies from `low` to `high`.
+// Narrows `span`, a range of fractions along a segment, to where one coordinate lies from `low` to `high`. False if
+// nothing is left.
 static bool clip_to_slab(float from, float to, float low, float high, float span[2])
 {
     if (from == to) {

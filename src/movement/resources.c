@@ -1,4 +1,5 @@
-// The names of resources, and the locks on them.
+// Resources and the locks on them. A resource is a name that the world maps to a bit. A lock counts how often it was
+// taken at each level, and lasts until all its counts are zero.
 #include "movement/task_queue.h"
 
 uint32_t witsi_resource_find(const witsi_movement* movement, wits_name name)
@@ -41,6 +42,7 @@ static witsi_lock* find_lock(const witsi_task_queue* queue, uint32_t resource)
     return NULL;
 }
 
+// Applies a lock that was just added or removed. Locking movement pauses the move, and locking logic the brain.
 static void set_locked(witsi_movement* movement, uint32_t entity_index, uint32_t resource, bool locked)
 {
     witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
@@ -93,10 +95,8 @@ wits_result witsi_lock_remove(witsi_movement* movement, uint32_t entity_index, w
                               witsi_text(movement->base, resource), wits_lock_level_name(level));
         }
         lock->counts[level]--;
-        for (uint32_t i = 0; i < WITS_LOCK_LEVEL_COUNT; i++) {
-            if (lock->counts[i] > 0) {
-                return WITS_OK;
-            }
+        if (witsi_lock_is_held(lock)) {
+            return WITS_OK;
         }
     }
     if (lock) {

@@ -1,4 +1,4 @@
-// Movement's share of a save.
+// Saves and restores movers, focus stacks, steering and task queues. Each function serves both directions.
 #include "base/hash.h"
 #include "movement/focus.h"
 #include "movement/options.h"
@@ -138,6 +138,7 @@ static void archive_focus_stack(witsi_archive* archive, witsi_focus_stack* stack
     for (uint32_t i = 0; i < stack->entries.count; i++) {
         witsi_focus_entry* entry = &stack->entries.items[i];
         witsi_archive_u64(archive, &entry->hold);
+        witsi_archive_check(archive, i == 0 || entry->hold != 0 || entry[-1].hold == 0, "the order of a focus stack");
         witsi_archive_u64(archive, &entry->owner);
         witsi_archive_choice(archive, &entry->priority, WITSI_PRIORITY_SCAN + 1);
         if (entry->priority == WITSI_PRIORITY_SCAN) {
@@ -160,6 +161,7 @@ static void archive_steering(witsi_movement* movement, witsi_archive* archive)
     for (uint32_t i = 0; i < movement->steering.count; i++) {
         wits_steering* steering = &movement->steering.items[i];
         witsi_archive_entity(archive, &steering->agent);
+        witsi_archive_check(archive, i == 0 || steering[-1].agent.id < steering->agent.id, "the order of steering");
         witsi_archive_vec3(archive, &steering->desired_velocity);
         witsi_archive_vec3(archive, &steering->desired_facing);
         witsi_archive_vec3(archive, &steering->desired_look);
@@ -275,6 +277,28 @@ static void archive_resources(witsi_movement* movement, witsi_archive* archive)
     }
 }
 
+// Refuses a save whose sections, each valid alone, disagree about a move or a task queue.
+static void check_restored_movement(const witsi_movement* movement, witsi_archive* archive)
+{
+    WITSI_EACH (movement->entities, movement->with_mover, entity_index) {
+        const witsi_mover* mover = witsi_mover_at(movement, entity_index);
+        const witsi_move* move = &mover->move;
+        if (move->request != 0) {
+            bool is_steered = witsi_entity_set_has(movement->entities, movement->needs_steering, entity_index);
+            bool paused_by_lock = (move->paused & WITSI_PAUSED_BY_LOCK) != 0;
+            witsi_archive_check(archive,
+                                (move->paused != 0 || is_steered) &&
+                                    (move->search != WITSI_SEARCH_QUEUED || mover->in_queue) &&
+                                    paused_by_lock == witsi_is_movement_locked(movement, entity_index),
+                                "the state of a move");
+        }
+    }
+    WITSI_EACH (movement->entities, movement->with_tasks, entity_index) {
+        witsi_archive_check(archive, witsi_task_queue_is_valid(witsi_task_queue_at(movement, entity_index)),
+                            "a queue of AI tasks");
+    }
+}
+
 void witsi_movement_archive(wits_world* world, witsi_archive* archive)
 {
     witsi_movement* movement = world->state.movement;
@@ -298,6 +322,9 @@ void witsi_movement_archive(wits_world* world, witsi_archive* archive)
             witsi_task_queue_refresh(movement, entity_index);
         }
     }
+    if (archive->reading && witsi_archive_ok(archive)) {
+        check_restored_movement(movement, archive);
+    }
 }
 
 void witsi_movement_restored(wits_world* world)
@@ -318,7 +345,7 @@ void witsi_movement_restored(wits_world* world)
             task = queue->first;
         }
         if (changed) {
-            queue->batch_depth--; // The walk that was put off belongs to the next step.
+            queue->batch_depth--; // The scheduling that was left over belongs to the next step.
         } else {
             witsi_task_queue_end_batch(movement, entity_index);
         }

@@ -1,14 +1,15 @@
-// The last pass: each agent's facing and look, listed with its velocity for the host.
+// Steering, the output of movement: each agent's velocity, facing and look direction, in a list that the host reads.
 #include "movement/focus.h"
 
 #define MIN_PARALLEL_STEERINGS 128u
 #define STEERING_PREFETCH_DISTANCE 3u
 
-// The most that a mover can turn in this step. Neighbours in the list mostly share it.
+// The most that a mover can turn in this step. Most movers share it, so its sine and cosine are cached.
 typedef struct turn_limit {
     float degrees, sine, cosine;
 } turn_limit;
 
+// Turns `forward` about the vertical towards `offset`, by at most `degrees`.
 static wits_vec3 turn_towards(wits_vec3 forward, wits_vec3 offset, float degrees, turn_limit* limit)
 {
     float level = witsi_length(witsi_horizontal(forward)), distance = witsi_length(witsi_horizontal(offset));
@@ -20,7 +21,7 @@ static wits_vec3 turn_towards(wits_vec3 forward, wits_vec3 offset, float degrees
     }
     float x = offset.x / distance * level, z = offset.z / distance * level;
     float ahead = forward.x * x + forward.z * z, aside = forward.z * x - forward.x * z;
-    // The sine of the angle that would be left over, which unlike a cosine tells small angles apart.
+    // This tests the sign of the sine of the angle left after a full turn. A cosine cannot tell small angles apart.
     if (degrees >= 180 || (fabsf(aside) * limit->cosine <= ahead * limit->sine)) {
         return (wits_vec3){x, forward.y, z};
     }
@@ -78,8 +79,8 @@ static wits_steering compute_steering(witsi_movement* movement, uint32_t entity_
     return steering;
 }
 
-// Each mover touches only its own gaze. It leaves in `job_entities` those that need no more steering, and lists the
-// dead as nobody.
+// A job that fills in the steering list. A dead agent gets an entry with a null id. Jobs cannot change entity sets, so
+// an agent that needs no more steering keeps its index in `job_entities`, and the others get WITSI_NO_INDEX.
 static void steer_movers(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
@@ -120,6 +121,7 @@ void witsi_steering_publish(witsi_movement* movement)
         entity_indices[count++] = entity_index;
     }
     witsi_run_job(movement->base, count >= MIN_PARALLEL_STEERINGS, steer_movers, movement, count);
+    // Drop the dead from the list, and the agents that are done from the set.
     wits_steering* listed = movement->steering.items;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < count; i++) {

@@ -1,8 +1,10 @@
-// The queue of AI tasks. Any callback may change it, so a walk marks the tasks that it has to visit and then looks for
-// the first marked one again after each.
+// Scheduling an agent's AI tasks: which run, which wait and which are cancelled.
+//
+// Any callback may change the queue. So a loop first marks the tasks that it has to visit, and goes back to the head of
+// the queue after each visit.
 #include "movement/task_queue.h"
 
-// Callbacks that go on changing the queue get this many walks in a row, and more in the next step.
+// Callbacks that keep changing the queue get this many passes in a row, and more in the next step.
 #define MAX_SCHEDULING_PASSES 64u
 
 typedef void ai_task_visit_fn(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
@@ -23,6 +25,8 @@ static void visit_marked_tasks(witsi_movement* movement, uint32_t entity_index, 
     }
 }
 
+// One scheduling pass. Hands out resources in queue order, suspends the active tasks that lost theirs, and then runs
+// those that gained them.
 static void schedule_task_queue(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
@@ -62,6 +66,7 @@ void witsi_task_queue_refresh(witsi_movement* movement, uint32_t entity_index)
 void witsi_task_queue_end_batch(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
+    WITSI_ASSERT(queue->batch_depth > 0);
     if (queue->batch_depth == 1 && queue->changed) {
         for (uint32_t passes = 0; queue->changed && passes < MAX_SCHEDULING_PASSES; passes++) {
             schedule_task_queue(movement, entity_index);
@@ -76,10 +81,11 @@ void witsi_task_queue_end_batch(witsi_movement* movement, uint32_t entity_index)
     queue->batch_depth--;
 }
 
-// The queue is walked after each tick, so a task that an earlier one has displaced does not get its own.
+// The queue is scheduled after each task's tick, so a task that an earlier one has displaced is not ticked.
 static void tick_task_queue(witsi_movement* movement, uint32_t entity_index)
 {
     const witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
+    // An empty batch does any scheduling that is left over from the previous step.
     witsi_task_queue_begin_batch(movement, entity_index);
     witsi_task_queue_end_batch(movement, entity_index);
     for (witsi_ai_task* task = queue->first; task; task = task->next) {
@@ -108,7 +114,7 @@ void witsi_task_queues_tick(witsi_movement* movement)
     }
 }
 
-// Which tasks to cancel. Those begun while the cancelling goes on are spared, so it ends.
+// Which tasks to cancel: all, those of an owner, or those that compete for resources at up to a priority.
 typedef struct ai_task_filter {
     bool everything;
     bool by_owner;
@@ -124,6 +130,7 @@ static bool ai_task_matches(const ai_task_filter* filter, const witsi_ai_task* t
     return filter->everything || (task->priority <= filter->priority && (task->resources & filter->resources) != 0);
 }
 
+// Tasks that callbacks start meanwhile have newer ids and are left alone, so the loop ends.
 static void cancel_newest_first(witsi_movement* movement, uint32_t entity_index, ai_task_filter filter)
 {
     for (wits_request before = movement->base->progress.last_request + 1;;) {
@@ -144,6 +151,7 @@ static void cancel_newest_first(witsi_movement* movement, uint32_t entity_index,
 
 void witsi_task_queue_release(witsi_movement* movement, uint32_t entity_index, uint64_t token)
 {
+    WITSI_ASSERT(witsi_task_queue_at(movement, entity_index)->batch_depth > 0);
     cancel_newest_first(movement, entity_index, (ai_task_filter){.by_owner = true, .token = token});
 }
 
@@ -171,4 +179,31 @@ void witsi_task_queue_insert(witsi_movement* movement, uint32_t entity_index, wi
     *link = task;
     queue->changed = true;
     witsi_task_queue_end_batch(movement, entity_index);
+}
+
+bool witsi_task_queue_is_valid(const witsi_task_queue* queue)
+{
+    uint32_t taken = 0;
+    for (uint32_t i = 0; i < queue->locks.count; i++) {
+        const witsi_lock* lock = &queue->locks.items[i];
+        if (!witsi_lock_is_held(lock) || (taken & WITSI_RESOURCE_BIT(lock->resource)) != 0) {
+            return false;
+        }
+        taken |= WITSI_RESOURCE_BIT(lock->resource);
+    }
+    if (taken != queue->locked) {
+        return false;
+    }
+    for (const witsi_ai_task* task = queue->first; task; task = task->next) {
+        if (task->next && task->next->priority > task->priority) {
+            return false;
+        }
+        if (task->state == WITS_AI_TASK_ACTIVE && !queue->changed) {
+            if ((taken & task->resources) != 0) {
+                return false;
+            }
+            taken |= task->resources;
+        }
+    }
+    return true;
 }

@@ -1,8 +1,6 @@
 // The task `change_key`: counters, and needs that grow and are used up.
-#include "nodes/nodes.h"
-
 #include "base/base.h"
-#include "wits/nodes.h"
+#include "nodes/nodes.h"
 
 #include <math.h>
 
@@ -26,7 +24,7 @@ static const wits_option change_key_table[] = {
 };
 
 typedef struct change_key_memory {
-    double residue; // What the key's type has rounded away so far.
+    double residue; // What rounding to the key's type has left out so far.
     double elapsed; // Up to the latest change.
     double started;
 } change_key_memory;

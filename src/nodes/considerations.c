@@ -1,7 +1,6 @@
-// The stock inputs (U4).
-#include "nodes/nodes.h"
-
+// The stock considerations: the inputs by which a utility brain scores its behaviors.
 #include "base/maths.h"
+#include "nodes/nodes.h"
 #include "wits/entity.h"
 #include "wits/perception.h"
 #include "wits/utility.h"

@@ -1,4 +1,4 @@
-// Asking the host for sounds and animations.
+// The tasks `play_sound` and `play_animation`, which call the host's effects backend.
 #include "brain/calls.h"
 #include "nodes/nodes.h"
 

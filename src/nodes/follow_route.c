@@ -1,4 +1,4 @@
-// The task follow_route.
+// The task `follow_route`, which walks a route's points with one move task for each, and waits where a point says so.
 #include "nodes/movement_nodes.h"
 
 enum { ROUTE_LOOP, ROUTE_PING_PONG, ROUTE_ONCE };
@@ -30,7 +30,11 @@ static bool advance_on_route(const wits_call* call, uint32_t count)
     route_memory* memory = call->memory;
     bool last = memory->index + 1 >= count;
     memory->backwards = options->mode == ROUTE_PING_PONG && memory->index > 0 && (last || memory->backwards);
-    memory->index = memory->backwards ? memory->index - 1 : last ? 0 : memory->index + 1;
+    if (memory->backwards) {
+        memory->index--;
+    } else {
+        memory->index = last ? 0 : memory->index + 1;
+    }
     if (options->index_key) {
         wits_key_set(call->world, call->agent, options->index_key, wits_int_value((int32_t)memory->index));
     }
@@ -51,7 +55,7 @@ static bool wait_at_point(const wits_call* call, const wits_route_point* point)
     if (seconds <= 0) {
         return false;
     }
-    // The lowest slot, so that the agent can still scan, and still turn to what catches its attention.
+    // The lowest focus priority, so that the agent can still scan, and still turn to what catches its attention.
     if (point->has_yaw) {
         wits_hold_focus(call->world, call->agent, WITS_SLOT_DEFAULT, &focus, &memory->facing);
     }
@@ -87,7 +91,8 @@ static wits_status walk_route(const wits_call* call, bool arrived)
             return WITS_SUCCESS;
         }
     }
-    wits_call_set_timer(call, WITSI_NEXT_STEP); // It is at every point at once.
+    // All the points are within reach, so go round again in the next step.
+    wits_call_set_timer(call, WITSI_NEXT_STEP);
     return WITS_RUNNING;
 }
 
@@ -119,7 +124,10 @@ static wits_status route_wait_ended(const wits_call* call)
     bool waited = memory->waiting;
     memory->waiting = false;
     wits_release_hold(call->world, call->agent, memory->facing);
-    return waited && route_of(call, &count) && !advance_on_route(call, count) ? WITS_SUCCESS : walk_route(call, false);
+    if (waited && route_of(call, &count) && !advance_on_route(call, count)) {
+        return WITS_SUCCESS;
+    }
+    return walk_route(call, false);
 }
 
 static void describe_route(const wits_call* call, char* text, uint32_t size)

@@ -1,4 +1,4 @@
-// Sending messages, and waiting for them.
+// The tasks that send messages and wait for them: send_message, broadcast and wait_for_message.
 #include "nodes/nodes.h"
 #include "wits/entity.h"
 

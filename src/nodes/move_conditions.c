@@ -58,15 +58,6 @@ static bool reached_move_goal(const wits_call* call)
            wits_move_get(call->world, call->agent, &info, sizeof info) == WITS_OK && info.reached_goal;
 }
 
-static wits_result register_move_condition(wits_world* world, wits_type_desc type, bool (*condition)(const wits_call*),
-                                           uint32_t observes)
-{
-    type.struct_size = sizeof type;
-    wits_decorator_callbacks callbacks = {
-        .struct_size = sizeof callbacks, .observes = observes, .condition = condition};
-    return wits_register_decorator(world, &type, &callbacks);
-}
-
 wits_result witsi_install_move_conditions(wits_world* world)
 {
     static const wits_option location[] = {
@@ -89,14 +80,17 @@ wits_result witsi_install_move_conditions(wits_world* world)
          .help = "Any complete path, or a straight walk."},
         WITSI_LIVE_OPTION(path_exists_options),
     };
-    wits_type_desc at_location = {.name = "is_at_location",
-                                  .help = "The agent is at a key's position.",
-                                  WITS_OPTIONS(location_options, location)};
-    wits_type_desc path_exists = {.name = "path_exists",
-                                  .help = "One can walk between two keys' positions.",
-                                  WITS_OPTIONS(path_exists_options, path)};
-    wits_type_desc reached = {.name = "reached_move_goal", .help = "The agent's last move got to its goal."};
-    WITSI_TRY(register_move_condition(world, at_location, is_at_location, WITS_OBSERVES_POLLING));
-    WITSI_TRY(register_move_condition(world, path_exists, path_exists_between_keys, WITS_OBSERVES_KEYS));
-    return register_move_condition(world, reached, reached_move_goal, WITS_OBSERVES_POLLING);
+    static const witsi_stock_decorator decorators[] = {
+        {{.name = "is_at_location",
+          .help = "The agent is at a key's position.",
+          WITS_OPTIONS(location_options, location)},
+         {.observes = WITS_OBSERVES_POLLING, .condition = is_at_location}},
+        {{.name = "path_exists",
+          .help = "One can walk between two keys' positions.",
+          WITS_OPTIONS(path_exists_options, path)},
+         {.observes = WITS_OBSERVES_KEYS, .condition = path_exists_between_keys}},
+        {{.name = "reached_move_goal", .help = "The agent's last move got to its goal."},
+         {.observes = WITS_OBSERVES_POLLING, .condition = reached_move_goal}},
+    };
+    return witsi_install_decorators(world, decorators, WITS_COUNT(decorators));
 }

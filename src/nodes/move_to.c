@@ -69,7 +69,7 @@ typedef struct move_to_memory {
     wits_vec3 point;
 } move_to_memory;
 
-// A timer stands in for a tick, so that the many moves that observe nothing can sleep.
+// Remembers the goal. With `observe_key` a timer polls the key in each step, so that other moves can sleep.
 static wits_status note_goal(const wits_call* call, const wits_move_desc* move, wits_status status)
 {
     move_to_memory* memory = call->memory;
@@ -81,6 +81,7 @@ static wits_status note_goal(const wits_call* call, const wits_move_desc* move, 
     return status;
 }
 
+// Starts a move task and sleeps. The message `ai_task_finished` ends the node with the task's outcome.
 static wits_status start_move_to(const wits_call* call)
 {
     const move_to_options* options = call->options;
@@ -95,6 +96,7 @@ static wits_status start_move_to(const wits_call* call)
     return note_goal(call, &move, witsi_await_ai_task(call, status, memory->task));
 }
 
+// Redirects the move task if the key now holds another entity, or a point beyond the tolerance.
 static wits_status follow_observed_key(const wits_call* call)
 {
     const move_to_options* options = call->options;

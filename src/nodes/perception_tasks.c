@@ -2,13 +2,7 @@
 #include "nodes/nodes.h"
 #include "wits/blackboard.h"
 #include "wits/entity.h"
-#include "wits/nodes.h"
 #include "wits/senses.h"
-
-static wits_status status_of_call(wits_result result)
-{
-    return result == WITS_OK ? WITS_SUCCESS : WITS_FAILURE;
-}
 
 typedef struct make_noise_options {
     float loudness, max_range;
@@ -28,7 +22,7 @@ static wits_status make_noise_start(const wits_call* call)
     wits_noise_report noise = {sizeof noise,       {0, 0, 0},   options->loudness,
                                options->max_range, call->agent, options->tag};
     wits_locate(call->world, call->agent, call->agent, true, &noise.position);
-    return status_of_call(wits_report_noise(call->world, &noise));
+    return witsi_status_of(wits_report_noise(call->world, &noise));
 }
 
 typedef struct report_to_team_options {
@@ -62,7 +56,7 @@ static wits_status report_to_team_start(const wits_call* call)
     if (!wits_key_position(call->world, call->agent, options->key, options->live, &report.position)) {
         return WITS_BAD_CONTEXT;
     }
-    return status_of_call(wits_report_to_team(call->world, &report));
+    return witsi_status_of(wits_report_to_team(call->world, &report));
 }
 
 typedef struct forget_options {
@@ -77,7 +71,7 @@ static const wits_option forget_table[] = {
 static wits_status forget_start(const wits_call* call)
 {
     wits_entity target = wits_key_entity(call->world, call->agent, ((const forget_options*)call->options)->key);
-    return target.id != 0 ? status_of_call(wits_forget(call->world, call->agent, target)) : WITS_BAD_CONTEXT;
+    return target.id != 0 ? witsi_status_of(wits_forget(call->world, call->agent, target)) : WITS_BAD_CONTEXT;
 }
 
 typedef struct set_sense_enabled_options {
@@ -94,32 +88,28 @@ static const wits_option set_sense_enabled_table[] = {
 static wits_status set_sense_enabled_start(const wits_call* call)
 {
     const set_sense_enabled_options* options = call->options;
-    return status_of_call(wits_set_sense_enabled(call->world, call->agent, options->sense, options->enabled));
+    return witsi_status_of(wits_set_sense_enabled(call->world, call->agent, options->sense, options->enabled));
 }
 
 wits_result witsi_install_perception_tasks(wits_world* world)
 {
-    static const struct {
-        wits_type_desc type;
-        wits_status (*start)(const wits_call* call);
-    } tasks[] = {
-        {{sizeof(wits_type_desc), .name = "make_noise", .help = "Makes a noise where the agent stands.",
+    static const witsi_stock_task tasks[] = {
+        {{.name = "make_noise",
+          .help = "Makes a noise where the agent stands.",
           WITS_OPTIONS(make_noise_options, make_noise_table)},
-         make_noise_start},
-        {{sizeof(wits_type_desc), .name = "report_to_team", .help = "Tells the agent's teammates of a target.",
+         {.start = make_noise_start}},
+        {{.name = "report_to_team",
+          .help = "Tells the agent's teammates of a target.",
           WITS_OPTIONS(report_to_team_options, report_to_team_table)},
-         report_to_team_start},
-        {{sizeof(wits_type_desc), .name = "forget", .help = "Deletes the agent's record of a target.",
+         {.start = report_to_team_start}},
+        {{.name = "forget",
+          .help = "Deletes the agent's record of a target.",
           WITS_OPTIONS(forget_options, forget_table)},
-         forget_start},
-        {{sizeof(wits_type_desc), .name = "set_sense_enabled", .help = "Switches one of the agent's senses.",
+         {.start = forget_start}},
+        {{.name = "set_sense_enabled",
+          .help = "Switches one of the agent's senses.",
           WITS_OPTIONS(set_sense_enabled_options, set_sense_enabled_table)},
-         set_sense_enabled_start},
+         {.start = set_sense_enabled_start}},
     };
-    wits_result result = WITS_OK;
-    for (uint32_t i = 0; i < WITS_COUNT(tasks) && result == WITS_OK; i++) {
-        wits_task_callbacks callbacks = {sizeof callbacks, .start = tasks[i].start};
-        result = wits_register_task(world, &tasks[i].type, &callbacks);
-    }
-    return result;
+    return witsi_install_tasks(world, tasks, WITS_COUNT(tasks));
 }

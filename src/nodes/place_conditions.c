@@ -85,7 +85,8 @@ static bool direction_from_origin(const wits_call* call, wits_name key, wits_vec
     return true;
 }
 
-// The edge is inside, whatever the rounding. So is the apex, from which there is no direction.
+// Both vectors are unit or zero. The angle comes from atan2, which stays accurate near 0 and 180 degrees. The edge
+// counts as inside, whatever the rounding, and so does the apex, from which there is no direction.
 static bool lies_in_cone(wits_vec3 axis, wits_vec3 direction, float half_angle)
 {
     float angle = 2 * witsi_atan2_degrees(witsi_distance(axis, direction), witsi_length(witsi_add(axis, direction)));

@@ -1,7 +1,6 @@
 // The task and the service `run_query`, and the decorator `hold_claim`.
 #include "base/reader.h"
 #include "nodes/nodes.h"
-#include "wits/nodes.h"
 #include "wits/query.h"
 
 typedef struct run_query_options {

@@ -1,6 +1,5 @@
-// The stock sources of a behavior's targets (U11, X24).
+// The stock target sources, which list the entities that a utility behavior is scored against.
 #include "nodes/nodes.h"
-
 #include "wits/perception.h"
 #include "wits/utility.h"
 
@@ -30,7 +29,8 @@ static const wits_option nearby_source_options[] = {
     {WITS_OPTION(source_options, live, BOOL), .help = "Use true positions, even with `use_known_positions`."},
 };
 
-// The records are listed into the same buffer and then narrowed to their entities, so it asks for room for them.
+// Lists target records into the caller's buffer, and then narrows each to its entity in place. A record is larger than
+// an entity, so when the buffer is too small this asks for room for the records.
 static uint32_t list_remembered(const wits_call* call, bool include_known, wits_entity* targets, uint32_t capacity)
 {
     const source_options* options = call->options;

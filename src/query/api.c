@@ -118,3 +118,16 @@ const wits_captured_run* wits_query_captured(const wits_world* world, wits_entit
     bool present = witsi_body_present(world->state.entities, agent) != NULL;
     return present ? witsi_captured_run(world->state.queries, witsi_entity_index(agent), index) : NULL;
 }
+
+const char* wits_query_status_name(uint32_t status)
+{
+    static const char* const names[] = {"success", "no_items", "cancelled", "querier_lost"};
+    return status < WITS_COUNT(names) ? names[status] : NULL;
+}
+
+const char* wits_query_fate_name(uint32_t fate)
+{
+    static const char* const names[] = {"survived", "filtered", "not_projected", "duplicate",
+                                        "no_path",  "dead",     "claimed"};
+    return fate < WITS_COUNT(names) ? names[fate] : NULL;
+}

@@ -1,4 +1,5 @@
-// Capturing a run. The search skips whatever cannot change the result, so a capture does the rest afterwards.
+// Captures a run for debugging. A search skips whatever cannot change its result, so a capture afterwards takes every
+// item through the stages that it skipped.
 #include "query/queries.h"
 #include "query/stock.h"
 
@@ -37,7 +38,7 @@ static void record_verdict(const option_record* record, const witsi_stage* stage
     };
 }
 
-// Takes the items that are left through step `at` of the plan, unless the search has done so.
+// Takes the items that are left through stage `at` of the plan, unless the search has done so.
 static void replay_stage(const option_record* record, uint32_t at)
 {
     witsi_search* search = record->search;
@@ -212,7 +213,9 @@ void witsi_capture_run(witsi_queries* queries, witsi_query_run* run)
     }
     witsi_base* base = queries->base;
     witsi_querier* querier = witsi_querier_at(queries, witsi_entity_index(run->querier));
-    querier->history = querier->history ? querier->history : witsi_allocate(&base->memory, sizeof *querier->history);
+    if (!querier->history) {
+        querier->history = witsi_allocate(&base->memory, sizeof *querier->history);
+    }
     witsi_query_history* history = querier->history;
     if (!history) {
         return;
@@ -265,11 +268,4 @@ void witsi_history_free(witsi_memory* memory, witsi_querier* querier)
         witsi_release(memory, querier->history, sizeof *querier->history);
         querier->history = NULL;
     }
-}
-
-const char* wits_query_fate_name(uint32_t fate)
-{
-    static const char* const names[] = {"survived", "filtered", "not_projected", "duplicate",
-                                        "no_path",  "dead",     "claimed"};
-    return fate < WITS_COUNT(names) ? names[fate] : NULL;
 }

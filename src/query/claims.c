@@ -1,4 +1,4 @@
-// Claims: the points that agents have taken for themselves.
+// Claims. An agent can reserve the point that its query found, and other claiming queries then keep away from it.
 #include "query/queries.h"
 
 void witsi_claim_set(witsi_queries* queries, witsi_claim_record claim)
@@ -6,6 +6,7 @@ void witsi_claim_set(witsi_queries* queries, witsi_claim_record claim)
     uint32_t entity_index = witsi_entity_index(claim.holder);
     witsi_querier* querier = witsi_querier_at(queries, entity_index);
     if (querier->claim == 0) {
+        WITSI_ASSERT(queries->claims.count < queries->claims.capacity);
         querier->claim = ++queries->claims.count;
         witsi_entity_set_put(queries->entities, queries->claimants, entity_index, true);
     }
@@ -50,7 +51,8 @@ bool witsi_search_update_claims(const witsi_queries* queries, witsi_search* sear
         return true;
     }
     search->claims_version = queries->claims_version;
-    // An item can still move towards its centre, and a little sideways for each projection.
+    // Only claims near the items matter. An item can still move towards its centre, and a little sideways for each
+    // projection.
     claim_window window = {FLT_MAX, FLT_MAX, -FLT_MAX, -FLT_MAX};
     for (uint32_t i = 0; i < search->items.count; i++) {
         widen_window(&window, search->items.items[i].position);

@@ -1,4 +1,4 @@
-// The stock contexts.
+// The stock contexts, which give the positions that generators and tests work from.
 #include "query/run.h"
 #include "query/stock.h"
 #include "wits/blackboard.h"

@@ -4,7 +4,7 @@
 #include "wits/query_capture.h"
 #include "wits/query_types.h"
 
-// Stand in place of an index into a query's contexts.
+// Special values for an index into a query's contexts.
 #define WITSI_CONTEXT_ITEM (UINT32_MAX - 1)
 #define WITSI_NO_CONTEXT UINT32_MAX
 
@@ -64,7 +64,8 @@ typedef struct witsi_query_options {
     int32_t max_results;
 } witsi_query_options;
 
-// An item, and where a run keeps its own and its shared options once parameters are filled in.
+// A context, generator or test as the query uses it. If a parameter sets any of its own or shared options, a search
+// keeps a filled-in copy of them at these offsets in `bound`.
 typedef struct witsi_query_node {
     const wits_item* item;
     uint32_t options_at, shared_at;
@@ -133,7 +134,7 @@ typedef struct witsi_query {
     witsi_query_node settings; // Its witsi_query_options.
     const witsi_query_option* options;
     const witsi_query_node* contexts;
-    const witsi_query_node* bound; // Every use that has a parameter in it.
+    const witsi_query_node* bound; // Every node that has a parameter in it.
     const wits_query_param* params;
     uint32_t option_count, context_count, bound_count, param_count;
     uint32_t bound_size; // The bytes that their options take.

@@ -71,6 +71,7 @@ const witsi_feature witsi_query_feature = {
     .step = witsi_queries_step,
     .remove = witsi_queries_remove,
     .release = witsi_queries_release,
+    .validate = WITSI_VALIDATOR(witsi_queries_validate),
     .debug_category = WITS_DEBUG_QUERIES,
     .debug = witsi_queries_debug,
 };

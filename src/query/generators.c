@@ -1,4 +1,4 @@
-// The stock generators.
+// The stock generators, which make a query's items: points in a pattern, or entities.
 #include "query/run.h"
 #include "query/stock.h"
 

@@ -1,8 +1,9 @@
-// Asking the host where ground is, and whether it can be walked.
+// Asks the host's navigation and physics where the ground is, and whether it can be walked.
 #include "query/search.h"
 #include "query/stock.h"
 
-uint32_t witsi_ground_surface(const witsi_base* base, const witsi_ground_options* ground)
+// The surface that `projection` selects with this host's backends.
+static uint32_t ground_surface(const witsi_base* base, const witsi_ground_options* ground)
 {
     if (ground->projection == WITSI_ON_GEOMETRY) {
         return base->physics.sweep ? WITSI_ON_GEOMETRY : WITSI_ON_NOTHING;
@@ -43,7 +44,7 @@ static void project_on_geometry(const witsi_search* search, const witsi_ground_o
 uint32_t witsi_ground_project(const witsi_search* search, const witsi_ground_options* ground, wits_vec3* points,
                               uint32_t count, bool* found)
 {
-    uint32_t surface = witsi_ground_surface(witsi_search_base(search), ground);
+    uint32_t surface = ground_surface(witsi_search_base(search), ground);
     wits_hit hits[WITSI_QUERY_BATCH];
     for (uint32_t i = 0; i < count; i++) {
         hits[i] = (wits_hit){.hit = surface == WITSI_ON_NOTHING, .position = points[i]};

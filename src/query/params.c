@@ -1,3 +1,4 @@
+// A query's parameters: reading their declarations, checking values, and filling those into options.
 #include "query/params.h"
 
 #include "base/maths.h"

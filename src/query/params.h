@@ -14,5 +14,5 @@ wits_result witsi_param_check(witsi_base* base, const witsi_definition* query, w
 // Whether the number fits each option that is bound to the parameter. If not, `why` names the option and its limit.
 bool witsi_param_fits(const witsi_query* query, uint32_t index, double value, char* why, size_t size);
 
-// Writes the options of each bound use into `bound`, which has room for query->bound_size bytes.
+// Writes the options of each node that has parameters into `bound`, which has room for query->bound_size bytes.
 void witsi_params_apply(const witsi_query* query, const double* values, uint8_t* bound);

@@ -1,4 +1,4 @@
-// Planning an option: the order of its steps, and which of them can wait until an item matters.
+// Plans one option of a query: the order of its stages, and which of them can be lazy.
 #include "query/search.h"
 #include "query/stock.h"
 
@@ -28,6 +28,7 @@ static bool can_remove(const witsi_search* search, const witsi_test* test)
     return test->filters || (test->kind == WITSI_TEST_PATH && !test->is_boolean && path->discard_unreachable);
 }
 
+// Whether survivors can score differently in this test. A boolean that they all had to pass gives them the same.
 static bool score_varies(const witsi_search* search, const witsi_test* test)
 {
     const witsi_test_options* shared = witsi_query_node_shared(search, &test->node);
@@ -35,6 +36,7 @@ static bool score_varies(const witsi_search* search, const witsi_test* test)
     return test->scores && shared->weight != 0 && !all_true;
 }
 
+// The order of `auto_sort`: filters first, then cheaper tests. Nothing passes a `project` test, which moves items.
 static bool runs_before(const witsi_search* search, const witsi_test* a, const witsi_test* b)
 {
     if (a->kind == WITSI_TEST_PROJECT || b->kind == WITSI_TEST_PROJECT) {
@@ -48,7 +50,7 @@ static void add_stage(witsi_plan* plan, uint32_t kind, uint32_t test, uint64_t c
     plan->stages.items[plan->stages.count++] = (witsi_stage){.kind = kind, .test = test, .cost = cost};
 }
 
-// The steps in the order that the rules give.
+// Lists the stages in the order that the specification gives, before any is deferred.
 static void list_stages(witsi_search* search)
 {
     const witsi_query_option* option = search->option;
@@ -87,20 +89,20 @@ static void list_stages(witsi_search* search)
     }
 }
 
-// Nobody can tell which items such a test is given, so it may run ahead of its turn.
+// Such a test calls nothing of the host's, so running it early or on more items cannot be observed.
 static bool is_cheap(const witsi_search* search, const witsi_stage* stage)
 {
     return stage->kind == WITSI_STAGE_TEST && stage_test(search, stage)->kind <= WITSI_TEST_VOLUME;
 }
 
-// Such a step decides whether an item survives, and nothing else.
+// Such a stage only decides whether an item survives. It changes neither its position nor its score.
 static bool can_defer(const witsi_search* search, const witsi_stage* stage)
 {
     const witsi_test* test = stage_test(search, stage);
     return test ? test->kind != WITSI_TEST_PROJECT && !score_varies(search, test) : stage->kind == WITSI_STAGE_REACH;
 }
 
-// Moves the steps that can wait to the end, as far as no step that could tell is in the way.
+// Moves the deferrable stages to the end, past cheap tests, and stops at the first stage that is neither.
 static void defer_stages(witsi_search* search)
 {
     witsi_plan* plan = &search->plan;
@@ -172,7 +174,7 @@ static void plan_scoring(witsi_search* search)
     }
 }
 
-// Whether the order of the points can be guessed, with no bound to find first, before they are placed.
+// Whether points can be ordered by an estimate of their score before they are projected, with no bound to find first.
 static bool can_rank_unprojected(const witsi_search* search)
 {
     const witsi_plan* plan = &search->plan;
@@ -201,7 +203,8 @@ static bool can_rank_unprojected(const witsi_search* search)
     return has_estimate;
 }
 
-// Finding a point's duplicates means placing its neighbours, so it comes last, unless a host's test would see them.
+// Makes every stage lazy. Finding a point's duplicates means projecting its neighbours, so that stage goes last, or
+// just before the first of the host's own tests, which must not see duplicates.
 static void defer_projection(witsi_search* search)
 {
     witsi_plan* plan = &search->plan;
@@ -247,6 +250,7 @@ bool witsi_search_plan(witsi_search* search)
            WITSI_RESERVE(memory, search->scratch, search->items.count);
 }
 
+// These three return the name of a backend callback that is needed and not set, or null.
 static const char* missing_for_ground(const witsi_base* base, const witsi_ground_options* ground)
 {
     return ground->projection == WITSI_ON_GEOMETRY && !base->physics.sweep ? "sweep" : NULL;

@@ -1,4 +1,4 @@
-// The query part's state: unfinished runs, claims, and the captures of watched agents.
+// The state of the query feature: unfinished runs, claims, and the captures of watched agents.
 #pragma once
 #include "base/debug_draw.h"
 #include "blackboard/blackboards.h"
@@ -11,13 +11,13 @@
 
 typedef struct witsi_query_history {
     witsi_capture captures[WITS_QUERY_HISTORY];
-    uint64_t count; // Of all there have been.
+    uint64_t count; // All captures so far. The array is a ring of the latest.
 } witsi_query_history;
 
 typedef struct witsi_querier {
     witsi_query_run *oldest, *newest; // Its runs that have not reported.
     witsi_query_history* history;
-    uint32_t claim; // Its place among the claims, plus one.
+    uint32_t claim; // The index of its claim plus one, or zero.
 } witsi_querier;
 
 typedef struct witsi_claim_record {
@@ -39,14 +39,14 @@ typedef struct witsi_queries {
     witsi_blackboards* blackboards;
     witsi_table* queriers;
 
-    WITSI_ARRAY(witsi_run_entry) runs; // By id.
-    uint32_t run_count;                // Of those that have not reported.
+    WITSI_ARRAY(witsi_run_entry) runs; // Sorted by id.
+    uint32_t run_count;                // The runs that have not reported.
     uint32_t next_waiting;             // No entry before it is waiting.
-    // In the order of their next turns. One that has ended stays until the next query phase.
+    // The runs that share the budget, in round-robin order. One that has ended stays until the next query phase.
     witsi_query_run* working[WITSI_MAX_WORKING_RUNS];
     uint32_t working_count;
-    WITSI_ARRAY(witsi_query_run*)
-    ended;                         // In order of completion. It has room for every run, so that ending cannot fail.
+    // In order of completion. It has room for every run, so that ending cannot fail.
+    WITSI_ARRAY(witsi_query_run*) ended;
     witsi_query_results results;   // Of the runs that this phase has completed.
     witsi_query_results immediate; // Of wits_query_run_now.
     uint32_t immediate_depth;
@@ -70,14 +70,14 @@ static inline witsi_querier* witsi_querier_at(const witsi_queries* queries, uint
 void witsi_queries_remove(wits_world* world, uint32_t entity_index);
 void witsi_queries_release(wits_world* world, wits_entity agent, uint64_t token);
 
-// A zeroed run with room to be listed, or null. Either list it or recycle it.
+// A zeroed run with room to be added, or null. Either add it or recycle it.
 witsi_query_run* witsi_run_create(witsi_queries* queries);
-// Its id is above that of every listed run.
+// Adds a run to the world's list and to its querier's. Its id must be above that of every run there.
 void witsi_run_add(witsi_queries* queries, witsi_query_run* run);
 void witsi_run_remove(witsi_queries* queries, witsi_query_run* run);
 void witsi_run_recycle(witsi_queries* queries, witsi_query_run* run);
 witsi_query_run* witsi_run_find(const witsi_queries* queries, wits_request id);
-// Gives the run a search, and takes it back.
+// Gives the run a search from the pool. False if memory runs out.
 bool witsi_run_acquire_search(witsi_queries* queries, witsi_query_run* run);
 void witsi_run_release_search(witsi_queries* queries, witsi_query_run* run);
 // Queues its report. If it was only waiting to report, it reports this status instead, and gives up what it claimed.
@@ -92,7 +92,7 @@ wits_result witsi_query_run_now(witsi_queries* queries, wits_entity querier, con
 // Writes the key, calls the callback and sends the message of each run that has ended.
 void witsi_queries_report(witsi_queries* queries);
 
-// turns.c
+// scheduler.c
 
 void witsi_queries_step(wits_world* world);
 // Does all of a run's work here and now, and returns false if memory runs out.
@@ -102,31 +102,36 @@ void witsi_run_claim(witsi_queries* queries, const witsi_query_run* run, const w
 
 // claims.c
 
-// Makes room first, with WITSI_RESERVE on `claims`.
+// Replaces the holder's claim. The caller must have reserved room in `claims`.
 void witsi_claim_set(witsi_queries* queries, witsi_claim_record claim);
 void witsi_claim_release(witsi_queries* queries, uint32_t entity_index);
 const witsi_claim_record* witsi_claim_of(const witsi_queries* queries, wits_entity agent);
-// Brings a claiming search's rivals up to date, and restarts it if they have changed.
+// Refreshes a claiming search's copy of other agents' claims, and restarts it if they have changed.
 bool witsi_search_update_claims(const witsi_queries* queries, witsi_search* search);
 
 // capture.c
 
 bool witsi_run_is_captured(const witsi_queries* queries, const witsi_query_run* run);
-// Records the current option of a search that has picked its result. It spoils the items, and is not charged.
+// Records the current option of a search that has picked its result. It overwrites the items' progress, and its work is
+// not charged to the budget.
 void witsi_capture_option(witsi_search* search);
 // Adds a run that has ended to its querier's history.
 void witsi_capture_run(witsi_queries* queries, witsi_query_run* run);
 const wits_captured_run* witsi_captured_run(const witsi_queries* queries, uint32_t entity_index, uint32_t index);
 void witsi_history_free(witsi_memory* memory, witsi_querier* querier);
 
-// overlay.c
+// debug.c
 
 void witsi_queries_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 
-// saving.c
+// save.c
 
 void witsi_queries_archive(wits_world* world, witsi_archive* archive);
 // After a restore, cancels the runs whose query is gone or changed.
 void witsi_queries_restored(wits_world* world);
+
+// validate.c
+
+void witsi_queries_validate(const wits_world* world);
 
 extern const witsi_feature witsi_query_feature;

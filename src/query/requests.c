@@ -48,6 +48,30 @@ static wits_result read_result_key(witsi_queries* queries, witsi_query_run* run)
     return WITS_OK;
 }
 
+// What is wrong with the request's own fields, or null.
+static const char* fault_in_query_desc(const wits_query_desc* desc)
+{
+    if (desc->run_mode > WITS_QUERY_ALL_MATCHING) {
+        return "run_mode is unknown";
+    }
+    if (!(desc->claim_radius >= 0 && desc->claim_radius <= FLT_MAX)) {
+        return "claim_radius must not be negative";
+    }
+    if (!(desc->keep_margin >= 0 && desc->keep_margin <= 1)) {
+        return "keep_margin must be from 0 to 1";
+    }
+    if (desc->keep_margin > 0 && desc->key == 0) {
+        return "keep_margin needs a key";
+    }
+    if (desc->max_results < 0) {
+        return "max_results must not be negative";
+    }
+    if (desc->param_count > 0 && !desc->params) {
+        return "params is null";
+    }
+    return NULL;
+}
+
 static wits_result check_request(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc)
 {
     witsi_base* base = queries->base;
@@ -55,14 +79,7 @@ static wits_result check_request(witsi_queries* queries, wits_entity querier, co
     if (queries->busy) {
         return witsi_fail(base, WITS_ERROR_NOT_NOW, "a query cannot be run from a context, a generator or a test");
     }
-    const char* wrong = desc->run_mode > WITS_QUERY_ALL_MATCHING ? "run_mode is unknown"
-                        : !(desc->claim_radius >= 0 && desc->claim_radius <= FLT_MAX)
-                            ? "claim_radius must not be negative"
-                        : !(desc->keep_margin >= 0 && desc->keep_margin <= 1) ? "keep_margin must be from 0 to 1"
-                        : desc->keep_margin > 0 && desc->key == 0             ? "keep_margin needs a key"
-                        : desc->max_results < 0                               ? "max_results must not be negative"
-                        : desc->param_count > 0 && !desc->params              ? "params is null"
-                                                                              : NULL;
+    const char* wrong = fault_in_query_desc(desc);
     if (wrong) {
         return witsi_fail(base, WITS_ERROR_INVALID, "query \"%s\": %s", witsi_text(base, desc->query), wrong);
     }
@@ -71,7 +88,7 @@ static wits_result check_request(witsi_queries* queries, wits_entity querier, co
                : WITS_ERROR_NOT_FOUND;
 }
 
-// Makes the run that a request describes, and changes nothing else.
+// Makes the run that a request describes, and changes nothing else, so a failure leaves the world as it was.
 static wits_result prepare_run(witsi_queries* queries, wits_entity querier, const wits_query_desc* desc,
                                witsi_query_run** prepared)
 {
@@ -110,6 +127,7 @@ static wits_result prepare_run(witsi_queries* queries, wits_entity querier, cons
     return WITS_OK;
 }
 
+// Takes the request id and the random number that prepare_run only looked at.
 static void commit_run(witsi_queries* queries, witsi_query_run* run)
 {
     run->id = witsi_next_request(queries->base);
@@ -188,22 +206,24 @@ static void announce_end(witsi_queries* queries, const witsi_query_run* run, con
     witsi_base* base = queries->base;
     wits_query_item first = run->result_count > 0 ? results->items[run->first_result] : (wits_query_item){0};
     base->cause = run->cause;
-    base->cause =
-        !witsi_wants(base, WITS_EVENT_QUERY_FINISHED)
-            ? witsi_skip_event(base)
-            : witsi_emit(base, &(wits_event){
-                                   .kind = WITS_EVENT_QUERY_FINISHED,
-                                   .agent = run->querier,
-                                   .other = first.entity,
-                                   .name = run->name,
-                                   .detail = witsi_intern(base, wits_query_status_name(run->status)),
-                                   .request = run->id,
-                                   .code = run->status,
-                                   .index = run->result_count,
-                                   .number = first.score,
-                                   .position = first.position,
-                                   .value = run->result_count > 0 ? wits_vector_value(first.position) : (wits_value){0},
-                               });
+    if (!witsi_wants(base, WITS_EVENT_QUERY_FINISHED)) {
+        base->cause = witsi_skip_event(base);
+    } else {
+        wits_event event = {
+            .kind = WITS_EVENT_QUERY_FINISHED,
+            .agent = run->querier,
+            .other = first.entity,
+            .name = run->name,
+            .detail = witsi_intern(base, wits_query_status_name(run->status)),
+            .request = run->id,
+            .code = run->status,
+            .index = run->result_count,
+            .number = first.score,
+            .position = first.position,
+            .value = run->result_count > 0 ? wits_vector_value(first.position) : (wits_value){0},
+        };
+        base->cause = witsi_emit(base, &event);
+    }
     write_result_key(queries, run, first);
 }
 
@@ -293,10 +313,4 @@ void witsi_queries_report(witsi_queries* queries)
     for (uint32_t i = 0; i < queries->ended.count; i++) {
         queries->ended.items[i] = queries->ended.items[count + i];
     }
-}
-
-const char* wits_query_status_name(uint32_t status)
-{
-    static const char* const names[] = {"success", "no_items", "cancelled", "querier_lost"};
-    return status < WITS_COUNT(names) ? names[status] : NULL;
 }

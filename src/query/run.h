@@ -1,8 +1,9 @@
-// A run: its request, and the search that works on it.
+// A run is one request for a query, and a search is the state of the work on it.
 //
-// Each item goes through the steps of a plan. All items take the plan's eager steps. The rest are put off until an
-// item could be the result, or set a bound that scores depend on. Which item is next follows from what the items have
-// been through so far, so a search saves only that, and can start over at no cost when an entity dies or claims change.
+// A generator makes items, and each item goes through the stages of a plan: projection, duplicate removal, reachability
+// and the tests. All items take the plan's eager stages. The later stages are lazy: an item takes them only if it could
+// be the result, or could set a bound by which scores are normalised. The next item follows from how far each has got,
+// so a save holds only that, and a search can restart cheaply when an entity dies or claims change.
 #pragma once
 #include "base/hash.h"
 #include "base/sort.h"
@@ -48,10 +49,10 @@ typedef struct witsi_query_run {
     struct witsi_search* search;
     uint32_t first_result, result_count;
     bool linked;                             // It is in its querier's list.
-    struct witsi_query_run *previous, *next; // In that list. `next` also chains the spare runs.
+    struct witsi_query_run *previous, *next; // The links of that list. `next` also chains the free runs.
 } witsi_query_run;
 
-// The centre that points were generated about, or an entity item.
+// Where items came from: the centre of a set of points, or one entity.
 typedef struct witsi_origin {
     wits_spot spot;
     uint32_t generator;
@@ -60,7 +61,7 @@ typedef struct witsi_origin {
 typedef struct witsi_candidate {
     wits_vec3 position;
     uint32_t origin;
-    uint32_t passed; // How many of the plan's steps. Unless it survives, it failed the next or has died.
+    uint32_t passed; // The stages that it has passed. If removed, it failed the next or died.
     uint32_t fate;
 } witsi_candidate;
 
@@ -69,7 +70,7 @@ enum { WITSI_STAGE_PROJECT, WITSI_STAGE_UNIQUE, WITSI_STAGE_REACH, WITSI_STAGE_T
 typedef struct witsi_stage {
     uint32_t kind;
     uint32_t test;
-    uint32_t rank; // Its place in the order that the rules give, which a capture shows.
+    uint32_t rank; // Its place before any stage was deferred, which a capture shows.
     uint64_t cost; // For one item.
 } witsi_stage;
 
@@ -77,18 +78,19 @@ typedef struct witsi_stage {
 typedef struct witsi_scorer {
     uint32_t test;
     bool varies;         // Survivors can differ in it.
-    bool finds_bound[2]; // That bound depends on which items survive.
+    bool finds_bound[2]; // The low or the high bound depends on which items survive.
     bool monotone;       // It always prefers the lower of two values, or always the higher.
     bool prefers_low;
-    bool has_estimate; // The best raw value that a point could get is known before the point is placed.
+    bool has_estimate; // A point's best possible raw value is known before projection.
     double bounds[2];
 } witsi_scorer;
 
 typedef struct witsi_plan {
     WITSI_ARRAY(witsi_stage) stages;
     WITSI_ARRAY(witsi_scorer) scorers;
-    uint32_t eager_end;  // The steps that every item takes.
-    uint32_t scored_end; // The steps after which an item's position and score are known. The rest can only remove it.
+    uint32_t eager_end; // Every item takes the stages before this one.
+    // An item's position and score are known after the stages before this one. The rest can only remove it.
+    uint32_t scored_end;
     uint64_t max_item_cost; // The most that a batch of one item costs.
     // The best survivor follows from one test's raw values, so no bounds are needed.
     bool ranked;
@@ -118,7 +120,7 @@ typedef struct witsi_search {
     const witsi_query* query;
     const witsi_query_option* option;
 
-    // What a save holds.
+    // These fields are saved.
     wits_walker walker;
     wits_spot querier;
     WITSI_ARRAY(wits_spot) spots;
@@ -128,21 +130,21 @@ typedef struct witsi_search {
     WITSI_ARRAY(witsi_candidate) items;
     WITSI_ARRAY(float) raw_values; // After `context_score`, for each test in turn.
     uint32_t held;                 // The item that the result key holds, or WITS_QUERY_NONE.
-    uint32_t stage, cursor;        // The next eager step, and the next item for it.
-    uint32_t lazy_count;           // The items that took steps which were put off. Batches grow with it.
+    uint32_t stage, cursor;        // The next eager stage, and the next item for it.
+    uint32_t lazy_count;           // How often items have taken lazy stages. Batches grow with it.
 
-    // What follows from that.
+    // These are derived from the saved fields.
     WITSI_ARRAY(uint8_t) bound;
     witsi_plan plan;
     WITSI_ARRAY(witsi_claim) other_claims; // Other agents' claims near the items.
     uint64_t claims_version;
-    uint32_t pass; // Two for each scorer's bounds, then the result.
+    uint32_t pass; // Two passes find each scorer's bounds, and the last the result.
     bool pass_begun, finished;
     witsi_tournament_tree tournament;
     WITSI_ARRAY(witsi_ranked) chosen; // The survivors that make the result, best first. Both fields are the item.
     double best;
 
-    // The current turn.
+    // The current slice of work, in work units.
     int64_t allowance, spent;
     uint32_t worker;
 
@@ -151,7 +153,7 @@ typedef struct witsi_search {
     witsi_entity_list near;
     WITSI_ARRAY(wits_target) targets;
 
-    // For the first rays of each batch. What blocked one item often blocks the next.
+    // Hints for the first rays of each batch. What blocked one item often blocks the next.
     wits_ray_hint hints[8];
 
     witsi_capture capture;
@@ -162,7 +164,7 @@ typedef struct witsi_search {
 typedef struct witsi_query_frame {
     witsi_search* search;
     enum { WITSI_YIELDS_NOTHING, WITSI_YIELDS_SPOTS, WITSI_YIELDS_POINTS, WITSI_YIELDS_ENTITIES } yields;
-    uint32_t room;   // For how many more.
+    uint32_t room;   // How many more items may be yielded.
     bool overflowed; // One more than that was offered.
     uint32_t generator;
     // For a test: the item of each value, and which of that item's values it is.
@@ -220,6 +222,7 @@ static inline uint32_t witsi_context_size(const witsi_search* search, uint32_t c
 
 static inline const wits_spot* witsi_context_spots(const witsi_search* search, uint32_t context)
 {
+    WITSI_ASSERT(context < search->contexts.count);
     return search->spots.items + search->contexts.items[context].first;
 }
 

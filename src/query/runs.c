@@ -1,4 +1,4 @@
-// Keeping runs: their lists, and the spares that let a step allocate nothing.
+// The lists of runs, and the pools of runs and searches that let a warmed-up step allocate nothing.
 #include "query/queries.h"
 
 witsi_query_run* witsi_run_create(witsi_queries* queries)
@@ -48,13 +48,18 @@ void witsi_run_release_search(witsi_queries* queries, witsi_query_run* run)
 
 void witsi_run_add(witsi_queries* queries, witsi_query_run* run)
 {
+    WITSI_ASSERT(queries->runs.count < queries->runs.capacity);
     queries->runs.items[queries->runs.count++] = (witsi_run_entry){run->id, run};
     queries->run_count++;
     if (witsi_body_present(queries->entities, run->querier)) {
         witsi_querier* querier = witsi_querier_at(queries, witsi_entity_index(run->querier));
         run->linked = true;
         run->previous = querier->newest;
-        *(querier->newest ? &querier->newest->next : &querier->oldest) = run;
+        if (querier->newest) {
+            querier->newest->next = run;
+        } else {
+            querier->oldest = run;
+        }
         querier->newest = run;
     }
 }
@@ -63,8 +68,16 @@ static void unlink_run(witsi_queries* queries, witsi_query_run* run)
 {
     if (run->linked) {
         witsi_querier* querier = witsi_querier_at(queries, witsi_entity_index(run->querier));
-        *(run->previous ? &run->previous->next : &querier->oldest) = run->next;
-        *(run->next ? &run->next->previous : &querier->newest) = run->previous;
+        if (run->previous) {
+            run->previous->next = run->next;
+        } else {
+            querier->oldest = run->next;
+        }
+        if (run->next) {
+            run->next->previous = run->previous;
+        } else {
+            querier->newest = run->previous;
+        }
         run->linked = false;
     }
 }
@@ -89,6 +102,7 @@ witsi_query_run* witsi_run_find(const witsi_queries* queries, wits_request id)
     return entry ? entry->run : NULL;
 }
 
+// Leaves a gap in the sorted list, and closes the gaps once half of the entries are gaps.
 void witsi_run_remove(witsi_queries* queries, witsi_query_run* run)
 {
     unlink_run(queries, run);
@@ -110,6 +124,7 @@ void witsi_run_remove(witsi_queries* queries, witsi_query_run* run)
 void witsi_run_end(witsi_queries* queries, witsi_query_run* run, uint32_t status)
 {
     if (run->phase != WITSI_RUN_ENDED) {
+        WITSI_ASSERT(queries->ended.count < queries->ended.capacity);
         run->phase = WITSI_RUN_ENDED;
         queries->ended.items[queries->ended.count++] = run;
     } else if (run->status == WITS_QUERY_CANCELLED || run->status == WITS_QUERY_QUERIER_LOST) {

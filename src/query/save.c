@@ -36,17 +36,6 @@ static void archive_contexts(witsi_archive* archive, witsi_search* search)
                         "a query's contexts");
 }
 
-// Whether an item that is still in the running has taken the steps that the search's place implies.
-static bool is_item_progress_valid(const witsi_search* search, uint32_t index)
-{
-    const witsi_plan* plan = &search->plan;
-    uint32_t passed = search->items.items[index].passed;
-    if (search->stage < plan->eager_end) {
-        return passed == search->stage + (index < search->cursor);
-    }
-    return passed == plan->eager_end || passed == plan->scored_end || passed == plan->stages.count;
-}
-
 static void resume_option(witsi_archive* archive, witsi_search* search)
 {
     uint32_t count = search->items.count;
@@ -66,7 +55,7 @@ static void resume_option(witsi_archive* archive, witsi_search* search)
              search->cursor == 0);
     for (uint32_t i = 0; i < count; i++) {
         const witsi_candidate* item = &search->items.items[i];
-        valid = valid && (item->fate == WITS_FATE_SURVIVED ? is_item_progress_valid(search, i)
+        valid = valid && (item->fate == WITS_FATE_SURVIVED ? witsi_item_progress_is_valid(search, i)
                                                            : item->passed <= plan->stages.count);
         valid =
             valid && (item->fate != WITS_FATE_FILTERED ||

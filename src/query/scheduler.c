@@ -1,10 +1,14 @@
-// The query phase. Working runs take their turns in waves: what allocates or calls the host's contexts and generators
-// is done here in order, the turns themselves are one job, and the runs that finished are concluded in order again.
+// The query phase, which shares a step's work budget among the runs, round robin. A run's share of one round is a
+// slice.
+//
+// A round has three parts. Slices begin one after another, since that allocates and calls the host's contexts and
+// generators. The searches then advance in one parallel job. Last, the finished runs are concluded one after another,
+// so the result does not depend on the workers.
 #include "query/queries.h"
 
 #define UNLIMITED_WORK (INT64_MAX / 2)
 
-// Fewer turns than this are not worth waking the workers for.
+// Fewer slices than this are not worth waking the workers for.
 #define MIN_PARALLEL_SLICES 8u
 
 static bool begin_work(witsi_queries* queries, witsi_query_run* run, const witsi_body* body)
@@ -35,7 +39,7 @@ static void remove_dead_items(witsi_search* search)
     }
 }
 
-// Readies a run for a turn. False if it has ended instead, or memory has run out.
+// Prepares a run for a slice. False if it has ended instead, or memory has run out.
 static bool begin_slice(witsi_queries* queries, witsi_query_run* run, int64_t allowance)
 {
     const witsi_body* body = witsi_body_of(queries->entities, run->querier);
@@ -57,6 +61,7 @@ static bool begin_slice(witsi_queries* queries, witsi_query_run* run, int64_t al
     return witsi_search_update_claims(queries, search);
 }
 
+// Adds what the slice spent to the run's total, and returns it.
 static int64_t charge_slice(witsi_query_run* run)
 {
     int64_t spent = run->search->spent;
@@ -144,7 +149,7 @@ static void admit_runs(witsi_queries* queries)
 typedef struct query_slices {
     witsi_search* searches[WITSI_MAX_WORKING_RUNS];
     uint32_t count;
-    bool parallel; // Only the searches that are thread-safe are in the job.
+    bool parallel; // Selects the searches that are thread-safe, or else the others.
 } query_slices;
 
 static void run_slices(void* context, uint32_t begin, uint32_t end, uint32_t worker)
@@ -175,7 +180,7 @@ static int64_t slice_allowance(const witsi_queries* queries, int64_t budget)
     return budget < quantum ? budget : quantum;
 }
 
-// Opens the turns of as many runs as the budget has room for, and moves those to the back.
+// Begins a slice for as many runs as the budget has room for, and moves those runs to the back of the line.
 static void begin_slices(witsi_queries* queries, query_slices* slices, int64_t budget)
 {
     witsi_query_run* served[WITSI_MAX_WORKING_RUNS];
@@ -194,7 +199,8 @@ static void begin_slices(witsi_queries* queries, query_slices* slices, int64_t b
     }
 }
 
-// A run that finished earlier in the wave may have claimed this one's winner, which then looks further at once.
+// Concludes a finished search, and returns any further work that took. A run that finished earlier in the round may
+// have claimed this one's winner, in which case the search goes on at once.
 static int64_t end_slice(witsi_queries* queries, witsi_search* search, int64_t budget)
 {
     witsi_query_run* run = search->run;

@@ -1,4 +1,5 @@
-// From raw values to scores. These are doubles, so that two different raw values do not round to a tie.
+// Turns raw values into scores: normalise between the bounds, apply the equation, and weigh. Scores are doubles, so
+// that two different raw values do not round to a tie.
 #include "base/curves.h"
 #include "query/search.h"
 
@@ -35,10 +36,13 @@ void witsi_scorer_reset(const witsi_search* search, witsi_scorer* scorer)
     const float thresholds[2] = {shared->min, shared->max};
     for (uint32_t side = 0; side < 2; side++) {
         const witsi_limit* limit = &test->clamps[side];
-        scorer->bounds[side] = limit->kind == WITSI_LIMIT_NONE     ? open[side]
-                               : limit->kind == WITSI_LIMIT_NUMBER ? limit->number
-                               : limit->kind == WITSI_LIMIT_FILTER ? thresholds[side]
-                                                                   : (float)search->run->params.items[limit->parameter];
+        if (limit->kind == WITSI_LIMIT_NONE) {
+            scorer->bounds[side] = open[side];
+        } else if (limit->kind == WITSI_LIMIT_PARAMETER) {
+            scorer->bounds[side] = (float)search->run->params.items[limit->parameter];
+        } else {
+            scorer->bounds[side] = limit->kind == WITSI_LIMIT_NUMBER ? limit->number : thresholds[side];
+        }
     }
 }
 
@@ -95,7 +99,7 @@ double witsi_contribution(const witsi_search* search, const witsi_scorer* scorer
     return contribution_of(search, scorer, witsi_raw_values(search, scorer->test)[item]);
 }
 
-// The least distance that a point can have from another, wherever projection puts it.
+// A lower bound on the distance from a point to another, wherever projection puts it.
 static float least_gap(wits_vec3 point, wits_vec3 other)
 {
     float x = fabsf(point.x - other.x) - WITSI_PROJECT_REACH, z = fabsf(point.z - other.z) - WITSI_PROJECT_REACH;
@@ -104,6 +108,7 @@ static float least_gap(wits_vec3 point, wits_vec3 other)
     return witsi_min(sqrtf(x * x + z * z) * 0.49995f, 1e18f);
 }
 
+// The best raw value that an unprojected point could get: its random number, or a lower bound on its distance.
 static inline float estimate_value(const witsi_search* search, const witsi_scorer* scorer, uint32_t item)
 {
     const witsi_test* test = &search->option->tests[scorer->test];
@@ -132,9 +137,13 @@ double witsi_item_score(const witsi_search* search, uint32_t item)
     for (uint32_t i = 0; i < search->plan.scorers.count; i++) {
         const witsi_scorer* scorer = &search->plan.scorers.items[i];
         const witsi_test_options* shared = witsi_query_node_shared(search, &search->option->tests[scorer->test].node);
-        score += measured || !scorer->varies ? witsi_contribution(search, scorer, item)
-                 : scorer->has_estimate      ? contribution_of(search, scorer, estimate_value(search, scorer, item))
-                                             : fabs((double)shared->weight);
+        if (measured || !scorer->varies) {
+            score += witsi_contribution(search, scorer, item);
+        } else if (scorer->has_estimate) {
+            score += contribution_of(search, scorer, estimate_value(search, scorer, item));
+        } else {
+            score += fabs((double)shared->weight);
+        }
     }
     return score;
 }

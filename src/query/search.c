@@ -1,7 +1,7 @@
-// The search: eager steps for all items, then one goal after another.
+// Finds the best items while testing as few as possible. All items take the eager stages, and then come the passes.
 //
-// Each goal is the best survivors in some order: first by a raw value, for each bound, and last by score. The items
-// wait in a tournament in that order. Its leader takes the steps that were put off, and if it passes them it has
+// Each pass finds the best survivors in some order: by a raw value for each bound that scores need, and last by score.
+// The items wait in a tournament tree in that order. The best one takes its lazy stages, and if it passes them it has
 // beaten all the others, which never have to take them.
 #include "query/search.h"
 
@@ -10,7 +10,7 @@ static bool is_result_pass(const witsi_search* search)
     return search->pass == 2 * search->plan.scorers.count;
 }
 
-// Enters the items that could improve on where a bound starts.
+// Gives a key to each surviving item that could move the bound, with the most extreme value first.
 static void set_bound_keys(const witsi_search* search, const witsi_scorer* scorer, uint64_t* keys)
 {
     bool low = search->pass % 2 == 0;
@@ -60,7 +60,7 @@ bool witsi_search_is_claimed(const witsi_search* search, uint32_t item)
     return false;
 }
 
-// How many items of that cost the turn has room for. Its first batch is never empty.
+// How many items of that cost the slice has room for. Its first batch is never empty, so a search always advances.
 static uint32_t batch_size_for(const witsi_search* search, uint64_t cost, uint32_t most)
 {
     if (search->spent >= search->allowance) {
@@ -72,7 +72,7 @@ static uint32_t batch_size_for(const witsi_search* search, uint64_t cost, uint32
     return room < most ? (uint32_t)room : most;
 }
 
-// Takes the items through one step, and leaves those that passed. Returns how many did.
+// Takes the items through one stage, and keeps in `items` those that passed. Returns how many did.
 static uint32_t run_stage(witsi_search* search, uint32_t stage, uint32_t* items, uint32_t count)
 {
     witsi_stage_apply(search, &search->plan.stages.items[stage], items, count);
@@ -87,7 +87,7 @@ static uint32_t run_stage(witsi_search* search, uint32_t stage, uint32_t* items,
     return left;
 }
 
-// Each of these returns false if the turn ends first.
+// Returns false if the slice ends first.
 static bool run_eager_stages(witsi_search* search)
 {
     witsi_candidate* items = search->items.items;
@@ -131,7 +131,7 @@ static uint32_t result_limit(const witsi_search* search)
     return run->run_mode == WITS_QUERY_ALL_MATCHING && limit > 0 ? limit : UINT32_MAX;
 }
 
-// The leading item that is not claimed, or WITS_QUERY_NONE if the goal has no use for it.
+// The best item left that is not claimed, or WITS_QUERY_NONE if the pass needs no more.
 static uint32_t next_best_item(witsi_search* search)
 {
     witsi_tournament_tree* tournament = &search->tournament;
@@ -153,7 +153,7 @@ static uint32_t next_best_item(witsi_search* search)
     return WITS_QUERY_NONE;
 }
 
-// The steps that an item takes next: up to where it has a key, or all the rest.
+// Lazy stages are taken in two groups: those that settle an item's score, and then all the rest.
 static uint32_t group_end(const witsi_plan* plan, uint32_t passed)
 {
     return passed < plan->scored_end ? plan->scored_end : plan->stages.count;
@@ -177,7 +177,8 @@ static uint32_t run_group(witsi_search* search, uint32_t passed, uint32_t* items
     return count;
 }
 
-// Batches start small, since the first item often wins, and grow to save calls to the host when it does not.
+// Takes a batch of the best items through their next group of stages, and puts the survivors back in the tree. Batches
+// start small, since the first item often wins, and grow to save calls to the host when it does not.
 static bool evaluate_best_items(witsi_search* search, uint32_t item)
 {
     witsi_tournament_tree* tournament = &search->tournament;
@@ -202,6 +203,7 @@ static bool evaluate_best_items(witsi_search* search, uint32_t item)
     return count > 0;
 }
 
+// Returns false if the slice ends first.
 static bool run_pass(witsi_search* search)
 {
     witsi_scorer* scorer = is_result_pass(search) ? NULL : &search->plan.scorers.items[search->pass / 2];
@@ -223,12 +225,14 @@ static bool run_pass(witsi_search* search)
         } else if (search->chosen.count == 0 && !search->plan.ranked) {
             search->best = witsi_item_score(search, item);
         }
+        WITSI_ASSERT(search->chosen.count < search->chosen.capacity);
         search->chosen.items[search->chosen.count++] = (witsi_ranked){item, item};
         witsi_tournament_set(&search->tournament, item, WITSI_EMPTY_LEAF);
     }
     return true;
 }
 
+// Whether the item that the result key already holds is good enough to keep, by the request's `keep_margin`.
 static bool held_is_in_margin(const witsi_search* search)
 {
     uint32_t held = search->held;
@@ -238,6 +242,7 @@ static bool held_is_in_margin(const witsi_search* search)
            !witsi_search_is_claimed(search, held);
 }
 
+// Takes the held item through its remaining stages while it could be kept. Returns false if the slice ends first.
 static bool settle_held(witsi_search* search)
 {
     for (uint32_t item = search->held; held_is_in_margin(search);) {
@@ -282,12 +287,14 @@ static void put_held_first(witsi_search* search, uint32_t limit)
 
 void witsi_search_pick(witsi_search* search)
 {
+    WITSI_ASSERT(search->finished);
     uint32_t mode = search->run->run_mode;
     witsi_ranked* chosen = search->chosen.items;
     uint32_t count = search->chosen.count;
     if (held_is_in_margin(search)) {
         put_held_first(search, mode == WITS_QUERY_ALL_MATCHING ? count : 1);
     } else if (count > 1 && mode != WITS_QUERY_ALL_MATCHING) {
+        // Draw from the items in index order, so that the pick does not depend on the order in which they were found.
         witsi_sort(chosen, search->scratch.items, count);
         chosen[0] = chosen[(witsi_scramble(search->run->seed) >> 32) * count >> 32];
         search->chosen.count = 1;
@@ -302,4 +309,14 @@ float witsi_search_reported_score(const witsi_search* search, uint32_t item)
     }
     double score = witsi_item_score(search, item) / (settings->normalize_scores ? search->best : 1);
     return score < FLT_MAX ? (float)score : FLT_MAX;
+}
+
+bool witsi_item_progress_is_valid(const witsi_search* search, uint32_t index)
+{
+    const witsi_plan* plan = &search->plan;
+    uint32_t passed = search->items.items[index].passed;
+    if (search->stage < plan->eager_end) {
+        return passed == search->stage + (index < search->cursor);
+    }
+    return passed == plan->eager_end || passed == plan->scored_end || passed == plan->stages.count;
 }

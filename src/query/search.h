@@ -24,8 +24,6 @@ wits_result witsi_query_check_backends(witsi_base* base, const witsi_definition*
 
 // ground.c
 
-// What `projection` comes to with this host.
-uint32_t witsi_ground_surface(const witsi_base* base, const witsi_ground_options* ground);
 // Moves each point onto the ground, and sets `found`. Returns the work units.
 uint32_t witsi_ground_project(const witsi_search* search, const witsi_ground_options* ground, wits_vec3* points,
                               uint32_t count, bool* found);
@@ -34,11 +32,11 @@ void witsi_ground_travel(const witsi_search* search, uint32_t mode, const wits_t
                          float* values);
 wits_trip witsi_ground_trip(const witsi_search* search, wits_name nav_filter, wits_vec3 from, wits_vec3 to);
 
-// steps.c
+// stages.c
 
-// Takes up to WITSI_QUERY_BATCH items through one step, sets the fate of those that fail, and charges the turn.
+// Takes up to WITSI_QUERY_BATCH items through one stage, sets the fate of those that fail, and adds to `spent`.
 void witsi_stage_apply(witsi_search* search, const witsi_stage* stage, const uint32_t* items, uint32_t count);
-// Drops each surviving item that falls on an earlier one. All have been placed.
+// Removes each surviving item that coincides with an earlier one. All must have been projected.
 void witsi_drop_duplicates(witsi_search* search);
 
 // scoring.c
@@ -46,7 +44,7 @@ void witsi_drop_duplicates(witsi_search* search);
 // Sets the bounds that are given, and starts the others where any survivor's value will move them.
 void witsi_scorer_reset(const witsi_search* search, witsi_scorer* scorer);
 double witsi_contribution(const witsi_search* search, const witsi_scorer* scorer, uint32_t item);
-// For an item that has yet to take the plan's keyed steps, these two give the best that it could turn out to have.
+// An item's score. Before the item has reached the plan's `scored_end`, it is the best score that it could get.
 double witsi_item_score(const witsi_search* search, uint32_t item);
 // The better item has the lesser key. Unless the plan is ranked, it is the key of the item's score.
 uint64_t witsi_item_key(const witsi_search* search, uint32_t item);
@@ -57,10 +55,12 @@ float witsi_reduce_finish(uint32_t how, double sum, uint64_t count);
 
 // search.c
 
-// Works until the option is finished or the turn's allowance is spent. With none it only does what is free.
+// Works until the option is finished or the slice's allowance is spent. With none it only does what is free.
 void witsi_search_advance(witsi_search* search);
-// Makes it choose again from what is known of the items.
+// Chooses the result afresh. What is known of the items is kept, so no test runs twice.
 void witsi_search_restart(witsi_search* search);
+// Whether a surviving item has passed the stages that the search's progress implies.
+bool witsi_item_progress_is_valid(const witsi_search* search, uint32_t index);
 bool witsi_search_is_claimed(const witsi_search* search, uint32_t item);
 // For a finished search: leaves in `chosen` the items that its run mode returns.
 void witsi_search_pick(witsi_search* search);

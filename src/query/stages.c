@@ -1,4 +1,4 @@
-// The steps that an item takes: being placed, being unique, being reachable, and each test.
+// The stages that an item goes through: projection onto the ground, duplicate removal, reachability and each test.
 #include "query/search.h"
 #include "query/stock.h"
 
@@ -14,7 +14,7 @@ static const witsi_generator* generator_of(const witsi_search* search, uint32_t 
     return &search->option->generators[origin_of(search, item)->generator];
 }
 
-// How many of the items, from the first on, one source made. The held item goes alone.
+// How many of the items, from the first on, came from one generator. The held item is always a batch of its own.
 static uint32_t count_of_one_generator(const witsi_search* search, const uint32_t* items, uint32_t count)
 {
     uint32_t same = 1;
@@ -25,6 +25,7 @@ static uint32_t count_of_one_generator(const witsi_search* search, const uint32_
     return same;
 }
 
+// Pulls each point back to just short of where a ray from its centre is blocked.
 static void trace_edges(witsi_search* search, const witsi_generator_options* shared, const uint32_t* items,
                         uint32_t count, wits_vec3* points)
 {
@@ -62,7 +63,7 @@ static void trace_edges(witsi_search* search, const witsi_generator_options* sha
     }
 }
 
-// Where the items of one source come to lie.
+// Finds where the items of one generator would be projected to, without moving them.
 static void find_projections(witsi_search* search, const uint32_t* items, uint32_t count, wits_vec3* points,
                              bool* found)
 {
@@ -120,7 +121,8 @@ static bool is_same_point(wits_vec3 a, wits_vec3 b)
     return witsi_distance_squared(a, b) <= SAME_POINT * SAME_POINT;
 }
 
-// An earlier item that is not yet placed is only tried out, since placing it would change its rank behind the search.
+// The lazy form of witsi_drop_duplicates, for one item. An earlier item that has not been projected is projected only
+// as a copy, since moving it would make its key in the tournament tree wrong.
 static bool falls_on_earlier(witsi_search* search, uint32_t index)
 {
     wits_vec3 position = search->items.items[index].position;
@@ -148,6 +150,7 @@ static double skewed(wits_vec3 point)
     return (double)point.x + 0.6180339887 * (double)point.z;
 }
 
+// Sweep and prune: sorts the points along one direction, and compares only those that are close along it.
 void witsi_drop_duplicates(witsi_search* search)
 {
     witsi_candidate* items = search->items.items;
@@ -194,6 +197,7 @@ static void tally_value(const witsi_test* test, const witsi_test_options* shared
     tally->reduced = ordinal == 0 ? value : witsi_reduce_add(shared->context_score, tally->reduced, value);
 }
 
+// Calls the test on every pair of an item and a context position, in batches, and tallies each item's values.
 static void measure_items(witsi_search* search, const witsi_test* test, const uint32_t* items, uint32_t count,
                           value_tally* tallies)
 {
@@ -209,9 +213,11 @@ static void measure_items(witsi_search* search, const witsi_test* test, const ui
         uint32_t filled = 0;
         for (; filled < WITSI_QUERY_BATCH && owner < count; filled++) {
             spots[filled] = witsi_item_spot(search, items[owner]);
-            contexts[filled] = context                               ? context[ordinal]
-                               : test->context == WITSI_CONTEXT_ITEM ? spots[filled]
-                                                                     : search->querier;
+            if (context) {
+                contexts[filled] = context[ordinal];
+            } else {
+                contexts[filled] = test->context == WITSI_CONTEXT_ITEM ? spots[filled] : search->querier;
+            }
             indices[filled] = items[owner];
             ordinals[filled] = ordinal;
             owners[filled] = owner;
@@ -254,6 +260,7 @@ static void test_items(witsi_search* search, const witsi_stage* stage, const uin
 
 void witsi_stage_apply(witsi_search* search, const witsi_stage* stage, const uint32_t* items, uint32_t count)
 {
+    WITSI_ASSERT(count <= WITSI_QUERY_BATCH);
     for (uint32_t taken; count > 0; items += taken, count -= taken) {
         taken = count;
         if (stage->kind == WITSI_STAGE_TEST) {
@@ -265,7 +272,11 @@ void witsi_stage_apply(witsi_search* search, const witsi_stage* stage, const uin
             }
         } else {
             taken = count_of_one_generator(search, items, count);
-            (stage->kind == WITSI_STAGE_PROJECT ? project_items : reach_items)(search, items, taken);
+            if (stage->kind == WITSI_STAGE_PROJECT) {
+                project_items(search, items, taken);
+            } else {
+                reach_items(search, items, taken);
+            }
         }
     }
 }

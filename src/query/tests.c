@@ -1,4 +1,4 @@
-// The stock tests. Each gives raw values; steps.c filters by them, and scoring.c scores them.
+// The stock tests. Each gives raw values; stages.c filters by them, and scoring.c scores them.
 #include "query/search.h"
 #include "query/stock.h"
 
@@ -11,10 +11,13 @@ MEASURE(measure_distance)
     uint32_t mode = ((const witsi_distance_options*)call->options)->mode;
     for (uint32_t i = 0; i < count; i++) {
         wits_vec3 between = witsi_sub(items[i].position, contexts[i].position);
-        values[i] = mode == WITSI_DISTANCE_3D           ? witsi_length(between)
-                    : mode == WITSI_DISTANCE_HORIZONTAL ? witsi_length(witsi_horizontal(between))
-                    : mode == WITSI_DISTANCE_VERTICAL   ? between.y
-                                                        : fabsf(between.y);
+        if (mode == WITSI_DISTANCE_3D) {
+            values[i] = witsi_length(between);
+        } else if (mode == WITSI_DISTANCE_HORIZONTAL) {
+            values[i] = witsi_length(witsi_horizontal(between));
+        } else {
+            values[i] = mode == WITSI_DISTANCE_VERTICAL ? between.y : fabsf(between.y);
+        }
     }
 }
 

@@ -1,17 +1,18 @@
-// A tournament tree over numbered entrants. The one with the least key leads, and of those the earliest.
-// Unlike a heap's, its updates have no branch to mispredict.
+// A tournament tree: a priority queue over numbered leaves, which gives the leaf with the least key, and of equal ones
+// the first. Unlike a heap's, its updates have no branch to mispredict.
 #pragma once
 #include "base/memory.h"
 
-// The key of an entrant that is out.
+// The key of a leaf that is not in the queue.
 #define WITSI_EMPTY_LEAF UINT64_MAX
 
 typedef struct witsi_tournament_tree {
-    WITSI_ARRAY(uint64_t) keys; // Node n holds the lesser of nodes 2n and 2n + 1. The entrants start at `width`.
+    // Node n holds the lesser of nodes 2n and 2n + 1. The leaves start at `width`.
+    WITSI_ARRAY(uint64_t) keys;
     uint32_t width;
 } witsi_tournament_tree;
 
-// Makes room for `count` entrants. Give them their keys in witsi_tournament_leaves, then play.
+// Makes room for `count` leaves. Write their keys to witsi_tournament_leaves, then call witsi_tournament_build.
 static inline bool witsi_tournament_reserve(witsi_memory* memory, witsi_tournament_tree* tournament, uint32_t count)
 {
     size_t width = 1;
@@ -41,6 +42,7 @@ static inline void witsi_tournament_build(witsi_tournament_tree* tournament)
 
 static inline void witsi_tournament_set(witsi_tournament_tree* tournament, uint32_t leaf, uint64_t key)
 {
+    WITSI_ASSERT(leaf < tournament->width);
     uint64_t* keys = tournament->keys.items;
     size_t node = (size_t)tournament->width + leaf;
     for (; node > 1; node /= 2) {
@@ -55,9 +57,10 @@ static inline uint64_t witsi_tournament_min_key(const witsi_tournament_tree* tou
     return tournament->keys.items[1];
 }
 
-// Some entrant is not out.
+// The tree must not be empty.
 static inline uint32_t witsi_tournament_min_leaf(const witsi_tournament_tree* tournament)
 {
+    WITSI_ASSERT(witsi_tournament_min_key(tournament) != WITSI_EMPTY_LEAF);
     const uint64_t* keys = tournament->keys.items;
     size_t node = 1;
     while (node < tournament->width) {
