@@ -201,6 +201,22 @@ static void never_answer(void* user, const wits_world* world, const wits_visibil
     answer->result = WITS_VISIBILITY_PENDING;
 }
 
+static void record_one_step(rig* r)
+{
+    buffer bytes = {0};
+    wits_recorder_desc desc;
+    wits_recorder_defaults(&desc, sizeof desc);
+    desc.write = buffer_write;
+    desc.user = &bytes;
+    wits_recorder* recorder = NULL;
+    assert_ok(r, wits_recorder_create(r->world, &desc, &recorder));
+    steps(r, 1);
+    assert_ok(r, wits_recorder_capture(recorder));
+    wits_recorder_destroy(recorder);
+    write_bytes("game.rec", bytes.bytes, bytes.size);
+    buffer_free(&bytes);
+}
+
 // X15, X16, P68
 static void a_games_own_recording_explains_waiting_pairs_and_unwatched_agents(void** state)
 {
@@ -214,18 +230,7 @@ static void a_games_own_recording_explains_waiting_pairs_and_unwatched_agents(vo
     assert_ok(r, wits_register_visibility_callback(r->world, "slow", never_answer, NULL));
     assert_ok(r, wits_set_visibility_callback(r->world, slow, named(r, "slow")));
     assert_ok(r, wits_watch(r->world, watched, true));
-    buffer bytes = {0};
-    wits_recorder_desc desc;
-    wits_recorder_defaults(&desc, sizeof desc);
-    desc.write = buffer_write;
-    desc.user = &bytes;
-    wits_recorder* recorder = NULL;
-    assert_ok(r, wits_recorder_create(r->world, &desc, &recorder));
-    steps(r, 1);
-    assert_ok(r, wits_recorder_capture(recorder));
-    wits_recorder_destroy(recorder);
-    write_bytes("game.rec", bytes.bytes, bytes.size);
-    buffer_free(&bytes);
+    record_one_step(r);
 
     assert_contains(why("game.rec '#1' --sees '#2'"), "visibility callback has not answered");
     assert_contains(why("game.rec '#1' --sees '#3'"), "has waited 1 update for a ray");
@@ -271,6 +276,95 @@ static void diff_finds_where_two_runs_part(void** state)
     wits(2, "diff watch.rec watch.yaml");
 }
 
+// X16
+static void a_new_pass_says_how_the_last_task_ended(void** state)
+{
+    (void)state;
+    record("ends", "trees:\n"
+                   "  t: {root: {sequence: [{name: rest, wait: 1}]}}\n"
+                   "  u: {root: {sequence: [{name: rest, wait: 1}, {name: slip, finish_with_result: failure}]}}\n"
+                   "agents: {a: {tree: t}, b: {tree: u}}\n"
+                   "scene: {seconds: 1.5, dt: 0.1, entities: [{name: g, agent: a}, {name: h, agent: b}]}\n");
+    assert_contains(why("ends.rec g"), "because at 1.10 s rest succeeded");
+    assert_contains(why("ends.rec h"), "because at 1.10 s slip failed");
+}
+
+// X5, X16
+static void a_chain_names_the_colleague_who_noticed(void** state)
+{
+    (void)state;
+    record(
+        "alarm",
+        "schemas: {s: {keys: {intruder: {type: entity, shared: true}}}}\n"
+        "trees: {t: {schema: s, root: {selector: [\n"
+        "  {name: run, decorators: [blackboard: {key: intruder, aborts: both}], wait: 99}, {name: idle, wait: 99}]}}}\n"
+        "agents:\n"
+        "  lookout: {schema: s, senses: {sight: {notice_time: 1}},\n"
+        "            trackers: [{attitude: hostile, min_awareness: 1, key: intruder}]}\n"
+        "  sleeper: {tree: t}\n"
+        "scene:\n"
+        "  seconds: 4\n"
+        "  timeline: [{at: 3, set: {entity: p, position: [0, 0, -50]}}]\n"
+        "  dt: 0.1\n"
+        "  entities: [{name: h, agent: lookout, team: 1}, {name: g, agent: sleeper, team: 1, position: [9, 0, -9]},\n"
+        "             {name: p, team: 2, position: [0, 0, 5]}]\n");
+    assert_contains(why("alarm.rec g --at 2"),
+                    "because at 1.00 s h noticed p, which set intruder, which aborted idle.");
+    assert_contains(why("alarm.rec g --at 4"), "h's sight lost p");
+}
+
+// X16, P68
+static void an_entity_that_the_notes_leave_out_is_out_of_range_only_if_it_is(void** state)
+{
+    (void)state;
+    record("crowd", "agents: {a: {senses: {sight: {half_angle: 30}}}}\n"
+                    "scene:\n"
+                    "  seconds: 0.5\n"
+                    "  entities:\n"
+                    "    - {name: g, agent: a}\n"
+                    "    - {name: extra, count: 40, position: [0, 0, -3]}\n"
+                    "    - {name: near, position: [0, 0, -29]}\n"
+                    "    - {name: far, position: [0, 0, -31]}\n");
+    assert_contains(why("crowd.rec g --sees near"), "near is in range, but the reason was not recorded");
+    assert_contains(why("crowd.rec g --sees far"), "far is 31.0 m away, and sight reaches 30.0 m");
+}
+
+static void block_all(void* user, uint32_t worker, const wits_ray* rays, uint32_t count, uint8_t* blocked)
+{
+    (void)user;
+    (void)worker;
+    (void)rays;
+    memset(blocked, 1, count);
+}
+
+static void hit_the_cart(void* cart, uint32_t worker, const wits_sweep* sweeps, uint32_t count, wits_hit* hits)
+{
+    (void)worker;
+    (void)sweeps;
+    for (uint32_t i = 0; i < count; i++) {
+        hits[i] = (wits_hit){.hit = true, .position = {0, 1, 2}, .entity = *(const wits_entity*)cart};
+    }
+}
+
+// X16, M12, P68
+static void what_only_the_game_knows_is_passed_on(void** state)
+{
+    rig* r = *state;
+    load(r, "{trees: {t: {root: {wait: 9}}}, agents: {a: {tree: t, senses: {sight: {}}}}}");
+    wits_entity guard = spawn(r, "a", (wits_vec3){0, 0, 0});
+    add_character(r, (wits_vec3){0, 0, 5});
+    static wits_entity cart;
+    cart = add_character(r, (wits_vec3){0, 0, 2});
+    wits_physics physics = {sizeof physics, .occluded = block_all, .sweep = hit_the_cart, .user = &cart};
+    assert_ok(r, wits_set_physics(r->world, &physics));
+    assert_ok(r, wits_watch(r->world, guard, true));
+    steps(r, 1);
+    assert_ok(r, wits_brain_stop(r->world, guard, "knocked out"));
+    record_one_step(r);
+    assert_contains(why("game.rec '#1' --sees '#2'"), "the ray is blocked by #3 at (0.0, 1.0, 2.0)");
+    assert_contains(why("game.rec '#1'"), "its brain stopped at 0.20 s (knocked out)");
+}
+
 int main(void)
 {
     enter_scratch_folder("why");
@@ -284,6 +378,10 @@ int main(void)
         RIG_TEST(a_games_own_recording_explains_waiting_pairs_and_unwatched_agents),
         cmocka_unit_test(a_wrong_question_is_refused),
         cmocka_unit_test(diff_finds_where_two_runs_part),
+        cmocka_unit_test(a_new_pass_says_how_the_last_task_ended),
+        cmocka_unit_test(a_chain_names_the_colleague_who_noticed),
+        cmocka_unit_test(an_entity_that_the_notes_leave_out_is_out_of_range_only_if_it_is),
+        RIG_TEST(what_only_the_game_knows_is_passed_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

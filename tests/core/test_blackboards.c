@@ -282,6 +282,48 @@ static void options_name_keys_of_their_type_and_bind_on_entry(void** state)
 
 #define BOARD_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, rig_teardown)
 
+static void count_to_a_hundred(void* user, wits_world* world, wits_entity agent, wits_name key)
+{
+    (void)user;
+    wits_value value;
+    if (wits_key_get(world, agent, key, &value) == WITS_OK && value.integer < 100) {
+        wits_key_set(world, agent, key, wits_int_value(value.integer + 1));
+    }
+}
+
+// B4
+static void the_cut_off_chains_of_two_agents_both_go_on(void** state)
+{
+    rig* r = *state;
+    load(r, "{schemas: {tally: {keys: {n: int}}}, agents: {counter: {schema: tally}}}");
+    assert_ok(r, wits_register_key_callback(r->world, "count", count_to_a_hundred, NULL));
+    wits_entity agents[] = {spawn(r, "counter", origin), spawn(r, "counter", origin)};
+    for (uint32_t i = 0; i < 2; i++) {
+        assert_ok(r, wits_key_observe(r->world, agents[i], named(r, "n"), named(r, "count"), &(wits_observer){0}));
+        set_key(r, agents[i], "n", wits_int_value(1));
+        assert_int_equal(get_key(r, agents[i], "n").integer, 65);
+    }
+    steps(r, 1);
+    assert_int_equal(get_key(r, agents[0], "n").integer, 100);
+    assert_int_equal(get_key(r, agents[1], "n").integer, 100);
+}
+
+// B4
+static void every_true_is_stored_as_one_whether_or_not_anyone_listens(void** state)
+{
+    rig* r = *state;
+    load(r, "{schemas: {lamp: {keys: {lit: bool}}}, agents: {lamp: {schema: lamp}}}");
+    for (int listens = 0; listens < 2; listens++) {
+        wits_events_subscribe(r->world, listens ? WITS_ALL_EVENTS : 0);
+        wits_entity lamp = spawn(r, "lamp", origin);
+        set_key(r, lamp, "lit", wits_bool_value(true));
+        uint64_t hash = wits_world_hash(r->world);
+        set_key(r, lamp, "lit", (wits_value){.type = WITS_TYPE_BOOL, .integer = 4});
+        assert_int_equal(get_key(r, lamp, "lit").integer, 1);
+        assert_int_equal(wits_world_hash(r->world), hash);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -296,6 +338,8 @@ int main(void)
         BOARD_TEST(a_group_key_has_one_value_for_each_group),
         BOARD_TEST(removal_clears_every_key_that_holds_the_entity),
         BOARD_TEST(options_name_keys_of_their_type_and_bind_on_entry),
+        RIG_TEST(the_cut_off_chains_of_two_agents_both_go_on),
+        RIG_TEST(every_true_is_stored_as_one_whether_or_not_anyone_listens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -232,6 +232,25 @@ static void a_broadcast_is_filtered_by_team_distance_and_sender(void** state)
 
 #define MESSAGE_TEST(test) cmocka_unit_test_setup_teardown(test, set_up, rig_teardown)
 
+// X20
+static void a_sender_that_has_died_clears_the_inboxs_key(void** state)
+{
+    rig* r = *state;
+    load(r, "{schemas: {post: {keys: {from: entity}}}, trees: {idle: {schema: post, root: {wait: 9}}},"
+            " agents: {reader: {tree: idle, inbox: [{type: news, sender_key: from}]}}}");
+    wits_entity reader = spawn(r, "reader", (wits_vec3){0, 0, 0});
+    wits_message message;
+    wits_message_defaults(&message, sizeof message);
+    message.type = named(r, "news");
+    message.sender = add_character(r, (wits_vec3){1, 0, 0});
+    set_key(r, reader, "from", wits_entity_value(reader));
+    assert_ok(r, wits_send_message(r->world, reader, &message));
+    assert_ok(r, wits_entity_destroy(r->world, message.sender));
+    steps(r, 1);
+    assert_false(wits_key_is_set(r->world, reader, named(r, "from")));
+    assert_int_equal(r->warnings.size, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +262,7 @@ int main(void)
         MESSAGE_TEST(a_full_queue_refuses_all_but_built_in_messages),
         MESSAGE_TEST(a_message_finishes_the_task_that_waits_for_it),
         MESSAGE_TEST(a_broadcast_is_filtered_by_team_distance_and_sender),
+        RIG_TEST(a_sender_that_has_died_clears_the_inboxs_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -405,6 +405,81 @@ static void the_overlay_shows_the_move_the_focus_the_locks_and_the_tasks(void** 
     assert_true(wits_world_hash(r->world) == hash);
 }
 
+// N17, N18
+static void a_link_clears_the_block_samples(void** state)
+{
+    rig* r = *state;
+    script* nav = use_script(r);
+    static wits_event link;
+    assert_ok(r, wits_set_handler(r->world, WITS_EVENT_LINK_REACHED, note_link, &link));
+    add_corner(nav, AT(1, 0, 0), 7);
+    add_corner(nav, AT(2, 0, 0), 0);
+    wits_entity agent = add_mover(r, AT(0, 0, 0));
+    SET_MOVER(r, agent, block_distance, 5);
+    SET_MOVER(r, agent, block_samples, 4);
+    SET_MOVER(r, agent, block_interval, 0.1);
+    start_move(r, agent, to_point(AT(20, 0, 0)));
+    steps(r, 3);
+    place(r, agent, AT(1, 0, 0));
+    steps(r, 1);
+    assert_true(move_of(r, agent).on_link);
+    assert_ok(r, wits_finish_link(r->world, agent, true));
+    steps(r, 3);
+    assert_string_equal(results(r), "");
+    steps(r, 1);
+    assert_string_equal(results(r), "blocked");
+}
+
+// N10, N18
+static void a_jump_over_the_goal_does_not_reach_it(void** state)
+{
+    rig* r = *state;
+    script* nav = use_script(r);
+    static wits_event link;
+    assert_ok(r, wits_set_handler(r->world, WITS_EVENT_LINK_REACHED, note_link, &link));
+    add_corner(nav, AT(1, 0, 0), 7);
+    add_corner(nav, AT(9, 0, 0), 0);
+    wits_entity agent = add_mover(r, AT(0, 0, 0));
+    start_move(r, agent, to_point(AT(5, 0, 0)));
+    play(r, 6);
+    assert_true(move_of(r, agent).on_link);
+    place(r, agent, AT(9, 0, 0));
+    assert_ok(r, wits_finish_link(r->world, agent, true));
+    steps(r, 1);
+    assert_string_equal(results(r), "");
+    assert_true(steering_of(r, agent).desired_velocity.x < 0);
+}
+
+static uint32_t paths_touching(rig* r, wits_vec3 min, wits_vec3 max)
+{
+    uint32_t count = 0;
+    assert_ok(r, wits_invalidate_paths_in(r->world, min, max, false, &count));
+    return count;
+}
+
+// N15
+static void a_box_invalidates_the_paths_along_which_a_body_would_touch_it(void** state)
+{
+    rig* r = *state;
+    use_script(r);
+    wits_entity agent = add_mover(r, AT(0, 0, 0));
+    SET_MOVER(r, agent, reach_height, 0.1f);
+    wits_move_desc move = to_point(AT(0, 0, 10));
+    start_move(r, agent, move);
+    steps(r, 1);
+    assert_int_equal(paths_touching(r, AT(0.3f, 0, 4), AT(1, 1, 5)), 1);
+    assert_int_equal(paths_touching(r, AT(0.5f, 0, 4), AT(1, 1, 5)), 0);
+    assert_int_equal(paths_touching(r, AT(-1, 0, 10.3f), AT(1, 1, 11)), 1);
+    assert_int_equal(paths_touching(r, AT(-1, 0, 10.5f), AT(1, 1, 11)), 0);
+    assert_int_equal(paths_touching(r, AT(-1, 1.7f, 4), AT(1, 3, 5)), 1);
+    assert_int_equal(paths_touching(r, AT(-1, 2, 4), AT(1, 3, 5)), 0);
+
+    move.use_pathfinding = false;
+    start_move(r, agent, move);
+    steps(r, 1);
+    assert_int_equal(paths_touching(r, AT(-1, 0, 4), AT(1, 1, 5)), 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -425,6 +500,9 @@ int main(void)
         RIG_TEST(a_chase_goes_on_after_a_link_that_ends_its_path),
         RIG_TEST(a_path_of_many_points_is_kept_whole),
         RIG_TEST(the_overlay_shows_the_move_the_focus_the_locks_and_the_tasks),
+        RIG_TEST(a_link_clears_the_block_samples),
+        RIG_TEST(a_jump_over_the_goal_does_not_reach_it),
+        RIG_TEST(a_box_invalidates_the_paths_along_which_a_body_would_touch_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -376,6 +376,23 @@ static void an_idle_mover_is_listed_once_more_and_then_left_alone(void** state)
     assert_int_equal(count, 0);
 }
 
+// N8, N19
+static void a_path_that_goes_pending_during_a_pause_times_out_from_the_resume(void** state)
+{
+    rig* r = *state;
+    use_script(r)->status = WITS_PATH_PENDING;
+    wits_entity agent = add_mover(r, AT(0, 0, 0));
+    SET_MOVER(r, agent, path_timeout, 2);
+    start_move(r, agent, to_point(AT(9, 0, 0)));
+    assert_ok(r, wits_pause_move(r->world, agent, 0));
+    step_by(r, 5);
+    assert_ok(r, wits_resume_move(r->world, agent, 0));
+    steps(r, 19);
+    assert_string_equal(results(r), "");
+    steps(r, 1);
+    assert_string_equal(results(r), "invalid:timeout");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -396,6 +413,7 @@ int main(void)
         RIG_TEST(a_callback_that_always_moves_on_cannot_undo_a_request),
         RIG_TEST(removing_an_agent_ends_its_move_once),
         RIG_TEST(an_idle_mover_is_listed_once_more_and_then_left_alone),
+        RIG_TEST(a_path_that_goes_pending_during_a_pause_times_out_from_the_resume),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

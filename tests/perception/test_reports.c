@@ -289,6 +289,70 @@ static void stock_tasks_make_noise_report_forget_and_switch_senses(void** state)
     assert_int_not_equal(last_event(r, WITS_EVENT_TARGET_UPDATED)->cause, 0);
 }
 
+// P52
+static void each_of_a_crowd_is_traced_once_for_a_noise_past_its_maker(void** state)
+{
+    enum { CROWD = 150 };
+    rig* r = *state;
+    wall w = {.z = -50};
+    build_wall(r, &w);
+    load(r, "agents: {a: {senses: {hearing: {occluded_range_scale: 0.1}}}}");
+    for (int i = 0; i < CROWD; i++) {
+        spawn(r, "a", AT(0.1f * (float)i, 0, 10));
+    }
+    wits_entity thief = person(r, "thief", AT(0, 0, 0), 2);
+    make_noise(r, AT(0, 1, 0), thief);
+    steps(r, 1);
+    assert_int_equal(w.ray_count, CROWD);
+    assert_int_equal(count_events(r, WITS_EVENT_TARGET_UPDATED), CROWD);
+    assert_true(w.last_ray.ignore[0].id == thief.id || w.last_ray.ignore[1].id == thief.id);
+}
+
+#define CALLER_AND_MATE                                                                                                \
+    "agents: {a: {share_senses: [hearing, damage], senses: {hearing: {}, damage: {}}}, b: {team: 1, senses: {team: "   \
+    "{}}}}"
+
+// P60
+static void the_youngest_of_the_shared_slots_is_what_is_reported(void** state)
+{
+    rig* r = *state;
+    load(r, CALLER_AND_MATE);
+    wits_entity guard = agent(r, "guard", AT(0, 0, 0), 1), mate = spawn(r, "b", AT(2, 0, 0));
+    wits_entity thief = person(r, "thief", AT(0, 0, 9), 2);
+    make_noise(r, AT(5, 0, 5), thief);
+    steps(r, 3);
+    assert_at(slot_of(r, mate, thief, WITS_SENSE_TEAM).position, 5, 0, 5);
+    hurt(r, guard, thief);
+    steps(r, 2);
+    assert_at(slot_of(r, mate, thief, WITS_SENSE_TEAM).position, 0, 0, 9);
+}
+
+static uint32_t present_mood(void* mood, const wits_world* world, wits_entity listener, wits_entity other)
+{
+    (void)world;
+    (void)listener;
+    (void)other;
+    return *(const uint32_t*)mood;
+}
+
+// P33, P35, P60
+static void a_target_is_shared_once_the_hosts_function_calls_it_hostile(void** state)
+{
+    rig* r = *state;
+    static uint32_t mood = WITS_NEUTRAL;
+    assert_ok(r, wits_register_attitude_callback(r->world, "mood", present_mood, &mood));
+    assert_ok(r, wits_set_attitude_callback(r->world, named(r, "mood")));
+    load(r, CALLER_AND_MATE);
+    agent(r, "guard", AT(0, 0, 0), 1);
+    wits_entity mate = spawn(r, "b", AT(2, 0, 0)), thief = person(r, "thief", AT(0, 0, 9), 2);
+    make_noise(r, AT(5, 0, 5), thief);
+    steps(r, 5);
+    assert_false(knows(r, mate, thief));
+    mood = WITS_HOSTILE;
+    steps(r, 2);
+    assert_true(knows(r, mate, thief));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -306,6 +370,9 @@ int main(void)
         RIG_TEST(a_prediction_uses_the_values_at_the_update),
         RIG_TEST(a_prediction_can_need_a_known_target_and_walkable_ground),
         RIG_TEST(stock_tasks_make_noise_report_forget_and_switch_senses),
+        RIG_TEST(each_of_a_crowd_is_traced_once_for_a_noise_past_its_maker),
+        RIG_TEST(the_youngest_of_the_shared_slots_is_what_is_reported),
+        RIG_TEST(a_target_is_shared_once_the_hosts_function_calls_it_hostile),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

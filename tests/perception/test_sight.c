@@ -277,6 +277,22 @@ static void a_pair_keeps_its_hint_as_others_come_and_go(void** state)
     assert_int_equal(hinted, 20);
 }
 
+// P38, M1
+static void a_target_on_the_cones_edge_is_seen_whichever_way_the_guard_faces(void** state)
+{
+    rig* r = *state;
+    wits_entity guard = guard_with(r, "{senses: {sight: {half_angle: 30}}}"),
+                thief = person(r, "thief", AT(0, 0, 0), 2);
+    for (int yaw = 0; yaw < 360; yaw += 5) {
+        SET_PROPERTY(r, guard, forward, wits_yaw_direction((float)yaw));
+        wits_vec3 outside = wits_yaw_direction((float)yaw + 30.01f), edge = wits_yaw_direction((float)yaw + 30);
+        place(r, thief, AT(7 * outside.x, 0, 7 * outside.z));
+        assert_false(sees_after_step(r, guard, thief));
+        place(r, thief, AT(7 * edge.x, 0, 7 * edge.z));
+        assert_true(sees_after_step(r, guard, thief));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -294,6 +310,7 @@ int main(void)
         RIG_TEST(slow_thinkers_look_only_that_often_and_not_all_at_once),
         RIG_TEST(explain_sight_names_each_outcome),
         RIG_TEST(a_pair_keeps_its_hint_as_others_come_and_go),
+        RIG_TEST(a_target_on_the_cones_edge_is_seen_whichever_way_the_guard_faces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -335,6 +335,19 @@ static void a_reload_changes_an_agents_senses_and_keeps_its_memory(void** state)
     assert_int_equal(wits_attitude(r->world, guard, far), WITS_NEUTRAL);
 }
 
+// X4
+static void a_negative_alertness_holds_awareness_where_it_is(void** state)
+{
+    rig* r = *state;
+    load(r, "{schemas: {s: {keys: {keen: {type: float, initial: 1}}}},"
+            " agents: {a: {schema: s, senses: {sight: {notice_time: 1, alertness_key: keen}}}}}");
+    wits_entity guard = agent(r, "guard", AT(0, 0, 0), 1), thief = person(r, "thief", AT(0, 0, 5), 2);
+    steps(r, 5);
+    set_key(r, guard, "keen", wits_float_value(-1));
+    steps(r, 3);
+    assert_near(wits_awareness(r->world, guard, thief), 0.5, 0.001);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -352,6 +365,7 @@ int main(void)
         RIG_TEST(an_agent_with_known_positions_does_not_learn_where_a_hidden_target_went),
         RIG_TEST(forgetting_clears_the_private_keys_that_hold_the_target),
         RIG_TEST(a_reload_changes_an_agents_senses_and_keeps_its_memory),
+        RIG_TEST(a_negative_alertness_holds_awareness_where_it_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

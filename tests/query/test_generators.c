@@ -331,6 +331,39 @@ static void declared_types_do_nothing(void** state)
     assert_int_equal(all_of(r, agent, "generator: {grid: {around: squad}}").item_count, 0);
 }
 
+static void project_askew(void* shift, uint32_t worker, const wits_projection* points, uint32_t count, wits_hit* hits)
+{
+    (void)worker;
+    const wits_vec3* by = shift;
+    for (uint32_t i = 0; i < count; i++) {
+        hits[i] = (wits_hit){.hit = true, .position = {points[i].point.x + by->x, 0, points[i].point.z + by->z}};
+    }
+}
+
+// Q14
+static void ground_that_the_host_finds_too_far_to_either_side_is_refused(void** state)
+{
+    rig* r = *state;
+    static wits_vec3 shifts[] = {{0.5f, 0, -0.5f}, {0.6f, 0, 0}, {0, 0, -0.6f}};
+    wits_entity querier = add_querier(r, (wits_vec3){0, 0, 0});
+    for (uint32_t i = 0; i < WITS_COUNT(shifts); i++) {
+        wits_navigation navigation = {sizeof navigation, .project = project_askew, .user = &shifts[i]};
+        assert_ok(r, wits_set_navigation(r->world, &navigation));
+        assert_int_equal(all_of(r, querier, "generator: {grid: {half_size: 0}}").item_count, i == 0);
+    }
+}
+
+// Q14
+static void a_point_is_not_projected_onto_the_queriers_own_body(void** state)
+{
+    rig* r = *state;
+    static yard_log asked;
+    use_yard(r, &asked);
+    wits_entity querier = add_querier(r, (wits_vec3){0, 0, 0});
+    assert_int_equal(all_of(r, querier, "generator: {grid: {half_size: 0, projection: geometry}}").item_count, 1);
+    assert_int_equal(asked.sweep.ignore[0].id, querier.id);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -349,6 +382,8 @@ int main(void)
         RIG_TEST(the_first_option_with_items_gives_the_result),
         RIG_TEST(faulty_queries_are_refused_with_their_cause),
         RIG_TEST(declared_types_do_nothing),
+        RIG_TEST(ground_that_the_host_finds_too_far_to_either_side_is_refused),
+        RIG_TEST(a_point_is_not_projected_onto_the_queriers_own_body),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

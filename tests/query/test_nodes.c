@@ -219,6 +219,82 @@ static void a_node_that_does_not_fit_its_query_is_refused(void** state)
     assert_contains(refusal(r, TREE("query: q1")), "unknown q1 context key \"mrak\"; did you mean \"mark\"");
 }
 
+// X7
+static void a_claim_that_ends_or_shrinks_during_a_run_frees_its_points(void** state)
+{
+    rig* r = *state;
+    use_yard(r, NULL);
+    register_spots(r);
+    register_note(r, &noted);
+    set_budget(r, 500, 500);
+    wits_entity holder = add_seeker(r, origin), seeker = add_seeker(r, origin);
+    wits_query_desc held = query_from(r, NEAREST, WITS_QUERY_SINGLE_BEST);
+    wits_query_desc slow = query_from(r,
+                                      "generator: {grid: {half_size: 2}}, tests: [{path: {purpose: filter}}, "
+                                      "{distance: {weight: -1, clamp_max: 5, purpose: score}}]",
+                                      WITS_QUERY_ALL_MATCHING);
+    slow.claim_radius = 0.1f;
+    for (uint32_t round = 0; round < 2; round++) {
+        held.claim_radius = 1.2f;
+        run_now(r, holder, &held);
+        wits_request request = request_noted(r, seeker, slow);
+        steps(r, 2);
+        assert_true(wits_query_pending(r->world, request));
+        if (round == 0) {
+            assert_ok(r, wits_release_claim(r->world, holder));
+        } else {
+            held.claim_radius = 0.5f;
+            run_now(r, holder, &held);
+        }
+        steps(r, 20);
+        assert_int_equal(noted.count, round + 1);
+        assert_int_equal(noted.results[round].item_count, 25 - round);
+        assert_near(yard_distance(noted.firsts[round].position, origin), round, 0);
+        assert_ok(r, wits_release_claim(r->world, seeker));
+    }
+}
+
+// X7, Q13, Q14
+static void a_claim_counts_where_an_item_ends_up_and_not_where_it_began(void** state)
+{
+    rig* r = *state;
+    use_yard(r, NULL);
+    const struct {
+        wits_vec3 querier;
+        const char* query;
+    } cases[] = {
+        {{3.4f, 0, 0}, "generator: {grid: {half_size: 0}}"},                    // Projected out of the wall.
+        {{0, 0, 0}, "generator: {circle: {count: 1, edge_trace: navigation}}"}, // Pulled back from the moat.
+    };
+    for (uint32_t i = 0; i < WITS_COUNT(cases); i++) {
+        wits_query_desc desc = query_from(r, cases[i].query, WITS_QUERY_SINGLE_BEST);
+        desc.claim_radius = 0.1f;
+        assert_int_equal(run_now(r, add_querier(r, cases[i].querier), &desc).item_count, 1);
+        assert_int_equal(run_now(r, add_querier(r, cases[i].querier), &desc).item_count, 0);
+    }
+}
+
+// X7
+static void agents_keep_their_own_claims_as_others_come_and_go(void** state)
+{
+    rig* r = *state;
+    wits_query_desc desc = query_from(r, "generator: {grid: {half_size: 0}}", WITS_QUERY_SINGLE_BEST);
+    desc.claim_radius = 1;
+    wits_entity agents[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        agents[i] = add_querier(r, (wits_vec3){5.0f * (float)i, 0, 0});
+    }
+    run_now(r, agents[0], &desc);
+    run_now(r, agents[1], &desc);
+    assert_ok(r, wits_release_claim(r->world, agents[0]));
+    run_now(r, agents[2], &desc);
+    for (uint32_t i = 1; i < 3; i++) {
+        wits_vec3 point;
+        assert_true(wits_claim_get(r->world, agents[i], &point, NULL));
+        assert_at(point, 5.0f * (float)i, 0, 0);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -230,6 +306,9 @@ int main(void)
         RIG_TEST(aborting_the_task_cancels_its_run_and_a_refused_request_fails_it),
         RIG_TEST(the_service_runs_one_query_at_a_time_and_cancels_it_when_left),
         RIG_TEST(a_node_that_does_not_fit_its_query_is_refused),
+        RIG_TEST(a_claim_that_ends_or_shrinks_during_a_run_frees_its_points),
+        RIG_TEST(a_claim_counts_where_an_item_ends_up_and_not_where_it_began),
+        RIG_TEST(agents_keep_their_own_claims_as_others_come_and_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -300,6 +300,18 @@ static void misuse_is_refused(void** state)
     assert_int_equal(wits_utility_interrupt(world, brainless, NULL), WITS_ERROR_STALE);
 }
 
+// U4, U31
+static void scoring_on_demand_leaves_the_one_warning_to_the_brain(void** state)
+{
+    host* h = *state;
+    h->inputs[0] = NAN;
+    wits_entity agent = thinker(h, "behaviors: [{name: odd, considerations: [{probe: 0}], actions: [{wait: 9}]}]");
+    assert_string_equal(verdicts(h, evaluate(h, agent)), "odd:too_low");
+    assert_int_equal(h->rig->warnings.size, 0);
+    steps(h->rig, 1);
+    assert_true(h->rig->warnings.size > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -317,6 +329,7 @@ int main(void)
         HOST_TEST(compensation_leaves_zero_one_and_a_lone_value),
         HOST_TEST(a_host_consideration_gets_its_context),
         HOST_TEST(misuse_is_refused),
+        HOST_TEST(scoring_on_demand_leaves_the_one_warning_to_the_brain),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

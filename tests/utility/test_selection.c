@@ -223,6 +223,28 @@ static void evaluating_changes_nothing(void** state)
     }
 }
 
+// U14. As floats, 0.8 less 0.1 is a little more than 0.7.
+static void a_score_exactly_at_the_bands_floor_is_in_the_band(void** state)
+{
+    host* h = *state;
+    wits_entity agent = thinker(h, "selection_range: 0.1, behaviors: ["
+                                   "{name: best, considerations: [{constant: 0.8}], actions: [{wait: 9}]},"
+                                   "{name: edge, considerations: [{constant: 0.7}], actions: [{wait: 9}]},"
+                                   "{name: out, considerations: [{constant: 0.6999}], actions: [{wait: 9}]}]");
+    assert_string_equal(verdicts(h, evaluate(h, agent)), "best:in_band edge:in_band out:below_band");
+}
+
+// U24, U30
+static void a_rival_that_only_equals_the_incumbent_is_below_commitment(void** state)
+{
+    host* h = *state;
+    wits_entity agent = thinker(h, "selection: best, commitment: 0, behaviors: ["
+                                   "{name: first, considerations: [{constant: 0.5}], actions: [{wait: 9}]},"
+                                   "{name: twin, considerations: [{constant: 0.5}], actions: [{wait: 9}]}]");
+    steps(h->rig, 1);
+    assert_string_equal(verdicts(h, evaluate(h, agent)), "first:chosen twin:below_commitment");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -236,6 +258,8 @@ int main(void)
         HOST_TEST(each_candidate_gets_its_verdict),
         HOST_TEST(the_debug_category_shows_the_run_the_scores_and_the_last_outcomes),
         HOST_TEST(evaluating_changes_nothing),
+        HOST_TEST(a_score_exactly_at_the_bands_floor_is_in_the_band),
+        HOST_TEST(a_rival_that_only_equals_the_incumbent_is_below_commitment),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
