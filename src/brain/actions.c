@@ -1,6 +1,7 @@
 #include "brain/actions.h"
 
 #include "brain/delivery.h"
+#include "brain/wait.h"
 
 static const wits_option task_options[] = {
     {WITS_OPTION(witsi_task_options, interruptible, BOOL), .flags = WITS_OPTION_FIXED, .initial = 1,
@@ -42,15 +43,10 @@ static inline wits_status call_action(witsi_brain* brain, const witsi_action_con
     return status;
 }
 
-static bool is_in_progress(const witsi_action* action)
-{
-    return action->phase == WITSI_ACTION_RUNNING || action->phase == WITSI_ACTION_ABORTING;
-}
-
 // Ends the action unless the status is `running`. An action that is aborting can only end as aborted.
 static bool conclude_action(witsi_action* action, wits_status status)
 {
-    if (status == WITS_RUNNING || !is_in_progress(action)) {
+    if (status == WITS_RUNNING || !witsi_action_in_progress(action)) {
         return false;
     }
     status = status == WITS_SUCCESS || status == WITS_BAD_CONTEXT ? status : WITS_FAILURE;
@@ -69,26 +65,9 @@ static witsi_node_event task_event(const witsi_brain* brain, const witsi_action_
                               .index = context->index};
 }
 
-wits_status witsi_wait_start(const wits_call* call)
-{
-    const witsi_wait_options* options = call->options;
-    double time = options->time;
-    if (options->random_deviation > 0) {
-        time += options->random_deviation * (2.0 * wits_call_random(call) - 1);
-    }
-    wits_call_set_timer(call, time);
-    return time > 0 ? WITS_RUNNING : WITS_SUCCESS;
-}
-
-static bool is_fixed_wait(const witsi_action_context* context)
-{
-    const witsi_wait_options* options = context->item->options;
-    return context->callbacks->start == witsi_wait_start && context->item->binding_count == 0 &&
-           options->random_deviation <= 0 && options->time > 0 && options->time < FLT_MAX;
-}
-
 void witsi_action_start(witsi_brain* brain, const witsi_action_context* context)
 {
+    WITSI_ASSERT(context->action->phase == WITSI_ACTION_IDLE);
     witsi_base* base = brain->base;
     const wits_task_callbacks* callbacks = context->callbacks;
     witsi_action* action = context->action;
@@ -106,8 +85,8 @@ void witsi_action_start(witsi_brain* brain, const witsi_action_context* context)
     } else {
         action->cause = witsi_skip_event(base);
     }
-    if (is_fixed_wait(context)) {
-        action->deadline = brain->now + ((const witsi_wait_options*)context->item->options)->time;
+    if (callbacks->start == witsi_wait_start && context->item->binding_count == 0) {
+        conclude_action(action, witsi_wait_begin(brain, context->item->options, &action->deadline));
     } else {
         conclude_action(action, callbacks->start ? call_action(brain, context, callbacks->start, 0) : WITS_SUCCESS);
     }
@@ -118,7 +97,7 @@ void witsi_action_advance(witsi_brain* brain, const witsi_action_context* contex
     witsi_base* base = brain->base;
     const wits_task_callbacks* callbacks = context->callbacks;
     witsi_action* action = context->action;
-    if (is_in_progress(action) && witsi_is_due(brain->now, action->deadline)) {
+    if (witsi_action_in_progress(action) && witsi_is_due(brain->now, action->deadline)) {
         action->deadline = WITSI_NEVER;
         conclude_action(action, callbacks->timer ? call_action(brain, context, callbacks->timer, 0) : WITS_SUCCESS);
     }
@@ -129,8 +108,8 @@ void witsi_action_advance(witsi_brain* brain, const witsi_action_context* contex
                    witsi_entity_label(brain->brains->entities, brain->body->id).text, witsi_text(base, context->label),
                    base->settings.abort_timeout);
     }
-    if (thinks && callbacks->tick && is_in_progress(action) && action->first_step != (uint32_t)base->progress.step &&
-        !witsi_brain_halted(brain)) {
+    if (thinks && callbacks->tick && witsi_action_in_progress(action) &&
+        action->first_step != (uint32_t)base->progress.step && !witsi_brain_halted(brain)) {
         double dt = brain->now - action->ticked;
         action->ticked = brain->now;
         conclude_action(action, call_action(brain, context, callbacks->tick, dt));
@@ -139,6 +118,7 @@ void witsi_action_advance(witsi_brain* brain, const witsi_action_context* contex
 
 void witsi_action_abort(witsi_brain* brain, const witsi_action_context* context, bool may_wait)
 {
+    WITSI_ASSERT(context->action->phase != WITSI_ACTION_IDLE);
     witsi_action* action = context->action;
     if (action->phase == WITSI_ACTION_RUNNING) {
         double timeout = brain->base->settings.abort_timeout;
@@ -156,6 +136,7 @@ void witsi_action_abort(witsi_brain* brain, const witsi_action_context* context,
 
 wits_status witsi_action_finish(witsi_brain* brain, const witsi_action_context* context)
 {
+    WITSI_ASSERT(context->action->phase == WITSI_ACTION_DONE);
     witsi_base* base = brain->base;
     witsi_action* action = context->action;
     wits_status result = action->result;
@@ -210,9 +191,9 @@ void witsi_action_describe(witsi_brain* brain, const witsi_action_context* conte
 {
     static const char* const phases[] = {"idle", "running", "aborting", "done"};
     const witsi_action* action = context->action;
-    double now = witsi_mailbox_time(brain->mailbox, brain->base->progress.now);
+    double now = witsi_brain_time(brain);
     char detail[200] = "";
-    if (is_in_progress(action) && context->callbacks->describe) {
+    if (witsi_action_in_progress(action) && context->callbacks->describe) {
         witsi_frame frame;
         witsi_frame_open(&frame, brain, context->item, context->state, action->token);
         frame.call.now = now;
@@ -221,7 +202,7 @@ void witsi_action_describe(witsi_brain* brain, const witsi_action_context* conte
         context->callbacks->describe(&frame.call, detail, sizeof detail);
         detail[sizeof detail - 1] = 0;
         witsi_frame_close(&frame);
-    } else if (is_in_progress(action) && action->deadline < WITSI_NEVER) {
+    } else if (witsi_action_in_progress(action) && action->deadline < WITSI_NEVER) {
         witsi_format(detail, sizeof detail, "%.2f s left", action->deadline - now);
     }
     witsi_format(text, size, "%s%s%s", phases[action->phase], detail[0] ? ": " : "", detail);
@@ -233,7 +214,7 @@ void witsi_action_receive(witsi_brain* brain, const witsi_action_context* contex
     wits_status status = action->phase != WITSI_ACTION_RUNNING ? WITS_RUNNING
                          : message->success                    ? WITS_SUCCESS
                                                                : WITS_FAILURE;
-    if (is_in_progress(action) && context->callbacks->message) {
+    if (witsi_action_in_progress(action) && context->callbacks->message) {
         witsi_frame frame;
         open_action_frame(&frame, brain, context);
         status = context->callbacks->message(&frame.call, message);

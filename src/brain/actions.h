@@ -15,13 +15,6 @@ typedef struct witsi_task_options {
 
 extern const wits_type_desc witsi_task_table;
 
-// The stock task `wait`. It is the commonest, so an action starts one of a fixed length by itself, with no call.
-typedef struct witsi_wait_options {
-    double time, random_deviation;
-} witsi_wait_options;
-
-wits_status witsi_wait_start(const wits_call* call);
-
 // Plain data inside a brain's state. Zeros are an idle action.
 typedef struct witsi_action {
     uint64_t token;
@@ -35,6 +28,11 @@ typedef struct witsi_action {
     bool owns;      // It began something that has to be released.
     bool ticks;     // Its type has a `tick`.
 } witsi_action;
+
+static inline bool witsi_action_in_progress(const witsi_action* action)
+{
+    return action->phase == WITSI_ACTION_RUNNING || action->phase == WITSI_ACTION_ABORTING;
+}
 
 // An action and all that goes with it. A class makes one when it needs one.
 struct witsi_action_context {
@@ -72,7 +70,7 @@ static inline bool witsi_action_abort_fast(witsi_base* base, witsi_action* actio
         return false;
     }
     *action = (witsi_action){0};
-    base->cause = witsi_skip_event(base);
+    base->cause = witsi_skip_event(base); // Event ids must not depend on who subscribes.
     return true;
 }
 

@@ -90,7 +90,7 @@ wits_result wits_observe(wits_world* world, wits_entity agent, wits_name type, w
     bool was_member = witsi_entity_set_has(brains->entities, brains->members, witsi_entity_index(agent));
     wits_result result = witsi_brain_observe(witsi_brains_add(brains, witsi_entity_index(agent)), &added);
     if (result != WITS_OK && !was_member) {
-        witsi_brains_remove(brains, witsi_entity_index(agent));
+        witsi_brains_remove(world, witsi_entity_index(agent));
     } else if (result == WITS_OK && observer) {
         observer->id = added.id;
     }

@@ -1,25 +1,5 @@
 #include "brain/delivery.h"
 
-witsi_brains* witsi_brains_open(witsi_blackboards* blackboards)
-{
-    witsi_entities* entities = blackboards->entities;
-    witsi_brains* brains = witsi_allocate(&entities->base->memory, sizeof *brains);
-    if (brains) {
-        brains->entities = entities;
-        brains->mailboxes = blackboards->mailboxes;
-        brains->blackboards = blackboards;
-        brains->records = witsi_entities_add_table(entities, sizeof(witsi_brain));
-        brains->members = witsi_entities_add_set(entities);
-        brains->every_step = witsi_entities_add_set(entities);
-        brains->alarms = witsi_entities_add_alarms(entities);
-        brains->classes[WITSI_BRAIN_HOST] = &witsi_host_brain_class;
-        for (wits_status status = 0; status <= WITS_BAD_CONTEXT; status++) {
-            brains->status_names[status] = wits_name_of(wits_status_name(status));
-        }
-    }
-    return brains;
-}
-
 static void free_brain_record(witsi_brain* brain)
 {
     witsi_memory* memory = &brain->base->memory;
@@ -43,8 +23,9 @@ void witsi_brains_discard(witsi_brains* brains)
     }
 }
 
-void witsi_brains_close(witsi_brains* brains)
+void witsi_brains_close(witsi_state* state)
 {
+    witsi_brains* brains = state->brains;
     if (brains) {
         WITSI_EACH (brains->entities, brains->members, entity_index) {
             free_brain_record(witsi_brains_add(brains, entity_index));
@@ -141,6 +122,7 @@ WITSI_NOINLINE static void begin_brain(witsi_brain* brain)
 
 static void take_turn(witsi_brains* brains, witsi_brain* brain)
 {
+    WITSI_ASSERT(!brain->busy && brain->requests == 0);
     witsi_mailbox* box = brain->mailbox;
     witsi_base* base = brain->base;
     brain->now = base->progress.now - box->time_held;
@@ -217,8 +199,9 @@ static inline void look_ahead(const witsi_brains* brains, lookahead* ahead)
     }
 }
 
-void witsi_brains_step(witsi_brains* brains)
+void witsi_brains_step(wits_world* world)
 {
+    witsi_brains* brains = world->state.brains;
     witsi_entities* entities = brains->entities;
     witsi_entity_set* awake = brains->mailboxes->awake;
     witsi_alarms_ring(entities, brains->alarms, awake);
@@ -241,8 +224,9 @@ void witsi_brains_step(witsi_brains* brains)
     entities->base->cause = 0;
 }
 
-void witsi_brains_remove(witsi_brains* brains, uint32_t entity_index)
+void witsi_brains_remove(wits_world* world, uint32_t entity_index)
 {
+    witsi_brains* brains = world->state.brains;
     witsi_brain* brain = witsi_brain_at(brains, entity_index);
     if (brain->brains) {
         witsi_brain_stop(brain, 0);

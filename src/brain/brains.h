@@ -3,6 +3,7 @@
 // A brain sleeps until something wakes it (mailboxes.h) or the time that it asked for comes. Its deadlines are in the
 // brain's own time, which stands still while it is paused.
 #pragma once
+#include "base/assert.h"
 #include "base/debug_draw.h"
 #include "blackboard/blackboards.h"
 #include "wits/brain.h"
@@ -138,14 +139,13 @@ typedef struct witsi_brains {
     void (*release)(wits_world* world, wits_entity agent, uint64_t token);
 } witsi_brains;
 
-witsi_brains* witsi_brains_open(witsi_blackboards* blackboards);
 // Has each class free what its brains' state points to. It comes before any part is closed.
 void witsi_brains_discard(witsi_brains* brains);
-void witsi_brains_close(witsi_brains* brains);
+void witsi_brains_close(witsi_state* state);
 void witsi_brains_archive(wits_world* world, witsi_archive* archive);
 void witsi_brain_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
-void witsi_brains_step(witsi_brains* brains);
-void witsi_brains_remove(witsi_brains* brains, uint32_t entity_index);
+void witsi_brains_step(wits_world* world);
+void witsi_brains_remove(wits_world* world, uint32_t entity_index);
 
 static inline witsi_brain* witsi_brain_at(const witsi_brains* brains, uint32_t entity_index)
 {
@@ -158,6 +158,12 @@ witsi_brain* witsi_brain_of(const witsi_brains* brains, wits_entity agent, uint3
 static inline uint32_t witsi_brain_entity_index(const witsi_brain* brain)
 {
     return witsi_entity_index(brain->body->id);
+}
+
+// The brain's time, also outside its turn.
+static inline double witsi_brain_time(const witsi_brain* brain)
+{
+    return witsi_mailbox_time(brain->mailbox, brain->base->progress.now);
 }
 
 // Whether a callback has stopped, paused or destroyed the agent. Its class then starts nothing more, and returns from
@@ -208,5 +214,7 @@ bool witsi_brain_find_action(witsi_brain* brain, uint64_t token, witsi_action_co
 
 wits_result witsi_brain_assign(witsi_brains* brains, uint32_t entity_index, uint32_t class_index, wits_name name,
                                bool start);
+
+void witsi_brains_validate(const wits_world* world);
 
 extern const witsi_feature witsi_brain_feature;

@@ -8,7 +8,7 @@ void wits_call_set_timer(const wits_call* call, double seconds)
 {
     const witsi_frame* frame = call->frame;
     if (frame && frame->deadline) {
-        *frame->deadline = seconds >= 0 && seconds < FLT_MAX ? frame->brain->now + seconds : WITSI_NEVER;
+        *frame->deadline = witsi_timer_deadline(frame->brain, seconds);
     }
 }
 

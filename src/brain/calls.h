@@ -33,6 +33,12 @@ static inline const void* witsi_item_bound(const wits_item* item, const void* st
     return copy;
 }
 
+// When a timer of that length, set now, is due. A negative or endless length means no timer.
+static inline double witsi_timer_deadline(const witsi_brain* brain, double seconds)
+{
+    return seconds >= 0 && seconds < FLT_MAX ? brain->now + seconds : WITSI_NEVER;
+}
+
 // The owner of what a brain begins outside its tasks. It is released when the brain stops.
 #define WITSI_BRAIN_TOKEN UINT64_MAX
 

@@ -122,6 +122,7 @@ static void deliver_message(witsi_brain* brain, const witsi_letter* letter)
 
 void witsi_brain_deliver(witsi_brain* brain)
 {
+    WITSI_ASSERT(brain->begun && brain->busy);
     witsi_mailbox* box = brain->mailbox;
     uint64_t cause = brain->base->cause;
     for (uint32_t left = box->queue.count; left > 0 && !witsi_brain_halted(brain); left--) {

@@ -21,16 +21,25 @@ static void release_owned(wits_world* world, wits_entity agent, uint64_t token)
 static bool open_brains(wits_world* world, witsi_state* state)
 {
     (void)world;
-    state->brains = witsi_brains_open(state->blackboards);
-    if (state->brains) {
-        state->brains->release = release_owned;
+    witsi_blackboards* blackboards = state->blackboards;
+    witsi_entities* entities = blackboards->entities;
+    witsi_brains* brains = witsi_allocate(&entities->base->memory, sizeof *brains);
+    if (brains) {
+        brains->entities = entities;
+        brains->release = release_owned;
+        brains->mailboxes = blackboards->mailboxes;
+        brains->blackboards = blackboards;
+        brains->records = witsi_entities_add_table(entities, sizeof(witsi_brain));
+        brains->members = witsi_entities_add_set(entities);
+        brains->every_step = witsi_entities_add_set(entities);
+        brains->alarms = witsi_entities_add_alarms(entities);
+        brains->classes[WITSI_BRAIN_HOST] = &witsi_host_brain_class;
+        for (wits_status status = 0; status <= WITS_BAD_CONTEXT; status++) {
+            brains->status_names[status] = wits_name_of(wits_status_name(status));
+        }
     }
-    return state->brains != NULL;
-}
-
-static void close_brains(witsi_state* state)
-{
-    witsi_brains_close(state->brains);
+    state->brains = brains;
+    return brains != NULL;
 }
 
 static void apply_restored_requests(wits_world* world)
@@ -40,11 +49,6 @@ static void apply_restored_requests(wits_world* world)
     }
 }
 
-static void step_brains(wits_world* world)
-{
-    witsi_brains_step(world->state.brains);
-}
-
 static void follow_think_interval(wits_world* world, uint32_t entity_index, const wits_entity_desc* before)
 {
     if (witsi_body_at(world->state.entities, entity_index)->think_interval != before->think_interval) {
@@ -52,22 +56,18 @@ static void follow_think_interval(wits_world* world, uint32_t entity_index, cons
     }
 }
 
-static void remove_brain(wits_world* world, uint32_t entity_index)
-{
-    witsi_brains_remove(world->state.brains, entity_index);
-}
-
 const witsi_feature witsi_brain_feature = {
     .name = "brains",
     .install = install_brains,
     .open = open_brains,
-    .close = close_brains,
+    .close = witsi_brains_close,
     .save_version = 1,
     .archive = witsi_brains_archive,
     .restored = apply_restored_requests,
-    .step = step_brains,
+    .step = witsi_brains_step,
     .changed = follow_think_interval,
-    .remove = remove_brain,
+    .remove = witsi_brains_remove,
+    .validate = WITSI_VALIDATOR(witsi_brains_validate),
     .debug_category = WITS_DEBUG_AGENT,
     .debug = witsi_brain_debug,
 };

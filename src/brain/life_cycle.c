@@ -20,6 +20,7 @@ const void* witsi_brain_find(const witsi_brains* brains, uint32_t class_index, w
 // Takes over `state`, which has the size that the definition needs.
 static void put_definition(witsi_brain* brain, uint32_t class_index, wits_name name, const void* compiled, void* state)
 {
+    WITSI_ASSERT(!brain->begun);
     witsi_base* base = brain->base;
     base->brain_count += (uint32_t)(compiled != NULL) - (uint32_t)(brain->type != NULL);
     witsi_release(&base->memory, brain->state, brain->state_size);
@@ -30,6 +31,7 @@ static void put_definition(witsi_brain* brain, uint32_t class_index, wits_name n
     brain->state = state;
     brain->state_size = compiled ? brain->type->state_size(compiled) : 0;
     brain->fingerprint = 0;
+    brain->has_nested = false;
     if (compiled) {
         witsi_brain_find(brain->brains, class_index, name, &brain->fingerprint);
     }
@@ -53,7 +55,7 @@ static void stop_now(witsi_brain* brain)
     witsi_mailbox* box = brain->mailbox;
     uint32_t entity_index = witsi_brain_entity_index(brain);
     uint64_t cause = base->cause;
-    brain->now = witsi_mailbox_time(box, base->progress.now);
+    brain->now = witsi_brain_time(brain);
     box->open = false;
     if (brain->begun) {
         brain->type->end(brain);
@@ -99,6 +101,7 @@ static void stop_if_asked(witsi_brain* brain)
 
 void witsi_brain_apply_requests(witsi_brain* brain)
 {
+    WITSI_ASSERT(!brain->busy);
     witsi_mailboxes* mailboxes = brain->brains->mailboxes;
     stop_if_asked(brain);
     if (take_request(brain, WITSI_REQUEST_REPLACE)) {

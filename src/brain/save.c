@@ -47,6 +47,9 @@ static void archive_message_observers(witsi_brain* brain, witsi_archive* archive
         for (uint32_t field = 0; field < 5; field++) {
             witsi_archive_u64(archive, fields[field]);
         }
+        uint64_t previous = i > 0 ? observer[-1].id : 0;
+        witsi_archive_check(archive, observer->id > previous && observer->id <= brain->base->progress.last_observer,
+                            "a message observer's id");
         if (archive->reading && witsi_archive_ok(archive) && observer->token == 0 &&
             !witsi_callback_find(brain->base, "message", observer->callback)) {
             witsi_archive_require(archive, WITS_ERROR_NOT_FOUND);

@@ -1,7 +1,7 @@
 // Waiting, logging, and writing keys and tags.
 #include "nodes/nodes.h"
 
-#include "brain/actions.h"
+#include "brain/wait.h"
 #include "wits/entity.h"
 #include "wits/events.h"
 

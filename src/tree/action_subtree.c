@@ -71,11 +71,14 @@ wits_status witsi_action_subtree_turn(const wits_call* call)
         return WITS_FAILURE;
     }
     witsi_action_subtree* subtree = &witsi_tree_agent_of(runner.brain)->subtree;
-    bool had_turn = subtree->turn_step == runner.brain->base->progress.step;
+    if (subtree->turn_step == runner.brain->base->progress.step) {
+        // A tree has one turn in a step, so this one waits for the next.
+        return schedule_action_subtree(call, &runner, (witsi_wakeup){.deadline = runner.brain->now});
+    }
     subtree->turn_step = runner.brain->base->progress.step;
+    // The action's timer does not say what woke the brain, so this turn must look at everything.
     witsi_tree_turn turn = {.runner = runner};
-    return schedule_action_subtree(call, &runner,
-                                   had_turn ? (witsi_wakeup){.deadline = runner.brain->now} : witsi_turn_take(&turn));
+    return schedule_action_subtree(call, &runner, witsi_turn_take(&turn, WITSI_WAKE_REQUEST));
 }
 
 wits_status witsi_action_subtree_abort(const wits_call* call)

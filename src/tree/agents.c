@@ -5,32 +5,6 @@ static witsi_memory* memory_of_trees(const witsi_trees* trees)
     return &trees->brains->entities->base->memory;
 }
 
-witsi_trees* witsi_trees_open(witsi_brains* brains)
-{
-    witsi_entities* entities = brains->entities;
-    witsi_trees* trees = witsi_allocate(&entities->base->memory, sizeof *trees);
-    if (trees) {
-        trees->brains = brains;
-        trees->agents = witsi_entities_add_table(entities, sizeof(witsi_tree_agent*));
-        trees->members = witsi_entities_add_set(entities);
-        brains->classes[WITSI_BRAIN_TREE] = &witsi_tree_brain;
-        brains->nesting = &witsi_tree_nesting;
-        brains->class_state[WITSI_BRAIN_TREE] = trees;
-    }
-    return trees;
-}
-
-void witsi_trees_close(witsi_trees* trees)
-{
-    if (trees) {
-        WITSI_EACH (trees->brains->entities, trees->members, entity_index) {
-            witsi_trees_remove(trees, entity_index);
-        }
-        trees->brains->class_state[WITSI_BRAIN_TREE] = NULL;
-        witsi_release(memory_of_trees(trees), trees, sizeof *trees);
-    }
-}
-
 witsi_tree_agent* witsi_tree_agent_make(witsi_trees* trees, uint32_t entity_index)
 {
     witsi_tree_agent** agent = witsi_record(trees->agents, entity_index);

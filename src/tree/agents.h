@@ -39,8 +39,6 @@ typedef struct witsi_trees {
 extern const witsi_brain_class witsi_tree_brain;
 extern const witsi_nesting_hooks witsi_tree_nesting;
 
-witsi_trees* witsi_trees_open(witsi_brains* brains);
-void witsi_trees_close(witsi_trees* trees);
 void witsi_trees_archive(wits_world* world, witsi_archive* archive);
 void witsi_tree_brain_archive(witsi_brain* brain, witsi_archive* archive);
 // Restarts the brains that a restore found outdated.
@@ -71,12 +69,6 @@ wits_name witsi_assigned_subtree(const witsi_tree_agent* agent, wits_name tag);
 // The assigned tree, or else the node's default.
 wits_name witsi_chosen_subtree(const witsi_brain* brain, const witsi_tree_element* dynamic);
 
-// The brain's time, also outside its turn.
-static inline double witsi_brain_time(const witsi_brain* brain)
-{
-    return witsi_mailbox_time(brain->mailbox, brain->base->progress.now);
-}
-
 wits_result witsi_cooldown_set(witsi_brain* brain, wits_name tag, double duration, bool add_to_existing);
 double witsi_cooldown_left(const witsi_brain* brain, wits_name tag);
 // The earliest deadline that is not yet due, or WITSI_NEVER.
@@ -102,8 +94,10 @@ bool witsi_action_subtree_open(witsi_brain* brain, witsi_action_subtree* subtree
 void witsi_action_subtree_discard(witsi_memory* memory, witsi_action_subtree* subtree);
 
 // The `tree` category.
-void witsi_tree_debug(witsi_brain* brain, witsi_debug_draw* draw);
+void witsi_tree_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 // As wits_tree_activities.
 uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activity* activities, uint32_t capacity);
+
+void witsi_trees_validate(const wits_world* world);
 
 extern const witsi_feature witsi_tree_feature;

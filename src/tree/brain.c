@@ -57,13 +57,8 @@ static void take_tree_turn(witsi_brain* brain, uint32_t reasons)
 {
     witsi_tree_instance* top = brain->state;
     witsi_tree_turn turn = {.runner = {.brain = brain, .top = top}};
-    witsi_wakeup wakeup;
-    bool is_fast = (reasons & ~(uint32_t)WITSI_WAKE_ALARM) == 0 && !witsi_is_due(brain->now, top->fast_path_until) &&
-                   brain->body->think_interval <= 0;
-    if (!is_fast) {
-        wakeup = witsi_turn_take(&turn);
-    }
-    if (!is_fast || !witsi_turn_take_fast(&turn, &wakeup)) {
+    witsi_wakeup wakeup = witsi_turn_take(&turn, reasons);
+    if (!turn.only_advanced) {
         witsi_board_forget_changes(brain->board);
     }
     if (wakeup.polls && !witsi_is_due(brain->now + brain->base->progress.dt, top->fast_path_until)) {

@@ -135,8 +135,9 @@ static void draw_keys(const witsi_brain* brain, witsi_debug_draw* draw)
     }
 }
 
-void witsi_tree_debug(witsi_brain* brain, witsi_debug_draw* draw)
+void witsi_tree_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw)
 {
+    witsi_brain* brain = witsi_brain_at(world->state.brains, entity_index);
     witsi_runner runner = witsi_runner_of(brain);
     if (!runner.top && brain->type != &witsi_tree_brain) {
         return;

@@ -1,27 +1,40 @@
 // How the world drives trees.
 #include "tree/agents.h"
 
-static wits_result install_trees(wits_world* world)
-{
-    return witsi_trees_install(&world->base);
-}
-
 static bool open_trees(wits_world* world, witsi_state* state)
 {
     (void)world;
-    state->trees = witsi_trees_open(state->brains);
-    return state->trees != NULL;
+    witsi_brains* brains = state->brains;
+    witsi_entities* entities = brains->entities;
+    witsi_trees* trees = witsi_allocate(&entities->base->memory, sizeof *trees);
+    if (trees) {
+        trees->brains = brains;
+        trees->agents = witsi_entities_add_table(entities, sizeof(witsi_tree_agent*));
+        trees->members = witsi_entities_add_set(entities);
+        brains->classes[WITSI_BRAIN_TREE] = &witsi_tree_brain;
+        brains->nesting = &witsi_tree_nesting;
+        brains->class_state[WITSI_BRAIN_TREE] = trees;
+    }
+    state->trees = trees;
+    return trees != NULL;
 }
 
 static void close_trees(witsi_state* state)
 {
-    witsi_trees_close(state->trees);
+    witsi_trees* trees = state->trees;
+    if (trees) {
+        WITSI_EACH (trees->brains->entities, trees->members, entity_index) {
+            witsi_trees_remove(trees, entity_index);
+        }
+        trees->brains->class_state[WITSI_BRAIN_TREE] = NULL;
+        witsi_release(&trees->brains->entities->base->memory, trees, sizeof *trees);
+    }
 }
 
 // Parts are removed in reverse order, and the brain's last callbacks still need what is kept here.
 static void remove_from_trees(wits_world* world, uint32_t entity_index)
 {
-    witsi_brains_remove(world->state.brains, entity_index);
+    witsi_brains_remove(world, entity_index);
     witsi_trees_remove(world->state.trees, entity_index);
 }
 
@@ -33,14 +46,9 @@ static void clear_cooldowns_at_stop(wits_world* world, wits_entity agent, uint64
     }
 }
 
-static void debug_trees(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw)
-{
-    witsi_tree_debug(witsi_brain_at(world->state.brains, entity_index), draw);
-}
-
 const witsi_feature witsi_tree_feature = {
     .name = "trees",
-    .install = install_trees,
+    .install = witsi_trees_install,
     .open = open_trees,
     .close = close_trees,
     .save_version = 1,
@@ -49,6 +57,7 @@ const witsi_feature witsi_tree_feature = {
     .compile = witsi_trees_compile,
     .remove = remove_from_trees,
     .release = clear_cooldowns_at_stop,
+    .validate = WITSI_VALIDATOR(witsi_trees_validate),
     .debug_category = WITS_DEBUG_TREE,
-    .debug = debug_trees,
+    .debug = witsi_tree_debug,
 };

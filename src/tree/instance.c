@@ -79,6 +79,7 @@ void witsi_instance_discard(witsi_memory* memory, witsi_tree_instance* instance)
 witsi_tree_instance* witsi_dynamic_subtree_create(witsi_memory* memory, witsi_tree_instance* instance,
                                                   const witsi_tree_element* dynamic, const witsi_tree* tree)
 {
+    WITSI_ASSERT(!*witsi_dynamic_subtree_of(instance, dynamic) && instance->nesting < WITS_MAX_DYNAMIC_NESTING);
     witsi_tree_instance* inner = witsi_allocate(memory, tree->instance_size);
     if (inner) {
         witsi_instance_prepare(inner, tree, instance);

@@ -85,12 +85,14 @@ static inline witsi_node_times* witsi_node_times_of(const witsi_tree_instance* i
 
 static inline witsi_clock* witsi_clock_of(const witsi_tree_instance* instance, const witsi_tree_element* element)
 {
+    WITSI_ASSERT(element->clock != 0);
     return witsi_instance_at(instance, element->clock);
 }
 
 // The id of the latest event when an observer recorded its result. A key whose change has a later one is news.
 static inline uint64_t* witsi_last_check(const witsi_tree_instance* instance, const witsi_tree_element* decorator)
 {
+    WITSI_ASSERT(decorator->aborts != WITS_ABORTS_NONE);
     return witsi_instance_at(instance, decorator->extra);
 }
 
@@ -98,11 +100,13 @@ static inline uint64_t* witsi_last_check(const witsi_tree_instance* instance, co
 static inline witsi_tree_instance** witsi_dynamic_subtree_of(const witsi_tree_instance* instance,
                                                              const witsi_tree_element* dynamic)
 {
+    WITSI_ASSERT(dynamic->kind == WITSI_DYNAMIC);
     return witsi_instance_at(instance, dynamic->extra);
 }
 
 static inline witsi_active_path* witsi_last_path(witsi_tree_instance* instance)
 {
+    WITSI_ASSERT(instance->open_paths > 0);
     return &instance->paths[instance->open_paths - 1];
 }
 
@@ -195,3 +199,7 @@ bool witsi_runner_find_action(const witsi_runner* runner, uint64_t token, witsi_
 
 // Visits a prepared run. When reading, returns false if a dynamic subtree that was going has changed or is gone.
 bool witsi_instance_archive(witsi_archive* archive, witsi_tree_instance* instance, const witsi_schema* schema);
+
+// Whether an open path, or the marks of a decorator or service, are in a state that running the tree can lead to.
+bool witsi_active_path_is_possible(const witsi_tree_instance* instance, uint32_t position);
+bool witsi_mark_is_possible(const witsi_tree_instance* instance, uint32_t index);

@@ -313,6 +313,7 @@ bool witsi_tree_lay_out(wits_reader* reader, witsi_tree* tree)
         return false;
     }
     add_node(&out, tree->source, WITSI_NOWHERE);
+    WITSI_ASSERT(out.count <= tree->source->size);
     tree->elements = out.elements;
     tree->debug_info = out.debug_info;
     tree->count = out.count;

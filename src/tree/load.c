@@ -70,7 +70,7 @@ static const void* compile_tree(wits_reader* reader, const witsi_definition* def
         .depth = outer ? outer->depth : 0,
     };
     witsi_reader_use_schema(reader, reading.schema);
-    const witsi_source_node* root = options.root ? witsi_read_root(&reading, options.root) : NULL;
+    const witsi_source_node* root = options.root ? witsi_read_tree_node(&reading, options.root) : NULL;
     witsi_tree* tree = root && sound && reading.schema ? wits_reader_allocate(reader, sizeof *tree) : NULL;
     if (!tree) {
         return NULL;

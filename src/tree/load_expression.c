@@ -41,7 +41,7 @@ static witsi_term* read_operator(wits_reader* reader, uint32_t kind, const wits_
     return sound ? new_term(reader, joined) : NULL;
 }
 
-static witsi_term* read_expression_item(wits_reader* reader, const wits_item* item)
+witsi_term* witsi_read_expression(wits_reader* reader, const wits_item* item)
 {
     const witsi_expression_options* options = item->options;
     if ((options->all != NULL) + (options->any != NULL) + (options->opposite != NULL) != 1) {
@@ -73,7 +73,7 @@ static witsi_term* read_term(wits_reader* reader, const wits_element* element)
         if (item->binding_count > 0) {
             witsi_read_error(reader, item->place, "only the outermost expression can bind \"invert\" to a key");
         }
-        witsi_term* inner = read_expression_item(reader, item);
+        witsi_term* inner = witsi_read_expression(reader, item);
         return shared->invert ? negate_term(reader, inner) : inner;
     }
     const wits_decorator_callbacks* callbacks = item->type->callbacks;
@@ -83,9 +83,4 @@ static witsi_term* read_term(wits_reader* reader, const wits_element* element)
         return NULL;
     }
     return new_term(reader, (witsi_term){.kind = WITSI_TERM_ITEM, .operand_count = 1, .item = item});
-}
-
-const witsi_term* witsi_read_expression(wits_reader* reader, const wits_item* item)
-{
-    return read_expression_item(reader, item);
 }

@@ -9,8 +9,6 @@ typedef struct node_parts {
     wits_place type_place;
 } node_parts;
 
-static witsi_source_node* read_node(witsi_tree_reading* reading, const wits_element* element);
-
 static bool table_lists(const wits_type_desc* table, const char* key)
 {
     return witsi_option_index(table->options, table->option_count, key) >= 0;
@@ -186,7 +184,7 @@ static bool read_children(witsi_tree_reading* reading, witsi_source_node* node, 
     }
     const witsi_source_node** link = &node->first;
     for (const wits_element* element = list->first; element; element = element->next) {
-        witsi_source_node* child = read_node(reading, element);
+        witsi_source_node* child = witsi_read_tree_node(reading, element);
         if (!child) {
             sound = false;
             continue;
@@ -269,7 +267,7 @@ static void report_too_deep(wits_reader* reader, wits_place place)
     witsi_read_error(reader, place, "with its subtrees, the tree is more than %d nodes deep", WITS_MAX_TREE_DEPTH);
 }
 
-static witsi_source_node* read_node(witsi_tree_reading* reading, const wits_element* element)
+witsi_source_node* witsi_read_tree_node(witsi_tree_reading* reading, const wits_element* element)
 {
     wits_reader* reader = reading->reader;
     if (reading->depth >= WITS_MAX_TREE_DEPTH) {
@@ -307,9 +305,4 @@ static witsi_source_node* read_node(witsi_tree_reading* reading, const wits_elem
         return NULL;
     }
     return sound ? node : NULL;
-}
-
-const witsi_source_node* witsi_read_root(witsi_tree_reading* reading, const wits_element* element)
-{
-    return read_node(reading, element);
 }

@@ -24,76 +24,6 @@ static void archive_active_path(witsi_archive* archive, witsi_active_path* path)
     witsi_archive_bool(archive, &path->deferred);
 }
 
-static bool is_node_on_path(const witsi_tree* tree, uint32_t index, uint32_t path)
-{
-    return index < tree->count && witsi_is_node(&tree->elements[index]) && tree->elements[index].path == path;
-}
-
-static bool abort_is_possible(const witsi_tree_instance* instance, uint32_t position)
-{
-    const witsi_tree* tree = instance->tree;
-    const witsi_active_path* path = &instance->paths[position];
-    if (path->abort_kind == WITSI_ABORT_NONE) {
-        return true;
-    }
-    if (!is_node_on_path(tree, path->aborted, position) || !witsi_node_contains(tree, path->aborted, path->node)) {
-        return false;
-    }
-    const witsi_tree_element* aborted = &tree->elements[path->aborted];
-    if (path->abort_kind == WITSI_ABORT_THEN_ENTER) {
-        return is_node_on_path(tree, path->destination, position) && path->destination <= path->aborted &&
-               tree->elements[path->destination].parent == aborted->parent;
-    }
-    return path->abort_kind == WITSI_ABORT_THEN_FAIL ||
-           (path->abort_kind == WITSI_ABORT_THEN_CLOSE && path->aborted == aborted->path_root);
-}
-
-// Whether the next path, if there is one, is the background of this path's simple_parallel.
-static bool background_fits(const witsi_tree_instance* instance, uint32_t position)
-{
-    const witsi_tree* tree = instance->tree;
-    const witsi_active_path* path = &instance->paths[position];
-    if (position + 1 == instance->open_paths) {
-        return path->phase != WITSI_SEARCH_JOIN || path->abort_kind != WITSI_ABORT_NONE;
-    }
-    const witsi_tree_element* node = &tree->elements[path->node];
-    if (!is_node_on_path(tree, path[1].node, position + 1)) {
-        return false;
-    }
-    uint32_t parallel = tree->elements[tree->elements[path[1].node].path_root].parent;
-    return path->phase == WITSI_SEARCH_JOIN ? path->node == parallel : node->parent == parallel;
-}
-
-static bool active_path_is_possible(const witsi_tree_instance* instance, uint32_t position)
-{
-    const witsi_active_path* path = &instance->paths[position];
-    if (!is_node_on_path(instance->tree, path->node, position) || path->phase > WITSI_SEARCH_JOIN ||
-        path->result > WITS_FAILURE) {
-        return false;
-    }
-    uint32_t kind = instance->elements[path->node].kind;
-    bool running = path->phase == WITSI_SEARCH_RUN;
-    return (!running || kind >= WITSI_TASK) && witsi_path_has_task(path) == (running && kind == WITSI_TASK) &&
-           abort_is_possible(instance, position) && background_fits(instance, position);
-}
-
-static bool mark_is_possible(const witsi_tree_instance* instance, uint32_t index)
-{
-    const witsi_tree_element* element = &instance->elements[index];
-    const uint8_t* marks = instance->marks;
-    bool active = marks[element->node] & WITSI_MARK_ACTIVE;
-    uint32_t allowed = 0;
-    if (element->kind == WITSI_SERVICE) {
-        allowed = active ? WITSI_MARK_RELEVANT : 0;
-    } else {
-        allowed = active && element->clock ? WITSI_MARK_EXPIRED : 0;
-        if ((element->aborts & (active ? WITS_ABORTS_SELF : WITS_ABORTS_LOWER_PRIORITY)) && instance->open_paths > 0) {
-            allowed |= WITSI_MARK_OBSERVING | WITSI_MARK_TRUE | WITSI_MARK_STALE;
-        }
-    }
-    return (marks[index] & ~allowed) == 0;
-}
-
 static bool archive_active_paths(witsi_archive* archive, witsi_tree_instance* instance)
 {
     const witsi_tree* tree = instance->tree;
@@ -104,7 +34,7 @@ static bool archive_active_paths(witsi_archive* archive, witsi_tree_instance* in
         archive_active_path(archive, &instance->paths[i]);
     }
     for (uint32_t i = 0; archive->reading && i < count; i++) {
-        if (!witsi_archive_check(archive, active_path_is_possible(instance, i), "a tree's active path")) {
+        if (!witsi_archive_check(archive, witsi_active_path_is_possible(instance, i), "a tree's active path")) {
             instance->open_paths = 0;
             return false;
         }
@@ -127,7 +57,7 @@ static void archive_attachment(witsi_archive* archive, witsi_tree_instance* inst
     uint8_t* mark = &instance->marks[index];
     witsi_archive_u8(archive, mark);
     if (archive->reading &&
-        !witsi_archive_check(archive, mark_is_possible(instance, index), "a decorator or service")) {
+        !witsi_archive_check(archive, witsi_mark_is_possible(instance, index), "a decorator or service")) {
         return;
     }
     if (*mark & WITSI_MARK_OBSERVING) {
@@ -248,7 +178,7 @@ static bool still_runs_action(witsi_brain* brain, uint64_t token)
 {
     witsi_action_context context;
     return brain->type && brain->type != &witsi_tree_brain && brain->begun && brain->type->find_action &&
-           brain->type->find_action(brain, token, &context);
+           brain->type->find_action(brain, token, &context) && context.callbacks->timer == witsi_action_subtree_turn;
 }
 
 static void archive_action_subtree(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent)

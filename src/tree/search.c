@@ -1,5 +1,4 @@
 // The search, as a loop over small moves. Each returns whether the search goes on, so no depth of tree uses the stack.
-#include "tree/agents.h"
 #include "tree/turn.h"
 
 static const witsi_tree_element* node_of(witsi_tree_cursor at)
@@ -81,54 +80,17 @@ static void start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
     const witsi_tree_element* task = node_of(at);
     if ((task->traits & WITSI_TRAIT_MAIN) && at.path->action.phase == WITSI_ACTION_RUNNING &&
         !has_background(at.instance, at.path)) {
+        WITSI_ASSERT(at.instance->open_paths < at.instance->tree->max_paths);
         at.instance->paths[at.instance->open_paths++] = (witsi_active_path){
             .node = at.instance->elements[task->end].node, .phase = WITSI_SEARCH_ENTER, .cause = at.path->action.cause};
     }
-}
-
-WITSI_NOINLINE static void drop_subtree(witsi_tree_turn* turn, witsi_tree_instance* instance,
-                                        const witsi_tree_element* dynamic)
-{
-    if (*witsi_dynamic_subtree_of(instance, dynamic)) {
-        witsi_instance_cleanup(&turn->runner, *witsi_dynamic_subtree_of(instance, dynamic));
-        witsi_dynamic_subtree_free(&turn->base->memory, instance, dynamic);
-        witsi_runner_watch(&turn->runner);
-    }
-}
-
-// The run for the tree that a dynamic node is to have now, or null.
-WITSI_NOINLINE static witsi_tree_instance* provide_subtree(witsi_tree_turn* turn, witsi_tree_cursor at)
-{
-    const witsi_tree_element* dynamic = node_of(at);
-    witsi_brain* brain = turn->runner.brain;
-    wits_name name = witsi_chosen_subtree(brain, dynamic);
-    witsi_tree_instance* inner = *witsi_dynamic_subtree_of(at.instance, dynamic);
-    if (inner && inner->tree->name == name) {
-        return inner;
-    }
-    drop_subtree(turn, at.instance, dynamic);
-    const witsi_tree* tree = witsi_tree_find(turn->base, name);
-    if (!tree || at.instance->nesting >= WITS_MAX_DYNAMIC_NESTING) {
-        return NULL;
-    }
-    char why[384];
-    if (!witsi_tree_can_run_alone(turn->base, tree, brain->board->schema, why, sizeof why)) {
-        witsi_warn(turn->base, brain->body->id, "%s", why); // It has been reloaded since it was assigned.
-        return NULL;
-    }
-    inner = witsi_dynamic_subtree_create(&turn->base->memory, at.instance, dynamic, tree);
-    if (inner) {
-        witsi_runner_watch(&turn->runner);
-        witsi_instance_init(&turn->runner, inner);
-    }
-    return inner;
 }
 
 static bool start_subtree(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     at->path->cause = turn->base->cause =
         witsi_tree_emit(turn, at->instance, WITS_EVENT_TASK_STARTED, at->path->node, 0, 0);
-    witsi_tree_instance* inner = provide_subtree(turn, *at);
+    witsi_tree_instance* inner = witsi_dynamic_subtree_provide(turn, *at);
     if (inner) {
         witsi_instance_begin(inner, at->path->cause);
         *at = (witsi_tree_cursor){inner, inner->paths};
@@ -199,6 +161,7 @@ static void reject_node(witsi_tree_turn* turn, witsi_tree_instance* instance, ui
 
 static void activate_node(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node)
 {
+    WITSI_ASSERT(witsi_is_node(&instance->elements[node]) && instance->marks[node] == 0);
     const witsi_tree_element* elements = instance->elements;
     witsi_node_times_of(instance, &elements[node])->since = turn->runner.brain->now;
     witsi_tree_emit(turn, instance, WITS_EVENT_NODE_ENTERED, node, 0, 0);
@@ -289,6 +252,7 @@ static bool runs_inside_itself(const witsi_tree_instance* instance)
 // Closes the last lane of a run, whose nodes are all left, and moves to the lane that waits for it.
 static bool close_active_path(witsi_tree_turn* turn, witsi_tree_cursor* at, wits_status result)
 {
+    WITSI_ASSERT(at->path == witsi_last_path(at->instance) && !witsi_path_has_task(at->path));
     witsi_tree_instance* instance = at->instance;
     const witsi_tree_element* top = &instance->elements[node_of(*at)->path_root];
     uint64_t cause = at->path->cause;
@@ -308,7 +272,8 @@ static bool close_active_path(witsi_tree_turn* turn, witsi_tree_cursor* at, wits
     *at = (witsi_tree_cursor){instance->outer, witsi_last_path(instance->outer)};
     turn->base->cause = cause;
     if (runs_inside_itself(instance)) {
-        drop_subtree(turn, at->instance, node_of(*at)); // Kept, the runs of a recursion would multiply at each level.
+        witsi_dynamic_subtree_drop(turn, at->instance,
+                                   node_of(*at)); // Kept, the runs of a recursion would multiply at each level.
     }
     finish_task(turn, *at, result);
     return true;
@@ -424,6 +389,7 @@ WITSI_NOINLINE static bool abort_task(witsi_tree_turn* turn, witsi_tree_cursor a
 // Leaves the victim and all under it, innermost first, and then does what the abort was for.
 static bool unwind_abort(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
+    WITSI_ASSERT(witsi_node_contains(at->instance->tree, at->path->aborted, at->path->node));
     witsi_tree_instance* instance = at->instance;
     witsi_active_path* path = at->path;
     witsi_tree_cursor inside = inside_of_aborted(instance, path);

@@ -59,9 +59,9 @@ typedef struct witsi_tree_reading {
 } witsi_tree_reading;
 
 // Each gives null, with a problem noted, for a faulty one.
-const witsi_source_node* witsi_read_root(witsi_tree_reading* reading, const wits_element* element);
+witsi_source_node* witsi_read_tree_node(witsi_tree_reading* reading, const wits_element* element);
 const witsi_tree* witsi_read_subtree(witsi_tree_reading* reading, wits_name name, wits_place place);
-const witsi_term* witsi_read_expression(wits_reader* reader, const wits_item* item);
+witsi_term* witsi_read_expression(wits_reader* reader, const wits_item* item);
 
 static inline bool witsi_is_expression(const wits_item* item)
 {

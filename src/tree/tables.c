@@ -114,8 +114,9 @@ static const struct {
       WITS_OPTIONS(witsi_service_options, shared_service_options)}},
 };
 
-wits_result witsi_trees_install(witsi_base* base)
+wits_result witsi_trees_install(wits_world* world)
 {
+    witsi_base* base = &world->base;
     // Events hold these names.
     static const char* const words[] = {"search_start", "activate", "deactivate", "tick", "tree_finished"};
     for (uint32_t i = 0; i < WITS_COUNT(words); i++) {

@@ -139,7 +139,7 @@ typedef struct witsi_dynamic_options {
 } witsi_dynamic_options;
 
 // Registers the composites, `expression`, `run_tree_dynamic` and the tables.
-wits_result witsi_trees_install(witsi_base* base);
+wits_result witsi_trees_install(wits_world* world);
 void witsi_trees_compile(wits_reader* reader);
 
 // Null for an unknown or faulty tree.

@@ -5,6 +5,7 @@
 
 void witsi_instance_begin(witsi_tree_instance* instance, uint64_t cause)
 {
+    WITSI_ASSERT(instance->open_paths == 0);
     instance->paths[0] = (witsi_active_path){.node = instance->tree->root, .phase = WITSI_SEARCH_ENTER, .cause = cause};
     instance->open_paths = 1;
     instance->result = WITS_RUNNING;
@@ -76,22 +77,23 @@ static void begin_turn_of_instance(witsi_tree_turn* turn, witsi_tree_instance* i
     }
 }
 
-static bool task_is_going(const witsi_active_path* path)
+static inline void advance_task(witsi_tree_turn* turn, witsi_tree_instance* instance, witsi_active_path* path,
+                                bool thinks)
 {
-    return path->action.phase == WITSI_ACTION_RUNNING || path->action.phase == WITSI_ACTION_ABORTING;
+    witsi_action_context context = witsi_path_action_context(&turn->runner, instance, path);
+    turn->runner.brain->base->cause = path->action.cause;
+    witsi_action_advance(turn->runner.brain, &context, thinks);
 }
 
-static void advance_tasks(witsi_tree_turn* turn, bool thinks)
+WITSI_NOINLINE static void advance_tasks(witsi_tree_turn* turn, bool thinks)
 {
     witsi_brain* brain = turn->runner.brain;
     for (witsi_tree_instance* instance = turn->runner.top; instance; instance = witsi_inner_instance(instance)) {
         for (witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
-            if (task_is_going(path) &&
+            if (witsi_action_in_progress(&path->action) &&
                 ((path->action.ticks && thinks) || witsi_is_due(brain->now, witsi_action_deadline(&path->action))) &&
                 !witsi_brain_halted(brain)) {
-                witsi_action_context context = witsi_path_action_context(&turn->runner, instance, path);
-                turn->base->cause = path->action.cause;
-                witsi_action_advance(brain, &context, thinks);
+                advance_task(turn, instance, path, thinks);
             }
         }
     }
@@ -155,7 +157,7 @@ WITSI_NOINLINE static witsi_wakeup plan_any_wakeup(const witsi_tree_turn* turn)
     witsi_wakeup wakeup = {.deadline = turn->aborts_left == 0 || witsi_brain_halted(brain) ? brain->now : WITSI_NEVER};
     for (const witsi_tree_instance* instance = turn->runner.top; instance; instance = witsi_inner_instance(instance)) {
         for (const witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
-            if (task_is_going(path)) {
+            if (witsi_action_in_progress(&path->action)) {
                 wake_by(&wakeup, witsi_action_deadline(&path->action));
                 wakeup.polls = wakeup.polls || path->action.ticks;
             } else if (path->deferred) {
@@ -174,6 +176,12 @@ static witsi_wakeup wakeup_with_task(const witsi_tree_instance* instance, witsi_
     return wakeup;
 }
 
+// Whether nothing has woken the brain during this turn, and it thinks in every step. The fast path needs both.
+static inline bool is_undisturbed(const witsi_brain* brain)
+{
+    return brain->mailbox->reasons == 0 && brain->body->think_interval <= 0;
+}
+
 // `has_one_task` is what settling returned. This also finds out whether the run is calm.
 static inline witsi_wakeup plan_wakeup(const witsi_tree_turn* turn, bool has_one_task)
 {
@@ -185,17 +193,11 @@ static inline witsi_wakeup plan_wakeup(const witsi_tree_turn* turn, bool has_one
     }
     witsi_wakeup wakeup = {.deadline = WITSI_NEVER};
     plan_for_elements(brain, top, &wakeup);
-    if (!wakeup.polls && !turn->observers_deferred && brain->mailbox->reasons == 0 &&
-        brain->body->think_interval <= 0 && !(top->tree->observes & WITS_OBSERVES_COOLDOWNS)) {
+    if (!wakeup.polls && !turn->observers_deferred && is_undisturbed(brain) &&
+        !(top->tree->observes & WITS_OBSERVES_COOLDOWNS)) {
         top->fast_path_until = wakeup.deadline;
     }
     return wakeup_with_task(top, wakeup);
-}
-
-WITSI_NOINLINE static witsi_wakeup advance_and_resolve(witsi_tree_turn* turn, bool thinks)
-{
-    advance_tasks(turn, thinks);
-    return plan_wakeup(turn, resolve_tree(turn));
 }
 
 static void end_turn(const witsi_tree_turn* turn, uint64_t outer_cause)
@@ -209,46 +211,51 @@ static void end_turn(const witsi_tree_turn* turn, uint64_t outer_cause)
     turn->base->cause = outer_cause;
 }
 
-witsi_wakeup witsi_turn_take(witsi_tree_turn* turn)
+// The last stage: deals with what came of advancing the tasks.
+WITSI_NOINLINE static witsi_wakeup resolve_and_plan(witsi_tree_turn* turn)
 {
-    begin_turn(turn);
-    witsi_brain* brain = turn->runner.brain;
-    witsi_tree_instance* top = turn->runner.top;
-    uint64_t outer_cause = turn->base->cause;
-    bool thinks = witsi_brain_thinks(brain);
-    for (witsi_tree_instance* instance = top; instance; instance = witsi_inner_instance(instance)) {
-        begin_turn_of_instance(turn, instance, thinks);
-    }
-    bool has_one_task = resolve_tree(turn);
-    // A task that ticks has to advance, which spares planning a rest that is not taken.
-    witsi_wakeup wakeup = has_one_task && top->paths->action.ticks && thinks ? (witsi_wakeup){.polls = true}
-                                                                             : plan_wakeup(turn, has_one_task);
-    if ((wakeup.polls && thinks) || witsi_is_due(brain->now, wakeup.deadline)) {
-        wakeup = advance_and_resolve(turn, thinks);
-    }
-    end_turn(turn, outer_cause);
-    return wakeup;
+    return plan_wakeup(turn, resolve_tree(turn));
 }
 
-bool witsi_turn_take_fast(witsi_tree_turn* turn, witsi_wakeup* wakeup)
+witsi_wakeup witsi_turn_take(witsi_tree_turn* turn, uint32_t reasons)
 {
     witsi_brain* brain = turn->runner.brain;
     witsi_tree_instance* top = turn->runner.top;
     uint64_t outer_cause = brain->base->cause;
-    witsi_action_context context = witsi_path_action_context(&turn->runner, top, top->paths);
-    brain->base->cause = context.action->cause;
-    witsi_action_advance(brain, &context, true);
-    if (context.action->phase == WITSI_ACTION_RUNNING && brain->mailbox->reasons == 0 && !witsi_brain_halted(brain) &&
+    witsi_wakeup wakeup;
+    if ((reasons & ~(uint32_t)WITSI_WAKE_ALARM) == 0 && !witsi_is_due(brain->now, top->fast_path_until) &&
         brain->body->think_interval <= 0) {
-        *wakeup = wakeup_with_task(top, (witsi_wakeup){.deadline = top->fast_path_until});
-        brain->base->cause = outer_cause;
-        return true;
+        // The fast path: no observer or clock has anything to do, so go straight to the one task.
+        WITSI_ASSERT(only_runs_a_task(top));
+        advance_task(turn, top, top->paths, true);
+        if (top->paths->action.phase == WITSI_ACTION_RUNNING && is_undisturbed(brain) && !witsi_brain_halted(brain)) {
+            brain->base->cause = outer_cause;
+            turn->only_advanced = true;
+            return wakeup_with_task(top, (witsi_wakeup){.deadline = top->fast_path_until});
+        }
+        begin_turn(turn);
+        turn->observers_checked = true;
+        wakeup = resolve_and_plan(turn);
+    } else {
+        begin_turn(turn);
+        bool thinks = witsi_brain_thinks(brain);
+        for (witsi_tree_instance* instance = top; instance; instance = witsi_inner_instance(instance)) {
+            begin_turn_of_instance(turn, instance, thinks);
+        }
+        bool has_one_task = resolve_tree(turn);
+        // The plan also tells whether a task needs advancing. One that ticks surely does, so its plan can wait.
+        if (has_one_task && top->paths->action.ticks && thinks) {
+            wakeup = (witsi_wakeup){.polls = true};
+        } else {
+            wakeup = plan_wakeup(turn, has_one_task);
+        }
+        if ((wakeup.polls && thinks) || witsi_is_due(brain->now, wakeup.deadline)) {
+            advance_tasks(turn, thinks);
+            wakeup = resolve_and_plan(turn);
+        }
     }
-    begin_turn(turn);
-    turn->observers_checked = true;
-    *wakeup = plan_wakeup(turn, resolve_tree(turn));
     end_turn(turn, outer_cause);
-    return false;
+    return wakeup;
 }
 
 witsi_wakeup witsi_runner_abort(const witsi_runner* runner, bool may_wait)

@@ -12,6 +12,7 @@ typedef struct witsi_tree_turn {
                              // began.
     bool observers_deferred; // The latest check passed over an observer, because of a latent abort.
     bool stopping;           // No abort may wait.
+    bool only_advanced;      // The turn took the fast path, and its task is still running.
 } witsi_tree_turn;
 
 static inline int32_t witsi_tree_max_starts(const witsi_runner* runner)
@@ -36,10 +37,8 @@ typedef struct witsi_wakeup {
 
 // Readies a run to enter its root at the next settling.
 void witsi_instance_begin(witsi_tree_instance* instance, uint64_t cause);
-// Stages 2 to 5, of a turn that has only its `runner`.
-witsi_wakeup witsi_turn_take(witsi_tree_turn* turn);
-// The same for a brain that is calm (run.h) and was woken only by its alarm. False if more came of it than advancing.
-bool witsi_turn_take_fast(witsi_tree_turn* turn, witsi_wakeup* wakeup);
+// Takes a turn, given one that has only its `runner` set. `reasons` is WITSI_WAKE_*.
+witsi_wakeup witsi_turn_take(witsi_tree_turn* turn, uint32_t reasons);
 // Aborts all that runs. The run closes now, unless `may_wait` and a task asks for time.
 witsi_wakeup witsi_runner_abort(const witsi_runner* runner, bool may_wait);
 
@@ -51,6 +50,14 @@ bool witsi_path_is_ready(const witsi_tree_instance* instance, const witsi_active
 void witsi_tree_search(witsi_tree_turn* turn, witsi_tree_cursor at);
 // Notes an abort on the lane, and on all that runs inside the victim. witsi_tree_search carries it out.
 void witsi_path_request_abort(witsi_tree_cursor at, uint32_t aborted, uint32_t abort_kind, uint64_t cause);
+
+// dynamic_subtree.c
+
+// The instance of the tree that the dynamic node at the cursor is to run now, made if need be. Null if there is none.
+witsi_tree_instance* witsi_dynamic_subtree_provide(witsi_tree_turn* turn, witsi_tree_cursor at);
+// Cleans up and frees the dynamic node's instance, if it has one.
+void witsi_dynamic_subtree_drop(witsi_tree_turn* turn, witsi_tree_instance* instance,
+                                const witsi_tree_element* dynamic);
 
 // activation.c
 

@@ -2,6 +2,21 @@
 #include "utility/decision.h"
 #include "utility/scoring.h"
 
+const char* wits_verdict_name(uint32_t verdict)
+{
+    static const char* const names[] = {
+        "chosen",  "in_band",  "below_band", "lower_priority", "not_best_target", "below_commitment",
+        "too_low", "cooldown", "vetoed",     "claimed",        "no_target",
+    };
+    return verdict < WITS_COUNT(names) ? names[verdict] : NULL;
+}
+
+const char* wits_outcome_name(uint32_t outcome)
+{
+    static const char* const names[] = {"completed", "failed", "bad_context", "interrupted"};
+    return outcome < WITS_COUNT(names) ? names[outcome] : NULL;
+}
+
 static wits_result register_utility_reader(wits_world* world, uint32_t sort, const wits_type_desc* type,
                                            const void* callbacks, uint32_t known_size)
 {
@@ -56,11 +71,6 @@ static wits_result require_utility_brain(wits_world* world, wits_entity agent, w
                                witsi_entity_label(world->state.entities, agent).text);
 }
 
-static double utility_brain_time(const witsi_brain* brain)
-{
-    return witsi_mailbox_time(brain->mailbox, brain->base->progress.now);
-}
-
 uint32_t wits_call_nearby(const wits_call* call, float radius, bool live, wits_entity* entities, uint32_t capacity)
 {
     witsi_brain* brain = utility_brain_of(call->world, call->agent);
@@ -85,7 +95,7 @@ bool wits_utility_time_since_run(const wits_world* world, wits_entity agent, wit
     if (ended_at == WITSI_NEVER) {
         return false;
     }
-    *seconds = utility_brain_time(brain) - ended_at;
+    *seconds = witsi_brain_time(brain) - ended_at;
     return true;
 }
 
@@ -165,7 +175,7 @@ bool wits_utility_running(const wits_world* world, wits_entity agent, wits_runni
         .behavior = options->name,
         .target = state->target,
         .action = options->actions.items[state->action_index]->type->name,
-        .elapsed = utility_brain_time(brain) - state->started_at,
+        .elapsed = witsi_brain_time(brain) - state->started_at,
         .index = state->behavior,
         .action_index = state->action_index,
         .score = state->score,

@@ -25,7 +25,7 @@ static void draw_running_behavior(witsi_brain* brain, const wits_evaluation* eva
     }
     const witsi_behavior_options* options =
         &((const witsi_archetype*)brain->compiled)->behaviors[state->behavior].options;
-    double elapsed = witsi_mailbox_time(brain->mailbox, brain->base->progress.now) - state->started_at;
+    double elapsed = witsi_brain_time(brain) - state->started_at;
     witsi_draw_text(draw, WITS_GREEN, "running %s for %.2f s; score to beat %.3f",
                     title_of(brain, options->name, state->target).text, elapsed, evaluation->score_to_beat);
 
@@ -89,8 +89,9 @@ static void draw_outcomes(const witsi_brain* brain, const witsi_utility_log* log
     }
 }
 
-void witsi_utility_debug(witsi_utility* utility, uint32_t entity_index, witsi_debug_draw* draw)
+void witsi_utility_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw)
 {
+    witsi_utility* utility = world->state.utility;
     witsi_brain* brain = witsi_brain_at(utility->brains, entity_index);
     if (brain->type != &witsi_utility_class) {
         return;

@@ -80,6 +80,7 @@ static void offer_choice(selection_state* selection, witsi_choice choice)
         return;
     }
     selection->best = witsi_max(selection->best, choice.score);
+    WITSI_ASSERT(utility->pool.count < utility->pool.capacity);
     uint32_t at = utility->pool.count++;
     for (; at > 0 && utility->pool.items[at - 1].behavior > choice.behavior; at--) {
         utility->pool.items[at] = utility->pool.items[at - 1];
@@ -114,7 +115,9 @@ static void score_bound_block(selection_state* selection, const witsi_bound_bloc
         for (uint32_t rest = open; rest != 0; rest &= rest - 1) {
             top = ceilings[witsi_lowest_bit(rest)] > ceilings[top] ? witsi_lowest_bit(rest) : top;
         }
-        offer_choice(selection, witsi_score_behavior(scoring, block->behaviors[top]));
+        witsi_choice choice = witsi_score_behavior(scoring, block->behaviors[top]);
+        WITSI_ASSERT(choice.score <= 0 || choice.score <= ceilings[top]);
+        offer_choice(selection, choice);
         open &= ~(1u << top);
         float needed = ceiling_needed(selection, block->priority);
         for (uint32_t rest = open; rest != 0; rest &= rest - 1) {
@@ -169,6 +172,7 @@ static witsi_choice pick_from_pool(const selection_state* selection)
             total += mode == WITSI_SELECT_WEIGHTED ? utility->pool.items[i].score : 1;
         }
     }
+    WITSI_ASSERT(count > 0);
     if (mode == WITSI_SELECT_BEST || count == 1) {
         return band[0];
     }
@@ -291,7 +295,7 @@ wits_result witsi_evaluate(witsi_brain* brain, witsi_score_sheet* sheet)
     bool failed_before = base->memory.failed;
     base->memory.failed = false;
     selection_state selection;
-    if (begin_selection(&selection, brain, witsi_mailbox_time(brain->mailbox, base->progress.now), sheet)) {
+    if (begin_selection(&selection, brain, witsi_brain_time(brain), sheet)) {
         selection.scoring.quiet = true;
         score_behaviors(&selection);
         finish_sheet(&selection, NULL);

@@ -65,6 +65,7 @@ void witsi_estimates_build(wits_reader* reader, witsi_behavior* behavior)
 static inline float estimate_value(const witsi_estimate_table* table, float input, uint32_t side)
 {
     float position = witsi_bucket_position(table->buckets, input);
+    WITSI_ASSERT(position >= 0 && position < ESTIMATE_SEGMENTS);
     const enclosing_lines* lines = &table->segments[(int32_t)position];
     return lines->slope * position + lines->offsets[side];
 }

@@ -1,40 +1,117 @@
 // How the world drives the utility brain. Its turns, saves and stops come through its class of brain.
 #include "utility/utility.h"
 
-static wits_result install_utility(wits_world* world)
+static bool intern_utility_names(witsi_utility* utility, witsi_base* base)
 {
-    return witsi_utility_add_tables(&world->base);
+    static const char* const endings[WITSI_END_COUNT] = {
+        "completed", "action", "target_died", "outscored", "ineligible", "stopped", "interrupt",
+    };
+    bool interned = true;
+    for (uint32_t i = 0; i < WITS_COUNT(utility->outcome_names); i++) {
+        utility->outcome_names[i] = witsi_intern(base, wits_outcome_name(i));
+        interned = interned && utility->outcome_names[i];
+    }
+    for (uint32_t i = 0; i < WITS_COUNT(utility->status_names); i++) {
+        utility->status_names[i] = witsi_intern(base, i == WITS_FAILURE ? "failed" : wits_status_name(i));
+        interned = interned && utility->status_names[i];
+    }
+    for (uint32_t i = WITSI_END_ACTION; i < WITSI_END_COUNT; i++) {
+        utility->ending_names[i] = witsi_intern(base, endings[i]);
+        interned = interned && utility->ending_names[i];
+    }
+    return interned;
 }
 
 static bool open_utility(wits_world* world, witsi_state* state)
 {
     (void)world;
-    state->utility = witsi_utility_open(state->brains);
-    return state->utility != NULL;
+    witsi_brains* brains = state->brains;
+    witsi_base* base = brains->entities->base;
+    witsi_utility* utility = witsi_allocate(&base->memory, sizeof *utility);
+    if (!utility || !intern_utility_names(utility, base)) {
+        witsi_release(&base->memory, utility, sizeof *utility);
+        return false;
+    }
+    utility->brains = brains;
+    utility->read_bounds = witsi_bounds_scalar;
+#ifdef WITSI_HAS_AVX2
+    utility->read_bounds = witsi_use_avx2(base) ? witsi_bounds_avx2 : witsi_bounds_scalar;
+#endif
+    utility->records = witsi_entities_add_table(brains->entities, sizeof(witsi_utility_record));
+    utility->has_target = witsi_entities_add_set(brains->entities);
+    brains->classes[WITSI_BRAIN_UTILITY] = &witsi_utility_class;
+    brains->class_state[WITSI_BRAIN_UTILITY] = utility;
+    state->utility = utility;
+    return true;
+}
+
+static void free_score_sheet(witsi_memory* memory, witsi_score_sheet* sheet)
+{
+    WITSI_FREE(memory, sheet->candidates);
+    WITSI_FREE(memory, sheet->readings);
+}
+
+static void free_utility_log(witsi_memory* memory, witsi_utility_record* record)
+{
+    if (record->log) {
+        free_score_sheet(memory, &record->log->latest);
+        witsi_release(memory, record->log, sizeof *record->log);
+        record->log = NULL;
+    }
 }
 
 static void close_utility(witsi_state* state)
 {
-    witsi_utility_close(state->utility);
+    witsi_utility* utility = state->utility;
+    if (!utility) {
+        return;
+    }
+    const witsi_entities* entities = utility->brains->entities;
+    witsi_memory* memory = &entities->base->memory;
+    for (uint32_t entity_index = 0; entity_index < entities->index_count; entity_index++) {
+        free_utility_log(memory, witsi_utility_record_at(utility, entity_index));
+    }
+    WITSI_FREE(memory, utility->bests);
+    WITSI_FREE(memory, utility->pool);
+    WITSI_FREE(memory, utility->samples);
+    WITSI_FREE(memory, utility->targets);
+    WITSI_FREE(memory, utility->nearby);
+    WITSI_FREE(memory, utility->ranked);
+    WITSI_FREE(memory, utility->known);
+    free_score_sheet(memory, &utility->on_demand);
+    free_score_sheet(memory, &utility->for_debug);
+    witsi_release(memory, utility, sizeof *utility);
 }
 
+// Frees the entity's log, and wakes the brains that have it as their target.
 static void remove_from_utility(wits_world* world, uint32_t entity_index)
 {
-    witsi_utility_remove(world->state.utility, entity_index);
-}
-
-static void debug_utility(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw)
-{
-    witsi_utility_debug(world->state.utility, entity_index, draw);
+    witsi_utility* utility = world->state.utility;
+    witsi_entities* entities = utility->brains->entities;
+    witsi_utility_record* record = witsi_utility_record_at(utility, entity_index);
+    // Its brain is stopped after this, and must not start another log.
+    witsi_body_at(entities, entity_index)->watched = false;
+    free_utility_log(&entities->base->memory, record);
+    if (record->targeted_by == 0) {
+        return;
+    }
+    wits_entity dead = witsi_body_at(entities, entity_index)->id;
+    WITSI_EACH (entities, utility->has_target, agent) {
+        const witsi_utility_state* state = witsi_brain_at(utility->brains, agent)->state;
+        if (state->target.id == dead.id) {
+            witsi_wake(utility->brains->mailboxes, agent, WITSI_WAKE_REQUEST);
+        }
+    }
 }
 
 const witsi_feature witsi_utility_feature = {
     .name = "utility",
-    .install = install_utility,
+    .install = witsi_utility_add_tables,
     .open = open_utility,
     .close = close_utility,
     .compile = witsi_archetypes_compile,
     .remove = remove_from_utility,
+    .validate = WITSI_VALIDATOR(witsi_utility_validate),
     .debug_category = WITS_DEBUG_UTILITY,
-    .debug = debug_utility,
+    .debug = witsi_utility_debug,
 };

@@ -1,5 +1,7 @@
 #include "utility/options.h"
 
+#include "base/world.h"
+
 #define COMBINE_CHOICES "average|product|geometric_mean"
 
 #define OF_ARCHETYPE(field, type) WITS_OPTION(witsi_archetype_options, field, type)
@@ -87,8 +89,9 @@ const wits_type_desc witsi_behavior_table =
     UTILITY_TABLE("behavior", witsi_behavior_options, behavior_options,
                   "Something that a utility brain can do, and how much it wants to.");
 
-wits_result witsi_utility_add_tables(witsi_base* base)
+wits_result witsi_utility_add_tables(wits_world* world)
 {
+    witsi_base* base = &world->base;
     const wits_type_desc tables[] = {
         witsi_archetype_table,
         witsi_behavior_table,

@@ -47,4 +47,4 @@ typedef struct witsi_targets_options {
 
 extern const wits_type_desc witsi_archetype_table, witsi_behavior_table;
 
-wits_result witsi_utility_add_tables(witsi_base* base);
+wits_result witsi_utility_add_tables(wits_world* world);

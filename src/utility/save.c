@@ -19,6 +19,8 @@ static void archive_running_behavior(witsi_brain* brain, witsi_archive* archive)
     const witsi_behavior* behavior = &archetype->behaviors[state->behavior];
     witsi_archive_choice(archive, &state->action_index, behavior->options.actions.count);
     witsi_archive_entity(archive, &state->target);
+    witsi_archive_check(archive, state->target.id >> WITSI_INDEX_BITS <= brain->brains->entities->last_serial,
+                        "a behavior's target");
     witsi_archive_float(archive, &state->score);
     witsi_archive_u8(archive, &state->ending);
     witsi_archive_bool(archive, &state->wants_interrupt);
@@ -27,10 +29,7 @@ static void archive_running_behavior(witsi_brain* brain, witsi_archive* archive)
     archive_kept_samples(archive, witsi_kept_samples(state, archetype), behavior->kept_count);
 
     bool acting = state->action.phase != WITSI_ACTION_IDLE;
-    bool winding_down = state->action.phase == WITSI_ACTION_ABORTING || state->action.phase == WITSI_ACTION_DONE;
-    bool sound = state->ending == WITSI_END_COMPLETED ? state->action.phase != WITSI_ACTION_ABORTING
-                                                      : state->ending < WITSI_END_COUNT && winding_down;
-    if (!witsi_archive_check(archive, sound, "a running behavior")) {
+    if (!witsi_archive_check(archive, witsi_ending_fits_action(state), "a running behavior")) {
         return;
     }
     if (acting) {
@@ -71,6 +70,8 @@ void witsi_utility_archive(witsi_brain* brain, witsi_archive* archive)
     witsi_archive_bool(archive, &state->wants_selection);
     witsi_archive_bool(archive, &state->wants_rethink);
     archive_cooldowns(archive, state, archetype);
+    witsi_archive_check(archive, !archive->reading || witsi_cooldowns_are_bounded(state, archetype),
+                        "a behavior's cooldown");
 
     uint32_t running = state->behavior == WITSI_NO_BEHAVIOR ? 0 : state->behavior + 1;
     witsi_archive_choice(archive, &running, archetype->behavior_count + 1);

@@ -70,6 +70,30 @@ static inline witsi_behavior_times* witsi_behavior_times_of(const witsi_utility_
     return (witsi_behavior_times*)(witsi_kept_samples(state, archetype) + archetype->most_kept);
 }
 
+// An invariant of a running behavior: its action is aborting only if it is ending early, and it outlasts the decision
+// to end it only while that action winds down.
+static inline bool witsi_ending_fits_action(const witsi_utility_state* state)
+{
+    if (state->ending == WITSI_END_COMPLETED) {
+        return state->action.phase != WITSI_ACTION_ABORTING;
+    }
+    return state->ending < WITSI_END_COUNT &&
+           (state->action.phase == WITSI_ACTION_ABORTING || state->action.phase == WITSI_ACTION_DONE);
+}
+
+// An invariant that lets scoring skip all cooldowns with one test: none ends after `last_cooldown_end`.
+static inline bool witsi_cooldowns_are_bounded(const witsi_utility_state* state, const witsi_archetype* archetype)
+{
+    bool bounded = true;
+    for (uint32_t i = 0; i < archetype->behavior_count; i++) {
+        bounded &= witsi_behavior_times_of(state, archetype)[i].ready_at <= state->last_cooldown_end;
+    }
+    for (uint32_t i = 0; i < state->cooldowns.count; i++) {
+        bounded &= state->cooldowns.items[i].ready_at <= state->last_cooldown_end;
+    }
+    return bounded;
+}
+
 // An eligible candidate.
 typedef struct witsi_choice {
     uint32_t behavior;
@@ -118,11 +142,6 @@ typedef struct witsi_utility {
     wits_name ending_names[WITSI_END_COUNT];
 } witsi_utility;
 
-witsi_utility* witsi_utility_open(witsi_brains* brains);
-void witsi_utility_close(witsi_utility* utility);
-// Frees the entity's log, and wakes the brains that have it as their target.
-void witsi_utility_remove(witsi_utility* utility, uint32_t entity_index);
-
 static inline witsi_utility* witsi_utility_of(const witsi_brain* brain)
 {
     return brain->brains->class_state[WITSI_BRAIN_UTILITY];
@@ -153,9 +172,13 @@ void witsi_utility_interrupt(witsi_brain* brain, wits_name reason);
 extern const witsi_brain_class witsi_utility_class;
 
 // Parts of that class.
+void witsi_utility_turn(witsi_brain* brain, uint32_t reasons);
+void witsi_utility_on_message(witsi_brain* brain, const wits_message* message);
 void witsi_utility_watch_keys(witsi_brain* brain);
 void witsi_utility_archive(witsi_brain* brain, witsi_archive* archive);
 
-void witsi_utility_debug(witsi_utility* utility, uint32_t entity_index, witsi_debug_draw* draw);
+void witsi_utility_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
+
+void witsi_utility_validate(const wits_world* world);
 
 extern const witsi_feature witsi_utility_feature;
