@@ -55,6 +55,7 @@ wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t entity_i
 {
     witsi_base* base = blackboards->entities->base;
     witsi_board* board = witsi_board_at(blackboards, entity_index);
+    WITSI_ASSERT(!board->schema);
     uint32_t mark_count = (schema->keys.count + 63) / 64;
     witsi_key_marks* marks = witsi_allocate(&base->memory, mark_count * sizeof *marks + size_of_cells(schema));
     if (!marks) {
@@ -114,8 +115,9 @@ static void call_key_observers(witsi_blackboards* blackboards, witsi_board* boar
                                                board->schema->keys.symbols[key].name);
             witsi_callback_end(base, outer);
         }
-        bool moved = i >= board->observers.count || board->observers.items[i].id != called;
-        i = moved ? UINT32_MAX : i;
+        if (i >= board->observers.count || board->observers.items[i].id != called) {
+            i = UINT32_MAX; // The list has changed, so start again from its beginning.
+        }
     }
 }
 
@@ -174,9 +176,13 @@ static void postpone_key_notification(witsi_blackboards* blackboards, const wits
     witsi_key_notification* kept = NULL;
     for (uint32_t i = 0; i < blackboards->postponed.count && !kept; i++) {
         witsi_key_notification* earlier = &blackboards->postponed.items[i];
-        kept = earlier->agent.id == notification->agent.id && earlier->key == notification->key ? earlier : NULL;
+        if (earlier->agent.id == notification->agent.id && earlier->key == notification->key) {
+            kept = earlier;
+        }
     }
-    kept = kept ? kept : WITSI_PUSH(&blackboards->entities->base->memory, blackboards->postponed);
+    if (!kept) {
+        kept = WITSI_PUSH(&blackboards->entities->base->memory, blackboards->postponed);
+    }
     if (kept) {
         *kept = *notification;
         kept->depth = 0;
@@ -217,13 +223,15 @@ static void queue_key_notification(witsi_blackboards* blackboards, uint32_t enti
 {
     witsi_base* base = blackboards->entities->base;
     const witsi_board* board = witsi_board_at(blackboards, entity_index);
-    witsi_key_notification* notification =
-        board->pause_depth == 0 ? WITSI_PUSH(&base->memory, blackboards->waiting) : NULL;
+    if (board->pause_depth > 0) {
+        return; // witsi_board_resume finds the change by comparing.
+    }
+    witsi_key_notification* notification = WITSI_PUSH(&base->memory, blackboards->waiting);
     if (notification) {
         *notification = (witsi_key_notification){witsi_body_at(blackboards->entities, entity_index)->id, key,
                                                  blackboards->notifying ? blackboards->depth + 1 : 0, base->cause,
                                                  board->cells[key]};
-    } else if (board->pause_depth == 0) {
+    } else {
         witsi_lose_consequence(base);
     }
 }
@@ -396,8 +404,9 @@ wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t entity_in
     witsi_base* base = blackboards->entities->base;
     witsi_board* board = witsi_board_at(blackboards, entity_index);
     if (board->pause_depth == 0) {
-        board->cells_at_pause =
-            board->cells_at_pause ? board->cells_at_pause : witsi_allocate(&base->memory, size_of_cells(board->schema));
+        if (!board->cells_at_pause) {
+            board->cells_at_pause = witsi_allocate(&base->memory, size_of_cells(board->schema));
+        }
         if (!board->cells_at_pause) {
             return witsi_no_memory(base);
         }
@@ -445,7 +454,9 @@ void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entit
     const witsi_entities* entities = blackboards->entities;
     for (uint32_t i = 0; i < blackboards->shared.count; i++) {
         wits_entity* held = &blackboards->shared.items[i].value.entity;
-        held->id = held->id && witsi_body_of(entities, *held) ? held->id : 0;
+        if (!witsi_body_of(entities, *held)) {
+            held->id = 0;
+        }
     }
     if (*(const int32_t*)witsi_record(blackboards->reference_counts, entity_index) == 0) {
         return;
@@ -466,6 +477,7 @@ void witsi_blackboards_begin_step(wits_world* world)
 {
     witsi_blackboards* blackboards = world->state.blackboards;
     if (blackboards->postponed.count > 0 && reserve_key_notifications(blackboards, blackboards->postponed.count)) {
+        WITSI_ASSERT(blackboards->waiting.count == 0);
         blackboards->waiting.count = blackboards->postponed.count;
         memcpy(blackboards->waiting.items, blackboards->postponed.items,
                blackboards->waiting.count * sizeof(witsi_key_notification));

@@ -59,6 +59,7 @@ typedef struct witsi_board {
 
 static inline witsi_key_marks* witsi_marks_of(const witsi_board* board, uint32_t key)
 {
+    WITSI_ASSERT(key / 64 < board->mark_count);
     return (witsi_key_marks*)board->cells - 1 - key / 64;
 }
 
@@ -113,6 +114,7 @@ typedef struct witsi_blackboards {
 bool witsi_blackboards_open(wits_world* world, witsi_state* state);
 void witsi_blackboards_close(witsi_state* state);
 
+void witsi_blackboards_validate(const wits_world* world);
 void witsi_blackboards_archive(wits_world* world, witsi_archive* archive);
 
 static inline witsi_board* witsi_board_at(const witsi_blackboards* blackboards, uint32_t entity_index)

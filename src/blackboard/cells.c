@@ -13,6 +13,7 @@ wits_value witsi_cell_value(const witsi_symbol* key, const witsi_cell* cell)
         break;
     case WITS_TYPE_ENUM:
         value.integer = cell->integer;
+        WITSI_ASSERT((uint32_t)cell->integer < key->values.count);
         value.name = key->values.items[cell->integer];
         break;
     case WITS_TYPE_FLOAT:
@@ -123,6 +124,7 @@ witsi_cell witsi_cell_initial(const witsi_blackboards* blackboards, const witsi_
 
 wits_value witsi_board_get(const witsi_board* board, uint32_t key)
 {
+    WITSI_ASSERT(board->schema && key < board->schema->keys.count);
     return witsi_cell_value(&board->schema->keys.symbols[key], &board->cells[key]);
 }
 

@@ -17,4 +17,5 @@ const witsi_feature witsi_blackboard_feature = {
     .compile = witsi_schemas_compile,
     .step = witsi_blackboards_begin_step,
     .remove = remove_blackboard,
+    .validate = WITSI_VALIDATOR(witsi_blackboards_validate),
 };

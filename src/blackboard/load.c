@@ -56,8 +56,11 @@ wits_result witsi_schemas_install(wits_world* world)
 
 const witsi_schema* witsi_schema_find(const witsi_base* base, wits_name name)
 {
+    if (name == 0) {
+        return witsi_empty_schema();
+    }
     const witsi_definition* definition = witsi_library_find(&base->library, WITS_SECTION_SCHEMAS, name);
-    return name == 0 ? witsi_empty_schema() : definition ? definition->compiled : NULL;
+    return definition ? definition->compiled : NULL;
 }
 
 void witsi_reader_use_schema(wits_reader* reader, const witsi_schema* schema)

@@ -16,13 +16,24 @@ typedef struct saved_key {
     wits_value value, value_at_pause;
 } saved_key;
 
+// An entity that is still to be created would be held without being counted in `reference_counts`.
+static void archive_key_value(witsi_archive* archive, wits_value* value)
+{
+    witsi_archive_value(archive, value);
+    if (archive->reading) {
+        uint64_t last_serial = archive->base->world->state.entities->last_serial;
+        witsi_archive_check(archive, wits_entity_serial(value->entity) <= last_serial,
+                            "a key holds an entity that never existed");
+    }
+}
+
 static void archive_saved_key(witsi_archive* archive, saved_key* key, bool paused)
 {
     witsi_archive_u64(archive, &key->name);
     witsi_archive_u8(archive, &key->type);
     witsi_archive_bool(archive, &key->changed);
     witsi_archive_u64(archive, &key->cause);
-    witsi_archive_value(archive, &key->value);
+    archive_key_value(archive, &key->value);
     if (paused) {
         witsi_archive_value(archive, &key->value_at_pause);
     }
@@ -84,6 +95,7 @@ static void adopt_saved_key(witsi_blackboards* blackboards, uint32_t entity_inde
 static void read_key_observers(witsi_archive* archive, witsi_board* board)
 {
     uint32_t count = 0;
+    uint64_t previous_id = 0;
     witsi_archive_count(archive, &count);
     for (uint32_t i = 0; i < count && witsi_archive_ok(archive); i++) {
         witsi_key_observer observer = {0};
@@ -91,6 +103,9 @@ static void read_key_observers(witsi_archive* archive, witsi_board* board)
         witsi_archive_u64(archive, &observer.id);
         witsi_archive_u64(archive, &observer.callback);
         witsi_archive_u64(archive, &key);
+        witsi_archive_check(archive, observer.id > previous_id && observer.id <= archive->base->progress.last_observer,
+                            "an observer's id");
+        previous_id = observer.id;
         observer.key = board->schema ? witsi_schema_key(board->schema, key) : WITSI_NO_KEY;
         if (observer.key == WITSI_NO_KEY || !witsi_archive_ok(archive)) {
             continue;
@@ -136,7 +151,7 @@ static void archive_shared_values(witsi_blackboards* blackboards, witsi_archive*
         witsi_archive_u64(archive, &shared->declarer);
         witsi_archive_u64(archive, &shared->key);
         witsi_archive_u64(archive, &shared->group);
-        witsi_archive_value(archive, &shared->value);
+        archive_key_value(archive, &shared->value);
     }
 }
 

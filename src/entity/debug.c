@@ -99,7 +99,9 @@ static debug_text* find_line(const debug_text_list* list, uint32_t line_id, doub
         if (list->items[i].line_id == line_id) {
             return &list->items[i];
         }
-        spare = !spare && witsi_is_due(now, list->items[i].until) ? &list->items[i] : spare;
+        if (!spare && witsi_is_due(now, list->items[i].until)) {
+            spare = &list->items[i];
+        }
     }
     return spare;
 }

@@ -42,6 +42,7 @@ void witsi_entities_close(witsi_entities* entities)
 
 witsi_table* witsi_entities_add_table(witsi_entities* entities, uint32_t record_size)
 {
+    WITSI_ASSERT(entities->table_count < WITS_COUNT(entities->tables) && entities->index_count == 0);
     witsi_table* table = &entities->tables[entities->table_count++];
     table->record_size = record_size;
     return table;
@@ -49,11 +50,13 @@ witsi_table* witsi_entities_add_table(witsi_entities* entities, uint32_t record_
 
 witsi_entity_set* witsi_entities_add_set(witsi_entities* entities)
 {
+    WITSI_ASSERT(entities->set_count < WITS_COUNT(entities->sets) && entities->index_count == 0);
     return &entities->sets[entities->set_count++];
 }
 
 witsi_alarms* witsi_entities_add_alarms(witsi_entities* entities)
 {
+    WITSI_ASSERT(entities->alarms_count < WITS_COUNT(entities->alarms) && entities->index_count == 0);
     witsi_alarms* alarms = &entities->alarms[entities->alarms_count++];
     alarms->earliest = WITSI_NEVER;
     return alarms;
@@ -141,6 +144,7 @@ wits_entity_desc witsi_body_describe(const witsi_body* body)
 void witsi_entities_append(witsi_entities* entities, witsi_body* body)
 {
     uint32_t entity_index = witsi_entity_index(body->id);
+    WITSI_ASSERT(entities->order.count < entities->order.capacity);
     body->rank = entities->order.count;
     entities->order.items[entities->order.count++] = entity_index;
     entities->live_count += body->alive;
@@ -192,7 +196,9 @@ void witsi_entities_remove(witsi_entities* entities, uint32_t entity_index)
     for (uint32_t i = 0; i < entities->alarms_count; i++) {
         witsi_alarm_set(&entities->alarms[i], entity_index, WITSI_NEVER);
     }
+    WITSI_ASSERT(entities->order.items[body->rank] == entity_index);
     entities->order.items[body->rank] = WITSI_NO_INDEX;
+    WITSI_ASSERT(entities->free_indices.count < entities->free_indices.capacity);
     entities->free_indices.items[entities->free_indices.count++] = entity_index;
     entities->grid_stale = true;
     WITSI_FREE(&entities->base->memory, body->tags);
@@ -212,6 +218,7 @@ void witsi_entities_uncreate(witsi_entities* entities, uint32_t entity_index)
         entities->last_serial--;
         entities->free_indices.count -= entities->newest_took_new_index;
         entities->index_count -= entities->newest_took_new_index;
+        entities->newest_took_new_index = false; // It said nothing of the entity that is now the newest.
     }
 }
 

@@ -3,7 +3,6 @@
 // An id is a creation serial above an index. Serials are never reused, so comparing ids gives entity order, for dead
 // entities too. Indices are reused, and index each feature's tables. An entity's rank is its place in entity order.
 #pragma once
-#include "base/archive.h"
 #include "base/sort.h"
 #include "base/world.h"
 #include "entity/grid.h"
@@ -59,6 +58,7 @@ typedef struct witsi_entities {
 
 witsi_entities* witsi_entities_open(witsi_base* base);
 void witsi_entities_close(witsi_entities* entities);
+void witsi_entities_validate(const wits_world* world);
 void witsi_entities_archive(wits_world* world, witsi_archive* archive);
 
 // For a feature that is opening, before any entity exists.
@@ -192,6 +192,7 @@ static inline bool witsi_entity_set_has(const witsi_entities* entities, const wi
 
 static inline void witsi_entity_set_put_rank(witsi_entity_set* set, uint32_t rank, bool member)
 {
+    WITSI_ASSERT(rank / 64 < set->words.count);
     uint64_t* word = &set->words.items[rank / 64];
     uint64_t bit = (uint64_t)1 << (rank % 64);
     if (((*word & bit) != 0) != member) {

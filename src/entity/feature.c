@@ -35,6 +35,7 @@ const witsi_feature witsi_entity_feature = {
     .save_version = 1,
     .archive = witsi_entities_archive,
     .remove = remove_mailbox,
+    .validate = WITSI_VALIDATOR(witsi_entities_validate),
     .debug_category = WITS_DEBUG_AGENT,
     .debug = witsi_entity_debug,
 };

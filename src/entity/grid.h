@@ -36,6 +36,7 @@ void witsi_grid_free(witsi_memory* memory, witsi_grid* grid);
 
 static inline void witsi_grid_add(witsi_grid* grid, wits_vec3 position, uint32_t tag)
 {
+    WITSI_ASSERT(grid->added.count < grid->added.capacity);
     grid->added.items[grid->added.count++] = (witsi_grid_point){position, tag};
 }
 

@@ -1,7 +1,6 @@
 // An entity's properties: their table, and questions about them.
 #include "base/hash.h"
 #include "base/options.h"
-#include "base/sort.h"
 #include "entity/entities.h"
 
 #define PROPERTY(field, type) WITS_OPTION(wits_entity_desc, field, type)

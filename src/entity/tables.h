@@ -14,6 +14,7 @@ typedef struct witsi_table {
 
 static inline void* witsi_record(const witsi_table* table, uint32_t entity_index)
 {
+    WITSI_ASSERT(entity_index / WITSI_PAGE_RECORDS < table->pages.count);
     return table->pages.items[entity_index / WITSI_PAGE_RECORDS] +
            (size_t)(entity_index % WITSI_PAGE_RECORDS) * table->record_size;
 }
@@ -37,6 +38,7 @@ typedef struct witsi_alarms {
 // Replaces the index's deadline. WITSI_NEVER clears it.
 static inline void witsi_alarm_set(witsi_alarms* alarms, uint32_t entity_index, double deadline)
 {
+    WITSI_ASSERT(entity_index < alarms->deadlines.count);
     alarms->deadlines.items[entity_index] = deadline;
     double* block = &alarms->block_earliest.items[entity_index / WITSI_ALARM_BLOCK];
     *block = deadline < *block ? deadline : *block;

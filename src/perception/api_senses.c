@@ -72,10 +72,14 @@ static const witsi_listener_sense* find_configured_sense(wits_world* world, wits
 {
     witsi_perception* perception = world->state.perception;
     *result = witsi_require_listener(perception, listener);
-    *result = *result == WITS_OK ? witsi_require_sense(perception, sense) : *result;
-    const witsi_listener_sense* entry =
-        *result == WITS_OK ? witsi_listener_sense_find(witsi_listener_of(perception, listener), sense) : NULL;
-    if (*result == WITS_OK && !entry) {
+    if (*result == WITS_OK) {
+        *result = witsi_require_sense(perception, sense);
+    }
+    if (*result != WITS_OK) {
+        return NULL;
+    }
+    const witsi_listener_sense* entry = witsi_listener_sense_find(witsi_listener_of(perception, listener), sense);
+    if (!entry) {
         *result = witsi_fail(&world->base, WITS_ERROR_NOT_FOUND, "%s has not been given the sense %s",
                              witsi_entity_label(perception->entities, listener).text, wits_sense_name(world, sense));
     }

@@ -23,9 +23,10 @@ static bool find_rule(const witsi_attitudes* attitudes, witsi_attitude_rule want
 
 static witsi_attitude_rule default_rule(int32_t from, int32_t to)
 {
-    uint8_t attitude = from == WITS_NO_TEAM || to == WITS_NO_TEAM ? WITS_NEUTRAL
-                       : from == to                               ? WITS_FRIENDLY
-                                                                  : WITS_HOSTILE;
+    uint8_t attitude = WITS_NEUTRAL;
+    if (from != WITS_NO_TEAM && to != WITS_NO_TEAM) {
+        attitude = from == to ? WITS_FRIENDLY : WITS_HOSTILE;
+    }
     return (witsi_attitude_rule){(uint8_t)(from + 1), (uint8_t)(to + 1), attitude};
 }
 
@@ -90,8 +91,10 @@ uint32_t witsi_attitude_of(const witsi_perception* perception, const witsi_body*
     if (find_rule(attitudes, rule, &index)) {
         return attitudes->rules.items[index].attitude;
     }
-    return ask_attitude(perception->base, attitudes->callback, listener->id, other, &attitude) ? attitude
-                                                                                               : rule.attitude;
+    if (ask_attitude(perception->base, attitudes->callback, listener->id, other, &attitude)) {
+        return attitude;
+    }
+    return rule.attitude;
 }
 
 void witsi_attitudes_make_masks(witsi_attitudes* attitudes)

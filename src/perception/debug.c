@@ -1,5 +1,5 @@
 // The `perception` category of a debug snapshot.
-#include "perception/attitudes.h"
+
 #include "perception/memory.h"
 #include "perception/sight/sight.h"
 

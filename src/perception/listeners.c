@@ -167,6 +167,7 @@ witsi_listener_sense* witsi_listener_sense_ensure(witsi_listener* listener, int3
     if (entry) {
         return entry;
     }
+    WITSI_ASSERT(listener->senses.count < listener->senses.capacity);
     for (entry = &listener->senses.items[listener->senses.count++];
          entry != listener->senses.items && entry[-1].sense > sense; entry--) {
         entry[0] = entry[-1];
@@ -198,7 +199,9 @@ void witsi_listener_refresh(witsi_perception* perception, uint32_t entity_index,
         }
     }
     listener->enabled = mask & listener->configured;
-    listener->awareness.count = listener->gradual ? listener->awareness.count : 0;
+    if (!listener->gradual) {
+        listener->awareness.count = 0;
+    }
     count_listener(perception, listener, 1);
     witsi_watcher_configure(perception, entity_index);
     witsi_hearing_include(perception, entity_index);

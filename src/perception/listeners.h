@@ -90,6 +90,7 @@ static inline witsi_listener_sense* witsi_listener_sense_find(const witsi_listen
 // The config in force of a sense that the listener is known to have.
 static inline const witsi_sense_config* witsi_current_config(const witsi_listener* listener, int32_t sense)
 {
+    WITSI_ASSERT(listener->configured & WITS_SENSE_BIT(sense));
     const witsi_listener_sense* entry = listener->senses.items;
     while (entry->sense != sense) {
         entry++;

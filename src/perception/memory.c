@@ -127,6 +127,7 @@ static bool stimulus_outranks(const witsi_perception* perception, int32_t domina
 const witsi_stimulus_record* witsi_target_record_best(const witsi_perception* perception,
                                                       const witsi_listener* listener, witsi_target_record record)
 {
+    WITSI_ASSERT(record.first != record.end);
     const witsi_stimulus_record* best = record.first;
     for (const witsi_stimulus_record* stimulus = record.first + 1; stimulus != record.end; stimulus++) {
         best = stimulus_outranks(perception, listener->desc.dominant_sense, stimulus, best) ? stimulus : best;
@@ -230,4 +231,30 @@ void witsi_target_value_clear(witsi_target_values* values, wits_entity target)
     if (entry) {
         *entry = values->items[--values->count];
     }
+}
+
+bool witsi_pairs_match_memory(const witsi_watcher* watcher, const witsi_listener* listener)
+{
+    uint32_t seen = 0, in_sight = 0;
+    for (uint32_t i = 0; i < watcher->count; i++) {
+        seen += watcher->pairs[i].seen;
+    }
+    // Both lists are in entity order, except that "no entity" is the first pair and the last stimulus.
+    for (uint32_t i = 0, at = 0; i < listener->stimuli.count; i++) {
+        const witsi_stimulus_record* stimulus = &listener->stimuli.items[i];
+        if (!witsi_stimulus_in_sight(stimulus)) {
+            continue;
+        }
+        if (stimulus->target.id == 0) {
+            at = 0;
+        }
+        while (at < watcher->count && watcher->pairs[at].target.id < stimulus->target.id) {
+            at++;
+        }
+        if (at == watcher->count || watcher->pairs[at].target.id != stimulus->target.id || !watcher->pairs[at].seen) {
+            return false;
+        }
+        in_sight++;
+    }
+    return seen == in_sight;
 }

@@ -48,6 +48,9 @@ static inline double witsi_stimulus_age(const witsi_perception* perception, cons
 witsi_stimulus_record witsi_stimulus_latest(const witsi_perception* perception, uint32_t entity_index,
                                             const witsi_stimulus_record* stimulus);
 
+// Whether the pairs that are `seen` are exactly the targets that have an active sight stimulus, as they must be.
+bool witsi_pairs_match_memory(const witsi_watcher* watcher, const witsi_listener* listener);
+
 // The senses of a record's active stimuli, and the flags of all its stimuli.
 static inline uint32_t witsi_target_record_active(witsi_target_record record)
 {
@@ -70,7 +73,10 @@ static inline uint32_t witsi_target_record_flags(witsi_target_record record)
 // The mask that a sense option stands for.
 static inline uint32_t witsi_sense_filter(int32_t sense)
 {
-    return sense == WITS_SENSE_ANY ? UINT32_MAX : sense >= 0 && sense < WITS_MAX_SENSES ? WITS_SENSE_BIT(sense) : 0;
+    if (sense == WITS_SENSE_ANY) {
+        return UINT32_MAX;
+    }
+    return sense >= 0 && sense < WITS_MAX_SENSES ? WITS_SENSE_BIT(sense) : 0;
 }
 
 // The stimulus that gives a record's last known position, and that position.

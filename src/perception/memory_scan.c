@@ -10,6 +10,7 @@ static void mark_stalest_records(witsi_perception* perception, witsi_listener* l
 {
     witsi_target_value* unseen_records = perception->unseen_records.items;
     uint32_t count = perception->unseen_records.count;
+    WITSI_ASSERT(excess <= count);
     for (; excess > 0 && excess <= FEW_TO_FORGET; excess--) {
         uint32_t stalest = 0;
         double least = unseen_records[0].value;

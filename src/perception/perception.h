@@ -2,8 +2,6 @@
 //
 // A listener has a turn only in steps in which a stimulus reaches it or a time that it asked for comes.
 #pragma once
-#include "base/debug_draw.h"
-#include "base/sort.h"
 #include "blackboard/blackboards.h"
 #include "perception/attitudes.h"
 #include "perception/listeners.h"
@@ -150,6 +148,7 @@ void witsi_perception_step(wits_world* world);
 void witsi_perception_created(wits_world* world, uint32_t entity_index);
 void witsi_perception_changed(wits_world* world, uint32_t entity_index, const wits_entity_desc* before);
 void witsi_perception_remove(wits_world* world, uint32_t entity_index);
+void witsi_perception_validate(const wits_world* world);
 void witsi_perception_archive(wits_world* world, witsi_archive* archive);
 void witsi_perception_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 

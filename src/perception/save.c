@@ -279,6 +279,7 @@ static void archive_delayed(witsi_perception* perception, witsi_archive* archive
         witsi_delayed delayed = archive->reading ? (witsi_delayed){0} : perception->delayed.items[i];
         witsi_delivery* delivery = &delayed.delivery;
         witsi_archive_double(archive, &delayed.due);
+        witsi_archive_check(archive, !isnan(delayed.due), "a delayed stimulus' time");
         witsi_archive_u64(archive, &delayed.serial);
         witsi_archive_u64(archive, &delivery->listener_id);
         witsi_archive_u64(archive, &delivery->cause);
@@ -289,6 +290,26 @@ static void archive_delayed(witsi_perception* perception, witsi_archive* archive
             !witsi_delayed_push(perception, &delayed)) {
             witsi_archive_require(archive, witsi_no_memory(perception->base));
         }
+    }
+}
+
+// Turns are grouped by listener id, so two listeners with one id would be given each other's stimuli.
+static void check_listener_ids(witsi_perception* perception, witsi_archive* archive)
+{
+    uint32_t count = 0;
+    bool has_room = WITSI_RESERVE(&perception->base->memory, perception->ranking, perception->with_listener->count);
+    witsi_ranked* ids = perception->ranking.items;
+    if (has_room) {
+        WITSI_EACH (perception->entities, perception->with_listener, entity_index) {
+            ids[count++] = (witsi_ranked){witsi_listener_at(perception, entity_index)->id, entity_index};
+        }
+    }
+    if (!has_room || !witsi_perception_sort(perception, ids, count)) {
+        witsi_archive_require(archive, witsi_no_memory(perception->base));
+        return;
+    }
+    for (uint32_t i = 1; i < count; i++) {
+        witsi_archive_check(archive, ids[i - 1].key != ids[i].key, "two listeners have the same id");
     }
 }
 
@@ -309,6 +330,9 @@ static void archive_all_listeners(witsi_perception* perception, witsi_archive* a
         witsi_archive_bool(archive, &scheduled);
         witsi_entity_set_put(entities, perception->reconfigured, entity_index, reconfigured);
         witsi_entity_set_put(entities, perception->scheduled, entity_index, scheduled);
+    }
+    if (archive->reading && witsi_archive_ok(archive)) {
+        check_listener_ids(perception, archive);
     }
 }
 

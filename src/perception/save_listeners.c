@@ -183,6 +183,7 @@ void witsi_listener_archive(witsi_perception* perception, witsi_archive* archive
     witsi_archive_senses(perception, archive, &mask);
     witsi_archive_senses(perception, archive, &listener->next_enabled);
     witsi_archive_double(archive, &listener->wake_at);
+    witsi_archive_check(archive, !isnan(listener->wake_at), "a listener's timer");
     archive_listener_senses(perception, archive, witsi_body_at(perception->entities, entity_index)->id, listener);
     archive_stimuli(perception, archive, listener);
     archive_target_values(archive, &listener->awareness, 0, 1);
@@ -197,8 +198,13 @@ void witsi_listener_archive(witsi_perception* perception, witsi_archive* archive
         witsi_listener_refresh(perception, entity_index, mask);
         witsi_alarm_set(perception->alarms, entity_index, listener->wake_at);
     }
+    witsi_watcher* watcher = witsi_watcher_at(&perception->sight, entity_index);
     if (listener->enabled & WITS_SENSE_BIT(WITS_SENSE_SIGHT)) {
-        archive_watcher(perception, archive, witsi_watcher_at(&perception->sight, entity_index));
+        archive_watcher(perception, archive, watcher);
+    }
+    if (archive->reading && witsi_archive_ok(archive)) {
+        witsi_archive_check(archive, witsi_pairs_match_memory(watcher, listener),
+                            "what a listener sees is not what it remembers");
     }
 }
 

@@ -30,8 +30,10 @@ void witsi_queue_removal(witsi_perception* perception, witsi_pending_removal rem
 {
     removal.sources &= WITSI_CUSTOM_SENSES;
     removal.senses &= WITSI_CUSTOM_SENSES;
-    witsi_pending_removal* added =
-        removal.sources | removal.senses ? WITSI_PUSH(&perception->base->memory, perception->removals) : NULL;
+    if ((removal.sources | removal.senses) == 0) {
+        return;
+    }
+    witsi_pending_removal* added = WITSI_PUSH(&perception->base->memory, perception->removals);
     if (added) {
         *added = removal;
     }
@@ -72,8 +74,13 @@ static void apply_registration(witsi_perception* perception, witsi_registration 
     if (witsi_body_of(perception->entities, registration.entity)) {
         witsi_source_state* source_state = witsi_source_state_at(perception, witsi_entity_index(registration.entity));
         uint32_t bit = WITS_SENSE_BIT(registration.sense);
-        *(registration.added ? &source_state->registered : &source_state->unregistered) |= bit;
-        *(registration.added ? &source_state->unregistered : &source_state->registered) &= ~bit;
+        if (registration.added) {
+            source_state->registered |= bit;
+            source_state->unregistered &= ~bit;
+        } else {
+            source_state->unregistered |= bit;
+            source_state->registered &= ~bit;
+        }
         refresh_source(perception, witsi_entity_index(registration.entity), automatic);
     }
 }

@@ -13,11 +13,6 @@ witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t entity_inde
     return delivery;
 }
 
-static bool arrives_before(const witsi_delayed* a, const witsi_delayed* b)
-{
-    return a->due < b->due || (a->due == b->due && a->serial < b->serial);
-}
-
 bool witsi_delayed_push(witsi_perception* perception, const witsi_delayed* delayed)
 {
     if (!WITSI_RESERVE(&perception->base->memory, perception->delayed, (size_t)perception->delayed.count + 1)) {
@@ -25,7 +20,7 @@ bool witsi_delayed_push(witsi_perception* perception, const witsi_delayed* delay
     }
     witsi_delayed* heap = perception->delayed.items;
     uint32_t at = perception->delayed.count++;
-    for (; at > 0 && arrives_before(delayed, &heap[(at - 1) / 2]); at = (at - 1) / 2) {
+    for (; at > 0 && witsi_arrives_before(delayed, &heap[(at - 1) / 2]); at = (at - 1) / 2) {
         heap[at] = heap[(at - 1) / 2];
     }
     heap[at] = *delayed;
@@ -35,10 +30,11 @@ bool witsi_delayed_push(witsi_perception* perception, const witsi_delayed* delay
 static void pop_delayed(witsi_perception* perception)
 {
     witsi_delayed* heap = perception->delayed.items;
+    WITSI_ASSERT(perception->delayed.count > 0);
     uint32_t count = --perception->delayed.count, at = 0;
     for (uint32_t child = 1; child < count; child = at * 2 + 1) {
-        child += child + 1 < count && arrives_before(&heap[child + 1], &heap[child]);
-        if (!arrives_before(&heap[child], &heap[count])) {
+        child += child + 1 < count && witsi_arrives_before(&heap[child + 1], &heap[child]);
+        if (!witsi_arrives_before(&heap[child], &heap[count])) {
             break;
         }
         heap[at] = heap[child];

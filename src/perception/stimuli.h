@@ -8,6 +8,13 @@ witsi_delivery* witsi_deliver(witsi_perception* perception, uint32_t entity_inde
 
 // Holds a stimulus until it is due. Its `listener_id` is filled in.
 bool witsi_deliver_later(witsi_perception* perception, const witsi_delivery* delivery, double delay);
+
+// The order of the heap of delayed stimuli.
+static inline bool witsi_arrives_before(const witsi_delayed* a, const witsi_delayed* b)
+{
+    return a->due < b->due || (a->due == b->due && a->serial < b->serial);
+}
+
 bool witsi_delayed_push(witsi_perception* perception, const witsi_delayed* delayed);
 
 // Stage 4.

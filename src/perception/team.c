@@ -98,7 +98,9 @@ double witsi_share_targets(witsi_perception* perception, uint32_t entity_index)
             witsi_target_value_clear(&listener->share_at, target);
             // Nothing says when a host's attitude function changes its mind.
             bool may_turn = witsi_has_attitude_callback(perception, entity_index);
-            next = may_turn && witsi_target_record_active(record) & listener->desc.share_senses ? now : next;
+            if (may_turn && witsi_target_record_active(record) & listener->desc.share_senses) {
+                next = now;
+            }
             continue;
         }
         const witsi_target_value* timer = witsi_target_value_find(&listener->share_at, target);

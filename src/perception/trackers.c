@@ -27,6 +27,7 @@ typedef struct tracker_writes {
 static void plan_write(tracker_writes* writes, wits_name key, wits_value value, wits_entity about)
 {
     if (key != 0) {
+        WITSI_ASSERT(writes->count < WITS_COUNT(writes->items));
         writes->items[writes->count].key = key;
         writes->items[writes->count].value = value;
         writes->items[writes->count++].about = about;
@@ -135,7 +136,9 @@ static bool keeps_target(const tracking* t)
         return true;
     }
     double now = t->perception->base->progress.now;
-    tracker->hold_until = tracker->holding ? tracker->hold_until : now + t->desc->hold_time;
+    if (!tracker->holding) {
+        tracker->hold_until = now + t->desc->hold_time;
+    }
     tracker->holding =
         may_hold(t, tracker->target) && !witsi_is_due(now, tracker->hold_until) && target_qualifies(t, tracker->target);
     return tracker->holding;
@@ -217,7 +220,10 @@ static double plan_tracker(const tracking* t, tracker_writes* writes)
                  (tracker->has_target && !record.first && !tracker->holding) ||
                  (!witsi_is_any_attitude(desc->attitude) &&
                   witsi_has_attitude_callback(t->perception, t->entity_index) && t->listener->stimuli.count > 0);
-    return polls ? t->perception->base->progress.now : tracker->holding ? tracker->hold_until : WITSI_NEVER;
+    if (polls) {
+        return t->perception->base->progress.now;
+    }
+    return tracker->holding ? tracker->hold_until : WITSI_NEVER;
 }
 
 // Keeps the tracker's cause up to date, and returns that of any write which no event of this turn explains.

@@ -1,6 +1,5 @@
 // Trackers, and all else that joins a listener to its blackboard.
 #pragma once
-#include "blackboard/blackboards.h"
 #include "perception/perception.h"
 
 typedef struct witsi_tracker {

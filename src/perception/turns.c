@@ -250,7 +250,11 @@ static void take_listener_turn(witsi_perception* perception, uint32_t entity_ind
     for (uint32_t i = 0; i < count && !(turns[i].value & SCHEDULED_TURN); i++) {
         const witsi_delivery* delivery = &perception->queue.items[turns[i].value];
         prefetch_stimuli(&ahead, 8);
-        (delivery->stimulus.state == WITSI_STIMULUS_ACTIVE ? store_sensed : store_loss)(perception, listener, delivery);
+        if (delivery->stimulus.state == WITSI_STIMULUS_ACTIVE) {
+            store_sensed(perception, listener, delivery);
+        } else {
+            store_loss(perception, listener, delivery);
+        }
     }
     double wake_at = expire_stimuli(perception, listener);
     if (perception->pending_events.count > first_new) {

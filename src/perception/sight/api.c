@@ -1,7 +1,6 @@
 // The entry points of wits/sight.h.
-#include "perception/sight/sight.h"
-
 #include "perception/senses.h"
+#include "perception/sight/sight.h"
 #include "perception/tables.h"
 
 void wits_sight_defaults(wits_sight_desc* desc, uint32_t size)

@@ -9,9 +9,8 @@ uint32_t witsi_cull_scalar(const witsi_grid* grid, const witsi_grid_window* wind
         for (uint32_t i = witsi_grid_run_begin(grid, window, row); i < end; i++) {
             uint32_t tag = grid->tags.items[i];
             wits_vec3 point = {grid->x.items[i], grid->y.items[i], grid->z.items[i]};
-            uint32_t found = (cone->teams >> (tag >> WITSI_INDEX_BITS) & 1) & (tag != cone->own_tag) &
-                             (witsi_distance_squared(point, cone->eye) <= cone->radius_squared) &
-                             witsi_cone_contains(cone, point);
+            uint32_t found =
+                (cone->teams >> (tag >> WITSI_INDEX_BITS) & 1) & (tag != cone->own_tag) & witsi_cone_finds(cone, point);
             if (tags && found) {
                 tags[count] = tag;
             }

@@ -16,12 +16,23 @@ static inline uint32_t witsi_source_tag(uint32_t entity_index, uint32_t team_bit
     return team_bit << WITSI_INDEX_BITS | entity_index;
 }
 
+// The cone test (P38), for a point at `offset` from the apex. All scalar code calls this one, and the SIMD kernels
+// repeat it operation for operation.
+static inline bool witsi_cone_test(wits_vec3 offset, wits_vec3 look, float min_cosine, float clip_squared)
+{
+    float length_squared = witsi_dot(offset, offset);
+    return length_squared >= clip_squared && witsi_dot(offset, look) >= min_cosine * sqrtf(length_squared);
+}
+
 static inline bool witsi_cone_contains(const witsi_cone* cone, wits_vec3 point)
 {
-    wits_vec3 v = witsi_sub(point, cone->apex);
-    float length_squared = witsi_dot(v, v);
-    return (length_squared >= cone->clip_squared) &
-           (witsi_dot(v, cone->look) >= cone->min_cosine * sqrtf(length_squared));
+    return witsi_cone_test(witsi_sub(point, cone->apex), cone->look, cone->min_cosine, cone->clip_squared);
+}
+
+// Whether culling finds a source at this point, if it is of one of the cone's teams.
+static inline bool witsi_cone_finds(const witsi_cone* cone, wits_vec3 point)
+{
+    return witsi_distance_squared(point, cone->eye) <= cone->radius_squared && witsi_cone_contains(cone, point);
 }
 
 // Counts the points in the window that are of the cone's teams, within its radius and held by it.

@@ -3,10 +3,6 @@
 #pragma once
 #include "perception/sight/sight.h"
 
-// Far more than a cosine's rounding, for any distance whose square is at least the second.
-#define WITSI_FAST_COSINE_MARGIN 0.00001f
-#define WITSI_FAST_MIN_DISTANCE_SQUARED 1e-12f
-
 static inline uint32_t witsi_pair_state_word(const witsi_pair* pair)
 {
     uint32_t word;
@@ -21,7 +17,7 @@ typedef struct witsi_fast_path {
     wits_entity listener;
     wits_vec3 eye, look;
     float radii[2]; // By whether the target is seen.
-    float edge, nearest, radius_squared;
+    float min_cosine, clip_squared, radius_squared;
     uint32_t last_index, slow_teams, channel;
 } witsi_fast_path;
 
@@ -29,8 +25,6 @@ static inline witsi_fast_path witsi_fast_path_for(const witsi_watcher_view* view
 {
     const witsi_watcher* watcher = view->watcher;
     const witsi_sight* sight = &view->perception->sight;
-    // Squares spare a root. They round differently, so this cone is a little narrower.
-    float cosine = watcher->cone.min_cosine + WITSI_FAST_COSINE_MARGIN;
     return (witsi_fast_path){
         .places = sight->grid.places.items,
         .sorted_samples = sight->sorted_samples.items,
@@ -38,8 +32,8 @@ static inline witsi_fast_path witsi_fast_path_for(const witsi_watcher_view* view
         .eye = watcher->cone.eye,
         .look = watcher->cone.look,
         .radii = {watcher->radius, watcher->lose_radius},
-        .edge = cosine * fabsf(cosine),
-        .nearest = witsi_max(watcher->cone.clip_squared, WITSI_FAST_MIN_DISTANCE_SQUARED),
+        .min_cosine = watcher->cone.min_cosine,
+        .clip_squared = watcher->cone.clip_squared,
         .radius_squared = watcher->cone.radius_squared,
         .last_index = sight->samples.count - 1,
         .slow_teams =
@@ -60,12 +54,12 @@ static inline const witsi_sight_sample* witsi_fast_path_source(const witsi_fast_
     }
     const witsi_sight_sample* source = &fast->sorted_samples[fast->places[entity_index]];
     wits_vec3 v = witsi_sub(source->centre, fast->eye);
-    float squared = witsi_dot(v, v), along = witsi_dot(v, fast->look);
+    float squared = witsi_dot(v, v);
     float range = fast->radii[pair->seen] * source->visibility;
     if (source->source.id != pair->target.id ||
         witsi_pair_state_word(pair) != witsi_pair_state_word(&fast_states[pair->seen]) ||
-        (source->team & fast->slow_teams) || !(squared <= range * range) || squared < fast->nearest ||
-        along * fabsf(along) < fast->edge * squared) {
+        (source->team & fast->slow_teams) || !(squared <= range * range) ||
+        !witsi_cone_test(v, fast->look, fast->min_cosine, fast->clip_squared)) {
         return NULL;
     }
     *found += squared <= fast->radius_squared;
@@ -76,6 +70,7 @@ static inline const witsi_sight_sample* witsi_fast_path_source(const witsi_fast_
 static inline void witsi_fast_path_ray(const witsi_fast_path* fast, witsi_sight_worker* worker, size_t place,
                                        witsi_pair_ref ref, const witsi_sight_sample* source)
 {
+    WITSI_ASSERT(place < WITSI_RAY_BATCH);
     wits_ray* ray = &worker->rays[place];
     ray->from = fast->eye;
     ray->to = source->centre;

@@ -31,11 +31,7 @@ static bool classify_pair(const witsi_watcher_view* view, witsi_watcher_job* job
         pair->target.id != watcher->entity.id) {
         const witsi_sight_sample* source = &view->samples[entity_index];
         outcome = classify_source(view, pair, source);
-        bool held =
-            outcome == WITS_SIGHT_AWAITING_BUDGET ||
-            (view->watcher->cone.teams & source->team && witsi_cone_contains(&view->watcher->cone, source->centre));
-        *found += held & (witsi_distance_squared(source->centre, view->watcher->cone.eye) <=
-                          view->watcher->cone.radius_squared);
+        *found += (watcher->cone.teams & source->team) && witsi_cone_finds(&watcher->cone, source->centre);
     }
     pair->outcome = (uint8_t)outcome;
     if (outcome != WITS_SIGHT_AWAITING_BUDGET && pair->seen) {

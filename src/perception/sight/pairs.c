@@ -88,6 +88,7 @@ void witsi_pairs_release(witsi_perception* perception, witsi_watcher* watcher)
 
 bool witsi_pairs_fit(witsi_perception* perception, witsi_watcher* watcher, uint32_t wanted)
 {
+    WITSI_ASSERT(wanted >= watcher->count);
     uint32_t size_class = pair_class(wanted);
     if (wanted > SMALLEST_PAIR_BLOCK << size_class) {
         perception->base->memory.failed = true;

@@ -135,6 +135,7 @@ static void list_watcher_jobs(witsi_sight* sight)
         sight->jobs.items[count].watcher = witsi_watcher_at(sight, entity_index);
         count += sight->poses.items[entity_index].is_due;
     }
+    WITSI_ASSERT(count <= sight->watcher_count);
     sight->jobs.count = count;
 }
 

@@ -8,9 +8,6 @@
 #define MIN_PARALLEL_WATCHERS 32u
 #define JOBS_AHEAD 3u
 
-// Up to here no product of two distances overflows.
-#define MAX_FAST_PATH_RANGE 1e9f
-
 // Lets a target that lies exactly on the cone's edge pass, however the products round.
 #define SIGHT_EDGE_TOLERANCE 0.000001f
 
@@ -53,8 +50,7 @@ void witsi_watcher_configure(witsi_perception* perception, uint32_t entity_index
     watcher->detect = (uint8_t)config->desc.detect;
     watcher->notify_on_change = config->desc.notify == WITS_NOTIFY_ON_CHANGE;
     watcher->has_attitude_callback = listener->desc.attitude_callback != 0;
-    watcher->allows_fast_path = watcher->notify_on_change && watcher->auto_range == 0 &&
-                                watcher->backward_offset == 0 && watcher->lose_radius < MAX_FAST_PATH_RANGE;
+    watcher->allows_fast_path = watcher->notify_on_change && watcher->auto_range == 0 && watcher->backward_offset == 0;
     witsi_source_state* source_state = witsi_source_state_at(perception, entity_index);
     source_state->watches = true;
     source_state->sight_radius = (uint16_t)witsi_min(watcher->radius, UINT16_MAX);

@@ -128,6 +128,7 @@ static inline void witsi_sight_trace(const witsi_perception* perception, witsi_s
                                      witsi_watcher_job* job, witsi_pair* pair, const witsi_sight_sample* source)
 {
     const witsi_watcher* watcher = job->watcher;
+    WITSI_ASSERT(worker->ray_count < WITSI_RAY_BATCH);
     bool has_points = source->check == WITSI_CHECK_POINTS;
     pair->waited = 0;
     pair->point = has_points;

@@ -141,6 +141,7 @@ static bool ask_visibility(witsi_perception* perception, witsi_pair_ref ref, uin
     uint32_t entity_index = witsi_entity_index(pair->target);
     const witsi_callback* callback = witsi_host_callback(
         base, WITSI_VISIBILITY_PURPOSE, witsi_source_state_at(perception, entity_index)->sight_points->callback);
+    WITSI_ASSERT(callback != NULL);
     wits_visibility_question question = {watcher->entity, pair->target, base->progress.step, watcher->cone.eye,
                                          pair->seen};
     wits_visibility_answer answer = {WITS_HIDDEN, perception->sight.samples.items[entity_index].centre, 1, 1};
