@@ -75,7 +75,7 @@ wits_result wits_key_get(wits_world* world, wits_entity agent, wits_name name, w
     return WITS_OK;
 }
 
-// A host writes to scattered agents, so have their records arrive together.
+// A host writes to agents all over memory, so this asks for the records that a write touches all at once.
 static inline void prefetch_for_write(const wits_world* world, wits_entity agent)
 {
     if (witsi_entity_index(agent) < world->state.entities->index_count) {
@@ -95,6 +95,7 @@ wits_result wits_key_set(wits_world* world, wits_entity agent, wits_name name, w
 
 #define WRITES_AHEAD 12u
 
+// Checks every write before it makes any, so that the call succeeds or fails as a whole.
 wits_result wits_set_keys(wits_world* world, const wits_entity* agents, wits_name name, const wits_value* values,
                           uint32_t count)
 {

@@ -1,8 +1,10 @@
+// Writing keys. A write stores its value at once, and queues a notification. The outermost write sends the queue in
+// order, so a write made by an observer is notified after the change that led to it, and observers never nest.
 #include "base/values.h"
 #include "blackboard/cells.h"
 
 #define WITSI_MAX_CHAIN 64u
-// Observers that each write several keys would otherwise make a chain of 64 astronomically wide.
+// A limit on a chain's total size. Observers that each write several keys would otherwise double it 64 times.
 #define WITSI_CHAIN_ALLOWANCE 4096u
 
 bool witsi_blackboards_open(wits_world* world, witsi_state* state)
@@ -97,7 +99,8 @@ bool witsi_board_find(const witsi_blackboards* blackboards, wits_entity agent, w
     return *key != WITSI_NO_KEY;
 }
 
-// Observers may come and go meanwhile, so the walk goes by their rising ids.
+// Calls the key's observers in the order of adding. A callback may add or remove observers, so the walk goes by their
+// rising ids, and leaves out any that are newer than the change.
 static void call_key_observers(witsi_blackboards* blackboards, witsi_board* board, wits_entity agent, uint32_t key)
 {
     witsi_base* base = blackboards->entities->base;
@@ -137,7 +140,7 @@ void witsi_board_watch(const witsi_board* board, const witsi_key_set* keys)
     }
 }
 
-// `event` is the key_changed event.
+// Wakes the brain if it watches the key. `event` is the key_changed event.
 static inline void mark_key_changed(witsi_blackboards* blackboards, witsi_board* board, uint32_t entity_index,
                                     uint32_t key, uint64_t event)
 {
@@ -171,6 +174,7 @@ static void send_key_notification(witsi_blackboards* blackboards, const witsi_ke
     base->cause = outer_cause;
 }
 
+// Keeps a notification for the next step, in place of any earlier one about the same key.
 static void postpone_key_notification(witsi_blackboards* blackboards, const witsi_key_notification* notification)
 {
     witsi_key_notification* kept = NULL;
@@ -191,7 +195,8 @@ static void postpone_key_notification(witsi_blackboards* blackboards, const wits
     }
 }
 
-// Makes the waiting notifications, and those that they lead to, unless a notification is being made already.
+// Sends the waiting notifications and those that they lead to. Inside an observer it does nothing, since the outer call
+// will come to them.
 static void flush_key_notifications(witsi_blackboards* blackboards)
 {
     if (blackboards->notifying || blackboards->waiting.count == 0) {
@@ -254,6 +259,7 @@ static bool reserve_key_notifications(witsi_blackboards* blackboards, uint32_t c
            (!are_kept || WITSI_RESERVE(&base->memory, base->events.kept, (size_t)base->events.kept.count + count));
 }
 
+// Writes a shared key: once in the list of shared values, and then on each blackboard that shares it.
 static bool share_cell(witsi_blackboards* blackboards, const witsi_symbol* symbol, uint32_t key, wits_name group,
                        const witsi_cell* value)
 {
@@ -277,6 +283,7 @@ static bool share_cell(witsi_blackboards* blackboards, const witsi_symbol* symbo
     return true;
 }
 
+// Checks that the key can hold the value, and converts it to a cell.
 static inline wits_result accept_cell(witsi_blackboards* blackboards, const witsi_symbol* key, wits_value* value,
                                       witsi_cell* cell)
 {
@@ -307,7 +314,7 @@ static inline wits_result accept_cell(witsi_blackboards* blackboards, const wits
     return WITS_OK;
 }
 
-// Most writes concern nobody but the agent's brain, and need no turn in the queue of notifications.
+// Most writes concern nobody but the agent's brain, so they can mark the key without queueing a notification.
 static inline bool can_skip_queue(const witsi_blackboards* blackboards, const witsi_board* board,
                                   const witsi_symbol* key)
 {
@@ -315,6 +322,7 @@ static inline bool can_skip_queue(const witsi_blackboards* blackboards, const wi
            !witsi_wants(blackboards->entities->base, WITS_EVENT_KEY_CHANGED);
 }
 
+// The general write, for a value of any type.
 static wits_result set_any_value(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key, wits_value value)
 {
     witsi_board* board = witsi_board_at(blackboards, entity_index);
@@ -341,6 +349,7 @@ static wits_result set_any_value(witsi_blackboards* blackboards, uint32_t entity
     return WITS_OK;
 }
 
+// A fast path: a bool or an int that can skip the queue needs no checking or converting either.
 static inline wits_result set_value(witsi_blackboards* blackboards, witsi_board* board, uint32_t entity_index,
                                     uint32_t key, const wits_value* value)
 {
@@ -416,6 +425,7 @@ wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t entity_in
     return WITS_OK;
 }
 
+// The last resume notifies once for each key that differs from its value at the pause.
 wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t entity_index)
 {
     witsi_board* board = witsi_board_at(blackboards, entity_index);

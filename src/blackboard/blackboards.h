@@ -1,4 +1,4 @@
-// Blackboards: storing values, and notifying observers and brains of changes.
+// Blackboards: each agent's keys, and the notifications that tell observers and brains of changes.
 #pragma once
 #include "blackboard/schema.h"
 #include "entity/mailboxes.h"
@@ -42,12 +42,14 @@ typedef struct witsi_key_observer {
     uint32_t key;
 } witsi_key_observer;
 
-// A bit for each of 64 keys. A brain sets `watched`, and sets it again when it is restored. Notifying of a watched key
-// adds it to `changed` and wakes the brain, which takes it out again.
+// A bit for each of 64 keys. A brain sets `watched`, and sets it again when it is restored. A change to a watched key
+// sets its bit in `changed` and wakes the brain, which clears the bit.
 typedef struct witsi_key_marks {
     uint64_t watched, changed;
 } witsi_key_marks;
 
+// One agent's blackboard. `cells` has a cell for each key of its schema, and `cells_at_pause` a copy of them from when
+// its notifications were paused.
 typedef struct witsi_board {
     const witsi_schema* schema; // Null when the entity has no blackboard.
     witsi_cell* cells;
@@ -83,6 +85,7 @@ witsi_key_set witsi_board_watched(const witsi_board* board);
 // Replaces the keys that the brain watches.
 void witsi_board_watch(const witsi_board* board, const witsi_key_set* keys);
 
+// A change of which the key's observers and the brain have yet to be told.
 typedef struct witsi_key_notification {
     wits_entity agent;
     uint32_t key;
@@ -98,6 +101,8 @@ typedef struct witsi_shared_value {
     wits_value value;
 } witsi_shared_value;
 
+// Every blackboard in the world. `waiting` holds notifications only during a write, and `postponed` holds those that a
+// chain of observers has put off to the next step.
 typedef struct witsi_blackboards {
     witsi_entities* entities;
     witsi_mailboxes* mailboxes;
@@ -166,7 +171,7 @@ void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t entity_inde
 // For an entity that is being removed. If any key holds it, clears every key that holds a dead entity.
 void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entity_index);
 
-// Makes the notifications that an overlong chain put off.
+// Sends the notifications that too long a chain put off.
 void witsi_blackboards_begin_step(wits_world* world);
 
 // Reads each of the item's bound options from its key into `values`, clamped to the option's range.

@@ -1,3 +1,4 @@
+// Converting between values and cells, finding shared values, and reading the options that are bound to keys.
 #include "blackboard/cells.h"
 
 #include "base/options.h"
@@ -33,6 +34,7 @@ wits_value witsi_cell_value(const witsi_symbol* key, const witsi_cell* cell)
     return value;
 }
 
+// An enum is given by name, or by index if the value has no name.
 static bool enum_cell_from_value(const witsi_symbol* key, const wits_value* value, witsi_cell* cell)
 {
     bool by_index = value->type == WITS_TYPE_ENUM && value->name == 0;
@@ -83,6 +85,7 @@ static void count_reference(witsi_blackboards* blackboards, uint64_t id, int32_t
     }
 }
 
+// Every write of an entity key passes here, which keeps the reference counts right. `self` is not counted.
 void witsi_cell_put(witsi_blackboards* blackboards, const witsi_symbol* key, witsi_cell* cell, const witsi_cell* value)
 {
     if (key->type == WITS_TYPE_ENTITY && key->declarer) {
@@ -128,6 +131,7 @@ wits_value witsi_board_get(const witsi_board* board, uint32_t key)
     return witsi_cell_value(&board->schema->keys.symbols[key], &board->cells[key]);
 }
 
+// A key is set when it differs from its cleared value. An entity key must also hold a live entity.
 bool witsi_board_is_set(const witsi_blackboards* blackboards, const witsi_board* board, uint32_t key)
 {
     const witsi_cell* cell = &board->cells[key];
@@ -137,7 +141,7 @@ bool witsi_board_is_set(const witsi_blackboards* blackboards, const witsi_board*
     return cell->id != 0 || cell->written;
 }
 
-// A route's binding holds a name's bits in the place of a number.
+// An option that refers to a definition, such as a route, is bound to a name, whose bits are kept in the double.
 void witsi_bindings_read(const witsi_board* board, const wits_item* item, double* values)
 {
     for (uint32_t i = 0; i < item->binding_count; i++) {

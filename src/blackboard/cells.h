@@ -1,4 +1,4 @@
-// The inside of this folder: cells, and the values that blackboards share.
+// Cells and shared values, for the files of this folder only.
 #pragma once
 #include "blackboard/blackboards.h"
 
@@ -18,7 +18,8 @@ bool witsi_cell_from_value(const witsi_symbol* key, const wits_value* value, wit
 // Changes a value and notifies nobody.
 void witsi_cell_put(witsi_blackboards* blackboards, const witsi_symbol* key, witsi_cell* cell, const witsi_cell* value);
 
-// Whether the agent sees the one value that others see. `group` is then that value's group.
+// Whether the key is shared for this agent, which a group key is only if the agent has a group. `group` is then that
+// group, or zero for the whole world.
 bool witsi_key_is_shared(const witsi_symbol* key, const witsi_body* body, wits_name* group);
 witsi_shared_value* witsi_shared_find(const witsi_blackboards* blackboards, const witsi_symbol* key, wits_name group);
 

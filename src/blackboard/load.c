@@ -1,3 +1,4 @@
+// Compiles the `schemas` section of a file.
 #include "blackboard/schema.h"
 
 #include "base/hash.h"
@@ -122,6 +123,7 @@ static void read_schema_key(wits_reader* reader, const wits_element* element, wi
     witsi_read_value(reader, options.initial, key, &key->initial);
 }
 
+// Builds the hash table behind witsi_schema_key. It is at most a third full, so a search soon meets an empty entry.
 static bool index_keys(wits_reader* reader, witsi_schema* schema)
 {
     uint32_t size = 4;
@@ -152,6 +154,7 @@ typedef struct schema_stack {
 
 static const void* compile_schema(wits_reader* reader, const witsi_definition* definition, void* context);
 
+// Compiles the parent first, unless it is among the schemas being compiled, which would be a cycle.
 static const witsi_schema* compile_parent(wits_reader* reader, schema_stack* stack, wits_name name)
 {
     witsi_definition* parent = witsi_library_find(&reader->base->library, WITS_SECTION_SCHEMAS, name);

@@ -43,8 +43,8 @@ static wits_result require_arrays(wits_world* world, const void* entities, const
                                               : witsi_fail(&world->base, WITS_ERROR_INVALID, "an array is null");
 }
 
-// Its numbers are finite, and its forward is not zero. One more than an infinity's or a NaN's exponent carries into the
-// sign, which whole numbers can test for two floats at once.
+// Whether its numbers are finite and its forward is not zero. An infinity or a NaN has an exponent of all ones, so
+// adding one to the exponent carries into the sign bit. A 64-bit integer tests two floats at once that way.
 static inline bool transform_is_valid(const wits_transform* transform)
 {
     _Static_assert(sizeof *transform == 9 * sizeof(float), "a transform is three vectors");
@@ -60,6 +60,7 @@ static inline bool transform_is_valid(const wits_transform* transform)
 
 #define TRANSFORMS_AHEAD 16u
 
+// Checks every transform before it stores any, so that the call succeeds or fails as a whole.
 wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, const wits_transform* transforms,
                                 uint32_t count)
 {

@@ -1,3 +1,4 @@
+// Creating and removing entities, and the storage that grows with them.
 #include "entity/entities.h"
 
 #include "base/hash.h"
@@ -152,6 +153,7 @@ void witsi_entities_append(witsi_entities* entities, witsi_body* body)
     witsi_entity_set_put(entities, entities->destroyed, entity_index, !body->alive);
 }
 
+// Reuses the index that was freed last, if there is one. Each entity gets two random streams, made from its serial.
 wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_desc* desc, wits_entity* entity)
 {
     witsi_base* base = entities->base;
@@ -187,6 +189,7 @@ void witsi_entities_mark_destroyed(witsi_entities* entities, witsi_body* body)
     witsi_entity_set_put(entities, entities->destroyed, witsi_entity_index(body->id), true);
 }
 
+// Leaves a gap in `order`, so that no rank changes during a walk.
 void witsi_entities_remove(witsi_entities* entities, uint32_t entity_index)
 {
     witsi_body* body = witsi_body_at(entities, entity_index);
@@ -222,6 +225,8 @@ void witsi_entities_uncreate(witsi_entities* entities, uint32_t entity_index)
     }
 }
 
+// Waits until half the ranks are gaps, so that the cost for each removal is constant. Every set's bits move down with
+// their entities.
 void witsi_entities_compact(witsi_entities* entities)
 {
     uint32_t gaps = entities->order.count - entities->everyone->count;

@@ -1,7 +1,10 @@
 // The entity store.
 //
-// An id is a creation serial above an index. Serials are never reused, so comparing ids gives entity order, for dead
-// entities too. Indices are reused, and index each feature's tables. An entity's rank is its place in entity order.
+// An id holds a serial number in its high bits and an array index in its low bits. Serials are never reused, so
+// comparing ids gives the order of creation ("entity order"), for dead entities too. Indices are reused, and find an
+// entity's record in each feature's tables. An entity's rank is its place in entity order, and is its bit in a set.
+//
+// Destroying an entity only marks it dead. It is removed, and its index freed, at the start or the end of a step.
 #pragma once
 #include "base/sort.h"
 #include "base/world.h"
@@ -10,8 +13,9 @@
 
 #define WITSI_NO_INDEX UINT32_MAX
 
+// What every entity has: its identity, its transform and its other properties.
 typedef struct witsi_body {
-    wits_entity id; // Zero in a free index.
+    wits_entity id; // Zero while the index is free.
     bool alive;     // False from its destruction until its removal.
     bool is_character, use_known_positions;
     bool watched;
@@ -45,7 +49,8 @@ typedef struct witsi_entities {
     witsi_entity_set* everyone;  // All that are not yet removed.
     witsi_entity_set* destroyed; // Destroyed, but not yet removed.
 
-    // The index of positions behind witsi_entities_near. Whoever moves an entity marks it stale.
+    // The grid of positions behind witsi_entities_near. Whoever moves an entity marks it stale, and the next search
+    // builds it again.
     bool grid_stale;
     witsi_grid grid;
     WITSI_ARRAY(witsi_ranked) nearby; // Scratch for a search.

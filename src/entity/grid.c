@@ -1,3 +1,4 @@
+// Building the grid, and finding the cells around a point.
 #include "entity/grid.h"
 
 // Floats count exactly up to here.
@@ -18,6 +19,7 @@ static bool reserve_grid(witsi_memory* memory, witsi_grid* grid, uint32_t count)
            WITSI_RESERVE(memory, grid->cell_starts, most_cells_for(count) + 2);
 }
 
+// Widens the cells until no more than `most_cells` cover the bounds.
 static void fit_cells(witsi_grid* grid, witsi_grid_bounds bounds, float cell_size, uint32_t most_cells)
 {
     double width = (double)bounds.max_x - bounds.min_x, depth = (double)bounds.max_z - bounds.min_z;
@@ -54,6 +56,7 @@ bool witsi_grid_lay_out(witsi_memory* memory, witsi_grid* grid, witsi_grid_bound
     return true;
 }
 
+// A counting sort. `places` holds each item's cell on entry, and its place in the sorted order on return.
 void witsi_grid_sort(witsi_grid* grid)
 {
     uint32_t *places = grid->places.items, *order = grid->order.items;

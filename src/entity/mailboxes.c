@@ -1,3 +1,4 @@
+// Queueing messages for brains, and pausing a brain's clock.
 #include "entity/mailboxes.h"
 
 witsi_mailboxes* witsi_mailboxes_open(witsi_entities* entities)

@@ -17,6 +17,7 @@ enum {
 // Why a brain is paused.
 enum { WITSI_HOLD_PAUSE = 1 << 0, WITSI_HOLD_LOCK = 1 << 1, WITSI_HOLD_AI_TASK = 1 << 2 };
 
+// A queued message, and the event that led to it.
 typedef struct witsi_letter {
     wits_message message;
     uint64_t cause;

@@ -82,6 +82,7 @@ static double think_phase(const witsi_body* body)
     return witsi_unit_float((body->id.id >> WITSI_INDEX_BITS) * WITSI_GOLDEN_GAMMA);
 }
 
+// How many of the entity's think times have passed by `time`, give or take a constant.
 static double thinks_due_by(const witsi_body* body, double time)
 {
     return floor((time + WITSI_TIME_TOLERANCE) / body->think_interval - think_phase(body));

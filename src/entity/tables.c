@@ -1,3 +1,4 @@
+// Growing tables, sets and alarms, and ringing the alarms that are due.
 #include "entity/entities.h"
 
 bool witsi_table_reserve(witsi_memory* memory, witsi_table* table, uint32_t index_count)
@@ -69,6 +70,8 @@ static double ring_block(const witsi_entities* entities, witsi_alarms* alarms, u
     return earliest;
 }
 
+// Looks only inside the blocks whose earliest deadline is due. A minimum may be too early, after a deadline was put
+// back, and is corrected here.
 void witsi_alarms_ring(const witsi_entities* entities, witsi_alarms* alarms, witsi_entity_set* due)
 {
     double now = entities->base->progress.now;

@@ -35,7 +35,7 @@ typedef struct witsi_alarms {
 
 #define WITSI_ALARM_BLOCK 16u
 
-// Replaces the index's deadline. WITSI_NEVER clears it.
+// Replaces the entity's deadline. WITSI_NEVER clears it.
 static inline void witsi_alarm_set(witsi_alarms* alarms, uint32_t entity_index, double deadline)
 {
     WITSI_ASSERT(entity_index < alarms->deadlines.count);

@@ -1,3 +1,4 @@
+// Attitudes: a sorted list of rules between teams, the host's callbacks, and the team masks that sight culls by.
 #include "perception/perception.h"
 
 static uint32_t rule_key(witsi_attitude_rule rule)
@@ -21,6 +22,7 @@ static bool find_rule(const witsi_attitudes* attitudes, witsi_attitude_rule want
     return low < attitudes->rules.count && rule_key(attitudes->rules.items[low]) == rule_key(wanted);
 }
 
+// A team is friendly to itself and hostile to the others. Having no team is neutral.
 static witsi_attitude_rule default_rule(int32_t from, int32_t to)
 {
     uint8_t attitude = WITS_NEUTRAL;
@@ -62,6 +64,7 @@ const witsi_callback* witsi_host_callback(const witsi_base* base, const char* pu
     return callback && strcmp(callback->purpose, purpose) == 0 ? callback : NULL;
 }
 
+// False if there is no such callback. An answer that is no attitude counts as neutral.
 static bool ask_attitude(const witsi_base* base, wits_name name, wits_entity listener, wits_entity other,
                          uint32_t* attitude)
 {
@@ -74,6 +77,7 @@ static bool ask_attitude(const witsi_base* base, wits_name name, wits_entity lis
     return true;
 }
 
+// The first of these decides: the listener's callback, a rule, the world's callback, the default.
 uint32_t witsi_attitude_of(const witsi_perception* perception, const witsi_body* listener, wits_entity other)
 {
     const witsi_body* body = witsi_body_of(perception->entities, other);

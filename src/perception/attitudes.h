@@ -22,7 +22,8 @@ typedef struct witsi_attitudes {
 
     uint32_t reserved_rules; // The rules that a load in progress may add.
     bool masks_valid;
-    // For each team and set of attitudes, the teams that it regards so unless a function says otherwise.
+    // masks[team + 1][attitudes] has the bit of each team that `team` regards with one of those attitudes, callbacks
+    // aside.
     uint32_t masks[256][8];
 } witsi_attitudes;
 

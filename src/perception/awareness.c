@@ -1,5 +1,6 @@
-// Awareness follows simulation time: a listener takes a turn in every step while any of its own is on the move.
-// A value of 0 or 1 is held by the record's flag alone.
+// Awareness: how far a listener has noticed a target, from 0 to 1. While any of a listener's values is rising or
+// falling, it takes a turn in every step. Only values between the two ends are stored: at 0 and 1 the record's NOTICED
+// flag says which.
 #include "perception/memory.h"
 #include "perception/stimuli.h"
 
@@ -19,6 +20,7 @@ static bool read_number_key(const witsi_perception* perception, uint32_t entity_
     return (WITS_TYPE_BIT(value.type) & WITS_TYPES_NUMBER) != 0;
 }
 
+// The key named by alertness_key, if it holds a number, and otherwise the option.
 static double alertness_of(const witsi_perception* perception, uint32_t entity_index, const wits_sight_desc* sight)
 {
     double bound;
@@ -28,6 +30,8 @@ static double alertness_of(const witsi_perception* perception, uint32_t entity_i
     return sight->alertness;
 }
 
+// This step's gain for a target in sight. The time to notice it runs from notice_time_near, at no distance, to
+// notice_time at sight_radius.
 static double awareness_rise(const witsi_perception* perception, uint32_t entity_index, const wits_sight_desc* sight,
                              const witsi_stimulus_record* stimulus)
 {
@@ -42,6 +46,7 @@ static double awareness_rise(const witsi_perception* perception, uint32_t entity
     return seconds > 0 ? perception->base->progress.dt / seconds * exposure : exposure > 0;
 }
 
+// Advances one target's awareness by a step. Damage sets it to 1 at once. Sets `moving` if it has further to go.
 static double gradual_awareness(witsi_perception* perception, uint32_t entity_index, witsi_target_record record,
                                 bool* moving)
 {
@@ -67,6 +72,8 @@ static double gradual_awareness(witsi_perception* perception, uint32_t entity_in
     return value;
 }
 
+// A target is noticed when its awareness reaches 1, and dismissed when that is back at 0. Without a notice_time, it is
+// noticed while any sense perceives it.
 double witsi_awareness_update(witsi_perception* perception, uint32_t entity_index)
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);

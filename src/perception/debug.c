@@ -67,6 +67,7 @@ static void draw_record(const witsi_perception* perception, uint32_t entity_inde
                     (double)known.x, (double)known.y, (double)known.z, witsi_target_record_awareness(listener, record));
 }
 
+// Draws only as many targets as the snapshot allows, with friends last.
 static void draw_foremost_records(const witsi_perception* perception, uint32_t entity_index, witsi_debug_draw* draw)
 {
     const witsi_listener* listener = witsi_listener_at(perception, entity_index);

@@ -1,4 +1,4 @@
-// Hearing. A noise visits only the entities within the range of the keenest listener.
+// Hearing. A noise visits only the entities within the longest hearing range that any listener has.
 #include "perception/reports.h"
 #include "perception/stimuli.h"
 
@@ -22,7 +22,7 @@ void witsi_hearing_include(witsi_perception* perception, uint32_t entity_index)
     }
 }
 
-// The bounds only grow, so they are measured again after enough changes to pay for that.
+// Adding a listener only ever widens the bounds, so they are measured again once enough has changed to repay that.
 static void tighten_hearing_bounds(witsi_perception* perception)
 {
     if (perception->hearing_changes > perception->with_listener->count / 16) {
@@ -34,6 +34,7 @@ static void tighten_hearing_bounds(witsi_perception* perception)
     }
 }
 
+// With a speed of sound, the stimulus is delayed by the distance.
 static void hear_noise(witsi_perception* perception, const witsi_report* noise, const witsi_body* listener)
 {
     witsi_stimulus_record stimulus = witsi_report_stimulus(noise, WITS_SENSE_HEARING, listener);
@@ -72,6 +73,8 @@ static float noise_reach(const witsi_report* noise, float hearing_range)
     return (noise->reach > 0 ? witsi_min(noise->reach, hearing_range) : hearing_range) * noise->strength;
 }
 
+// The grid holds positions of feet and hearing is measured to the eye, so the search is widened by the greatest eye
+// height, and a little more for rounding.
 static void spread_noise(witsi_perception* perception, const witsi_report* noise)
 {
     float search = (noise_reach(noise, perception->max_hearing_range) + perception->max_ear_height) * 1.001f;

@@ -1,3 +1,4 @@
+// Making, configuring and removing listeners, and applying their changes at the start of a phase.
 #include "perception/memory.h"
 #include "perception/reports.h"
 #include "perception/senses.h"
@@ -85,6 +86,7 @@ void witsi_listener_free(witsi_perception* perception, witsi_listener* listener)
     memset(listener, 0, sizeof *listener);
 }
 
+// Adds the listener to the counts of its senses with a `step` of 1, and takes it out with UINT32_MAX.
 static void count_listener(witsi_perception* perception, const witsi_listener* listener, uint32_t step)
 {
     for (uint32_t senses = listener->configured; senses != 0; senses &= senses - 1) {
@@ -161,6 +163,7 @@ bool witsi_listener_senses_reserve(witsi_perception* perception, witsi_listener*
     return true;
 }
 
+// Inserts in order of sense id.
 witsi_listener_sense* witsi_listener_sense_ensure(witsi_listener* listener, int32_t sense)
 {
     witsi_listener_sense* entry = witsi_listener_sense_find(listener, sense);
@@ -207,7 +210,8 @@ void witsi_listener_refresh(witsi_perception* perception, uint32_t entity_index,
     witsi_hearing_include(perception, entity_index);
 }
 
-// Loses what a sense that is being switched off holds in view. The stimuli of the reported senses are never lost.
+// Cancels the sense's delayed stimuli, and loses the targets that sight or a custom sense is sensing. Reported stimuli,
+// such as noises, are left to expire.
 static void disable_sense(witsi_perception* perception, uint32_t entity_index, witsi_listener_sense* entry)
 {
     const witsi_listener* listener = witsi_listener_at(perception, entity_index);
@@ -237,6 +241,7 @@ static void fit_config(witsi_perception* perception, witsi_sense_config* config,
     }
 }
 
+// Makes the new configs current, disables what was switched off, and tells custom senses of the change.
 static void apply_changes(witsi_perception* perception, uint32_t entity_index)
 {
     witsi_memory* memory = &perception->base->memory;

@@ -1,4 +1,5 @@
-// Listeners and their sense configs. A change is noted at once, and put in force when the next phase begins.
+// Listeners: the entities that perceive, with their sense configs and their memory. A change to a config is stored at
+// once, and takes effect when the next perception phase begins.
 #pragma once
 #include "base/archive.h"
 #include "wits/custom_senses.h"
@@ -17,29 +18,32 @@ enum {
     WITSI_STIMULUS_DAMAGED = 1 << 4,   // Its target has just done damage.
 };
 
-// One stimulus of a record. Read the position of a sight stimulus through witsi_stimulus_latest.
+// The latest stimulus that one sense has given a listener about one target: what the spec calls a slot. Read the
+// position of a sight stimulus through witsi_stimulus_latest.
 typedef struct witsi_stimulus_record {
     wits_entity target;
     wits_name tag;
-    double stored_at; // Less any initial age.
+    double stored_at; // When it was stored, less the age that it had on arrival.
     wits_vec3 position, receiver;
     float strength;
     uint8_t sense, state, flags;
 } witsi_stimulus_record;
 
+// A listener's settings for one sense: those that all senses have, and the sense's own options.
 typedef struct witsi_sense_config {
     const witsi_type* type; // Null for no config.
     void* options;          // From witsi_options_clone.
     wits_sense_desc desc;
 } witsi_sense_config;
 
+// One of a listener's senses. `next` holds a new config until the next phase makes it `current`.
 typedef struct witsi_listener_sense {
     int32_t sense;
-    uint64_t cancelled_serial; // Delayed stimuli up to this serial were undelivered when it was last switched off.
+    uint64_t cancelled_serial; // Switching the sense off cancels the delayed stimuli up to this serial.
     witsi_sense_config current, next;
 } witsi_listener_sense;
 
-// A number that few of a listener's records have.
+// A number for one target. Few targets have one, so they are kept in a short list beside the memory.
 typedef struct witsi_target_value {
     wits_entity target;
     double value;
@@ -54,7 +58,8 @@ typedef struct witsi_pending_forget {
     bool noticed;
 } witsi_pending_forget;
 
-// A set of entities that may answer yes wrongly, but never no.
+// A Bloom filter of entities, with one bit for each. It may report an entity that was never added, but never misses one
+// that was.
 typedef struct witsi_bloom {
     uint64_t words[8];
 } witsi_bloom;
@@ -67,16 +72,16 @@ typedef struct witsi_listener {
     witsi_bloom target_filter;                  // Of the targets in `stimuli`.
     uint32_t configured;                        // The senses that have a config in force.
     uint32_t ageing;                            // The senses that have a max_age.
-    bool gradual;                               // Its sight has a notice_time.
+    bool gradual;                               // Awareness rises over time, since its sight has a notice_time.
     double wake_at;
     wits_listener_desc desc;
     WITSI_ARRAY(witsi_listener_sense) senses; // By id.
-    witsi_target_values awareness;            // Those between 0 and 1.
+    witsi_target_values awareness;            // Of the targets whose awareness is strictly between 0 and 1.
     witsi_target_values share_at;             // When each target that it is sharing is next reported.
     WITSI_ARRAY(witsi_pending_forget) pending_forgets;
 } witsi_listener;
 
-// The use of a sense that it has been given, or null.
+// Null unless the listener has been given the sense.
 static inline witsi_listener_sense* witsi_listener_sense_find(const witsi_listener* listener, int32_t sense)
 {
     for (uint32_t i = 0; i < listener->senses.count; i++) {
@@ -98,12 +103,13 @@ static inline const witsi_sense_config* witsi_current_config(const witsi_listene
     return &entry->current;
 }
 
-// The same for a sense in the listener's mask, and null for any other.
+// The same for a sense that is enabled, and null for any other.
 static inline const witsi_sense_config* witsi_enabled_config(const witsi_listener* listener, int32_t sense)
 {
     return listener->enabled & WITS_SENSE_BIT(sense) ? witsi_current_config(listener, sense) : NULL;
 }
 
+// The config that the host gave last, whether or not it has taken effect.
 static inline const witsi_sense_config* witsi_latest_config(const witsi_listener_sense* entry)
 {
     return entry->next.type ? &entry->next : &entry->current;
@@ -114,8 +120,7 @@ wits_result witsi_listener_ensure(witsi_perception* perception, uint32_t entity_
 void witsi_listener_remove(witsi_perception* perception, uint32_t entity_index);
 void witsi_listener_free(witsi_perception* perception, witsi_listener* listener);
 
-// For a walk over a crowd, whose stimuli mostly rise: ask for what the listeners a little after `entity_index` point
-// to.
+// For a walk over many listeners: these prefetch what the listeners a little after `entity_index` point to.
 void witsi_listeners_prefetch_configs(const witsi_perception* perception, uint32_t entity_index);
 void witsi_listeners_prefetch(const witsi_perception* perception, uint32_t entity_index);
 
@@ -126,9 +131,10 @@ witsi_listener_sense* witsi_listener_sense_ensure(witsi_listener* listener, int3
 // `desc` and `options` have been checked. It makes the listener if need be.
 wits_result witsi_listener_configure(witsi_perception* perception, uint32_t entity_index, const witsi_type* type,
                                      const wits_sense_desc* desc, const void* options);
+// Enables or disables a sense from the next phase on.
 void witsi_listener_switch(witsi_perception* perception, uint32_t entity_index, int32_t sense, bool enabled);
 
 // Stage 1: puts the changes in force.
 void witsi_listeners_apply(witsi_perception* perception);
-// Puts a mask in force, and works out again all that follows from the configs.
+// Enables the senses in `mask`, and works out again everything that follows from the configs.
 void witsi_listener_refresh(witsi_perception* perception, uint32_t entity_index, uint32_t mask);

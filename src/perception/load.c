@@ -1,3 +1,4 @@
+// Reads perception's share of a file, and gives it to the world and to agents.
 #include "perception/load.h"
 
 #include "perception/senses.h"
@@ -79,6 +80,7 @@ void witsi_perception_adopt(wits_world* world, const void* file)
     }
 }
 
+// What an agent's definition says of perception, compiled once and given to each agent spawned from it.
 typedef struct perception_config {
     witsi_listener_options listener;
     witsi_sight_points sight_points;

@@ -1,10 +1,12 @@
+// Finding, adding and deleting the stimuli in a listener's memory.
 #include "perception/memory.h"
 #include "perception/trackers.h"
 
 #define FIRST_STIMULI 12u
 #define STIMULI_IN_SIGHT 8u
 
-// The index of the first stimulus that is not about an earlier target. Subtracting one puts no entity last.
+// A binary search for the first stimulus that is not about an earlier target. Subtracting one from the ids puts "no
+// entity", whose id is zero, last.
 static uint32_t first_stimulus_from(const witsi_listener* listener, wits_entity target)
 {
     uint32_t low = 0, high = listener->stimuli.count;
@@ -62,7 +64,7 @@ witsi_stimulus_record* witsi_stimulus_ensure(witsi_perception* perception, witsi
     return stimulus;
 }
 
-// Most listeners never outgrow their first room, and most of the rest never outgrow their second.
+// Starts small, triples up to what max_records and a few targets in sight need, and then grows by quarters.
 static uint32_t next_stimulus_capacity(uint32_t capacity, int32_t max_records)
 {
     uint32_t usual = (uint32_t)max_records + STIMULI_IN_SIGHT;
@@ -106,7 +108,8 @@ witsi_stimulus_record witsi_stimulus_latest(const witsi_perception* perception, 
     return view;
 }
 
-// Whether `a` gives a last known position in preference to `b`, which has a lower sense id.
+// Whether `a` gives a last known position in preference to `b`, which has a lower sense id (P24). Predictions come
+// last. Otherwise an active dominant sense wins, then what has not expired, then the youngest.
 static bool stimulus_outranks(const witsi_perception* perception, int32_t dominant, const witsi_stimulus_record* a,
                               const witsi_stimulus_record* b)
 {
@@ -143,6 +146,7 @@ wits_vec3 witsi_target_record_position(const witsi_perception* perception, uint3
     return witsi_stimulus_latest(perception, entity_index, best).position;
 }
 
+// Without an entry in the list, awareness is 1 for a target that has been noticed and 0 for any other.
 double witsi_target_record_awareness(const witsi_listener* listener, witsi_target_record record)
 {
     if (record.first == record.end) {
@@ -152,6 +156,7 @@ double witsi_target_record_awareness(const witsi_listener* listener, witsi_targe
     return entry ? entry->value : (witsi_target_record_flags(record) & WITSI_STIMULUS_NOTICED) != 0;
 }
 
+// Compacts the array in place. A Bloom filter cannot lose a member, so it is built again from what is kept.
 void witsi_memory_delete_marked(witsi_perception* perception, uint32_t entity_index)
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);

@@ -1,7 +1,9 @@
-// A listener's memory: one flat, sorted array of stimuli, in which a record is the run that has one target.
+// A listener's memory: one array of stimulus records, sorted by target and then by sense. The stimuli about one target
+// lie side by side, and together make that target's record.
 #pragma once
 #include "perception/perception.h"
 
+// All that a listener remembers of one target. Adding or deleting any stimulus invalidates it.
 typedef struct witsi_target_record {
     witsi_stimulus_record *first, *end; // Equal when there is no record.
 } witsi_target_record;
@@ -28,7 +30,7 @@ static inline witsi_target_record witsi_target_record_at(const witsi_listener* l
 
 witsi_target_record witsi_target_record_find(const witsi_listener* listener, wits_entity target);
 witsi_stimulus_record* witsi_stimulus_find(const witsi_listener* listener, wits_entity target, int32_t sense);
-// Takes the first room for the stimuli, or more.
+// Allocates the listener's array of stimuli, or moves it to a larger one.
 bool witsi_stimuli_grow(witsi_perception* perception, witsi_listener* listener, int32_t max_records);
 // Adds an expired stimulus if there is none. Null if there is no memory for it.
 witsi_stimulus_record* witsi_stimulus_ensure(witsi_perception* perception, witsi_listener* listener, wits_entity target,
@@ -39,12 +41,13 @@ static inline bool witsi_stimulus_in_sight(const witsi_stimulus_record* stimulus
     return stimulus->sense == WITS_SENSE_SIGHT && stimulus->state == WITSI_STIMULUS_ACTIVE;
 }
 
+// A target that is in sight is always of age zero.
 static inline double witsi_stimulus_age(const witsi_perception* perception, const witsi_stimulus_record* stimulus)
 {
     return witsi_stimulus_in_sight(stimulus) ? 0 : perception->base->progress.now - stimulus->stored_at;
 }
 
-// A stimulus of the listener in `entity_index`, with what its sight pair has refreshed since it was stored.
+// A copy of a stimulus with its latest positions. While a target stays in sight, only its pair is updated.
 witsi_stimulus_record witsi_stimulus_latest(const witsi_perception* perception, uint32_t entity_index,
                                             const witsi_stimulus_record* stimulus);
 
@@ -86,6 +89,7 @@ wits_vec3 witsi_target_record_position(const witsi_perception* perception, uint3
                                        witsi_target_record record);
 double witsi_target_record_awareness(const witsi_listener* listener, witsi_target_record record);
 
+// Forgetting takes two passes, so that the events can be made from records that are still there.
 static inline void witsi_mark_to_forget(witsi_target_record record)
 {
     for (witsi_stimulus_record* stimulus = record.first; stimulus != record.end; stimulus++) {
@@ -102,6 +106,7 @@ witsi_target_value* witsi_target_value_find(const witsi_target_values* values, w
 void witsi_target_value_set(witsi_memory* memory, witsi_target_values* values, wits_entity target, double value);
 void witsi_target_value_clear(witsi_target_values* values, wits_entity target);
 
+// Fibonacci hashing of the entity's index to one of the filter's 512 bits.
 static inline uint32_t witsi_bloom_bit(wits_entity entity)
 {
     return witsi_entity_index(entity) * 0x9e3779b1u >> 23;

@@ -1,11 +1,12 @@
-// The one pass over a whole memory that each of its listener's turns makes.
+// The one pass that a turn makes over the whole of a listener's memory. It finds the records to forget, because they
+// have expired or exceed max_records, and those whose awareness may change.
 #include "perception/memory.h"
 #include "perception/stimuli.h"
 
 // Up to this many records are forgotten by looking for each, which costs less than sorting them all.
 #define FEW_TO_FORGET 8u
 
-// Dooms the `excess` longest unrefreshed of the records that are out of sight.
+// Of the records that are out of sight, marks the `excess` that were refreshed longest ago.
 static void mark_stalest_records(witsi_perception* perception, witsi_listener* listener, uint32_t excess)
 {
     witsi_target_value* unseen_records = perception->unseen_records.items;
@@ -35,7 +36,8 @@ static void mark_stalest_records(witsi_perception* perception, witsi_listener* l
     }
 }
 
-// Most records are one stimulus, lost or in sight, about which nothing is new. Goes past those, and lists the lost.
+// A fast path. Most records hold one stimulus, lost or in sight, that needs nothing done. This skips those, lists the
+// lost ones, and returns the index of the first other record. It never skips the last, so it can look one ahead.
 static inline uint32_t skip_unchanged_records(const witsi_stimulus_record* stimuli, uint32_t first, uint32_t count,
                                               witsi_target_value* unseen_records, uint32_t* unseen_count)
 {

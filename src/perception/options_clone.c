@@ -1,5 +1,5 @@
-// Configs and trackers are state that outlives any definition, so each has its own block: its size, the options, and
-// the items of their lists.
+// Copies of options structs. Configs and trackers outlive the definition or the call that they came from, so each owns
+// one block: a word with the block's size, the options, and then the items of their lists.
 #include "perception/tables.h"
 
 static wits_names* names_option(const wits_option* option, const void* values)

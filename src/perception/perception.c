@@ -75,6 +75,8 @@ bool witsi_perception_sort(witsi_perception* perception, witsi_ranked* items, ui
     return true;
 }
 
+// The stages are those of P12. Stage 1 applies what the host has changed since the last phase, stages 2 and 3 sample
+// the world and run the senses, stage 4 adds the delayed stimuli that are due, and stage 5 runs the listeners' turns.
 void witsi_perception_step(wits_world* world)
 {
     witsi_perception* perception = world->state.perception;
@@ -97,6 +99,7 @@ void witsi_perception_created(wits_world* world, uint32_t entity_index)
     }
 }
 
+// Marks what has to be worked out again in the next phase.
 void witsi_perception_changed(wits_world* world, uint32_t entity_index, const wits_entity_desc* before)
 {
     witsi_perception* perception = world->state.perception;

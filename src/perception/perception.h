@@ -1,6 +1,8 @@
 // The perception system: its state, and the stages of its phase.
 //
-// A listener has a turn only in steps in which a stimulus reaches it or a time that it asked for comes.
+// A sense produces stimuli, which are queued for listeners. Each listener then takes a turn, in which it stores them in
+// its memory, fires events and lets its trackers write blackboard keys. A listener has a turn only in steps in which a
+// stimulus reaches it or one of its timers is due, so an idle one costs nothing here.
 #pragma once
 #include "blackboard/blackboards.h"
 #include "perception/attitudes.h"
@@ -21,6 +23,7 @@ typedef struct witsi_report {
     int32_t team;
 } witsi_report;
 
+// One sense's state for the whole world.
 typedef struct witsi_sense {
     const witsi_type* type;
     wits_sense_settings settings;
@@ -29,7 +32,7 @@ typedef struct witsi_sense {
     double delay; // Replaces update_interval once, if above zero.
     WITSI_ARRAY(witsi_report) reports;
     WITSI_ARRAY(uint64_t) events; // A custom sense's: each is its size and then its bytes.
-    uint32_t ready;               // How much of either was there when the phase began.
+    uint32_t ready;               // How many reports or event words were there when the phase began.
     uint32_t user_count;          // The listeners that have a config of it in force,
     uint32_t listener_count;      // and those of them that have it enabled.
     uint32_t source_count;
@@ -48,13 +51,14 @@ typedef struct witsi_delivery {
     bool injected;
 } witsi_delivery;
 
+// A stimulus that arrives later, such as a distant noise. `serial` breaks ties in the order of queueing.
 typedef struct witsi_delayed {
     double due;
     uint64_t serial;
     witsi_delivery delivery;
 } witsi_delayed;
 
-// An event of the listener whose turn it is.
+// An event that the turn in progress will fire once the listener's memory is up to date.
 typedef struct witsi_pending_event {
     uint32_t kind;
     uint64_t cause; // Zero if it follows from the latest update of the same target.
@@ -69,24 +73,26 @@ typedef struct witsi_sight_points {
     wits_vec3 points[WITS_MAX_SIGHT_POINTS];
 } witsi_sight_points;
 
-// What perception keeps for every entity. The masks have a bit for each sense.
+// How an entity can be sensed. Every entity has one. The masks have a bit for each sense.
 typedef struct witsi_source_state {
-    uint32_t sources;                  // In force.
-    uint32_t registered, unregistered; // By the host, whatever is automatic.
+    uint32_t sources;                  // The senses that can detect it now.
+    uint32_t registered, unregistered; // What the host asked for, which overrides automatic registration.
     uint32_t defined_senses;           // The senses that its agent definition gave it.
     witsi_sight_points* sight_points;
-    // Of its watcher. Sampling reads these instead, which leaves each watcher in the cache of the worker that looks.
+    // Copies of its watcher's fields. Sampling reads these, so that each watcher stays in the cache of the worker that
+    // runs its job.
     uint16_t sight_radius; // In whole metres.
     bool watches, has_attitude_callback, detects_all;
 } witsi_source_state;
 
+// A call to wits_register_source or wits_unregister_source, which takes effect in the next phase.
 typedef struct witsi_registration {
     wits_entity entity;
     int32_t sense;
     bool added;
 } witsi_registration;
 
-// A source or listener that is gone, of which its custom senses are still to be told.
+// A source or listener that is gone, and the custom senses that have yet to be told.
 typedef struct witsi_pending_removal {
     wits_entity entity;
     uint32_t sources, senses;
@@ -119,7 +125,8 @@ struct witsi_perception {
     WITSI_ARRAY(witsi_registration) registrations;
     WITSI_ARRAY(witsi_pending_removal) removals;
 
-    // Whoever remembers an entity that has died, stopped being a source or been relabelled has to look again.
+    // Entities whose team, kind or tags have changed, or that can no longer be seen. The filter holds them and the
+    // dead. Listeners that remember any of these get a turn.
     witsi_entity_set* changed_targets;
     witsi_bloom recheck_filter;
 
@@ -136,12 +143,13 @@ struct witsi_perception {
     WITSI_ARRAY(witsi_pending_event) pending_events;
     WITSI_ARRAY(wits_entity) updated_targets;
     WITSI_ARRAY(witsi_ranked) turns, ranking, sort_scratch;
-    witsi_target_values unseen_records;    // When each of a listener's records that are out of sight was refreshed.
-    WITSI_ARRAY(uint32_t) awareness_dirty; // The first stimuli of its records whose awareness may change.
+    witsi_target_values unseen_records;    // The records that are out of sight, and when each was last refreshed.
+    WITSI_ARRAY(uint32_t) awareness_dirty; // Where each record whose awareness may change begins.
     witsi_entity_list nearby;
     witsi_arena scratch;
 };
 
+// The feature's hooks: see witsi_feature.
 bool witsi_perception_open(wits_world* world, witsi_state* state);
 void witsi_perception_close(witsi_state* state);
 void witsi_perception_step(wits_world* world);

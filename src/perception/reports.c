@@ -51,7 +51,8 @@ void witsi_damage_update(witsi_perception* perception, const witsi_report* repor
     }
 }
 
-// For each touch, whether a later one is between the same two. Null if there is no memory to find out.
+// For each touch, whether a later one is between the same two entities. Two stable sorts, by target and then by
+// receiver, put such touches side by side. Null if there is no memory for that.
 static const bool* find_repeated_touches(witsi_perception* perception, const witsi_report* reports, uint32_t count)
 {
     witsi_memory* memory = &perception->base->memory;
@@ -94,6 +95,7 @@ void witsi_touch_update(witsi_perception* perception, const witsi_report* report
     }
 }
 
+// Carries the target on at its velocity, as far as the edge of the walkable ground if `clamp` is set.
 static wits_vec3 predict_position(const witsi_perception* perception, const witsi_body* target, float seconds,
                                   bool clamp)
 {

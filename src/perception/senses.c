@@ -1,3 +1,5 @@
+// Registering, starting and updating senses. A custom sense is called with copies of its listeners, sources and events,
+// so that its callbacks may change the world freely.
 #include "perception/senses.h"
 
 #include "base/hash.h"
@@ -140,6 +142,7 @@ static void open_sense_call(const witsi_perception* perception, uint32_t id, wit
     call->now = perception->base->progress.now;
 }
 
+// `callback_offset` picks a field of wits_sense_callbacks. Senses that have not started are told when they do.
 void witsi_notify_senses(witsi_perception* perception, uint32_t senses, size_t callback_offset, wits_entity entity)
 {
     for (uint32_t id = WITS_BUILT_IN_SENSES; id < perception->sense_count && senses >> id != 0; id++) {
@@ -177,6 +180,7 @@ static void replace_sense(witsi_perception* perception, witsi_sense* sense, cons
     }
 }
 
+// Gives the sense its memory, calls its `init`, and tells it of the characters and sources that exist already.
 static void start_sense(witsi_perception* perception, uint32_t id)
 {
     witsi_entities* entities = perception->entities;
@@ -230,6 +234,7 @@ void witsi_senses_start(witsi_perception* perception)
     }
 }
 
+// An event takes one word for its size, and then its bytes padded with zeros to whole words.
 wits_result witsi_sense_add_event(witsi_perception* perception, int32_t sense, const void* data, size_t size)
 {
     witsi_sense* queue = &perception->senses[sense];
@@ -252,6 +257,7 @@ static void* sense_scratch(witsi_perception* perception, size_t count, size_t si
     return witsi_arena_allocate(&perception->base->memory, &perception->scratch, count * size);
 }
 
+// Lists the sense's enabled listeners for its update, in listener order.
 static bool sample_listeners(witsi_perception* perception, wits_sense_call* call)
 {
     uint32_t most = perception->senses[call->sense].listener_count, count = 0;
@@ -340,6 +346,7 @@ static bool take_events(witsi_perception* perception, wits_sense_call* call)
     return true;
 }
 
+// Sight looks for itself. The others handle the reports that were queued when the phase began.
 static void update_built_in(witsi_perception* perception, uint32_t id)
 {
     static witsi_report_fn* const updates[WITS_BUILT_IN_SENSES] = {NULL,
@@ -360,6 +367,7 @@ static void update_built_in(witsi_perception* perception, uint32_t id)
     }
 }
 
+// The callback may return a delay, which replaces the sense's update interval once.
 static void update_custom(witsi_perception* perception, wits_sense_call* call)
 {
     witsi_sense* sense = &perception->senses[call->sense];

@@ -17,7 +17,7 @@ wits_result witsi_sense_register(witsi_base* base, const wits_type_desc* type, c
 const witsi_type* witsi_sense_type(const witsi_base* base, int32_t sense);
 // A sense that a file only declares has no callbacks, and the defaults of the table. So has a null type.
 witsi_sense_class witsi_sense_class_of(const witsi_type* type);
-// Covers what the sense's own memory depends on.
+// A hash of what the sense's own memory depends on. Memory made under another hash cannot be kept.
 uint64_t witsi_sense_memory_layout(const witsi_type* type);
 
 // Gives the senses that were registered since the last call their state.
@@ -28,7 +28,7 @@ void witsi_sense_set_settings(witsi_perception* perception, int32_t sense, const
 
 // Stage 1: starts the senses that are new or have been replaced.
 void witsi_senses_start(witsi_perception* perception);
-// Stage 3.
+// Stage 3: updates each sense that is due, the built-in ones first.
 void witsi_senses_update(witsi_perception* perception);
 void witsi_senses_free(witsi_perception* perception);
 
@@ -42,11 +42,11 @@ wits_result witsi_sense_add_event(witsi_perception* perception, int32_t sense, c
     witsi_notify_senses((perception), (senses), offsetof(wits_sense_callbacks, callback), (entity))
 void witsi_notify_senses(witsi_perception* perception, uint32_t senses, size_t callback_offset, wits_entity entity);
 
-// Stage 1: tells of who has gone, and applies the registrations.
+// Stage 1: tells custom senses of what was removed, and works out which entities are sources.
 void witsi_sources_apply(witsi_perception* perception);
-// Stage 1, last: loses and forgets what is gone, and rouses the listeners to whom something looks different.
+// Stage 1, last: loses and forgets targets that are gone, and schedules each listener that remembers a changed one.
 void witsi_recheck_memories(witsi_perception* perception);
-// Has whoever remembers the entity look at it again.
+// Gives a turn, in the next phase, to every listener that remembers the entity.
 void witsi_target_changed(witsi_perception* perception, uint32_t entity_index);
 void witsi_queue_removal(witsi_perception* perception, witsi_pending_removal removal);
 // Counts an entity in or out of each sense that only one of the masks has.

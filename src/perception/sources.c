@@ -1,4 +1,4 @@
-// Who can be sensed, and what follows for listeners when that changes.
+// Sources: which senses can detect each entity, and what follows for listeners when that changes.
 #include "perception/memory.h"
 #include "perception/senses.h"
 #include "perception/stimuli.h"
@@ -39,6 +39,7 @@ void witsi_queue_removal(witsi_perception* perception, witsi_pending_removal rem
     }
 }
 
+// The senses of which every character is a source, unless the host has unregistered it.
 static uint32_t automatic_senses(const witsi_perception* perception)
 {
     uint32_t senses = 0;
@@ -49,6 +50,7 @@ static uint32_t automatic_senses(const witsi_perception* perception)
     return senses;
 }
 
+// Works out which senses can detect the entity, and tells the custom ones of any change.
 static void refresh_source(witsi_perception* perception, uint32_t entity_index, uint32_t automatic)
 {
     const witsi_body* body = witsi_body_at(perception->entities, entity_index);
@@ -124,6 +126,7 @@ void witsi_sources_apply(witsi_perception* perception)
     }
 }
 
+// Forgets the dead, loses what can no longer be seen, and schedules a turn if any remembered target has changed.
 static void recheck_memory(witsi_perception* perception, uint32_t entity_index)
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
@@ -147,7 +150,7 @@ static void recheck_memory(witsi_perception* perception, uint32_t entity_index)
     }
 }
 
-// The signatures only spare work: whether a listener is roused depends on its memory alone.
+// The Bloom filters only save work. Whether a listener gets a turn depends on its memory alone.
 void witsi_recheck_memories(witsi_perception* perception)
 {
     witsi_entities* entities = perception->entities;

@@ -27,6 +27,7 @@ bool witsi_delayed_push(witsi_perception* perception, const witsi_delayed* delay
     return true;
 }
 
+// Removes the heap's first entry, by sifting the last one down from the top.
 static void pop_delayed(witsi_perception* perception)
 {
     witsi_delayed* heap = perception->delayed.items;
@@ -54,6 +55,7 @@ bool witsi_deliver_later(witsi_perception* perception, const witsi_delivery* del
     return true;
 }
 
+// A stimulus is dropped if its listener has been replaced, or its sense switched off, while it was on its way.
 void witsi_release_delayed(witsi_perception* perception)
 {
     double now = perception->base->progress.now;

@@ -17,10 +17,10 @@ static inline bool witsi_arrives_before(const witsi_delayed* a, const witsi_dela
 
 bool witsi_delayed_push(witsi_perception* perception, const witsi_delayed* delayed);
 
-// Stage 4.
+// Stage 4: moves the delayed stimuli that are due to the queue.
 void witsi_release_delayed(witsi_perception* perception);
 
-// Stage 5.
+// Stage 5: gives a turn to each listener that has a stimulus or is scheduled, in listener order.
 void witsi_take_turns(witsi_perception* perception);
 
 // Adds an event to those of the turn in progress.
@@ -29,9 +29,9 @@ void witsi_pending_event_add(witsi_perception* perception, uint32_t kind, const 
 // The id of the latest event of this turn about the target, or zero.
 uint64_t witsi_turn_cause(const witsi_perception* perception, wits_entity target);
 
-// Dooms the records that this turn forgets, and lists those whose awareness may change. Returns whether any is doomed.
+// Marks the records that this turn forgets, and lists those whose awareness may change. Returns whether it marked any.
 bool witsi_memory_scan(witsi_perception* perception, witsi_listener* listener);
 
-// Parts of a turn. Each returns when it next needs one.
+// Parts of a turn. Each returns the time at which it next needs one, or WITSI_NEVER.
 double witsi_awareness_update(witsi_perception* perception, uint32_t entity_index);
 double witsi_share_targets(witsi_perception* perception, uint32_t entity_index);

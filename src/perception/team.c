@@ -36,8 +36,8 @@ void witsi_team_update(witsi_perception* perception, const witsi_report* reports
     }
 }
 
-// Marks the stimuli of a record that are shared, and returns the youngest or null. `is_news` says that one has just
-// begun.
+// Marks the stimuli of a record that the listener shares, and returns the youngest or null. Sets `is_news` if one of
+// them was not shared before.
 static const witsi_stimulus_record* mark_shared(const witsi_perception* perception, const witsi_body* body,
                                                 witsi_target_record record, bool* is_news)
 {
@@ -82,6 +82,7 @@ static void report_stimulus(witsi_perception* perception, const witsi_body* body
     witsi_reports_add(perception, WITS_SENSE_TEAM, &report, 1);
 }
 
+// Reports each shared target at once when it is new, and then every share_interval.
 double witsi_share_targets(witsi_perception* perception, uint32_t entity_index)
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
@@ -96,7 +97,7 @@ double witsi_share_targets(witsi_perception* perception, uint32_t entity_index)
         const witsi_stimulus_record* youngest = mark_shared(perception, body, record, &is_news);
         if (!youngest) {
             witsi_target_value_clear(&listener->share_at, target);
-            // Nothing says when a host's attitude function changes its mind.
+            // A host's attitude callback may change its answer at any time, so it is asked in every step.
             bool may_turn = witsi_has_attitude_callback(perception, entity_index);
             if (may_turn && witsi_target_record_active(record) & listener->desc.share_senses) {
                 next = now;

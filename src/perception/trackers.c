@@ -1,3 +1,5 @@
+// Runs trackers at the end of a listener's turn. Each one first decides its target and plans its writes, and then makes
+// them, since a write runs observers that may change anything.
 #include "perception/trackers.h"
 
 #include "perception/memory.h"
@@ -14,7 +16,7 @@ typedef struct tracking {
     const wits_tracker_desc* desc;
 } tracking;
 
-// What it has to write. It is all decided first, since writing a key runs the key's observers.
+// The writes that a tracker has planned: at most one for each of its key options.
 typedef struct tracker_writes {
     struct {
         wits_name key;
@@ -46,7 +48,7 @@ static bool stimulus_matches(const tracking* t, const witsi_stimulus_record* sti
            (t->desc->min_strength == 0 || stimulus->strength >= t->desc->min_strength);
 }
 
-// Goes by what the target is, however well it is sensed. One that is dead or none has no kind and no tags.
+// Tests the target's kind, tags and attitude, however well it is sensed. A dead one, or none, has no kind and no tags.
 static bool target_qualifies(const tracking* t, wits_entity target)
 {
     const wits_tracker_desc* desc = t->desc;
@@ -69,6 +71,7 @@ static bool target_matches(const tracking* t, wits_entity target, witsi_target_r
            target_qualifies(t, target);
 }
 
+// Whether the tracker could follow this target now.
 static bool record_matches(const tracking* t, witsi_target_record record)
 {
     // A tracker that took a stimulus keeps its target through later ones that it would not have taken.
@@ -85,6 +88,7 @@ static bool record_matches(const tracking* t, witsi_target_record record)
            target_matches(t, target, record);
 }
 
+// By last known position. A tie goes to the earlier entity.
 static bool find_nearest_match(const tracking* t, wits_entity* nearest)
 {
     float least = 0;
@@ -128,6 +132,7 @@ static bool may_hold(const tracking* t, wits_entity target)
            (!t->body->use_known_positions || witsi_target_record_find(t->listener, target).first);
 }
 
+// Whether the tracker keeps its target: it still matches, or it has been out of the senses for less than hold_time.
 static bool keeps_target(const tracking* t)
 {
     witsi_tracker* tracker = t->tracker;
@@ -170,7 +175,8 @@ static void plan_position(const tracking* t, witsi_target_record record, const w
     }
 }
 
-// Returns when the tracker next needs a turn.
+// Lets go of the old target if need be, picks a new one, and plans the writes. `key` and `alert_key` come last, so that
+// their observers find the other keys up to date. Returns when the tracker next needs a turn.
 static double plan_tracker(const tracking* t, tracker_writes* writes)
 {
     witsi_tracker* tracker = t->tracker;
@@ -215,7 +221,8 @@ static double plan_tracker(const tracking* t, tracker_writes* writes)
         plan_write(writes, desc->alert_key, wits_bool_value(true), tracker->target);
     }
 
-    // Sight moves a stimulus without a turn, and nothing says when a host's attitude function changes its mind.
+    // It needs a turn in every step when something can change without a stimulus: the position of a target in sight, or
+    // the answer of a host's attitude callback.
     bool polls = (desc->position_key && record.first && witsi_stimulus_in_sight(record.first)) ||
                  (tracker->has_target && !record.first && !tracker->holding) ||
                  (!witsi_is_any_attitude(desc->attitude) &&
@@ -237,6 +244,7 @@ static uint64_t carry_cause(const tracking* t, const witsi_tracker* before)
     return has_same_target || before->holding ? before->cause : 0;
 }
 
+// Each write's cause is this turn's latest event about its target, which lets `why` trace a key back to a stimulus.
 static void write_keys(const witsi_perception* perception, const witsi_body* body, const tracker_writes* writes,
                        uint64_t earlier_cause)
 {

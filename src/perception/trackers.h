@@ -1,4 +1,4 @@
-// Trackers, and all else that joins a listener to its blackboard.
+// Trackers: each picks one target from a listener's memory, and keeps blackboard keys in step with it.
 #pragma once
 #include "perception/perception.h"
 

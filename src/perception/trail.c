@@ -76,6 +76,7 @@ static wits_trail_desc trail_demand(const wits_sense_call* call)
     return demand;
 }
 
+// Marks as erased what is too old, and the trails of sources that are dead or that wits_clear_trail named.
 static void erase_marks(const wits_sense_call* call, double lifetime)
 {
     trail_memory* trail = call->memory;
@@ -138,6 +139,7 @@ static bool trail_is_detected(const wits_sense_call* call, const wits_sense_list
            (listener->config->detect & (WITS_ANY_ATTITUDE | WITS_ATTITUDE_BIT(attitude))) != 0;
 }
 
+// Gives each listener the newest mark of one trail that is in its range, or tells it that it has lost the trail.
 static void sense_trail(const wits_sense_call* call, trail_run run)
 {
     // A sphere around the whole trail spares most listeners a look at each mark.
@@ -177,7 +179,7 @@ static double update_trail(wits_sense_call* call)
     if (trail->count == 0 && call->source_count == 0) {
         return 0;
     }
-    // Memory comes back from saves as it is, and saves come from players.
+    // A save holds this memory as raw bytes, so the count may be damaged.
     trail->count = trail->count < trail_capacity(call) ? trail->count : trail_capacity(call);
     wits_trail_desc demand = trail_demand(call);
     erase_marks(call, demand.lifetime);

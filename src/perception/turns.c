@@ -1,9 +1,10 @@
-// A listener's turn: it stores its stimuli, expires and forgets, and only then fires its events.
+// A listener's turn. It stores its stimuli, expires old ones, updates awareness and forgets. Only then does it fire its
+// events, so that a handler sees a memory that is up to date. Last it shares targets and runs its trackers.
 #include "perception/memory.h"
 #include "perception/stimuli.h"
 #include "perception/trackers.h"
 
-// The value of a turn that no stimulus asked for is this and the listener's stimulus.
+// In `turns`, a value is a stimulus' place in the queue, or else this bit and the entity index of a scheduled listener.
 #define SCHEDULED_TURN ((uint64_t)1 << 32)
 
 #define TURNS_AHEAD 6u
@@ -29,6 +30,7 @@ uint64_t witsi_turn_cause(const witsi_perception* perception, wits_entity target
     return 0;
 }
 
+// Adds a target_updated event, and lists the target for perception_updated once in a turn.
 static void add_updated_event(witsi_perception* perception, witsi_listener* listener, witsi_stimulus_record* stimulus,
                               uint64_t cause)
 {
@@ -55,6 +57,7 @@ static void add_forget_events(witsi_perception* perception, witsi_pending_forget
     witsi_pending_event_add(perception, WITS_EVENT_TARGET_FORGOTTEN, &stimulus, pending_forget.cause);
 }
 
+// Turns an active stimulus into a lost one, which keeps the position at which it was last sensed.
 static void store_loss(witsi_perception* perception, witsi_listener* listener, const witsi_delivery* delivery)
 {
     witsi_stimulus_record* stimulus =
@@ -86,6 +89,7 @@ static bool report_is_stale(const witsi_perception* perception, const witsi_list
            (told && !witsi_is_due(witsi_stimulus_age(perception, told), delivery->age));
 }
 
+// Keeps the sight pair in step with a sight stimulus that has been stored. An injected one may have no pair yet.
 static void pair_sighting(witsi_perception* perception, const witsi_delivery* delivery)
 {
     witsi_watcher* watcher = witsi_watcher_at(&perception->sight, delivery->entity_index);
@@ -97,6 +101,8 @@ static void pair_sighting(witsi_perception* perception, const witsi_delivery* de
     }
 }
 
+// Overwrites what the sense last said of the target. A stimulus about a dead target is stored, so that its event fires,
+// and forgotten in the same turn.
 static void store_sensed(witsi_perception* perception, witsi_listener* listener, const witsi_delivery* delivery)
 {
     const witsi_stimulus_record* sensed = &delivery->stimulus;
@@ -125,7 +131,7 @@ static void store_sensed(witsi_perception* perception, witsi_listener* listener,
     }
 }
 
-// Returns when the next stimulus expires.
+// Expires the stimuli that have reached their sense's max_age, and returns when the next one will.
 static double expire_stimuli(witsi_perception* perception, witsi_listener* listener)
 {
     double next = WITSI_NEVER;
@@ -194,7 +200,8 @@ static bool turn_goes_on(const witsi_perception* perception, uint32_t entity_ind
            witsi_body_at(perception->entities, entity_index)->alive;
 }
 
-// The notes before `first_new` are of records that the host deleted, whose keys were cleared then.
+// Fires the turn's events in order. Those before `first_new` are about records that the host deleted, whose keys were
+// cleared then.
 static void emit_pending_events(witsi_perception* perception, uint32_t entity_index, uint64_t listener_id,
                                 uint32_t first_new)
 {
@@ -235,6 +242,7 @@ static inline void prefetch_stimuli(stimuli_ahead* ahead, uint32_t most)
     }
 }
 
+// `turns` has the listener's entries: its stimuli in queue order, and then its scheduled turn if it has one.
 static void take_listener_turn(witsi_perception* perception, uint32_t entity_index, const witsi_ranked* turns,
                                uint32_t count, stimuli_ahead ahead)
 {
@@ -280,7 +288,7 @@ static void take_listener_turn(witsi_perception* perception, uint32_t entity_ind
     }
 }
 
-// Lists each stimulus and each roused listener, in listener order and then queue order.
+// Lists each queued stimulus and each scheduled listener, sorted by listener id. The sort keeps the queue's order.
 static bool list_turns(witsi_perception* perception)
 {
     witsi_alarms_ring(perception->entities, perception->alarms, perception->scheduled);
@@ -305,7 +313,7 @@ static uint32_t index_of_turn(const witsi_perception* perception, witsi_ranked t
     return turn.value & SCHEDULED_TURN ? (uint32_t)turn.value : perception->queue.items[turn.value].entity_index;
 }
 
-// Asks for what the next turns will read, but for the next listener's stimuli, which are returned.
+// Prefetches what the next turns will read. The next listener's stimuli are returned instead, to be fetched in parts.
 static stimuli_ahead prefetch_turns(const witsi_perception* perception, const witsi_ranked* turns)
 {
     uint32_t next = index_of_turn(perception, turns[0]);

@@ -1,3 +1,4 @@
+// The scalar culling kernel.
 #include "perception/sight/cull.h"
 
 uint32_t witsi_cull_scalar(const witsi_grid* grid, const witsi_grid_window* window, const witsi_cone* cone,

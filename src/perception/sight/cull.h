@@ -1,4 +1,5 @@
-// Finds the sources in a listener's cone. Each wide kernel does the scalar one's operations in each lane.
+// Culling: finds the sources in a watcher's cone among the points of a grid. The scalar kernel is the reference, and
+// each SIMD kernel does the same operations in each lane.
 #pragma once
 #include "entity/entities.h"
 
@@ -11,6 +12,7 @@ typedef struct witsi_cone {
     bool is_simple;    // Its apex is the eye, and it has no near clip.
 } witsi_cone;
 
+// A source's tag in the grid: its witsi_team_bit in the high bits, and its entity index in the low bits.
 static inline uint32_t witsi_source_tag(uint32_t entity_index, uint32_t team_bit)
 {
     return team_bit << WITSI_INDEX_BITS | entity_index;
@@ -35,8 +37,8 @@ static inline bool witsi_cone_finds(const witsi_cone* cone, wits_vec3 point)
     return witsi_distance_squared(point, cone->eye) <= cone->radius_squared && witsi_cone_contains(cone, point);
 }
 
-// Counts the points in the window that are of the cone's teams, within its radius and held by it.
-// Writes their tags too, unless `tags` is null.
+// Counts the points in the window that are of the cone's teams, within its radius and inside it. Writes their tags too,
+// unless `tags` is null.
 typedef uint32_t witsi_cull_fn(const witsi_grid* grid, const witsi_grid_window* window, const witsi_cone* cone,
                                uint32_t* tags);
 

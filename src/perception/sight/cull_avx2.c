@@ -1,3 +1,5 @@
+// The culling kernel for AVX2, which tests eight points at a time. It may read past a run's end, into the grid's
+// padding, and masks those lanes out.
 #include "perception/sight/cull.h"
 
 #include <immintrin.h>
@@ -81,7 +83,7 @@ ALWAYS_INLINE uint32_t cull_window(const witsi_grid* grid, witsi_grid_window win
     return count;
 }
 
-// Apart, so that the common case does not pay for its registers.
+// A function of its own, so that the common case does not have to save the registers that this one uses.
 WITSI_NOINLINE static uint32_t cull_any_cone(const witsi_grid* grid, const witsi_grid_window* window,
                                              const witsi_cone* cone, uint32_t* tags)
 {

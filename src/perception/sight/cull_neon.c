@@ -1,3 +1,4 @@
+// The culling kernel for NEON, which tests four points at a time.
 #include "perception/sight/cull.h"
 
 #ifdef WITSI_HAS_NEON

@@ -1,6 +1,8 @@
-// Pairs that are out of range or out of the cone hold no state, so their outcome is worked out again on demand.
+// wits_explain_sight: why a listener does or does not see an entity. A source that is out of range or out of the cone
+// has no pair, so its outcome is worked out again on demand.
 #include "perception/sight/sight.h"
 
+// Asks the host's `sweep` what the line of sight hit, since `occluded` says only that it hit something.
 static void find_blocker(const witsi_perception* perception, const witsi_watcher* watcher,
                          const witsi_sight_sample* source, wits_sight_explanation* explanation)
 {

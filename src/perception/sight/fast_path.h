@@ -1,8 +1,10 @@
-// The short cut that most pairs take. A steady pair had one ray last time, whose answer has been dealt with, and
-// plainly needs one again. It keeps its outcome meanwhile.
+// The fast path that most pairs take. A pair qualifies if it had one ray in the last update, the listener's memory
+// agrees with the answer, and it is still in range and in the cone. Its ray is then written straight into the batch,
+// with the answer to expect. Nothing more is done unless the answer differs.
 #pragma once
 #include "perception/sight/sight.h"
 
+// `outcome`, `point`, `seen` and `holds_positions`, so that one comparison tests all four.
 static inline uint32_t witsi_pair_state_word(const witsi_pair* pair)
 {
     uint32_t word;
@@ -10,7 +12,7 @@ static inline uint32_t witsi_pair_state_word(const witsi_pair* pair)
     return word;
 }
 
-// What the short cut needs of a view, copied so that writing a ray cannot seem to change it.
+// What the fast path reads of a view. It is a copy, so the compiler knows that writing a ray cannot change it.
 typedef struct witsi_fast_path {
     const uint32_t* places;
     const witsi_sight_sample* sorted_samples;
@@ -21,6 +23,7 @@ typedef struct witsi_fast_path {
     uint32_t last_index, slow_teams, channel;
 } witsi_fast_path;
 
+// `slow_teams` has the teams whose sources need the general path: all of them if the config or a budget rules this out.
 static inline witsi_fast_path witsi_fast_path_for(const witsi_watcher_view* view)
 {
     const witsi_watcher* watcher = view->watcher;
@@ -42,7 +45,8 @@ static inline witsi_fast_path witsi_fast_path_for(const witsi_watcher_view* view
     };
 }
 
-// A steady pair's source, and null for any other pair. Counts it in `found` if the grid will find it.
+// The pair's source if the pair qualifies, and otherwise null. Counts it in `found` if culling will find it. The cone's
+// apex is the eye, since a backward offset rules out the fast path.
 static inline const witsi_sight_sample* witsi_fast_path_source(const witsi_fast_path* fast, const witsi_pair* pair,
                                                                uint32_t* found)
 {
@@ -66,7 +70,7 @@ static inline const witsi_sight_sample* witsi_fast_path_source(const witsi_fast_
     return source;
 }
 
-// Writes a steady pair's ray at a place in the batch.
+// Writes the ray of a pair that qualifies at a place in the batch.
 static inline void witsi_fast_path_ray(const witsi_fast_path* fast, witsi_sight_worker* worker, size_t place,
                                        witsi_pair_ref ref, const witsi_sight_sample* source)
 {
@@ -82,7 +86,8 @@ static inline void witsi_fast_path_ray(const witsi_fast_path* fast, witsi_sight_
     worker->expected[place] = !ref.pair->seen;
 }
 
-// Writes the rays of a watcher's first pairs after the end of the batch, while they are steady and there is room.
+// Writes the rays of a watcher's first pairs past the end of the batch, for as long as they qualify and there is room.
+// The caller keeps them by raising `ray_count`.
 static inline witsi_fast_prefix witsi_fast_path_write_rays(const witsi_watcher_view* view, witsi_sight_worker* worker,
                                                            witsi_watcher_job* job)
 {

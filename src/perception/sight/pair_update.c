@@ -1,9 +1,10 @@
-// Keeping one listener's pairs.
+// The general path that brings one watcher's pairs up to date.
 //
-// The pairs of the last update are judged first, and most prove steady. The grid is asked only how many sources are in
-// the cone: if the pairs account for them all, as they nearly always do, there is nothing to list, look up or move.
+// The pairs of the last update are classified first. The grid has been asked only how many sources are in the cone: if
+// the pairs account for them all, as they nearly always do, there is nothing to list, look up or move.
 #include "perception/sight/fast_path.h"
 
+// Attitude comes first. The team masks settle it for most sources without a look-up.
 static inline uint32_t classify_source(const witsi_watcher_view* view, const witsi_pair* pair,
                                        const witsi_sight_sample* source)
 {
@@ -19,7 +20,8 @@ static inline uint32_t classify_source(const witsi_watcher_view* view, const wit
     return witsi_pair_classify(view->watcher, pair, source);
 }
 
-// Gives a pair its outcome, and counts it if the grid will find it. False if it fails and is not seen.
+// Gives a pair its outcome, and counts it if culling will find it. Returns false if the pair can be dropped, because it
+// fails and is not seen.
 static bool classify_pair(const witsi_watcher_view* view, witsi_watcher_job* job, witsi_pair* pair, uint32_t* found)
 {
     const witsi_watcher* watcher = view->watcher;
@@ -42,8 +44,8 @@ static bool classify_pair(const witsi_watcher_view* view, witsi_watcher_job* job
     return outcome == WITS_SIGHT_AWAITING_BUDGET || pair->seen;
 }
 
-// Judges the pairs from `pair` on, and drops those that fail and are not seen. Returns how many of them the grid will
-// find.
+// Classifies the pairs from `pair` on, and closes the gaps that dropped ones leave. A pair that qualifies for the fast
+// path keeps its outcome. Returns how many of them culling will find.
 static inline uint32_t classify_pairs(const witsi_watcher_view* view, witsi_watcher_job* job, witsi_pair* pair)
 {
     witsi_watcher* watcher = view->watcher;
@@ -96,7 +98,8 @@ static void mark_paired(const witsi_watcher_view* view, witsi_sight_worker* work
     }
 }
 
-// Makes pairs of the sources in the worker's `tags` that have none. False if the watcher lacks the room.
+// Makes pairs for the sources in the worker's `tags` that have none, and merges them in from the back to keep entity
+// order. False if the watcher lacks the room.
 static bool add_new_pairs(const witsi_watcher_view* view, witsi_sight_worker* worker, witsi_watcher_job* job,
                           uint32_t tag_count)
 {
@@ -137,7 +140,7 @@ static bool add_new_pairs(const witsi_watcher_view* view, witsi_sight_worker* wo
     return true;
 }
 
-// Adds the rays of the steady pairs from `pair` on, as far as the batch has room. Returns the first that is left.
+// Adds the rays of the fast-path pairs from `pair` on, as far as the batch has room. Returns the first that is left.
 static inline witsi_pair* trace_fast_pairs(const witsi_watcher_view* view, witsi_sight_worker* worker,
                                            witsi_watcher_job* job, witsi_pair* pair, const witsi_pair* end)
 {
@@ -151,6 +154,8 @@ static inline witsi_pair* trace_fast_pairs(const witsi_watcher_view* view, witsi
     return pair;
 }
 
+// Adds a ray for each pair that needs one, or defers the pair to the stepping thread. Only a fast-path pair still has
+// the outcome of its last ray here.
 static inline void trace_pairs(const witsi_watcher_view* view, witsi_sight_worker* worker, witsi_watcher_job* job)
 {
     for (witsi_pair *pair = view->watcher->pairs, *end = pair + view->watcher->count; pair != end;) {

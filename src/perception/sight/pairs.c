@@ -1,3 +1,4 @@
+// A watcher's sorted array of pairs, and the pool that those arrays come from.
 #include "perception/perception.h"
 
 #define SMALLEST_PAIR_BLOCK 4u
@@ -5,6 +6,7 @@
 // The end of a chunk is left over, so that the addresses of witsi_pairs_prefetch lie inside it.
 #define PREFETCH_OVERRUN 256u
 
+// A binary search for the target's pair, or for where it would go.
 static uint32_t pair_position(const witsi_watcher* watcher, wits_entity target)
 {
     uint32_t low = 0, high = watcher->count;
@@ -48,6 +50,7 @@ static uint32_t pair_class(uint32_t count)
     return size_class;
 }
 
+// Takes a block from the free list, in which each block begins with a pointer to the next, or else from the last chunk.
 static void* take_pair_block(witsi_memory* memory, witsi_pair_pool* pool, uint32_t size_class)
 {
     void* block = pool->free_blocks[size_class];

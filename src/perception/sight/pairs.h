@@ -1,7 +1,8 @@
-// Sight's state: for each listener, the pairs that are in its cone or that it sees.
+// Sight's state. A watcher is a listener whose sight is enabled. It keeps a pair for each source that is in its cone or
+// that it sees.
 //
 // Most pairs end a step as they began it. Such a pair touches neither the listener's memory nor the stimulus queue:
-// while it is `holds_positions` it holds the stimulus's positions itself.
+// while `holds_positions` is set, the latest positions are in the pair, and witsi_stimulus_latest reads them there.
 #pragma once
 #include "perception/sight/cull.h"
 #include "wits/sight.h"
@@ -15,6 +16,7 @@ typedef struct witsi_perception witsi_perception;
 
 #define WITSI_LONGEST_WAIT 0x7fffffffu
 
+// What a watcher knows of its line of sight to one source.
 typedef struct witsi_pair {
     wits_entity target;
     wits_vec3 eye;     // The listener's at the latest successful check.
@@ -42,17 +44,17 @@ typedef struct witsi_watcher {
     uint32_t count, capacity;
     wits_entity entity;
     witsi_cone cone;
-    uint32_t lookup_teams; // Of the cone's teams, those whose attitude has to be asked for.
+    uint32_t lookup_teams; // The cone's teams whose attitude the masks cannot tell.
     float radius, lose_radius;
     float sine; // Of the half angle.
     float backward_offset, auto_range;
     uint32_t channel;
     uint8_t detect;
     bool enabled;
-    bool notify_on_change;      // Its sight notifies only on a change.
-    bool has_attitude_callback; // It has an attitude function.
+    bool notify_on_change;      // It wants no stimulus for a target that stays in sight.
+    bool has_attitude_callback; // Its listener has an attitude callback of its own.
     bool sampled;
-    bool allows_fast_path; // Its config lets pairs that stay as they are take a short cut.
+    bool allows_fast_path; // Its config lets unchanged pairs take the fast path.
     double next_think;
 } witsi_watcher;
 
@@ -67,7 +69,7 @@ typedef struct witsi_sight_sample {
     uint32_t check;
 } witsi_sight_sample;
 
-// A listener as sampled for a sight update, which spares each look fetching its body.
+// A listener as sampled for a sight update, so that its job need not fetch its body.
 typedef struct witsi_sight_pose {
     wits_vec3 eye, look;
     int32_t team;
@@ -88,7 +90,7 @@ typedef struct witsi_watcher_job {
     uint32_t flags;
 } witsi_watcher_job;
 
-// A pair that is served on the stepping thread.
+// A pair, and the job of its watcher.
 typedef struct witsi_pair_ref {
     witsi_watcher_job* job;
     witsi_pair* pair;
@@ -101,7 +103,8 @@ typedef struct witsi_pair_chunk {
     size_t size;
 } witsi_pair_chunk;
 
-// Blocks of pairs, whose capacities are powers of two. Listeners trade them as crowds come and go.
+// Memory for pairs, in blocks whose capacities are powers of two. A block that one watcher gives back goes on the free
+// list of its size for the next, so a moving crowd allocates nothing.
 typedef struct witsi_pair_pool {
     void* free_blocks[WITSI_PAIR_CLASSES];
     WITSI_ARRAY(witsi_pair_chunk) chunks;
@@ -114,12 +117,12 @@ typedef struct witsi_sight {
     witsi_pair_pool pool;
 
     // Made anew by each update.
-    WITSI_ARRAY(witsi_sight_sample) samples; // By stimulus.
-    WITSI_ARRAY(witsi_sight_pose) poses;     // By stimulus.
-    witsi_grid grid;                         // Of the stimuli, tagged with their team's bit above their stimulus.
+    WITSI_ARRAY(witsi_sight_sample) samples; // By entity index.
+    WITSI_ARRAY(witsi_sight_pose) poses;     // By entity index.
+    witsi_grid grid;                         // Of the sources, each tagged by witsi_source_tag.
     uint32_t layer_teams[2];                 // The teams that have sources in each of its layers.
     WITSI_ARRAY(witsi_sight_sample)
-    sorted_samples;                      // In the grid's order. A source here is one that takes a single ray.
+    sorted_samples; // In the grid's order, for the fast path. `source` is zero unless one ray will do.
     WITSI_ARRAY(witsi_watcher_job) jobs; // In the grid's order, so that neighbours share what is in the cache.
     WITSI_ARRAY(witsi_pair_ref) waiting;
     WITSI_ARRAY(struct witsi_sight_worker*) workers;
@@ -130,11 +133,13 @@ static inline witsi_watcher* witsi_watcher_at(const witsi_sight* sight, uint32_t
     return witsi_record(sight->watchers, entity_index);
 }
 
+// Whether the outcome loses the target without any line-of-sight check.
 static inline bool witsi_sight_failed(uint32_t outcome)
 {
     return outcome < WITS_SIGHT_AWAITING_BUDGET && outcome != WITS_SIGHT_AUTO_SUCCESS;
 }
 
+// Stops waiting for a visibility callback's answer. The ray hint shares the question's memory, so it starts afresh.
 static inline void witsi_pair_end_question(witsi_pair* pair)
 {
     if (pair->pending) {
@@ -146,7 +151,7 @@ static inline void witsi_pair_end_question(witsi_pair* pair)
 // The processor finds the rest of a long run by itself.
 #define WITSI_PREFETCHED_PAIRS 32u
 
-// Four lines at a time, since the end of a loop costs more than a line too many.
+// Four cache lines at a time, since a mispredicted loop costs more than a line too many.
 static inline void witsi_pairs_prefetch(const witsi_watcher* watcher)
 {
     size_t size =

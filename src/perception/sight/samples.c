@@ -1,4 +1,5 @@
-// Samples the sources, finds who looks, and sorts both into the grid. All but the counting is done in jobs.
+// The start of a sight update: samples every entity, sorts the sources into the grid, and lists a job for each watcher
+// that is due. All but the counting sort can run on workers.
 #include "perception/sight/sight.h"
 
 // Below this many entities, waking the workers costs more than they save.
@@ -10,10 +11,10 @@
 #define MAX_SINGLE_CELL_ENTITIES 32u
 #define TEAM_VOTE_SAMPLES 15u
 
-// What some samples add up to. It does not depend on the order of adding.
+// What a worker's samples add up to. Each is a sum, a minimum or a union, so the split between workers cannot matter.
 typedef struct sample_totals {
     witsi_grid_bounds bounds; // Of the sources.
-    uint64_t radii;           // Of the lookers, in whole metres.
+    uint64_t radii;           // Of the watchers that are due, in whole metres.
     uint32_t watchers, detecting_all;
     uint32_t teams; // That have sources.
     bool asks_host;
@@ -24,6 +25,7 @@ typedef struct sampling_job {
     sample_totals worker_totals[WITS_MAX_WORKERS];
 } sampling_job;
 
+// Also moves the watcher's next think on, if it is due.
 static bool watcher_is_due(const witsi_perception* perception, const witsi_body* body)
 {
     if (body->think_interval <= 0) {
@@ -127,6 +129,7 @@ static void fill_sight_grid(void* context, uint32_t begin, uint32_t end, uint32_
     }
 }
 
+// Writes an entry for every entity, and keeps it only if that one is due, which avoids a branch.
 static void list_watcher_jobs(witsi_sight* sight)
 {
     uint32_t count = 0;
@@ -155,7 +158,8 @@ static void place_few_samples(witsi_sight* sight)
     sight->jobs.count = jobs;
 }
 
-// Where most do not look for everyone, the team that seems largest gets a layer of its own. Returns how many there are.
+// When most watchers detect only some attitudes, the team that seems largest gets a grid layer of its own, which those
+// who ignore that team can skip. Returns the number of layers.
 static uint32_t choose_layers(witsi_sight* sight, const sample_totals* totals)
 {
     uint32_t largest = 0, lead = 0, index_count = sight->samples.count;

@@ -1,4 +1,4 @@
-// Runs sight's jobs, and turns what changed into stimuli.
+// Configures watchers, runs sight's update, and turns the pairs that changed into stimuli.
 #include "perception/sight/sight.h"
 
 #include "perception/memory.h"
@@ -20,6 +20,7 @@ void witsi_watcher_remove(witsi_perception* perception, uint32_t entity_index)
     witsi_source_state_at(perception, entity_index)->watches = false;
 }
 
+// When sight is disabled, the positions that the pairs hold are first copied back to the listener's memory.
 void witsi_watcher_configure(witsi_perception* perception, uint32_t entity_index)
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
@@ -122,8 +123,8 @@ static void run_watcher_job_range(void* context, uint32_t begin, uint32_t end, u
                            end - begin);
 }
 
-// Runs every look. A job cannot allocate, so those that ran out of room are moved to the front and run again.
-// Returns all their flags together.
+// Runs every job, and returns all their flags together. A job cannot allocate, so those that ran out of room for pairs
+// are given more, moved to the front and run again.
 static uint32_t run_watcher_jobs(witsi_perception* perception, bool parallel)
 {
     witsi_watcher_job* jobs = perception->sight.jobs.items;
@@ -169,6 +170,8 @@ static void deliver_unchanged(witsi_perception* perception, const witsi_watcher*
     }
 }
 
+// Queues a stimulus for each target that has been gained or lost, and for each one still seen whose pair cannot stand
+// in for that. A visibility callback's answer has been queued already.
 static void deliver_pair_changes(witsi_perception* perception, const witsi_watcher* watcher)
 {
     for (uint32_t i = 0; i < watcher->count; i++) {
@@ -191,7 +194,7 @@ static void deliver_pair_changes(witsi_perception* perception, const witsi_watch
     }
 }
 
-// Of the looks, this keeps only those that left something to do.
+// Does what the jobs left for the stepping thread: queueing stimuli, and giving back spare room.
 static void finish_watcher_jobs(witsi_perception* perception)
 {
     witsi_watcher_job* jobs = perception->sight.jobs.items;
@@ -239,6 +242,7 @@ static void order_sightings(witsi_perception* perception, uint32_t first)
     }
 }
 
+// Jobs run on workers unless they would call something of the host's that is not thread-safe.
 void witsi_sight_update(witsi_perception* perception)
 {
     witsi_base* base = perception->base;

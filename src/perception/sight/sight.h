@@ -1,5 +1,9 @@
-// Sight's update. sight_samples.c samples the world, sight_looks.c and sight_pairs.c keep each listener's pairs in a
-// job, sight_traces.c checks line of sight, and sight.c merges the results.
+// Sight's update, in order:
+// 1. samples.c copies positions into arrays, and sorts the sources into a grid.
+// 2. watcher_jobs.c runs a job for each watcher, on any worker. It counts the sources in the cone (cull.c), brings the
+// pairs up to date (fast_path.h, pair_update.c) and traces their rays (traces.c).
+// 3. traces.c checks the pairs that need the trace budget or a host's callback, on the stepping thread.
+// 4. sight.c queues a stimulus for each pair that has changed.
 #pragma once
 #include "perception/perception.h"
 
@@ -14,8 +18,8 @@ typedef struct witsi_sight_worker {
     wits_ray rays[WITSI_RAY_BATCH];
     witsi_pair_ref ray_pairs[WITSI_RAY_BATCH];
     uint8_t blocked[WITSI_RAY_BATCH];
-    uint8_t expected[WITSI_RAY_BATCH]; // The answer that would be no news, or WITSI_NO_EXPECTED_ANSWER.
-    // Each has room for every stimulus.
+    uint8_t expected[WITSI_RAY_BATCH]; // The answer that changes nothing, or WITSI_NO_EXPECTED_ANSWER.
+    // Scratch for finding new pairs. Each has room for every entity index.
     WITSI_ARRAY(uint32_t) tags;
     WITSI_ARRAY(uint64_t) new_targets;
     WITSI_ARRAY(uint8_t) paired; // Zeros between uses.
@@ -24,7 +28,7 @@ typedef struct witsi_sight_worker {
 void witsi_sight_update(witsi_perception* perception);
 void witsi_sight_free(witsi_perception* perception);
 
-// Takes on the listener's config in force, or lets go of its pairs if sight is not in its mask.
+// Copies the listener's current sight config to its watcher, or removes the watcher if sight is not enabled.
 void witsi_watcher_configure(witsi_perception* perception, uint32_t entity_index);
 void witsi_watcher_remove(witsi_perception* perception, uint32_t entity_index);
 
@@ -56,13 +60,15 @@ static inline void witsi_source_sample(const witsi_perception* perception, const
     }
 }
 
+// A target that is seen already is kept out to the larger lose radius.
 static inline float witsi_pair_range(const witsi_watcher* watcher, const witsi_pair* pair,
                                      const witsi_sight_sample* source)
 {
     return (pair->seen ? watcher->lose_radius : watcher->radius) * source->visibility;
 }
 
-// The checks of a pair that follow attitude and come before line of sight, which is needed if it awaits the budget.
+// Tests a pair's range, auto success and cone (P39), once its attitude has passed. WITS_SIGHT_AWAITING_BUDGET says that
+// it has passed these too, and needs a line-of-sight check.
 static inline uint32_t witsi_pair_classify(const witsi_watcher* watcher, const witsi_pair* pair,
                                            const witsi_sight_sample* source)
 {
@@ -82,15 +88,15 @@ static inline uint32_t witsi_pair_classify(const witsi_watcher* watcher, const w
     return clipped ? WITS_SIGHT_NEAR_CLIPPED : WITS_SIGHT_OUTSIDE_CONE;
 }
 
-// Fills the samples, the grid and the looks, and is false if nobody looks. Sets `asks_host` if a look may call an
-// attitude function.
+// Fills the samples, the grid and the jobs, and returns false if no watcher is due. Sets `asks_host` if a job may call
+// an attitude callback.
 bool witsi_sight_sample_all(witsi_perception* perception, bool* asks_host);
 
 // Brings the pairs of some of sight's `jobs` up to date, and traces those that need no budget and no callback.
 void witsi_watcher_jobs_run(const witsi_perception* perception, witsi_sight_worker* worker, witsi_watcher_job* jobs,
                             uint32_t count);
 
-// One watcher, while it looks.
+// What one watcher's job works with.
 typedef struct witsi_watcher_view {
     const witsi_perception* perception;
     const witsi_sight_sample* samples;
@@ -109,11 +115,12 @@ static inline bool witsi_watcher_should_shrink(const witsi_watcher* watcher)
     return (watcher->capacity > WITSI_KEPT_PAIR_CAPACITY) & (watcher->count * 4 < watcher->capacity);
 }
 
-// A watcher's first pairs, which are known to be steady, and how many of them the grid will find.
+// How many of a watcher's first pairs took the fast path, and how many of those culling will find.
 typedef struct witsi_fast_prefix {
     uint32_t count, found;
 } witsi_fast_prefix;
 
+// The general path: classifies the pairs after `prefix`, adds new ones, and traces them all.
 void witsi_pairs_update(const witsi_watcher_view* view, witsi_sight_worker* worker, witsi_watcher_job* job,
                         witsi_fast_prefix prefix);
 
@@ -146,7 +153,7 @@ static inline void witsi_sight_trace(const witsi_perception* perception, witsi_s
     }
 }
 
-// Serves the pairs that the jobs left, by priority and within the budget. Returns whether it queued any stimulus.
+// Checks the pairs that the jobs deferred, by priority and within the budget. Returns whether it queued any stimulus.
 bool witsi_sight_check_deferred(witsi_perception* perception);
 
 // Queues what a check of a pair has found. Null says that the target is lost.

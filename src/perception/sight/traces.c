@@ -1,6 +1,7 @@
 // Line of sight: batches of rays, sight points, visibility callbacks, and the budget that they share.
 #include "perception/sight/sight.h"
 
+// A sight point is an offset from the source's position, turned about the vertical with its forward.
 wits_vec3 witsi_sight_point(const witsi_perception* perception, wits_entity source, uint32_t index)
 {
     const witsi_body* body = witsi_body_at(perception->entities, witsi_entity_index(source));
@@ -29,7 +30,8 @@ static bool resolve_point_ray(const witsi_perception* perception, witsi_pair_ref
     return false;
 }
 
-// Whether a ray is blocked cannot be predicted, so this has no branch on it.
+// Takes the answer to a ray at a source's centre. The answer cannot be predicted, so this has no branch on it: a
+// blocked ray writes its positions to `unused`.
 static inline void resolve_centre_ray(witsi_pair_ref ref, const wits_ray* ray, bool blocked, witsi_pair* unused)
 {
     witsi_pair* pair = ref.pair;
@@ -43,6 +45,7 @@ static inline void resolve_centre_ray(witsi_pair_ref ref, const wits_ray* ray, b
 
 _Static_assert(WITS_SIGHT_VISIBLE - 1 == WITS_SIGHT_BLOCKED, "conclude_centre subtracts");
 
+// Updates the positions in the fast-path pairs that are still visible. They are listed first, which avoids a branch.
 static void refresh_still_seen(witsi_sight_worker* worker)
 {
     uint16_t still_seen[WITSI_RAY_BATCH];
@@ -106,7 +109,7 @@ bool witsi_visibility_answer_is_valid(const wits_visibility_answer* answer)
     return answer->result <= WITS_VISIBILITY_PENDING && witsi_is_finite(answer->position) && isfinite(answer->strength);
 }
 
-// Returns whether it queued a stimulus.
+// Takes a visibility callback's answer. Returns whether it queued a stimulus.
 static bool apply_answer(witsi_perception* perception, witsi_pair_ref ref, wits_visibility_answer answer)
 {
     witsi_pair* pair = ref.pair;
@@ -132,7 +135,7 @@ static void await_answer(witsi_perception* perception, witsi_pair* pair)
     perception->stats.pairs_pending++;
 }
 
-// Returns whether it queued a stimulus.
+// Calls the source's visibility callback, which may answer now or later. Returns whether it queued a stimulus.
 static bool ask_visibility(witsi_perception* perception, witsi_pair_ref ref, uint32_t* traces)
 {
     witsi_base* base = perception->base;
@@ -176,6 +179,7 @@ void witsi_sight_answer(witsi_perception* perception, const wits_visibility_ques
     }
 }
 
+// Near pairs come first. Each update spent waiting adds one, so no pair waits for ever.
 static float pair_priority(const witsi_perception* perception, witsi_pair_ref ref)
 {
     const wits_settings* settings = &perception->base->settings;

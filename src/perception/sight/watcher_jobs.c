@@ -1,4 +1,5 @@
-// The job in which listeners look: it aims each one's cone, counts the sources in it, and has its pairs updated.
+// A watcher's job: it aims the cone, counts the sources in it, and updates the pairs. Jobs may run on any worker, so
+// each writes only to its own watcher and to its worker's scratch.
 #include "perception/sight/fast_path.h"
 
 #define JOB_GROUP 16u
@@ -6,6 +7,7 @@
 // A world of fewer entities stays in the cache.
 #define MIN_PREFETCHED_ENTITIES 256u
 
+// Sets the teams that culling looks for. Those whose attitude the masks cannot tell are included, and looked up later.
 static inline void choose_teams(const witsi_attitudes* attitudes, witsi_watcher* watcher, int32_t team)
 {
     if (witsi_is_any_attitude(watcher->detect)) {
@@ -38,6 +40,8 @@ typedef struct cone_spans {
     int32_t first[JOB_GROUP], last[JOB_GROUP]; // The cells that each may touch, with a margin for rounding.
 } cone_spans;
 
+// Finds the cells that each cone covers along one axis. If the cone's own axis is at an angle a to this one, and its
+// half angle is h, its edge reaches cos(a - h) forwards and -cos(a + h) backwards, for each metre of length.
 static void span_cells(cone_spans* spans, float least, float cells_per_metre, float last_cell)
 {
     for (uint32_t i = 0; i < JOB_GROUP; i++) {
@@ -54,6 +58,7 @@ static void span_cells(cone_spans* spans, float least, float cells_per_metre, fl
     }
 }
 
+// Gives each view the box of grid cells around its cone, leaving out a layer that has none of its teams.
 static void find_windows(const witsi_sight* sight, witsi_watcher_view* views, uint32_t count)
 {
     const witsi_grid* grid = &sight->grid;
@@ -92,7 +97,7 @@ static inline void prefetch_pose(const witsi_sight* sight, const witsi_watcher_j
     witsi_prefetch(&sight->poses.items[witsi_entity_index(job->watcher->entity)], sizeof(witsi_sight_pose));
 }
 
-// Looks sweep the grid row by row, so the samples that none has read yet lie at the end of the window.
+// Jobs sweep the grid row by row, so the samples that none has read yet lie at the end of the window.
 static inline void prefetch_newest_samples(const witsi_watcher_view* view)
 {
     const witsi_sight* sight = &view->perception->sight;
@@ -102,7 +107,8 @@ static inline void prefetch_newest_samples(const witsi_watcher_view* view)
     witsi_prefetch(&sight->sorted_samples.items[end > 6 ? end - 6 : 0], 6 * sizeof(witsi_sight_sample) - 63);
 }
 
-// Nearly always every pair is steady and there is nobody else in the cone, so their rays are all that there is to do.
+// Nearly always every pair takes the fast path and nobody else is in the cone, so their rays are all that there is to
+// do.
 static inline void update_view(const witsi_watcher_view* view, witsi_sight_worker* worker, witsi_watcher_job* job)
 {
     witsi_fast_prefix prefix = witsi_fast_path_write_rays(view, worker, job);
