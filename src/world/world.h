@@ -11,7 +11,7 @@ void witsi_state_close(witsi_state* state);
 // Runs each feature's validator, in the builds that have them.
 void witsi_state_validate(const wits_world* world);
 
-// Visits the progress and every feature, and returns the archive's result.
+// Visits the time and every feature, and returns the archive's result.
 wits_result witsi_state_archive(wits_world* world, witsi_archive* archive);
 // Reads a new state in place of the present one, or fails and leaves that. Then call witsi_state_restored.
 wits_result witsi_state_replace(wits_world* world, witsi_archive* archive);
