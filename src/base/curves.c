@@ -36,7 +36,7 @@ static const wits_option points_options[] = {
      .help = "Two or more [x, y], with x rising."},
 };
 
-static const wits_type_desc shapes[SHAPE_COUNT] = {
+static const wits_type_desc curve_shapes[SHAPE_COUNT] = {
     [LINEAR] = {.name = "linear", .help = "A straight line.", WITS_OPTIONS(witsi_curve, linear_options)},
     [POWER] = {.name = "power", .help = "x to a power.", WITS_OPTIONS(witsi_curve, power_options)},
     [LOGISTIC] = {.name = "logistic", .help = "An S: a soft threshold.", WITS_OPTIONS(witsi_curve, sigmoid_options)},
@@ -86,7 +86,7 @@ static void read_knots(wits_reader* reader, witsi_curve* curve)
 static void check_curve(wits_reader* reader, const wits_item* item, void* options)
 {
     witsi_curve* curve = options;
-    curve->shape = (uint32_t)((const wits_type_desc*)item->type->desc.user - shapes);
+    curve->shape = (uint32_t)((const wits_type_desc*)item->type->desc.user - curve_shapes);
     if (curve->shape == LOGIT && curve->steepness == 0) {
         witsi_read_error(reader, item->place, "the steepness of logit cannot be 0");
     }
@@ -98,9 +98,9 @@ static void check_curve(wits_reader* reader, const wits_item* item, void* option
 wits_result witsi_curves_install(witsi_base* base)
 {
     for (uint32_t shape = 0; shape < SHAPE_COUNT; shape++) {
-        wits_type_desc type = shapes[shape];
+        wits_type_desc type = curve_shapes[shape];
         type.struct_size = sizeof type;
-        type.user = (void*)&shapes[shape];
+        type.user = (void*)&curve_shapes[shape];
         type.check = check_curve;
         WITSI_TRY(witsi_types_add(base, WITS_SORT_CURVE, &type, NULL, 0));
     }

@@ -294,9 +294,9 @@ void witsi_read_record(witsi_record_reader* reader, const witsi_record_layout* l
     uint64_t present = witsi_cursor_varint(&reader->cursor);
     // Fields carry no length, so one that is not in the layout cannot be skipped.
     witsi_cursor_knows(&reader->cursor, present >> layout->field_count == 0);
-    for (uint32_t i = 0; i < layout->field_count; i++) {
-        const witsi_record_field* field = &layout->fields[i];
-        if (present >> i & 1) {
+    const witsi_record_field* end = layout->fields + layout->field_count;
+    for (const witsi_record_field* field = layout->fields; field < end; field++, present >>= 1) {
+        if (present & 1) {
             read_field(reader, field, record);
         } else if (field->type >= WITSI_FIELD_TEXT) {
             fill_absent_field(reader, field, record);
