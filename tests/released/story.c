@@ -30,8 +30,26 @@ static void tell_events(void* out, sandbox* box, const wits_event* events, uint3
     }
 }
 
+// A hold ends with no event, so one that its node forgot shows only in who still looks somewhere.
+static void tell_holds(sandbox* box, sandbox_text* out)
+{
+    for (uint32_t i = 0; i < sandbox_entity_count(box); i++) {
+        wits_entity entity = sandbox_entity_at(box, i);
+        wits_focus focus;
+        wits_steering steering;
+        if (wits_get_focus(sandbox_world(box), entity, WITS_SLOT_DEFAULT, &focus) == WITS_OK &&
+            focus.kind != WITS_FOCUS_NONE) {
+            sandbox_text_format(out, "%s ends with a focus\n", sandbox_name(box, entity));
+        }
+        if (wits_get_steering(sandbox_world(box), &entity, &steering, 1) == WITS_OK && steering.sets_look) {
+            sandbox_text_format(out, "%s ends in a scan\n", sandbox_name(box, entity));
+        }
+    }
+}
+
 void tell_story(play* p, sandbox_text* out)
 {
     assert_int_equal(sandbox_add_sink(p->box, WITS_ALL_EVENTS, tell_events, out), WITS_OK);
     play_until(p, wits_now(sandbox_world(p->box)) + STORY_SECONDS);
+    tell_holds(p->box, out);
 }

@@ -1,7 +1,7 @@
 # Every stock node that has memory, every sense, and the types of host.c, each caught half way at 1 s.
 # Options differ from their defaults and from each other, so one that is lost or misplaced shows.
 wits: 1
-world: {speed_of_sound: 20, query_budget: 130, query_quantum: 20, senses: {touch: {update_interval: 0.7}}}
+world: {speed_of_sound: 20, query_budget: 200, query_quantum: 20, senses: {touch: {update_interval: 0.7}}}
 attitudes: [{from: 1, to: 3, attitude: friendly}]
 routes:
   round: [[20, 0, 1], {point: [20, 0, 2], wait: 1.4, yaw: 90}, [22, 0, 2]]
@@ -64,6 +64,17 @@ trees:
             - move_to: {key: target, observe_key: true, acceptance_radius: 1.5, speed_scale: 0.8, allow_strafe: true}
             - {decorators: [{keep_in_cone: {observed: target, half_angle: 20, aborts: self}}], wait: 9}
         - wait: 9
+  cools: {root: {selector: [{decorators: [{cooldown: 1.9}], log: ready}, {wait: 0.6}]}}
+  glances:
+    schema: notes
+    root:
+      sequence:
+        - services:
+            - default_focus: goal
+            - scan: {rate: 40}
+            - run_query: {query: wide, key: rally, params: {reach: 2}, interval: 0.1, random_deviation: 0}
+          wait: 1.6
+        - wait: 9
   heads: {schema: notes, root: {sequence: [{move_directly_toward: goal}, {wait: 9}]}}
   nests: {root: {sequence: [{run_tree_dynamic: {tag: job, default_tree: waves}}, {wait: 9}]}}
 
@@ -99,6 +110,8 @@ agents:
   chases: {tree: chases, mover: {max_speed: 3}}
   heads: {tree: heads, mover: {max_speed: 2}}
   nests: {tree: nests}
+  cools: {tree: cools}
+  glances: {tree: glances}
   villager: {archetype: villager}
   counter: {brain: counter}
   puppet:
@@ -175,6 +188,8 @@ scene:
     - {agent: hoards, position: [16, 0, -20]}
     - {agent: nests, position: [18, 0, -20]}
     - {agent: counter, position: [20, 0, -20]}
+    - {agent: cools, position: [0, 0, -23]}
+    - {agent: glances, position: [15, 0, -14], keys: {goal: [15, 0, 0]}}
     - {name: paused, agent: loops, position: [22, 0, -20]}
     - {name: stopped, agent: loops, position: [22, 0, -18]}
     - {agent: rounds, position: [20, 0, 0]}

@@ -61,3 +61,6 @@
 560 ben ai_task_finished move_task success
 560 ben task_finished move_to success
 560 ben task_started wait
+camera ends in a scan
+ada ends with a focus
+ben ends with a focus

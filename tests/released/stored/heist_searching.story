@@ -12,3 +12,4 @@
 120 bob behavior_started stroll
 120 bob action_started stroll
 120 bob task_started run_query
+camera ends in a scan

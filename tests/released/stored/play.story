@@ -30,3 +30,4 @@
 64 vault message_delivered ai_task_finished
 64 vault task_finished move_to success
 64 vault task_started scan
+vault ends in a scan

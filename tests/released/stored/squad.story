@@ -76,3 +76,7 @@
 240 ada ai_task_finished move_task success
 240 dee move_finished success
 240 dee ai_task_finished move_task success
+ada ends with a focus
+ben ends with a focus
+cy ends with a focus
+dee ends with a focus
