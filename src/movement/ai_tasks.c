@@ -104,6 +104,7 @@ typedef struct ai_frame {
     uint64_t outer_cause;
 } ai_frame;
 
+// Makes the task the owner of whatever its callback starts, so that those things end with it.
 static ai_frame enter_ai_task(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task)
 {
     witsi_base* base = movement->base;
@@ -168,6 +169,8 @@ static void announce_ai_task_end(witsi_movement* movement, uint32_t entity_index
     }
 }
 
+// The task leaves its queue before any callback runs, so a callback cannot find it and end it again. What the task owns
+// is released before its end is announced.
 void witsi_ai_task_end(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task, uint32_t outcome)
 {
     if (task->state == WITS_AI_TASK_FINISHED) {
@@ -268,6 +271,7 @@ static bool is_owned_by_brain(const witsi_movement* movement, uint32_t entity_in
     return witsi_is_brain_token(token);
 }
 
+// Collects the bits of all the resources that the task needs. A move task always needs movement.
 static wits_result gather_resources(witsi_movement* movement, uint32_t entity_index, const witsi_type* type,
                                     const wits_ai_task_desc* desc, uint64_t owner, uint32_t* bits)
 {
@@ -294,6 +298,7 @@ wits_result witsi_ai_task_start(witsi_movement* movement, uint32_t entity_index,
     wits_result result = gather_resources(movement, entity_index, type, desc, owner, &resources);
     witsi_ai_task* task = result == WITS_OK ? witsi_ai_task_create(movement, type) : NULL;
     if (!task) {
+        // Forget the resource names that this request added.
         movement->resource_count = known_resources;
         return result == WITS_OK ? witsi_no_memory(base) : result;
     }
@@ -312,6 +317,7 @@ wits_result witsi_ai_task_start(witsi_movement* movement, uint32_t entity_index,
     task->continuous = desc->continuous;
 
     task->pins++;
+    // Inserting it schedules the queue, so it may run, and even end, before this returns.
     task->requesting = true;
     witsi_task_queue_insert(movement, entity_index, task, desc->overlap);
     task->requesting = false;

@@ -51,6 +51,7 @@ static bool could_collide(const witsi_avoider* self, const witsi_obstacle* obsta
            obstacle->id.id != self->mover->move.desc.entity.id && obstacle->radius + self->body->radius > 0;
 }
 
+// Scans the grid's cells in range. Once the list is full, the search radius shrinks to its furthest entry.
 static void find_nearest_movers(const witsi_movement* movement, const witsi_avoider* self, nearest_movers* nearest)
 {
     const witsi_grid* grid = &movement->grid;
@@ -85,6 +86,7 @@ static void gather_neighbours(const witsi_movement* movement, witsi_avoider* sel
         const witsi_obstacle* obstacle = &movement->obstacles.items[grid->tags.items[point]];
         witsi_vec2 offset = {grid->x.items[point] - self->body->position.x,
                              grid->z.items[point] - self->body->position.z};
+        // Two movers on the same spot have no direction between them, so their ids give each an opposite one.
         witsi_vec2 tie_break = {obstacle->id.id > self->body->id.id ? 1.0f : -1.0f, 0};
         float distance = sqrtf(nearest.squares[i]);
         self->neighbours[i] = (witsi_neighbour){
@@ -126,6 +128,7 @@ static void repair_path(const witsi_avoider* self)
     }
 }
 
+// Replaces one mover's velocity with one that avoids its neighbours, and updates its stuck time.
 static void avoid_neighbours(const witsi_movement* movement, const witsi_obstacle* obstacle, uint32_t worker)
 {
     const wits_navigation* navigation = &movement->base->navigation;

@@ -55,6 +55,8 @@ static bool build_search_mask(const witsi_movement* movement, search_mask* mask)
     return true;
 }
 
+// A mover that avoids is seen with its previous velocity, since its next is still being chosen. One that does not avoid
+// is seen with the velocity that it is about to take, and an idle one with its body's.
 static witsi_obstacle obstacle_of(const witsi_mover* mover, const witsi_body* body)
 {
     witsi_obstacle obstacle = {body->id,     body->position, body->velocity.x, body->velocity.z, 0, 0, body->radius,

@@ -36,6 +36,7 @@ enum {
     TACTIC_KEEP_APART, // Ignore courses, and respect only walls and gaps.
 };
 
+// Two movers that both avoid each do half of the work.
 static float avoiding_share(const witsi_neighbour* other)
 {
     return other->avoids ? 0.5f : 1;
@@ -87,6 +88,7 @@ static witsi_half_plane course_plane(const witsi_avoider* self, const witsi_neig
 {
     witsi_vec2 closing = witsi_vec2_sub(self->velocity, other->velocity), away = witsi_vec2_scale(other->toward, -1);
     float radius = course_radius(other);
+    // The two are already too close, so they have to move apart.
     if (other->distance <= radius) {
         float parting = (radius - other->distance) / witsi_max(SECONDS_TO_SEPARATE, self->dt);
         return shared_plane(self, other, away, parting - witsi_vec2_dot(away, closing));
@@ -219,6 +221,7 @@ static witsi_vec2 swerve_towards(const witsi_avoider* self, witsi_vec2 velocity)
     return try_tactic(self, witsi_vec2_scale(aim, self->speed / speed), TACTIC_KEEP_APART);
 }
 
+// Tries the tactics in order until one makes enough headway.
 witsi_vec2 witsi_avoidance_velocity(const witsi_avoider* self)
 {
     witsi_vec2 aim = keep_to_lane(self), best = try_tactic(self, aim, TACTIC_STEP_ASIDE);

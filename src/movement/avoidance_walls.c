@@ -60,6 +60,7 @@ static void refresh_walls(const witsi_avoider* self, float range)
         self->navigation->walls(self->navigation->user, self->worker, &around, walls->items, WITSI_MAX_WALLS);
     found = found < WITSI_MAX_WALLS ? found : WITSI_MAX_WALLS;
     walls->centre = body->position;
+    // A full answer may have left edges out, so it is trusted only as far as its furthest edge.
     walls->range = found < WITSI_MAX_WALLS ? around.sideways : CORNER_SIZE;
     walls->count = 0;
     for (uint32_t i = 0; i < found; i++) {
@@ -95,6 +96,7 @@ bool witsi_walls_block(const witsi_avoider* self, witsi_vec2 step, float range, 
     const witsi_walls* walls = &self->mover->walls;
     wits_vec3 position = self->body->position;
     refresh_walls(self, range);
+    // The fraction of the displacement at which it first crosses an edge. Above 1 is no crossing.
     float first = 2;
     for (uint32_t i = 0; i < walls->count; i++) {
         const wits_wall* edge = &walls->items[i];

@@ -74,6 +74,8 @@ static void close_movement(witsi_state* state)
     witsi_release(memory, movement, sizeof *movement);
 }
 
+// Each pass works on what the one before left: tasks start moves, moves get paths, paths give velocities, avoidance
+// bends those, and steering lists them for the host.
 static void step_movement(wits_world* world)
 {
     witsi_movement* movement = world->state.movement;

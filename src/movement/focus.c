@@ -100,6 +100,7 @@ wits_focus witsi_focus_at_priority(const witsi_movement* movement, uint32_t enti
     return entry && !focus_is_dead(movement, &entry->focus) ? entry->focus : (wits_focus){0};
 }
 
+// Resolves a focus on a key to the entity, point or direction that the key holds now.
 static wits_focus focus_from_key(const witsi_movement* movement, const witsi_body* body, const wits_focus* focus)
 {
     witsi_board* board;
@@ -131,6 +132,7 @@ bool witsi_focus_offset(const witsi_movement* movement, const witsi_body* body, 
         if (!target || !wits_locate(movement->base->world, body->id, at.entity, at.live, &at.vector)) {
             return false;
         }
+        // Look at the middle of the body, and not at its feet.
         at.vector.y += target->height * 0.5f;
     }
     *offset = at.kind == WITS_FOCUS_DIRECTION ? witsi_normalize(at.vector) : witsi_sub(at.vector, witsi_eye(body));

@@ -126,6 +126,7 @@ void witsi_move_finish_link(witsi_movement* movement, uint32_t entity_index, boo
     witsi_move_set_next(mover, on_last_segment(mover) ? mover->move.next : mover->move.next + 1);
 }
 
+// Ends the move. If the cause is that the agent stands off the navmesh, it also warns, once.
 static void end_for_lack_of_path(witsi_movement* movement, uint32_t entity_index, uint32_t reason)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
@@ -227,6 +228,7 @@ static void steer_at_waypoint(witsi_mover* mover, wits_vec3 position, float dt)
     move->velocity = witsi_scale(move->heading, dt > 0 ? witsi_min(speed, distance / dt) : 0);
 }
 
+// One step of one move. Ending a move calls the host, so each end is followed by a return.
 static void update_move(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
@@ -255,6 +257,7 @@ static void update_move(witsi_movement* movement, uint32_t entity_index)
     if (!move->under_way || !pass_waypoints(movement, mover, body)) {
         return;
     }
+    // A partial path stops short of the goal, so reaching its last point ends the move too.
     if (move->partial &&
         witsi_line_reaches(previous, position, mover->path.items[mover->path.count - 1].position, reach, height)) {
         witsi_move_end(movement, entity_index, move->desc.accept_partial_end ? WITS_MOVE_SUCCESS : WITS_MOVE_PARTIAL,

@@ -26,6 +26,8 @@ bool witsi_project_point(const witsi_movement* movement, uint32_t entity_index, 
     return true;
 }
 
+// With `straight` it asks for a ray. Otherwise it uses the cheapest callback that the host has, and with none, every
+// place can be reached.
 bool witsi_path_exists(const witsi_movement* movement, uint32_t entity_index, wits_trip trip, bool straight)
 {
     const wits_navigation* navigation = &movement->base->navigation;
@@ -51,6 +53,7 @@ bool witsi_path_exists(const witsi_movement* movement, uint32_t entity_index, wi
     return path.status == WITS_PATH_COMPLETE;
 }
 
+// The host's answer is not trusted: it must have points, and all of them finite.
 static bool path_is_usable(const witsi_move* move, const wits_path* path)
 {
     bool allowed =
@@ -87,6 +90,7 @@ static bool take_path(witsi_mover* mover, const wits_path* path, double now)
     memmove(mover->path.items, path->points, path->point_count * sizeof *path->points);
     mover->path.count = path->point_count;
     mover->path.items[path->point_count - 1].link = 0;
+    // A path always has a segment, so a single point is doubled.
     if (path->point_count == 1) {
         mover->path.items[mover->path.count++] = mover->path.items[0];
     }
@@ -147,6 +151,7 @@ void witsi_path_request(witsi_movement* movement, uint32_t entity_index)
     }
 }
 
+// A request that cannot be made now is postponed, and check_for_repath tries it again in each step.
 void witsi_repath(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
@@ -223,6 +228,7 @@ static void find_paths_job(void* context, uint32_t begin, uint32_t end, uint32_t
     }
 }
 
+// With a thread-safe backend, jobs find and store the paths. The loop afterwards stores those that a job did not.
 void witsi_path_queue_update(witsi_movement* movement)
 {
     const wits_navigation* navigation = &movement->base->navigation;
@@ -246,6 +252,7 @@ void witsi_path_queue_update(witsi_movement* movement)
     }
 }
 
+// An answer for a move that has ended, or that no longer waits, is ignored.
 wits_result witsi_path_answer(witsi_movement* movement, wits_request request, const wits_path* path)
 {
     WITSI_EACH (movement->entities, movement->with_mover, entity_index) {
@@ -270,6 +277,7 @@ static bool clip_to_slab(float from, float to, float low, float high, float span
     return span[0] <= span[1];
 }
 
+// Tests the rest of the path against the box, grown by the size of the body.
 static bool path_touches_box(const witsi_mover* mover, const witsi_body* body, wits_vec3 min, wits_vec3 max)
 {
     // A path runs straight from corner to corner, and may so pass under or over the ground.
@@ -288,6 +296,7 @@ static bool path_touches_box(const witsi_mover* mover, const witsi_body* body, w
     return false;
 }
 
+// Repaths each move that the change in the box could affect, and drops every mover's cache of walls.
 uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_vec3 max, bool partial_too)
 {
     uint32_t count = 0;

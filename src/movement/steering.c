@@ -48,6 +48,8 @@ static wits_steering standing_still(const witsi_body* body)
     return (wits_steering){.agent = body->id, .desired_facing = body->forward, .aim_direction = body->forward};
 }
 
+// The body turns towards the focus in effect at the mover's turn rate. A scan moves only the look direction, and gives
+// way to a gameplay focus.
 static wits_steering compute_steering(witsi_movement* movement, uint32_t entity_index, turn_limit* limit)
 {
     const witsi_progress* progress = &movement->base->progress;
@@ -151,6 +153,7 @@ static uint32_t steering_lower_bound(const witsi_movement* movement, wits_entity
     return low;
 }
 
+// An agent that is not in the list stands still.
 wits_steering witsi_steering_of(const witsi_movement* movement, wits_entity agent, uint32_t* cursor)
 {
     const wits_steering* listed = movement->steering.items;

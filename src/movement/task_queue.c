@@ -9,6 +9,7 @@
 
 typedef void ai_task_visit_fn(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
 
+// Visits each task that has `to_visit` set, once, in queue order.
 static void visit_marked_tasks(witsi_movement* movement, uint32_t entity_index, ai_task_visit_fn* visit)
 {
     const witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
@@ -63,6 +64,8 @@ void witsi_task_queue_refresh(witsi_movement* movement, uint32_t entity_index)
     }
 }
 
+// The batch stays open while the queue is scheduled, so changes that callbacks make lead to another pass and not to
+// recursion.
 void witsi_task_queue_end_batch(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);

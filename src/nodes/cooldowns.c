@@ -23,6 +23,7 @@ static void begin_cooling_down(const wits_call* call, wits_status result)
     (void)result;
     double time = ((const cooldown_options*)call->options)->time;
     *(double*)call->memory = call->now + time;
+    // The timer makes the tree evaluate the condition again when the cooldown ends.
     wits_call_set_timer(call, time);
 }
 

@@ -37,6 +37,7 @@ static wits_status check_facing(const wits_call* call)
     return witsi_degrees_from_facing(call, direction) <= precision + FACING_TOLERANCE ? WITS_SUCCESS : WITS_RUNNING;
 }
 
+// The node owns the hold, so the hold is released when the node ends.
 static wits_status start_facing(const wits_call* call)
 {
     wits_focus focus = focus_of_node(call);
@@ -71,6 +72,7 @@ static wits_result hold_node_scan(const wits_call* call)
     return wits_hold_scan(call->world, call->agent, &scan, call->memory);
 }
 
+// One sweep covers the half angle four times, and pauses at each side.
 static wits_status start_scan(const wits_call* call)
 {
     const scan_options* options = call->options;

@@ -27,6 +27,7 @@ static void begin_loop(const wits_call* call)
     *(loop_progress*)call->memory = (loop_progress){.began = call->now};
 }
 
+// Returning WITS_RUNNING repeats the node.
 static wits_status count_loop_pass(const wits_call* call, wits_status result)
 {
     const loop_options* options = call->options;
@@ -75,6 +76,7 @@ static void cancel_time_limit(const wits_call* call, wits_status result)
     wits_call_set_timer(call, -1);
 }
 
+// Returning false from the timer aborts the node.
 static bool time_limit_is_up(const wits_call* call)
 {
     (void)call;

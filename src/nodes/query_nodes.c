@@ -53,6 +53,7 @@ static void read_query_param(wits_reader* reader, const wits_element* entry, wit
     }
 }
 
+// Checks at load time that the agent has the keys that the query's contexts read, and that `key` can hold its result.
 static void check_query_keys(wits_reader* reader, const wits_item* item, const run_query_options* options,
                              const wits_query_info* info)
 {
@@ -130,6 +131,7 @@ static void describe_query_task(const wits_call* call, char* text, uint32_t size
                  wits_name_text(call->world, ((const run_query_options*)call->options)->query));
 }
 
+// The service has at most one run pending at a time.
 static void tick_query_service(const wits_call* call)
 {
     if (!wits_query_pending(call->world, *(const wits_request*)call->memory)) {

@@ -193,6 +193,7 @@ static wits_result register_stand_in(witsi_base* base, uint32_t sort, const wits
     return witsi_types_add(base, sort, desc, NULL, WITSI_NO_CALLBACKS_SIZE);
 }
 
+// Registers a stand-in for one declared type. A type that the host has really registered is left alone.
 void witsi_declare(wits_reader* reader, const wits_element* element)
 {
     witsi_base* base = reader->base;

@@ -76,6 +76,7 @@ static void replay_duplicates(const option_record* record)
     }
 }
 
+// Replays the stages in the order that the specification gives, so that the capture does not show what was deferred.
 static void replay_plan(const option_record* record)
 {
     witsi_search* search = record->search;
@@ -104,6 +105,7 @@ static void replay_plan(const option_record* record)
     }
 }
 
+// Finds the test's bounds from all the survivors, and records what it adds to each one's score.
 static void record_scorer(const option_record* record, witsi_scorer* scorer)
 {
     const witsi_search* search = record->search;
@@ -206,6 +208,7 @@ void witsi_capture_option(witsi_search* search)
     record_outcome(&record, captured);
 }
 
+// The run's capture is swapped with the oldest in the history, whose memory the search then reuses.
 void witsi_capture_run(witsi_queries* queries, witsi_query_run* run)
 {
     if (!witsi_run_is_captured(queries, run)) {

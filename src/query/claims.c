@@ -14,6 +14,7 @@ void witsi_claim_set(witsi_queries* queries, witsi_claim_record claim)
     queries->claims_version++;
 }
 
+// The last claim moves into the gap. The new version makes searches look at the claims again.
 void witsi_claim_release(witsi_queries* queries, uint32_t entity_index)
 {
     witsi_querier* querier = witsi_querier_at(queries, entity_index);

@@ -17,6 +17,7 @@ bool witsi_yield_entity(const wits_query_call* call, wits_entity entity, wits_ve
     }
     wits_vec3 believed = body->position;
     wits_locate(call->world, call->querier, entity, false, &believed);
+    // Where the querier only believes the entity to be, its true facing would give away more than the querier knows.
     bool hidden =
         !witsi_is_zero(witsi_sub(believed, body->position)) && !witsi_is_zero(witsi_sub(position, body->position));
     return wits_query_yield(call, &(wits_spot){position, hidden ? (wits_vec3){0, 0, 0} : body->forward, entity});

@@ -42,6 +42,7 @@ static bool add_candidate(witsi_search* search, wits_vec3 position, uint32_t ori
     return item != NULL;
 }
 
+// Serves contexts and generators alike. A point that is not finite is skipped, but counts towards max_items.
 bool wits_query_yield(const wits_query_call* call, const wits_spot* spot)
 {
     witsi_query_frame* frame = call ? call->frame : NULL;
@@ -72,6 +73,7 @@ bool wits_query_yield(const wits_query_call* call, const wits_spot* spot)
     return added != NULL;
 }
 
+// The fast path of the grid generators: one reservation for a whole row.
 bool witsi_yield_row(const wits_query_call* call, wits_vec3 centre, int64_t k, float spacing)
 {
     witsi_query_frame* frame = call->frame;
@@ -115,6 +117,7 @@ static void warn_of_overflow(const witsi_query_frame* frame, const wits_item* it
     }
 }
 
+// Resolves each of the query's contexts once, when work on the run begins. Later slices see the same positions.
 bool witsi_search_resolve(witsi_search* search)
 {
     witsi_memory* memory = &witsi_search_base(search)->memory;
@@ -149,6 +152,7 @@ uint32_t witsi_search_empty_context(const witsi_search* search)
     return WITSI_NO_CONTEXT;
 }
 
+// A generator of entities is called once with all the centres. A generator of points is called for each centre.
 static void run_generator(witsi_query_frame* frame, const witsi_generator* generator)
 {
     witsi_search* search = frame->search;

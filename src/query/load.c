@@ -33,6 +33,7 @@ static const void* keep_compiled(query_compiler* compiler, const void* items, si
     return size > 0 ? witsi_arena_copy(compiler->memory, compiler->reader->arena, items, size) : NULL;
 }
 
+// Sets aside room in each search for the node's options, if parameters fill any of them in.
 static witsi_query_node compile_query_node(query_compiler* compiler, const wits_item* item)
 {
     witsi_query_node node = {item, WITSI_UNBOUND, WITSI_UNBOUND};
@@ -301,6 +302,7 @@ static void compile_option(query_compiler* compiler, const witsi_query_options* 
     option->need_count = compiler->needs.count;
 }
 
+// A query with a single generator and no `options` list is compiled as one option.
 static void compile_options(query_compiler* compiler, const wits_element* element)
 {
     wits_reader* reader = compiler->reader;

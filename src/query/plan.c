@@ -22,6 +22,7 @@ static const witsi_test* stage_test(const witsi_search* search, const witsi_stag
     return stage->kind == WITSI_STAGE_TEST ? &search->option->tests[stage->test] : NULL;
 }
 
+// Whether the test can remove an item. A path test that only scores still removes unreachable items by default.
 static bool can_remove(const witsi_search* search, const witsi_test* test)
 {
     const witsi_path_options* path = witsi_query_node_options(search, &test->node);
@@ -130,6 +131,7 @@ static bool is_never_negative(const witsi_test* test)
            (test->kind == WITSI_TEST_DISTANCE && distance->mode != WITSI_DISTANCE_VERTICAL);
 }
 
+// Works out which bounds the test's normalisation needs, and whether its value can be estimated in advance.
 static witsi_scorer plan_scorer(const witsi_search* search, uint32_t index)
 {
     const witsi_test* test = &search->option->tests[index];
@@ -149,6 +151,8 @@ static witsi_scorer plan_scorer(const witsi_search* search, uint32_t index)
     return scorer;
 }
 
+// A plan is `ranked` when one monotone test alone decides the single best item. Its raw values then give the order, and
+// no bound has to be found.
 static void plan_scoring(witsi_search* search)
 {
     witsi_plan* plan = &search->plan;

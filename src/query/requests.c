@@ -3,6 +3,7 @@
 #include "query/params.h"
 #include "query/queries.h"
 
+// Starts from the query's defaults, and then applies the request's values, which may come from keys.
 static wits_result read_param_values(witsi_queries* queries, witsi_query_run* run, const wits_query_desc* desc)
 {
     witsi_base* base = queries->base;
@@ -25,6 +26,7 @@ static wits_result read_param_values(witsi_queries* queries, witsi_query_run* ru
     return WITS_OK;
 }
 
+// Checks that the key can hold the result, and notes what it holds now for `keep_margin`.
 static wits_result read_result_key(witsi_queries* queries, witsi_query_run* run)
 {
     witsi_base* base = queries->base;
@@ -274,6 +276,7 @@ wits_result witsi_query_run_now(witsi_queries* queries, wits_entity querier, con
     return done ? WITS_OK : witsi_no_memory(base);
 }
 
+// Emits the event, writes the key, calls the callback and posts the message, in that order.
 static void report_run(witsi_queries* queries, witsi_query_run* run)
 {
     witsi_base* base = queries->base;

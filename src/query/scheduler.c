@@ -24,6 +24,7 @@ static bool begin_work(witsi_queries* queries, witsi_query_run* run, const witsi
     return witsi_search_resolve(search);
 }
 
+// An entity can die between two slices. Its item is removed, and the search chooses again.
 static void remove_dead_items(witsi_search* search)
 {
     bool any = false;
@@ -219,6 +220,7 @@ static int64_t end_slice(witsi_queries* queries, witsi_search* search, int64_t b
     return spent;
 }
 
+// Runs rounds until the step's budget is spent or no run is left.
 static void spend_budget(witsi_queries* queries)
 {
     witsi_base* base = queries->base;

@@ -46,6 +46,7 @@ void witsi_scorer_reset(const witsi_search* search, witsi_scorer* scorer)
     }
 }
 
+// Maps a raw value to the range 0 to 1: linearly between the bounds, or by its nearness to the reference value.
 static double normalized_value(const witsi_test* test, const witsi_test_options* shared, const double* bounds,
                                float raw)
 {

@@ -120,6 +120,7 @@ static bool run_eager_stages(witsi_search* search)
     return true;
 }
 
+// How many items the current pass has to find. The random run modes take all that are near enough to the best.
 static uint32_t result_limit(const witsi_search* search)
 {
     const witsi_query_run* run = search->run;
@@ -139,6 +140,7 @@ static uint32_t next_best_item(witsi_search* search)
     if (search->chosen.count == result_limit(search)) {
         return WITS_QUERY_NONE;
     }
+    // The random run modes stop at the first item that scores below 95% or 75% of the best.
     uint64_t worst = search->chosen.count == 0 || mode == WITS_QUERY_ALL_MATCHING
                          ? WITSI_EMPTY_LEAF - 1
                          : witsi_score_key(search->best * (mode == WITS_QUERY_RANDOM_BEST_5 ? 0.95 : 0.75));
@@ -273,6 +275,7 @@ void witsi_search_advance(witsi_search* search)
     }
 }
 
+// Moves the held item to the front of the result, adding it if it is not there.
 static void put_held_first(witsi_search* search, uint32_t limit)
 {
     witsi_ranked* chosen = search->chosen.items;

@@ -91,6 +91,7 @@ static void project_items(witsi_search* search, const uint32_t* items, uint32_t 
     }
 }
 
+// Removes the points of a `pathing_grid` that have no path, or too long a one.
 static void reach_items(witsi_search* search, const uint32_t* items, uint32_t count)
 {
     const witsi_generator* generator = generator_of(search, items[0]);
@@ -180,6 +181,7 @@ typedef struct value_tally {
     bool lacks_value;
 } value_tally;
 
+// A value that is not finite counts as infinitely large, so it passes only a filter that has no maximum.
 static void tally_value(const witsi_test* test, const witsi_test_options* shared, value_tally* tally, uint32_t ordinal,
                         float value)
 {
@@ -234,6 +236,7 @@ static void measure_items(witsi_search* search, const witsi_test* test, const ui
     }
 }
 
+// Stores each item's raw value, and removes the items that fail the test's filter.
 static void test_items(witsi_search* search, const witsi_stage* stage, const uint32_t* items, uint32_t count)
 {
     const witsi_test* test = &search->option->tests[stage->test];
