@@ -28,7 +28,7 @@ static void steering_reads_the_same_in_any_order(void** state)
     for (uint32_t i = 0; i < WALKERS; i++) {
         walkers[i] = add_walker(r, i);
     }
-    play(r, 2);
+    step_by(r, 0.1); // Not obeyed, so that those who turn differ from those who stand still.
     for (uint64_t round = 0; round < 100; round++) {
         uint64_t seed = round;
         wits_entity asked[WALKERS];
