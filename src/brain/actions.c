@@ -1,3 +1,4 @@
+// The life of an action: start, timer, ticks, messages, abort and finish. See actions.h.
 #include "brain/actions.h"
 
 #include "brain/delivery.h"
@@ -22,13 +23,14 @@ static inline void open_action_frame(witsi_frame* frame, witsi_brain* brain, con
     frame->call.behavior = context->behavior;
 }
 
+// Remembers whether the callback began anything, such as a move, that must be cancelled when the action ends.
 static void close_action_frame(witsi_frame* frame)
 {
     witsi_action* action = frame->action;
     action->owns |= witsi_frame_close(frame);
 }
 
-// What the callback causes is put down to the action.
+// Calls one of the task's callbacks. Events that the callback emits name the action as their cause.
 static inline wits_status call_action(witsi_brain* brain, const witsi_action_context* context,
                                       wits_status (*callback)(const wits_call*), double dt)
 {
@@ -165,6 +167,7 @@ wits_status witsi_action_finish(witsi_brain* brain, const witsi_action_context* 
     return result;
 }
 
+// `init` and `cleanup` have no token, so whatever they begin belongs to the brain.
 static void call_life_cycle_hook(witsi_brain* brain, const wits_item* item, void* state,
                                  void (*callback)(const wits_call*))
 {
@@ -211,9 +214,11 @@ void witsi_action_describe(witsi_brain* brain, const witsi_action_context* conte
 void witsi_action_receive(witsi_brain* brain, const witsi_action_context* context, const wits_message* message)
 {
     witsi_action* action = context->action;
-    wits_status status = action->phase != WITSI_ACTION_RUNNING ? WITS_RUNNING
-                         : message->success                    ? WITS_SUCCESS
-                                                               : WITS_FAILURE;
+    // With no `message` callback, the message ends a running task with its own success or failure.
+    wits_status status = WITS_RUNNING;
+    if (action->phase == WITSI_ACTION_RUNNING) {
+        status = message->success ? WITS_SUCCESS : WITS_FAILURE;
+    }
     if (witsi_action_in_progress(action) && context->callbacks->message) {
         witsi_frame frame;
         open_action_frame(&frame, brain, context);

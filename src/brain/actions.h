@@ -20,7 +20,7 @@ typedef struct witsi_action {
     uint64_t token;
     uint64_t cause;      // Its task_started event, and once it is done the event that ended it.
     double deadline;     // Its timer.
-    double abort_by;     // When a latent abort is forced to end.
+    double abort_by;     // When an abort that asked for time (a latent abort) is forced to end.
     double ticked;       // The time of its start or latest tick.
     uint32_t first_step; // The low bits of the step in which it started.
     uint8_t phase;
@@ -34,7 +34,7 @@ static inline bool witsi_action_in_progress(const witsi_action* action)
     return action->phase == WITSI_ACTION_RUNNING || action->phase == WITSI_ACTION_ABORTING;
 }
 
-// An action and all that goes with it. A class makes one when it needs one.
+// An action together with its task and that task's memory. A brain builds one on the stack for each call below.
 struct witsi_action_context {
     witsi_action* action;
     const wits_item* item;
@@ -62,7 +62,8 @@ void witsi_action_abort(witsi_brain* brain, const witsi_action_context* context,
 // The action is then IDLE, and base->cause is that event.
 wits_status witsi_action_finish(witsi_brain* brain, const witsi_action_context* context);
 
-// Aborts and finishes a RUNNING action at once, if no callback, owner or reader of events would learn of it.
+// The fast path of witsi_action_abort followed by witsi_action_finish, for an action with no callback to call, nothing
+// to release and no event to emit. Returns false, having done nothing, for any other.
 static inline bool witsi_action_abort_fast(witsi_base* base, witsi_action* action, const wits_task_callbacks* callbacks)
 {
     if (action->phase != WITSI_ACTION_RUNNING || action->owns || callbacks->abort || callbacks->finished ||

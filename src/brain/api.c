@@ -1,4 +1,4 @@
-// The entry points of wits/brain.h, and those of tasks.
+// The entry points of wits/brain.h, and those that register and finish tasks.
 #include "brain/actions.h"
 
 static wits_result assign_brain(wits_world* world, wits_entity agent, uint32_t class_index, wits_name name, bool start)
@@ -22,6 +22,7 @@ wits_result wits_set_host_brain(wits_world* world, wits_entity agent, wits_name 
     return assign_brain(world, agent, WITSI_BRAIN_HOST, type, auto_start);
 }
 
+// Null unless the entity is alive and has a brain.
 static witsi_brain* brain_in(const wits_world* world, wits_entity agent)
 {
     witsi_brain* brain =
@@ -29,6 +30,7 @@ static witsi_brain* brain_in(const wits_world* world, wits_entity agent)
     return brain && brain->type ? brain : NULL;
 }
 
+// A null command only checks that there is a brain.
 static wits_result command_brain(wits_world* world, wits_entity agent, void (*command)(witsi_brain*))
 {
     WITSI_TRY(witsi_require_alive(world->state.entities, agent));
@@ -42,6 +44,7 @@ static wits_result command_brain(wits_world* world, wits_entity agent, void (*co
     return WITS_OK;
 }
 
+// Stops or pauses. The memory for the reason is taken first, so that a failure changes nothing.
 static wits_result halt_brain(wits_world* world, wits_entity agent, void (*halt)(witsi_brain*, wits_name),
                               const char* reason)
 {
@@ -82,10 +85,13 @@ wits_result wits_brain_resume(wits_world* world, wits_entity agent)
 uint32_t wits_brain_state(const wits_world* world, wits_entity agent)
 {
     const witsi_brain* brain = brain_in(world, agent);
-    return !brain                  ? WITS_BRAIN_NONE
-           : !brain->mailbox->open ? WITS_BRAIN_STOPPED
-           : brain->mailbox->holds ? WITS_BRAIN_PAUSED
-                                   : WITS_BRAIN_RUNNING;
+    if (!brain) {
+        return WITS_BRAIN_NONE;
+    }
+    if (!brain->mailbox->open) {
+        return WITS_BRAIN_STOPPED;
+    }
+    return brain->mailbox->holds ? WITS_BRAIN_PAUSED : WITS_BRAIN_RUNNING;
 }
 
 wits_name wits_brain_definition(const wits_world* world, wits_entity agent)

@@ -1,4 +1,4 @@
-// The entry points of messages.h.
+// The entry points of wits/messages.h: sending, broadcasting and observing messages.
 #include "base/values.h"
 #include "brain/delivery.h"
 

@@ -1,3 +1,4 @@
+// Each entity's brain record, and the brains' phase of the step: who is awake, and the frame around each turn.
 #include "brain/delivery.h"
 
 static void free_brain_record(witsi_brain* brain)
@@ -86,6 +87,8 @@ void witsi_brain_sleep(witsi_brain* brain, double deadline, bool polls)
     bool polled = brain->polls;
     brain->polls = polls;
     double at = WITSI_NEVER;
+    // A brain that wants every step joins a set, which is cheaper than setting an alarm each time. Alarms are in
+    // the world's time, so the time spent paused is added.
     bool wants_every_step = polls && brain->body->think_interval <= 0;
     if (!wants_every_step) {
         double think = polls ? witsi_next_think(brains->entities, brain->body) : WITSI_NEVER;
@@ -110,6 +113,7 @@ double witsi_brain_think_after(const witsi_brain* brain, double deadline)
     return think > deadline ? think : deadline;
 }
 
+// A started brain begins at its first turn, so that its callbacks run inside a step.
 WITSI_NOINLINE static void begin_brain(witsi_brain* brain)
 {
     witsi_base* base = brain->base;
@@ -120,6 +124,8 @@ WITSI_NOINLINE static void begin_brain(witsi_brain* brain)
     brain->type->begin(brain);
 }
 
+// One turn: begins the brain if it is new, delivers its messages, runs its class's `turn`, and then carries out any
+// stop, pause or restart that its own callbacks asked for.
 static void take_turn(witsi_brains* brains, witsi_brain* brain)
 {
     WITSI_ASSERT(!brain->busy && brain->requests == 0);
@@ -142,6 +148,7 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain)
         brains->nesting->before_turn(brain);
     }
     if (witsi_brain_halted(brain)) {
+        // Keep the reasons for the turn that comes when it goes on.
         box->reasons |= (uint8_t)reasons;
     } else {
         brain->type->turn(brain, reasons | (box->reasons & (WITSI_WAKE_KEY | WITSI_WAKE_TASK)));
@@ -160,8 +167,8 @@ static void take_turn(witsi_brains* brains, witsi_brain* brain)
 
 #define LOOKAHEAD 8u
 
-// Runs some turns ahead of the step's walk, so that a crowd's scattered records are on their way when it gets there.
-// It asks for a brain's record, then for what that points to, and last for its blackboard's values.
+// Prefetching for a crowd, whose records are scattered in memory. It walks the awake set LOOKAHEAD turns ahead, in
+// three stages: a brain's record, then what that points to, and last its blackboard's marks.
 typedef struct lookahead {
     uint32_t rank, count;
     uint32_t entity_indices[LOOKAHEAD];
@@ -199,6 +206,8 @@ static inline void look_ahead(const witsi_brains* brains, lookahead* ahead)
     }
 }
 
+// Gives a turn to each brain that is awake, in entity order. A brain that another one wakes has its turn in this step
+// if it comes later in that order, and otherwise in the next.
 void witsi_brains_step(wits_world* world)
 {
     witsi_brains* brains = world->state.brains;

@@ -11,11 +11,12 @@
 typedef struct witsi_brain witsi_brain;
 typedef struct witsi_action_context witsi_action_context;
 
+// The functions of one kind of brain. The feature that provides the kind registers them in witsi_brains.
 typedef struct witsi_brain_class {
     const char* name; // "tree", "utility" or "host".
     uint32_t section; // Where its definitions are, or WITS_SECTION_COUNT for a registered type.
     const witsi_schema* (*schema)(const void* compiled);
-    // Optional. Why the definition cannot be a brain's own, or null.
+    // Optional. A sentence on why the definition cannot be an agent's whole brain, or null if it can.
     const char* (*unfit_reason)(const void* compiled);
     // The size of brain->state, which is zeroed before `begin`.
     uint32_t (*state_size)(const void* compiled);
@@ -95,6 +96,7 @@ enum {
     WITSI_REQUEST_PAUSE = 1 << 3,
 };
 
+// One entity's brain. What a turn reads comes first, up to `observers`.
 struct witsi_brain {
     struct witsi_brains* brains;
     witsi_base* base;
@@ -104,10 +106,9 @@ struct witsi_brain {
     const witsi_brain_class* type; // Null when the entity has no brain.
     const void* compiled;          // Its definition, as its class compiled it.
     void* state;
-    const void*
-        prefetch_hint; // If its class knows that the next turn reads little more than this and its state's start.
-    double now;        // The brain's time, during a turn or a stop.
-    double wake_at;    // In the brain's time.
+    const void* prefetch_hint; // Set if the next turn reads little besides this and the start of `state`.
+    double now;                // The brain's time, during a turn or a stop.
+    double wake_at;            // In the brain's time.
     uint32_t state_size;
     uint8_t class_index;
     bool begun;
@@ -129,17 +130,16 @@ typedef struct witsi_brains {
     witsi_table* records;
     witsi_entity_set* members; // The entities whose record is in use.
     witsi_alarms* alarms;
-    witsi_entity_set*
-        every_step; // They want a turn in the next step, and so have no alarm. Like those, it is not saved.
+    witsi_entity_set* every_step; // They want a turn in the next step, and so have no alarm. Not saved.
     const witsi_brain_class* classes[WITSI_BRAIN_CLASS_COUNT];
     void* class_state[WITSI_BRAIN_CLASS_COUNT]; // Whatever a class keeps for the whole world.
     const witsi_nesting_hooks* nesting;
     wits_name status_names[WITS_BAD_CONTEXT + 1];
-    // The world's, to reach the parts that hold what a token owns. A token of zero says that the brain has stopped.
+    // Has every feature cancel what a token owns. A token of zero says that the brain has stopped.
     void (*release)(wits_world* world, wits_entity agent, uint64_t token);
 } witsi_brains;
 
-// Has each class free what its brains' state points to. It comes before any part is closed.
+// Has each class free what its brains' state points to. Call it before any feature is closed.
 void witsi_brains_discard(witsi_brains* brains);
 void witsi_brains_close(witsi_state* state);
 void witsi_brains_archive(wits_world* world, witsi_archive* archive);

@@ -1,3 +1,4 @@
+// The wits_call_* functions, with which a node's callback reaches its own timer, observers and random stream.
 #include "brain/calls.h"
 
 #include "base/hash.h"
@@ -15,9 +16,11 @@ void wits_call_set_timer(const wits_call* call, double seconds)
 wits_result wits_call_observe(const wits_call* call, wits_name type, wits_request request_id)
 {
     const witsi_frame* frame = call->frame;
-    if (!frame || !frame->action) {
-        return frame ? witsi_fail(frame->brain->base, WITS_ERROR_NOT_NOW, "only a running task can observe messages")
-                     : WITS_ERROR_NOT_NOW;
+    if (!frame) {
+        return WITS_ERROR_NOT_NOW;
+    }
+    if (!frame->action) {
+        return witsi_fail(frame->brain->base, WITS_ERROR_NOT_NOW, "only a running task can observe messages");
     }
     frame->action->owns = true;
     return witsi_brain_observe(

@@ -1,3 +1,4 @@
+// Delivering messages. Each goes to the inbox's keys, then to its observers, and last to the brain's class.
 #include "brain/delivery.h"
 
 #include "brain/actions.h"
@@ -74,7 +75,8 @@ static void call_message_observer(witsi_brain* brain, witsi_message_observer obs
     }
 }
 
-// Observers may come and go meanwhile, so the walk goes by their rising ids, up to `newest`.
+// A callback may add or remove observers. So the walk remembers the last id that it called, starts again if the list
+// has shifted, and skips any observer newer than `newest`.
 static void call_message_observers(witsi_brain* brain, const wits_message* message, uint64_t newest)
 {
     uint64_t called = 0;
@@ -83,7 +85,9 @@ static void call_message_observers(witsi_brain* brain, const wits_message* messa
         if (observer.id > called && observer.id <= newest && observer_matches(&observer, message)) {
             called = observer.id;
             call_message_observer(brain, observer, message);
-            i = i < brain->observers.count && brain->observers.items[i].id == called ? i : UINT32_MAX;
+            if (i >= brain->observers.count || brain->observers.items[i].id != called) {
+                i = UINT32_MAX; // The loop's increment makes this zero.
+            }
         }
     }
 }

@@ -49,6 +49,7 @@ static void apply_restored_requests(wits_world* world)
     }
 }
 
+// The brain's alarm was set for the old interval, so it needs a turn to set another.
 static void follow_think_interval(wits_world* world, uint32_t entity_index, const wits_entity_desc* before)
 {
     if (witsi_body_at(world->state.entities, entity_index)->think_interval != before->think_interval) {

@@ -1,4 +1,4 @@
-// The class of brains that are a host's own callbacks. What it calls compiled is the registered type.
+// The class of brains that are a host's own callbacks. For these, brain->compiled is the registered witsi_type.
 #include "brain/calls.h"
 
 typedef struct host_brain_state {
@@ -11,6 +11,7 @@ static const wits_brain_callbacks* callbacks_of_host(const witsi_brain* brain)
     return ((const witsi_type*)brain->compiled)->callbacks;
 }
 
+// Calls `callback`, or for a null one the host's `message` if there is a message.
 static void call_host(witsi_brain* brain, void (*callback)(const wits_call*), const wits_message* message, double dt)
 {
     const witsi_type* type = brain->compiled;

@@ -1,4 +1,7 @@
-// Starting, stopping, pausing and replacing a brain. Each is a request, carried out as soon as its code is not running.
+// Starting, stopping, pausing and replacing a brain.
+//
+// A brain's own callbacks may ask for any of these, and its state must not change under them. So each is noted as a
+// request, and carried out as soon as the brain's code is not running.
 #include "base/hash.h"
 #include "brain/calls.h"
 #include "brain/delivery.h"
@@ -39,15 +42,18 @@ static void put_definition(witsi_brain* brain, uint32_t class_index, wits_name n
 
 bool witsi_brain_install(witsi_brain* brain, uint32_t class_index, wits_name name, const void* compiled)
 {
-    void* state = compiled
-                      ? witsi_allocate(&brain->base->memory, brain->brains->classes[class_index]->state_size(compiled))
-                      : NULL;
-    if (state || !compiled) {
-        put_definition(brain, class_index, name, compiled, state);
+    void* state = NULL;
+    if (compiled) {
+        state = witsi_allocate(&brain->base->memory, brain->brains->classes[class_index]->state_size(compiled));
+        if (!state) {
+            return false;
+        }
     }
-    return state || !compiled;
+    put_definition(brain, class_index, name, compiled, state);
+    return true;
 }
 
+// Ends the brain's tasks, cancels all that it began, and forgets its messages and wake-ups.
 static void stop_now(witsi_brain* brain)
 {
     witsi_brains* brains = brain->brains;
@@ -119,6 +125,7 @@ void witsi_brain_apply_requests(witsi_brain* brain)
     }
 }
 
+// A stop cancels an earlier start or pause that is still waiting.
 static void request(witsi_brain* brain, uint32_t requests)
 {
     if (requests & WITSI_REQUEST_STOP) {
@@ -224,6 +231,7 @@ wits_result witsi_brain_assign(witsi_brains* brains, uint32_t entity_index, uint
         request(brain, WITSI_REQUEST_STOP | WITSI_REQUEST_REPLACE | (start ? WITSI_REQUEST_START : 0));
         return WITS_OK;
     }
+    // Allocate before stopping the old brain, so that a failure leaves it running.
     void* state = witsi_allocate(&base->memory, type->state_size(compiled));
     bool lacks_board = !witsi_board_at(brains->blackboards, entity_index)->schema;
     if (!state ||

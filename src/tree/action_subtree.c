@@ -29,7 +29,7 @@ void witsi_action_subtree_discard(witsi_memory* memory, witsi_action_subtree* su
     }
 }
 
-// The tree's result, or WITS_RUNNING with the action's timer set for its next turn.
+// Returns the tree's result if it has ended. Otherwise sets the action's timer for its next turn.
 static wits_status schedule_action_subtree(const wits_call* call, const witsi_runner* runner, witsi_wakeup wakeup)
 {
     if (runner->top->open_paths == 0) {
@@ -76,9 +76,8 @@ wits_status witsi_action_subtree_turn(const wits_call* call)
         return schedule_action_subtree(call, &runner, (witsi_wakeup){.deadline = runner.brain->now});
     }
     subtree->turn_step = runner.brain->base->progress.step;
-    // The action's timer does not say what woke the brain, so this turn must look at everything.
-    witsi_tree_turn turn = {.runner = runner};
-    return schedule_action_subtree(call, &runner, witsi_turn_take(&turn, WITSI_WAKE_REQUEST));
+
+    return schedule_action_subtree(call, &runner, witsi_runner_take_turn(&runner));
 }
 
 wits_status witsi_action_subtree_abort(const wits_call* call)

@@ -16,6 +16,7 @@ uint64_t witsi_tree_emit_event(const witsi_tree_turn* turn, const witsi_tree_ins
                                        });
 }
 
+// A service that asks for every step has an interval and a deviation of zero, unless the file gives them.
 static witsi_service_options service_options(const witsi_tree_instance* instance, const witsi_tree_element* service)
 {
     witsi_service_options copy;
@@ -103,7 +104,7 @@ static void activate_decorators(witsi_tree_turn* turn, witsi_tree_instance* inst
         if (decorator->clock) {
             witsi_clock* clock = witsi_clock_of(instance, decorator);
             clock->ticked = brain->now;
-            // Clocks stand unread while their dynamic subtree is not going.
+            // A dynamic subtree's clocks are not read while it is idle, so a deadline may have passed unnoticed.
             clock->deadline = witsi_is_due(brain->now, clock->deadline) ? WITSI_NEVER : clock->deadline;
         }
         witsi_tree_element_call(&turn->runner, instance, decorator,
@@ -137,6 +138,7 @@ void witsi_node_activate(witsi_tree_turn* turn, witsi_tree_instance* instance, u
     start_search_of_services(turn, instance, node);
 }
 
+// The decorator nearest to the node goes first.
 wits_status witsi_node_apply_result_hooks(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node,
                                           wits_status result)
 {
@@ -162,6 +164,7 @@ static bool is_decorator_scope(const witsi_tree_instance* instance, const witsi_
     return options->decorator_scope;
 }
 
+// Services and then decorators, each in the reverse of the order in which they were activated.
 void witsi_node_deactivate(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node, wits_status result)
 {
     const witsi_tree_element* elements = instance->elements;
@@ -190,6 +193,7 @@ void witsi_node_deactivate(witsi_tree_turn* turn, witsi_tree_instance* instance,
     }
 }
 
+// Calls a decorator's `tick` or `timer`. If that returns false, the next check of observers aborts its node.
 static void call_expiry_hook(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t index,
                              bool (*hook)(const wits_call*), double dt)
 {

@@ -1,3 +1,4 @@
+// An agent's tag cooldowns and the trees assigned to its dynamic nodes. Both lists are short, so they are searched.
 #include "tree/agents.h"
 
 static witsi_memory* memory_of_trees(const witsi_trees* trees)

@@ -1,5 +1,5 @@
-// What trees keep for an agent beside its run: tag cooldowns, assigned subtrees, and the tree that a utility action
-// runs.
+// What trees keep for an agent beside its instance: tag cooldowns, the trees assigned to dynamic nodes, and the tree
+// that a utility action runs (an action subtree).
 #pragma once
 #include "tree/instance.h"
 
@@ -14,12 +14,12 @@ typedef struct witsi_assignment {
 
 // A tree that runs as the action of another kind of brain. That brain runs one action at a time.
 typedef struct witsi_action_subtree {
-    uint64_t token; // The action's, or zero while there is no guest.
-    uint64_t turn_step;
+    uint64_t token;     // The action's, or zero while none runs.
+    uint64_t turn_step; // The step of its latest turn.
     wits_entity target;
     wits_name behavior;
     witsi_key_set brain_keys;    // What the brain itself watches.
-    WITSI_ARRAY(uint64_t) block; // The run. Its room is kept for the next.
+    WITSI_ARRAY(uint64_t) block; // The instance. The memory is kept for the next one.
 } witsi_action_subtree;
 
 // Made when an agent first needs any of it.
@@ -74,7 +74,7 @@ double witsi_cooldown_left(const witsi_brain* brain, wits_name tag);
 // The earliest deadline that is not yet due, or WITSI_NEVER.
 double witsi_next_cooldown(const witsi_brain* brain);
 
-// The tree that the brain is running, as its own or as a guest. `top` is null if there is none.
+// The tree that the brain is running, as its own or as an action. `top` is null if there is none.
 witsi_runner witsi_runner_of(witsi_brain* brain);
 // Has the blackboard wake the brain for the keys that the runner's trees watch now.
 void witsi_runner_watch(const witsi_runner* runner);
@@ -85,12 +85,12 @@ wits_status witsi_action_subtree_turn(const wits_call* call);
 wits_status witsi_action_subtree_abort(const wits_call* call);
 void witsi_action_subtree_finish(const wits_call* call);
 
-// Gives the guest a turn within the turn that its brain is about to have.
+// Makes the action's timer due, so that its tree has a turn within the one that the brain is about to have.
 void witsi_action_subtree_wake(witsi_brain* brain);
 // Prepares a fresh instance of the tree for the action with that token. False if memory runs out.
 bool witsi_action_subtree_open(witsi_brain* brain, witsi_action_subtree* subtree, const witsi_tree* tree,
                                uint64_t token);
-// Forgets the guest, with no callback.
+// Forgets the tree, with no callback.
 void witsi_action_subtree_discard(witsi_memory* memory, witsi_action_subtree* subtree);
 
 // The `tree` category.

@@ -1,4 +1,4 @@
-// A tree as an agent's own brain. The brain's state is the run.
+// The tree class of brain: a tree as an agent's whole brain. The brain's state is the tree's instance.
 #include "tree/agents.h"
 #include "tree/turn.h"
 
@@ -53,20 +53,6 @@ static void begin_tree(witsi_brain* brain)
     witsi_instance_init(&runner, runner.top);
 }
 
-static void take_tree_turn(witsi_brain* brain, uint32_t reasons)
-{
-    witsi_tree_instance* top = brain->state;
-    witsi_tree_turn turn = {.runner = {.brain = brain, .top = top}};
-    witsi_wakeup wakeup = witsi_turn_take(&turn, reasons);
-    if (!turn.only_advanced) {
-        witsi_board_forget_changes(brain->board);
-    }
-    if (wakeup.polls && !witsi_is_due(brain->now + brain->base->progress.dt, top->fast_path_until)) {
-        brain->prefetch_hint = witsi_instance_at(top, top->elements[top->paths->node].state);
-    }
-    witsi_brain_sleep(brain, wakeup.deadline, wakeup.polls);
-}
-
 static void end_tree(witsi_brain* brain)
 {
     witsi_runner runner = own_runner(brain);
@@ -106,7 +92,7 @@ const witsi_brain_class witsi_tree_brain = {
     .unfit_reason = unfit_reason_of_tree,
     .state_size = instance_size_of_tree,
     .begin = begin_tree,
-    .turn = take_tree_turn,
+    .turn = witsi_tree_brain_turn,
     .end = end_tree,
     .find_action = find_tree_action,
     .archive = witsi_tree_brain_archive,

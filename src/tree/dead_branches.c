@@ -49,12 +49,16 @@ static uint32_t results_after_hook(const wits_item* item, uint32_t results)
     }
     if (is_fixed_use_of(item, "loop")) {
         bool endless = own_option(item, "infinite") != 0 && own_option(item, "timeout") <= 0;
-        return !endless ? results : own_option(item, "stop_on_failure") != 0 ? results & CAN_FAIL : 0;
+        if (!endless) {
+            return results;
+        }
+        return own_option(item, "stop_on_failure") != 0 ? results & CAN_FAIL : 0;
     }
     const wits_decorator_callbacks* callbacks = item->type->callbacks;
     return results && (callbacks->result || item->type->declared) ? CAN_DO_EITHER : results;
 }
 
+// Whether the decorator can reject or abort its node.
 static bool can_cut_short(const wits_item* item)
 {
     const wits_decorator_callbacks* callbacks = item->type->callbacks;
@@ -69,6 +73,7 @@ static const char* node_title(const wits_reader* reader, const witsi_source_node
 
 static uint32_t results_of_node(wits_reader* reader, const witsi_source_node* node, bool warn);
 
+// A child that never gives the result on which its composite goes on makes its later siblings dead.
 static uint32_t results_of_children(wits_reader* reader, const witsi_source_node* node, bool warn)
 {
     uint32_t goes_on = node->kind == WITSI_SELECTOR ? CAN_FAIL : CAN_SUCCEED;
@@ -93,7 +98,7 @@ static uint32_t results_of_children(wits_reader* reader, const witsi_source_node
     return results;
 }
 
-// What the node's result hooks, and those of the roots in its place, let through.
+// The results that the node can have by running to its end, after its decorators' result hooks.
 static uint32_t results_of_passes(wits_reader* reader, const witsi_source_node* node, bool warn)
 {
     uint32_t results = CAN_DO_EITHER;
@@ -124,7 +129,10 @@ static uint32_t results_of_node(wits_reader* reader, const witsi_source_node* no
             excused = excused || ((const wits_decorator_callbacks*)item->type->callbacks)->excuses;
         }
     }
-    return results | (!cut_short ? 0 : excused ? CAN_SUCCEED : CAN_FAIL);
+    if (cut_short) {
+        results |= excused ? CAN_SUCCEED : CAN_FAIL;
+    }
+    return results;
 }
 
 void witsi_tree_find_dead_branches(wits_reader* reader, const witsi_source_node* root)

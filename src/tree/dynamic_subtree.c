@@ -1,3 +1,5 @@
+// Giving a run_tree_dynamic node an instance of the tree that is assigned to it. Unlike that of a run_tree, this tree
+// is not known at load, so each agent allocates the instance when it first gets there.
 #include "tree/agents.h"
 #include "tree/turn.h"
 

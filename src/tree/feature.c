@@ -31,7 +31,7 @@ static void close_trees(witsi_state* state)
     }
 }
 
-// Parts are removed in reverse order, and the brain's last callbacks still need what is kept here.
+// Features are removed in reverse order, but the brain's last callbacks still need what is kept here. So it goes first.
 static void remove_from_trees(wits_world* world, uint32_t entity_index)
 {
     witsi_brains_remove(world, entity_index);

@@ -1,4 +1,5 @@
-// The life of a run's block. Recursion here follows dynamic subtrees, so it is at most WITS_MAX_DYNAMIC_NESTING deep.
+// Making, initialising and freeing an instance. Recursion here follows dynamic subtrees, so it is at most
+// WITS_MAX_DYNAMIC_NESTING deep.
 #include "tree/instance.h"
 
 void witsi_instance_prepare(witsi_tree_instance* instance, const witsi_tree* tree, witsi_tree_instance* outer)
@@ -26,8 +27,11 @@ witsi_hook_fn* witsi_life_cycle_hook(const witsi_tree_element* element, bool ini
         const wits_service_callbacks* service = element->callbacks;
         return init ? service->init : service->cleanup;
     }
+    if (witsi_is_node(element)) {
+        return NULL;
+    }
     const wits_decorator_callbacks* decorator = element->callbacks;
-    return witsi_is_node(element) ? NULL : init ? decorator->init : decorator->cleanup;
+    return init ? decorator->init : decorator->cleanup;
 }
 
 void witsi_tree_element_call(const witsi_runner* runner, const witsi_tree_instance* instance,

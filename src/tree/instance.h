@@ -1,34 +1,37 @@
-// A run: one agent's state in one tree, as a single block whose layout the tree gives.
+// An instance: one agent's state in one tree. It is a single block of memory whose layout the tree gives: this header,
+// the active paths, the nodes' times, a byte of marks for each element, and then each element's own state.
 //
-// Execution goes along lanes. Lane 0 starts at the root, and each simple_parallel whose background is going adds one,
-// so the open lanes are in index order. Only the last can hold a dynamic subtree, which has a run of its own.
+// An active path is a chain of active nodes, stored as its deepest one. Path 0 starts at the root, and each
+// simple_parallel whose background is running opens one more, so the open paths are in index order. Only the last can
+// end in a dynamic subtree, which has an instance of its own.
 #pragma once
 #include "brain/actions.h"
 #include "tree/tree.h"
 
 enum {
+    // How far the search has come with a path's node. A pass is one try of a node; a loop makes several.
     WITSI_SEARCH_ENTER, // Its node is not yet entered.
     WITSI_SEARCH_PASS,  // Its node is active, and has yet to descend or start.
     WITSI_SEARCH_RUN,   // Its task or dynamic subtree has started.
     WITSI_SEARCH_JOIN,  // Its node is a simple_parallel whose main task has ended, and the background has not.
-    // A lane never rests in these two.
+    // The search never stops in these two.
     WITSI_SEARCH_ENDED, // Its node has a result, and is still active.
-    WITSI_SEARCH_LEFT,  // Its node was left or rejected, and the parent has yet to hear.
+    WITSI_SEARCH_LEFT,  // Its node was left or rejected, and the parent has yet to get the result.
 };
 
-// What follows an abort, once the victim is left.
+// A path's `abort_kind`: what the search does once the aborted node is left.
 enum {
     WITSI_ABORT_NONE,       // No abort is under way.
     WITSI_ABORT_THEN_FAIL,  // The parent goes on as after a failure.
     WITSI_ABORT_THEN_ENTER, // The search enters `destination`.
-    WITSI_ABORT_THEN_CLOSE, // The lane closes, for something outside it that waits.
+    WITSI_ABORT_THEN_CLOSE, // The path closes, since something outside it is ending.
 };
 
 typedef struct witsi_active_path {
     witsi_action action;
     uint64_t cause; // The event that the search follows from.
     uint16_t node;
-    uint16_t aborted, destination, requester; // Of the abort under way.
+    uint16_t aborted, destination, requester; // Of the abort under way: the node, the next to enter, and who asked.
     uint8_t phase;
     uint8_t result;
     uint8_t abort_kind;
@@ -40,6 +43,7 @@ typedef struct witsi_node_times {
     uint64_t pass_step; // The step in which the node last began a pass.
 } witsi_node_times;
 
+// The timer of a service or a decorator, and when it last ticked.
 typedef struct witsi_clock {
     double deadline;
     double ticked;
@@ -60,9 +64,10 @@ typedef struct witsi_tree_instance {
     const witsi_tree_element* elements; // The tree's.
     uint8_t* marks;                     // One for each element, further on in this block.
     struct witsi_tree_instance* outer;  // Of a dynamic subtree.
-    // Before this time, a turn that nothing asked for has only the task to advance. It spares work, and is not saved.
+    // Before this time, a turn that only the alarm caused may take the fast path (turn.c). Zero forbids that. Not
+    // saved.
     double fast_path_until;
-    uint64_t abort_event; // The latest abort, in the outermost run.
+    uint64_t abort_event; // The latest abort. Kept only in the outermost instance.
     wits_name abort_tree;
     double abort_time;
     uint16_t abort_node, abort_requester;
@@ -89,14 +94,15 @@ static inline witsi_clock* witsi_clock_of(const witsi_tree_instance* instance, c
     return witsi_instance_at(instance, element->clock);
 }
 
-// The id of the latest event when an observer recorded its result. A key whose change has a later one is news.
+// The id of the world's latest event when the observer was last evaluated. Each key keeps the id of its last change, so
+// a greater one means that the key has changed since.
 static inline uint64_t* witsi_last_check(const witsi_tree_instance* instance, const witsi_tree_element* decorator)
 {
     WITSI_ASSERT(decorator->aborts != WITS_ABORTS_NONE);
     return witsi_instance_at(instance, decorator->extra);
 }
 
-// A run_tree_dynamic's run, or null. It is kept between entries, for its nodes' memory.
+// A run_tree_dynamic's instance, or null. It is kept between entries, for its nodes' memory.
 static inline witsi_tree_instance** witsi_dynamic_subtree_of(const witsi_tree_instance* instance,
                                                              const witsi_tree_element* dynamic)
 {
@@ -110,7 +116,7 @@ static inline witsi_active_path* witsi_last_path(witsi_tree_instance* instance)
     return &instance->paths[instance->open_paths - 1];
 }
 
-// The dynamic subtree that is going, or null.
+// The dynamic subtree that is running, or null.
 static inline witsi_tree_instance* witsi_inner_instance(const witsi_tree_instance* instance)
 {
     if (!WITSI_UNLIKELY(instance->is_outer) || instance->open_paths == 0) {
@@ -137,13 +143,13 @@ static inline bool witsi_ignores_restart(const witsi_tree_element* task)
 // Who runs a tree: the brain, and for a utility action also what its behavior adds to each call.
 typedef struct witsi_runner {
     witsi_brain* brain;
-    witsi_tree_instance* top;
+    witsi_tree_instance* top; // The outermost instance.
     bool is_action;
     wits_entity target;
     wits_name behavior;
 } witsi_runner;
 
-// `run` is zeroed, and as large as the tree says. This calls nothing, and witsi_instance_init then calls each `init`.
+// `instance` is zeroed, and as large as the tree says. This calls nothing; witsi_instance_init then calls each `init`.
 void witsi_instance_prepare(witsi_tree_instance* instance, const witsi_tree* tree, witsi_tree_instance* outer);
 void witsi_instance_init(const witsi_runner* runner, witsi_tree_instance* instance);
 // Calls each `cleanup`, in its dynamic subtrees too.
@@ -151,12 +157,12 @@ void witsi_instance_cleanup(const witsi_runner* runner, witsi_tree_instance* ins
 // Frees its dynamic subtrees, with no callback.
 void witsi_instance_discard(witsi_memory* memory, witsi_tree_instance* instance);
 
-// A prepared run for a dynamic node that has none, or null if memory runs out.
+// A prepared instance for a dynamic node that has none, or null if memory runs out.
 witsi_tree_instance* witsi_dynamic_subtree_create(witsi_memory* memory, witsi_tree_instance* instance,
                                                   const witsi_tree_element* dynamic, const witsi_tree* tree);
 void witsi_dynamic_subtree_free(witsi_memory* memory, witsi_tree_instance* instance, const witsi_tree_element* dynamic);
 
-// Adds the keys that the run's observers watch, in its dynamic subtrees too.
+// Adds the keys that the instance's observers watch, in its dynamic subtrees too.
 void witsi_instance_watch(const witsi_tree_instance* instance, witsi_key_set* keys);
 
 typedef void witsi_hook_fn(const wits_call* call);
@@ -197,7 +203,7 @@ static inline witsi_action_context witsi_path_action_context(const witsi_runner*
 
 bool witsi_runner_find_action(const witsi_runner* runner, uint64_t token, witsi_action_context* context);
 
-// Visits a prepared run. When reading, returns false if a dynamic subtree that was going has changed or is gone.
+// Visits a prepared instance. When reading, returns false if a running dynamic subtree has changed or is gone.
 bool witsi_instance_archive(witsi_archive* archive, witsi_tree_instance* instance, const witsi_schema* schema);
 
 // Whether an open path, or the marks of a decorator or service, are in a state that running the tree can lead to.

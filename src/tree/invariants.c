@@ -1,3 +1,4 @@
+// The states that an instance can be in. A restore refuses any other, and debug builds check them after each step.
 #include "tree/instance.h"
 
 static bool is_node_on_path(const witsi_tree* tree, uint32_t index, uint32_t path)
@@ -5,6 +6,7 @@ static bool is_node_on_path(const witsi_tree* tree, uint32_t index, uint32_t pat
     return index < tree->count && witsi_is_node(&tree->elements[index]) && tree->elements[index].path == path;
 }
 
+// The aborted node is on the path. A node to be entered next is that node, or a sibling to its left.
 static bool abort_is_possible(const witsi_tree_instance* instance, uint32_t position)
 {
     const witsi_tree* tree = instance->tree;
@@ -40,6 +42,7 @@ static bool background_fits(const witsi_tree_instance* instance, uint32_t positi
     return path->phase == WITSI_SEARCH_JOIN ? path->node == parallel : node->parent == parallel;
 }
 
+// A path has an action if and only if it has started a task.
 bool witsi_active_path_is_possible(const witsi_tree_instance* instance, uint32_t position)
 {
     const witsi_active_path* path = &instance->paths[position];
@@ -53,6 +56,8 @@ bool witsi_active_path_is_possible(const witsi_tree_instance* instance, uint32_t
            abort_is_possible(instance, position) && background_fits(instance, position);
 }
 
+// A service is relevant only under an active node. A decorator observes for `self` while its node is active, and for
+// `lower_priority` while it is not.
 bool witsi_mark_is_possible(const witsi_tree_instance* instance, uint32_t index)
 {
     const witsi_tree_element* element = &instance->elements[index];

@@ -1,3 +1,4 @@
+// Comparing a key with a value: the general path, and choosing a fast test that gives the same answer.
 #include "tree/key_compare.h"
 
 #include "base/values.h"
@@ -30,10 +31,13 @@ bool witsi_values_match(const wits_value* a, const wits_value* b)
         return floats_are_equal(a->vector.x, b->vector.x) && floats_are_equal(a->vector.y, b->vector.y) &&
                floats_are_equal(a->vector.z, b->vector.z);
     }
-    return a->type == WITS_TYPE_FLOAT     ? floats_are_equal(a->number, b->number)
-           : a->type == WITS_TYPE_ENTITY  ? a->entity.id == b->entity.id
-           : (type & WITSI_TYPES_INTEGER) ? a->integer == b->integer
-                                          : a->name == b->name;
+    if (a->type == WITS_TYPE_FLOAT) {
+        return floats_are_equal(a->number, b->number);
+    }
+    if (a->type == WITS_TYPE_ENTITY) {
+        return a->entity.id == b->entity.id;
+    }
+    return type & WITSI_TYPES_INTEGER ? a->integer == b->integer : a->name == b->name;
 }
 
 bool witsi_key_test_holds(const wits_call* call)
@@ -81,7 +85,7 @@ witsi_fast_test witsi_fast_test_for(const wits_item* decorator, bool invert, con
     if (opposite == invert) {
         return (witsi_fast_test){.low = low, .span = high - low, .kind = WITSI_FAST_TEST_RANGE, .key = (uint8_t)key};
     }
-    // What a range leaves out is a range too, unless that is nothing.
+    // With wrapping, the values outside a range are a range too. If there are none, the general path answers.
     return (witsi_fast_test){.low = high + 1,
                              .span = low - high - 2,
                              .kind = high + 1 == low ? WITSI_FAST_TEST_NONE : WITSI_FAST_TEST_RANGE,

@@ -21,13 +21,13 @@ bool witsi_values_match(const wits_value* a, const wits_value* b);
 enum { WITSI_FAST_TEST_NONE, WITSI_FAST_TEST_RANGE, WITSI_FAST_TEST_IS_SET };
 
 typedef struct witsi_fast_test {
-    uint32_t low, span; // A bool, int or enum must lie from `low` to `span` above it, counting round from the greatest.
+    uint32_t low, span; // A bool, int or enum passes if value - low <= span, in wrapping arithmetic.
     uint8_t kind;
     uint8_t key;
     bool negated; // Only for WITSI_FAST_TEST_IS_SET.
 } witsi_fast_test;
 
-// What stands for a decorator's condition together with its `invert`, if anything can.
+// A fast test for the decorator's condition together with its `invert`. Its kind is NONE if the condition needs a call.
 witsi_fast_test witsi_fast_test_for(const wits_item* decorator, bool invert, const witsi_schema* schema);
 
 static inline bool witsi_range_holds(const witsi_fast_test* range, const witsi_cell* cells)

@@ -1,4 +1,4 @@
-// Laying a tree out: its elements in execution order, and where each keeps its state in a run.
+// Laying a tree out: its elements in execution order, and where each keeps its state in an instance.
 #include "tree/instance.h"
 #include "tree/source.h"
 
@@ -58,6 +58,7 @@ static void gather_keys(const layout* out, witsi_tree_element* element, key_gath
     }
 }
 
+// Lists the decorator's keys, the watched ones first.
 static void store_keys(layout* out, witsi_tree_element* element, const key_gathering* keys)
 {
     uint8_t list[WITS_MAX_KEYS];
@@ -123,6 +124,7 @@ static void add_decorator(layout* out, const witsi_source_node* source, uint32_t
     store_keys(out, decorator, &keys);
 }
 
+// Whether the decorator can abort its node by a tick or a timer, as a time limit does.
 static bool can_expire(const witsi_tree_element* element)
 {
     const wits_decorator_callbacks* callbacks = element->callbacks;
@@ -175,6 +177,7 @@ static const witsi_source_node* add_node_proper(layout* out, const witsi_source_
     return inner;
 }
 
+// Whether entering and leaving the node only change marks: it has no service, hook or decorator scope.
 static bool has_no_callbacks(const witsi_tree_element* node, uint32_t index)
 {
     bool may_be_scope =
@@ -183,6 +186,7 @@ static bool has_no_callbacks(const witsi_tree_element* node, uint32_t index)
     return !may_be_scope && !(node->traits & WITSI_TRAIT_HOOKED) && node->children == index + 1;
 }
 
+// Appends the node's decorators, the node, its services, and then its children in the same way.
 static void add_node(layout* out, const witsi_source_node* source, uint32_t parent)
 {
     uint32_t first = out->count;
@@ -271,6 +275,7 @@ static uint32_t reserve_instance_bytes(uint64_t* size, uint64_t bytes)
     return offset;
 }
 
+// Gives each element its offsets into an instance, and sums up the flags that let a turn skip whole stages.
 static bool assign_instance_offsets(layout* out)
 {
     witsi_tree* tree = out->tree;

@@ -48,9 +48,13 @@ witsi_term* witsi_read_expression(wits_reader* reader, const wits_item* item)
         witsi_read_error(reader, item->place, "an expression has exactly one of \"and\", \"or\" and \"not\"");
         return NULL;
     }
-    return options->all   ? read_operator(reader, WITSI_TERM_AND, options->all)
-           : options->any ? read_operator(reader, WITSI_TERM_OR, options->any)
-                          : read_operator(reader, WITSI_TERM_NOT, options->opposite);
+    if (options->all) {
+        return read_operator(reader, WITSI_TERM_AND, options->all);
+    }
+    if (options->any) {
+        return read_operator(reader, WITSI_TERM_OR, options->any);
+    }
+    return read_operator(reader, WITSI_TERM_NOT, options->opposite);
 }
 
 static witsi_term* read_term(wits_reader* reader, const wits_element* element)

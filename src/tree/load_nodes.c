@@ -67,6 +67,7 @@ static void report_stray_key(wits_reader* reader, const witsi_type* type, const 
     }
 }
 
+// The type is the one key of the map that is not an option of nodes or composites.
 static bool find_node_type(wits_reader* reader, const wits_element* element, node_parts* parts)
 {
     if (element->kind == WITS_ELEMENT_SCALAR) {
@@ -131,6 +132,7 @@ uint32_t witsi_decorator_aborts(const wits_item* item)
     return only_limits ? WITS_ABORTS_NONE : ((const witsi_decorator_options*)item->shared)->aborts;
 }
 
+// Only a selector has lower priorities to abort, and a simple_parallel's children may not abort at all.
 static void check_abort_modes(wits_reader* reader, const witsi_source_node* child, uint32_t composite)
 {
     uint32_t allowed = composite == WITSI_SELECTOR   ? WITS_ABORTS_BOTH

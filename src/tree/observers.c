@@ -1,4 +1,8 @@
-// Conditions, and the decorators that observe them: which one asks for an abort, and whether it gets it.
+// Conditions, and the decorators that observe them.
+//
+// An observer is a decorator with `aborts`. It is evaluated again only when a key that it watches has changed, or its
+// poll or timer has come. Observers are checked in index order, so the first that wants an abort has the highest
+// priority and gets it. This file only notes the abort on the active path; search.c carries it out.
 #include "tree/agents.h"
 #include "tree/turn.h"
 
@@ -10,6 +14,7 @@ static bool apply_invert(const witsi_tree_instance* instance, const witsi_tree_e
     return holds != (shared->invert != 0);
 }
 
+// The general path of a condition: binds its options, and calls it or walks an expression's operands.
 WITSI_NOINLINE static bool evaluate_decorator(const witsi_tree_turn* turn, const witsi_tree_instance* instance,
                                               const witsi_tree_element* decorator)
 {
@@ -59,6 +64,7 @@ static uint32_t predict_search(const witsi_tree_turn* turn, const witsi_tree_ins
             node = witsi_node_from(tree, at->children, at->end);
             continue;
         }
+        // The node would be rejected: climb until some composite would go on to its next child.
         bool succeeded = false;
         for (uint32_t next = WITSI_NOWHERE; next == WITSI_NOWHERE; at = &tree->elements[at->parent]) {
             if (at->node == at->path_root) {
@@ -102,7 +108,8 @@ typedef struct abort_request {
     uint64_t cause;
 } abort_request;
 
-// For a lower-priority observer that is true: finds the selector that it shares with the running branch.
+// For a lower-priority observer that has become true: finds the selector that its node shares with the running branch,
+// and asks to abort that branch. It asks for nothing if another condition would stop the search from reaching its node.
 static void request_lower_priority_abort(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t index,
                                          abort_request* request)
 {
@@ -128,7 +135,7 @@ static void request_lower_priority_abort(const witsi_tree_turn* turn, witsi_tree
     *request = (abort_request){WITSI_ABORT_THEN_ENTER, aborted, branch, request->cause};
 }
 
-// Asks a decorator again if it has news, and fills in what it then wants.
+// Evaluates a decorator again if its inputs may have changed, and fills in the abort that it then wants, if any.
 static void reevaluate_observer(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t index,
                                 abort_request* request)
 {
@@ -178,7 +185,7 @@ static inline witsi_tree_cursor grant_abort(witsi_tree_turn* turn, witsi_tree_cu
     return at;
 }
 
-// During a latent abort, only a request of higher priority counts. The others keep their news for later.
+// During a latent abort, only a request of higher priority counts. The other observers are checked when it is over.
 static bool may_request_abort(const witsi_active_path* path, uint32_t requester)
 {
     return path->abort_kind == WITSI_ABORT_NONE ||
@@ -217,6 +224,7 @@ witsi_tree_cursor witsi_observers_check(witsi_tree_turn* turn)
                 return grant_abort(turn, at, index, request);
             }
         }
+        // A dynamic node restarts when another tree has been assigned to it.
         inner = witsi_inner_instance(instance);
         turn->observers_deferred |= inner && !may_request_abort(last.path, leaf);
         if (inner && may_request_abort(last.path, leaf) &&

@@ -1,4 +1,7 @@
-// The search, as a loop over small moves. Each returns whether the search goes on, so no depth of tree uses the stack.
+// The search: walking an active path from a result or an abort to the next task.
+//
+// It is a state machine over the path's phase (instance.h), not a recursion, so no depth of tree uses the stack and it
+// can stop anywhere to go on in a later step. Each function that returns a bool says whether the search goes on.
 #include "tree/turn.h"
 
 static const witsi_tree_element* node_of(witsi_tree_cursor at)
@@ -56,6 +59,7 @@ WITSI_NOINLINE static void finish_task(witsi_tree_turn* turn, witsi_tree_cursor 
     end_task(turn, at.path, result);
 }
 
+// Limits the tasks that start in one step. At the limit, the path goes on in the next.
 static bool may_start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     witsi_base* base = turn->base;
@@ -73,6 +77,7 @@ static bool may_start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
     return false;
 }
 
+// A simple_parallel's main task that keeps running opens a path for the background.
 static void start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     witsi_action_context context = witsi_path_action_context(&turn->runner, at.instance, at.path);
@@ -100,6 +105,7 @@ static bool start_subtree(witsi_tree_turn* turn, witsi_tree_cursor* at)
     return true;
 }
 
+// Descends into a composite, or starts a task. The search stops there, so that observers see what the task wrote.
 static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     const witsi_tree_element* node = node_of(*at);
@@ -128,7 +134,8 @@ static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
     return false;
 }
 
-// For a node that was just left, or rejected by `objector`: its lower-priority observers begin.
+// For a node that was just left, or was rejected by `failing_decorator`: its lower-priority observers begin. The
+// conditions up to the failing one were evaluated a moment ago, and are not evaluated again.
 static inline void begin_observing(const witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node,
                                    uint32_t failing_decorator)
 {
@@ -176,7 +183,8 @@ static void activate_node(witsi_tree_turn* turn, witsi_tree_instance* instance, 
     }
 }
 
-// Goes down and along until it has entered a task, has called what may halt the brain, or has a rejection to pass up.
+// Goes down into first children, and along a selector past rejected ones. It returns at a task, after a callback that
+// may have halted the brain, or with a rejection to pass up.
 static bool enter_nodes(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     const witsi_tree_element* elements = at.instance->elements;
@@ -223,6 +231,7 @@ static inline void leave_node(witsi_tree_turn* turn, witsi_tree_instance* instan
     }
 }
 
+// The node has a result. Its decorators may change that or have it repeat; otherwise it is left.
 static bool end_pass(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     uint32_t node = at.path->node;
@@ -249,7 +258,8 @@ static bool runs_inside_itself(const witsi_tree_instance* instance)
     return outer != NULL;
 }
 
-// Closes the last lane of a run, whose nodes are all left, and moves to the lane that waits for it.
+// Closes the last path of an instance, whose nodes are all left, and moves to the path that waits for it: that of the
+// simple_parallel, or that of the dynamic node in the outer instance.
 static bool close_active_path(witsi_tree_turn* turn, witsi_tree_cursor* at, wits_status result)
 {
     WITSI_ASSERT(at->path == witsi_last_path(at->instance) && !witsi_path_has_task(at->path));
@@ -271,14 +281,15 @@ static bool close_active_path(witsi_tree_turn* turn, witsi_tree_cursor* at, wits
     }
     *at = (witsi_tree_cursor){instance->outer, witsi_last_path(instance->outer)};
     turn->base->cause = cause;
+    // The instances of a recursive tree are freed, since kept ones would multiply at each level.
     if (runs_inside_itself(instance)) {
-        witsi_dynamic_subtree_drop(turn, at->instance,
-                                   node_of(*at)); // Kept, the runs of a recursion would multiply at each level.
+        witsi_dynamic_subtree_drop(turn, at->instance, node_of(*at));
     }
     finish_task(turn, *at, result);
     return true;
 }
 
+// A looped tree starts again. Any other closes, and stops the brain if it is the brain's own.
 static bool end_root(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_base* base = turn->base;
@@ -302,6 +313,7 @@ static bool end_root(witsi_tree_turn* turn, witsi_tree_cursor* at)
     return goes_on;
 }
 
+// A simple_parallel ends with its main task. Its background is aborted, or for `delayed` finishes its pass.
 static bool end_main_task(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_active_path* path = at->path;
@@ -325,14 +337,20 @@ static bool end_main_task(witsi_tree_turn* turn, witsi_tree_cursor* at)
     return true;
 }
 
+// A sequence goes on to its next child after a success, and a selector after a failure. Otherwise the parent ends too.
 static bool pass_result_up(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_active_path* path = at->path;
     const witsi_tree_element* node = node_of(*at);
     if (WITSI_UNLIKELY(path->node == node->path_root)) {
-        return node->path == 0                       ? end_root(turn, at)
-               : path[-1].phase == WITSI_SEARCH_JOIN ? close_active_path(turn, at, path->result)
-                                                     : repeat_node(turn, *at, WITSI_SEARCH_ENTER);
+        if (node->path == 0) {
+            return end_root(turn, at);
+        }
+        // A background repeats until its main task has ended.
+        if (path[-1].phase == WITSI_SEARCH_JOIN) {
+            return close_active_path(turn, at, path->result);
+        }
+        return repeat_node(turn, *at, WITSI_SEARCH_ENTER);
     }
     if (WITSI_UNLIKELY(node->traits & WITSI_TRAIT_MAIN)) {
         return end_main_task(turn, at);
@@ -346,7 +364,7 @@ static bool pass_result_up(witsi_tree_turn* turn, witsi_tree_cursor* at)
     return true;
 }
 
-// What has to be left before the lane's own abort can go on: a background, or a dynamic subtree.
+// What must be left before the path's own abort can go on: a background, or a dynamic subtree. Null if there is none.
 static witsi_tree_cursor inside_of_aborted(const witsi_tree_instance* instance, const witsi_active_path* path)
 {
     if (WITSI_UNLIKELY(has_background(instance, path))) {
@@ -370,7 +388,7 @@ void witsi_path_request_abort(witsi_tree_cursor at, uint32_t aborted, uint32_t a
     }
 }
 
-// Ends the lane's task or dynamic node, if it has one. False if the task asks for time.
+// Ends the path's task or dynamic node, if it has one. False if the task asks for time.
 WITSI_NOINLINE static bool abort_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     if (witsi_path_has_task(at.path)) {
@@ -386,7 +404,7 @@ WITSI_NOINLINE static bool abort_task(witsi_tree_turn* turn, witsi_tree_cursor a
     return true;
 }
 
-// Leaves the victim and all under it, innermost first, and then does what the abort was for.
+// Leaves the aborted node and all under it, innermost first, and then does what the abort was for.
 static bool unwind_abort(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     WITSI_ASSERT(witsi_node_contains(at->instance->tree, at->path->aborted, at->path->node));
@@ -419,8 +437,8 @@ static bool unwind_abort(witsi_tree_turn* turn, witsi_tree_cursor* at)
         return close_active_path(turn, at, WITS_ABORTED);
     }
     if (abort_kind == WITSI_ABORT_THEN_FAIL) {
-        turn->observers_checked &=
-            !turn->observers_deferred; // Observers inside the victim outlast it, and may have news that had to wait.
+        // Observers inside the aborted node outlast it, and their check may have been deferred.
+        turn->observers_checked &= !turn->observers_deferred;
         leave_as_failed(*at, aborted);
     } else {
         witsi_observers_end(instance, elements[destination].first, elements[aborted].end);
@@ -429,7 +447,7 @@ static bool unwind_abort(witsi_tree_turn* turn, witsi_tree_cursor* at)
     return true;
 }
 
-// Each phase leads into the next, so one move may go through several.
+// Does what the path's phase calls for. One phase leads into the next, so a call may go through several.
 static bool advance_search(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_active_path* path = at->path;

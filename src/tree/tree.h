@@ -1,18 +1,23 @@
-// A compiled tree: one flat array in execution order, shared by every agent that runs it.
+// A compiled tree: one flat array of elements in execution order, shared by every agent that runs it.
 //
-// A node's decorators come just before it, and its services and children after it. The tree that a `run_tree` names is
-// copied into that node's place.
+// An element is a node (a composite or a task), a decorator or a service. A node's decorators come just before it, and
+// its services and then its children after it, so a lower index means a higher priority:
+//
+//   [first] decorators  [node] the node, its services  [children] all that is under it  [end]
+//
+// The tree that a `run_tree` names is copied into that node's place.
 #pragma once
 #include "tree/key_compare.h"
 #include "wits/tree.h"
 
 // In place of an element's index.
 #define WITSI_NOWHERE 0xffffu
-// Where an operand goes on to when it decides its expression.
+// In place of `next_operand`, when that result decides the whole expression.
 #define WITSI_HOLDS 0xfffeu
 #define WITSI_FAILS 0xffffu
 
 enum {
+    // The order matters: composites are below WITSI_TASK, and nodes go up to WITSI_DYNAMIC.
     WITSI_SELECTOR,
     WITSI_SEQUENCE,
     WITSI_PARALLEL,
@@ -39,19 +44,19 @@ typedef struct witsi_tree_element {
     uint16_t key_count, watched_count;
     witsi_fast_test fast_test;
 
-    // Offsets into a run (run.h). The last two are zero for an element that has no need of them.
+    // Offsets into an instance (instance.h). The last two are zero for an element that has no need of them.
     uint32_t state; // The item's.
-    uint32_t extra; // An observer's last look at the blackboard, or a dynamic subtree's run.
+    uint32_t extra; // For witsi_last_check or witsi_dynamic_subtree_of.
     uint32_t clock;
 
-    uint16_t node;     // Itself, or the node that carries it.
-    uint16_t parent;   // A node's composite, or an operand's expression.
-    uint16_t first;    // A node's first decorator, or the node.
-    uint16_t children; // The first index after a node's services.
-    uint16_t end;
-    uint16_t path;            // The number of parallel backgrounds that it lies in.
-    uint16_t path_root;       // The innermost of those, or the root.
-    uint16_t times_index;     // Which of a run's visits a node uses. Nodes that can be active together differ in it.
+    uint16_t node;            // Itself, or the node that carries it.
+    uint16_t parent;          // A node's composite, or an operand's expression.
+    uint16_t first;           // A node's first decorator, or the node.
+    uint16_t children;        // The first index after a node's services.
+    uint16_t end;             // The first index after all that is under it.
+    uint16_t path;            // Its active path: the number of parallel backgrounds that it lies in.
+    uint16_t path_root;       // The root of the innermost of those, or of the tree.
+    uint16_t times_index;     // Its witsi_node_times. Nodes that are never active together share one.
     uint16_t next_operand[2]; // An operand's next, when it is false and when it is true.
     uint8_t kind, traits;
     uint8_t aborts;   // WITS_ABORTS_*, which are also bits.
@@ -78,7 +83,7 @@ typedef struct witsi_tree {
     witsi_index_list timed;     // The elements that have a clock.
     witsi_index_list services;
     witsi_index_list dynamics;
-    uint32_t times, marks, instance_size; // Two offsets into a run, and its size.
+    uint32_t times, marks, instance_size; // Two offsets into an instance, and its size.
     uint8_t observes;                     // The WITS_OBSERVES_* of all its observers.
     bool has_life_cycle_hooks;            // An element has `init` or `cleanup`.
     bool may_ignore_restart;              // A task has `ignore_restart_self`, or one in a dynamic subtree might.

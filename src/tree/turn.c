@@ -1,4 +1,12 @@
-// The stages of a tree's turn, and working out when it needs the next.
+// A tree's turn (B12), after its messages are delivered:
+//
+//   - tick the services and timed decorators that are due;
+//   - settle: carry out aborts and pass results up, searching on to the next task each time;
+//   - advance the running tasks;
+//   - settle again, and work out when the next turn is needed.
+//
+// Most turns of a ticking task need only the third, and the fast path skips the rest. tests/tree/test_fast_paths.c
+// compares the two.
 #include "tree/turn.h"
 
 #include "tree/agents.h"
@@ -38,8 +46,9 @@ static bool only_runs_a_task(const witsi_tree_instance* instance)
            instance->paths->abort_kind == WITSI_ABORT_NONE;
 }
 
-// Returns whether it has left the tree with one running task, and nothing else to do.
-static inline bool resolve_tree(witsi_tree_turn* turn)
+// Checks observers and searches until nothing is pending. Aborts go first. Returns whether the tree is left with one
+// running task and nothing else to do.
+static inline bool settle_tree(witsi_tree_turn* turn)
 {
     const witsi_brain* brain = turn->runner.brain;
     while (!witsi_brain_halted(brain) && turn->aborts_left > 0) {
@@ -58,6 +67,7 @@ static inline bool resolve_tree(witsi_tree_turn* turn)
     return false;
 }
 
+// Lets deferred paths go on, marks polling observers for a check, and ticks services and decorators.
 static void begin_turn_of_instance(witsi_tree_turn* turn, witsi_tree_instance* instance, bool thinks)
 {
     const witsi_tree* tree = instance->tree;
@@ -104,6 +114,7 @@ static void wake_by(witsi_wakeup* wakeup, double deadline)
     wakeup->deadline = deadline < wakeup->deadline ? deadline : wakeup->deadline;
 }
 
+// A service ticks only when the brain thinks, while a decorator's timer is exact.
 WITSI_NOINLINE static void plan_for_clocks(const witsi_brain* brain, const witsi_tree_instance* instance,
                                            witsi_wakeup* wakeup)
 {
@@ -151,6 +162,7 @@ static inline void plan_for_elements(const witsi_brain* brain, const witsi_tree_
     }
 }
 
+// The general case of plan_wakeup, for any number of paths and dynamic subtrees.
 WITSI_NOINLINE static witsi_wakeup plan_any_wakeup(const witsi_tree_turn* turn)
 {
     const witsi_brain* brain = turn->runner.brain;
@@ -182,7 +194,8 @@ static inline bool is_undisturbed(const witsi_brain* brain)
     return brain->mailbox->reasons == 0 && brain->body->think_interval <= 0;
 }
 
-// `has_one_task` is what settling returned. This also finds out whether the run is calm.
+// When the tree next needs a turn. `has_one_task` is what settle_tree returned. This also decides until when turns may
+// take the fast path: until a service or a decorator's timer is due, provided that nothing polls.
 static inline witsi_wakeup plan_wakeup(const witsi_tree_turn* turn, bool has_one_task)
 {
     const witsi_brain* brain = turn->runner.brain;
@@ -212,12 +225,17 @@ static void end_turn(const witsi_tree_turn* turn, uint64_t outer_cause)
 }
 
 // The last stage: deals with what came of advancing the tasks.
-WITSI_NOINLINE static witsi_wakeup resolve_and_plan(witsi_tree_turn* turn)
+WITSI_NOINLINE static witsi_wakeup settle_and_plan(witsi_tree_turn* turn)
 {
-    return plan_wakeup(turn, resolve_tree(turn));
+    return plan_wakeup(turn, settle_tree(turn));
 }
 
-witsi_wakeup witsi_turn_take(witsi_tree_turn* turn, uint32_t reasons)
+// The one turn function, compiled into each of its two callers. `reasons` is WITSI_WAKE_*.
+#if defined(__GNUC__)
+__attribute__((always_inline))
+#endif
+static inline witsi_wakeup
+take_tree_turn(witsi_tree_turn* turn, uint32_t reasons)
 {
     witsi_brain* brain = turn->runner.brain;
     witsi_tree_instance* top = turn->runner.top;
@@ -235,14 +253,14 @@ witsi_wakeup witsi_turn_take(witsi_tree_turn* turn, uint32_t reasons)
         }
         begin_turn(turn);
         turn->observers_checked = true;
-        wakeup = resolve_and_plan(turn);
+        wakeup = settle_and_plan(turn);
     } else {
         begin_turn(turn);
         bool thinks = witsi_brain_thinks(brain);
         for (witsi_tree_instance* instance = top; instance; instance = witsi_inner_instance(instance)) {
             begin_turn_of_instance(turn, instance, thinks);
         }
-        bool has_one_task = resolve_tree(turn);
+        bool has_one_task = settle_tree(turn);
         // The plan also tells whether a task needs advancing. One that ticks surely does, so its plan can wait.
         if (has_one_task && top->paths->action.ticks && thinks) {
             wakeup = (witsi_wakeup){.polls = true};
@@ -251,11 +269,32 @@ witsi_wakeup witsi_turn_take(witsi_tree_turn* turn, uint32_t reasons)
         }
         if ((wakeup.polls && thinks) || witsi_is_due(brain->now, wakeup.deadline)) {
             advance_tasks(turn, thinks);
-            wakeup = resolve_and_plan(turn);
+            wakeup = settle_and_plan(turn);
         }
     }
     end_turn(turn, outer_cause);
     return wakeup;
+}
+
+void witsi_tree_brain_turn(witsi_brain* brain, uint32_t reasons)
+{
+    witsi_tree_instance* top = brain->state;
+    witsi_tree_turn turn = {.runner = {.brain = brain, .top = top}};
+    witsi_wakeup wakeup = take_tree_turn(&turn, reasons);
+    if (!turn.only_advanced) {
+        witsi_board_forget_changes(brain->board);
+    }
+    // If the next turn will only tick the task, that task's state is all that is worth prefetching.
+    if (wakeup.polls && !witsi_is_due(brain->now + brain->base->progress.dt, top->fast_path_until)) {
+        brain->prefetch_hint = witsi_instance_at(top, top->elements[top->paths->node].state);
+    }
+    witsi_brain_sleep(brain, wakeup.deadline, wakeup.polls);
+}
+
+witsi_wakeup witsi_runner_take_turn(const witsi_runner* runner)
+{
+    witsi_tree_turn turn = {.runner = *runner};
+    return take_tree_turn(&turn, WITSI_WAKE_REQUEST);
 }
 
 witsi_wakeup witsi_runner_abort(const witsi_runner* runner, bool may_wait)

@@ -1,4 +1,4 @@
-// One turn of a tree, and what its parts do to each other during it.
+// One turn of a tree, and the functions that its files share during it.
 #pragma once
 #include "tree/instance.h"
 
@@ -8,8 +8,7 @@ typedef struct witsi_tree_turn {
     const witsi_cell* cells;          // The agent's blackboard.
     int64_t starts_left, aborts_left; // In this step.
     bool warned;
-    bool observers_checked;  // Every observer has had its news, unless something has woken the brain since the turn
-                             // began.
+    bool observers_checked;  // Observers need no check unless something has woken the brain since.
     bool observers_deferred; // The latest check passed over an observer, because of a latent abort.
     bool stopping;           // No abort may wait.
     bool only_advanced;      // The turn took the fast path, and its task is still running.
@@ -35,20 +34,22 @@ typedef struct witsi_wakeup {
 
 // turn.c
 
-// Readies a run to enter its root at the next settling.
+// Readies an instance to enter its root at the next search.
 void witsi_instance_begin(witsi_tree_instance* instance, uint64_t cause);
-// Takes a turn, given one that has only its `runner` set. `reasons` is WITSI_WAKE_*.
-witsi_wakeup witsi_turn_take(witsi_tree_turn* turn, uint32_t reasons);
-// Aborts all that runs. The run closes now, unless `may_wait` and a task asks for time.
+// The `turn` hook of the tree class.
+void witsi_tree_brain_turn(witsi_brain* brain, uint32_t reasons);
+// A turn that does not know what woke the brain, and so looks at everything.
+witsi_wakeup witsi_runner_take_turn(const witsi_runner* runner);
+// Aborts all that runs. The instance closes now, unless `may_wait` and a task asks for time.
 witsi_wakeup witsi_runner_abort(const witsi_runner* runner, bool may_wait);
 
 // search.c
 
-// Whether witsi_tree_search has anything to do on that lane.
+// Whether witsi_tree_search has anything to do on that path.
 bool witsi_path_is_ready(const witsi_tree_instance* instance, const witsi_active_path* path);
 // Goes on until a task has started, or there is something to wait for.
 void witsi_tree_search(witsi_tree_turn* turn, witsi_tree_cursor at);
-// Notes an abort on the lane, and on all that runs inside the victim. witsi_tree_search carries it out.
+// Notes an abort on the path, and on all that runs inside the aborted node. witsi_tree_search carries it out.
 void witsi_path_request_abort(witsi_tree_cursor at, uint32_t aborted, uint32_t abort_kind, uint64_t cause);
 
 // dynamic_subtree.c
@@ -88,7 +89,7 @@ static inline uint64_t witsi_emit_abort(witsi_tree_turn* turn, const witsi_tree_
     return top->abort_event;
 }
 
-// The callbacks of a node that is not quiet, once it is marked active.
+// Calls the callbacks of a node that has just been marked active.
 void witsi_node_activate(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node);
 // The node's result after its decorators' hooks, or WITS_RUNNING to repeat it.
 wits_status witsi_node_apply_result_hooks(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node,
@@ -97,7 +98,7 @@ wits_status witsi_node_apply_result_hooks(witsi_tree_turn* turn, witsi_tree_inst
 void witsi_node_deactivate(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node, wits_status result);
 // Activates the services at and above a task that is about to start.
 void witsi_services_activate(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t task);
-// Stage 2, for one run.
+// Fires the timers and ticks of one instance's services and decorators.
 void witsi_clocks_tick(witsi_tree_turn* turn, witsi_tree_instance* instance, bool thinks);
 
 // observers.c
@@ -156,5 +157,5 @@ static inline void witsi_observers_end(witsi_tree_instance* instance, uint32_t f
     memset(instance->marks + first, 0, end - first);
 }
 
-// Asks the observers that have news, and notes the winning abort if there is one. Returns its lane, or a null run.
+// Evaluates the observers whose inputs have changed, and notes the winning abort. Returns its path, or a null cursor.
 witsi_tree_cursor witsi_observers_check(witsi_tree_turn* turn);

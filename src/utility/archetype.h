@@ -28,13 +28,13 @@ typedef struct witsi_behavior {
     uint32_t consideration_count;
     uint32_t scoring_count; // Those that are not pure filters.
     double share;           // One over that, or 1.
-    double compensation;    // How much of U10 a product gets.
+    double compensation;    // The strength of witsi_compensate, or zero.
     uint32_t kept_count;    // Those that are `entry_only`.
     uint32_t first_kept;    // The sum of that over the behaviors before it.
     uint32_t target_key;
     bool has_protected_action; // Any is not interruptible.
     bool is_plain_average;     // Of float keys, with no filter and nothing `entry_only`.
-    bool skippable;            // Nothing can tell whether it was scored.
+    bool skippable;            // Scoring it has no side effect, so it may be left out.
     witsi_behavior_options options;
     wits_place place;
 } witsi_behavior;
@@ -73,7 +73,7 @@ static inline float witsi_direct_input(const witsi_consideration* consideration,
                                                        : consideration->constant;
 }
 
-// U5. Bounds are equal only if they are bound to keys, and then make a step.
+// Maps a raw input to 0..1 (U5). The two ends can be equal only if they are bound to keys, and then make a step.
 static inline float witsi_normalize_input(const witsi_consideration_options* options, double raw)
 {
     double from = options->input_min;
@@ -88,13 +88,13 @@ static inline float witsi_normalize_input(const witsi_consideration_options* opt
     return (float)fabs((raw - from) / (to - from));
 }
 
-// U10.
+// Raises a factor, to offset the way that a product shrinks as factors are added (U10).
 static inline double witsi_compensate(const witsi_behavior* behavior, double value)
 {
     return value + value * (1 - value) * behavior->compensation;
 }
 
-// U9. A total is a sum for an average, and otherwise a product.
+// Combining values (U9). A total is a sum for an average, and otherwise a product.
 static inline double witsi_total_of_none(const witsi_behavior* behavior)
 {
     return behavior->options.combine == WITSI_COMBINE_AVERAGE ? 0 : 1;

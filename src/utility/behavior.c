@@ -1,3 +1,6 @@
+// Running one behavior: its actions in order, its events, and its cooldown when it ends (U15 to U29).
+//
+// Each event that is emitted here becomes base->cause, and so the cause of the next.
 #include "utility/behavior.h"
 
 witsi_action_context witsi_current_action_context(const witsi_brain* brain)
@@ -17,7 +20,7 @@ witsi_action_context witsi_current_action_context(const witsi_brain* brain)
     };
 }
 
-// `code` and `detail` are those of an ending.
+// Emits an event about the running behavior or its action. `code` and `detail` are for those that end something.
 static void emit_behavior_event(witsi_brain* brain, uint32_t kind, uint32_t code, wits_name detail)
 {
     witsi_utility_state* state = brain->state;
@@ -44,6 +47,7 @@ static void emit_behavior_event(witsi_brain* brain, uint32_t kind, uint32_t code
     state->cause = base->cause = witsi_emit(base, &event);
 }
 
+// Also drops the cooldowns that are over or whose target is gone, which keeps the list short.
 static void start_target_cooldown(witsi_brain* brain, double ready_at)
 {
     witsi_utility_state* state = brain->state;
@@ -61,6 +65,7 @@ static void start_target_cooldown(witsi_brain* brain, double ready_at)
     }
 }
 
+// The fallback has no cooldown, and stopping the brain starts none.
 static void start_cooldown(witsi_brain* brain, uint32_t outcome)
 {
     witsi_utility_state* state = brain->state;

@@ -1,6 +1,6 @@
+// Building the tables of least losses at load, and the scalar kernel that turns them into ceilings. See bounds.h.
 #include "utility/bounds.h"
 
-#include "base/exponential.h"
 #include "base/sort.h"
 
 #define TOTAL_LOSS 1000.0 // More than a row can hold.
@@ -128,7 +128,7 @@ static void build_bound_block(wits_reader* reader, const witsi_archetype* archet
     }
 }
 
-// Deals the ranked behaviors into blocks, and returns how many that takes. With no blocks it only counts.
+// Gives each ranked behavior a SIMD lane in a block, and returns how many blocks that takes. With none it only counts.
 static uint32_t assign_lanes(const witsi_archetype* archetype, const witsi_ranked* ranked, uint32_t count,
                              witsi_bound_block* blocks)
 {
@@ -189,6 +189,8 @@ uint32_t witsi_bounds_scalar(const witsi_bound_block* block, const witsi_cell* c
             }
         }
     }
+    // An average is at most 1 - loss, and a product at most exp(-loss). The first terms of the series lie below
+    // exp(loss), so dividing by them errs upwards.
     for (uint32_t lane = 0; lane < WITSI_BOUND_LANES; lane++) {
         float loss = (float)total.lanes[lane] * WITSI_LOSS_UNIT;
         float exponent = loss * block->multiplies[lane];

@@ -1,4 +1,4 @@
-// The twin of witsi_bounds_scalar.
+// witsi_bounds_scalar in AVX2: the same operations in the same order in each lane, and so the same bits.
 #include "utility/bounds.h"
 
 #include <immintrin.h>

@@ -1,3 +1,4 @@
+// The utility class of brain: its state's size, beginning and end. Its turn is in turn.c.
 #include "utility/behavior.h"
 
 void witsi_utility_watch_keys(witsi_brain* brain)

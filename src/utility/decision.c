@@ -1,3 +1,7 @@
+// One decision. Eligible candidates of the highest priority that beat the incumbent's commitment enter a pool. Those
+// within `selection_range` of its best score are the band, from which one is picked.
+//
+// Behaviors that cannot enter the band are skipped (bounds.h), unless a score sheet wants every number.
 #include "utility/decision.h"
 
 #include "base/hash.h"
@@ -47,7 +51,7 @@ static float score_to_beat(const witsi_scoring* scoring)
     return score < FLT_MAX ? (float)score : FLT_MAX;
 }
 
-// Sets what a challenger must beat, once the incumbent is scored.
+// Sets what a rival must beat, once the incumbent is scored. During `min_run_time` only a higher priority can.
 static void set_commitment_bar(selection_state* selection)
 {
     const witsi_scoring* scoring = &selection->scoring;
@@ -63,6 +67,7 @@ static void set_commitment_bar(selection_state* selection)
     }
 }
 
+// Adds an eligible candidate to the pool. One of a higher priority first empties it.
 static void offer_choice(selection_state* selection, witsi_choice choice)
 {
     if (choice.score <= 0) {
@@ -126,7 +131,8 @@ static void score_bound_block(selection_state* selection, const witsi_bound_bloc
     }
 }
 
-// Behaviors whose scoring can be seen go first, in list order (U8). For a sheet, that is all of them.
+// Behaviors whose scoring has side effects go first, in list order (U8), then the incumbent, then those of the rest
+// that can still win. For a sheet, all are scored in list order.
 static void score_behaviors(selection_state* selection)
 {
     witsi_scoring* scoring = &selection->scoring;
@@ -157,7 +163,7 @@ static void score_behaviors(selection_state* selection)
     scoring->utility->scoring = false;
 }
 
-// The pool is not empty.
+// Picks the best, or one of the band at random. The pool is not empty.
 static witsi_choice pick_from_pool(const selection_state* selection)
 {
     const witsi_utility* utility = selection->scoring.utility;
@@ -217,6 +223,7 @@ static uint32_t verdict_on(const selection_state* selection, const wits_candidat
     return WITS_VERDICT_NOT_BEST_TARGET;
 }
 
+// Points each candidate at its readings, now that their array has stopped growing, and gives the final verdicts.
 static void finish_sheet(const selection_state* selection, const witsi_choice* chosen)
 {
     const witsi_scoring* scoring = &selection->scoring;
@@ -258,6 +265,7 @@ witsi_decision witsi_decide(witsi_brain* brain)
 {
     prefetch_later_keys(brain);
     witsi_decision decision = {.kind = WITSI_DECIDE_NOTHING};
+    // The fast path. A watched agent wants its scores, so it takes the general one.
     if (!brain->body->watched && witsi_incumbent_surely_stays(brain)) {
         return decision;
     }

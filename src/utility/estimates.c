@@ -1,3 +1,4 @@
+// The fast path of a rethink: tables of lines that enclose each curve, and the proof that the incumbent stays.
 #include "utility/estimates.h"
 
 #define ESTIMATE_SEGMENTS 32u
@@ -22,6 +23,7 @@ typedef struct witsi_estimate_table {
     enclosing_lines segments[ESTIMATE_SEGMENTS];
 } witsi_estimate_table;
 
+// Takes the slope from the segment's ends, and moves two such lines apart until every piece of the curve is between.
 static enclosing_lines enclose_segment(const witsi_consideration* consideration, witsi_buckets buckets, float start)
 {
     float slope = witsi_values_for_positions(consideration, buckets, start + 1, start + 1).least -
@@ -108,6 +110,7 @@ static inline float estimate_score(const witsi_behavior* behavior, const witsi_c
     return combined * (side == ESTIMATE_BELOW ? 1 - SCORE_MARGIN : 1 + SCORE_MARGIN) * behavior->options.weight;
 }
 
+// The block's coarse ceilings rule out most rivals, and the closer estimates must rule out the rest.
 static bool has_no_rival_above(const witsi_brain* brain, const witsi_bound_block* block, float needed)
 {
     const witsi_archetype* archetype = brain->compiled;

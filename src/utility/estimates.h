@@ -7,5 +7,5 @@
 
 void witsi_estimates_build(wits_reader* reader, witsi_behavior* behavior);
 
-// True only if a rethink would leave the running behavior as it is, and call nothing that can tell.
+// True only if a rethink would leave the running behavior as it is, and have no side effect. False proves nothing.
 bool witsi_incumbent_surely_stays(const witsi_brain* brain);

@@ -1,5 +1,4 @@
-#include "utility/archetype.h"
-
+// Compiling the sections `archetypes` and `behaviors`.
 #include "base/hash.h"
 #include "utility/estimates.h"
 
@@ -162,6 +161,7 @@ typedef struct archetype_draft {
     wits_name fallback_name; // If `fallback` is a name.
 } archetype_draft;
 
+// An entry is a behavior written out, or the name of a shared one.
 static void add_behavior(wits_reader* reader, archetype_draft* draft, const wits_element* entry, bool is_fallback)
 {
     witsi_archetype* archetype = draft->archetype;
@@ -227,6 +227,7 @@ static void add_behaviors(wits_reader* reader, const wits_element* element, wits
     }
 }
 
+// Finds the sizes that a brain's state needs, and lists the behaviors that must always be scored.
 static void measure_archetype(wits_reader* reader, witsi_archetype* archetype)
 {
     uint32_t* unskippable = wits_reader_allocate(reader, archetype->behavior_count * sizeof *unskippable);

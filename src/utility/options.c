@@ -1,3 +1,4 @@
+// The option tables of archetypes, behaviors, considerations and target sources.
 #include "utility/options.h"
 
 #include "base/world.h"

@@ -1,3 +1,4 @@
+// What is kept for each entity: which behaviors target or claim it, and a watched agent's log.
 #include "utility/utility.h"
 
 static void hold_target(witsi_brain* brain, bool held)

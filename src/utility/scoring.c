@@ -1,3 +1,5 @@
+// Scoring one behavior. Each consideration's input is normalised and put through its curve; a filter may veto; the
+// values are combined and weighted. A behavior with targets is scored once for each, and its best is kept.
 #include "utility/scoring.h"
 
 void witsi_scoring_frame_open(witsi_scoring_frame* asked, const witsi_scoring* scoring, const witsi_behavior* behavior,
@@ -17,6 +19,7 @@ static inline witsi_sample sample_of(const witsi_consideration* consideration,
     return (witsi_sample){raw, x, options->invert ? 1 - y : y, false};
 }
 
+// The input of a consideration that has no callback: its first option, which is a number or a key.
 static float first_option_input(const witsi_scoring* scoring, const witsi_consideration* consideration,
                                 const void* options)
 {
@@ -151,6 +154,7 @@ static void score_incumbent(witsi_scoring* scoring)
     note_candidate(scoring, state->behavior, state->target, result, true);
 }
 
+// Keeps the better of this candidate and `best`. The lower entity id wins a tie.
 static void score_rival(const witsi_scoring* scoring, wits_entity target, witsi_choice* best)
 {
     const witsi_behavior* behavior = &scoring->archetype->behaviors[best->behavior];
@@ -198,6 +202,7 @@ static void note_barred(const witsi_scoring* scoring, uint32_t index, wits_entit
     note_candidate(scoring, index, target, (candidate_score){.verdict = verdict}, false);
 }
 
+// The incumbent's own target is scored even if the source no longer lists it.
 static void score_each_target(witsi_scoring* scoring, witsi_choice* best)
 {
     uint32_t index = best->behavior;

@@ -59,6 +59,7 @@ void witsi_behavior_targets(const witsi_scoring* scoring, const witsi_behavior* 
         return;
     }
 
+    // Sorting by id first removes duplicates, and breaks ties of distance the same way whatever the source's order.
     witsi_ranked* ranked = utility->ranked.items;
     uint32_t passed = 0;
     for (uint32_t i = 0; i < given; i++) {

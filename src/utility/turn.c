@@ -1,6 +1,7 @@
-// A utility brain's turn: starting, running, interrupting and ending behaviors (U15 to U29).
+// A utility brain's turn: when behaviors are scored again (a rethink), and what follows from the decision.
 //
-// base->cause runs through it like a thread: each event is the cause of the next.
+// A rethink is due at intervals, when no behavior runs, and after a trigger: a change to one of the `rethink_keys`, a
+// message, a perception update or a request. The running behavior is called the incumbent.
 #include "utility/behavior.h"
 #include "utility/decision.h"
 
@@ -27,7 +28,12 @@ static witsi_decision rescore_behaviors(witsi_brain* brain)
 {
     witsi_utility_state* state = brain->state;
     const witsi_archetype_options* options = &((const witsi_archetype*)brain->compiled)->options;
-    uint64_t cause = state->wants_selection ? state->cause : state->wants_rethink ? state->trigger : 0;
+    uint64_t cause = 0;
+    if (state->wants_selection) {
+        cause = state->cause;
+    } else if (state->wants_rethink) {
+        cause = state->trigger;
+    }
     uint64_t since = state->seen_event;
     state->wants_selection = false;
     state->wants_rethink = false;
@@ -88,6 +94,7 @@ static uint32_t rethink_behavior(witsi_brain* brain)
     return INCUMBENT_INTERRUPTED;
 }
 
+// Asks for a rethink. A known cause is not replaced by an unknown one, nor is that of a pending interrupt.
 static void note_trigger(witsi_utility_state* state, uint64_t cause)
 {
     if (!state->wants_interrupt && (cause != 0 || !state->wants_rethink)) {
@@ -96,7 +103,7 @@ static void note_trigger(witsi_utility_state* state, uint64_t cause)
     state->wants_rethink = true;
 }
 
-// A key's latest event shows whether it has changed, which leaves the `changed` marks to a tree that an action runs.
+// Compares each key's latest change with the latest rethink. It leaves alone the blackboard's `changed` marks.
 static void note_key_triggers(witsi_brain* brain)
 {
     witsi_utility_state* state = brain->state;
@@ -109,6 +116,7 @@ static void note_key_triggers(witsi_brain* brain)
     }
 }
 
+// Not while the behavior is ending, nor while it or its action is not interruptible.
 static bool may_rethink(const witsi_brain* brain)
 {
     const witsi_utility_state* state = brain->state;
@@ -159,6 +167,7 @@ static bool continue_behavior(witsi_brain* brain)
     return fate == INCUMBENT_INTERRUPTED;
 }
 
+// A behavior that is between two actions needs the next step.
 static void sleep_until_needed(witsi_brain* brain)
 {
     const witsi_utility_state* state = brain->state;

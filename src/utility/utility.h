@@ -5,7 +5,7 @@
 #include "utility/bounds.h"
 #include "wits/perception.h"
 
-// One reading of a consideration.
+// One reading of a consideration. Those of `entry_only` considerations are kept while their behavior runs.
 typedef struct witsi_sample {
     float raw, normalized, value;
     bool missing;
