@@ -53,6 +53,7 @@ void witsi_blackboards_close(witsi_state* state)
     }
 }
 
+// The marks and the cells share one allocation, with the marks first.
 wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t entity_index, const witsi_schema* schema)
 {
     witsi_base* base = blackboards->entities->base;
@@ -75,6 +76,7 @@ wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t entity_i
     return WITS_OK;
 }
 
+// Clears the cells first, which releases their references to other entities.
 void witsi_board_destroy(witsi_blackboards* blackboards, uint32_t entity_index)
 {
     witsi_board* board = witsi_board_at(blackboards, entity_index);
@@ -152,6 +154,8 @@ static inline void mark_key_changed(witsi_blackboards* blackboards, witsi_board*
     }
 }
 
+// Fires key_changed, marks the key for the brain, and calls the key's observers. The event is the cause of all that
+// they do.
 static void send_key_notification(witsi_blackboards* blackboards, const witsi_key_notification* notification)
 {
     witsi_base* base = blackboards->entities->base;
@@ -224,6 +228,7 @@ static void flush_key_notifications(witsi_blackboards* blackboards)
     }
 }
 
+// Keeps the new value with the notification, since an observer may change the key again before it is sent.
 static void queue_key_notification(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key)
 {
     witsi_base* base = blackboards->entities->base;
@@ -241,6 +246,7 @@ static void queue_key_notification(witsi_blackboards* blackboards, uint32_t enti
     }
 }
 
+// Writing the value that a key holds already is no change, and notifies nobody.
 static void store_cell(witsi_blackboards* blackboards, uint32_t entity_index, uint32_t key, const witsi_cell* value)
 {
     witsi_board* board = witsi_board_at(blackboards, entity_index);

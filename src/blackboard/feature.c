@@ -1,6 +1,7 @@
 // How the world drives blackboards.
 #include "blackboard/blackboards.h"
 
+// Frees the entity's own blackboard, and clears the keys of others that hold it.
 static void remove_blackboard(wits_world* world, uint32_t entity_index)
 {
     witsi_board_destroy(world->state.blackboards, entity_index);

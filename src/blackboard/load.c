@@ -152,6 +152,7 @@ typedef struct schema_stack {
 
 #define WITSI_MAX_ANCESTORS 64u
 
+// A schema starts with a copy of its parent's keys, so an inherited key keeps its index.
 static const void* compile_schema(wits_reader* reader, const witsi_definition* definition, void* context);
 
 // Compiles the parent first, unless it is among the schemas being compiled, which would be a cycle.

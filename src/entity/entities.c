@@ -210,6 +210,7 @@ void witsi_entities_remove(witsi_entities* entities, uint32_t entity_index)
     }
 }
 
+// Giving back the serial and the index means that a failed spawn changes no later id.
 void witsi_entities_uncreate(witsi_entities* entities, uint32_t entity_index)
 {
     witsi_body* body = witsi_body_at(entities, entity_index);

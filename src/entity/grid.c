@@ -36,6 +36,7 @@ static void fit_cells(witsi_grid* grid, witsi_grid_bounds bounds, float cell_siz
     grid->rows = (uint32_t)(depth / size) + 1;
 }
 
+// With no points, or a cell size too large to compute with, the grid has a single cell.
 bool witsi_grid_lay_out(witsi_memory* memory, witsi_grid* grid, witsi_grid_bounds bounds, uint32_t count,
                         float cell_size, uint32_t layers)
 {
@@ -119,6 +120,7 @@ void witsi_grid_free(witsi_memory* memory, witsi_grid* grid)
     grid->columns = grid->rows = 0;
 }
 
+// The window is empty if the grid has not been built, or the centre or the radius is not a number.
 witsi_grid_window witsi_grid_window_around(const witsi_grid* grid, wits_vec3 centre, float radius)
 {
     float reach = witsi_grid_reach(centre, radius);

@@ -27,6 +27,7 @@ void witsi_mailboxes_close(witsi_mailboxes* mailboxes)
     }
 }
 
+// Adds the message whatever the limit, and wakes the brain.
 static wits_result enqueue_message(witsi_mailboxes* mailboxes, uint32_t entity_index, const wits_message* message)
 {
     witsi_base* base = mailboxes->entities->base;
@@ -89,6 +90,7 @@ void witsi_post_built_in(witsi_mailboxes* mailboxes, wits_entity agent, const ch
     }
 }
 
+// The first hold stops the brain's clock. Lifting the last adds the pause to `time_held`, and wakes the brain.
 void witsi_hold(witsi_mailboxes* mailboxes, uint32_t entity_index, uint32_t hold, bool held)
 {
     witsi_mailbox* box = witsi_mailbox_at(mailboxes, entity_index);

@@ -88,6 +88,7 @@ static double thinks_due_by(const witsi_body* body, double time)
     return floor((time + WITSI_TIME_TOLERANCE) / body->think_interval - think_phase(body));
 }
 
+// True if one of the entity's think times fell within the step that has just passed.
 bool witsi_thinks_now(const witsi_entities* entities, const witsi_body* body)
 {
     const witsi_progress* progress = &entities->base->progress;
@@ -106,6 +107,7 @@ double witsi_next_think(const witsi_entities* entities, const witsi_body* body)
 
 #define POSITION_GRID_CELL_SIZE 8.0f
 
+// Also reserves the scratch of a search: room for every entity, and as much again for sorting.
 static bool refresh_position_grid(witsi_entities* entities)
 {
     witsi_memory* memory = &entities->base->memory;

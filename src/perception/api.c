@@ -219,6 +219,7 @@ void wits_tracker_defaults(wits_tracker_desc* desc, uint32_t size)
     witsi_desc_defaults(&witsi_tracker_table, desc, size);
 }
 
+// Each key that the tracker names must be on the agent's blackboard, of the right type, and not `self`.
 static wits_result require_tracker_keys(wits_world* world, wits_entity agent, const wits_tracker_desc* desc)
 {
     for (uint32_t i = 0; i < witsi_tracker_table.option_count; i++) {

@@ -173,6 +173,8 @@ wits_result wits_add_stimulus(wits_world* world, const wits_stimulus_report* rep
         .entity_index = entity_index,
         .injected = true,
     };
+    // Only a custom sense's update can add to this phase's queue. Any other stimulus waits among the delayed ones,
+    // which are saved, even if its delay is zero.
     if (perception->updating == WITS_SENSE_ANY || added.delay > 0) {
         return witsi_deliver_later(perception, &delivery, added.delay) ? WITS_OK : witsi_no_memory(&world->base);
     }

@@ -34,6 +34,7 @@ static wits_result check_sight_desc(wits_world* world, wits_entity listener, con
     return WITS_OK;
 }
 
+// A built-in sense's options begin with a struct_size. A custom sense's are a plain struct of the registered size.
 static wits_result accept_sense_options(wits_world* world, wits_entity listener, const witsi_type* type,
                                         const void* given, void* options)
 {
@@ -132,6 +133,7 @@ wits_result wits_sense_settings_set(wits_world* world, int32_t sense, const wits
     return WITS_OK;
 }
 
+// Registrations wait for the next phase, so that the sources stay the same throughout a sense's update.
 static wits_result queue_registration(wits_world* world, witsi_registration registration)
 {
     witsi_perception* perception = world->state.perception;

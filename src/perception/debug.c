@@ -3,6 +3,7 @@
 #include "perception/memory.h"
 #include "perception/sight/sight.h"
 
+// The two radii, the cone with its axis, and the near clip if there is one.
 static void draw_sight(witsi_debug_draw* draw, const witsi_body* body, const witsi_sense_config* config)
 {
     const wits_sight_desc* sight = config->options;
@@ -41,6 +42,7 @@ static void draw_sense(witsi_debug_draw* draw, const witsi_body* body, const wit
     }
 }
 
+// Each stimulus that has not expired, and then the target's last known position.
 static void draw_record(const witsi_perception* perception, uint32_t entity_index, witsi_target_record record,
                         witsi_debug_draw* draw)
 {

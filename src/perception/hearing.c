@@ -50,6 +50,8 @@ static void hear_noise(witsi_perception* perception, const witsi_report* noise, 
     }
 }
 
+// Traces the batch, and delivers the noise to each listener whose ray is clear. A ray's first ignored entity is its
+// listener.
 static void trace_occlusion_batch(witsi_perception* perception, const witsi_report* noise, occlusion_batch* batch)
 {
     if (batch->count == 0) {
@@ -68,6 +70,7 @@ static void trace_occlusion_batch(witsi_perception* perception, const witsi_repo
     batch->count = 0;
 }
 
+// The shorter of the noise's max_range and the listener's range, scaled by the loudness.
 static float noise_reach(const witsi_report* noise, float hearing_range)
 {
     return (noise->reach > 0 ? witsi_min(noise->reach, hearing_range) : hearing_range) * noise->strength;

@@ -97,6 +97,7 @@ static void count_listener(witsi_perception* perception, const witsi_listener* l
     perception->hearing_changes += listener->enabled >> WITS_SENSE_HEARING & 1 && step != 1;
 }
 
+// Its trackers go with it. Stimuli on their way to it are dropped when they arrive, since its id no longer matches.
 void witsi_listener_remove(witsi_perception* perception, uint32_t entity_index)
 {
     witsi_entities* entities = perception->entities;
@@ -116,6 +117,7 @@ void witsi_listener_remove(witsi_perception* perception, uint32_t entity_index)
     witsi_alarm_set(perception->alarms, entity_index, WITSI_NEVER);
 }
 
+// Takes all the memory first, so that a failure leaves the listener as it was.
 wits_result witsi_listener_configure(witsi_perception* perception, uint32_t entity_index, const witsi_type* type,
                                      const wits_sense_desc* desc, const void* options)
 {

@@ -123,6 +123,7 @@ static void read_agent_senses(wits_reader* reader, const wits_element* senses, p
     }
 }
 
+// Reports a tracker that could never write anything.
 static void check_tracker(wits_reader* reader, const witsi_agent_source* source, const perception_config* config,
                           const wits_tracker_desc* tracker, wits_place place)
 {
@@ -186,6 +187,7 @@ const void* witsi_perception_read_agent(wits_reader* reader, const witsi_agent_s
     return config;
 }
 
+// An option that the definition leaves out takes the sense's own default, which may differ from the table's.
 static wits_result configure_senses(witsi_perception* perception, uint32_t entity_index,
                                     const perception_config* config)
 {

@@ -43,6 +43,7 @@ wits_result witsi_senses_install(witsi_base* base)
     return WITS_OK;
 }
 
+// Registering a name again replaces its type, except that a built-in sense is never replaced.
 wits_result witsi_sense_register(witsi_base* base, const wits_type_desc* type, const wits_sense_callbacks* callbacks,
                                  const wits_sense_desc* defaults)
 {
@@ -212,6 +213,7 @@ static void start_sense(witsi_perception* perception, uint32_t id)
     }
 }
 
+// Also notes how much is in each sense's queue. What is reported from here on waits for the next phase.
 void witsi_senses_start(witsi_perception* perception)
 {
     witsi_senses_sync(perception);
@@ -304,6 +306,7 @@ static bool sample_listeners(witsi_perception* perception, wits_sense_call* call
     return true;
 }
 
+// Lists the sense's live sources for its update, in entity order.
 static bool sample_sources(witsi_perception* perception, wits_sense_call* call)
 {
     uint32_t most = perception->senses[call->sense].source_count;

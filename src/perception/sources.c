@@ -71,6 +71,7 @@ static void refresh_source(witsi_perception* perception, uint32_t entity_index, 
     WITSI_NOTIFY_SENSES(perception, after & ~before, source_added, body->id);
 }
 
+// The latest call for a sense wins. One about an entity that has died since is dropped.
 static void apply_registration(witsi_perception* perception, witsi_registration registration, uint32_t automatic)
 {
     if (witsi_body_of(perception->entities, registration.entity)) {
@@ -183,6 +184,7 @@ witsi_sight_points witsi_sight_points_of(const witsi_perception* perception, uin
     return sight_points ? *sight_points : (witsi_sight_points){0};
 }
 
+// Most sources have neither points nor a callback, and then nothing is allocated.
 wits_result witsi_sight_points_set(witsi_perception* perception, uint32_t entity_index,
                                    const witsi_sight_points* sight_points)
 {

@@ -164,6 +164,7 @@ bool witsi_sight_desc_error(const wits_sight_desc* sight, char* why, size_t size
     return false;
 }
 
+// `alertness` is sight's only option that can be bound, so a binding is stored as its `alertness_key`.
 static void check_sight(wits_reader* reader, const wits_item* item, void* options)
 {
     wits_sight_desc* sight = options;

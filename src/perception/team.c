@@ -3,6 +3,7 @@
 #include "perception/reports.h"
 #include "perception/stimuli.h"
 
+// Neither the broadcaster nor the target is told.
 static void tell_teammate(witsi_perception* perception, const witsi_report* report, const witsi_body* body)
 {
     if (body->team == report->team && body->id.id != report->subject.id && body->id.id != report->target.id &&
@@ -65,6 +66,7 @@ static const witsi_stimulus_record* mark_shared(const witsi_perception* percepti
     return youngest;
 }
 
+// Queues a team report, which teammates receive in the next phase.
 static void report_stimulus(witsi_perception* perception, const witsi_body* body, const witsi_stimulus_record* stimulus)
 {
     uint32_t entity_index = witsi_entity_index(body->id);

@@ -36,6 +36,7 @@ static void plan_write(tracker_writes* writes, wits_name key, wits_value value, 
     }
 }
 
+// Whether the stimulus is active, and has the sense, tag and strength that the tracker asks for.
 static bool stimulus_matches(const tracking* t, const witsi_stimulus_record* stimulus)
 {
     const wits_names* tags = &t->desc->stimulus_tags;
@@ -160,6 +161,7 @@ static const witsi_stimulus_record* followed_stimulus(const tracking* t, witsi_t
     return t->desc->select == WITS_SELECT_NEAREST || stimulus_matches(t, stimulus) ? stimulus : NULL;
 }
 
+// Writes the position when it has moved, and also for each new stimulus, even one from the same place.
 static void plan_position(const tracking* t, witsi_target_record record, const witsi_stimulus_record* taken,
                           bool renewed, tracker_writes* writes)
 {
@@ -311,6 +313,7 @@ uint32_t witsi_trackers_count(const witsi_perception* perception, uint32_t entit
     return witsi_trackers_at(perception, entity_index)->count;
 }
 
+// Builds the new list beside the old, so that running out of memory leaves the old one as it was.
 wits_result witsi_trackers_set(witsi_perception* perception, uint32_t entity_index, uint32_t kept,
                                const wits_tracker_desc* descs, uint32_t count)
 {

@@ -153,6 +153,7 @@ static double expire_stimuli(witsi_perception* perception, witsi_listener* liste
     return next;
 }
 
+// Adds the events of each record that the scan has marked, and then deletes them all.
 static void forget_marked_records(witsi_perception* perception, uint32_t entity_index)
 {
     const witsi_listener* listener = witsi_listener_at(perception, entity_index);
@@ -169,6 +170,8 @@ static void forget_marked_records(witsi_perception* perception, uint32_t entity_
     witsi_memory_delete_marked(perception, entity_index);
 }
 
+// Fills in and fires one event, and returns its id. One with no cause of its own follows from this turn's latest event
+// about the same target.
 static uint64_t emit_pending_event(witsi_perception* perception, wits_entity agent, const witsi_pending_event* pending)
 {
     witsi_base* base = perception->base;
@@ -283,6 +286,7 @@ static void take_listener_turn(witsi_perception* perception, uint32_t entity_ind
         wake_at = sooner(wake_at, witsi_trackers_update(perception, entity_index));
     }
     if (listener->id == id && (wake_at != WITSI_NEVER || listener->wake_at != WITSI_NEVER)) {
+        // The alarm schedules the listener's next turn, if no stimulus does so first.
         listener->wake_at = wake_at;
         witsi_alarm_set(perception->alarms, entity_index, wake_at);
     }

@@ -39,6 +39,7 @@ static bool watcher_is_due(const witsi_perception* perception, const witsi_body*
     return true;
 }
 
+// A job over a range of entity indices. A free index has a zeroed body, so it is sampled as no source.
 static void sample_entities(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     const witsi_perception* perception = ((sampling_job*)context)->perception;
@@ -71,6 +72,7 @@ static void sample_entities(void* context, uint32_t begin, uint32_t end, uint32_
     ((sampling_job*)context)->worker_totals[worker] = totals;
 }
 
+// Samples every entity, and adds up the workers' totals.
 static sample_totals take_samples(witsi_perception* perception, bool parallel)
 {
     sampling_job job;
@@ -92,6 +94,7 @@ static sample_totals take_samples(witsi_perception* perception, bool parallel)
     return sum;
 }
 
+// A job that finds each sample's cell. What is not a source goes past the last cell, where no search reads.
 static void find_sample_cells(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
@@ -116,6 +119,7 @@ static inline void place_sample(const witsi_sight* sight, uint32_t entity_index,
     }
 }
 
+// A job that copies a range of samples to their sorted places.
 static void fill_sight_grid(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     (void)worker;
@@ -197,6 +201,7 @@ bool witsi_sight_sample_all(witsi_perception* perception, bool* asks_host)
     if (totals.watchers == 0) {
         return false;
     }
+    // Cells are sized by the mean sight radius, so that a typical cone covers only a few.
     float radius = (float)totals.radii / (float)totals.watchers;
     float cell_size = index_count <= MAX_SINGLE_CELL_ENTITIES ? FLT_MAX : witsi_max(radius * CELL_PER_RADIUS, 1);
     if (!witsi_grid_lay_out(memory, &sight->grid, totals.bounds, index_count, cell_size,

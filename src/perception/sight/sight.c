@@ -59,6 +59,7 @@ void witsi_watcher_configure(witsi_perception* perception, uint32_t entity_index
     source_state->detects_all = witsi_is_any_attitude(watcher->detect);
 }
 
+// Jobs cannot allocate, so each worker is given scratch for the worst case before they start.
 static bool reserve_sight_workers(witsi_perception* perception, uint32_t count)
 {
     witsi_memory* memory = &perception->base->memory;

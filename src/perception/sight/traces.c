@@ -75,6 +75,7 @@ static inline uint32_t next_unexpected_ray(const witsi_sight_worker* worker, uin
     return ray;
 }
 
+// A ray that is blocked on its way to a sight point is aimed at the next and kept, so this repeats until none is left.
 void witsi_sight_flush(const witsi_perception* perception, witsi_sight_worker* worker)
 {
     const wits_physics* physics = &perception->base->physics;
@@ -165,6 +166,7 @@ static bool ask_visibility(witsi_perception* perception, witsi_pair_ref ref, uin
     return false;
 }
 
+// Stores a late answer in its pair, for the next update. One to an older question, or past its deadline, is ignored.
 void witsi_sight_answer(witsi_perception* perception, const wits_visibility_question* question,
                         const wits_visibility_answer* answer)
 {
@@ -233,6 +235,7 @@ static bool list_waiting_pairs(witsi_perception* perception, bool* queued)
     return true;
 }
 
+// Sorts into `ranking`, highest priority first. The sort is stable, so ties keep listener order and then entity order.
 static bool rank_waiting_pairs(witsi_perception* perception)
 {
     const witsi_sight* sight = &perception->sight;
@@ -246,6 +249,7 @@ static bool rank_waiting_pairs(witsi_perception* perception)
     return witsi_perception_sort(perception, perception->ranking.items, sight->waiting.count);
 }
 
+// Once the budget is spent, each pair that is left waits, and ranks higher in the next update.
 bool witsi_sight_check_deferred(witsi_perception* perception)
 {
     witsi_sight* sight = &perception->sight;

@@ -20,6 +20,7 @@ static inline void choose_teams(const witsi_attitudes* attitudes, witsi_watcher*
     }
 }
 
+// Points the cone along the sampled pose. The window starts as the first cell, which is right for a grid of one.
 static inline void aim_view(witsi_watcher_view* view, witsi_watcher* watcher)
 {
     uint32_t entity_index = witsi_entity_index(watcher->entity);
