@@ -11,7 +11,7 @@ void witsi_note_error(witsi_base* base, const char* format, ...)
 // Room for the events of one call, taken before the call changes anything.
 #define WITSI_EVENT_HEADROOM 8u
 
-wits_result witsi_require_sound(witsi_base* base)
+wits_result witsi_require_unfaulted(witsi_base* base)
 {
     if (base->faulted) {
         return witsi_fail(base, WITS_ERROR_FAULTED, "the world ran out of memory midway: restore it or destroy it");
@@ -34,7 +34,7 @@ wits_result witsi_require_outside(witsi_base* base, const char* call)
 wits_result witsi_require_idle(witsi_base* base, const char* call)
 {
     WITSI_TRY(witsi_require_outside(base, call));
-    return witsi_require_sound(base);
+    return witsi_require_unfaulted(base);
 }
 
 void witsi_warn(witsi_base* base, wits_entity agent, const char* format, ...)

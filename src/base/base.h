@@ -88,13 +88,13 @@ static inline wits_result witsi_no_memory(witsi_base* base)
 
 // Call this when there is no memory for a message, a notification or an event whose cause cannot be undone.
 // It faults the world: at the end of the step if one is running, and otherwise at once.
-static inline void witsi_lose_consequence(witsi_base* base)
+static inline void witsi_fault_after_effect(witsi_base* base)
 {
     base->faulted = base->faulted || !base->stepping;
 }
 
 // The first fails if the world is faulted, the second inside a step or a callback, and the third in either case.
-wits_result witsi_require_sound(witsi_base* base);
+wits_result witsi_require_unfaulted(witsi_base* base);
 wits_result witsi_require_outside(witsi_base* base, const char* call);
 wits_result witsi_require_idle(witsi_base* base, const char* call);
 

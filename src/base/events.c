@@ -12,7 +12,7 @@ static void keep_event(witsi_base* base, const wits_event* event)
     witsi_events* events = &base->events;
     wits_event* kept = WITSI_PUSH(&base->memory, events->kept);
     if (!kept) {
-        witsi_lose_consequence(base);
+        witsi_fault_after_effect(base);
         return;
     }
     *kept = *event;

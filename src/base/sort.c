@@ -6,10 +6,10 @@
 #define WITSI_SHORT_RUN 12u
 #define WITSI_LONG_RUN 512u
 
-static void insertion_sort_ranked(witsi_ranked* items, uint32_t count)
+static void insertion_sort_ranked(witsi_sort_item* items, uint32_t count)
 {
     for (uint32_t i = 1; i < count; i++) {
-        witsi_ranked item = items[i];
+        witsi_sort_item item = items[i];
         uint32_t at = i;
         for (; at > 0 && items[at - 1].key > item.key; at--) {
             items[at] = items[at - 1];
@@ -20,9 +20,9 @@ static void insertion_sort_ranked(witsi_ranked* items, uint32_t count)
 
 // One counting pass for each byte of the key, lowest first. `varying` has the bits that differ between keys, and a byte
 // with none is skipped.
-static void radix_sort_ranked(witsi_ranked* items, witsi_ranked* scratch, uint32_t count, uint64_t varying)
+static void radix_sort_ranked(witsi_sort_item* items, witsi_sort_item* scratch, uint32_t count, uint64_t varying)
 {
-    witsi_ranked *from = items, *to = scratch;
+    witsi_sort_item *from = items, *to = scratch;
     for (uint32_t shift = 0; shift < 64; shift += 8) {
         if ((varying >> shift & 255) == 0) {
             continue;
@@ -39,7 +39,7 @@ static void radix_sort_ranked(witsi_ranked* items, witsi_ranked* scratch, uint32
         for (uint32_t i = 0; i < count; i++) {
             to[offsets[from[i].key >> shift & 255]++] = from[i];
         }
-        witsi_ranked* emptied = from;
+        witsi_sort_item* emptied = from;
         from = to;
         to = emptied;
     }
@@ -48,7 +48,7 @@ static void radix_sort_ranked(witsi_ranked* items, witsi_ranked* scratch, uint32
     }
 }
 
-static void merge_sort_ranked(witsi_ranked* items, witsi_ranked* scratch, uint32_t count)
+static void merge_sort_ranked(witsi_sort_item* items, witsi_sort_item* scratch, uint32_t count)
 {
     if (count <= WITSI_SHORT_RUN) {
         insertion_sort_ranked(items, count);
@@ -71,7 +71,7 @@ static void merge_sort_ranked(witsi_ranked* items, witsi_ranked* scratch, uint32
     memcpy(items + out, scratch + left, (half - left) * sizeof *items);
 }
 
-void witsi_sort(witsi_ranked* items, witsi_ranked* scratch, uint32_t count)
+void witsi_sort(witsi_sort_item* items, witsi_sort_item* scratch, uint32_t count)
 {
     if (count < WITSI_LONG_RUN) {
         merge_sort_ranked(items, scratch, count);

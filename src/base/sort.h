@@ -2,13 +2,13 @@
 #pragma once
 #include "wits/base.h"
 
-typedef struct witsi_ranked {
+typedef struct witsi_sort_item {
     uint64_t key;
     uint64_t value;
-} witsi_ranked;
+} witsi_sort_item;
 
 // By ascending key. `scratch` has room for `count` more.
-void witsi_sort(witsi_ranked* items, witsi_ranked* scratch, uint32_t count);
+void witsi_sort(witsi_sort_item* items, witsi_sort_item* scratch, uint32_t count);
 
 // Keys that order as the numbers do. Complement one for descending order.
 uint64_t witsi_float_key(float value);

@@ -173,7 +173,7 @@ wits_result witsi_types_add_table(witsi_base* base, const wits_type_desc* table)
 wits_result witsi_callback_add(witsi_base* base, const char* purpose, const char* name, void (*function)(void),
                                void* user)
 {
-    WITSI_TRY(witsi_require_sound(base));
+    WITSI_TRY(witsi_require_unfaulted(base));
     if (!function) {
         return witsi_fail(base, WITS_ERROR_INVALID, "the %s callback is null", purpose);
     }

@@ -100,7 +100,7 @@ wits_result wits_set_keys(wits_world* world, const wits_entity* agents, wits_nam
                           uint32_t count)
 {
     witsi_blackboards* blackboards = world->state.blackboards;
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     const witsi_entities* entities = world->state.entities;
     const witsi_schema* schema = NULL; // The one that `key` was found in, which most agents share.
     const witsi_symbol* symbol = NULL;

@@ -195,7 +195,7 @@ static void postpone_key_notification(witsi_blackboards* blackboards, const wits
         *kept = *notification;
         kept->depth = 0;
     } else {
-        witsi_lose_consequence(blackboards->entities->base);
+        witsi_fault_after_effect(blackboards->entities->base);
     }
 }
 
@@ -242,7 +242,7 @@ static void queue_key_notification(witsi_blackboards* blackboards, uint32_t enti
                                                  blackboards->notifying ? blackboards->depth + 1 : 0, base->cause,
                                                  board->cells[key]};
     } else {
-        witsi_lose_consequence(base);
+        witsi_fault_after_effect(base);
     }
 }
 

@@ -101,13 +101,13 @@ wits_name wits_brain_definition(const wits_world* world, wits_entity agent)
 
 wits_result wits_register_brain(wits_world* world, const wits_type_desc* type, const wits_brain_callbacks* callbacks)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     return witsi_types_add(&world->base, WITS_SORT_BRAIN, type, callbacks, sizeof *callbacks);
 }
 
 wits_result wits_register_task(wits_world* world, const wits_type_desc* type, const wits_task_callbacks* callbacks)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     return witsi_types_add(&world->base, WITS_SORT_TASK, type, callbacks, sizeof *callbacks);
 }
 

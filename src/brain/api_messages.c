@@ -18,7 +18,7 @@ void wits_broadcast_defaults(wits_broadcast_desc* desc, uint32_t size)
 static wits_result accept_message(witsi_base* base, const wits_message* given, wits_message* message)
 {
     *message = default_message;
-    WITSI_TRY(witsi_require_sound(base));
+    WITSI_TRY(witsi_require_unfaulted(base));
     WITSI_TRY(witsi_desc_read(base, "message", given, message, sizeof *message));
     message->success = message->success != 0;
     return message->type ? witsi_value_accept(base, &message->payload)

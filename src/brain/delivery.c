@@ -92,10 +92,10 @@ static void call_message_observers(witsi_brain* brain, const wits_message* messa
     }
 }
 
-static void deliver_message(witsi_brain* brain, const witsi_letter* letter)
+static void deliver_message(witsi_brain* brain, const witsi_queued_message* queued)
 {
     witsi_base* base = brain->base;
-    const wits_message* message = &letter->message;
+    const wits_message* message = &queued->message;
     uint64_t newest = base->progress.last_observer;
     uint32_t matches = 0;
     for (uint32_t i = 0; i < brain->observers.count; i++) {
@@ -106,7 +106,7 @@ static void deliver_message(witsi_brain* brain, const witsi_letter* letter)
         extras->deliveries[extras->delivery_count++ % WITSI_MESSAGE_HISTORY] =
             (witsi_message_record){base->progress.now, message->type, matches};
     }
-    base->cause = letter->cause;
+    base->cause = queued->cause;
     base->cause = witsi_emit(base, &(wits_event){.kind = WITS_EVENT_MESSAGE_DELIVERED,
                                                  .flags = message->success ? WITS_EVENT_SUCCESS : 0,
                                                  .agent = brain->body->id,
@@ -130,9 +130,9 @@ void witsi_brain_deliver(witsi_brain* brain)
     witsi_mailbox* box = brain->mailbox;
     uint64_t cause = brain->base->cause;
     for (uint32_t left = box->queue.count; left > 0 && !witsi_brain_halted(brain); left--) {
-        witsi_letter letter = box->queue.items[0];
+        witsi_queued_message queued = box->queue.items[0];
         WITSI_ERASE(box->queue, 0);
-        deliver_message(brain, &letter);
+        deliver_message(brain, &queued);
     }
     brain->base->cause = cause;
 }

@@ -65,7 +65,7 @@ wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, 
                                 uint32_t count)
 {
     witsi_entities* store = world->state.entities;
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     WITSI_TRY(require_arrays(world, entities, transforms, count));
     for (uint32_t i = 0; i < count; i++) {
         const wits_transform* transform = &transforms[i];
@@ -179,7 +179,8 @@ uint32_t wits_entity_list(const wits_world* world, wits_entity* entities, uint32
 
 wits_result wits_log(wits_world* world, wits_entity agent, const char* text)
 {
-    WITSI_TRY(agent.id ? witsi_require_own_or_alive(world->state.entities, agent) : witsi_require_sound(&world->base));
+    WITSI_TRY(agent.id ? witsi_require_own_or_alive(world->state.entities, agent)
+                       : witsi_require_unfaulted(&world->base));
     witsi_emit(&world->base, &(wits_event){.kind = WITS_EVENT_LOG, .agent = agent, .text = text ? text : ""});
     return WITS_OK;
 }

@@ -53,7 +53,7 @@ typedef struct witsi_entities {
     // builds it again.
     bool grid_stale;
     witsi_grid grid;
-    WITSI_ARRAY(witsi_ranked) nearby; // Scratch for a search.
+    WITSI_ARRAY(witsi_sort_item) nearby; // Scratch for a search.
 
     witsi_table tables[32];
     witsi_entity_set sets[48];

@@ -31,11 +31,11 @@ void witsi_mailboxes_close(witsi_mailboxes* mailboxes)
 static wits_result enqueue_message(witsi_mailboxes* mailboxes, uint32_t entity_index, const wits_message* message)
 {
     witsi_base* base = mailboxes->entities->base;
-    witsi_letter* queued = WITSI_PUSH(&base->memory, witsi_mailbox_at(mailboxes, entity_index)->queue);
+    witsi_queued_message* queued = WITSI_PUSH(&base->memory, witsi_mailbox_at(mailboxes, entity_index)->queue);
     if (!queued) {
         return witsi_no_memory(base);
     }
-    *queued = (witsi_letter){*message, base->cause};
+    *queued = (witsi_queued_message){*message, base->cause};
     witsi_wake(mailboxes, entity_index, WITSI_WAKE_MESSAGE);
     return WITS_OK;
 }
@@ -85,7 +85,7 @@ void witsi_post_built_in(witsi_mailboxes* mailboxes, wits_entity agent, const ch
                                 .request_id = request,
                                 .payload = wits_name_value(witsi_intern(base, payload))};
         if (enqueue_message(mailboxes, witsi_entity_index(agent), &message) != WITS_OK) {
-            witsi_lose_consequence(base);
+            witsi_fault_after_effect(base);
         }
     }
 }

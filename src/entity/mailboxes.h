@@ -18,10 +18,10 @@ enum {
 enum { WITSI_HOLD_PAUSE = 1 << 0, WITSI_HOLD_LOCK = 1 << 1, WITSI_HOLD_AI_TASK = 1 << 2 };
 
 // A queued message, and the event that led to it.
-typedef struct witsi_letter {
+typedef struct witsi_queued_message {
     wits_message message;
     uint64_t cause;
-} witsi_letter;
+} witsi_queued_message;
 
 typedef struct witsi_mailbox {
     bool open;           // The entity has a brain that is started.
@@ -30,7 +30,7 @@ typedef struct witsi_mailbox {
     uint64_t wake_cause; // The event behind the latest of them.
     double held_since;
     double time_held; // The brain's time is the world's less this.
-    WITSI_ARRAY(witsi_letter) queue;
+    WITSI_ARRAY(witsi_queued_message) queue;
 } witsi_mailbox;
 
 typedef struct witsi_mailboxes {

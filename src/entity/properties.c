@@ -37,7 +37,7 @@ wits_result witsi_entity_desc_check(witsi_base* base, const wits_entity_desc* de
 
 wits_result witsi_require_alive(const witsi_entities* entities, wits_entity entity)
 {
-    WITSI_TRY(witsi_require_sound(entities->base));
+    WITSI_TRY(witsi_require_unfaulted(entities->base));
     if (witsi_body_of(entities, entity)) {
         return WITS_OK;
     }
@@ -129,7 +129,7 @@ bool witsi_entities_near(witsi_entities* entities, wits_vec3 point, float radius
     }
     const witsi_grid* grid = &entities->grid;
     witsi_grid_window window = witsi_grid_window_around(grid, point, radius);
-    witsi_ranked* nearby = entities->nearby.items;
+    witsi_sort_item* nearby = entities->nearby.items;
     uint32_t count = 0;
     for (uint32_t row = window.row; row < window.row_end; row++) {
         for (uint32_t i = witsi_grid_run_begin(grid, &window, row); i < witsi_grid_run_end(grid, &window, row); i++) {

@@ -77,7 +77,7 @@ static void read_free_indices(witsi_entities* entities, witsi_archive* archive, 
         witsi_archive_choice(archive, &entity_index, entities->index_count);
         // A free index's rank marks it as seen, until all are read.
         witsi_body* body = witsi_body_at(entities, entity_index);
-        if (witsi_archive_check(archive, body->id.id == 0 && body->rank == 0, "a free slot")) {
+        if (witsi_archive_check(archive, body->id.id == 0 && body->rank == 0, "a free index")) {
             body->rank = 1;
             entities->free_indices.items[entities->free_indices.count++] = entity_index;
         }
@@ -117,7 +117,7 @@ static void archive_entity_store(witsi_entities* entities, witsi_archive* archiv
     }
 }
 
-static void archive_queued_message(witsi_archive* archive, witsi_letter* queued)
+static void archive_queued_message(witsi_archive* archive, witsi_queued_message* queued)
 {
     queued->message.struct_size = sizeof queued->message;
     witsi_archive_choice(archive, &queued->message.success, 2);

@@ -146,7 +146,7 @@ wits_result wits_invalidate_path(wits_world* world, wits_entity agent)
 
 wits_result wits_invalidate_paths_in(wits_world* world, wits_vec3 min, wits_vec3 max, bool partial_too, uint32_t* count)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     if (!witsi_is_finite(min) || !witsi_is_finite(max) || min.x > max.x || min.y > max.y || min.z > max.z) {
         return witsi_fail(&world->base, WITS_ERROR_INVALID, "a box needs finite corners, with min not above max");
     }
@@ -159,7 +159,7 @@ wits_result wits_invalidate_paths_in(wits_world* world, wits_vec3 min, wits_vec3
 
 wits_result wits_answer_path(wits_world* world, wits_request request, const wits_path* path)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     if (!path || path->status > WITS_PATH_SEARCH_LIMIT || path->status == WITS_PATH_PENDING) {
         return witsi_fail(&world->base, WITS_ERROR_INVALID, "an answer is complete, partial, none or search_limit");
     }

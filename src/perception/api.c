@@ -29,7 +29,7 @@ static wits_result require_attitude_callback(wits_world* world, wits_name callba
 
 wits_result wits_set_attitude_callback(wits_world* world, wits_name callback)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     WITSI_TRY(require_attitude_callback(world, callback));
     world->state.perception->attitudes.callback = callback;
     world->state.perception->attitudes.changed = true;
@@ -38,7 +38,7 @@ wits_result wits_set_attitude_callback(wits_world* world, wits_name callback)
 
 static wits_result check_attitude_rule(wits_world* world, witsi_attitude_options rule)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     return witsi_options_check(&world->base, &witsi_attitude_table, &rule);
 }
 

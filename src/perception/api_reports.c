@@ -36,7 +36,7 @@ void wits_stimulus_report_defaults(wits_stimulus_report* report, uint32_t size)
 
 static wits_result accept_report(wits_world* world, const wits_type_desc* table, const void* given, void* report)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     if (!given) {
         return witsi_fail(&world->base, WITS_ERROR_INVALID, "%s: the report is null", table->name);
     }

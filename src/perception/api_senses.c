@@ -166,7 +166,7 @@ bool wits_is_source(const wits_world* world, wits_entity entity, int32_t sense)
 wits_result wits_register_sense(wits_world* world, const wits_type_desc* type, const wits_sense_callbacks* callbacks,
                                 const wits_sense_desc* defaults, int32_t* sense)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     WITSI_TRY(witsi_sense_register(&world->base, type, callbacks, defaults));
     if (sense) {
         *sense = wits_sense_find(world, type->name);

@@ -25,9 +25,9 @@ static void mark_stalest_records(witsi_perception* perception, witsi_listener* l
     if (excess == 0 || !WITSI_RESERVE(&perception->base->memory, perception->ranking, count)) {
         return;
     }
-    witsi_ranked* ages = perception->ranking.items;
+    witsi_sort_item* ages = perception->ranking.items;
     for (uint32_t i = 0; i < count; i++) {
-        ages[i] = (witsi_ranked){witsi_double_key(unseen_records[i].value), unseen_records[i].target.id};
+        ages[i] = (witsi_sort_item){witsi_double_key(unseen_records[i].value), unseen_records[i].target.id};
     }
     if (witsi_perception_sort(perception, ages, count)) {
         for (uint32_t i = 0; i < excess; i++) {

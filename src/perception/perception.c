@@ -66,7 +66,7 @@ void witsi_perception_close(witsi_state* state)
     witsi_release(memory, perception, sizeof *perception);
 }
 
-bool witsi_perception_sort(witsi_perception* perception, witsi_ranked* items, uint32_t count)
+bool witsi_perception_sort(witsi_perception* perception, witsi_sort_item* items, uint32_t count)
 {
     if (!WITSI_RESERVE(&perception->base->memory, perception->sort_scratch, count)) {
         return false;

@@ -142,7 +142,7 @@ struct witsi_perception {
     // Scratch.
     WITSI_ARRAY(witsi_pending_event) pending_events;
     WITSI_ARRAY(wits_entity) updated_targets;
-    WITSI_ARRAY(witsi_ranked) turns, ranking, sort_scratch;
+    WITSI_ARRAY(witsi_sort_item) turns, ranking, sort_scratch;
     witsi_target_values unseen_records;    // The records that are out of sight, and when each was last refreshed.
     WITSI_ARRAY(uint32_t) awareness_dirty; // Where each record whose awareness may change begins.
     witsi_entity_list nearby;
@@ -190,7 +190,7 @@ static inline void witsi_listener_schedule(witsi_perception* perception, uint32_
 }
 
 // Sorts by key, stably. False if there is no memory for that.
-bool witsi_perception_sort(witsi_perception* perception, witsi_ranked* items, uint32_t count);
+bool witsi_perception_sort(witsi_perception* perception, witsi_sort_item* items, uint32_t count);
 
 // Whether a host's function has a say in this listener's attitudes.
 static inline bool witsi_has_attitude_callback(const witsi_perception* perception, uint32_t entity_index)

@@ -60,9 +60,9 @@ static const bool* find_repeated_touches(witsi_perception* perception, const wit
     if (!repeated || !WITSI_RESERVE(memory, perception->ranking, count)) {
         return NULL;
     }
-    witsi_ranked* order = perception->ranking.items;
+    witsi_sort_item* order = perception->ranking.items;
     for (uint32_t i = 0; i < count; i++) {
-        order[i] = (witsi_ranked){reports[i].target.id, i};
+        order[i] = (witsi_sort_item){reports[i].target.id, i};
     }
     if (!witsi_perception_sort(perception, order, count)) {
         return NULL;

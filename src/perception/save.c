@@ -298,10 +298,10 @@ static void check_listener_ids(witsi_perception* perception, witsi_archive* arch
 {
     uint32_t count = 0;
     bool has_room = WITSI_RESERVE(&perception->base->memory, perception->ranking, perception->with_listener->count);
-    witsi_ranked* ids = perception->ranking.items;
+    witsi_sort_item* ids = perception->ranking.items;
     if (has_room) {
         WITSI_EACH (perception->entities, perception->with_listener, entity_index) {
-            ids[count++] = (witsi_ranked){witsi_listener_at(perception, entity_index)->id, entity_index};
+            ids[count++] = (witsi_sort_item){witsi_listener_at(perception, entity_index)->id, entity_index};
         }
     }
     if (!has_room || !witsi_perception_sort(perception, ids, count)) {

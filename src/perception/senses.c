@@ -84,7 +84,7 @@ void witsi_senses_sync(witsi_perception* perception)
 
 wits_result witsi_require_sense(witsi_perception* perception, int32_t sense)
 {
-    WITSI_TRY(witsi_require_sound(perception->base));
+    WITSI_TRY(witsi_require_unfaulted(perception->base));
     if (!witsi_sense_type(perception->base, sense)) {
         return witsi_fail(perception->base, WITS_ERROR_NOT_FOUND, "no sense has the id %d", sense);
     }
@@ -267,7 +267,7 @@ static bool sample_listeners(witsi_perception* perception, wits_sense_call* call
         return true;
     }
     wits_sense_listener* listeners = sense_scratch(perception, most, sizeof *listeners);
-    witsi_ranked* order = sense_scratch(perception, most, sizeof *order);
+    witsi_sort_item* order = sense_scratch(perception, most, sizeof *order);
     if (!listeners || !order) {
         return false;
     }
@@ -275,7 +275,7 @@ static bool sample_listeners(witsi_perception* perception, wits_sense_call* call
         const witsi_listener* listener = witsi_listener_at(perception, entity_index);
         if (listener->enabled & WITS_SENSE_BIT(call->sense) &&
             witsi_body_at(perception->entities, entity_index)->alive) {
-            order[count++] = (witsi_ranked){listener->id, entity_index};
+            order[count++] = (witsi_sort_item){listener->id, entity_index};
         }
     }
     if (!witsi_perception_sort(perception, order, count)) {

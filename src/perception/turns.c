@@ -246,7 +246,7 @@ static inline void prefetch_stimuli(stimuli_ahead* ahead, uint32_t most)
 }
 
 // `turns` has the listener's entries: its stimuli in queue order, and then its scheduled turn if it has one.
-static void take_listener_turn(witsi_perception* perception, uint32_t entity_index, const witsi_ranked* turns,
+static void take_listener_turn(witsi_perception* perception, uint32_t entity_index, const witsi_sort_item* turns,
                                uint32_t count, stimuli_ahead ahead)
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
@@ -301,24 +301,24 @@ static bool list_turns(witsi_perception* perception)
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        perception->turns.items[i] = (witsi_ranked){perception->queue.items[i].listener_id, i};
+        perception->turns.items[i] = (witsi_sort_item){perception->queue.items[i].listener_id, i};
     }
     WITSI_EACH (perception->entities, perception->scheduled, entity_index) {
         perception->turns.items[count++] =
-            (witsi_ranked){witsi_listener_at(perception, entity_index)->id, SCHEDULED_TURN | entity_index};
+            (witsi_sort_item){witsi_listener_at(perception, entity_index)->id, SCHEDULED_TURN | entity_index};
         witsi_entity_set_put(perception->entities, perception->scheduled, entity_index, false);
     }
     perception->turns.count = count;
     return witsi_perception_sort(perception, perception->turns.items, count);
 }
 
-static uint32_t index_of_turn(const witsi_perception* perception, witsi_ranked turn)
+static uint32_t index_of_turn(const witsi_perception* perception, witsi_sort_item turn)
 {
     return turn.value & SCHEDULED_TURN ? (uint32_t)turn.value : perception->queue.items[turn.value].entity_index;
 }
 
 // Prefetches what the next turns will read. The next listener's stimuli are returned instead, to be fetched in parts.
-static stimuli_ahead prefetch_turns(const witsi_perception* perception, const witsi_ranked* turns)
+static stimuli_ahead prefetch_turns(const witsi_perception* perception, const witsi_sort_item* turns)
 {
     uint32_t next = index_of_turn(perception, turns[0]);
     const witsi_listener* listener = witsi_listener_at(perception, next);
@@ -352,7 +352,7 @@ void witsi_take_turns(witsi_perception* perception)
 {
     uint64_t cause = perception->base->cause;
     uint32_t count = list_turns(perception) ? perception->turns.count : 0;
-    const witsi_ranked* turns = perception->turns.items;
+    const witsi_sort_item* turns = perception->turns.items;
     for (uint32_t first = 0, end = 0; first < count; first = end) {
         while (end < count && turns[end].key == turns[first].key) {
             end++;

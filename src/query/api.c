@@ -36,7 +36,7 @@ wits_result wits_query_run_now(wits_world* world, wits_entity querier, const wit
 
 wits_result wits_query_cancel(wits_world* world, wits_request request)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     witsi_query_run* run = witsi_run_find(world->state.queries, request);
     if (!run) {
         return witsi_fail(&world->base, WITS_ERROR_STALE, "no query is running with that request id");

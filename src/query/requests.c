@@ -195,7 +195,7 @@ static void write_result_key(witsi_queries* queries, const witsi_query_run* run,
     }
     wits_result written = wits_key_set(base->world, run->querier, run->key, value);
     if (written == WITS_ERROR_NO_MEMORY) {
-        witsi_lose_consequence(base);
+        witsi_fault_after_effect(base);
     } else if (written != WITS_OK) {
         witsi_warn(base, run->querier, "query \"%s\" could not write its result: %s", witsi_text(base, run->name),
                    base->error);

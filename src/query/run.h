@@ -141,7 +141,7 @@ typedef struct witsi_search {
     uint32_t pass; // Two passes find each scorer's bounds, and the last the result.
     bool pass_begun, finished;
     witsi_tournament_tree tournament;
-    WITSI_ARRAY(witsi_ranked) chosen; // The survivors that make the result, best first. Both fields are the item.
+    WITSI_ARRAY(witsi_sort_item) chosen; // The survivors that make the result, best first. Both fields are the item.
     double best;
 
     // The current slice of work, in work units.
@@ -149,7 +149,7 @@ typedef struct witsi_search {
     uint32_t worker;
 
     // Scratch. A sort may use `chosen` too, before the search has chosen or after its result is taken.
-    WITSI_ARRAY(witsi_ranked) scratch;
+    WITSI_ARRAY(witsi_sort_item) scratch;
     witsi_entity_list near;
     WITSI_ARRAY(wits_target) targets;
 

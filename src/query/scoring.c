@@ -110,7 +110,7 @@ static float least_gap(wits_vec3 point, wits_vec3 other)
 }
 
 // The best raw value that an unprojected point could get: its random number, or a lower bound on its distance.
-static inline float estimate_value(const witsi_search* search, const witsi_scorer* scorer, uint32_t item)
+static inline float estimate_item_value(const witsi_search* search, const witsi_scorer* scorer, uint32_t item)
 {
     const witsi_test* test = &search->option->tests[scorer->test];
     if (test->kind == WITSI_TEST_RANDOM) {
@@ -141,7 +141,7 @@ double witsi_item_score(const witsi_search* search, uint32_t item)
         if (measured || !scorer->varies) {
             score += witsi_contribution(search, scorer, item);
         } else if (scorer->has_estimate) {
-            score += contribution_of(search, scorer, estimate_value(search, scorer, item));
+            score += contribution_of(search, scorer, estimate_item_value(search, scorer, item));
         } else {
             score += fabs((double)shared->weight);
         }
@@ -164,7 +164,7 @@ uint64_t witsi_item_key(const witsi_search* search, uint32_t item)
         return 0;
     }
     bool measured = search->items.items[item].passed >= search->plan.scored_end;
-    float value = measured ? witsi_raw_values(search, ranker->test)[item] : estimate_value(search, ranker, item);
+    float value = measured ? witsi_raw_values(search, ranker->test)[item] : estimate_item_value(search, ranker, item);
     // The bits of floats that are not negative order as the floats do.
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);

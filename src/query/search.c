@@ -25,7 +25,7 @@ static void set_bound_keys(const witsi_search* search, const witsi_scorer* score
 }
 
 // `scorer` is the one whose bound is sought, or null for the result.
-static void begin_pass(witsi_search* search, const witsi_scorer* scorer)
+static void begin_query_pass(witsi_search* search, const witsi_scorer* scorer)
 {
     uint64_t* keys = witsi_tournament_leaves(&search->tournament);
     if (scorer) {
@@ -186,10 +186,10 @@ static bool evaluate_best_items(witsi_search* search, uint32_t item)
     witsi_tournament_tree* tournament = &search->tournament;
     uint32_t passed = search->items.items[item].passed;
     uint32_t room = batch_size_for(search, group_cost(&search->plan, passed), 1 + search->lazy_count / 4);
-    witsi_ranked entries[WITSI_QUERY_BATCH];
+    witsi_sort_item entries[WITSI_QUERY_BATCH];
     uint32_t items[WITSI_QUERY_BATCH], count = 0;
     while (count < room && item != WITS_QUERY_NONE && search->items.items[item].passed == passed) {
-        entries[count] = (witsi_ranked){witsi_tournament_leaves(tournament)[item], item};
+        entries[count] = (witsi_sort_item){witsi_tournament_leaves(tournament)[item], item};
         items[count++] = item;
         witsi_tournament_set(tournament, item, WITSI_EMPTY_LEAF);
         item = count < room ? next_best_item(search) : WITS_QUERY_NONE;
@@ -213,7 +213,7 @@ static bool run_pass(witsi_search* search)
         return true;
     }
     if (!search->pass_begun) {
-        begin_pass(search, scorer);
+        begin_query_pass(search, scorer);
     }
     for (uint32_t item = next_best_item(search); item != WITS_QUERY_NONE; item = next_best_item(search)) {
         if (search->items.items[item].passed < search->plan.stages.count) {
@@ -228,7 +228,7 @@ static bool run_pass(witsi_search* search)
             search->best = witsi_item_score(search, item);
         }
         WITSI_ASSERT(search->chosen.count < search->chosen.capacity);
-        search->chosen.items[search->chosen.count++] = (witsi_ranked){item, item};
+        search->chosen.items[search->chosen.count++] = (witsi_sort_item){item, item};
         witsi_tournament_set(&search->tournament, item, WITSI_EMPTY_LEAF);
     }
     return true;
@@ -278,13 +278,13 @@ void witsi_search_advance(witsi_search* search)
 // Moves the held item to the front of the result, adding it if it is not there.
 static void put_held_first(witsi_search* search, uint32_t limit)
 {
-    witsi_ranked* chosen = search->chosen.items;
+    witsi_sort_item* chosen = search->chosen.items;
     uint32_t at = 0;
     while (at < search->chosen.count && chosen[at].value != search->held) {
         at++;
     }
     memmove(chosen + 1, chosen, (at < search->chosen.count ? at : at - 1) * sizeof *chosen);
-    chosen[0] = (witsi_ranked){search->held, search->held};
+    chosen[0] = (witsi_sort_item){search->held, search->held};
     search->chosen.count = search->chosen.count < limit ? search->chosen.count : limit;
 }
 
@@ -292,7 +292,7 @@ void witsi_search_pick(witsi_search* search)
 {
     WITSI_ASSERT(search->finished);
     uint32_t mode = search->run->run_mode;
-    witsi_ranked* chosen = search->chosen.items;
+    witsi_sort_item* chosen = search->chosen.items;
     uint32_t count = search->chosen.count;
     if (held_is_in_margin(search)) {
         put_held_first(search, mode == WITS_QUERY_ALL_MATCHING ? count : 1);

@@ -155,11 +155,11 @@ static double skewed(wits_vec3 point)
 void witsi_drop_duplicates(witsi_search* search)
 {
     witsi_candidate* items = search->items.items;
-    witsi_ranked* order = search->scratch.items;
+    witsi_sort_item* order = search->scratch.items;
     uint32_t count = 0;
     for (uint32_t i = 0; i < search->items.count; i++) {
         if (items[i].fate == WITS_FATE_SURVIVED && i != search->held) {
-            order[count++] = (witsi_ranked){witsi_double_key(skewed(items[i].position)), i};
+            order[count++] = (witsi_sort_item){witsi_double_key(skewed(items[i].position)), i};
         }
     }
     witsi_sort(order, search->chosen.items, count);

@@ -98,7 +98,7 @@ static uint64_t squared_track_distance(const witsi_track* a, const witsi_track* 
 // Finds the entities nearest to the agent, nearest first, and returns their count. Each key is a squared distance and
 // each value an entity's id. Once the list is full, a bounding square rejects most of a crowd cheaply.
 static uint32_t find_nearest_tracks(const witsi_mind_writer* writer, wits_entity agent,
-                                    witsi_ranked nearest[SIGHTS_NEAREST])
+                                    witsi_sort_item nearest[SIGHTS_NEAREST])
 {
     const witsi_tracks* tracks = writer->tracks;
     const witsi_ground_position* ground_positions = writer->summary->ground_positions.items;
@@ -122,7 +122,7 @@ static uint32_t find_nearest_tracks(const witsi_mind_writer* writer, wits_entity
         for (; at > 0 && nearest[at - 1].key > squared; at--) {
             nearest[at] = nearest[at - 1];
         }
-        nearest[at] = (witsi_ranked){squared, track->entity.id};
+        nearest[at] = (witsi_sort_item){squared, track->entity.id};
         limit = count == SIGHTS_NEAREST ? nearest[count - 1].key : limit;
         if (limit < (uint64_t)1 << 60) {
             uint32_t reach = (uint32_t)sqrt((double)limit) + 2;
@@ -165,7 +165,7 @@ static void capture_sights(const witsi_mind_writer* writer, wits_entity agent, m
         add_sight(world, agent, known[i].entity, capture);
     }
 
-    witsi_ranked nearest[SIGHTS_NEAREST];
+    witsi_sort_item nearest[SIGHTS_NEAREST];
     count = find_nearest_tracks(writer, agent, nearest);
     for (uint32_t i = 0, detectable = 0, undetectable = 0; i < count && detectable < SIGHTS_DETECTABLE; i++) {
         const wits_sight_explanation* added = add_sight(world, agent, (wits_entity){nearest[i].value}, capture);

@@ -6,7 +6,7 @@
 static wits_result register_attachment(wits_world* world, uint32_t sort, const wits_type_desc* type,
                                        const void* callbacks, uint32_t size)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     if (!callbacks) {
         return witsi_fail(&world->base, WITS_ERROR_INVALID, "a %s needs a callbacks struct", wits_sort_name(sort));
     }

@@ -206,8 +206,7 @@ static inline witsi_wakeup plan_wakeup(const witsi_tree_turn* turn, bool has_one
     }
     witsi_wakeup wakeup = {.deadline = WITSI_NEVER};
     plan_for_elements(brain, top, &wakeup);
-    if (!wakeup.polls && !turn->observers_deferred && is_undisturbed(brain) &&
-        !(top->tree->observes & WITS_OBSERVES_COOLDOWNS)) {
+    if (!wakeup.polls && is_undisturbed(brain) && !(top->tree->observes & WITS_OBSERVES_COOLDOWNS)) {
         top->fast_path_until = wakeup.deadline;
     }
     return wakeup_with_task(top, wakeup);
@@ -231,11 +230,7 @@ WITSI_NOINLINE static witsi_wakeup settle_and_plan(witsi_tree_turn* turn)
 }
 
 // The one turn function, compiled into each of its two callers. `reasons` is WITSI_WAKE_*.
-#if defined(__GNUC__)
-__attribute__((always_inline))
-#endif
-static inline witsi_wakeup
-take_tree_turn(witsi_tree_turn* turn, uint32_t reasons)
+WITSI_ALWAYS_INLINE static inline witsi_wakeup take_tree_turn(witsi_tree_turn* turn, uint32_t reasons)
 {
     witsi_brain* brain = turn->runner.brain;
     witsi_tree_instance* top = turn->runner.top;

@@ -20,7 +20,7 @@ const char* wits_outcome_name(uint32_t outcome)
 static wits_result register_utility_reader(wits_world* world, uint32_t sort, const wits_type_desc* type,
                                            const void* callbacks, uint32_t known_size)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     if (type && type->memory_size > 0) {
         return witsi_fail(&world->base, WITS_ERROR_INVALID, "a type of %s cannot have memory", wits_sort_name(sort));
     }

@@ -129,7 +129,7 @@ static void build_bound_block(wits_reader* reader, const witsi_archetype* archet
 }
 
 // Gives each ranked behavior a SIMD lane in a block, and returns how many blocks that takes. With none it only counts.
-static uint32_t assign_lanes(const witsi_archetype* archetype, const witsi_ranked* ranked, uint32_t count,
+static uint32_t assign_lanes(const witsi_archetype* archetype, const witsi_sort_item* ranked, uint32_t count,
                              witsi_bound_block* blocks)
 {
     uint32_t block_count = 0;
@@ -150,7 +150,7 @@ static uint32_t assign_lanes(const witsi_archetype* archetype, const witsi_ranke
 
 void witsi_bounds_build(wits_reader* reader, witsi_archetype* archetype)
 {
-    witsi_ranked* ranked = wits_reader_allocate(reader, (size_t)archetype->behavior_count * 2 * sizeof *ranked);
+    witsi_sort_item* ranked = wits_reader_allocate(reader, (size_t)archetype->behavior_count * 2 * sizeof *ranked);
     if (!ranked) {
         return;
     }
@@ -158,7 +158,7 @@ void witsi_bounds_build(wits_reader* reader, witsi_archetype* archetype)
     for (uint32_t i = 0; i < archetype->behavior_count; i++) {
         const witsi_behavior* behavior = &archetype->behaviors[i];
         if (behavior->skippable && i != archetype->fallback) {
-            ranked[count++] = (witsi_ranked){(uint64_t)((int64_t)INT32_MAX - behavior->options.priority), i};
+            ranked[count++] = (witsi_sort_item){(uint64_t)((int64_t)INT32_MAX - behavior->options.priority), i};
         }
     }
     witsi_sort(ranked, ranked + count, count);

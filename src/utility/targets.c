@@ -60,12 +60,12 @@ void witsi_behavior_targets(const witsi_scoring* scoring, const witsi_behavior* 
     }
 
     // Sorting by id first removes duplicates, and breaks ties of distance the same way whatever the source's order.
-    witsi_ranked* ranked = utility->ranked.items;
+    witsi_sort_item* ranked = utility->ranked.items;
     uint32_t passed = 0;
     for (uint32_t i = 0; i < given; i++) {
         const witsi_body* body = witsi_body_of(entities, targets->items[i]);
         if (body && passes_target_filter(entities, body, behavior->options.targets->shared)) {
-            ranked[passed++] = (witsi_ranked){body->id.id, body->id.id};
+            ranked[passed++] = (witsi_sort_item){body->id.id, body->id.id};
         }
     }
     witsi_sort(ranked, ranked + passed, passed);
@@ -75,7 +75,7 @@ void witsi_behavior_targets(const witsi_scoring* scoring, const witsi_behavior* 
         wits_entity target = {ranked[i].value};
         if (distinct == 0 || ranked[distinct - 1].value != target.id) {
             float distance = known_distance_squared(scoring->brain, witsi_body_of(entities, target));
-            ranked[distinct++] = (witsi_ranked){witsi_float_key(distance), target.id};
+            ranked[distinct++] = (witsi_sort_item){witsi_float_key(distance), target.id};
         }
     }
     witsi_sort(ranked, ranked + distinct, distinct);

@@ -133,7 +133,7 @@ typedef struct witsi_utility {
     WITSI_ARRAY(witsi_choice) bests, pool;
     WITSI_ARRAY(witsi_sample) samples;
     witsi_entity_list targets, nearby;
-    WITSI_ARRAY(witsi_ranked) ranked;
+    WITSI_ARRAY(witsi_sort_item) ranked;
     WITSI_ARRAY(wits_target) known;
 
     witsi_score_sheet on_demand, for_debug;

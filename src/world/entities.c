@@ -52,7 +52,7 @@ wits_result witsi_world_spawn(wits_world* world, const witsi_definition* agent, 
     witsi_entities* entities = world->state.entities;
     wits_entity_desc desc;
     wits_entity entity;
-    WITSI_TRY(witsi_require_sound(base));
+    WITSI_TRY(witsi_require_unfaulted(base));
     WITSI_TRY(accept_entity_desc(world, given, &desc));
     WITSI_TRY(witsi_entities_create(entities, &desc, &entity));
     for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {

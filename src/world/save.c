@@ -11,15 +11,15 @@ static const witsi_file_header save_header = {"WITSSAVE", 2, "save"};
 static void write_names(witsi_archive* archive, witsi_base* base)
 {
     uint32_t count = 0;
-    size_t size = 2 * (size_t)base->names.count * sizeof(witsi_ranked);
-    witsi_ranked* sorted = witsi_allocate(&base->memory, size);
+    size_t size = 2 * (size_t)base->names.count * sizeof(witsi_sort_item);
+    witsi_sort_item* sorted = witsi_allocate(&base->memory, size);
     if (!sorted) {
         witsi_archive_require(archive, witsi_no_memory(base));
         return;
     }
     for (uint32_t i = 0; i < base->names.capacity; i++) {
         if (base->names.entries[i].name) {
-            sorted[count++] = (witsi_ranked){base->names.entries[i].name, i};
+            sorted[count++] = (witsi_sort_item){base->names.entries[i].name, i};
         }
     }
     witsi_sort(sorted, sorted + count, count);

@@ -89,12 +89,16 @@ void witsi_state_close(witsi_state* state)
 
 void witsi_state_validate(const wits_world* world)
 {
+#ifndef WITSI_DEBUG
+    (void)world;
+#else
     // A faulted world was stopped half-way through a change, and promises nothing until it is restored.
     for (uint32_t i = 0; i < WITSI_FEATURE_COUNT && !world->base.faulted; i++) {
         if (witsi_features[i]->validate) {
             witsi_features[i]->validate(world);
         }
     }
+#endif
 }
 
 static wits_result install_features(wits_world* world)

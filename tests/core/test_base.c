@@ -87,7 +87,7 @@ static void sorting_is_stable(void** state)
 {
     (void)state;
     uint64_t seed = 2;
-    static witsi_ranked items[3000];
+    static witsi_sort_item items[3000];
     uint64_t keys[1500];
     for (uint32_t count = 0; count <= WITS_COUNT(keys); count += 13) {
         for (uint32_t i = 0; i < count; i++) {
@@ -95,7 +95,7 @@ static void sorting_is_stable(void** state)
             uint64_t kinds[] = {witsi_float_key((float)random_below(&seed, 9) - 4), random_below(&seed, 200),
                                 random_below(&seed, 900), (uint64_t)random_below(&seed, 900) << 52, i / 2};
             keys[i] = kinds[count % WITS_COUNT(kinds)];
-            items[i] = (witsi_ranked){keys[i], i};
+            items[i] = (witsi_sort_item){keys[i], i};
         }
         witsi_sort(items, items + count, count);
         for (uint32_t i = 0; i < count; i++) {

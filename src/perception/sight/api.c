@@ -46,7 +46,7 @@ wits_result wits_set_visibility_callback(wits_world* world, wits_entity source, 
 wits_result wits_answer_visibility(wits_world* world, const wits_visibility_question* question,
                                    const wits_visibility_answer* answer)
 {
-    WITSI_TRY(witsi_require_sound(&world->base));
+    WITSI_TRY(witsi_require_unfaulted(&world->base));
     if (!question || !answer || !witsi_visibility_answer_is_valid(answer) ||
         answer->result == WITS_VISIBILITY_PENDING) {
         return witsi_fail(&world->base, WITS_ERROR_INVALID,

@@ -30,10 +30,9 @@ typedef struct wide_cone {
     __m256i teams, own_tag;
 } wide_cone;
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 // The top bit is set in the lanes of the eight points that the cone finds, of those in which `left` is negative.
-ALWAYS_INLINE __m256 cull_eight(const wide_cone* cone, wide_vec3 point, __m256i tag, __m256i left, bool is_simple)
+WITSI_ALWAYS_INLINE static inline __m256 cull_eight(const wide_cone* cone, wide_vec3 point, __m256i tag, __m256i left,
+                                                    bool is_simple)
 {
     wide_vec3 from_eye = wide_sub(point, cone->eye);
     wide_vec3 v = is_simple ? from_eye : wide_sub(point, cone->apex);
@@ -51,8 +50,8 @@ ALWAYS_INLINE __m256 cull_eight(const wide_cone* cone, wide_vec3 point, __m256i 
     return _mm256_and_ps(_mm256_castsi256_ps(wanted), inside);
 }
 
-ALWAYS_INLINE uint32_t cull_window(const witsi_grid* grid, witsi_grid_window window, const witsi_cone* cone,
-                                   uint32_t* tags, bool is_simple)
+WITSI_ALWAYS_INLINE static inline uint32_t cull_window(const witsi_grid* grid, witsi_grid_window window,
+                                                       const witsi_cone* cone, uint32_t* tags, bool is_simple)
 {
     static const int32_t first_lanes[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
     const wide_cone wide = {wide_splat(cone->eye),

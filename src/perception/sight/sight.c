@@ -234,7 +234,7 @@ static void order_sightings(witsi_perception* perception, uint32_t first)
     witsi_delivery* sightings = perception->queue.items + first;
     for (uint32_t i = 0; i < count; i++) {
         sightings[count + i] = sightings[i];
-        perception->ranking.items[i] = (witsi_ranked){sightings[i].stimulus.target.id, count + i};
+        perception->ranking.items[i] = (witsi_sort_item){sightings[i].stimulus.target.id, count + i};
     }
     if (witsi_perception_sort(perception, perception->ranking.items, count)) {
         for (uint32_t i = 0; i < count; i++) {

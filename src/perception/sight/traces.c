@@ -204,9 +204,9 @@ static bool list_waiting_pairs(witsi_perception* perception, bool* queued)
     perception->ranking.count = sight->waiting.count = 0;
     for (uint32_t i = 0; i < sight->jobs.count; i++) {
         const witsi_watcher_job* job = &sight->jobs.items[i];
-        witsi_ranked* entry = job->flags & WITSI_JOB_HAS_DEFERRED ? WITSI_PUSH(memory, perception->ranking) : NULL;
+        witsi_sort_item* entry = job->flags & WITSI_JOB_HAS_DEFERRED ? WITSI_PUSH(memory, perception->ranking) : NULL;
         if (entry) {
-            *entry = (witsi_ranked){witsi_listener_at(perception, witsi_entity_index(job->watcher->entity))->id, i};
+            *entry = (witsi_sort_item){witsi_listener_at(perception, witsi_entity_index(job->watcher->entity))->id, i};
             most += job->watcher->count;
         }
     }
@@ -244,7 +244,7 @@ static bool rank_waiting_pairs(witsi_perception* perception)
     }
     for (uint32_t i = 0; i < sight->waiting.count; i++) {
         float priority = pair_priority(perception, sight->waiting.items[i]);
-        perception->ranking.items[i] = (witsi_ranked){witsi_float_key(-priority), i};
+        perception->ranking.items[i] = (witsi_sort_item){witsi_float_key(-priority), i};
     }
     return witsi_perception_sort(perception, perception->ranking.items, sight->waiting.count);
 }
