@@ -1,10 +1,12 @@
 # The adapters: what each needs, and how one is added or left out.
 
-set(WITS_KNOWN_ADAPTERS embree level lua recast threads yaml)
+# The runtime comes first, since the embree and recast adapters link it.
+set(WITS_KNOWN_ADAPTERS runtime embree level lua recast threads yaml)
 set(WITS_NEEDS_embree "libembree-dev")
 set(WITS_NEEDS_level "libassimp-dev")
 set(WITS_NEEDS_lua "liblua5.4-dev")
 set(WITS_NEEDS_recast "librecast-dev and a C++ compiler")
+set(WITS_NEEDS_runtime "only its name in WITS_ADAPTERS")
 set(WITS_NEEDS_threads "POSIX threads")
 set(WITS_NEEDS_yaml "libyaml-dev")
 
@@ -13,6 +15,9 @@ set(WITS_LISTED_ADAPTERS "")
 string(TOUPPER "${WITS_ADAPTERS}" switch)
 if(WITS_ADAPTERS AND NOT switch MATCHES "^(1|ON|Y|YES|TRUE)$")
     string(REPLACE "," ";" WITS_LISTED_ADAPTERS "${WITS_ADAPTERS}")
+    if(embree IN_LIST WITS_LISTED_ADAPTERS OR recast IN_LIST WITS_LISTED_ADAPTERS)
+        list(PREPEND WITS_LISTED_ADAPTERS runtime)
+    endif()
     list(REMOVE_DUPLICATES WITS_LISTED_ADAPTERS)
 endif()
 foreach(adapter ${WITS_LISTED_ADAPTERS})

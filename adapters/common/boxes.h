@@ -64,3 +64,10 @@ static inline wits_box witsi_triangle_bounds(const wits_mesh* mesh, uint32_t tri
     }
     return bounds;
 }
+
+// Twice the signed area of the triangle, seen from above. For a polygon's edge, it is positive when `point` is on the
+// inner side.
+static inline float witsi_tri_area_2d(wits_vec3 from, wits_vec3 to, wits_vec3 point)
+{
+    return (to.z - from.z) * (point.x - from.x) - (to.x - from.x) * (point.z - from.z);
+}

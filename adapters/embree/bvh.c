@@ -1,7 +1,8 @@
 // Has Embree build the hierarchy, then copies it into flat arrays in depth-first order.
-#include "bvh.h"
+#include "../runtime/rays/collider.h"
 
 #include "quads.h"
+#include "wits/adapters/embree.h"
 
 #include <stdlib.h>
 
@@ -210,7 +211,7 @@ static const build_header* build_hierarchy(RTCBVH bvh, const wits_mesh* mesh)
     return root;
 }
 
-wits_result witsi_bvh_build(witsi_bvh* tree, const wits_mesh* mesh, wits_error* error)
+static wits_result build_bvh(witsi_bvh* tree, const wits_mesh* mesh, wits_error* error)
 {
     *tree = (witsi_bvh){0};
     if (mesh->triangle_count == 0) {
@@ -230,4 +231,15 @@ wits_result witsi_bvh_build(witsi_bvh* tree, const wits_mesh* mesh, wits_error* 
         return WITSI_REFUSE(error, BAD_DATA, "Embree could not build this mesh (its error %d)", (int)code);
     }
     return built ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
+}
+
+wits_result wits_collider_create(const wits_mesh* mesh, wits_collider** collider, wits_error* error)
+{
+    wits_result result =
+        collider ? witsi_check_mesh(mesh, error) : WITSI_REFUSE(error, INVALID, "the collider has no place to go");
+    witsi_bvh tree;
+    if (result == WITS_OK) {
+        result = build_bvh(&tree, mesh, error);
+    }
+    return result == WITS_OK ? witsi_collider_over(tree, mesh, collider, error) : result;
 }

@@ -7,5 +7,8 @@ if(NOT RECAST_INCLUDE_DIR OR NOT RECAST_LIBRARY OR NOT DETOUR_LIBRARY OR NOT CMA
     return()
 endif()
 
-wits_add_adapter(recast ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
+wits_add_adapter(recast wits::runtime ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
 target_include_directories(wits_recast SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS ../runtime/navmesh/*.c)
+target_sources(wits_recast PRIVATE ${sources})

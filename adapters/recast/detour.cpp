@@ -1,5 +1,5 @@
 // Hands built tiles to Detour, for hosts that use its crowd or its debug drawing.
-#include "tile.h"
+#include "detour.h"
 
 #include <DetourCommon.h>
 #include <DetourNavMesh.h>

@@ -1,13 +1,5 @@
 // Making and destroying a navmesh: its settings, its sizes and their cells.
-#include "navmesh.h"
-
-#define SMALLEST_CELL 0.02f
-#define LARGEST_SIZE 100.0f
-// Recast keeps distances from walls in a byte, at two for each cell.
-#define MAX_RADIUS_CELLS 100
-// A level gets finer cells than usual while it would have at most FEW_CELLS, and coarser ones above MANY_CELLS.
-#define FEW_CELLS 250000.0
-#define MANY_CELLS 64000000.0
+#include "../runtime/navmesh/navmesh.h"
 
 static const wits_option navmesh_options[] = {
     {WITS_OPTION(wits_navmesh_desc, cell_size, FLOAT), .max = 100, .unit = "m",
@@ -74,61 +66,6 @@ static wits_result read_desc(const wits_navmesh_desc* given, wits_navmesh_desc* 
     return WITS_OK;
 }
 
-// Fills in `walkable`, and returns the square metres of those triangles.
-static double find_walkable(wits_navmesh* navmesh, double slope_cosine)
-{
-    const wits_mesh* mesh = &navmesh->mesh;
-    double surface = 0;
-    for (uint32_t i = 0; i < mesh->triangle_count; i++) {
-        const uint32_t* corners = &mesh->indices[3 * i];
-        wits_vec3 a = mesh->vertices[corners[0]], b = mesh->vertices[corners[1]], c = mesh->vertices[corners[2]];
-        double u[3] = {b.x - a.x, b.y - a.y, b.z - a.z}, v[3] = {c.x - a.x, c.y - a.y, c.z - a.z};
-        double x = u[1] * v[2] - u[2] * v[1], y = u[2] * v[0] - u[0] * v[2], z = u[0] * v[1] - u[1] * v[0];
-        navmesh->walkable[i] = y > (slope_cosine - 1e-4) * sqrt(x * x + y * y + z * z);
-        surface += navmesh->walkable[i] ? y / 2 : 0;
-    }
-    return surface;
-}
-
-// A whole number of cells makes up the radius, so walkers keep no further from walls than they must.
-static float pick_cell(float radius, double surface)
-{
-    float width = radius < 0.1f ? 0.1f : radius;
-    for (int cells = 4; cells >= 2; cells--) {
-        float cell = width / (float)cells;
-        if (surface <= (cells > 2 ? FEW_CELLS : MANY_CELLS) * cell * cell) {
-            return cell;
-        }
-    }
-    return width;
-}
-
-// Completes the config, and inserts a layer for it so that layers stay sorted by radius and then height.
-static wits_result add_layer(wits_navmesh* navmesh, witsi_tile_config config, double surface, wits_error* error)
-{
-    if (!(config.radius >= 0 && config.radius <= LARGEST_SIZE && config.height >= 0 && config.height <= LARGEST_SIZE)) {
-        return WITSI_REFUSE(error, INVALID, "a walker's radius and height must be from 0 to %d m", (int)LARGEST_SIZE);
-    }
-    if (config.cell <= 0) {
-        config.cell = pick_cell(config.radius, surface);
-    }
-    if (config.cell < SMALLEST_CELL || config.radius > config.cell * MAX_RADIUS_CELLS) {
-        return WITSI_REFUSE(error, INVALID, "cell_size must be at least 2 cm, and a hundredth of each radius");
-    }
-    config.radius_cells = (int32_t)ceilf(config.radius / config.cell - 0.01f);
-    config.border_cells = config.radius_cells + 3;
-    uint32_t at = navmesh->layer_count++;
-    for (; at > 0; at--) {
-        const witsi_tile_config* before = &navmesh->layers[at - 1].grid.config;
-        if (before->radius < config.radius || (before->radius == config.radius && before->height <= config.height)) {
-            break;
-        }
-        navmesh->layers[at].grid.config = *before;
-    }
-    navmesh->layers[at].grid.config = config;
-    return WITS_OK;
-}
-
 static wits_result prepare_layers(wits_navmesh* navmesh, const wits_mesh* mesh, const wits_navmesh_desc* desc,
                                   wits_error* error)
 {
@@ -136,28 +73,24 @@ static wits_result prepare_layers(wits_navmesh* navmesh, const wits_mesh* mesh, 
     navmesh->mesh.vertices = witsi_copy_of(mesh->vertices, mesh->vertex_count, sizeof(wits_vec3));
     navmesh->mesh.indices = witsi_copy_of(mesh->indices, mesh->triangle_count, sizeof(uint32_t[3]));
     navmesh->mesh.solids = witsi_copy_of(mesh->solids, mesh->solid_count, sizeof(wits_box));
-    navmesh->walkable = witsi_calloc(mesh->triangle_count, 1);
     navmesh->layers = witsi_calloc(desc->size_count, sizeof *navmesh->layers);
-    if (!navmesh->mesh.vertices || !navmesh->mesh.indices || !navmesh->mesh.solids || !navmesh->walkable ||
-        !navmesh->layers) {
+    if (!navmesh->mesh.vertices || !navmesh->mesh.indices || !navmesh->mesh.solids || !navmesh->layers) {
         return WITSI_OUT_OF_MEMORY(error);
     }
-    float slope_cosine = wits_yaw_direction(desc->max_slope).z;
-    double surface = find_walkable(navmesh, slope_cosine);
-    wits_result result = WITS_OK;
-    for (uint32_t i = 0; result == WITS_OK && i < desc->size_count; i++) {
-        witsi_tile_config config = {
-            desc->sizes[i].radius, desc->sizes[i].height, desc->max_climb, slope_cosine, desc->cell_size, 0, 0};
-        result = add_layer(navmesh, config, surface, error);
+    witsi_tile_config configs[WITS_MAX_NAV_SIZES];
+    wits_result result = witsi_pick_configs(mesh, desc, configs, error);
+    if (result == WITS_OK) {
+        result = witsi_builder_prepare(&navmesh->builder, &navmesh->mesh, configs, desc->size_count, error);
+        navmesh->layer_count = desc->size_count;
     }
     navmesh->key = witsi_digest_mesh(mesh);
     for (uint32_t i = 0; result == WITS_OK && i < navmesh->layer_count; i++) {
         witsi_nav_layer* layer = &navmesh->layers[i];
+        layer->grid = navmesh->builder.grids[i];
         navmesh->key = witsi_hash_tile_config(navmesh->key, &layer->grid.config);
-        result = witsi_tile_grid_build(&layer->grid, &navmesh->mesh, navmesh->walkable, error);
         layer->graph.grid = &layer->grid;
         layer->graph.tiles = witsi_calloc(layer->grid.all.count, sizeof(witsi_tile*));
-        if (result == WITS_OK && !layer->graph.tiles) {
+        if (!layer->graph.tiles) {
             result = WITSI_OUT_OF_MEMORY(error);
         }
     }
@@ -240,7 +173,6 @@ void wits_navmesh_destroy(wits_navmesh* navmesh)
     witsi_navmesh_drop_tiles(navmesh);
     for (uint32_t i = 0; i < navmesh->layer_count; i++) {
         witsi_graph_free(&navmesh->layers[i].graph);
-        witsi_tile_grid_free(&navmesh->layers[i].grid);
     }
     for (uint32_t i = 0; i < WITS_MAX_WORKERS; i++) {
         witsi_search_scratch_free(&navmesh->workers[i].scratch);
@@ -250,7 +182,7 @@ void wits_navmesh_destroy(wits_navmesh* navmesh)
     free((void*)navmesh->mesh.solids);
     free((void*)navmesh->features.volumes);
     free((void*)navmesh->features.links);
-    free(navmesh->walkable);
+    witsi_builder_free(&navmesh->builder);
     free(navmesh->layers);
     free(navmesh->changes);
     free(navmesh);

@@ -1,6 +1,6 @@
 // Baked and cached navmeshes. A file holds a header, each layer's tiles in the order of its grid, and a checksum.
 // Every count and index is checked on reading. docs/adapters.md says how to extend the format.
-#include "navmesh.h"
+#include "../runtime/navmesh/navmesh.h"
 
 // A file's first word is "witsnav", with the version in its top byte.
 #define FILE_MAGIC UINT64_C(0x76616e73746977)
@@ -42,46 +42,6 @@ wits_result wits_navmesh_save(const wits_navmesh* navmesh, wits_write_fn* write,
     return ok ? WITS_OK : WITSI_REFUSE(error, INVALID, "the navmesh could not be written");
 }
 
-static bool is_valid_polygon(const witsi_tile* tile, const witsi_tile_view* view, uint32_t index)
-{
-    const witsi_tile_polygon* polygon = &view->polygons[index];
-    const witsi_detail_mesh* detail_mesh = &view->detail_meshes[index];
-    uint32_t corners = witsi_corner_count(polygon);
-    bool valid = corners >= 3 && view->areas[index] <= WITS_MAX_NAV_AREAS && detail_mesh->point_count >= corners &&
-                 (uint64_t)detail_mesh->first_point + detail_mesh->point_count <= tile->point_count &&
-                 (uint64_t)detail_mesh->first_triangle + detail_mesh->triangle_count <= tile->triangle_count;
-    for (uint32_t k = 0; valid && k < corners; k++) {
-        uint32_t neighbour = polygon->neighbours[k];
-        valid =
-            polygon->corners[k] < tile->corner_count &&
-            (neighbour < tile->polygon_count || neighbour == WITSI_NO_CORNER || (neighbour & ~3u) == WITSI_ON_BORDER);
-    }
-    for (uint32_t k = 0; valid && k < 3 * detail_mesh->triangle_count; k++) {
-        valid = view->triangles[detail_mesh->first_triangle + k / 3][k % 3] < detail_mesh->point_count;
-    }
-    return valid;
-}
-
-static bool is_valid_tile(const witsi_tile* tile, const witsi_tile_input* input)
-{
-    witsi_tile_view view = witsi_tile_arrays(tile);
-    bool valid = tile->x == input->x && tile->z == input->z && tile->base == witsi_tile_base(input) &&
-                 tile->polygon_count < WITSI_ON_BORDER;
-    uint64_t triangles = 0;
-    for (uint32_t i = 0; valid && i < tile->polygon_count; i++) {
-        triangles += view.detail_meshes[i].triangle_count;
-        valid = triangles <= tile->triangle_count && view.detail_meshes[i].point_count <= UINT8_MAX &&
-                is_valid_polygon(tile, &view, i);
-    }
-    for (uint32_t i = 0; valid && i < tile->corner_count; i++) {
-        valid = view.corners[i][0] <= WITSI_TILE_CELLS && view.corners[i][2] <= WITSI_TILE_CELLS;
-    }
-    for (uint32_t i = 0; valid && i < tile->point_count; i++) {
-        valid = witsi_is_within(view.points[i], WITS_MAX_COORDINATE);
-    }
-    return valid;
-}
-
 typedef struct store_reader {
     const char* next;
     uint64_t left, checksum;
@@ -106,7 +66,8 @@ static wits_result read_tile(store_reader* reader, const witsi_tile_input* input
     if (!*tile) {
         return WITS_ERROR_NO_MEMORY;
     }
-    return is_valid_tile(*tile, input) ? WITS_OK : WITS_ERROR_BAD_DATA;
+    bool in_place = header.x == input->x && header.z == input->z && header.base == witsi_tile_base(input);
+    return in_place && witsi_tile_is_valid(*tile) ? WITS_OK : WITS_ERROR_BAD_DATA;
 }
 
 // Checks the header, and sets `reader` to the first tile.

@@ -1,6 +1,6 @@
 // Runs Recast's pipeline for one tile. Coordinates are relative to the tile, so that a tile far from the origin loses
 // no precision.
-#include "tile.h"
+#include "tile_job.h"
 
 #include <Recast.h>
 

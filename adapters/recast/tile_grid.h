@@ -3,7 +3,7 @@
 #include "../common/boxes.h"
 #include "../common/checks.h"
 #include "../common/data.h"
-#include "tile.h"
+#include "tile_job.h"
 
 #define WITSI_NONE UINT32_MAX
 

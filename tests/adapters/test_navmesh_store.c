@@ -1,7 +1,7 @@
 #include "geometry.h"
 
 #include "adapters/common/data.h"
-#include "adapters/recast/tile.h"
+#include "adapters/runtime/navmesh/tile.h"
 
 #include <dirent.h>
 #include <unistd.h>

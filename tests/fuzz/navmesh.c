@@ -1,6 +1,6 @@
 // Baked navmeshes, which are also what the cache holds.
 #include "adapters/common/data.h"
-#include "adapters/recast/tile.h"
+#include "adapters/runtime/navmesh/tile.h"
 #include "fuzz/fuzz.h"
 #include "wits/adapters/level.h"
 

@@ -1,34 +1,6 @@
-// Rays, sweeps and overlaps against a mesh and movable boxes, with Embree 3 or 4. Link wits::embree.
-//
-// Mere touching is not a hit: a ray ignores its first and last millimetre, and a shape its outer millimetre.
+// Builds a collider from a mesh, with Embree 3 or 4. Link wits::embree.
 #pragma once
-#include "wits/adapters/mesh.h"
-#include "wits/backends.h"
-
-typedef struct wits_collider wits_collider;
-
-#define WITS_ALL_CHANNELS 0xffffffffu
-#define WITS_MAX_BLOCKERS 1048576
-
-/// A solid box that can move or be switched: a door, a crate, a pane of glass, a cloud of smoke.
-typedef struct wits_blocker {
-    wits_box box;
-    uint32_t channels; ///< Bit n blocks channel n, and bit 31 every higher one too. Zero blocks nothing.
-    uint32_t reserved;
-    wits_entity entity; ///< Hits report it, and rays can ignore it. May be zero.
-} wits_blocker;
+#include "wits/adapters/collider.h"
 
 /// Copies the mesh, which may be empty and blocks every channel. `error` may be null.
 WITS_API wits_result wits_collider_create(const wits_mesh* mesh, wits_collider** collider, wits_error* error);
-WITS_API void wits_collider_destroy(wits_collider* collider);
-
-/// The backend to give to wits_set_physics, or to call directly. It is thread-safe, and lives as long as the collider.
-WITS_API const wits_physics* wits_collider_physics(const wits_collider* collider);
-
-/// Adds, moves or switches the blocker with this `id`, which the caller picks below WITS_MAX_BLOCKERS.
-/// Null removes it. Call it between steps.
-WITS_API wits_result wits_collider_set_blocker(wits_collider* collider, uint32_t id, const wits_blocker* blocker,
-                                               wits_error* error);
-
-/// Finds the highest surface of the mesh from `up` above the point to `down` below it. Blockers do not count.
-WITS_API bool wits_collider_ground(const wits_collider* collider, wits_vec3 point, float up, float down, float* height);

@@ -1,9 +1,9 @@
 // Solid boxes that can move, in a spatial hash. Each is in the bucket of the grid cell that holds its centre. Those
 // wider than a cell share one extra bucket, which every search visits.
 #pragma once
-#include "../common/data.h"
+#include "../../common/data.h"
 #include "contact.h"
-#include "wits/adapters/embree.h"
+#include "wits/adapters/collider.h"
 
 #define WITSI_BLOCKER_BUCKETS 4096
 

@@ -131,17 +131,7 @@ static void add_polys_of(witsi_graph* graph, uint32_t tile_index)
     float cell = graph->grid->config.cell;
     wits_vec3 origin = witsi_tile_point(tile, cell, 0, 0, 0);
     for (uint32_t i = 0; i < tile->polygon_count; i++) {
-        wits_box bounds = WITSI_EMPTY_BOX;
-        for (uint32_t k = 0; k < witsi_corner_count(&view.polygons[i]); k++) {
-            bounds = witsi_box_add_point(bounds, corner_point(graph, tile, view.corners[view.polygons[i].corners[k]]));
-        }
-        for (uint32_t k = 0; k < view.detail_meshes[i].point_count; k++) {
-            float y = origin.y + view.points[view.detail_meshes[i].first_point + k].y;
-            // Rounding must not make a level polygon look sloped.
-            if (y < bounds.min.y - WITSI_CELL_HEIGHT / 4 || y > bounds.max.y + WITSI_CELL_HEIGHT / 4) {
-                bounds = witsi_box_add_point(bounds, (wits_vec3){bounds.min.x, y, bounds.min.z});
-            }
-        }
+        wits_box bounds = witsi_tile_polygon_bounds(tile, &graph->grid->config, i);
         graph->bounds[graph->first_polys[tile_index] + i] = bounds;
         graph->rects[graph->first_polys[tile_index] + i] = witsi_pack_rect(
             bounds.min.x - origin.x, bounds.min.z - origin.z, bounds.max.x - origin.x, bounds.max.z - origin.z, cell);

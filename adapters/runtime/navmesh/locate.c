@@ -11,29 +11,8 @@ float witsi_poly_height(const witsi_graph* graph, uint32_t poly, wits_vec3 point
         return bounds->min.y;
     }
     uint32_t tile_index = graph->polys[poly].tile_index;
-    witsi_tile_view view = witsi_tile_arrays(graph->tiles[tile_index]);
-    const witsi_detail_mesh* detail_mesh = &view.detail_meshes[poly - graph->first_polys[tile_index]];
-    const wits_vec3* points = view.points + detail_mesh->first_point;
-    wits_vec3 origin = witsi_tile_point(graph->tiles[tile_index], graph->grid->config.cell, 0, 0, 0);
-    wits_vec3 local = {point.x - origin.x, 0, point.z - origin.z};
-    // Rounding may put a point on the polygon's edge just outside every triangle, so use the triangle that it is least
-    // outside of.
-    float best = -FLT_MAX, height = origin.y + points[0].y;
-    uint32_t rect = witsi_pack_rect(local.x, local.z, local.x, local.z, graph->grid->config.cell);
-    for (uint32_t i = 0; i < detail_mesh->triangle_count && best < 0; i++) {
-        if (!witsi_rect_contains(view.rects[detail_mesh->first_triangle + i], rect)) {
-            continue;
-        }
-        const uint8_t* triangle = view.triangles[detail_mesh->first_triangle + i];
-        wits_vec3 a = points[triangle[0]], b = points[triangle[1]], c = points[triangle[2]];
-        float whole = witsi_tri_area_2d(a, b, c);
-        if (fabsf(whole) > 1e-5f) {
-            float u = witsi_tri_area_2d(b, c, local) / whole, v = witsi_tri_area_2d(c, a, local) / whole, w = 1 - u - v;
-            float inside = witsi_minf(u, witsi_minf(v, w));
-            height = inside > best ? origin.y + u * a.y + v * b.y + w * c.y : height;
-            best = witsi_maxf(best, inside);
-        }
-    }
+    float height =
+        witsi_tile_height(graph->tiles[tile_index], &graph->grid->config, poly - graph->first_polys[tile_index], point);
     return witsi_minf(witsi_maxf(height, bounds->min.y), bounds->max.y);
 }
 

@@ -1,7 +1,7 @@
 // The exact intersection tests. They work in doubles, relative to where the ray or shape starts.
 #pragma once
-#include "../common/boxes.h"
-#include "../common/checks.h"
+#include "../../common/boxes.h"
+#include "../../common/checks.h"
 #include "wits/backends.h"
 
 // Metres by which rays and shapes fall short, so that mere touching is not a hit.

@@ -1,4 +1,6 @@
 // The physics backend. Each query is tested against the static mesh and against the moving blockers.
+#include "collider.h"
+
 #include "blockers.h"
 #include "clearance.h"
 #include "rays.h"
@@ -94,22 +96,20 @@ static void find_overlaps(void* user, uint32_t worker, const wits_sweep* shapes,
     }
 }
 
-wits_result wits_collider_create(const wits_mesh* mesh, wits_collider** collider, wits_error* error)
+wits_result witsi_collider_over(witsi_bvh tree, const wits_mesh* mesh, wits_collider** collider, wits_error* error)
 {
-    wits_result result =
-        collider ? witsi_check_mesh(mesh, error) : WITSI_REFUSE(error, INVALID, "the collider has no place to go");
-    if (result != WITS_OK) {
-        return result;
-    }
     wits_collider* made = calloc(1, sizeof *made);
-    result = made ? witsi_bvh_build(&made->tree, mesh, error) : WITSI_OUT_OF_MEMORY(error);
-    for (uint32_t i = 0; result == WITS_OK && i < mesh->solid_count; i++) {
-        wits_blocker solid = {.box = mesh->solids[i], .channels = WITS_ALL_CHANNELS};
-        result = witsi_blockers_set(&made->solids, i, &solid) ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
+    if (!made) {
+        free(tree.block);
+        return WITSI_OUT_OF_MEMORY(error);
     }
-    if (result != WITS_OK) {
-        wits_collider_destroy(made);
-        return result;
+    made->tree = tree;
+    for (uint32_t i = 0; i < mesh->solid_count; i++) {
+        wits_blocker solid = {.box = mesh->solids[i], .channels = WITS_ALL_CHANNELS};
+        if (!witsi_blockers_set(&made->solids, i, &solid)) {
+            wits_collider_destroy(made);
+            return WITSI_OUT_OF_MEMORY(error);
+        }
     }
     made->mesh_tag = witsi_digest_mesh(mesh) << 2;
     made->physics = (wits_physics){sizeof(wits_physics), true, find_occluded, find_hits, find_overlaps, made};

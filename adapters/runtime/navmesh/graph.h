@@ -4,7 +4,7 @@
 // Detour is not used for this, because its searches stop at 65,535 nodes, its polygon references have 22 bits, its
 // off-mesh links reach only the next tile, and its answers depend on the order in which tiles were added.
 #pragma once
-#include "tile_grid.h"
+#include "../../recast/tile_grid.h"
 
 #define WITSI_AREA_CAPACITY 64
 
@@ -89,13 +89,6 @@ static inline bool witsi_may_enter(const witsi_nav_query* query, uint32_t poly)
 static inline float witsi_poly_cost(const witsi_nav_query* query, uint32_t poly)
 {
     return query->area_costs->costs[query->graph->polys[poly].area];
-}
-
-// Twice the signed area of the triangle, seen from above. For a polygon's edge, it is positive when `point` is on the
-// inner side.
-static inline float witsi_tri_area_2d(wits_vec3 from, wits_vec3 to, wits_vec3 point)
-{
-    return (to.z - from.z) * (point.x - from.x) - (to.x - from.x) * (point.z - from.z);
 }
 
 static inline float witsi_distance_squared_2d(wits_vec3 a, wits_vec3 b)

@@ -1,5 +1,7 @@
 // The navmesh's state, shared by the files that build, update, store and query it.
 #pragma once
+#include "../../recast/builder.h"
+#include "../../recast/detour.h"
 #include "search.h"
 
 // The names of areas by index: plain ground, those of the filters, and then those of the current features.
@@ -22,7 +24,7 @@ typedef struct witsi_nav_worker {
 struct wits_navmesh {
     wits_navigation navigation;
     wits_mesh mesh;
-    uint8_t* walkable;
+    witsi_builder builder;
     uint64_t key; // A hash of the mesh and of every setting that affects the tiles.
     uint32_t max_search;
     uint32_t layer_count, cost_table_count, filter_area_count;

@@ -96,22 +96,19 @@ static witsi_tile* build_tile(const pending_update* update, tile_task task)
     const witsi_tile_grid* grid = &update->navmesh->layers[task.layer].grid;
     const witsi_tile_input* input = &grid->all.items[task.tile_index];
     witsi_area_box* area_boxes = witsi_calloc(update->features.volume_count, sizeof *area_boxes);
-    witsi_tile_job job = {
-        .config = &grid->config,
-        .mesh = &update->navmesh->mesh,
-        .walkable = update->navmesh->walkable,
-        .items = grid->items + input->first_item,
-        .item_count = input->item_count,
-        .area_boxes = area_boxes,
-        .header = {.volume_hash = task.volume_hash, .x = input->x, .z = input->z, .base = witsi_tile_base(input)}};
+    uint32_t count = 0;
     for (uint32_t i = 0; area_boxes && i < update->features.volume_count; i++) {
         const witsi_area_box* area_box = &update->area_boxes[(size_t)task.layer * update->features.volume_count + i];
         witsi_tile_range range = witsi_tiles_near(grid, &area_box->box, witsi_tile_border(grid)).range;
         if (area_box->area != 0 && witsi_range_contains(&range, input)) {
-            area_boxes[job.area_box_count++] = *area_box;
+            area_boxes[count++] = *area_box;
         }
     }
-    witsi_tile* tile = area_boxes ? witsi_tile_build(&job) : NULL;
+    witsi_tile* tile = NULL;
+    if (area_boxes && witsi_builder_tile(&update->navmesh->builder, task.layer, task.tile_index, area_boxes, count,
+                                         &tile, NULL) == WITS_OK) {
+        tile->volume_hash = task.volume_hash;
+    }
     free(area_boxes);
     return tile;
 }

@@ -41,8 +41,6 @@ typedef struct witsi_bvh {
     void* block;
 } witsi_bvh;
 
-wits_result witsi_bvh_build(witsi_bvh* tree, const wits_mesh* mesh, wits_error* error);
-
 static inline witsi_triangle witsi_leaf_triangle(const witsi_bvh_leaf* leaf, uint32_t lane)
 {
     uint32_t quad = lane % WITSI_LEAF_QUADS;

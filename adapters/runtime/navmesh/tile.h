@@ -1,6 +1,6 @@
-// One navmesh tile as Recast builds it, and the C interface to the C++ files that call Recast and Detour.
+// One navmesh tile as Recast builds it.
 #pragma once
-#include "wits/adapters/recast.h"
+#include "wits/adapters/navmesh.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -118,29 +118,24 @@ typedef struct witsi_tile_config {
     int32_t border_cells; // How far beyond its edges a tile looks.
 } witsi_tile_config;
 
-#define WITSI_AREA_BLOCKED 255
+static inline wits_vec3 witsi_tile_corner(const witsi_tile* tile, const witsi_tile_config* config, uint32_t index)
+{
+    const uint16_t* corner = witsi_tile_arrays(tile).corners[index];
+    return witsi_tile_point(tile, config->cell, corner[0], corner[1], corner[2]);
+}
 
-// A volume, adjusted to the box in which Recast marks the ground with its area.
-typedef struct witsi_area_box {
-    wits_box box;
-    uint32_t area;
-} witsi_area_box;
+// How many metres beyond a tile's edges geometry can change it.
+static inline float witsi_tile_reach(const witsi_tile_config* config)
+{
+    return config->cell * (float)config->border_cells;
+}
 
-typedef struct witsi_tile_job {
-    const witsi_tile_config* config;
-    const wits_mesh* mesh;
-    const uint8_t* walkable; // For each triangle.
-    const uint32_t* items;   // The nearby solids, as index plus the mesh's triangle count, and then the triangles.
-    const witsi_area_box* area_boxes;
-    uint32_t item_count, area_box_count;
-    witsi_tile header; // Its counts are filled in by the build.
-} witsi_tile_job;
+// The ground's height at a point of the polygon, from its detail mesh.
+float witsi_tile_height(const witsi_tile* tile, const witsi_tile_config* config, uint32_t polygon, wits_vec3 point);
+wits_box witsi_tile_polygon_bounds(const witsi_tile* tile, const witsi_tile_config* config, uint32_t polygon);
 
-// Null if Recast fails, which includes running out of memory. Release the tile with free.
-witsi_tile* witsi_tile_build(const witsi_tile_job* job);
-
-wits_result witsi_tiles_to_detour(witsi_tile* const* tiles, uint32_t count, const witsi_tile_config* config,
-                                  struct dtNavMesh** detour);
+// Checks every count and index of a tile from a file, whose witsi_tile_size bytes are all there.
+bool witsi_tile_is_valid(const witsi_tile* tile);
 
 #ifdef __cplusplus
 }

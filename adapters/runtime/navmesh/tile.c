@@ -1,0 +1,90 @@
+// Reads heights and bounds from a built tile, and checks one that came from a file.
+#include "tile.h"
+
+#include "../../common/boxes.h"
+#include "../../common/checks.h"
+
+float witsi_tile_height(const witsi_tile* tile, const witsi_tile_config* config, uint32_t polygon, wits_vec3 point)
+{
+    witsi_tile_view view = witsi_tile_arrays(tile);
+    const witsi_detail_mesh* detail_mesh = &view.detail_meshes[polygon];
+    const wits_vec3* points = view.points + detail_mesh->first_point;
+    wits_vec3 origin = witsi_tile_point(tile, config->cell, 0, 0, 0);
+    wits_vec3 local = {point.x - origin.x, 0, point.z - origin.z};
+    // Rounding may put a point on the polygon's edge just outside every triangle, so use the triangle that it is least
+    // outside of.
+    float best = -FLT_MAX, height = origin.y + points[0].y;
+    uint32_t rect = witsi_pack_rect(local.x, local.z, local.x, local.z, config->cell);
+    for (uint32_t i = 0; i < detail_mesh->triangle_count && best < 0; i++) {
+        if (!witsi_rect_contains(view.rects[detail_mesh->first_triangle + i], rect)) {
+            continue;
+        }
+        const uint8_t* triangle = view.triangles[detail_mesh->first_triangle + i];
+        wits_vec3 a = points[triangle[0]], b = points[triangle[1]], c = points[triangle[2]];
+        float whole = witsi_tri_area_2d(a, b, c);
+        if (fabsf(whole) > 1e-5f) {
+            float u = witsi_tri_area_2d(b, c, local) / whole, v = witsi_tri_area_2d(c, a, local) / whole, w = 1 - u - v;
+            float inside = witsi_minf(u, witsi_minf(v, w));
+            height = inside > best ? origin.y + u * a.y + v * b.y + w * c.y : height;
+            best = witsi_maxf(best, inside);
+        }
+    }
+    return height;
+}
+
+wits_box witsi_tile_polygon_bounds(const witsi_tile* tile, const witsi_tile_config* config, uint32_t polygon)
+{
+    witsi_tile_view view = witsi_tile_arrays(tile);
+    wits_vec3 origin = witsi_tile_point(tile, config->cell, 0, 0, 0);
+    wits_box bounds = WITSI_EMPTY_BOX;
+    for (uint32_t k = 0; k < witsi_corner_count(&view.polygons[polygon]); k++) {
+        bounds = witsi_box_add_point(bounds, witsi_tile_corner(tile, config, view.polygons[polygon].corners[k]));
+    }
+    for (uint32_t k = 0; k < view.detail_meshes[polygon].point_count; k++) {
+        float y = origin.y + view.points[view.detail_meshes[polygon].first_point + k].y;
+        // Rounding must not make a level polygon look sloped.
+        if (y < bounds.min.y - WITSI_CELL_HEIGHT / 4 || y > bounds.max.y + WITSI_CELL_HEIGHT / 4) {
+            bounds = witsi_box_add_point(bounds, (wits_vec3){bounds.min.x, y, bounds.min.z});
+        }
+    }
+    return bounds;
+}
+
+static bool is_valid_polygon(const witsi_tile* tile, const witsi_tile_view* view, uint32_t index)
+{
+    const witsi_tile_polygon* polygon = &view->polygons[index];
+    const witsi_detail_mesh* detail_mesh = &view->detail_meshes[index];
+    uint32_t corners = witsi_corner_count(polygon);
+    bool valid = corners >= 3 && view->areas[index] <= WITS_MAX_NAV_AREAS && detail_mesh->point_count >= corners &&
+                 (uint64_t)detail_mesh->first_point + detail_mesh->point_count <= tile->point_count &&
+                 (uint64_t)detail_mesh->first_triangle + detail_mesh->triangle_count <= tile->triangle_count;
+    for (uint32_t k = 0; valid && k < corners; k++) {
+        uint32_t neighbour = polygon->neighbours[k];
+        valid =
+            polygon->corners[k] < tile->corner_count &&
+            (neighbour < tile->polygon_count || neighbour == WITSI_NO_CORNER || (neighbour & ~3u) == WITSI_ON_BORDER);
+    }
+    for (uint32_t k = 0; valid && k < 3 * detail_mesh->triangle_count; k++) {
+        valid = view->triangles[detail_mesh->first_triangle + k / 3][k % 3] < detail_mesh->point_count;
+    }
+    return valid;
+}
+
+bool witsi_tile_is_valid(const witsi_tile* tile)
+{
+    witsi_tile_view view = witsi_tile_arrays(tile);
+    bool valid = tile->polygon_count < WITSI_ON_BORDER;
+    uint64_t triangles = 0;
+    for (uint32_t i = 0; valid && i < tile->polygon_count; i++) {
+        triangles += view.detail_meshes[i].triangle_count;
+        valid = triangles <= tile->triangle_count && view.detail_meshes[i].point_count <= UINT8_MAX &&
+                is_valid_polygon(tile, &view, i);
+    }
+    for (uint32_t i = 0; valid && i < tile->corner_count; i++) {
+        valid = view.corners[i][0] <= WITSI_TILE_CELLS && view.corners[i][2] <= WITSI_TILE_CELLS;
+    }
+    for (uint32_t i = 0; valid && i < tile->point_count; i++) {
+        valid = witsi_is_within(view.points[i], WITS_MAX_COORDINATE);
+    }
+    return valid;
+}
