@@ -76,8 +76,11 @@ wits_result witsi_pick_configs(const wits_mesh* mesh, const wits_navmesh_desc* d
     free(walkable);
     wits_result result = WITS_OK;
     for (uint32_t i = 0; result == WITS_OK && i < desc->size_count; i++) {
-        witsi_tile_config config = {
-            desc->sizes[i].radius, desc->sizes[i].height, desc->max_climb, slope_cosine, desc->cell_size, 0, 0};
+        witsi_tile_config config = {.radius = desc->sizes[i].radius,
+                                    .height = desc->sizes[i].height,
+                                    .climb = desc->max_climb,
+                                    .slope_cosine = slope_cosine,
+                                    .cell = desc->cell_size};
         result = add_layer(configs, i, config, surface, error);
     }
     return result;

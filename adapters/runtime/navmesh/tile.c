@@ -73,7 +73,8 @@ static bool is_valid_polygon(const witsi_tile* tile, const witsi_tile_view* view
 bool witsi_tile_is_valid(const witsi_tile* tile)
 {
     witsi_tile_view view = witsi_tile_arrays(tile);
-    bool valid = tile->polygon_count < WITSI_ON_BORDER;
+    bool valid =
+        tile->polygon_count < WITSI_ON_BORDER && (!tile->corner_shift || tile->corner_shift == WITSI_CORNER_SHIFT);
     uint64_t triangles = 0;
     for (uint32_t i = 0; valid && i < tile->polygon_count; i++) {
         triangles += view.detail_meshes[i].triangle_count;
@@ -81,10 +82,16 @@ bool witsi_tile_is_valid(const witsi_tile* tile)
                 is_valid_polygon(tile, &view, i);
     }
     for (uint32_t i = 0; valid && i < tile->corner_count; i++) {
-        valid = view.corners[i][0] <= WITSI_TILE_CELLS && view.corners[i][2] <= WITSI_TILE_CELLS;
+        int side = WITSI_TILE_CELLS << tile->corner_shift;
+        valid = view.corners[i][0] <= side && view.corners[i][2] <= side &&
+                (!tile->corner_shift || fabsf(view.corner_heights[i]) <= 2 * WITS_MAX_COORDINATE);
+    }
+    for (uint32_t i = 0; valid && i < tile->link_count; i++) {
+        valid = view.links[i].id != 0 && witsi_is_within(view.links[i].from, 2 * WITS_MAX_COORDINATE) &&
+                witsi_is_within(view.links[i].to, 2 * WITS_MAX_COORDINATE);
     }
     for (uint32_t i = 0; valid && i < tile->point_count; i++) {
-        valid = witsi_is_within(view.points[i], WITS_MAX_COORDINATE);
+        valid = witsi_is_within(view.points[i], 3 * WITS_MAX_COORDINATE);
     }
     return valid;
 }

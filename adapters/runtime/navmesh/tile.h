@@ -1,4 +1,4 @@
-// One navmesh tile as Recast builds it.
+// One navmesh tile as it is built, before obstacles and areas are cut into it.
 #pragma once
 #include "wits/adapters/navmesh.h"
 
@@ -25,6 +25,12 @@ typedef struct witsi_detail_mesh {
     uint32_t first_point, point_count, first_triangle, triangle_count;
 } witsi_detail_mesh;
 
+// A generated drop or jump, which is crossed one way. The tile in which it starts holds it.
+typedef struct witsi_tile_link {
+    wits_vec3 from, to; // On the navmesh, in the world's coordinates.
+    uint32_t id;        // For its waypoint: WITS_LINK_DROP or WITS_LINK_JUMP.
+} witsi_tile_link;
+
 // A tile is one block of memory: this header, and then the arrays of witsi_tile_view in order. Baked navmeshes hold the
 // block as it is, so a change of layout needs a new version in store.c.
 typedef struct witsi_tile {
@@ -32,16 +38,23 @@ typedef struct witsi_tile {
     int32_t x, z;
     int32_t base; // The height of its origin, in cells.
     uint32_t polygon_count, corner_count, point_count, triangle_count;
-    uint32_t reserved;
+    uint16_t link_count;
+    // Corners lie on a lattice of 1 << corner_shift steps to a cell. It is zero in tiles from format 1, which also have
+    // no corner_heights.
+    uint16_t corner_shift;
 } witsi_tile;
+
+#define WITSI_CORNER_SHIFT 4
 
 typedef struct witsi_tile_view {
     witsi_detail_mesh* detail_meshes;
     wits_vec3* points;       // Metres from the tile's origin.
-    uint8_t (*triangles)[4]; // Three points, and Recast's edge flags.
+    uint8_t (*triangles)[4]; // Three points, and Detour's edge flags.
     uint32_t* rects;         // For each triangle.
+    witsi_tile_link* links;
+    float* corner_heights; // In the world's coordinates.
     witsi_tile_polygon* polygons;
-    uint16_t (*corners)[3]; // Cells from the tile's origin.
+    uint16_t (*corners)[3]; // Lattice steps from the tile's origin. Read them with witsi_tile_corner.
     uint8_t* areas;
 } witsi_tile_view;
 
@@ -49,7 +62,8 @@ static inline uint64_t witsi_tile_size(const witsi_tile* tile)
 {
     return sizeof *tile + (uint64_t)tile->polygon_count * (sizeof(witsi_detail_mesh) + sizeof(witsi_tile_polygon) + 1) +
            (uint64_t)tile->point_count * sizeof(wits_vec3) + (uint64_t)tile->triangle_count * 8 +
-           (uint64_t)tile->corner_count * sizeof(uint16_t[3]);
+           (uint64_t)tile->link_count * sizeof(witsi_tile_link) +
+           (uint64_t)tile->corner_count * (sizeof(uint16_t[3]) + (tile->corner_shift ? sizeof(float) : 0));
 }
 
 static inline witsi_tile_view witsi_tile_arrays(const witsi_tile* tile)
@@ -59,7 +73,9 @@ static inline witsi_tile_view witsi_tile_arrays(const witsi_tile* tile)
     view.points = (wits_vec3*)(view.detail_meshes + tile->polygon_count);
     view.triangles = (uint8_t(*)[4])(view.points + tile->point_count);
     view.rects = (uint32_t*)(view.triangles + tile->triangle_count);
-    view.polygons = (witsi_tile_polygon*)(view.rects + tile->triangle_count);
+    view.links = (witsi_tile_link*)(view.rects + tile->triangle_count);
+    view.corner_heights = (float*)(view.links + tile->link_count);
+    view.polygons = (witsi_tile_polygon*)(view.corner_heights + (tile->corner_shift ? tile->corner_count : 0));
     view.corners = (uint16_t(*)[3])(view.polygons + tile->polygon_count);
     view.areas = (uint8_t*)(view.corners + tile->corner_count);
     return view;
@@ -96,8 +112,8 @@ static inline uint32_t witsi_corner_count(const witsi_tile_polygon* polygon)
     return count;
 }
 
-// Computed from whole cells, so that two tiles get exactly the same float for a point that they share.
-static inline float witsi_tile_metres(int32_t tiles, int32_t cells, float cell)
+// Computed from exact numbers of cells, so that two tiles get exactly the same float for a point that they share.
+static inline float witsi_tile_metres(int32_t tiles, double cells, float cell)
 {
     return (float)(((double)tiles * WITSI_TILE_CELLS + cells) * cell);
 }
@@ -116,12 +132,21 @@ typedef struct witsi_tile_config {
     float cell;
     int32_t radius_cells;
     int32_t border_cells; // How far beyond its edges a tile looks.
+    float max_drop, max_jump;
+    uint32_t inside_out; // Not zero if the level's triangles are wound the wrong way round.
 } witsi_tile_config;
 
 static inline wits_vec3 witsi_tile_corner(const witsi_tile* tile, const witsi_tile_config* config, uint32_t index)
 {
-    const uint16_t* corner = witsi_tile_arrays(tile).corners[index];
-    return witsi_tile_point(tile, config->cell, corner[0], corner[1], corner[2]);
+    witsi_tile_view view = witsi_tile_arrays(tile);
+    const uint16_t* corner = view.corners[index];
+    if (!tile->corner_shift) {
+        return witsi_tile_point(tile, config->cell, corner[0], corner[1], corner[2]);
+    }
+    const double step = 1.0 / (1 << WITSI_CORNER_SHIFT);
+    wits_vec3 point = {witsi_tile_metres(tile->x, corner[0] * step, config->cell), view.corner_heights[index],
+                       witsi_tile_metres(tile->z, corner[2] * step, config->cell)};
+    return point;
 }
 
 // How many metres beyond a tile's edges geometry can change it.
