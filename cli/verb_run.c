@@ -63,6 +63,7 @@ static void print_changes(sandbox* box)
         [WITS_CHANGE_BRAIN_DROPPED] = "lost its brain",
         [WITS_CHANGE_KEY_DROPPED] = "lost its key",
         [WITS_CHANGE_WORK_DROPPED] = "dropped",
+        [WITS_CHANGE_OPTION_CHANGED] = "took the new",
     };
     uint32_t count;
     const wits_change* changes = wits_changes(sandbox_world(box), &count);

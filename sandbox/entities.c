@@ -230,9 +230,6 @@ static void make_troop(reading* r, troop* t)
 {
     wits_entity_desc desc;
     wits_entity_defaults(&desc, sizeof desc);
-    desc.radius = BODY_RADIUS;
-    desc.height = BODY_HEIGHT;
-    desc.eye_height = BODY_EYE_HEIGHT;
     desc.is_character = true;
     const wits_element* agent_name = wits_element_find(t->element, "agent");
     wits_name agent = is_given(agent_name) ? read_definition(r, agent_name, WITS_SECTION_AGENTS, "agent") : 0;

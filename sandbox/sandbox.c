@@ -72,6 +72,7 @@ static wits_world* create_world(sandbox* box, wits_document* document, uint64_t 
     wits_world_defaults(&desc, sizeof desc);
     desc.rng_key = seed;
     desc.scalar = box->desc.scalar;
+    desc.stand_ins = true;
     desc.log = box->desc.warn ? pass_warning : NULL;
     desc.log_user = box;
     wits_world* world = NULL;

@@ -7,7 +7,6 @@
 // A body, unless it or its agent says otherwise.
 #define BODY_RADIUS 0.4f
 #define BODY_HEIGHT 1.8f
-#define BODY_EYE_HEIGHT 1.7f
 
 // The nav filter that bodies slide by. It excludes nothing, since a filter only decides where an agent plans to go.
 #define BODY_FILTER ((wits_name)1)

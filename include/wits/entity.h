@@ -22,6 +22,7 @@ typedef struct wits_entity_desc {
     wits_name kind;                ///< A dotted name, such as `npc.guard`.
     wits_name group;               ///< Entities of one group share the keys marked `shared: group`.
     wits_names tags;               ///< Dotted names. Copied.
+    wits_name agent;               ///< Set by wits_agent_properties, so that wits_spawn takes this desc just as it is.
 } wits_entity_desc;
 
 /// What changes from step to step.
@@ -29,6 +30,7 @@ typedef struct wits_transform {
     wits_vec3 position, forward, velocity;
 } wits_transform;
 
+/// The defaults are a body of the size of a person, which is not a character.
 WITS_API void wits_entity_defaults(wits_entity_desc* desc, uint32_t size);
 WITS_API wits_result wits_entity_create(wits_world* world, const wits_entity_desc* desc, wits_entity* entity);
 

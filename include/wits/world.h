@@ -10,6 +10,9 @@ typedef struct wits_world_desc {
     /// Receives warnings, on the stepping thread. `agent` is the one concerned, if any.
     void (*log)(void* user, wits_entity agent, const char* text);
     void* log_user;
+    /// A declared type that is not registered runs as its stand-in, as in the sandbox. Otherwise it fails the load.
+    wits_bool stand_ins;
+    uint32_t reserved;
 } wits_world_desc;
 
 /// The options of a file's `world` section. They are definitions, not state, so saves leave them out.

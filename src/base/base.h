@@ -43,6 +43,8 @@ struct witsi_base {
     witsi_owner owner;
     uint32_t callback_depth;
     bool stepping, faulted, scalar;
+    bool stand_ins;           // The host has asked for them.
+    uint32_t warned_backends; // A bit for each missing callback that has had its one warning.
 
     wits_settings settings;
     uint32_t brain_count; // Budgets grow with it.

@@ -101,6 +101,7 @@ void witsi_library_free(witsi_memory* memory, witsi_library* library)
         witsi_arena_free(memory, &library->arenas.items[i]);
     }
     WITSI_FREE(memory, library->arenas);
+    WITSI_FREE(memory, library->authored);
     witsi_release(memory, library->index, library->index_capacity * sizeof *library->index);
     *library = (witsi_library){0};
 }

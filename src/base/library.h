@@ -1,7 +1,6 @@
 // The loaded definitions. They are immutable, and a reload swaps the whole library for another.
 #pragma once
-#include "base/memory.h"
-#include "wits/options.h"
+#include "base/authored.h"
 
 typedef struct witsi_definition {
     wits_name name;
@@ -9,8 +8,9 @@ typedef struct witsi_definition {
     const wits_element* element; // As written. It lives as long as the library.
     // Covers all that the compiled form depends on. A save holds it beside any state that is laid out by that form.
     uint64_t fingerprint;
-    const void* compiled; // Null until its feature has compiled it, and if that failed.
-    bool begun;           // Its compilation has started, which is how a cycle shows.
+    const void* compiled;    // Null until its feature has compiled it, and if that failed.
+    witsi_authored authored; // Only an agent has any. The items lie in an arena.
+    bool begun;              // Its compilation has started, which is how a cycle shows.
 } witsi_definition;
 
 typedef WITSI_ARRAY(witsi_definition*) witsi_definition_list;
@@ -20,6 +20,7 @@ typedef struct witsi_library {
     WITSI_ARRAY(witsi_arena) arenas; // One for each load.
     uint32_t* index;                 // Open addressing over all sections, for witsi_library_find.
     uint32_t index_capacity;
+    witsi_authored authored; // What the files give outside any definition, such as `attitudes`.
 } witsi_library;
 
 // Such as "tree".

@@ -30,6 +30,7 @@ struct wits_reader {
     const char* binding_noun; // "key" or "parameter".
     bool keys_unknown;        // There will be keys, but they cannot be checked now, so `$name` passes.
     uint64_t fingerprint;     // Each item that is read adds its type, and each key its name and type.
+    witsi_authored* authored; // Gets the values of the agent being compiled, or else those of the files' top level.
     wits_place place;         // Of the definition being compiled.
     uint64_t allocated;       // Bytes so far, or more than WITS_MAX_LOAD_BYTES once that has stopped the reading.
     wits_find_entity_fn* find_entity;

@@ -9,6 +9,7 @@
 typedef struct witsi_state {
     struct witsi_entities* entities;
     struct witsi_table* spawn_origins; // A witsi_spawn_origin for each entity.
+    struct witsi_saved_definitions* saved_definitions;
     struct witsi_mailboxes* mailboxes;
     struct witsi_blackboards* blackboards;
     struct witsi_perception* perception;
@@ -47,13 +48,14 @@ typedef struct witsi_feature {
 
     // Compiles its sections of a load. The new definitions are in the library, with their elements.
     void (*compile)(wits_reader* reader);
-    // Reads what it owns at the top of each file, such as `attitudes`; `adopt` gets the result if the load succeeds.
-    const void* (*read_file)(wits_reader* reader, const wits_element* root);
-    void (*adopt)(wits_world* world, const void* file);
-    // Compiles its share of an agent's definition, with the agent's schema in scope; `configure` gives that to an
-    // entity, and again, in place of what it had, when the definition has changed.
+    // Reads what it owns at the top of each file, such as `attitudes`, into reader->authored. `adopt` applies the
+    // values that have changed, after a load, a reload or a restore.
+    void (*read_file)(wits_reader* reader, const wits_element* root);
+    void (*adopt)(wits_world* world, const witsi_edit* edit);
+    // Compiles its share of an agent's definition, with the agent's schema in scope, and puts its values in
+    // reader->authored. `configure` gives all of that to a new entity, and with an `edit` only what has changed.
     const void* (*read_agent)(wits_reader* reader, const witsi_agent_source* source);
-    wits_result (*configure)(wits_world* world, wits_entity agent, const void* config);
+    wits_result (*configure)(wits_world* world, wits_entity agent, const void* config, const witsi_edit* edit);
 
     // Its phase of the step.
     void (*step)(wits_world* world);

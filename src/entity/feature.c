@@ -1,18 +1,23 @@
 // How the world drives entities and their mailboxes.
 #include "entity/mailboxes.h"
+#include "entity/origins.h"
 
 static bool open_entities(wits_world* world, witsi_state* state)
 {
     state->entities = witsi_entities_open(&world->base);
     if (state->entities) {
         state->spawn_origins = witsi_entities_add_table(state->entities, sizeof(witsi_spawn_origin));
+        state->saved_definitions = witsi_allocate(&world->base.memory, sizeof *state->saved_definitions);
         state->mailboxes = witsi_mailboxes_open(state->entities);
     }
-    return state->mailboxes != NULL;
+    return state->saved_definitions && state->mailboxes;
 }
 
 static void close_entities(witsi_state* state)
 {
+    if (state->saved_definitions) {
+        witsi_saved_definitions_free(&state->entities->base->memory, state->saved_definitions);
+    }
     witsi_mailboxes_close(state->mailboxes);
     witsi_entities_close(state->entities);
 }
@@ -32,7 +37,7 @@ const witsi_feature witsi_entity_feature = {
     .install = install_entities,
     .open = open_entities,
     .close = close_entities,
-    .save_version = 1,
+    .save_version = 2,
     .archive = witsi_entities_archive,
     .remove = remove_mailbox,
     .validate = WITSI_VALIDATOR(witsi_entities_validate),

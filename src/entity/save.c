@@ -1,5 +1,6 @@
 // Saving entities: their bodies, the free indices, spawn origins and mailboxes. Ids and indices survive a restore.
 #include "entity/mailboxes.h"
+#include "entity/origins.h"
 
 void witsi_archive_entity_set(witsi_archive* archive, const witsi_entities* entities, witsi_entity_set* set)
 {
@@ -159,4 +160,7 @@ void witsi_entities_archive(wits_world* world, witsi_archive* archive)
         witsi_archive_u64(archive, &origin->brain);
     }
     archive_mailboxes(world->state.mailboxes, archive);
+    if (archive->version >= 2) {
+        witsi_saved_definitions_archive(world, archive);
+    }
 }

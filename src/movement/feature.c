@@ -94,11 +94,6 @@ static void remove_from_movement(wits_world* world, uint32_t entity_index)
     free_movement_records(movement, entity_index);
 }
 
-static wits_result configure_mover(wits_world* world, wits_entity agent, const void* config)
-{
-    return witsi_mover_assign(world->state.movement, witsi_entity_index(agent), config);
-}
-
 void witsi_movement_release(witsi_movement* movement, uint32_t entity_index, uint64_t token)
 {
     witsi_task_queue_begin_batch(movement, entity_index);
@@ -124,7 +119,7 @@ const witsi_feature witsi_movement_feature = {
     .archive = witsi_movement_archive,
     .restored = witsi_movement_restored,
     .read_agent = witsi_movement_read_agent,
-    .configure = configure_mover,
+    .configure = witsi_movement_configure,
     .step = step_movement,
     .remove = remove_from_movement,
     .release = release_movement,

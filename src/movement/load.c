@@ -1,5 +1,5 @@
 // Loads the `routes` section of a file, and each agent's `mover`.
-#include "movement/movement.h"
+#include "movement/movers.h"
 #include "movement/options.h"
 
 static const wits_option route_point_options[] = {
@@ -48,6 +48,35 @@ const void* witsi_movement_read_agent(wits_reader* reader, const witsi_agent_sou
     wits_mover_desc* config = wanted ? wits_reader_allocate(reader, sizeof *config) : NULL;
     if (config) {
         witsi_mover_read(reader, is_switch ? NULL : source->mover, config);
+        witsi_memory* memory = &reader->base->memory;
+        witsi_authored_put(memory, reader->authored, wits_name_of("mover"), 0);
+        witsi_authored_put_options(memory, reader->authored, wits_name_of("mover"), witsi_mover_table(), config,
+                                   witsi_options_not_default(witsi_mover_table(), config));
     }
     return config;
+}
+
+wits_result witsi_movement_configure(wits_world* world, wits_entity agent, const void* config, const witsi_edit* edit)
+{
+    witsi_movement* movement = world->state.movement;
+    uint32_t entity_index = witsi_entity_index(agent);
+    if (!edit || witsi_edit_changes(edit, wits_name_of("mover"))) {
+        if (edit) {
+            witsi_note_change(movement->base, WITS_CHANGE_OPTION_CHANGED, agent, wits_name_of("mover"));
+        }
+        if (edit && !config) {
+            witsi_mover_unassign(movement, entity_index, WITS_REASON_REQUESTED);
+        }
+        return config ? witsi_mover_assign(movement, entity_index, config) : WITS_OK;
+    }
+    // The game may have taken the mover away, or changed any of its options.
+    const witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    uint64_t changed = witsi_edit_changed_options(edit, wits_name_of("mover"), witsi_mover_table());
+    if (!config || !witsi_is_mover(mover) || changed == 0) {
+        return WITS_OK;
+    }
+    wits_mover_desc desc = mover->desc;
+    witsi_options_copy(witsi_mover_table(), changed, config, &desc);
+    witsi_note_changed_options(movement->base, agent, witsi_mover_table(), changed);
+    return witsi_mover_assign(movement, entity_index, &desc);
 }

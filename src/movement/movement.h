@@ -78,3 +78,4 @@ extern const witsi_feature witsi_movement_feature;
 wits_result witsi_routes_install(witsi_base* base);
 void witsi_routes_compile(wits_reader* reader);
 const void* witsi_movement_read_agent(wits_reader* reader, const witsi_agent_source* source);
+wits_result witsi_movement_configure(wits_world* world, wits_entity agent, const void* config, const witsi_edit* edit);

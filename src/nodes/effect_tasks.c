@@ -20,19 +20,38 @@ static const wits_effects* effects_of(const wits_call* call)
     return &((const witsi_frame*)call->frame)->brain->base->effects;
 }
 
+enum { SOUND_BACKEND = 1, ANIMATION_BACKEND = 2 };
+
+// Fails the task. A crowd would repeat the warning in every step, so each world gives it once.
+static wits_status fail_for_backend(const wits_call* call, uint32_t backend, const char* task)
+{
+    witsi_base* base = &call->world->base;
+    if (!(base->warned_backends & backend)) {
+        base->warned_backends |= backend;
+        witsi_warn(base, call->agent, "%s fails, since the game has not given wits_set_effects a %s callback", task,
+                   task);
+    }
+    return WITS_FAILURE;
+}
+
 static wits_status start_sound(const wits_call* call)
 {
     const wits_effects* effects = effects_of(call);
     wits_name name = ((const effect_options*)call->options)->name;
-    return effects->play_sound && effects->play_sound(effects->user, call->agent, name) ? WITS_SUCCESS : WITS_FAILURE;
+    if (!effects->play_sound) {
+        return fail_for_backend(call, SOUND_BACKEND, "play_sound");
+    }
+    return effects->play_sound(effects->user, call->agent, name) ? WITS_SUCCESS : WITS_FAILURE;
 }
 
 static wits_status start_animation(const wits_call* call)
 {
     const wits_effects* effects = effects_of(call);
     const effect_options* options = call->options;
-    if (!effects->play_animation ||
-        !effects->play_animation(effects->user, call->agent, options->name, options->looping, call->token)) {
+    if (!effects->play_animation) {
+        return fail_for_backend(call, ANIMATION_BACKEND, "play_animation");
+    }
+    if (!effects->play_animation(effects->user, call->agent, options->name, options->looping, call->token)) {
         return WITS_FAILURE;
     }
     return options->blocking && !options->looping ? WITS_RUNNING : WITS_SUCCESS;

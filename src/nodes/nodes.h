@@ -26,6 +26,8 @@ wits_result witsi_install_change_key(wits_world* world);
 // The `declare` section, which registers a stand-in for each type that it names.
 wits_result witsi_install_stand_ins(wits_world* world);
 void witsi_declare(wits_reader* reader, const wits_element* declaration);
+// Notes an error for each declared type that the host has not registered.
+void witsi_refuse_stand_ins(wits_reader* reader);
 
 typedef struct witsi_stock_task {
     wits_type_desc type;

@@ -235,3 +235,50 @@ void witsi_declare(wits_reader* reader, const wits_element* element)
         witsi_read_error(reader, element->key_place, "%s", base->error);
     }
 }
+
+// The stand-in that a declaration has brought about, or null.
+static const witsi_type* stand_in_of(const witsi_types* types, const wits_element* declared)
+{
+    const wits_element* is = wits_element_find(declared, "is");
+    int32_t choice = is ? witsi_choice_index(declaration_options[0].choices, is->text) : -1;
+    const witsi_type* type =
+        choice >= 0 ? witsi_types_find(types, declared_sorts[choice], wits_name_of(declared->key)) : NULL;
+    return type && type->declared ? type : NULL;
+}
+
+// A host that loads baked definitions sees only the first error, so that one names all the others too.
+static void list_other_stand_ins(const witsi_types* types, const witsi_type* first, char* text, size_t size)
+{
+    for (uint32_t sort = 0; sort < WITS_SORT_COUNT; sort++) {
+        for (uint32_t i = 0; i < types->sorts[sort].count; i++) {
+            const witsi_type* type = types->sorts[sort].items[i];
+            if (type->declared && type != first) {
+                witsi_append(text, size, "%s\"%s\"", text[0] ? ", " : ", nor ", type->desc.name);
+            }
+        }
+    }
+}
+
+void witsi_refuse_stand_ins(wits_reader* reader)
+{
+    const witsi_types* types = &reader->base->types;
+    bool is_first = true;
+    for (const wits_element* root = wits_document_roots(reader->document); root; root = root->next) {
+        const wits_element* section = wits_element_find(root, "declare");
+        for (const wits_element* declared = section ? section->first : NULL; declared; declared = declared->next) {
+            const witsi_type* type = stand_in_of(types, declared);
+            char others[360] = "";
+            if (!type) {
+                continue;
+            }
+            if (is_first) {
+                list_other_stand_ins(types, type, others, sizeof others);
+            }
+            is_first = false;
+            witsi_read_error(reader, declared->key_place,
+                             "the game has not registered the declared %s \"%s\"%s; to run stand-ins, create the "
+                             "world with stand_ins",
+                             wits_sort_name(type->sort), type->desc.name, others);
+        }
+    }
+}

@@ -20,7 +20,6 @@ typedef struct witsi_attitudes {
     wits_name callback;
     bool changed; // Since the last phase.
 
-    uint32_t reserved_rules; // The rules that a load in progress may add.
     bool masks_valid;
     // masks[team + 1][attitudes] has the bit of each team that `team` regards with one of those attitudes, callbacks
     // aside.

@@ -3,16 +3,6 @@
 
 #include "perception/senses.h"
 #include "perception/tables.h"
-#include "perception/trackers.h"
-
-typedef struct perception_file {
-    witsi_attitude_options* attitudes;
-    uint32_t attitude_count;
-    struct {
-        wits_sense_settings values;
-        uint64_t given;
-    } senses[WITS_MAX_SENSES];
-} perception_file;
 
 // Null, with a problem noted, unless the map entry's key names a sense.
 static const witsi_type* read_sense_key(wits_reader* reader, const wits_element* entry)
@@ -25,72 +15,87 @@ static const witsi_type* read_sense_key(wits_reader* reader, const wits_element*
     return type;
 }
 
-const void* witsi_perception_read_file(wits_reader* reader, const wits_element* root)
+// A rule's key holds its two teams as they are, so that a rule which has been deleted can still be told.
+#define ATTITUDE_KEYS (256u * 256u)
+
+static uint64_t key_of_attitude(int32_t from, int32_t to)
+{
+    return (uint64_t)(from + 1) * 256 + (uint64_t)(to + 1);
+}
+
+static wits_name scope_of_sense_settings(const witsi_type* sense)
+{
+    return witsi_authored_key(wits_name_of("senses"), sense->name);
+}
+
+static void read_attitudes(wits_reader* reader, const wits_element* list)
+{
+    witsi_memory* memory = &reader->base->memory;
+    for (const wits_element* entry = list->first; entry; entry = entry->next) {
+        witsi_attitude_options rule;
+        if (witsi_read_table(reader, entry, &witsi_attitude_table, &rule, NULL)) {
+            witsi_authored_put(memory, reader->authored, key_of_attitude(rule.from, rule.to), rule.attitude);
+            if (rule.mutual) {
+                witsi_authored_put(memory, reader->authored, key_of_attitude(rule.to, rule.from), rule.attitude);
+            }
+        }
+    }
+    // Adopting cannot fail, so the room is taken now.
+    witsi_attitudes* held = &reader->base->world->state.perception->attitudes;
+    if (!WITSI_RESERVE(memory, held->rules, (size_t)held->rules.count + reader->authored->count)) {
+        wits_reader_error(reader, list->place, "out of memory");
+    }
+}
+
+void witsi_perception_read_file(wits_reader* reader, const wits_element* root)
 {
     const wits_element* attitudes = wits_element_find(root, "attitudes");
     const wits_element* senses = wits_element_find(wits_element_find(root, "world"), "senses");
-    perception_file* file = attitudes || senses ? wits_reader_allocate(reader, sizeof *file) : NULL;
-    if (!file) {
-        return NULL;
-    }
     if (attitudes && witsi_read_expect(reader, attitudes, WITS_ELEMENT_LIST, "attitudes")) {
-        file->attitudes = wits_reader_allocate(reader, attitudes->count * sizeof *file->attitudes);
-        for (const wits_element* entry = attitudes->first; entry && file->attitudes; entry = entry->next) {
-            witsi_read_table(reader, entry, &witsi_attitude_table, &file->attitudes[file->attitude_count++], NULL);
-        }
-        // Adopting cannot fail, so the room is taken now.
-        witsi_attitudes* held = &reader->base->world->state.perception->attitudes;
-        held->reserved_rules += 2 * file->attitude_count;
-        if (!WITSI_RESERVE(&reader->base->memory, held->rules, (size_t)held->rules.count + held->reserved_rules)) {
-            wits_reader_error(reader, attitudes->place, "out of memory");
-        }
+        read_attitudes(reader, attitudes);
     }
     if (senses && witsi_read_expect(reader, senses, WITS_ELEMENT_MAP, "senses")) {
         for (const wits_element* entry = senses->first; entry; entry = entry->next) {
             const witsi_type* type = read_sense_key(reader, entry);
-            if (type) {
-                witsi_read_table(reader, entry, &witsi_sense_settings_table, &file->senses[type->index].values,
-                                 &file->senses[type->index].given);
+            wits_sense_settings settings;
+            uint64_t given;
+            if (type && witsi_read_table(reader, entry, &witsi_sense_settings_table, &settings, &given)) {
+                witsi_authored_put_options(&reader->base->memory, reader->authored, scope_of_sense_settings(type),
+                                           &witsi_sense_settings_table, &settings, given);
             }
         }
     }
-    return file;
 }
 
-void witsi_perception_adopt(wits_world* world, const void* file)
+// Applies the edit to each attitude that `listed` has.
+static void adopt_attitudes(witsi_perception* perception, const witsi_edit* edit, const witsi_authored* listed)
 {
-    const perception_file* read = file;
-    witsi_perception* perception = world->state.perception;
-    if (!read) {
-        return;
-    }
-    for (uint32_t i = 0; i < read->attitude_count; i++) {
-        const witsi_attitude_options* rule = &read->attitudes[i];
-        witsi_attitude_set(perception, rule->from, rule->to, rule->attitude);
-        if (rule->mutual) {
-            witsi_attitude_set(perception, rule->to, rule->from, rule->attitude);
+    for (uint32_t i = 0; i < listed->count; i++) {
+        uint64_t key = listed->items[i].key;
+        if (key < ATTITUDE_KEYS && witsi_edit_changes(edit, key)) {
+            const uint64_t* attitude = witsi_authored_find(edit->after, key);
+            witsi_attitude_set(perception, (int32_t)(key / 256) - 1, (int32_t)(key % 256) - 1,
+                               attitude ? (uint32_t)*attitude : WITSI_NO_ATTITUDE);
         }
     }
-    perception->attitudes.reserved_rules = 0;
+}
+
+void witsi_perception_adopt(wits_world* world, const witsi_edit* edit)
+{
+    witsi_perception* perception = world->state.perception;
+    adopt_attitudes(perception, edit, edit->before);
+    adopt_attitudes(perception, edit, edit->after);
     witsi_senses_sync(perception);
     for (uint32_t id = 0; id < perception->sense_count; id++) {
-        wits_sense_settings settings = perception->senses[id].settings;
-        witsi_options_copy(&witsi_sense_settings_table, read->senses[id].given, &read->senses[id].values, &settings);
+        const witsi_type* type = perception->senses[id].type;
+        wits_sense_settings settings = perception->senses[id].settings, defaults = witsi_sense_default_settings(type);
+        witsi_edit_apply_numbers(edit, scope_of_sense_settings(type), &witsi_sense_settings_table, &defaults,
+                                 &settings);
         witsi_sense_set_settings(perception, (int32_t)id, &settings);
     }
 }
 
-// What an agent's definition says of perception, compiled once and given to each agent spawned from it.
-typedef struct perception_config {
-    witsi_listener_options listener;
-    witsi_sight_points sight_points;
-    const wits_item** senses;
-    wits_tracker_desc* trackers;
-    uint32_t sense_count, tracker_count;
-    uint32_t sense_mask;
-} perception_config;
-
-static void add_agent_sense(wits_reader* reader, perception_config* config, const wits_item* item)
+static void add_agent_sense(wits_reader* reader, witsi_perception_config* config, const wits_item* item)
 {
     if (!item) {
         return;
@@ -106,7 +111,7 @@ static void add_agent_sense(wits_reader* reader, perception_config* config, cons
 }
 
 // A map from each sense to its options, or a list of items such as [sight, hearing].
-static void read_agent_senses(wits_reader* reader, const wits_element* senses, perception_config* config)
+static void read_agent_senses(wits_reader* reader, const wits_element* senses, witsi_perception_config* config)
 {
     bool is_list = senses && senses->kind == WITS_ELEMENT_LIST;
     if (!senses || (!is_list && !witsi_read_expect(reader, senses, WITS_ELEMENT_MAP, "senses"))) {
@@ -124,7 +129,7 @@ static void read_agent_senses(wits_reader* reader, const wits_element* senses, p
 }
 
 // Reports a tracker that could never write anything.
-static void check_tracker(wits_reader* reader, const witsi_agent_source* source, const perception_config* config,
+static void check_tracker(wits_reader* reader, const witsi_agent_source* source, const witsi_perception_config* config,
                           const wits_tracker_desc* tracker, wits_place place)
 {
     const witsi_type* sense = witsi_sense_type(reader->base, tracker->sense);
@@ -142,7 +147,7 @@ static void check_tracker(wits_reader* reader, const witsi_agent_source* source,
     }
 }
 
-static void read_agent_trackers(wits_reader* reader, const witsi_agent_source* source, perception_config* config,
+static void read_agent_trackers(wits_reader* reader, const witsi_agent_source* source, witsi_perception_config* config,
                                 bool senses_are_valid)
 {
     if (!witsi_read_expect(reader, source->trackers, WITS_ELEMENT_LIST, "trackers")) {
@@ -175,7 +180,7 @@ static void read_sight_points(wits_reader* reader, const wits_element* points, w
 
 const void* witsi_perception_read_agent(wits_reader* reader, const witsi_agent_source* source)
 {
-    perception_config* config = wits_reader_allocate(reader, sizeof *config);
+    witsi_perception_config* config = wits_reader_allocate(reader, sizeof *config);
     if (!config) {
         return NULL;
     }
@@ -184,47 +189,6 @@ const void* witsi_perception_read_agent(wits_reader* reader, const witsi_agent_s
     read_agent_senses(reader, source->senses, config);
     read_agent_trackers(reader, source, config, errors == wits_document_error_count(reader->document));
     read_sight_points(reader, config->listener.sight_points, &config->sight_points);
+    witsi_perception_note_authored(reader, config);
     return config;
-}
-
-// An option that the definition leaves out takes the sense's own default, which may differ from the table's.
-static wits_result configure_senses(witsi_perception* perception, uint32_t entity_index,
-                                    const perception_config* config)
-{
-    for (uint32_t i = 0; i < config->sense_count; i++) {
-        const wits_item* item = config->senses[i];
-        wits_sense_desc desc = witsi_sense_class_of(item->type).defaults;
-        witsi_options_copy(&witsi_sense_table, item->shared_given, item->shared, &desc);
-        WITSI_TRY(witsi_listener_configure(perception, entity_index, item->type, &desc, item->options));
-    }
-    // After a reload, the senses that the definition no longer has.
-    witsi_source_state* source_state = witsi_source_state_at(perception, entity_index);
-    for (uint32_t gone = source_state->defined_senses & ~config->sense_mask &
-                         witsi_listener_at(perception, entity_index)->next_enabled;
-         gone != 0; gone &= gone - 1) {
-        witsi_listener_switch(perception, entity_index, (int32_t)witsi_lowest_bit(gone), false);
-    }
-    source_state->defined_senses = config->sense_mask;
-    return WITS_OK;
-}
-
-wits_result witsi_perception_configure(wits_world* world, wits_entity agent, const void* config)
-{
-    const perception_config* read = config;
-    witsi_perception* perception = world->state.perception;
-    uint32_t entity_index = witsi_entity_index(agent);
-    if (read->sense_count + read->tracker_count > 0) {
-        WITSI_TRY(witsi_listener_ensure(perception, entity_index, &read->listener.desc));
-    }
-    WITSI_TRY(configure_senses(perception, entity_index, read));
-    WITSI_TRY(witsi_trackers_set(perception, entity_index, 0, read->trackers, read->tracker_count));
-    if (read->listener.source_of != 0) {
-        witsi_senses_sync(perception);
-        witsi_source_state_at(perception, entity_index)->registered |=
-            read->listener.source_of & UINT32_MAX >> (WITS_MAX_SENSES - perception->sense_count);
-        witsi_entity_set_put(perception->entities, perception->dirty_sources, entity_index, true);
-    }
-    witsi_sight_points sight_points = read->sight_points;
-    sight_points.callback = witsi_sight_points_of(perception, entity_index).callback;
-    return witsi_sight_points_set(perception, entity_index, &sight_points);
 }

@@ -72,13 +72,18 @@ wits_result witsi_sense_register(witsi_base* base, const wits_type_desc* type, c
     return witsi_types_add(base, WITS_SORT_SENSE, type, &made, sizeof made);
 }
 
+wits_sense_settings witsi_sense_default_settings(const witsi_type* type)
+{
+    wits_bool automatic = witsi_sense_class_of(type).callbacks.auto_register_characters != 0;
+    return (wits_sense_settings){sizeof(wits_sense_settings), automatic, 0};
+}
+
 void witsi_senses_sync(witsi_perception* perception)
 {
     const witsi_type* type;
     while ((type = witsi_sense_type(perception->base, (int32_t)perception->sense_count)) != NULL) {
-        wits_bool automatic = witsi_sense_class_of(type).callbacks.auto_register_characters != 0;
         perception->senses[perception->sense_count++] =
-            (witsi_sense){.type = type, .settings = {sizeof(wits_sense_settings), automatic, 0}};
+            (witsi_sense){.type = type, .settings = witsi_sense_default_settings(type)};
     }
 }
 

@@ -24,6 +24,7 @@ uint64_t witsi_sense_memory_layout(const witsi_type* type);
 void witsi_senses_sync(witsi_perception* perception);
 // Does that, and fails for an unknown id.
 wits_result witsi_require_sense(witsi_perception* perception, int32_t sense);
+wits_sense_settings witsi_sense_default_settings(const witsi_type* type);
 void witsi_sense_set_settings(witsi_perception* perception, int32_t sense, const wits_sense_settings* settings);
 
 // Stage 1: starts the senses that are new or have been replaced.

@@ -1,6 +1,7 @@
 // The `agents` section: what a scene or a host spawns by name.
 #include "base/hash.h"
 #include "brain/delivery.h"
+#include "entity/origins.h"
 #include "world/loading.h"
 
 typedef struct agent_options {
@@ -100,6 +101,50 @@ static bool read_brain(wits_reader* reader, const wits_element* element, const a
     return agent->schema != NULL;
 }
 
+// The bits of the entity's options that are named, as in "a|b".
+static uint64_t property_bits(const char* names)
+{
+    uint64_t bits = 0;
+    for (uint32_t i = 0; i < witsi_entity_table.option_count; i++) {
+        bits |= (uint64_t)(witsi_choice_index(names, witsi_entity_table.options[i].name) >= 0) << i;
+    }
+    return bits;
+}
+
+static uint64_t key_of_tag(wits_name tag)
+{
+    return witsi_authored_key(wits_name_of("tags"), tag);
+}
+
+static void note_authored_properties(wits_reader* reader, const wits_entity_desc* properties)
+{
+    // These say only where and as whom an agent starts, so editing them changes none that is running.
+    uint64_t starting = property_bits("position|forward|velocity|look_direction|name");
+    witsi_authored_put_options(&reader->base->memory, reader->authored, wits_name_of("entity"), &witsi_entity_table,
+                               properties, witsi_options_not_default(&witsi_entity_table, properties) & ~starting);
+    for (uint32_t i = 0; i < properties->tags.count; i++) {
+        witsi_authored_put(&reader->base->memory, reader->authored, key_of_tag(properties->tags.items[i]), 0);
+    }
+}
+
+static void read_feature_configs(wits_reader* reader, witsi_definition* definition, const witsi_agent_source* source,
+                                 compiled_agent* agent)
+{
+    witsi_authored authored = {0}, *outer = reader->authored;
+    reader->authored = &authored;
+    note_authored_properties(reader, &agent->properties);
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
+        agent->configs[i] = witsi_features[i]->read_agent ? witsi_features[i]->read_agent(reader, source) : NULL;
+    }
+    reader->authored = outer;
+    size_t size = authored.count * sizeof *authored.items;
+    witsi_sort_item* kept = size > 0 ? wits_reader_allocate(reader, size) : NULL;
+    if (kept) {
+        definition->authored = (witsi_authored){memcpy(kept, authored.items, size), authored.count, authored.count};
+    }
+    WITSI_FREE(&reader->base->memory, authored);
+}
+
 static const void* compile_agent(wits_reader* reader, const witsi_definition* definition, void* context)
 {
     (void)context;
@@ -114,6 +159,7 @@ static const void* compile_agent(wits_reader* reader, const witsi_definition* de
     agent_options options;
     wits_options_defaults(agent_option_list, WITS_COUNT(agent_option_list), &options);
     wits_entity_defaults(&agent->properties, sizeof agent->properties);
+    agent->properties.is_character = true;
     wits_form forms[3] = {{agent_option_list, WITS_COUNT(agent_option_list), 0, &options, 0},
                           {witsi_entity_table.options, witsi_entity_table.option_count, 0, &agent->properties, 0}};
     if (listener) {
@@ -121,7 +167,7 @@ static const void* compile_agent(wits_reader* reader, const witsi_definition* de
         forms[2] = (wits_form){listener->desc.options, listener->desc.option_count, 0, listener_values, 0};
     }
     wits_read_options(reader, element, "agent", forms, 3);
-    agent->given_properties = forms[1].given;
+    agent->given_properties = forms[1].given | property_bits("is_character");
     agent->auto_start = options.auto_start != 0;
     if (witsi_is_zero(agent->properties.forward)) {
         witsi_read_error(reader, agent_option_place(element, "forward"), "forward must not be zero");
@@ -133,9 +179,7 @@ static const void* compile_agent(wits_reader* reader, const witsi_definition* de
     agent->inbox = witsi_inbox_read(reader, options.inbox);
     witsi_agent_source source = {options.senses,    options.trackers, options.mover,
                                  agent->brain != 0, agent->schema,    forms[2]};
-    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
-        agent->configs[i] = witsi_features[i]->read_agent ? witsi_features[i]->read_agent(reader, &source) : NULL;
-    }
+    read_feature_configs(reader, (witsi_definition*)definition, &source, agent);
     return agent;
 }
 
@@ -144,19 +188,54 @@ void witsi_agents_compile(wits_reader* reader)
     witsi_compile_section(reader, WITS_SECTION_AGENTS, compile_agent, NULL);
 }
 
-wits_result witsi_agent_configure(wits_world* world, wits_entity entity, const witsi_definition* definition)
+// Tags are compared one by one, so that those which the game has added or removed stay so.
+static wits_result edit_tags(wits_world* world, const witsi_body* body, wits_names defined, const witsi_edit* edit)
+{
+    for (uint32_t i = body->tags.count; i-- > 0;) {
+        uint64_t key = key_of_tag(body->tags.items[i]);
+        if (witsi_authored_find(edit->before, key) && !witsi_authored_find(edit->after, key)) {
+            WITSI_TRY(wits_entity_remove_tag(world, body->id, body->tags.items[i]));
+        }
+    }
+    for (uint32_t i = 0; i < defined.count; i++) {
+        if (!witsi_authored_find(edit->before, key_of_tag(defined.items[i]))) {
+            WITSI_TRY(wits_entity_add_tag(world, body->id, defined.items[i]));
+        }
+    }
+    return WITS_OK;
+}
+
+static wits_result edit_properties(wits_world* world, wits_entity entity, const compiled_agent* agent,
+                                   const witsi_edit* edit)
+{
+    uint64_t changed = witsi_edit_changed_options(edit, wits_name_of("entity"), &witsi_entity_table);
+    if (changed == 0) {
+        return WITS_OK;
+    }
+    const witsi_body* body = witsi_body_of(world->state.entities, entity);
+    WITSI_TRY(edit_tags(world, body, agent->properties.tags, edit));
+    wits_entity_desc desc = witsi_body_describe(body);
+    witsi_options_copy(&witsi_entity_table, changed & ~property_bits("tags"), &agent->properties, &desc);
+    witsi_note_changed_options(&world->base, entity, &witsi_entity_table, changed);
+    return wits_entity_set(world, entity, &desc);
+}
+
+wits_result witsi_agent_configure(wits_world* world, wits_entity entity, const witsi_definition* definition,
+                                  const witsi_edit* edit)
 {
     const compiled_agent* agent = definition->compiled;
     uint32_t entity_index = witsi_entity_index(entity);
     *(witsi_spawn_origin*)witsi_record(world->state.spawn_origins, entity_index) =
         (witsi_spawn_origin){definition->name, definition->fingerprint, agent->brain};
+    WITSI_TRY(edit ? edit_properties(world, entity, agent, edit) : WITS_OK);
     if (agent->schema && !witsi_board_at(world->state.blackboards, entity_index)->schema) {
         WITSI_TRY(witsi_board_create(world->state.blackboards, entity_index, agent->schema));
     }
     for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
-        WITSI_TRY(agent->configs[i] && witsi_features[i]->configure
-                      ? witsi_features[i]->configure(world, entity, agent->configs[i])
-                      : WITS_OK);
+        // A callback may destroy the agent on the way.
+        if (witsi_features[i]->configure && witsi_body_of(world->state.entities, entity)) {
+            WITSI_TRY(witsi_features[i]->configure(world, entity, agent->configs[i], edit));
+        }
     }
     WITSI_TRY(witsi_inbox_set(world->state.brains, entity_index, agent->inbox));
     bool needs_brain = agent->brain && !witsi_brain_at(world->state.brains, entity_index)->type;
@@ -207,6 +286,10 @@ void witsi_agents_follow_definitions(wits_world* world)
 {
     witsi_base* base = &world->base;
     const witsi_entities* entities = world->state.entities;
+    witsi_edit files = {witsi_saved_authored(world, 0, 0), &base->library.authored};
+    if (files.before) {
+        witsi_load_adopt(world, &files);
+    }
     uint32_t cursor = 0, change_count = base->changes.count;
     WITSI_EACH (entities, entities->everyone, entity_index) {
         const witsi_definition* definition =
@@ -217,13 +300,16 @@ void witsi_agents_follow_definitions(wits_world* world)
         // A brain that the host chose in place of the definition's stays.
         witsi_brain* brain = witsi_brain_at(world->state.brains, entity_index);
         wits_name had = brain->name;
-        if (had && had == ((const witsi_spawn_origin*)witsi_record(world->state.spawn_origins, entity_index))->brain &&
-            had != ((const compiled_agent*)definition->compiled)->brain) {
+        const witsi_spawn_origin* origin = witsi_record(world->state.spawn_origins, entity_index);
+        if (had && had == origin->brain && had != ((const compiled_agent*)definition->compiled)->brain) {
             witsi_brain_stop(brain, 0);
             witsi_brain_install(brain, 0, 0, NULL);
         }
         wits_entity entity = witsi_body_at(entities, entity_index)->id;
-        if (witsi_agent_configure(world, entity, definition) != WITS_OK) {
+        // A save of format 1 does not say what the definition gave, so there the agent takes all of it.
+        witsi_edit edit = {witsi_saved_authored(world, origin->agent, origin->fingerprint), &definition->authored};
+        if (witsi_body_of(entities, entity) &&
+            witsi_agent_configure(world, entity, definition, edit.before ? &edit : NULL) != WITS_OK) {
             witsi_warn(base, entity, "%s cannot follow its changed definition: %s",
                        witsi_entity_label(entities, entity).text, base->error);
         }
@@ -254,6 +340,7 @@ wits_result wits_agent_properties(wits_world* world, wits_name name, wits_entity
     WITSI_TRY(witsi_desc_read(&world->base, "entity", desc, &local, sizeof local));
     const compiled_agent* agent = definition->compiled;
     witsi_options_copy(&witsi_entity_table, agent->given_properties, &agent->properties, &local);
+    local.agent = name;
     witsi_desc_write(desc, desc->struct_size, &local, sizeof local);
     return WITS_OK;
 }
@@ -265,10 +352,22 @@ wits_name wits_agent_schema(const wits_world* world, wits_name name)
     return agent && agent->schema ? agent->schema->name : 0;
 }
 
-wits_result wits_spawn(wits_world* world, wits_name name, const wits_entity_desc* desc, wits_entity* entity)
+wits_result wits_spawn(wits_world* world, wits_name name, const wits_entity_desc* given, wits_entity* entity)
 {
     const witsi_definition* definition;
     WITSI_TRY(find_agent(world, name, &definition));
-    return witsi_world_spawn(world, definition,
-                             desc ? desc : &((const compiled_agent*)definition->compiled)->properties, entity);
+    const compiled_agent* agent = definition->compiled;
+    if (!given) {
+        return witsi_world_spawn(world, definition, &agent->properties, entity);
+    }
+    wits_entity_desc desc;
+    wits_entity_defaults(&desc, sizeof desc);
+    WITSI_TRY(witsi_desc_read(&world->base, "entity", given, &desc, sizeof desc));
+    // A desc that is too short to say whether it has the definition's properties is taken as it is.
+    if (desc.agent == 0 && given->struct_size > offsetof(wits_entity_desc, agent)) {
+        WITSI_TRY(witsi_entity_desc_check(&world->base, &desc));
+        uint64_t untouched = ~witsi_options_not_default(&witsi_entity_table, &desc);
+        witsi_options_copy(&witsi_entity_table, untouched, &agent->properties, &desc);
+    }
+    return witsi_world_spawn(world, definition, &desc, entity);
 }

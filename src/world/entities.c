@@ -60,7 +60,7 @@ wits_result witsi_world_spawn(wits_world* world, const witsi_definition* agent, 
             witsi_features[i]->created(world, witsi_entity_index(entity));
         }
     }
-    wits_result result = agent ? witsi_agent_configure(world, entity, agent) : WITS_OK;
+    wits_result result = agent ? witsi_agent_configure(world, entity, agent, NULL) : WITS_OK;
     if (result != WITS_OK) {
         remove_from_features(world, witsi_entity_index(entity));
         witsi_entities_uncreate(entities, witsi_entity_index(entity));

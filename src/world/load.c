@@ -25,14 +25,17 @@ static void add_definition(wits_reader* reader, uint32_t section, const wits_ele
     }
 }
 
-static void read_settings(wits_reader* reader, const wits_element* element, wits_settings* settings)
+static void read_settings(wits_reader* reader, const wits_element* element)
 {
+    wits_settings settings = reader->base->settings;
     static const wits_option of_features[] = {{.name = "senses", .type = WITS_OPTION_ELEMENT}};
     const wits_element* read_by_a_feature;
-    wits_form forms[] = {{witsi_settings_table.options, witsi_settings_table.option_count, 0, settings, 0},
+    wits_form forms[] = {{witsi_settings_table.options, witsi_settings_table.option_count, 0, &settings, 0},
                          {of_features, 1, 0, &read_by_a_feature, 0}};
     if (witsi_read_expect(reader, element, WITS_ELEMENT_MAP, "world")) {
         wits_read_options(reader, element, "world", forms, 2);
+        witsi_authored_put_options(&reader->base->memory, reader->authored, wits_name_of("world"),
+                                   &witsi_settings_table, &settings, forms[0].given);
     }
 }
 
@@ -45,7 +48,7 @@ static void read_version(wits_reader* reader, const wits_element* element)
     }
 }
 
-static void read_section(wits_reader* reader, const wits_element* element, wits_settings* settings, uint64_t* declared)
+static void read_section(wits_reader* reader, const wits_element* element, uint64_t* declared)
 {
     // Those that hold definitions come first, in the order of WITS_SECTION_*.
     static const char names[] =
@@ -55,7 +58,7 @@ static void read_section(wits_reader* reader, const wits_element* element, wits_
     int32_t section = witsi_read_choice(reader, &word, "section", names);
     *declared += section == DECLARE ? element->count : 0;
     if (section == WORLD) {
-        read_settings(reader, element, settings);
+        read_settings(reader, element);
     } else if (section == VERSION) {
         read_version(reader, element);
     } else if (section == DECLARE && *declared > WITS_MAX_DECLARATIONS) {
@@ -72,24 +75,24 @@ static void read_section(wits_reader* reader, const wits_element* element, wits_
     }
 }
 
-static void read_document(wits_reader* reader, witsi_adoption* adoption)
+static void read_document(wits_reader* reader)
 {
     const wits_element* roots = wits_document_roots(reader->document);
     uint64_t declared = 0;
     for (const wits_element* root = roots; root; root = root->next) {
         bool has_sections = witsi_read_expect(reader, root, WITS_ELEMENT_MAP, "a file");
         for (const wits_element* section = has_sections ? root->first : NULL; section; section = section->next) {
-            read_section(reader, section, &adoption->settings, &declared);
+            read_section(reader, section, &declared);
         }
-        adoption->root_count++;
     }
-    adoption->files = wits_reader_allocate(reader, (size_t)adoption->root_count * WITSI_FEATURE_COUNT * sizeof(void*));
-    const void** file = adoption->files;
-    for (const wits_element* root = roots; root && file; root = root->next) {
-        for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
-            *file++ = witsi_features[i]->read_file && root->kind == WITS_ELEMENT_MAP
-                          ? witsi_features[i]->read_file(reader, root)
-                          : NULL;
+    if (!reader->base->stand_ins) {
+        witsi_refuse_stand_ins(reader);
+    }
+    for (const wits_element* root = roots; root; root = root->next) {
+        for (uint32_t i = 0; i < WITSI_FEATURE_COUNT && root->kind == WITS_ELEMENT_MAP; i++) {
+            if (witsi_features[i]->read_file) {
+                witsi_features[i]->read_file(reader, root);
+            }
         }
     }
     witsi_routes_compile(reader);
@@ -118,7 +121,7 @@ static wits_result fail_with_first_error(witsi_base* base, wits_document* docume
     return witsi_fail(base, WITS_ERROR_BAD_DATA, "the document has errors");
 }
 
-wits_result witsi_load_definitions(wits_world* world, wits_document* document, witsi_adoption* adoption)
+wits_result witsi_load_definitions(wits_world* world, wits_document* document, bool adopts)
 {
     witsi_base* base = &world->base;
     witsi_library* library = &base->library;
@@ -135,12 +138,22 @@ wits_result witsi_load_definitions(wits_world* world, wits_document* document, w
     witsi_arena arena = {0};
     wits_reader reader;
     witsi_reader_init(&reader, base, document, &arena);
-    *adoption = (witsi_adoption){.settings = base->settings};
+    witsi_authored authored = {0}, none = {0};
+    reader.authored = &authored;
     base->memory.failed = false;
     witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
-    read_document(&reader, adoption);
+    read_document(&reader);
     witsi_callback_end(base, outer);
-    if (!base->memory.failed && wits_document_error_count(document) == 0) {
+    bool is_sound = !base->memory.failed && wits_document_error_count(document) == 0 &&
+                    WITSI_RESERVE(&base->memory, library->authored, library->authored.count + authored.count);
+    for (uint32_t i = 0; is_sound && i < authored.count; i++) {
+        witsi_authored_put(&base->memory, &library->authored, authored.items[i].key, authored.items[i].value);
+    }
+    if (is_sound && adopts) {
+        witsi_load_adopt(world, &(witsi_edit){&none, &authored});
+    }
+    WITSI_FREE(&base->memory, authored);
+    if (is_sound) {
         library->arenas.items[library->arenas.count++] = arena;
         return WITS_OK;
     }
@@ -149,14 +162,14 @@ wits_result witsi_load_definitions(wits_world* world, wits_document* document, w
     return base->memory.failed ? witsi_no_memory(base) : fail_with_first_error(base, document);
 }
 
-void witsi_load_adopt(wits_world* world, const witsi_adoption* adoption)
+void witsi_load_adopt(wits_world* world, const witsi_edit* edit)
 {
-    world->base.settings = adoption->settings;
-    world->base.library_revision++;
-    for (uint32_t i = 0; i < adoption->root_count * WITSI_FEATURE_COUNT; i++) {
-        const witsi_feature* feature = witsi_features[i % WITSI_FEATURE_COUNT];
-        if (feature->adopt && adoption->files[i]) {
-            feature->adopt(world, adoption->files[i]);
+    wits_settings defaults;
+    witsi_desc_defaults(&witsi_settings_table, &defaults, sizeof defaults);
+    witsi_edit_apply_numbers(edit, wits_name_of("world"), &witsi_settings_table, &defaults, &world->base.settings);
+    for (uint32_t i = 0; i < WITSI_FEATURE_COUNT; i++) {
+        if (witsi_features[i]->adopt) {
+            witsi_features[i]->adopt(world, edit);
         }
     }
 }
@@ -165,12 +178,11 @@ wits_result wits_load(wits_world* world, wits_document* document)
 {
     witsi_base* base = &world->base;
     witsi_types types_before;
-    witsi_adoption adoption;
     WITSI_TRY(witsi_require_idle(base, "wits_load"));
     WITSI_TRY(witsi_types_copy_lists(&base->memory, &base->types, &types_before) ? WITS_OK : witsi_no_memory(base));
-    wits_result result = witsi_load_definitions(world, document, &adoption);
+    wits_result result = witsi_load_definitions(world, document, true);
     if (result == WITS_OK) {
-        witsi_load_adopt(world, &adoption);
+        base->library_revision++;
     } else {
         witsi_types_swap_lists(&base->types, &types_before);
     }

@@ -103,17 +103,16 @@ wits_result wits_reload(wits_world* world, wits_document* document, wits_prepare
 {
     witsi_base* base = &world->base;
     other_definitions other = {0};
-    witsi_adoption adoption;
     WITSI_TRY(witsi_require_idle(base, "wits_reload"));
     WITSI_TRY(witsi_types_copy_lists(&base->memory, &base->types, &other.types) ? WITS_OK : witsi_no_memory(base));
     swap_definitions(base, &other);
     witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
     wits_result result = prepare ? prepare(user, world, document) : WITS_OK;
     witsi_callback_end(base, outer);
-    result = result == WITS_OK ? witsi_load_definitions(world, document, &adoption) : result;
+    result = result == WITS_OK ? witsi_load_definitions(world, document, false) : result;
     result = result == WITS_OK ? carry_state_over(world, &other) : result;
     if (result == WITS_OK) {
-        witsi_load_adopt(world, &adoption);
+        base->library_revision++;
         witsi_state_restored(world);
     } else {
         swap_definitions(base, &other);

@@ -136,6 +136,7 @@ wits_result wits_world_create(const wits_world_desc* given, wits_world** created
                          .world = world,
                          .progress.rng_key = desc.rng_key,
                          .scalar = desc.scalar != 0,
+                         .stand_ins = desc.stand_ins != 0,
                          .log = desc.log,
                          .log_user = desc.log_user};
     world->draw.memory = &base->memory;

@@ -28,7 +28,8 @@ static void the_core_alone_loads_the_includes_and_gets_no_scene(void** state)
 
     wits_world* world;
     wits_entity guard;
-    assert_int_equal(wits_world_create(NULL, &world), WITS_OK);
+    assert_int_equal(wits_world_create(&(wits_world_desc){sizeof(wits_world_desc), .stand_ins = true}, &world),
+                     WITS_OK);
     assert_int_equal(wits_load_baked(world, castle.bytes, castle.size - 1), WITS_ERROR_BAD_DATA);
     assert_int_equal(wits_load_baked(world, castle.bytes, castle.size), WITS_OK);
     assert_int_equal(wits_spawn(world, wits_name_of("guard"), NULL, &guard), WITS_OK);

@@ -14,7 +14,8 @@ static void an_entity_starts_from_the_defaults(void** state)
     wits_entity entity;
     assert_ok(r, wits_entity_create(r->world, NULL, &entity));
     wits_entity_desc desc = properties(r, entity);
-    assert_true(desc.forward.z == 1 && desc.visibility == 1 && desc.radius == 0 && desc.height == 0);
+    assert_true(desc.forward.z == 1 && desc.visibility == 1 && desc.radius == 0.4f && desc.height == 1.8f);
+    assert_true(desc.eye_height == 1.7f);
     assert_true(desc.team == WITS_NO_TEAM && desc.kind == 0 && desc.tags.count == 0 && !desc.is_character);
 
     wits_name tags[] = {named(r, "loot.gold"), named(r, "loot.gold")};

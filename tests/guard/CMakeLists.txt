@@ -2,6 +2,6 @@ if(NOT TARGET wits_command)
     return()
 endif()
 
-foreach(program test_guard_situations test_guard_levels test_guard_lua)
+foreach(program test_guard_situations test_guard_levels test_guard_lua test_guard_plain_host)
     target_sources(${program} PRIVATE ${PROJECT_SOURCE_DIR}/examples/guard/nodes.c)
 endforeach()

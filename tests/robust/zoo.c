@@ -95,7 +95,8 @@ wits_result zoo_reload(zoo* z)
 
 wits_result zoo_create(zoo* z)
 {
-    wits_world_desc desc = {sizeof desc, .allocator = &z->heap.allocator, .log = zoo_log, .log_user = z};
+    wits_world_desc desc = {sizeof desc, .stand_ins = true, .allocator = &z->heap.allocator, .log = zoo_log,
+                            .log_user = z};
     wits_result result = wits_world_create(&desc, &z->world);
     result = result == WITS_OK ? zoo_register_types(z) : result;
     return result == WITS_OK ? zoo_set_backends(z) : result;

@@ -84,7 +84,7 @@ rig* rig_create(const wits_world_desc* given)
     }
     rig* r = &counted->visible;
     wits_allocator allocator = {counted_allocate, counted_release, counted};
-    wits_world_desc desc = given ? *given : (wits_world_desc){.struct_size = sizeof desc};
+    wits_world_desc desc = given ? *given : (wits_world_desc){.struct_size = sizeof desc, .stand_ins = true};
     desc.allocator = desc.allocator ? desc.allocator : &allocator;
     desc.log = keep_warning;
     desc.log_user = r;

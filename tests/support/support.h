@@ -33,7 +33,7 @@ typedef struct rig {
     buffer text;     // What the latest function that returns text returned.
 } rig;
 
-// `desc` may be null. Its log is replaced.
+// `desc` may be null, for a world with stand-ins. Its log is replaced.
 rig* rig_create(const wits_world_desc* desc);
 // Also fails the test if the world leaked.
 void rig_destroy(rig* r);

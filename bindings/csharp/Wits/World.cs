@@ -17,11 +17,13 @@ namespace Wits
         Func<Vec3, Vec3, bool> occluder;
         internal int CallbackDepth;
 
-        public World(ulong seed = 0)
+        /// <summary>With standIns, a declared type that is not registered runs as its stand-in.</summary>
+        public World(ulong seed = 0, bool standIns = false)
         {
             wits_world_desc desc;
             C.wits_world_defaults(&desc, (uint)sizeof(wits_world_desc));
             desc.rng_key = seed;
+            desc.stand_ins = standIns ? 1u : 0u;
             desc.log = warn;
             desc.log_user = user = handles.User(this);
             wits_world* created;

@@ -29,18 +29,20 @@ class World:
     """Everything that wits knows. Use it from one thread at a time, and close it, or use it in a `with` block.
 
     Warnings go to the logger "wits". So does an exception in a callback, unless `on_error` takes it.
+    With `stand_ins`, a declared type that is not registered runs as its stand-in, and does not fail the load.
     """
 
     _pointer: Any = None
 
-    def __init__(self, seed: int = 0, on_error: Callable[[Exception, str], None] = _log_error) -> None:
+    def __init__(self, seed: int = 0, on_error: Callable[[Exception, str], None] = _log_error,
+                 stand_ins: bool = False) -> None:
         self._on_error = on_error
         self._interruption: Optional[BaseException] = None
         self._in_callback = False
         desc = new_desc("wits_world_desc", lib.wits_world_defaults)
         warn = ffi.callback(ffi.typeof(desc.log), lambda user, agent, text: _LOG.warning("%s", decode(text)))
         self._callbacks = [warn]
-        desc.rng_key, desc.log = seed, warn
+        desc.rng_key, desc.log, desc.stand_ins = seed, warn, stand_ins
         created = ffi.new("wits_world**")
         result = lib.wits_world_create(desc, created)
         if result != c.WITS_OK:
