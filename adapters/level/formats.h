@@ -36,7 +36,18 @@ wits_result witsi_level_reserve(wits_level* level, uint64_t vertices, uint64_t t
 
 wits_result witsi_level_read_grid(wits_level* level, witsi_level_source* source, wits_error* error);
 wits_result witsi_level_read_model(wits_level* level, witsi_level_source* source, wits_error* error);
+wits_result witsi_level_read_gltf(wits_level* level, witsi_level_source* source, wits_error* error);
 
-// These run before Assimp sees the file. The caller frees `simplified`.
+// Runs before Assimp sees the file. The caller frees `simplified`.
 wits_result witsi_level_simplify_obj(witsi_level_source* source, witsi_bytes* simplified, wits_error* error);
-wits_result witsi_level_check_gltf(const witsi_level_source* source, wits_error* error);
+
+// `double_sided` says which of the level's last `count` triangles are, and is overwritten.
+wits_result witsi_level_add_back_faces(wits_level* level, bool* double_sided, uint32_t count, wits_error* error);
+
+// Appends a triangle of the vertices that are added next. Room for it has been reserved.
+static inline void witsi_level_add_triangle(wits_level* level, const uint32_t corners[3], bool reversed)
+{
+    for (int k = 0; k < 3; k++) {
+        level->indices.items[level->indices.count++] = level->vertices.count + corners[reversed ? 2 - k : k];
+    }
+}

@@ -146,19 +146,25 @@ bool witsi_is_lfs_pointer(const char* bytes, size_t size)
 
 static wits_result read_source(wits_level* level, witsi_level_source* source, wits_error* error)
 {
-    static const char* const models[] = {"obj", "gltf", "glb", "fbx"};
+    static const struct {
+        const char* extension;
+        wits_result (*read)(wits_level*, witsi_level_source*, wits_error*);
+    } readers[] = {{"obj", witsi_level_read_model},
+                   {"fbx", witsi_level_read_model},
+                   {"gltf", witsi_level_read_gltf},
+                   {"glb", witsi_level_read_gltf},
+                   {"map", witsi_level_read_grid}};
     if (source->size == 0) {
         return WITSI_REFUSE(error, BAD_DATA, "the file is empty");
     }
     if (witsi_is_lfs_pointer(source->bytes, source->size)) {
         return WITSI_REFUSE(error, BAD_DATA, "this is a Git LFS pointer, not the level itself: run `git lfs pull`");
     }
-    if (strcmp(source->extension, "map") == 0) {
-        return witsi_level_read_grid(level, source, error);
-    }
-    for (uint32_t i = 0; i < WITS_COUNT(models); i++) {
-        if (strcmp(source->extension, models[i]) == 0) {
-            return witsi_level_read_model(level, source, error);
+    for (uint32_t i = 0; i < WITS_COUNT(readers); i++) {
+        if (strcmp(source->extension, readers[i].extension) == 0) {
+            wits_result result = readers[i].read(level, source, error);
+            bool empty = result == WITS_OK && level->indices.count == 3 * level->mesh.triangle_count;
+            return empty ? WITSI_NO_TRIANGLES(error) : result;
         }
     }
     return WITSI_REFUSE(error, BAD_DATA, "unknown kind of level: expected .obj, .gltf, .glb, .fbx or .map");

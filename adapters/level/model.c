@@ -1,104 +1,147 @@
-// OBJ, glTF and FBX through Assimp, flattened into world space.
-#include "model_files.h"
+// OBJ, FBX and glTF 1.0 through Assimp, flattened into world space.
+#include "affine.h"
+#include "polygon.h"
 
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
 
-typedef struct affine {
-    double m[3][4];
-} affine;
+typedef struct model_mesh {
+    witsi_indices faces; // As the file has them: each is its number of corners, and then the corners.
+    witsi_indices triangles;
+} model_mesh;
 
-static affine multiply(const affine* outer, const struct aiMatrix4x4* t)
+typedef struct model {
+    const struct aiScene* scene;
+    model_mesh* meshes;
+    uint64_t vertices, triangles;
+} model;
+
+static wits_result copy_faces(const struct aiMesh* mesh, witsi_indices* faces, wits_error* error)
 {
-    const double inner[4][4] = {
-        {t->a1, t->a2, t->a3, t->a4}, {t->b1, t->b2, t->b3, t->b4}, {t->c1, t->c2, t->c3, t->c4}, {0, 0, 0, 1}};
-    affine product = {0};
-    for (int row = 0; row < 3; row++) {
-        for (int column = 0; column < 4; column++) {
-            for (int k = 0; k < 4; k++) {
-                product.m[row][column] += outer->m[row][k] * inner[k][column];
-            }
+    for (const struct aiFace* face = mesh->mFaces; face < mesh->mFaces + mesh->mNumFaces; face++) {
+        if (!WITSI_LIST_RESERVE(*faces, face->mNumIndices + 1)) {
+            return WITSI_OUT_OF_MEMORY(error);
         }
-    }
-    return product;
-}
-
-static bool is_mirror(const affine* t)
-{
-    double determinant = 0;
-    for (int i = 0; i < 3; i++) {
-        int j = (i + 1) % 3, k = (i + 2) % 3;
-        determinant += t->m[0][i] * (t->m[1][j] * t->m[2][k] - t->m[1][k] * t->m[2][j]);
-    }
-    return determinant < 0;
-}
-
-static float coordinate(const double row[4], struct aiVector3D v)
-{
-    return (float)(row[0] * v.x + row[1] * v.y + row[2] * v.z + row[3]);
-}
-
-static wits_result add_model_mesh(wits_level* level, const struct aiMesh* mesh, const affine* t, wits_error* error)
-{
-    if (!(mesh->mPrimitiveTypes & aiPrimitiveType_TRIANGLE)) {
-        return WITS_OK;
-    }
-    bool mirror = is_mirror(t); // Mirroring turns faces over, so they are wound the other way to keep floors up.
-    for (uint32_t i = 0; i < mesh->mNumFaces; i++) {
-        for (uint32_t k = 0; mesh->mFaces[i].mNumIndices == 3 && k < 3; k++) {
-            uint32_t index = mesh->mFaces[i].mIndices[mirror ? 2 - k : k];
-            if (index >= mesh->mNumVertices) {
+        faces->items[faces->count++] = face->mNumIndices;
+        for (uint32_t k = 0; k < face->mNumIndices; k++) {
+            if (face->mIndices[k] >= mesh->mNumVertices) {
                 return WITSI_REFUSE(error, BAD_DATA, "a face names a vertex that does not exist");
             }
-            level->indices.items[level->indices.count++] = level->vertices.count + index;
+            faces->items[faces->count++] = face->mIndices[k];
         }
-    }
-    for (uint32_t i = 0; i < mesh->mNumVertices; i++) {
-        struct aiVector3D v = mesh->mVertices[i];
-        level->vertices.items[level->vertices.count++] =
-            (wits_vec3){coordinate(t->m[0], v), coordinate(t->m[1], v), coordinate(t->m[2], v)};
     }
     return WITS_OK;
 }
 
-typedef struct model_size {
-    uint64_t vertices, triangles;
-} model_size;
+static bool has_corner(const uint32_t* corners, uint32_t count, uint32_t vertex)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        if (corners[i] == vertex) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Assimp's triangles can spill out of a concave face, so each face's are checked, and made again if they do not cover
+// it. The good ones are kept because a saved navmesh fits only the very triangles that it was built from.
+static bool gather_triangles(const struct aiMesh* mesh, model_mesh* out)
+{
+    const float(*points)[3] = (const float(*)[3])mesh->mVertices;
+    const struct aiFace *next = mesh->mFaces, *end = next + mesh->mNumFaces;
+    witsi_indices* triangles = &out->triangles;
+    for (uint32_t at = 0; at < out->faces.count; at += 1 + out->faces.items[at]) {
+        const uint32_t count = out->faces.items[at], *corners = &out->faces.items[at + 1], first = triangles->count;
+        if (!WITSI_LIST_RESERVE(*triangles, 3 * count)) {
+            return false;
+        }
+        while (next < end && next->mNumIndices != 3) {
+            next++;
+        }
+        for (uint32_t i = 2;
+             i < count && next < end && next->mNumIndices == 3 && has_corner(corners, count, next->mIndices[0]);
+             i++, next++) {
+            memcpy(&triangles->items[triangles->count], next->mIndices, sizeof(uint32_t[3]));
+            triangles->count += 3;
+        }
+        if (count > 3 && !witsi_polygon_is_covered(points, corners, count, &triangles->items[first],
+                                                   (triangles->count - first) / 3)) {
+            triangles->count = first;
+            if (!witsi_polygon_split(points, corners, count, triangles)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static wits_result triangulate(model* m, wits_error* error)
+{
+    wits_result result = WITS_OK;
+    for (uint32_t i = 0; result == WITS_OK && i < m->scene->mNumMeshes; i++) {
+        result = copy_faces(m->scene->mMeshes[i], &m->meshes[i].faces, error);
+    }
+    if (result != WITS_OK) {
+        return result;
+    }
+    m->scene = aiApplyPostProcessing(m->scene, aiProcess_Triangulate);
+    if (!m->scene) {
+        return WITSI_REFUSE(error, BAD_DATA, "its faces cannot be split into triangles");
+    }
+    for (uint32_t i = 0; i < m->scene->mNumMeshes; i++) {
+        if (!gather_triangles(m->scene->mMeshes[i], &m->meshes[i])) {
+            return WITSI_OUT_OF_MEMORY(error);
+        }
+    }
+    return WITS_OK;
+}
 
 // A small file can instance one mesh many times, so everything is counted before anything is copied.
-static wits_result measure_node(const struct aiScene* scene, const struct aiNode* node, uint32_t depth,
-                                model_size* size, wits_error* error)
+static wits_result measure_node(model* m, const struct aiNode* node, uint32_t depth, wits_error* error)
 {
     if (depth > WITS_MAX_MODEL_DEPTH) {
         return WITSI_NESTED_TOO_DEEPLY(error);
     }
     for (uint32_t i = 0; i < node->mNumMeshes; i++) {
-        if (node->mMeshes[i] >= scene->mNumMeshes) {
+        if (node->mMeshes[i] >= m->scene->mNumMeshes) {
             return WITSI_REFUSE(error, BAD_DATA, "a node names a mesh that does not exist");
         }
-        size->vertices += scene->mMeshes[node->mMeshes[i]]->mNumVertices;
-        size->triangles += scene->mMeshes[node->mMeshes[i]]->mNumFaces;
+        m->vertices += m->scene->mMeshes[node->mMeshes[i]]->mNumVertices;
+        m->triangles += m->meshes[node->mMeshes[i]].triangles.count / 3;
     }
     wits_result result = WITS_OK;
     for (uint32_t i = 0; result == WITS_OK && i < node->mNumChildren; i++) {
-        result = measure_node(scene, node->mChildren[i], depth + 1, size, error);
+        result = measure_node(m, node->mChildren[i], depth + 1, error);
     }
     return result;
 }
 
-static wits_result add_node(wits_level* level, const struct aiScene* scene, const struct aiNode* node, const affine* t,
-                            wits_error* error)
+static witsi_affine transform_of(const struct aiNode* node, const witsi_affine* parent)
 {
-    wits_result result = WITS_OK;
-    for (uint32_t i = 0; result == WITS_OK && i < node->mNumMeshes; i++) {
-        result = add_model_mesh(level, scene->mMeshes[node->mMeshes[i]], t, error);
+    const struct aiMatrix4x4* t = &node->mTransformation;
+    witsi_affine local = {{{t->a1, t->a2, t->a3, t->a4}, {t->b1, t->b2, t->b3, t->b4}, {t->c1, t->c2, t->c3, t->c4}}};
+    return witsi_affine_multiply(parent, &local);
+}
+
+static void add_node(wits_level* level, const model* m, const struct aiNode* node, const witsi_affine* t)
+{
+    bool mirror = witsi_affine_is_mirror(t);
+    for (uint32_t i = 0; i < node->mNumMeshes; i++) {
+        const struct aiMesh* mesh = m->scene->mMeshes[node->mMeshes[i]];
+        const witsi_indices* triangles = &m->meshes[node->mMeshes[i]].triangles;
+        for (uint32_t k = 0; k < triangles->count; k += 3) {
+            witsi_level_add_triangle(level, &triangles->items[k], mirror);
+        }
+        for (uint32_t k = 0; triangles->count > 0 && k < mesh->mNumVertices; k++) {
+            struct aiVector3D v = mesh->mVertices[k];
+            level->vertices.items[level->vertices.count++] = witsi_affine_apply(t, v.x, v.y, v.z);
+        }
     }
-    for (uint32_t i = 0; result == WITS_OK && i < node->mNumChildren; i++) {
-        affine child = multiply(t, &node->mChildren[i]->mTransformation);
-        result = add_node(level, scene, node->mChildren[i], &child, error);
+    for (uint32_t i = 0; i < node->mNumChildren; i++) {
+        witsi_affine child = transform_of(node->mChildren[i], t);
+        add_node(level, m, node->mChildren[i], &child);
     }
-    return result;
 }
 
 static double metadata_number(const struct aiScene* scene, const char* key, double otherwise)
@@ -122,54 +165,30 @@ static double metadata_number(const struct aiScene* scene, const char* key, doub
     return otherwise;
 }
 
-// The quarter turn that brings an axis (0, 1 or 2, times `sign`) to +Y, with a scale.
-static affine rotation_to_y_up(double axis, double sign, double scale)
+static witsi_affine root_transform(const struct aiScene* scene, const witsi_level_source* source)
 {
-    double s = sign < 0 ? -scale : scale;
-    if (axis == 0) {
-        return (affine){{{0, -s, 0, 0}, {s, 0, 0, 0}, {0, 0, scale, 0}}};
+    if (strcmp(source->extension, "fbx") != 0) {
+        witsi_affine to_world = witsi_affine_to_world(source, 1, 1, 1);
+        return transform_of(scene->mRootNode, &to_world);
     }
-    if (axis == 2) {
-        return (affine){{{scale, 0, 0, 0}, {0, 0, s, 0}, {0, -s, 0, 0}}};
-    }
-    return (affine){{{scale, 0, 0, 0}, {0, s, 0, 0}, {0, 0, s, 0}}};
+    // An FBX counts in centimetres. Its root has no transform of its own, though some versions of Assimp put the unit
+    // and axes there.
+    return witsi_affine_to_world(source, metadata_number(scene, "UnitScaleFactor", 1) / 100,
+                                 metadata_number(scene, "UpAxis", 1), metadata_number(scene, "UpAxisSign", 1));
 }
 
-static affine root_transform(const struct aiScene* scene, const witsi_level_source* source)
-{
-    bool fbx = strcmp(source->extension, "fbx") == 0;
-    double unit = fbx ? metadata_number(scene, "UnitScaleFactor", 1) / 100 : 1; // FBX counts in centimetres.
-    double scale = source->scale > 0 ? source->scale : unit;
-    affine root = rotation_to_y_up(1, 1, scale);
-    if (source->up != WITS_UP_FROM_FILE) {
-        root = rotation_to_y_up(source->up - WITS_UP_X, 1, scale);
-    } else if (fbx) {
-        root = rotation_to_y_up(metadata_number(scene, "UpAxis", 1), metadata_number(scene, "UpAxisSign", 1), scale);
-    }
-    // An FBX root has no transform of its own. Some versions of Assimp put the unit and axes there, and some do not.
-    return fbx ? root : multiply(&root, &scene->mRootNode->mTransformation);
-}
-
-// Only a glTF needs the files beside it.
 static wits_result import_scene(witsi_level_source* source, const struct aiScene** scene, wits_error* error)
 {
     wits_result result = WITS_OK;
-    witsi_model_files files = witsi_model_files_for(source);
     if (strcmp(source->extension, "obj") == 0) {
         witsi_bytes simplified = {0};
         result = witsi_level_simplify_obj(source, &simplified, error);
-        *scene = result == WITS_OK
-                     ? aiImportFileFromMemory(simplified.items, simplified.count, aiProcess_Triangulate, "obj")
-                     : NULL;
+        *scene = result == WITS_OK ? aiImportFileFromMemory(simplified.items, simplified.count, 0, "obj") : NULL;
         free(simplified.items);
     } else if (strcmp(source->extension, "fbx") == 0) {
-        *scene = aiImportFileFromMemory(source->bytes, (unsigned)source->size, aiProcess_Triangulate, "fbx");
+        *scene = aiImportFileFromMemory(source->bytes, (unsigned)source->size, 0, "fbx");
     } else {
-        result = witsi_level_check_gltf(source, error);
-        *scene = result == WITS_OK ? aiImportFileEx(source->path, aiProcess_Triangulate, &files.io) : NULL;
-    }
-    if (files.found_lfs_pointer) {
-        return WITSI_REFUSE(error, BAD_DATA, "a buffer that it names is a Git LFS pointer: run `git lfs pull`");
+        *scene = aiImportFile(source->path, 0);
     }
     if (result != WITS_OK || *scene) {
         return result;
@@ -180,27 +199,41 @@ static wits_result import_scene(witsi_level_source* source, const struct aiScene
                         names_our_buffer ? "" : ": ", names_our_buffer ? "" : reason);
 }
 
+static wits_result add_model(wits_level* level, model* m, const witsi_level_source* source, wits_error* error)
+{
+    wits_result result = triangulate(m, error);
+    if (result == WITS_OK) {
+        result = measure_node(m, m->scene->mRootNode, 0, error);
+    }
+    if (result == WITS_OK) {
+        result = witsi_level_reserve(level, m->vertices, m->triangles, error);
+    }
+    if (result == WITS_OK) {
+        witsi_affine root = root_transform(m->scene, source);
+        add_node(level, m, m->scene->mRootNode, &root);
+    }
+    return result;
+}
+
 wits_result witsi_level_read_model(wits_level* level, witsi_level_source* source, wits_error* error)
 {
-    const struct aiScene* scene;
-    wits_result result = import_scene(source, &scene, error);
+    model m = {0};
+    wits_result result = import_scene(source, &m.scene, error);
     if (result != WITS_OK) {
         return result;
     }
-    if (scene->mRootNode) {
-        model_size size = {0};
-        affine root = root_transform(scene, source);
-        result = measure_node(scene, scene->mRootNode, 0, &size, error);
-        if (result == WITS_OK) {
-            result = witsi_level_reserve(level, size.vertices, size.triangles, error);
-        }
-        if (result == WITS_OK) {
-            result = add_node(level, scene, scene->mRootNode, &root, error);
-        }
+    uint32_t count = m.scene->mNumMeshes;
+    m.meshes = witsi_calloc(count, sizeof *m.meshes);
+    if (!m.meshes) {
+        result = WITSI_OUT_OF_MEMORY(error);
+    } else if (m.scene->mRootNode && count > 0) {
+        result = add_model(level, &m, source, error);
     }
-    aiReleaseImport(scene);
-    if (result == WITS_OK && level->indices.count == 3 * level->mesh.triangle_count) {
-        return WITSI_NO_TRIANGLES(error);
+    for (uint32_t i = 0; m.meshes && i < count; i++) {
+        free(m.meshes[i].faces.items);
+        free(m.meshes[i].triangles.items);
     }
+    free(m.meshes);
+    aiReleaseImport(m.scene);
     return result;
 }

@@ -75,6 +75,7 @@ static void an_fbx_brings_its_own_unit_and_up_axis(void** state)
     assert_file_bounds(path, 1, WITS_UP_Y, BOX(0, 0, 0, 100, 200, 300));
 }
 
+// L2
 static void a_gltf_places_its_nodes_and_keeps_mirrored_floors_facing_up(void** state)
 {
     (void)state;
@@ -93,7 +94,7 @@ static void a_gltf_loads_however_it_was_saved(void** state)
     (void)state;
     const float corners[] = {0, 0, 0, 0, 0, 2, 3, 0, 2};
     scratch_file("sol é.bin", corners, sizeof corners);
-    const char* const texts[] = {FLOOR_GLTF("sol é.bin"), FLOOR_GLTF("sol%20%C3%A9.bin"),
+    const char* const texts[] = {FLOOR_GLTF("sol é.bin"), FLOOR_GLTF("sol%20%C3%A9.bin"), FLOOR_GLTF("sol \\u00e9.bin"),
                                  "\xef\xbb\xbf\r\n" FLOOR_GLTF(".\\\\sol é.bin")};
     for (uint32_t i = 0; i < WITS_COUNT(texts); i++) {
         assert_file_bounds(scratch_text("Salle é.GLTF", texts[i]), 0, WITS_UP_FROM_FILE, BOX(7, 1, 0, 13, 1, 2));
@@ -116,6 +117,7 @@ static void a_grid_has_floor_in_its_open_cells_and_walls_around_them(void** stat
                        BOX(0, 0, 0, 4, 3, 2));
 }
 
+// L9
 static void a_faulty_file_is_refused_with_its_cause_and_changes_nothing(void** state)
 {
     (void)state;
@@ -124,7 +126,7 @@ static void a_faulty_file_is_refused_with_its_cause_and_changes_nothing(void** s
         {"lfs.glb", "version https://git-lfs.github.com/spec/v1\noid sha256:00\n", "Git LFS pointer"},
         {"level.blend", "BLENDER", "expected .obj"},
         {"prose.fbx", "This is no model at all, whatever its name says.", "not a valid .fbx"},
-        {"broken.gltf", "{\"asset\": ", "not a valid .gltf"},
+        {"broken.gltf", "{\n\"asset\": ", "broken.gltf:2:10: not a valid .gltf file: expected a value"},
         {"line.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nl 1 2\n", "no triangles"},
         {"index.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nf 1 2 9\n",
          "index.obj:4:7: a face names vertex 9, but there are only 3"},
@@ -132,11 +134,11 @@ static void a_faulty_file_is_refused_with_its_cause_and_changes_nothing(void** s
         {"flat.obj", "v 0 0 0\nv 1 0\nv 1 1 0\nv 2 1 0\nf 1 2 3\n", "flat.obj:2:6: expected three numbers"},
         {"disguised.glb", FLOOR_OBJ, "not a valid .glb"},
         {"disguised.gltf", FLOOR_OBJ, "not a valid .gltf"},
-        {"packed.gltf", "{\"extensionsRequired\": [\"KHR_mesh_quantization\"]}",
-         "KHR_mesh_quantization cannot be read"},
+        {"packed.gltf", "{\"extensionsRequired\": [\"EXT_meshopt_compression\"]}",
+         "EXT_meshopt_compression cannot be read"},
         {"twice.gltf", "{\"nodes\": [{\"children\": [1, 1]}, {}]}", "node 1 is listed as a child twice"},
-        {"ring.gltf", "{\"nodes\": [{\"children\": [1]}, {\"children\": [0]}]}", "nested too deeply"},
-        {"many.gltf", "{\"nodes\": [{\"children\": [99999999999]}]}", "too many nodes"},
+        {"ring.gltf", "{\"nodes\": [{\"children\": [1]}, {\"children\": [0]}]}", "its own ancestor"},
+        {"many.gltf", "{\"nodes\": [{\"children\": [99999999]}]}", "it names nodes[99999999], but has only 1"},
         {"pointer.gltf", FLOOR_GLTF("lfs.glb"), "Git LFS pointer"},
         {"nan.obj", "v 0 0 0\nv nan 0 0\nv 1 1 0\nf 1 2 3\n",
          "nan.obj:2:3: expected three numbers for a vertex, not \"nan\""},
