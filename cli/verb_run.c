@@ -225,7 +225,8 @@ static int run(const cli_verb* verb, int count, char** arguments)
         {"all-events", CLI_SWITCH, &r.all_events, NULL, "Have --events write every kind, each with its id and cause", 0,
          0},
         {"svg", CLI_TEXT, &r.paths[SVG], "FILE", "Draw the run from above", 0, 0},
-        {"stats", CLI_TEXT, &r.paths[STATS], "FILE", "Write counts, step times and the final hash as JSON", 0, 0},
+        {"stats", CLI_TEXT, &r.paths[STATS], "FILE", "Write counts, times, movement quality and the hash as JSON", 0,
+         0},
         {"record", CLI_TEXT, &r.record.path, "FILE", "Record the run, for `wits why` and `wits studio`", 0, 0},
         {"record-limit", CLI_NUMBER, &r.record.megabytes, "MB", "Keep only the latest part of it that fits", 0.01, 1e6},
         {"save", CLI_TEXT, &r.paths[SAVE], "FILE", "Save the world at the end", 0, 0},
@@ -249,6 +250,7 @@ static int run(const cli_verb* verb, int count, char** arguments)
     }
     record_free(&r.record);
     sandbox_close(r.box);
+    sandbox_motion_free(&r.stats.motion);
     story_free(r.story);
     picture_free(r.picture);
     sandbox_text_free(&r.line);

@@ -26,6 +26,7 @@ typedef struct tally {
     uint32_t miss_count;
     uint32_t miss_distance; // Of the nearest misses.
     sandbox_text misses;
+    float closest; // That two movers have been, once `apart` has failed.
 } tally;
 
 typedef struct expectation {
@@ -37,6 +38,7 @@ typedef struct expectation {
     const wits_element* place;
     double within;
     bool keeps_away; // The entity must end at least that far from the place.
+    double apart;    // Above zero for the expectation of that name.
     tally tally;
 } expectation;
 
@@ -184,6 +186,12 @@ uint64_t expected_kinds(const scene* scene);
 void tally_events(sandbox* box, const wits_event* events, uint32_t count);
 // As wits_event_get_field, led by `agent`, `step` and `time`.
 bool get_event_field(const wits_world* world, const wits_event* event, uint32_t index, wits_event_field* field);
+
+// spacing.c
+
+// Holds the bodies, once they have moved, against each `apart`.
+wits_result tally_spacing(sandbox* box);
+void judge_spacing(const expectation* e, sandbox_text* out);
 
 // lint.c, lint_keys.c and lint_expectations.c
 

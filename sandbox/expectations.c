@@ -124,6 +124,15 @@ static void read_ending(reading* r, expectation* e, const wits_element* place)
     }
 }
 
+static void read_apart(reading* r, expectation* e, const wits_element* apart)
+{
+    static const char* const keys[] = {"apart", "between"};
+    check_keys(r, e->element, keys, WITS_COUNT(keys));
+    if (!wits_element_number(apart, &e->apart) || e->apart <= 0 || e->apart > WITS_MAX_COORDINATE) {
+        reading_error(r, apart->place, "\"apart\" must be a distance above 0");
+    }
+}
+
 static void read_between(reading* r, expectation* e)
 {
     const wits_element* between = wits_element_find(e->element, "between");
@@ -149,9 +158,11 @@ void read_expectations(reading* r, scene* s, const wits_element* list)
             read_event(r, &e, event);
         } else if (ending) {
             read_ending(r, &e, ending);
+        } else if (wits_element_find(item, "apart")) {
+            read_apart(r, &e, wits_element_find(item, "apart"));
         } else {
             reading_error(r, item->place,
-                          "an expectation needs \"event\", \"logs\", \"ends_near\" or \"ends_away_from\"");
+                          "an expectation needs \"event\", \"logs\", \"apart\", \"ends_near\" or \"ends_away_from\"");
         }
         reading_memory(r, item, SANDBOX_PUSH(s->expectations, e));
     }

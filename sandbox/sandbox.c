@@ -367,5 +367,6 @@ wits_result sandbox_step(sandbox* box)
         box->sinks[i].call(box->sinks[i].user, box, events, count);
     }
     result = move_bodies(box);
-    return result == WITS_OK ? advance_walks(box) : result;
+    result = result == WITS_OK ? advance_walks(box) : result;
+    return result == WITS_OK && box->desc.judge ? tally_spacing(box) : result;
 }

@@ -16,9 +16,10 @@ void stats_begin_step(run_stats* stats)
 
 void stats_pause(void* user, sandbox* box, const wits_event* events, uint32_t count)
 {
-    (void)box, (void)events, (void)count;
+    (void)events, (void)count;
     run_stats* stats = user;
     stats->spent += cli_clock() - stats->started;
+    sandbox_motion_measure(&stats->motion, box);
 }
 
 void stats_carry_on(void* user, sandbox* box, const wits_event* events, uint32_t count)
@@ -46,6 +47,17 @@ static double milliseconds_at(const run_stats* stats, double fraction)
     return 0;
 }
 
+static void write_motion(const sandbox_motion* motion, sandbox_text* out)
+{
+    sandbox_text_format(out, ", \"overlaps\": %" PRIu64 ", \"stops\": %" PRIu64 ", \"reversals\": %" PRIu64,
+                        motion->overlaps, motion->stops, motion->reversals);
+    sandbox_text_add(out, ", \"seconds_stuck\": ");
+    sandbox_text_number(out, motion->seconds_stuck, 2);
+    sandbox_text_add(out, ", \"detour\": ");
+    sandbox_text_number(out, sandbox_motion_detour(motion), 4);
+    out->failed |= motion->lost_memory;
+}
+
 void stats_write(const run_stats* stats, sandbox* box, sandbox_text* out)
 {
     wits_world* world = sandbox_world(box);
@@ -65,6 +77,8 @@ void stats_write(const run_stats* stats, sandbox* box, sandbox_text* out)
     sandbox_text_number(out, milliseconds_at(stats, 0.5), 6);
     sandbox_text_add(out, ", \"step_ms_p99\": ");
     sandbox_text_number(out, milliseconds_at(stats, 0.99), 6);
-    sandbox_text_format(out, ", \"traces\": %" PRIu64 ", \"peak_bytes\": %" PRIu64 "}\n", perception.total_traces,
+    sandbox_text_format(out, ", \"traces\": %" PRIu64 ", \"peak_bytes\": %" PRIu64, perception.total_traces,
                         totals.peak_bytes);
+    write_motion(&stats->motion, out);
+    sandbox_text_add(out, "}\n");
 }

@@ -1,6 +1,6 @@
 // What `wits run --stats` writes.
 #pragma once
-#include "sandbox/sandbox.h"
+#include "sandbox/motion.h"
 
 // Step times are counted in buckets that are each 1% wider than the last, from 10 ns on.
 #define STATS_BUCKETS 2600
@@ -9,6 +9,7 @@ typedef struct run_stats {
     uint64_t steps;
     double started, spent;
     uint64_t buckets[STATS_BUCKETS];
+    sandbox_motion motion;
 } run_stats;
 
 void stats_begin_step(run_stats* stats);

@@ -1,5 +1,6 @@
 // Prints a line for each agent in each step in which it does something.
 #include "cli/run/story.h"
+#include "sandbox/motion.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +11,8 @@ enum {
     FOLLOWED_IN_A_CROWD = 4,
     MOST_STIMULI = 6,
     REMEMBERED_KEYS = 8,
-    TOLD_DRIFT = 2
+    TOLD_DRIFT = 2,
+    MOST_TROUBLES_OF_OTHERS = 10
 };
 
 // An agent's debug text is shown at most this often, unless its colour changes.
@@ -38,6 +40,9 @@ struct story {
     thread threads[FOCUS_SIZE];
     int name_width;
     bool left_some_out;
+    bool is_picked; // The user has named whom to follow.
+    sandbox_motion motion;
+    uint32_t troubles_of_others;
     sandbox_text phrase, line;
 };
 
@@ -142,6 +147,25 @@ static uint64_t note_drift(thread* t, const wits_event* event, uint64_t step)
     return streak->length;
 }
 
+// In a crowd, the first few that move badly are named even if they are not followed.
+static void tell_troubles(story* s, sandbox* box)
+{
+    sandbox_motion_watch(&s->motion, box);
+    for (uint32_t i = 0; i < s->motion.troubles.count; i++) {
+        const sandbox_trouble* trouble = &s->motion.troubles.items[i];
+        if (focus_place(&s->focus, box, trouble->entity) == FOCUS_SIZE &&
+            (s->is_picked || ++s->troubles_of_others > MOST_TROUBLES_OF_OTHERS)) {
+            continue;
+        }
+        sandbox_text words = {0};
+        sandbox_text_add(&words, trouble->jitters ? "jitters at " : "is stuck at ");
+        tell_position(trouble->position, &words);
+        print_line(s, wits_now(sandbox_world(box)), sandbox_name(box, trouble->entity), sandbox_text_get(&words),
+                   words.size);
+        sandbox_text_free(&words);
+    }
+}
+
 static void tell_step(void* user, sandbox* box, const wits_event* events, uint32_t count)
 {
     story* s = user;
@@ -181,6 +205,7 @@ static void tell_step(void* user, sandbox* box, const wits_event* events, uint32
             print_thread(s, box, place);
         }
     }
+    tell_troubles(s, box);
 }
 
 static void print_places(story* s, sandbox* box, const char* verb)
@@ -212,6 +237,7 @@ story* story_begin(sandbox* box, const focus* f)
         return NULL;
     }
     s->focus = *f;
+    s->is_picked = f->count > 0;
     s->name_width = (int)strlen("scene");
     for (uint32_t i = 0; i < sandbox_entity_count(box) && i < FOCUS_SIZE; i++) {
         int width = (int)strnlen(sandbox_name(box, sandbox_entity_at(box, i)), WIDEST_NAME);
@@ -227,6 +253,10 @@ story* story_begin(sandbox* box, const focus* f)
 void story_end(story* s, sandbox* box)
 {
     print_places(s, box, "ends");
+    if (s->troubles_of_others > MOST_TROUBLES_OF_OTHERS) {
+        cli_print(stdout, "Agents were stuck or jittered %u more times.\n",
+                  s->troubles_of_others - MOST_TROUBLES_OF_OTHERS);
+    }
     if (s->left_some_out) {
         cli_print(stdout, "Not every agent was followed: --agent NAME picks who is, and --events has them all.\n");
     }
@@ -240,6 +270,7 @@ void story_free(story* s)
     if (s) {
         sandbox_text_free(&s->phrase);
         sandbox_text_free(&s->line);
+        sandbox_motion_free(&s->motion);
     }
     free(s);
 }

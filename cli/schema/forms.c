@@ -40,10 +40,12 @@ static const wits_option expectation_options[] = {
     AMOUNT("count", INT, "If given, there are exactly this many."),
     AMOUNT("at_least", INT, "If given, there are at least this many. With no count of any kind, at least one."),
     AMOUNT("at_most", INT, "If given, there are at most this many."),
-    UNREAD("between", "Only the events or logs from the first of these times to the second."),
+    UNREAD("between", "Only what happens from the first of these times to the second."),
     UNREAD("logs", "The texts of all log events, in order."),
     UNREAD("agent", "Only this agent's events or logs."),
     UNREAD("entity", "Whose last position `ends_near` or `ends_away_from` is about."),
+    {"apart", WITS_OPTION_FLOAT, .flags = WITS_OPTION_POSITIVE, .initial = 0.7, .unit = "m",
+     .help = "No two movers on one floor come nearer than this."},
     UNREAD("ends_near", "It ends at most `within` from this point or entity."),
     {"within", WITS_OPTION_FLOAT, .flags = WITS_OPTION_NOT_NEGATIVE, .initial = 0.5, .unit = "m", .help = "That far."},
     UNREAD("ends_away_from", "It ends at least `by` from this point or entity."),
@@ -183,7 +185,8 @@ bool form_of_command(const wits_world* world, uint32_t index, form* f)
 
 void form_of_expectation(form* f)
 {
-    begin(f, "", "expectation", "Each has one of `event`, `logs`, `ends_near` and `ends_away_from`.", "expectations");
+    begin(f, "", "expectation", "Each has one of `event`, `logs`, `apart`, `ends_near` and `ends_away_from`.",
+          "expectations");
     add_options(f, expectation_options, WITS_COUNT(expectation_options));
 }
 

@@ -434,12 +434,13 @@ static void define_expectation(const writer* w)
 {
     define(w, "expectation");
     put(w, "'type':'object','anyOf':[{'required':['event']},{'required':['logs']},{'required':['ends_near']},"
-           "{'required':['ends_away_from']}],'properties':{");
+           "{'required':['apart']},{'required':['ends_away_from']}],'properties':{");
     form f;
     form_of_expectation(&f);
     put_options(w, &f);
     json_close(w->out, '}');
     put(w, "'dependencies':{'logs':{'propertyNames':{'enum':['logs','agent','between']}},"
+           "'apart':{'propertyNames':{'enum':['apart','between']}},"
            "'ends_near':{'required':['entity'],'propertyNames':{'enum':['ends_near','entity','within']}},"
            "'ends_away_from':{'required':['entity'],'propertyNames':{'enum':['ends_away_from','entity','by']}}}");
     json_open(w->out, "allOf", '[');
