@@ -143,6 +143,7 @@ PLAIN_CALLBACK(search_start)
 PLAIN_CALLBACK(activate)
 PLAIN_CALLBACK(deactivate)
 PLAIN_CALLBACK(tick)
+PLAIN_CALLBACK(restored)
 ENDING_CALLBACK(finished)
 ENDING_CALLBACK(deactivate)
 
@@ -155,6 +156,13 @@ static wits_status task_abort(const wits_call* call)
 {
     wits_status status = WITS_ABORTED;
     return run(node_frame(call, WITSI_HOOK_abort), NULL, NULL, read_optional_status, &status) ? status : WITS_ABORTED;
+}
+
+static wits_status task_restored(const wits_call* call)
+{
+    wits_status status = WITS_RUNNING;
+    return run(node_frame(call, WITSI_HOOK_restored), NULL, NULL, read_optional_status, &status) ? status
+                                                                                                 : WITS_FAILURE;
 }
 
 static wits_status decorator_result(const wits_call* call, wits_status result)
@@ -354,7 +362,8 @@ static wits_result register_node(wits_world* world, const witsi_script_type* typ
                                     IF_GIVEN(node, init),
                                     IF_GIVEN(ending, finished),
                                     IF_GIVEN(node, cleanup),
-                                    IF_GIVEN(task, describe)};
+                                    IF_GIVEN(task, describe),
+                                    IF_GIVEN(task, restored)};
         return wits_register_task(world, desc, &task);
     }
     if (type->sort == WITS_SORT_DECORATOR) {
@@ -368,13 +377,14 @@ static wits_result register_node(wits_world* world, const witsi_script_type* typ
                                               IF_GIVEN(decorator, result),
                                               IF_GIVEN(node, init),
                                               IF_GIVEN(node, cleanup),
+                                              IF_GIVEN(node, restored),
                                               .excuses = traits->excuses};
         return wits_register_decorator(world, desc, &decorator);
     }
     wits_service_callbacks service = {
         sizeof service,           traits->every_step,         IF_GIVEN(node, search_start),
         IF_GIVEN(node, activate), IF_GIVEN(node, deactivate), IF_GIVEN(node, tick),
-        IF_GIVEN(node, init),     IF_GIVEN(node, cleanup)};
+        IF_GIVEN(node, init),     IF_GIVEN(node, cleanup),    IF_GIVEN(node, restored)};
     return wits_register_service(world, desc, &service);
 }
 

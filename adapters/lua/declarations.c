@@ -21,15 +21,16 @@ static const struct {
 } sorts[] = {
 #define TASK_HOOKS                                                                                                     \
     (HOOK(start) | HOOK(tick) | HOOK(timer) | HOOK(message) | HOOK(abort) | HOOK(finished) | HOOK(init) |              \
-     HOOK(cleanup) | HOOK(describe))
+     HOOK(cleanup) | HOOK(describe) | HOOK(restored))
     {"task", WITS_SORT_TASK, TASK_HOOKS, false},
     {"action", WITS_SORT_TASK, TASK_HOOKS, false},
     {"decorator", WITS_SORT_DECORATOR,
      HOOK(condition) | HOOK(activate) | HOOK(deactivate) | HOOK(tick) | HOOK(timer) | HOOK(result) | HOOK(init) |
-         HOOK(cleanup),
+         HOOK(cleanup) | HOOK(restored),
      false},
     {"service", WITS_SORT_SERVICE,
-     HOOK(search_start) | HOOK(activate) | HOOK(deactivate) | HOOK(tick) | HOOK(init) | HOOK(cleanup), false},
+     HOOK(search_start) | HOOK(activate) | HOOK(deactivate) | HOOK(tick) | HOOK(init) | HOOK(cleanup) | HOOK(restored),
+     false},
     {"sense", WITS_SORT_SENSE,
      HOOK(init) | HOOK(update) | HOOK(listener_added) | HOOK(listener_changed) | HOOK(listener_removed) |
          HOOK(source_added) | HOOK(source_removed) | HOOK(character_created),

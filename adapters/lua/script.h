@@ -30,7 +30,7 @@ struct wits_lua {
     HOOK(start) HOOK(tick) HOOK(timer) HOOK(message) HOOK(abort) HOOK(finished) HOOK(init) HOOK(cleanup)               \
     HOOK(describe) HOOK(condition) HOOK(activate) HOOK(deactivate) HOOK(result) HOOK(search_start) HOOK(input)         \
     HOOK(list) HOOK(resolve) HOOK(generate) HOOK(measure) HOOK(update) HOOK(listener_added) HOOK(listener_changed)     \
-    HOOK(listener_removed) HOOK(source_added) HOOK(source_removed) HOOK(character_created)
+    HOOK(listener_removed) HOOK(source_added) HOOK(source_removed) HOOK(character_created) HOOK(restored)
 // clang-format on
 #define WITSI_LUA_HOOK_ID(name) WITSI_HOOK_##name,
 enum { WITSI_LUA_HOOKS(WITSI_LUA_HOOK_ID) WITSI_HOOK_COUNT };

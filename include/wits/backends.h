@@ -74,7 +74,9 @@ typedef struct wits_walker {
 typedef struct wits_trip {
     wits_walker walker;
     wits_vec3 from, to;
-    wits_request request; ///< The move that asks, for a pending answer. Zero when the answer is needed at once.
+    /// The id for a pending answer, or zero when the answer is needed at once. It is the id of the move that asks,
+    /// unless an answer under that id may still come from before a restore.
+    wits_request request;
 } wits_trip;
 
 enum {

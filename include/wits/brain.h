@@ -39,6 +39,7 @@ typedef struct wits_brain_callbacks {
     void (*message)(const wits_call* call, const wits_message* message); ///< Gets every message.
     void (*tick)(const wits_call* call);
     void (*stop)(const wits_call* call);
+    void (*restored)(const wits_call* call); ///< In wits_restore, if it had started when it was saved.
 } wits_brain_callbacks;
 
 WITS_API wits_result wits_register_brain(wits_world* world, const wits_type_desc* type,

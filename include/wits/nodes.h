@@ -15,7 +15,7 @@ enum {
     WITS_BAD_CONTEXT, ///< It could not even try, for an unset or dead input. A tree counts it as failure.
 };
 
-/// Identifies one run of a task.
+/// Identifies one run of a task. It works wherever a save of that run is restored, and never names another run.
 typedef struct wits_token {
     wits_entity agent;
     uint64_t id;
@@ -50,13 +50,17 @@ typedef struct wits_task_callbacks {
     wits_status (*message)(const wits_call* call, const wits_message* message);
     /// Returns WITS_ABORTED, or WITS_RUNNING to wind down until a later callback or wits_finish_abort ends that.
     wits_status (*abort)(const wits_call* call);
-    /// Once for each start. The moves, queries, AI tasks and observers that the task began are released afterwards.
+    /// Once for each start, also when a restore replaces the task. The moves, queries, AI tasks and observers that the
+    /// task began are released afterwards.
     void (*finished)(const wits_call* call, wits_status result);
     /// Once for each block of memory, when the brain starts and stops.
     void (*init)(const wits_call* call);
     void (*cleanup)(const wits_call* call);
     /// Writes a line about the running task for the debug overlay. Only reads.
     void (*describe)(const wits_call* call, char* text, uint32_t size);
+    /// In wits_restore, for a task that was running when it was saved: ask the game again for what it waits for.
+    /// Returns the result, or WITS_RUNNING to go on. Without it the task goes on.
+    wits_status (*restored)(const wits_call* call);
 } wits_task_callbacks;
 
 /// When an observing decorator's condition is looked at again. Zero means polled.
@@ -84,6 +88,8 @@ typedef struct wits_decorator_callbacks {
     /// Its node counts as a success when it is rejected or aborts itself, neither of which reaches `result`.
     wits_bool excuses;
     uint32_t reserved;
+    /// In wits_restore, if its node was active when it was saved.
+    void (*restored)(const wits_call* call);
 } wits_decorator_callbacks;
 
 typedef struct wits_service_callbacks {
@@ -97,6 +103,8 @@ typedef struct wits_service_callbacks {
     void (*tick)(const wits_call* call);
     void (*init)(const wits_call* call);
     void (*cleanup)(const wits_call* call);
+    /// In wits_restore, if it was active when it was saved.
+    void (*restored)(const wits_call* call);
 } wits_service_callbacks;
 
 WITS_API wits_result wits_register_task(wits_world* world, const wits_type_desc* type,

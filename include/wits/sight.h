@@ -33,7 +33,7 @@ enum { WITS_HIDDEN, WITS_VISIBLE, WITS_VISIBILITY_PENDING };
 
 typedef struct wits_visibility_question {
     wits_entity listener, source;
-    uint64_t step; ///< In which it was asked.
+    uint64_t step; ///< In which it was asked. The bits from 44 up tell it from a question that a restore abandoned.
     wits_vec3 eye;
     wits_bool seen; ///< The listener sees it now.
 } wits_visibility_question;

@@ -67,6 +67,9 @@ WITS_API uint64_t wits_step_count(const wits_world* world);
 /// Draws an id that no other request of this world has, for an operation of the host's.
 WITS_API wits_request wits_request_create(wits_world* world);
 
+/// The short number by which texts and event fields show a request: 1 for a world's first.
+WITS_API uint64_t wits_request_serial(wits_request request);
+
 /// Sends a warning to the log, as wits' own parts do.
 WITS_API void wits_warn(wits_world* world, wits_entity agent, const char* text);
 

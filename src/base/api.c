@@ -1,4 +1,5 @@
 // The entry points of names, types, readers, events and time.
+#include "base/ids.h"
 #include "base/world.h"
 
 const char* wits_last_error(const wits_world* world)
@@ -102,7 +103,13 @@ uint64_t wits_step_count(const wits_world* world)
 
 wits_request wits_request_create(wits_world* world)
 {
-    return witsi_next_request(&world->base);
+    witsi_base* base = &world->base;
+    return witsi_next_request(base, witsi_mix(base->owner.agent.id, base->owner.token));
+}
+
+uint64_t wits_request_serial(wits_request request)
+{
+    return witsi_id_serial(request);
 }
 
 void wits_warn(wits_world* world, wits_entity agent, const char* text)

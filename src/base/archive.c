@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "base/ids.h"
 #include "base/maths.h"
 #include "base/options.h"
 #include "base/values.h"
@@ -213,13 +214,43 @@ static void visit_held_memory(witsi_archive* archive, void* context)
     }
 }
 
+static bool is_only_hashing(const witsi_archive* archive)
+{
+    return !archive->reading && !archive->write;
+}
+
+void witsi_archive_timeline_id(witsi_archive* archive, uint64_t* id)
+{
+    uint64_t hashed = witsi_without_timeline(*id);
+    witsi_archive_u64(archive, is_only_hashing(archive) ? &hashed : id);
+}
+
+// A node may keep a token in its memory, and the timeline in that must not reach the hash.
+static void hash_plain_memory(witsi_archive* archive, uint8_t* memory, uint32_t size)
+{
+    uint32_t hashed = 0;
+    for (uint32_t at = 0; at + 8 <= size; at += 8) {
+        uint64_t word;
+        memcpy(&word, memory + at, 8);
+        if (word >> 56 == WITSI_TOKEN_MARK) {
+            word = witsi_without_timeline(word);
+            witsi_archive_bytes(archive, memory + hashed, at - hashed);
+            witsi_archive_bytes(archive, &word, 8);
+            hashed = at + 8;
+        }
+    }
+    witsi_archive_bytes(archive, memory + hashed, size - hashed);
+}
+
 static void archive_plain_memory(witsi_archive* archive, const witsi_type* type, void* memory)
 {
     uint32_t size = type->desc.memory_size;
     if (size > 0 && archive->reading && archive->index) {
         size = witsi_save_index_memory_size(archive->index, type);
     }
-    if (size <= type->desc.memory_size) {
+    if (size > 0 && is_only_hashing(archive)) {
+        hash_plain_memory(archive, memory, size);
+    } else if (size <= type->desc.memory_size) {
         witsi_archive_bytes(archive, memory, size);
     } else {
         witsi_archive_too_new(archive, type->desc.name);
@@ -232,8 +263,8 @@ void witsi_archive_memory(witsi_archive* archive, const witsi_type* type, void* 
         archive_plain_memory(archive, type, memory);
     } else if (!archive->discarding) {
         witsi_archive_block(archive, visit_held_memory, &(witsi_held_memory){type, memory});
-    } else if (type->desc.discard) {
-        type->desc.discard(type->desc.user, memory);
+    } else {
+        witsi_discard_memory(type, memory);
     }
 }
 

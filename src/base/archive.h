@@ -293,3 +293,14 @@ bool witsi_archive_definition(witsi_archive* archive, uint32_t section, const wi
 // Visits what `visit` does, behind its length. A null `visit` skips the block, when reading.
 typedef void witsi_archive_fn(witsi_archive* archive, void* context);
 void witsi_archive_block(witsi_archive* archive, witsi_archive_fn* visit, void* context);
+
+// An id that may hold a timeline (base/ids.h), which is saved but not hashed.
+void witsi_archive_timeline_id(witsi_archive* archive, uint64_t* id);
+
+// Has the type `discard` one block of its memory, if that holds more than plain data.
+static inline void witsi_discard_memory(const witsi_type* type, void* memory)
+{
+    if (type->desc.save && type->desc.discard) {
+        type->desc.discard(type->desc.user, memory);
+    }
+}

@@ -46,6 +46,13 @@ struct witsi_base {
     bool stand_ins;           // The host has asked for them.
     uint32_t warned_backends; // A bit for each missing callback that has had its one warning.
 
+    // What this world knows of its restores. None of it is saved.
+    bool abandoning;      // Running work is being ended, because a restore is about to replace it.
+    bool paths_unchecked; // The paths are a save's, and the level may have changed since.
+    uint32_t timeline;    // How many times running work was abandoned.
+    // The highest serial of a move whose path, and step whose visibility answer, an abandoned timeline still awaited.
+    uint64_t unanswered_move, unanswered_step;
+
     wits_settings settings;
     uint32_t brain_count; // Budgets grow with it.
     wits_jobs jobs;
@@ -126,11 +133,6 @@ static inline bool witsi_matches(const witsi_base* base, wits_name name, wits_na
 static inline bool witsi_is_due(double now, double deadline)
 {
     return now >= deadline - WITSI_TIME_TOLERANCE;
-}
-
-static inline wits_request witsi_next_request(witsi_base* base)
-{
-    return ++base->progress.last_request;
 }
 
 // Gives the event its id and cause, keeps it if its kind is subscribed, calls its handler, and returns the id.

@@ -1,4 +1,5 @@
 // What each kind of event is called in files, and which of its struct's fields it shows under which name.
+#include "base/ids.h"
 #include "wits/events.h"
 
 enum {
@@ -95,7 +96,7 @@ static wits_value field_value(const wits_event* event, uint32_t source)
     case FROM_DEFINITION:
         return wits_name_value(event->definition);
     case FROM_REQUEST:
-        return wits_int_value((int32_t)(event->request & INT32_MAX));
+        return wits_int_value((int32_t)(witsi_id_serial(event->request) & INT32_MAX));
     case FROM_INDEX:
         return wits_int_value((int32_t)event->index);
     case FROM_NUMBER:

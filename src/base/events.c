@@ -46,6 +46,9 @@ uint64_t witsi_emit(witsi_base* base, wits_event* event)
     if (event->cause == 0) {
         event->cause = base->cause;
     }
+    if (base->abandoning) {
+        return event->id;
+    }
     if (base->events.subscribed & WITS_EVENT_BIT(event->kind)) {
         keep_event(base, event);
     }

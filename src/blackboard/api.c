@@ -1,4 +1,5 @@
 // The entry points of wits/blackboard.h.
+#include "base/ids.h"
 #include "blackboard/blackboards.h"
 
 bool wits_schema_key(const wits_world* world, wits_name name, uint32_t index, wits_key_info* key)
@@ -191,7 +192,8 @@ wits_result wits_key_observe(wits_world* world, wits_entity agent, wits_name nam
     if (!added) {
         return witsi_no_memory(&world->base);
     }
-    *added = (witsi_key_observer){++world->base.progress.last_observer, callback, key};
+    uint64_t purpose = witsi_mix(witsi_mix(agent.id, name), callback);
+    *added = (witsi_key_observer){witsi_next_observer(&world->base, purpose), callback, key};
     if (observer) {
         observer->id = added->id;
     }

@@ -73,7 +73,7 @@ void witsi_action_start(witsi_brain* brain, const witsi_action_context* context)
     witsi_base* base = brain->base;
     const wits_task_callbacks* callbacks = context->callbacks;
     witsi_action* action = context->action;
-    *action = (witsi_action){.token = ++base->progress.last_token,
+    *action = (witsi_action){.token = witsi_next_token(base, context->label),
                              .deadline = WITSI_NEVER,
                              .abort_by = WITSI_NEVER,
                              .ticked = brain->now,
@@ -150,8 +150,8 @@ wits_status witsi_action_finish(witsi_brain* brain, const witsi_action_context* 
         close_action_frame(&frame);
     }
     if (action->owns) {
-        witsi_brain_drop_observers(brain, action->token);
-        brain->brains->release(base->world, brain->body->id, action->token);
+        witsi_brain_drop_observers(brain, witsi_action_owner(action));
+        brain->brains->release(base->world, brain->body->id, witsi_action_owner(action));
         base->cause = action->cause;
     }
     *action = (witsi_action){0};
@@ -165,6 +165,19 @@ wits_status witsi_action_finish(witsi_brain* brain, const witsi_action_context* 
         base->cause = witsi_skip_event(base);
     }
     return result;
+}
+
+// The brain is woken only for a change, so that a task which just goes on leaves the state as it was saved.
+void witsi_action_restored(witsi_brain* brain, const witsi_action_context* context)
+{
+    witsi_action* action = context->action;
+    if (witsi_action_in_progress(action) && context->callbacks->restored) {
+        double deadline = action->deadline;
+        if (conclude_action(action, call_action(brain, context, context->callbacks->restored, 0)) ||
+            action->deadline != deadline) {
+            witsi_wake(brain->brains->mailboxes, witsi_brain_entity_index(brain), WITSI_WAKE_TASK);
+        }
+    }
 }
 
 // `init` and `cleanup` have no token, so whatever they begin belongs to the brain.
@@ -187,7 +200,11 @@ void witsi_task_init(witsi_brain* brain, const wits_item* item, void* state)
 
 void witsi_task_cleanup(witsi_brain* brain, const wits_item* item, void* state)
 {
-    call_life_cycle_hook(brain, item, state, ((const wits_task_callbacks*)item->type->callbacks)->cleanup);
+    if (brain->base->abandoning) {
+        witsi_discard_memory(item->type, state);
+    } else {
+        call_life_cycle_hook(brain, item, state, ((const wits_task_callbacks*)item->type->callbacks)->cleanup);
+    }
 }
 
 void witsi_action_describe(witsi_brain* brain, const witsi_action_context* context, char* text, uint32_t size)
@@ -237,8 +254,10 @@ void witsi_action_report(witsi_brains* brains, wits_token token, uint32_t phase,
         return;
     }
     witsi_action_context context;
-    if (witsi_brain_find_action(witsi_brain_at(brains, witsi_entity_index(token.agent)), token.id, &context) &&
-        context.action->phase == phase && conclude_action(context.action, result)) {
+    witsi_brain* brain = witsi_brain_at(brains, witsi_entity_index(token.agent));
+    if (witsi_brain_find_action(brain, witsi_without_timeline(token.id), &context) &&
+        context.action->token == token.id && context.action->phase == phase &&
+        conclude_action(context.action, result)) {
         context.action->cause = base->cause ? base->cause : context.action->cause;
         witsi_wake(brains->mailboxes, witsi_entity_index(token.agent), WITSI_WAKE_TASK);
     }

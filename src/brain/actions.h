@@ -17,7 +17,7 @@ extern const wits_type_desc witsi_task_table;
 
 // Plain data inside a brain's state. Zeros are an idle action.
 typedef struct witsi_action {
-    uint64_t token;
+    uint64_t token;      // As the host knows it. What the action owns goes by witsi_action_owner.
     uint64_t cause;      // Its task_started event, and once it is done the event that ended it.
     double deadline;     // Its timer.
     double abort_by;     // When an abort that asked for time (a latent abort) is forced to end.
@@ -28,6 +28,11 @@ typedef struct witsi_action {
     bool owns;      // It began something that has to be released.
     bool ticks;     // Its type has a `tick`.
 } witsi_action;
+
+static inline uint64_t witsi_action_owner(const witsi_action* action)
+{
+    return witsi_without_timeline(action->token);
+}
 
 static inline bool witsi_action_in_progress(const witsi_action* action)
 {
@@ -80,6 +85,9 @@ static inline double witsi_action_deadline(const witsi_action* action)
 {
     return action->deadline < action->abort_by ? action->deadline : action->abort_by;
 }
+
+// After a restore: calls the task's `restored` if the action is in progress. Afterwards it may be DONE.
+void witsi_action_restored(witsi_brain* brain, const witsi_action_context* context);
 
 // Call the task's `init` and `cleanup`, if it has them.
 void witsi_task_init(witsi_brain* brain, const wits_item* item, void* state);

@@ -5,6 +5,7 @@
 #pragma once
 #include "base/assert.h"
 #include "base/debug_draw.h"
+#include "base/owed.h"
 #include "blackboard/blackboards.h"
 #include "wits/brain.h"
 
@@ -30,6 +31,10 @@ typedef struct witsi_brain_class {
     void (*on_message)(witsi_brain* brain, const wits_message* message);
     // Finds the running action with that token.
     bool (*find_action)(witsi_brain* brain, uint64_t token, witsi_action_context* context);
+    // Optional. Gives each of its actions that is not idle, by an index from zero. False past the last.
+    bool (*action_at)(witsi_brain* brain, uint32_t index, witsi_action_context* context);
+    // After a restore, calls the `restored` of all that is running.
+    void (*restored)(witsi_brain* brain);
     // Visits the state of a brain that has begun. When reading, it also sets the blackboard's watched keys.
     void (*archive)(witsi_brain* brain, witsi_archive* archive);
     // Optional. Frees what the state points to, with no callback: after `end`, and when the world's state is closed.
@@ -47,6 +52,7 @@ typedef struct witsi_nesting_hooks {
     void (*before_turn)(witsi_brain* brain);
     // Finds the nested definition's running action with that token.
     bool (*find_action)(witsi_brain* brain, uint64_t token, witsi_action_context* context);
+    bool (*action_at)(witsi_brain* brain, uint32_t index, witsi_action_context* context);
     // Whether the nested definition, or one that it runs in turn, differs from the library's.
     bool (*is_outdated)(witsi_brain* brain);
 } witsi_nesting_hooks;
@@ -214,6 +220,13 @@ bool witsi_brain_find_action(witsi_brain* brain, uint64_t token, witsi_action_co
 
 wits_result witsi_brain_assign(witsi_brains* brains, uint32_t entity_index, uint32_t class_index, wits_name name,
                                bool start);
+
+// restoring.c
+
+void witsi_brains_stop_all(witsi_brains* brains);
+// Calls the `restored` of all that runs in each brain.
+void witsi_brains_announce_restore(witsi_brains* brains);
+void witsi_brains_list_owed(witsi_brains* brains, const witsi_owed_visitor* visitor);
 
 void witsi_brains_validate(const wits_world* world);
 

@@ -24,7 +24,8 @@ wits_result wits_call_observe(const wits_call* call, wits_name type, wits_reques
     }
     frame->action->owns = true;
     return witsi_brain_observe(
-        frame->brain, &(witsi_message_observer){.type = type, .request = request_id, .token = frame->action->token});
+        frame->brain,
+        &(witsi_message_observer){.type = type, .request = request_id, .token = witsi_action_owner(frame->action)});
 }
 
 float wits_call_random(const wits_call* call)

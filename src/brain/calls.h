@@ -2,6 +2,7 @@
 //
 // An item's state is `item->state_size` bytes: the type's memory, then the values of its bound options.
 #pragma once
+#include "base/ids.h"
 #include "brain/brains.h"
 
 // Lives on the stack for the length of one callback, or of several in a row.
@@ -64,7 +65,8 @@ static inline void witsi_frame_open(witsi_frame* frame, witsi_brain* brain, cons
     frame->brain = brain;
     frame->deadline = NULL;
     frame->action = NULL;
-    frame->outer = witsi_callback_begin(brain->base, (witsi_owner){agent, token ? token : WITSI_BRAIN_TOKEN, false});
+    frame->outer = witsi_callback_begin(
+        brain->base, (witsi_owner){agent, token ? witsi_without_timeline(token) : WITSI_BRAIN_TOKEN, false});
 }
 
 static inline bool witsi_frame_close(witsi_frame* frame)

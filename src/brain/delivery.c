@@ -1,6 +1,7 @@
 // Delivering messages. Each goes to the inbox's keys, then to its observers, and last to the brain's class.
 #include "brain/delivery.h"
 
+#include "base/ids.h"
 #include "brain/actions.h"
 
 wits_result witsi_brain_observe(witsi_brain* brain, witsi_message_observer* observer)
@@ -12,7 +13,8 @@ wits_result witsi_brain_observe(witsi_brain* brain, witsi_message_observer* obse
     if (!added) {
         return witsi_no_memory(brain->base);
     }
-    observer->id = ++brain->base->progress.last_observer;
+    uint64_t purpose = witsi_mix(witsi_mix(brain->body->id.id, observer->type), observer->callback ^ observer->request);
+    observer->id = witsi_next_observer(brain->base, purpose);
     *added = *observer;
     return WITS_OK;
 }

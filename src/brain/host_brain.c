@@ -56,9 +56,18 @@ static void host_turn(witsi_brain* brain, uint32_t reasons)
     witsi_brain_sleep(brain, WITSI_NEVER, callbacks_of_host(brain)->tick != NULL);
 }
 
+// `stop` frees what the memory holds, so that is discarded only for a type without one.
 static void end_host(witsi_brain* brain)
 {
     call_host(brain, callbacks_of_host(brain)->stop, NULL, 0);
+    if (brain->base->abandoning && !callbacks_of_host(brain)->stop) {
+        witsi_discard_memory(brain->compiled, ((host_brain_state*)brain->state)->memory);
+    }
+}
+
+static void host_restored(witsi_brain* brain)
+{
+    call_host(brain, callbacks_of_host(brain)->restored, NULL, 0);
 }
 
 static void notify_host(witsi_brain* brain, const wits_message* message)
@@ -82,5 +91,6 @@ const witsi_brain_class witsi_host_brain_class = {
     .turn = host_turn,
     .end = end_host,
     .on_message = notify_host,
+    .restored = host_restored,
     .archive = archive_host,
 };

@@ -17,7 +17,7 @@ void witsi_action_archive(witsi_archive* archive, witsi_action* action)
     if (action->phase == WITSI_ACTION_IDLE) {
         return;
     }
-    witsi_archive_u64(archive, &action->token);
+    witsi_archive_timeline_id(archive, &action->token);
     witsi_archive_u64(archive, &action->cause);
     witsi_archive_double(archive, &action->deadline);
     witsi_archive_double(archive, &action->abort_by);
@@ -27,7 +27,9 @@ void witsi_action_archive(witsi_archive* archive, witsi_action* action)
     witsi_archive_bool(archive, &action->owns);
     witsi_archive_bool(archive, &action->ticks);
     bool has_result = action->phase != WITSI_ACTION_DONE || action->result != WITS_RUNNING;
-    witsi_archive_check(archive, action->token != 0 && action->token <= archive->base->progress.last_token,
+    witsi_archive_check(archive,
+                        witsi_action_owner(action) != 0 &&
+                            witsi_token_count(action->token) <= archive->base->progress.last_token,
                         "a task's token");
     if (archive->reading &&
         !witsi_archive_check(archive,

@@ -1,4 +1,5 @@
 // The life of one AI task: the pool that it comes from, its start, its callbacks and its end.
+#include "base/ids.h"
 #include "movement/task_queue.h"
 
 static const wits_ai_task_callbacks* callbacks_of(const witsi_ai_task* task)
@@ -197,6 +198,8 @@ void witsi_ai_task_end(witsi_movement* movement, uint32_t entity_index, witsi_ai
             ai_frame frame = enter_ai_task(movement, entity_index, task);
             callbacks_of(task)->end(&frame.call, outcome);
             leave_ai_task(movement, &frame);
+        } else if (movement->base->abandoning && task->type) {
+            witsi_discard_memory(task->type, witsi_ai_task_memory(task));
         }
         witsi_movement_release(movement, entity_index, witsi_ai_task_token(task->request));
     }
@@ -255,6 +258,11 @@ void witsi_ai_task_tick(witsi_movement* movement, uint32_t entity_index, witsi_a
     }
 }
 
+void witsi_ai_task_restored(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task)
+{
+    call_ai_task(movement, entity_index, task, callbacks_of(task)->restored, 0);
+}
+
 // Whether the brain owns what this token does, directly or through AI tasks.
 static bool is_owned_by_brain(const witsi_movement* movement, uint32_t entity_index, uint64_t token)
 {
@@ -307,7 +315,9 @@ wits_result witsi_ai_task_start(witsi_movement* movement, uint32_t entity_index,
         memcpy(task->data, options, options_size);
     }
     task->name = type ? type->name : wits_name_of("move_task");
-    task->request = witsi_next_request(base);
+    uint64_t purpose = witsi_mix(witsi_mix(entity_index, task->name), owner);
+    task->request =
+        witsi_next_request(base, type ? purpose : witsi_mix_point(purpose, witsi_move_task_desc(task)->point));
     task->owner = owner;
     task->cause = base->cause;
     task->resources = resources;

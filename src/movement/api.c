@@ -1,4 +1,5 @@
 // The entry points of wits/movement.h.
+#include "base/ids.h"
 #include "movement/focus.h"
 #include "movement/options.h"
 
@@ -278,10 +279,12 @@ wits_result wits_get_focus(wits_world* world, wits_entity agent, uint32_t priori
 
 static wits_result add_hold(wits_world* world, wits_entity agent, witsi_focus_entry* entry, wits_request* hold)
 {
-    entry->hold = world->base.progress.last_request + 1;
+    uint64_t purpose = witsi_mix(witsi_mix(agent.id, entry->priority), entry->focus.entity.id ^ entry->focus.key);
+    entry->hold =
+        witsi_id_after(&world->base, world->base.progress.last_request, witsi_mix_point(purpose, entry->focus.vector));
     entry->owner = witsi_claim_owner(&world->base, agent);
     WITSI_TRY(witsi_focus_add(world->state.movement, witsi_entity_index(agent), entry));
-    witsi_next_request(&world->base);
+    world->base.progress.last_request = entry->hold;
     if (hold) {
         *hold = entry->hold;
     }

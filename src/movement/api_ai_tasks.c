@@ -1,4 +1,5 @@
 // The entry points of wits/ai_tasks.h.
+#include "base/ids.h"
 #include "movement/options.h"
 #include "movement/task_queue.h"
 
@@ -95,7 +96,8 @@ wits_result wits_move_task_redirect(wits_world* world, wits_entity agent, wits_r
     witsi_ai_task* task = witsi_ai_task_find(movement, witsi_entity_index(agent), request);
     if (!task || !task->is_move_task) {
         return witsi_fail(&world->base, WITS_ERROR_STALE, "%s has no move task %llu",
-                          witsi_entity_label(movement->entities, agent).text, (unsigned long long)request);
+                          witsi_entity_label(movement->entities, agent).text,
+                          (unsigned long long)witsi_id_serial(request));
     }
     wits_ai_task_answer redirected = witsi_move_task_redirect(movement, witsi_entity_index(agent), task, &move);
     if (answer) {

@@ -1,4 +1,5 @@
 // The `movement` category of a debug snapshot.
+#include "base/ids.h"
 #include "movement/focus.h"
 #include "movement/task_queue.h"
 
@@ -26,8 +27,9 @@ static void draw_move(const witsi_movement* movement, const witsi_mover* mover, 
         witsi_draw_text(draw, WITS_WHITE, "mover: %s", state);
         return;
     }
-    witsi_draw_text(draw, WITS_WHITE, "mover: %s, move %llu%s%s", state, (unsigned long long)move->request,
-                    move->on_link ? ", on a link" : "", move->stuck_time >= 0.5f ? ", held up" : "");
+    witsi_draw_text(draw, WITS_WHITE, "mover: %s, move %llu%s%s", state,
+                    (unsigned long long)witsi_id_serial(move->request), move->on_link ? ", on a link" : "",
+                    move->stuck_time >= 0.5f ? ", held up" : "");
     bool to_entity = move->desc.entity.id != 0;
     witsi_draw_text(draw, WITS_WHITE, "goal: %s%s[%.2f, %.2f, %.2f]",
                     to_entity ? witsi_entity_label(movement->entities, move->desc.entity).text : "",
@@ -96,9 +98,9 @@ static void draw_task_queue(const witsi_movement* movement, const witsi_task_que
         }
         const char* owner = task->owner == 0 ? "the host" : witsi_is_brain_token(task->owner) ? "the brain" : "a task";
         witsi_draw_text(draw, task->state == WITS_AI_TASK_ACTIVE ? WITS_GREEN : WITS_GREY,
-                        "task %llu %s: %s, priority %u, owned by %s, needs%s", (unsigned long long)task->request,
-                        witsi_text(movement->base, task->name), wits_ai_task_state_name(task->state), task->priority,
-                        owner, needs[0] ? needs : " nothing");
+                        "task %llu %s: %s, priority %u, owned by %s, needs%s",
+                        (unsigned long long)witsi_id_serial(task->request), witsi_text(movement->base, task->name),
+                        wits_ai_task_state_name(task->state), task->priority, owner, needs[0] ? needs : " nothing");
     }
 }
 
@@ -111,7 +113,7 @@ void witsi_movement_debug(wits_world* world, uint32_t entity_index, witsi_debug_
     }
     if (mover->last_request != 0) {
         witsi_draw_text(draw, mover->last_result == WITS_MOVE_SUCCESS ? WITS_GREY : WITS_ORANGE,
-                        "last move %llu: %s%s%s", (unsigned long long)mover->last_request,
+                        "last move %llu: %s%s%s", (unsigned long long)witsi_id_serial(mover->last_request),
                         wits_move_result_name(mover->last_result), mover->last_reason ? ", " : "",
                         mover->last_reason ? wits_move_reason_name(mover->last_reason) : "");
     }

@@ -79,6 +79,10 @@ static void close_movement(witsi_state* state)
 static void step_movement(wits_world* world)
 {
     witsi_movement* movement = world->state.movement;
+    if (world->base.paths_unchecked) {
+        world->base.paths_unchecked = false;
+        witsi_paths_check(movement);
+    }
     witsi_task_queues_tick(movement);
     witsi_path_queue_update(movement);
     witsi_moves_update(movement);
@@ -115,7 +119,7 @@ const witsi_feature witsi_movement_feature = {
     .install = install_movement,
     .open = open_movement,
     .close = close_movement,
-    .save_version = 1,
+    .save_version = 2,
     .archive = witsi_movement_archive,
     .restored = witsi_movement_restored,
     .read_agent = witsi_movement_read_agent,

@@ -1,6 +1,7 @@
 // The state of the movement feature, and its hooks. feature.c gives the order of the passes in a step.
 #pragma once
 #include "base/debug_draw.h"
+#include "base/owed.h"
 #include "blackboard/blackboards.h"
 #include "wits/ai_tasks.h"
 
@@ -52,6 +53,14 @@ void witsi_movement_release(witsi_movement* movement, uint32_t entity_index, uin
 void witsi_movement_archive(wits_world* world, witsi_archive* archive);
 // After a restore, ends the AI tasks whose type is gone or has changed since they were saved.
 void witsi_movement_restored(wits_world* world);
+// Notes the paths that the host may still answer, though the restored state does not await them.
+void witsi_movement_note_unanswered(const witsi_movement* movement, const witsi_movement* restored);
+// Before a restore replaces the state: the first keeps queued AI tasks from starting, and the second ends them all.
+void witsi_movement_freeze(witsi_movement* movement);
+void witsi_movement_abandon(witsi_movement* movement);
+// Calls the `restored` of each active AI task.
+void witsi_movement_announce_restore(witsi_movement* movement);
+void witsi_movement_list_owed(const witsi_movement* movement, const witsi_owed_visitor* visitor);
 void witsi_movement_validate(const wits_world* world);
 void witsi_movement_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 

@@ -47,6 +47,7 @@ typedef struct witsi_move {
     float stuck_time;          // Seconds of poor headway. It runs down again with good headway.
     wits_vec3 path_target;     // The point that the path was requested to.
     wits_vec3 goal_at_request; // Where the goal was when the path was requested.
+    wits_request trip;         // The id under which the host was last asked for its path.
     wits_request task;
     uint64_t owner, cause;
     uint64_t first_step; // A move begun during the update pass waits for this step. Not saved.
@@ -182,6 +183,8 @@ void witsi_path_request(witsi_movement* movement, uint32_t entity_index);
 // Requests a path in place of the one that the move has or awaits, as soon as that is allowed.
 void witsi_repath(witsi_movement* movement, uint32_t entity_index);
 uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_vec3 max, bool partial_too);
+// Has each move whose path the level no longer allows seek another.
+void witsi_paths_check(witsi_movement* movement);
 // The pass that finds paths for the oldest requests, within the path budget.
 void witsi_path_queue_update(witsi_movement* movement);
 wits_result witsi_path_answer(witsi_movement* movement, wits_request request, const wits_path* path);

@@ -1,4 +1,5 @@
 // Adding and removing movers, and starting, pausing and ending their moves.
+#include "base/ids.h"
 #include "movement/focus.h"
 #include "movement/task_queue.h"
 
@@ -133,7 +134,7 @@ static wits_request begin_move(witsi_movement* movement, uint32_t entity_index, 
     witsi_move* move = &witsi_mover_at(movement, entity_index)->move;
     WITSI_ASSERT(move->request == 0);
     *move = *plan;
-    move->request = witsi_next_request(base);
+    move->request = witsi_next_request(base, witsi_mix_point(witsi_mix(body->id.id, move->desc.entity.id), move->goal));
     move->previous = body->position;
     move->headway = 1;
     move->first_step = movement->updating ? base->progress.step + 1 : 0;

@@ -1,4 +1,5 @@
 // Finding paths: the queue that shares out the path budget, the host's answers, and invalidating paths.
+#include "base/ids.h"
 #include "movement/movers.h"
 
 #define BASE_PATH_BUDGET 256u
@@ -131,8 +132,11 @@ static wits_trip plan_trip(witsi_movement* movement, uint32_t entity_index)
     if (mover->path.count > 0) {
         move->repath_at = (move->paused ? move->paused_at : movement->base->progress.now) + mover->desc.repath_interval;
     }
+    // An answer under the move's own id may still come from a timeline that a restore abandoned.
+    bool is_ambiguous = witsi_id_serial(move->request) <= movement->base->unanswered_move;
+    move->trip = move->request ^ (is_ambiguous ? witsi_timeline_bits(movement->base) : 0);
     return (wits_trip){witsi_walker_of(mover, body, move->desc.nav_filter), body->position, move->path_target,
-                       move->request};
+                       move->trip};
 }
 
 void witsi_path_request(witsi_movement* movement, uint32_t entity_index)
@@ -257,7 +261,7 @@ wits_result witsi_path_answer(witsi_movement* movement, wits_request request, co
 {
     WITSI_EACH (movement->entities, movement->with_mover, entity_index) {
         witsi_mover* mover = witsi_mover_at(movement, entity_index);
-        if (mover->move.request == request && mover->move.search == WITSI_SEARCH_PENDING) {
+        if (mover->move.trip == request && mover->move.search == WITSI_SEARCH_PENDING) {
             return take_path_of_any_length(movement, mover, path) ? WITS_OK : witsi_no_memory(movement->base);
         }
     }

@@ -87,6 +87,11 @@ static void archive_move(witsi_archive* archive, witsi_mover* mover)
     witsi_archive_u64(archive, &move->task);
     witsi_archive_u64(archive, &move->owner);
     witsi_archive_u64(archive, &move->cause);
+    if (move->search == WITSI_SEARCH_PENDING && archive->version >= 2) {
+        witsi_archive_timeline_id(archive, &move->trip);
+    } else if (archive->reading) {
+        move->trip = move->request;
+    }
     archive_path(archive, mover);
     archive_surroundings(archive, mover);
 }

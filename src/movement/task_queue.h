@@ -110,6 +110,7 @@ void witsi_ai_task_run(witsi_movement* movement, uint32_t entity_index, witsi_ai
 // Pauses an active task, or cancels it if it is not pausable.
 void witsi_ai_task_suspend(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
 void witsi_ai_task_tick(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
+void witsi_ai_task_restored(witsi_movement* movement, uint32_t entity_index, witsi_ai_task* task);
 bool witsi_ai_task_needs_tick(const witsi_ai_task* task);
 
 // Whether the tasks are in order of priority, each lock is counted and listed once, and no resource is taken twice. The

@@ -57,6 +57,12 @@ static wits_status start_animation(const wits_call* call)
     return options->blocking && !options->looping ? WITS_RUNNING : WITS_SUCCESS;
 }
 
+// The game that played it may be gone, and would then never report its end.
+static wits_status replay_animation(const wits_call* call)
+{
+    return effects_of(call)->play_animation ? start_animation(call) : WITS_RUNNING;
+}
+
 static wits_status abort_animation(const wits_call* call)
 {
     const wits_effects* effects = effects_of(call);
@@ -78,7 +84,7 @@ wits_result witsi_install_effect_tasks(wits_world* world)
         {{.name = "play_animation",
           .help = "Has the host play an animation.",
           WITS_OPTIONS(effect_options, effect_table)},
-         {.start = start_animation, .abort = abort_animation}},
+         {.start = start_animation, .abort = abort_animation, .restored = replay_animation}},
     };
     return witsi_install_tasks(world, tasks, WITS_COUNT(tasks));
 }

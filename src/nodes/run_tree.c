@@ -40,6 +40,7 @@ wits_result witsi_install_run_tree(wits_world* world)
         .timer = witsi_action_subtree_turn,
         .abort = witsi_action_subtree_abort,
         .finished = finish_run_tree,
+        .restored = witsi_action_subtree_restored,
     };
     return wits_register_task(world, &type, &callbacks);
 }

@@ -145,7 +145,7 @@ static void archive_pair(witsi_archive* archive, witsi_pair* pair)
     }
     if (pair->pending) {
         wits_visibility_answer* answer = &pair->question.answer;
-        witsi_archive_u64(archive, &pair->question.asked_in);
+        witsi_archive_timeline_id(archive, &pair->question.asked_in);
         witsi_archive_double(archive, &pair->question.deadline);
         witsi_archive_choice(archive, &answer->result, WITS_VISIBILITY_PENDING + 1);
         witsi_archive_point(archive, &answer->position);

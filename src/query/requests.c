@@ -1,4 +1,5 @@
 // The two ends of a run: accepting its request, and reporting its result.
+#include "base/ids.h"
 #include "base/values.h"
 #include "query/params.h"
 #include "query/queries.h"
@@ -132,7 +133,7 @@ static wits_result prepare_run(witsi_queries* queries, wits_entity querier, cons
 // Takes the request id and the random number that prepare_run only looked at.
 static void commit_run(witsi_queries* queries, witsi_query_run* run)
 {
-    run->id = witsi_next_request(queries->base);
+    run->id = witsi_next_request(queries->base, witsi_mix(witsi_mix(run->querier.id, run->name), run->callback));
     witsi_random_bits(&witsi_body_at(queries->entities, witsi_entity_index(run->querier))->query_stream);
 }
 

@@ -51,7 +51,7 @@ wits_status witsi_action_subtree_start(const wits_call* call, const witsi_tree* 
     witsi_brain* brain = brain_of_call(call);
     witsi_tree_agent* agent = witsi_tree_agent_make(witsi_trees_of(brain), witsi_brain_entity_index(brain));
     if (!agent || !witsi_schema_descends(brain->board->schema, tree->schema) ||
-        !witsi_action_subtree_open(brain, &agent->subtree, tree, call->token.id)) {
+        !witsi_action_subtree_open(brain, &agent->subtree, tree, witsi_without_timeline(call->token.id))) {
         return WITS_BAD_CONTEXT;
     }
     agent->subtree.target = call->target;
@@ -98,6 +98,12 @@ void witsi_action_subtree_finish(const wits_call* call)
         witsi_board_watch(runner.brain->board, &subtree->brain_keys);
         witsi_action_subtree_discard(&runner.brain->base->memory, subtree);
     }
+}
+
+wits_status witsi_action_subtree_restored(const wits_call* call)
+{
+    witsi_tree_restored(brain_of_call(call));
+    return WITS_RUNNING;
 }
 
 void witsi_action_subtree_wake(witsi_brain* brain)

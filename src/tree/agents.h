@@ -84,6 +84,10 @@ wits_status witsi_action_subtree_start(const wits_call* call, const witsi_tree* 
 wits_status witsi_action_subtree_turn(const wits_call* call);
 wits_status witsi_action_subtree_abort(const wits_call* call);
 void witsi_action_subtree_finish(const wits_call* call);
+wits_status witsi_action_subtree_restored(const wits_call* call);
+
+// Calls the `restored` of all that runs in the brain's tree, be that its own or an action's.
+void witsi_tree_restored(witsi_brain* brain);
 
 // Makes the action's timer due, so that its tree has a turn within the one that the brain is about to have.
 void witsi_action_subtree_wake(witsi_brain* brain);

@@ -66,6 +66,54 @@ static bool find_tree_action(witsi_brain* brain, uint64_t token, witsi_action_co
     return witsi_runner_find_action(&runner, token, context);
 }
 
+static bool tree_action_at(witsi_brain* brain, uint32_t index, witsi_action_context* context)
+{
+    witsi_runner runner = witsi_runner_of(brain);
+    for (witsi_tree_instance* instance = runner.top; instance; instance = witsi_inner_instance(instance)) {
+        for (witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
+            if (witsi_path_has_task(path) && index-- == 0) {
+                *context = witsi_path_action_context(&runner, instance, path);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static void attachment_restored(const witsi_runner* runner, witsi_tree_instance* instance, uint32_t index)
+{
+    const witsi_tree_element* element = &instance->elements[index];
+    if (element->kind == WITSI_SERVICE) {
+        if (instance->marks[index] & WITSI_MARK_RELEVANT) {
+            witsi_tree_element_call(runner, instance, element,
+                                    ((const wits_service_callbacks*)element->callbacks)->restored);
+        }
+    } else if (!witsi_is_node(element) && (instance->marks[element->node] & WITSI_MARK_ACTIVE)) {
+        const witsi_clock* clock = element->clock ? witsi_clock_of(instance, element) : NULL;
+        double deadline = clock ? clock->deadline : 0;
+        witsi_tree_element_call(runner, instance, element,
+                                ((const wits_decorator_callbacks*)element->callbacks)->restored);
+        if (clock && clock->deadline != deadline) {
+            witsi_wake(runner->brain->brains->mailboxes, witsi_brain_entity_index(runner->brain), WITSI_WAKE_TASK);
+        }
+    }
+}
+
+// Outer before inner, as they were activated.
+void witsi_tree_restored(witsi_brain* brain)
+{
+    witsi_runner runner = witsi_runner_of(brain);
+    for (witsi_tree_instance* instance = runner.top; instance; instance = witsi_inner_instance(instance)) {
+        for (uint32_t i = 0; i < instance->tree->count; i++) {
+            attachment_restored(&runner, instance, i);
+        }
+    }
+    witsi_action_context context;
+    for (uint32_t i = 0; tree_action_at(brain, i, &context); i++) {
+        witsi_action_restored(brain, &context);
+    }
+}
+
 static bool runs_outdated_subtree(witsi_brain* brain)
 {
     for (const witsi_tree_instance* instance = witsi_runner_of(brain).top; instance;
@@ -95,6 +143,8 @@ const witsi_brain_class witsi_tree_brain = {
     .turn = witsi_tree_brain_turn,
     .end = end_tree,
     .find_action = find_tree_action,
+    .action_at = tree_action_at,
+    .restored = witsi_tree_restored,
     .archive = witsi_tree_brain_archive,
     .discard = discard_tree,
     .is_outdated = runs_outdated_subtree,
@@ -103,5 +153,6 @@ const witsi_brain_class witsi_tree_brain = {
 const witsi_nesting_hooks witsi_tree_nesting = {
     .before_turn = witsi_action_subtree_wake,
     .find_action = find_tree_action,
+    .action_at = tree_action_at,
     .is_outdated = runs_outdated_subtree,
 };

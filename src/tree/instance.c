@@ -68,6 +68,16 @@ void witsi_instance_cleanup(const witsi_runner* runner, witsi_tree_instance* ins
             witsi_instance_cleanup(runner, kept_subtree(instance, i));
         }
     }
+    // Restored memory gets no `init`, so the memory that it replaces gets no `cleanup`.
+    if (runner->brain->base->abandoning) {
+        for (uint32_t i = 0; i < tree->count; i++) {
+            const witsi_tree_element* element = &tree->elements[i];
+            if (element->item->state_size > 0) {
+                witsi_discard_memory(element->item->type, witsi_instance_at(instance, element->state));
+            }
+        }
+        return;
+    }
     for (uint32_t i = tree->count; tree->has_life_cycle_hooks && i-- > 0;) {
         witsi_tree_element_call(runner, instance, &tree->elements[i], witsi_life_cycle_hook(&tree->elements[i], false));
     }
@@ -122,7 +132,7 @@ bool witsi_runner_find_action(const witsi_runner* runner, uint64_t token, witsi_
 {
     for (witsi_tree_instance* instance = runner->top; instance; instance = witsi_inner_instance(instance)) {
         for (witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
-            if (witsi_path_has_task(path) && path->action.token == token) {
+            if (witsi_path_has_task(path) && witsi_action_owner(&path->action) == token) {
                 *context = witsi_path_action_context(runner, instance, path);
                 return true;
             }

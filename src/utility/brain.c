@@ -37,11 +37,25 @@ static void end_utility(witsi_brain* brain)
 static bool find_utility_action(witsi_brain* brain, uint64_t token, witsi_action_context* context)
 {
     const witsi_utility_state* state = brain->state;
-    if (state->action.phase == WITSI_ACTION_IDLE || state->action.token != token) {
+    if (state->action.phase == WITSI_ACTION_IDLE || witsi_action_owner(&state->action) != token) {
         return false;
     }
     *context = witsi_current_action_context(brain);
     return true;
+}
+
+static bool utility_action_at(witsi_brain* brain, uint32_t index, witsi_action_context* context)
+{
+    const witsi_utility_state* state = brain->state;
+    return index == 0 && find_utility_action(brain, witsi_action_owner(&state->action), context);
+}
+
+static void utility_restored(witsi_brain* brain)
+{
+    witsi_action_context context;
+    if (utility_action_at(brain, 0, &context)) {
+        witsi_action_restored(brain, &context);
+    }
 }
 
 static const witsi_schema* schema_of_archetype(const void* compiled)
@@ -73,6 +87,8 @@ const witsi_brain_class witsi_utility_class = {
     .end = end_utility,
     .on_message = witsi_utility_on_message,
     .find_action = find_utility_action,
+    .action_at = utility_action_at,
+    .restored = utility_restored,
     .archive = witsi_utility_archive,
     .discard = discard_utility,
 };

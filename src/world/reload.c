@@ -91,7 +91,7 @@ static wits_result carry_state_over(wits_world* world, other_definitions* old)
     if (result == WITS_OK) {
         witsi_archive_open_reader(&archive, base, kept.bytes.items, kept.bytes.count);
         archive.index = &index;
-        result = witsi_state_replace(world, &archive);
+        result = witsi_state_replace(world, &archive, false);
     }
     WITSI_FREE(&base->memory, kept.bytes);
     witsi_save_index_free(&base->memory, &index);
@@ -113,7 +113,7 @@ wits_result wits_reload(wits_world* world, wits_document* document, wits_prepare
     result = result == WITS_OK ? carry_state_over(world, &other) : result;
     if (result == WITS_OK) {
         base->library_revision++;
-        witsi_state_restored(world);
+        witsi_state_restored(world, false);
     } else {
         swap_definitions(base, &other);
     }

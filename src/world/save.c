@@ -132,12 +132,12 @@ wits_result wits_restore(wits_world* world, const void* bytes, size_t size)
     archive.index = &index;
     wits_result result = read_save_index(&archive, &index);
     if (result == WITS_OK) {
-        result = witsi_state_replace(world, &archive);
+        result = witsi_state_replace(world, &archive, true);
     }
     witsi_save_index_free(&base->memory, &index);
     WITSI_TRY(result);
     base->events.kept.count = base->events.published.count = 0;
-    witsi_state_restored(world);
+    witsi_state_restored(world, true);
     return base->faulted ? witsi_no_memory(base) : WITS_OK;
 }
 

@@ -155,7 +155,7 @@ static void keep_watching(const witsi_entities* before, const witsi_entities* af
     }
 }
 
-wits_result witsi_state_replace(wits_world* world, witsi_archive* archive)
+wits_result witsi_state_replace(wits_world* world, witsi_archive* archive, bool is_other_timeline)
 {
     witsi_base* base = &world->base;
     witsi_state before = world->state, after;
@@ -176,9 +176,15 @@ wits_result witsi_state_replace(wits_world* world, witsi_archive* archive)
     }
     keep_watching(before.entities, after.entities);
     witsi_progress restored = base->progress;
+    uint32_t restored_brain_count = base->brain_count;
     base->progress = progress;
+    base->brain_count = brain_count;
+    if (is_other_timeline) {
+        witsi_state_abandon(world, &after);
+    }
     witsi_state_discard_held(world);
     base->progress = restored;
+    base->brain_count = restored_brain_count;
     witsi_state_close(&before);
     world->state = after;
     base->faulted = false;
@@ -189,7 +195,7 @@ wits_result witsi_state_replace(wits_world* world, witsi_archive* archive)
     return WITS_OK;
 }
 
-void witsi_state_restored(wits_world* world)
+void witsi_state_restored(wits_world* world, bool is_other_timeline)
 {
     witsi_base* base = &world->base;
     witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
@@ -200,6 +206,9 @@ void witsi_state_restored(wits_world* world)
         }
     }
     witsi_agents_follow_definitions(world);
+    if (is_other_timeline) {
+        witsi_state_announce_restore(world);
+    }
     witsi_callback_end(base, outer);
     base->faulted = base->memory.failed;
     witsi_state_validate(world);

@@ -164,9 +164,7 @@ void wits_world_destroy(wits_world* world)
     memset(base->events.handlers, 0, sizeof base->events.handlers);
     base->events.subscribed = base->events.wanted = 0;
     if (world->state.brains && !base->faulted) {
-        WITSI_EACH (world->state.entities, world->state.brains->members, entity_index) {
-            witsi_brain_stop(witsi_brain_at(world->state.brains, entity_index), 0);
-        }
+        witsi_brains_stop_all(world->state.brains);
     }
     if (world->state.brains) {
         witsi_state_discard_held(world);

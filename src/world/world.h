@@ -14,8 +14,13 @@ void witsi_state_validate(const wits_world* world);
 // Visits the time and every feature, and returns the archive's result.
 wits_result witsi_state_archive(wits_world* world, witsi_archive* archive);
 // Reads a new state in place of the present one, or fails and leaves that. Then call witsi_state_restored.
-wits_result witsi_state_replace(wits_world* world, witsi_archive* archive);
-void witsi_state_restored(wits_world* world);
+// After a reload the same work goes on, while a save's state `is_other_timeline`.
+wits_result witsi_state_replace(wits_world* world, witsi_archive* archive, bool is_other_timeline);
+void witsi_state_restored(wits_world* world, bool is_other_timeline);
+// Ends all running work, in a state that is about to be replaced by another timeline's.
+void witsi_state_abandon(wits_world* world, const witsi_state* restored);
+// Tells all running work that it has come out of a save.
+void witsi_state_announce_restore(wits_world* world);
 // Has each type `discard` the memory that the state still holds of it.
 void witsi_state_discard_held(wits_world* world);
 

@@ -62,6 +62,8 @@ sealed class Hold : TaskNode
     }
 
     public override void Finished(Call call, Status result) => Result = result;
+
+    public override Status Restored(Call call) => Start(call);
 }
 
 // Each public method is a test.
@@ -133,6 +135,22 @@ sealed class Tests
         Same(Status.Success, hold.Result);
         world.SendMessage(agent, "go");
         Same("told", Logs(world, 2));
+    }
+
+    // X30, X31, X34
+    public void ARestoreEndsOneTaskAndBringsBackAnother()
+    {
+        Entity agent = world.Spawn("holder");
+        Logs(world, 1);
+        ulong token = hold.Token;
+        hold.Token = 0;
+        world.Restore(world.Save());
+        Same(Status.Aborted, hold.Result);
+        Same(token, hold.Token);
+        Same(1, world.OwedTasks().Length);
+        Same(new OwedTask { Agent = agent, Token = token, Type = "hold" }, world.OwedTasks()[0]);
+        world.FinishTask(agent, token, Status.Success);
+        Same("released", Logs(world, 2));
     }
 
     public void KeysOfEveryTypeComeBack()

@@ -49,6 +49,9 @@ class Hold(wits.Task):
     def finished(self, call, result):
         self.result = result
 
+    def restored(self, call):
+        return self.start(call)
+
 
 class LowLevel(unittest.TestCase):
     def test_sizes_offsets_and_constants_are_the_compilers(self):
@@ -116,6 +119,17 @@ class Worlds(unittest.TestCase):
         self.assertIs(hold.result, Status.SUCCESS)
         self.world.send_message(agent, "go")
         self.assertEqual(self.logs(2), ["told"])
+
+    def test_a_restore_ends_one_task_and_brings_back_another(self):  # X30, X31, X34
+        agent, hold = self.world.spawn("holder"), self.nodes["hold"]
+        self.logs(1)
+        saved, token = self.world.save(), hold.token
+        hold.token = None
+        self.world.restore(saved)
+        self.assertEqual((hold.result, hold.token), (Status.ABORTED, token))
+        self.assertEqual(self.world.owed_tasks(), [(agent, token, "hold")])
+        self.world.finish_task(agent, token, Status.SUCCESS)
+        self.assertEqual(self.logs(2), ["released"])
 
     def test_keys_of_every_type_come_back(self):
         agent = self.world.spawn("keeper", tags=["npc.guard"])

@@ -161,12 +161,13 @@ static void a_full_queue_refuses_all_but_built_in_messages(void** state)
     rig* r = *state;
     load(r, "{world: {max_queued_messages: 2}, schemas: {s: {keys: {goal: {type: vector, initial: [9, 0, 0]}}}},"
             " trees: {t: {schema: s, root: {sequence: [{move_to: goal}, {wait: 99}]}}}, agents: {walker: {tree: t}}}");
-    assert_int_equal(wits_request_create(r->world), 1);
+    wits_request first = wits_request_create(r->world);
+    assert_int_equal(wits_request_serial(first), 1);
     wits_entity agent = spawn(r, "walker", (wits_vec3){0, 0, 0});
     observe(r, agent, "move_finished", 0, "a");
     steps(r, 1);
     wits_request move = last_event(r, WITS_EVENT_MOVE_STARTED)->request;
-    assert_true(move > 1 && wits_request_create(r->world) > move);
+    assert_true(move > first && wits_request_create(r->world) > move);
 
     assert_ok(r, wits_brain_pause(r->world, agent, NULL));
     assert_ok(r, send(r, agent, "one", 0));

@@ -252,6 +252,28 @@ static void a_restore_under_a_changed_script_restarts_its_users(void** state)
     scripted_destroy(patched);
 }
 
+// X30, X31
+static void a_script_hears_of_a_restore_on_both_sides(void** state)
+{
+    (void)state;
+    scripted* s = scripted_open("wits.task('t', {start = function() return 'running' end,\n"
+                                "  finished = function(_, result) print(result) error('ended as ' .. result) end,\n"
+                                "  restored = function() print('back') return 'success' end})\n"
+                                "wits.service('s', {restored = function() print('service') end})\n"
+                                "wits.decorator('d', {restored = function() print('decorator') end})",
+                                AGENT_WITH("{t: {}, services: [s], decorators: [d]}"));
+    spawn(s->r, "a", ORIGIN);
+    steps(s->r, 1);
+    buffer save = {0};
+    assert_ok(s->r, wits_save(s->r->world, NULL, 0, buffer_write, &save));
+    assert_ok(s->r, wits_restore(s->r->world, save.bytes, save.size));
+    assert_contains(warnings_of(s), "ended as aborted");
+    steps(s->r, 1);
+    assert_string_equal(logs(s->r), "decorator service back success");
+    buffer_free(&save);
+    scripted_destroy(s);
+}
+
 #define EVERY_SORT(n)                                                                                                  \
     "wits.sense('s', {update = function(call) call.memory.n = (call.memory.n or " n                                    \
     ") + 1 print(call.memory.n) end})\n"                                                                               \
@@ -289,6 +311,7 @@ int main(void)
         cmocka_unit_test(a_reload_restarts_only_the_users_of_a_changed_script),
         cmocka_unit_test(a_faulty_reload_leaves_the_old_scripts_running),
         cmocka_unit_test(a_restore_under_a_changed_script_restarts_its_users),
+        cmocka_unit_test(a_script_hears_of_a_restore_on_both_sides),
         cmocka_unit_test(a_reload_replaces_senses_generators_and_considerations_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

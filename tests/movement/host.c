@@ -15,6 +15,9 @@ static void scripted_paths(void* user, uint32_t worker, const wits_trip* trips, 
         memcpy(points + 1, nav->corners, nav->corner_count * sizeof *points);
         points[nav->corner_count + 1] = (wits_waypoint){nav->status == WITS_PATH_PARTIAL ? nav->end : trips[i].to, 0};
         paths[i] = (wits_path){.status = nav->status, .point_count = nav->corner_count + 2, .points = points};
+        if (nav->only_answers_moves && trips[i].request == 0) {
+            paths[i].status = WITS_PATH_SEARCH_LIMIT;
+        }
         nav->last = trips[i];
         if (nav->searches < WITS_COUNT(nav->asked)) {
             nav->asked[nav->searches] = trips[i];

@@ -23,6 +23,7 @@ typedef struct script {
     wits_wall walls[8];
     uint32_t wall_count;
     bool ray_hits;
+    bool only_answers_moves; // A search that needs its answer at once runs out of room.
 
     uint32_t searches, batches, projections;
     wits_trip asked[64]; // The first searches.

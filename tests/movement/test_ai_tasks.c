@@ -404,6 +404,7 @@ static void a_restored_task_goes_on_unless_its_type_has_changed(void** state)
     steps(r, 2);
     expect_diary("a+ a. a.");
     save_and_restore(r, r);
+    expect_diary("b:cancelled a:cancelled");
     steps(r, 1);
     expect_diary("a. a:success b+");
 

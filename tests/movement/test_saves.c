@@ -102,6 +102,8 @@ static void a_restored_world_goes_on_as_the_original_does(void** state)
     rig *original = *state, *copy = rig_create(NULL);
     set_up(original);
     script* nav = set_up(copy); // The two share it.
+    // Its answers change in each step, which a restore would take for an edited level.
+    nav->only_answers_moves = true;
     wits_entity agents[AGENTS];
     populate(original, agents);
     save_and_restore(original, copy);

@@ -1,4 +1,5 @@
 // Whole runs of random calls, each played twice to show that it is exact.
+#include "base/world.h"
 #include "robust/zoo.h"
 
 enum { ROUNDS = 60 };
@@ -41,6 +42,8 @@ static void play(uint64_t seed, zoo_manners manners, const wits_jobs* jobs)
     wits_recorder_desc desc = {.struct_size = sizeof desc, .notes_per_step = 1, .byte_limit = 1 << 16};
     assert_int_equal(wits_recorder_create(z->world, &desc, &recorder), WITS_OK);
     for (uint32_t round = 0; round < ROUNDS; round++) {
+        // A backend that contradicts itself looks like an edited level, so both plays have to check their paths.
+        z->world->base.paths_unchecked = manners.lying;
         play_a_round(z);
         assert_int_equal(wits_recorder_capture(recorder), WITS_OK);
         hashes[round] = wits_world_hash(z->world);

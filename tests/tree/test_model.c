@@ -95,6 +95,18 @@ static void reassign_a_subtree(trial* t)
     }
 }
 
+// All that was open ends, properly nested, and then the stage is put back as a game's own state would be. X30
+static void restore_trial(trial* t)
+{
+    stage saved = t->stage;
+    t->stage.journal = (buffer){0};
+    save_and_restore(t->rig, t->rig);
+    assert_int_equal(t->stage.open_count, 0);
+    assert_int_equal(t->stage.blocks, saved.blocks);
+    buffer_free(&t->stage.journal);
+    t->stage = saved;
+}
+
 static void disturb(trial* t)
 {
     static const char* const keys[PLAN_KEYS] = {"k0", "k1", "k2"};
@@ -127,7 +139,7 @@ static void disturb(trial* t)
         t->model.paused = false;
         t->model.started = true;
     } else if (roll < 76) {
-        save_and_restore(t->rig, t->rig);
+        restore_trial(t);
     }
 }
 
@@ -187,7 +199,7 @@ static void a_tree_that_is_restored_at_every_step_has_the_hash_of_one_that_is_no
         trial *steady = trial_open(seed + 2000000), *restored = trial_open(seed + 2000000);
         steady->stage.mischief_odds = restored->stage.mischief_odds = 60;
         for (int step = 1; step <= STEPS_PER_TREE; step++) {
-            save_and_restore(restored->rig, restored->rig);
+            restore_trial(restored);
             disturb(steady);
             disturb(restored);
             step_by(steady->rig, PLAN_DT);

@@ -27,6 +27,7 @@ namespace Wits
             tick = Interop.Pointer<wits_task_callbacks_tick_fn>(Tick),
             timer = Interop.Pointer<wits_task_callbacks_timer_fn>(Timer),
             finished = Interop.Pointer<wits_task_callbacks_finished_fn>(Finished),
+            restored = Interop.Pointer<wits_task_callbacks_restored_fn>(TaskRestored),
         };
 
         static readonly wits_decorator_callbacks conditionCallbacks = new wits_decorator_callbacks
@@ -41,6 +42,7 @@ namespace Wits
             activate = Interop.Pointer<Plain>(Activate),
             tick = Interop.Pointer<Plain>(Serve),
             deactivate = Interop.Pointer<Plain>(Deactivate),
+            restored = Interop.Pointer<Plain>(ServiceRestored),
         };
 
         public readonly World World;
@@ -171,6 +173,10 @@ namespace Wits
         static void Finished(wits_call* pointer, uint result) =>
             Run<TaskNode>(pointer, (task, call, status) => { task.Finished(call, status); return status; }, result);
 
+        [MonoPInvokeCallback(typeof(wits_task_callbacks_restored_fn))]
+        static uint TaskRestored(wits_call* pointer) =>
+            Run<TaskNode>(pointer, (task, call, none) => task.Restored(call));
+
         [MonoPInvokeCallback(typeof(wits_decorator_callbacks_condition_fn))]
         static bool Condition(wits_call* pointer) => C.WITS_SUCCESS ==
             Run<ConditionNode>(pointer, (node, call, none) => node.Condition(call) ? Status.Success : Status.Failure);
@@ -186,5 +192,9 @@ namespace Wits
         [MonoPInvokeCallback(typeof(Plain))]
         static void Deactivate(wits_call* pointer) =>
             Run<ServiceNode>(pointer, (service, call, none) => { service.Deactivate(call); return none; });
+
+        [MonoPInvokeCallback(typeof(Plain))]
+        static void ServiceRestored(wits_call* pointer) =>
+            Run<ServiceNode>(pointer, (service, call, none) => { service.Restored(call); return none; });
     }
 }

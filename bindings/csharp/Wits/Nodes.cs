@@ -48,8 +48,11 @@ namespace Wits
         public virtual Status Tick(Call call) => Status.Running;
         public virtual Status Timer(Call call) => Status.Success;
 
-        /// <summary>Runs once for each start, however the task ended.</summary>
+        /// <summary>Runs once for each start, however the task ended. A restore that replaces it aborts it.</summary>
         public virtual void Finished(Call call, Status result) { }
+
+        /// <summary>Runs in World.Restore if it was running in the save: ask again for what it waits for.</summary>
+        public virtual Status Restored(Call call) => Status.Running;
     }
 
     /// <summary>A decorator, which only reads. An exception counts as false.</summary>
@@ -63,6 +66,9 @@ namespace Wits
         public virtual void Activate(Call call) { }
         public virtual void Tick(Call call) { }
         public virtual void Deactivate(Call call) { }
+
+        /// <summary>Runs in World.Restore if it was active in the save.</summary>
+        public virtual void Restored(Call call) { }
     }
 
     /// <summary>What a node's method works with. It must not be kept: it is valid only until that returns.</summary>

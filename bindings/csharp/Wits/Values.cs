@@ -63,6 +63,14 @@ namespace Wits
         public Vec3 Position, Forward, Velocity;
     }
 
+    /// <summary>A running task that may be waiting for World.FinishTask.</summary>
+    public struct OwedTask
+    {
+        public Entity Agent;
+        public ulong Token;
+        public string Type;
+    }
+
     /// <summary>What an agent wants of its body.</summary>
     public struct Steering
     {

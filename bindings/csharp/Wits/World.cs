@@ -179,6 +179,16 @@ namespace Wits
                 Check(C.wits_restore(Pointer, bytes, (UIntPtr)saved.Length));
         }
 
+        /// <summary>The running tasks of the game's own types, and the animations that tasks wait for.</summary>
+        public OwedTask[] OwedTasks()
+        {
+            var owed = new wits_owed[C.wits_list_owed(Pointer, null, 0)];
+            fixed (wits_owed* rows = owed)
+                C.wits_list_owed(Pointer, rows, (uint)owed.Length);
+            return Array.ConvertAll(Array.FindAll(owed, row => row.kind == C.WITS_OWED_TASK),
+                row => new OwedTask { Agent = row.agent, Token = row.token.id, Type = NameText(row.type) });
+        }
+
         public ulong StateHash() => C.wits_world_hash(Pointer);
 
         // Callbacks. No exception may leave one.

@@ -129,7 +129,11 @@ class Task(Node):
         return Status.SUCCESS
 
     def finished(self, call: Call, result: Status) -> None:
-        """Runs once for each start, however the task ended."""
+        """Runs once for each start, however the task ended. A restore that replaces the task aborts it."""
+
+    def restored(self, call: Call) -> Status:
+        """Runs in `World.restore` if the task was running in the save: ask the game again for what it waits for."""
+        return Status.RUNNING
 
 
 class Condition(Node):
@@ -147,7 +151,10 @@ class Service(Node):
         """Runs at the service's interval."""
 
     def deactivate(self, call: Call) -> None:
-        """Runs when its branch is left."""
+        """Runs when its branch is left, or a restore replaces it."""
+
+    def restored(self, call: Call) -> None:
+        """Runs in `World.restore` if it was active in the save."""
 
 
 def _nothing(result: object) -> None:
@@ -157,9 +164,10 @@ def _nothing(result: object) -> None:
 # For each sort: its name in C, and each method with the conversion of its result and the result of an exception.
 _SORTS: Dict[type, Tuple[str, Dict[str, Tuple[Callable[[Any], object], Optional[int]]]]] = {
     Task: ("task", {"start": (Status, Status.FAILURE), "tick": (Status, Status.FAILURE),
-                    "timer": (Status, Status.FAILURE), "finished": (_nothing, None)}),
+                    "timer": (Status, Status.FAILURE), "finished": (_nothing, None),
+                    "restored": (Status, Status.FAILURE)}),
     Condition: ("decorator", {"condition": (bool, False)}),
-    Service: ("service", {name: (_nothing, None) for name in ("activate", "tick", "deactivate")}),
+    Service: ("service", {name: (_nothing, None) for name in ("activate", "tick", "deactivate", "restored")}),
 }
 
 

@@ -27,6 +27,14 @@ class Entity:
     id: int
 
 
+class OwedTask(NamedTuple):
+    """A running task that may be waiting for `World.finish_task`."""
+
+    agent: Entity
+    token: int
+    type: str
+
+
 class Transform(NamedTuple):
     position: Vec3
     forward: Vec3 = Vec3(0, 0, 1)

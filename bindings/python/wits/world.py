@@ -8,7 +8,7 @@ from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Tupl
 from . import constants as c
 from . import nodes
 from .native import WitsError, decode, encode, ffi, lib, new_desc, writer
-from .values import Entity, Event, Rotation, Steering, Transform, Value, Vec3, to_entity, to_value, to_vec3
+from .values import Entity, Event, OwedTask, Rotation, Steering, Transform, Value, Vec3, to_entity, to_value, to_vec3
 
 _LOG = logging.getLogger("wits")
 _EVENT_KINDS = [decode(lib.wits_event_kind_name(kind)) for kind in range(c.WITS_EVENT_KIND_COUNT)]
@@ -306,6 +306,13 @@ class World:
     def restore(self, saved: bytes) -> None:
         """Replaces the state. Register the same types and load the definitions first."""
         self.check(lib.wits_restore(self.pointer, ffi.from_buffer(saved), len(saved)))
+
+    def owed_tasks(self) -> List[OwedTask]:
+        """The running tasks of the game's own types, and the animations that tasks wait for."""
+        owed = ffi.new("wits_owed[]", lib.wits_list_owed(self.pointer, ffi.NULL, 0))
+        lib.wits_list_owed(self.pointer, owed, len(owed))
+        return [OwedTask(Entity(row.agent.id), row.token.id, decode(lib.wits_name_text(self.pointer, row.type)))
+                for row in owed if row.kind == c.WITS_OWED_TASK]
 
     def state_hash(self) -> int:
         return int(lib.wits_world_hash(self.pointer))

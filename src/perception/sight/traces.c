@@ -1,4 +1,5 @@
 // Line of sight: batches of rays, sight points, visibility callbacks, and the budget that they share.
+#include "base/ids.h"
 #include "perception/sight/sight.h"
 
 // A sight point is an offset from the source's position, turned about the vertical with its forward.
@@ -146,8 +147,10 @@ static bool ask_visibility(witsi_perception* perception, witsi_pair_ref ref, uin
     const witsi_callback* callback = witsi_host_callback(
         base, WITSI_VISIBILITY_PURPOSE, witsi_source_state_at(perception, entity_index)->sight_points->callback);
     WITSI_ASSERT(callback != NULL);
-    wits_visibility_question question = {watcher->entity, pair->target, base->progress.step, watcher->cone.eye,
-                                         pair->seen};
+    // An answer for this very step may still come from a timeline that a restore abandoned.
+    uint64_t step =
+        base->progress.step | (base->progress.step <= base->unanswered_step ? witsi_timeline_bits(base) : 0);
+    wits_visibility_question question = {watcher->entity, pair->target, step, watcher->cone.eye, pair->seen};
     wits_visibility_answer answer = {WITS_HIDDEN, perception->sight.samples.items[entity_index].centre, 1, 1};
     ((wits_visibility_fn*)callback->function)(callback->user, base->world, &question, &answer);
     *traces = answer.traces > 1 ? answer.traces : 1;

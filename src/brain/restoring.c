@@ -1,0 +1,57 @@
+// What a restore does to brains: it stops those that it replaces, and tells those that it brings back.
+#include "brain/actions.h"
+
+void witsi_brains_stop_all(witsi_brains* brains)
+{
+    WITSI_EACH (brains->entities, brains->members, entity_index) {
+        witsi_brain_stop(witsi_brain_at(brains, entity_index), 0);
+    }
+}
+
+void witsi_brains_announce_restore(witsi_brains* brains)
+{
+    WITSI_EACH (brains->entities, brains->members, entity_index) {
+        witsi_brain* brain = witsi_brain_at(brains, entity_index);
+        if (brain->begun && brain->body->alive) {
+            brain->busy = true;
+            brain->type->restored(brain);
+            brain->busy = false;
+            witsi_brain_apply_requests(brain);
+        }
+    }
+}
+
+typedef bool action_at_fn(witsi_brain* brain, uint32_t index, witsi_action_context* context);
+
+// The stock tasks that wait for the host are those that have to ask it again after a restore, bar `run_tree`.
+static bool may_await_host(const witsi_action_context* context)
+{
+    const witsi_type* type = context->item->type;
+    return witsi_action_in_progress(context->action) && !type->declared &&
+           (!type->stock || (context->callbacks->restored && !context->callbacks->timer));
+}
+
+static void list_owed_actions(witsi_brain* brain, action_at_fn* action_at, const witsi_owed_visitor* visitor)
+{
+    witsi_action_context context;
+    for (uint32_t i = 0; action_at && action_at(brain, i, &context); i++) {
+        if (may_await_host(&context)) {
+            witsi_owe(visitor, (wits_owed){.kind = context.action->phase == WITSI_ACTION_RUNNING ? WITS_OWED_TASK
+                                                                                                 : WITS_OWED_ABORT,
+                                           .agent = brain->body->id,
+                                           .type = context.item->type->name,
+                                           .token = {brain->body->id, context.action->token}});
+        }
+    }
+}
+
+void witsi_brains_list_owed(witsi_brains* brains, const witsi_owed_visitor* visitor)
+{
+    WITSI_EACH (brains->entities, brains->members, entity_index) {
+        witsi_brain* brain = witsi_brain_at(brains, entity_index);
+        if (brain->begun) {
+            list_owed_actions(brain, brain->type->action_at, visitor);
+            list_owed_actions(brain, brain->has_nested ? brains->nesting->action_at : NULL, visitor);
+        }
+    }
+}
