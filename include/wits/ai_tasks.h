@@ -49,7 +49,7 @@ typedef struct wits_ai_task_callbacks {
     /// Once for each task, even one that never was active.
     void (*end)(const wits_ai_call* call, uint32_t outcome);
     wits_names resources; ///< What every task of this type requires. Copied.
-    /// In wits_restore, for a task that was active when it was saved. Returns what `tick` does.
+    /// In wits_restore, for a task that was active or paused in the save. Returns what `tick` does.
     wits_status (*restored)(const wits_ai_call* call);
 } wits_ai_task_callbacks;
 

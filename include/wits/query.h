@@ -57,7 +57,7 @@ typedef struct wits_query_result {
     uint32_t work;   ///< The work units that the run was charged.
 } wits_query_result;
 
-/// Runs once for each request, in a query phase. The items are valid until it returns.
+/// Runs once for each request: in a query phase, or as cancelled in a restore. The items are valid until it returns.
 typedef void wits_query_fn(void* user, wits_world* world, const wits_query_result* result);
 
 WITS_API void wits_query_defaults(wits_query_desc* desc, uint32_t size);

@@ -58,7 +58,7 @@ void witsi_movement_note_unanswered(const witsi_movement* movement, const witsi_
 // Before a restore replaces the state: the first keeps queued AI tasks from starting, and the second ends them all.
 void witsi_movement_freeze(witsi_movement* movement);
 void witsi_movement_abandon(witsi_movement* movement);
-// Calls the `restored` of each active AI task.
+// Calls the `restored` of each active or paused AI task.
 void witsi_movement_announce_restore(witsi_movement* movement);
 void witsi_movement_list_owed(const witsi_movement* movement, const witsi_owed_visitor* visitor);
 void witsi_movement_validate(const wits_world* world);

@@ -39,12 +39,12 @@ void witsi_movement_abandon(witsi_movement* movement)
     }
 }
 
-// The oldest active task with an id above `after` and up to `newest`.
-static witsi_ai_task* next_active_ai_task(const witsi_task_queue* queue, wits_request after, wits_request newest)
+// The oldest active or paused task with an id above `after` and up to `newest`.
+static witsi_ai_task* next_begun_ai_task(const witsi_task_queue* queue, wits_request after, wits_request newest)
 {
     witsi_ai_task* next = NULL;
     for (witsi_ai_task* task = queue->first; task; task = task->next) {
-        if (task->state == WITS_AI_TASK_ACTIVE && task->request > after && task->request <= newest &&
+        if (task->state != WITS_AI_TASK_QUEUED && task->request > after && task->request <= newest &&
             (!next || task->request < next->request)) {
             next = task;
         }
@@ -59,10 +59,10 @@ void witsi_movement_announce_restore(witsi_movement* movement)
     WITSI_EACH (movement->entities, movement->with_tasks, entity_index) {
         witsi_task_queue* queue = witsi_task_queue_at(movement, entity_index);
         witsi_task_queue_begin_batch(movement, entity_index);
-        for (witsi_ai_task* task = next_active_ai_task(queue, 0, newest); task;) {
+        for (witsi_ai_task* task = next_begun_ai_task(queue, 0, newest); task;) {
             task->pins++;
             witsi_ai_task_restored(movement, entity_index, task);
-            task = next_active_ai_task(queue, witsi_ai_task_unpin(movement, task).request, newest);
+            task = next_begun_ai_task(queue, witsi_ai_task_unpin(movement, task).request, newest);
         }
         queue->batch_depth--;
         witsi_task_queue_refresh(movement, entity_index);

@@ -129,6 +129,8 @@ void witsi_queries_debug(wits_world* world, uint32_t entity_index, witsi_debug_d
 void witsi_queries_archive(wits_world* world, witsi_archive* archive);
 // After a restore, cancels the runs whose query is gone or changed.
 void witsi_queries_restored(wits_world* world);
+// Before a restore replaces the state: calls back, as cancelled, for each run that `restored` will not report.
+void witsi_queries_abandon(witsi_queries* queries, const witsi_queries* restored);
 
 // validate.c
 

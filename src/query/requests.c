@@ -277,6 +277,30 @@ wits_result witsi_query_run_now(witsi_queries* queries, wits_entity querier, con
     return done ? WITS_OK : witsi_no_memory(base);
 }
 
+static void call_query_callback(witsi_base* base, wits_name name, wits_query_result result)
+{
+    const witsi_callback* callback = name ? witsi_callback_find(base, WITSI_QUERY_CALLBACK, name) : NULL;
+    if (callback) {
+        witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
+        ((wits_query_fn*)callback->function)(callback->user, base->world, &result);
+        witsi_callback_end(base, outer);
+    }
+}
+
+// Runs that the callbacks request meanwhile are left out, so a callback that always asks again cannot hang a restore.
+void witsi_queries_abandon(witsi_queries* queries, const witsi_queries* restored)
+{
+    for (uint32_t i = 0, count = queries->runs.count; i < count; i++) {
+        const witsi_query_run* run = queries->runs.items[i].run;
+        if (run && !witsi_run_find(restored, run->id)) {
+            call_query_callback(
+                queries->base, run->callback,
+                (wits_query_result){
+                    .request = run->id, .query = run->name, .querier = run->querier, .status = WITS_QUERY_CANCELLED});
+        }
+    }
+}
+
 // Emits the event, writes the key, calls the callback and posts the message, in that order.
 static void report_run(witsi_queries* queries, witsi_query_run* run)
 {
@@ -289,14 +313,7 @@ static void report_run(witsi_queries* queries, witsi_query_run* run)
     }
     witsi_run_remove(queries, run);
     announce_end(queries, run, &queries->results);
-    const witsi_callback* callback =
-        run->callback ? witsi_callback_find(base, WITSI_QUERY_CALLBACK, run->callback) : NULL;
-    if (callback) {
-        wits_query_result result = result_of_run(run, &queries->results);
-        witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
-        ((wits_query_fn*)callback->function)(callback->user, base->world, &result);
-        witsi_callback_end(base, outer);
-    }
+    call_query_callback(base, run->callback, result_of_run(run, &queries->results));
     if (witsi_body_of(queries->entities, run->querier)) {
         witsi_post_built_in(queries->blackboards->mailboxes, run->querier, "query_finished", run->id,
                             run->status == WITS_QUERY_SUCCESS, wits_query_status_name(run->status));

@@ -2,6 +2,7 @@
 #include "base/ids.h"
 #include "movement/movement.h"
 #include "perception/sight/owed.h"
+#include "query/queries.h"
 #include "world/world.h"
 
 typedef struct owed_list {
@@ -47,6 +48,7 @@ void witsi_state_abandon(wits_world* world, const witsi_state* restored)
     witsi_movement_freeze(world->state.movement);
     witsi_brains_stop_all(world->state.brains);
     witsi_movement_abandon(world->state.movement);
+    witsi_queries_abandon(world->state.queries, restored->queries);
     witsi_callback_end(base, outer);
     base->abandoning = false;
     base->memory.failed = false;

@@ -300,6 +300,11 @@ static void host_brains_and_ai_tasks_end_and_are_told(void** state)
     assert_true(owed.kind == WITS_OWED_AI_TASK && owed.request == active);
     restore(fresh, save);
     assert_same_future(g, fresh);
+
+    assert_ok(g->r, wits_lock(g->r->world, agent, named(g->r, "hands"), WITS_LOCK_REACTION));
+    assert_int_equal(wits_ai_task_state(g->r->world, agent, active), WITS_AI_TASK_PAUSED);
+    save_and_restore(g->r, g->r);
+    assert_heard(g, "brain_stop cancelled cancelled chore_restored brain_restored ");
     buffer_free(&save);
     close_game(g), close_game(fresh);
 }
@@ -442,6 +447,31 @@ static void requests_and_observers_of_an_abandoned_timeline_are_stale(void** sta
     close_game(g), close_game(never);
 }
 
+static void query_ended(void* user, wits_world* world, const wits_query_result* result)
+{
+    (void)world;
+    hear(user, wits_query_status_name(result->status));
+}
+
+// Q29, X30
+static void a_query_calls_back_once_whether_or_not_the_save_holds_it(void** state)
+{
+    (void)state;
+    game* g = open_game();
+    wits_entity agent = add_character(g->r, (wits_vec3){0});
+    assert_ok(g->r, wits_register_query_callback(g->r->world, "q", query_ended, g));
+    wits_query_desc desc = {sizeof desc, .query = named(g->r, "near"), .callback = named(g->r, "q")};
+    assert_ok(g->r, wits_query_run(g->r->world, agent, &desc, NULL));
+    buffer save = save_of(g);
+    assert_ok(g->r, wits_query_run(g->r->world, agent, &desc, NULL));
+    restore(g, save);
+    assert_heard(g, "cancelled ");
+    steps(g->r, 5);
+    assert_heard(g, "success ");
+    buffer_free(&save);
+    close_game(g);
+}
+
 static void answer_later(void* user, const wits_world* world, const wits_visibility_question* question,
                          wits_visibility_answer* answer)
 {
@@ -496,6 +526,7 @@ int main(void)
         cmocka_unit_test(a_faulted_world_still_ends_its_tasks),
         cmocka_unit_test(a_token_of_an_abandoned_timeline_is_stale),
         cmocka_unit_test(requests_and_observers_of_an_abandoned_timeline_are_stale),
+        cmocka_unit_test(a_query_calls_back_once_whether_or_not_the_save_holds_it),
         cmocka_unit_test(only_a_saved_question_may_be_answered_after_a_restore),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
