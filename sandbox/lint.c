@@ -198,7 +198,8 @@ static void lint_agents(reading* r, const scene* s)
     sample members = {0};
     take_sample(r, s, &members);
     for (const wits_element* root = wits_document_roots(r->document); root; root = root->next) {
-        for (const wits_element* agent = first_child(wits_element_find(root, "agents")); agent; agent = agent->next) {
+        for (const wits_element* own = first_child(wits_element_find(root, "agents")); own; own = own->next) {
+            const wits_element* agent = wits_definition_element(r->world, WITS_SECTION_AGENTS, wits_name_of(own->key));
             for (const wits_element* item = first_child(wits_element_find(agent, "senses")); item; item = item->next) {
                 lint_sense(r, &members, agent, item);
             }

@@ -49,12 +49,13 @@ static void note_item(key_uses* uses, const wits_element* item, uint32_t sort)
     }
 }
 
-// `list` is the key of the innermost list around the element.
-static void note_uses(key_uses* uses, const wits_element* element, const char* list, bool in_scene)
+// `list` is the key of the innermost list around the element, and `section` that of its section of the file.
+static void note_uses(key_uses* uses, const wits_element* element, const char* list, const char* section)
 {
-    bool is_keys = strcmp(element->key, "keys") == 0;
+    bool is_keys = strcmp(element->key, "keys") == 0, is_agents_keys = strcmp(section, "agents") == 0;
+    bool in_scene = strcmp(section, "scene") == 0;
     for (const wits_element* child = element->first; child; child = child->next) {
-        if (is_keys && (in_scene || wits_element_find(child, "initial"))) {
+        if (is_keys && (in_scene || is_agents_keys || wits_element_find(child, "initial"))) {
             add_name(in_scene ? &uses->written : &uses->initial, child->key);
         } else if ((!strcmp(list, "trackers") || !strcmp(list, "inbox")) && ends_with(child->key, "key")) {
             add_name(&uses->written, child->text);
@@ -64,7 +65,7 @@ static void note_uses(key_uses* uses, const wits_element* element, const char* l
             note_item(uses, child, strcmp(list, "services") == 0 ? WITS_SORT_SERVICE : WITS_SORT_TASK);
         }
         note_uses(uses, child, child->kind == WITS_ELEMENT_LIST ? child->key : list,
-                  in_scene || (child->depth == 1 && strcmp(child->key, "scene") == 0));
+                  child->depth == 1 ? child->key : section);
     }
 }
 
@@ -81,7 +82,7 @@ void lint_keys(reading* r)
         has_scripts |= is_given(wits_element_find(root, "scripts"));
     }
     for (const wits_element* root = wits_document_roots(r->document); root && !has_scripts; root = root->next) {
-        note_uses(&uses, root, "", false);
+        note_uses(&uses, root, "", "");
     }
     for (uint32_t i = 0; i < uses.reads.count; i++) {
         const char* key = uses.reads.items[i].key->text;

@@ -49,6 +49,7 @@ static const struct {
     {"agent", "senses", {HOLDS_ONE, "senses"}},
     {"agent", "trackers", {HOLDS_LIST, "tracker"}},
     {"agent", "mover", {HOLDS_ONE, "any_mover"}},
+    {"agent", "keys", {HOLDS_MAP, "value"}},
     {"agent", "inbox", {HOLDS_LIST, "inbox"}},
     {"agent", "sight_points", {HOLDS_LIST, "vector"}},
     {"mover", "project_extent", {HOLDS_ONE, "extent"}},

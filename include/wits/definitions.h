@@ -46,7 +46,7 @@ WITS_API const wits_change* wits_changes(const wits_world* world, uint32_t* coun
 /// The names in a section in order of loading, then zero.
 WITS_API wits_name wits_definition_at(const wits_world* world, uint32_t section, uint32_t index);
 
-/// A definition as it was written, or null. Valid until the next reload.
+/// A definition as it was written, or null. An agent's holds what it inherits too. Valid until the next reload.
 WITS_API const wits_element* wits_definition_element(const wits_world* world, uint32_t section, wits_name name);
 
 /// Writes the entity properties that the agent definition gives over those in `desc`. An agent is a character unless

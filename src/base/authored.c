@@ -55,6 +55,12 @@ static uint64_t hash_of_vector(uint64_t hash, wits_vec3 vector)
     return witsi_mix(witsi_mix(hash, bits_of_number(vector.y)), bits_of_number(vector.z));
 }
 
+uint64_t witsi_value_hash(const wits_value* value)
+{
+    uint64_t hash = witsi_mix(witsi_mix(value->type, (uint32_t)value->integer), bits_of_number(value->number));
+    return hash_of_vector(witsi_mix(witsi_mix(hash, value->name), value->entity.id), value->vector);
+}
+
 // Items and elements are pointers, and count as always the same.
 static uint64_t authored_value(const wits_option* option, const void* values)
 {
@@ -69,9 +75,7 @@ static uint64_t authored_value(const wits_option* option, const void* values)
     if (option->type == WITS_OPTION_VECTOR) {
         hash = hash_of_vector(hash, *(const wits_vec3*)field);
     } else if (option->type == WITS_OPTION_VALUE) {
-        const wits_value* value = field;
-        hash = witsi_mix(witsi_mix(value->type, (uint32_t)value->integer), bits_of_number(value->number));
-        hash = hash_of_vector(witsi_mix(hash, value->name), value->vector);
+        hash = witsi_value_hash(field);
     } else if (option->type == WITS_OPTION_NAMES) {
         const wits_names* names = field;
         for (uint32_t i = 0; i < names->count; i++) {

@@ -23,6 +23,7 @@ void witsi_authored_put_options(witsi_memory* memory, witsi_authored* authored, 
 // A bit for each option that differs from its default.
 uint64_t witsi_options_not_default(const wits_type_desc* table, const void* values);
 uint64_t witsi_options_hash(const wits_type_desc* table, const void* values);
+uint64_t witsi_value_hash(const wits_value* value);
 
 // What the files gave when the world was last in step with them, and what they give now.
 typedef struct witsi_edit {

@@ -10,6 +10,7 @@ typedef struct witsi_definition {
     uint64_t fingerprint;
     const void* compiled;    // Null until its feature has compiled it, and if that failed.
     witsi_authored authored; // Only an agent has any. The items lie in an arena.
+    bool has_inherited;      // An agent's element now holds its parent's options too.
     bool begun;              // Its compilation has started, which is how a cycle shows.
 } witsi_definition;
 

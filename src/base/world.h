@@ -23,7 +23,7 @@ typedef struct witsi_state {
 
 // The options of an agent's definition that features read for themselves. Each is null when it is not given.
 typedef struct witsi_agent_source {
-    const wits_element *senses, *trackers, *mover;
+    const wits_element *senses, *trackers, *mover, *keys;
     bool has_brain;
     const struct witsi_schema* schema; // Null when the agent has no blackboard.
     wits_form listener;                // The table "listener" as read, if a feature registered one.

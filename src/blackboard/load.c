@@ -27,8 +27,8 @@ typedef struct key_options {
 } key_options;
 
 static const wits_option key_option_list[] = {
-    {WITS_OPTION(key_options, type, CHOICE), .flags = WITS_OPTION_REQUIRED,
-     .choices = "bool|int|float|enum|string|name|vector|rotation|entity|kind", .help = "What the key holds."},
+    {WITS_OPTION(key_options, type, CHOICE), .choices = "bool|int|float|enum|string|name|vector|rotation|entity|kind",
+     .help = "What the key holds. Required, unless the key is inherited."},
     {WITS_OPTION(key_options, initial, ELEMENT), .help = "Its value on a new blackboard."},
     {WITS_OPTION(key_options, shared, CHOICE), .choices = "false|true|group",
      .help = "Whether all agents, or those of one group, see one value."},
@@ -102,11 +102,30 @@ static void check_key_options(wits_reader* reader, const wits_element* element, 
     }
 }
 
+// A schema may repeat an inherited key only to give it another `initial`.
+static void read_inherited_initial(wits_reader* reader, const wits_element* element, witsi_symbol* key)
+{
+    for (const wits_element* option = element->first; option; option = option->next) {
+        bool is_same_type = strcmp(option->key, "type") == 0 && strcmp(option->text, wits_type_name(key->type)) == 0;
+        if (!is_same_type && (strcmp(option->key, "initial") != 0 || key->shared)) {
+            witsi_read_error(reader, option->key_place,
+                             "the key \"%s\" is declared already, by the schema \"%s\", so its %s cannot change%s",
+                             element->key, witsi_text(reader->base, key->declarer), option->key,
+                             key->shared ? ": it is shared" : "");
+        }
+    }
+    witsi_read_value(reader, wits_element_find(element, "initial"), key, &key->initial);
+}
+
 static void read_schema_key(wits_reader* reader, const wits_element* element, witsi_schema* schema, witsi_symbol* keys)
 {
     wits_element word = {.kind = WITS_ELEMENT_SCALAR, .text = element->key, .place = element->key_place};
     wits_name name = witsi_read_name(reader, &word, "a key's name");
     const witsi_symbol* earlier = witsi_scope_find(&schema->keys, name);
+    if (earlier && earlier->declarer && earlier->declarer != schema->name && wits_element_find(element, "initial")) {
+        read_inherited_initial(reader, element, &keys[earlier - keys]);
+        return;
+    }
     if (earlier) {
         witsi_read_error(reader, element->key_place,
                          earlier->declarer ? "the key \"%s\" is declared already, by the schema \"%s\""
@@ -114,7 +133,12 @@ static void read_schema_key(wits_reader* reader, const wits_element* element, wi
                          element->key, witsi_text(reader->base, earlier->declarer));
     }
     key_options options;
-    if (!witsi_read_table(reader, element, &key_table, &options, NULL) || earlier || !name) {
+    uint64_t given;
+    if (!witsi_read_table(reader, element, &key_table, &options, &given) || earlier || !name) {
+        return;
+    }
+    if (!(given & 1)) {
+        witsi_read_error(reader, element->key_place, "key needs \"type\"");
         return;
     }
     witsi_symbol* key = &keys[schema->keys.count++];

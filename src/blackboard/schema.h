@@ -43,3 +43,7 @@ static inline uint32_t witsi_schema_key(const witsi_schema* schema, wits_name na
     }
     return WITSI_NO_KEY;
 }
+
+// The `keys` of an agent's definition: the feature's `read_agent` and `configure`.
+const void* witsi_starting_keys_read(wits_reader* reader, const witsi_agent_source* source);
+wits_result witsi_starting_keys_apply(wits_world* world, wits_entity agent, const void* config, const witsi_edit* edit);

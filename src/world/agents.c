@@ -2,13 +2,14 @@
 #include "base/hash.h"
 #include "brain/delivery.h"
 #include "entity/origins.h"
+#include "entity/variants.h"
 #include "world/loading.h"
 
 typedef struct agent_options {
     wits_name brains[WITSI_BRAIN_CLASS_COUNT];
-    wits_name schema;
+    wits_name schema, parent;
     wits_bool auto_start;
-    const wits_element *senses, *trackers, *mover, *inbox;
+    const wits_element *senses, *trackers, *mover, *inbox, *keys;
 } agent_options;
 
 #define BRAIN_OPTION(option_name, class_index, option_type)                                                            \
@@ -28,6 +29,9 @@ static const wits_option agent_option_list[] = {
     {WITS_OPTION(agent_options, trackers, ELEMENT), .help = "What keeps its keys in step with what it perceives."},
     {WITS_OPTION(agent_options, mover, ELEMENT), .help = "How it moves. An agent with a brain has a default mover."},
     {WITS_OPTION(agent_options, inbox, ELEMENT), .help = "The keys that messages write."},
+    {WITS_OPTION(agent_options, keys, ELEMENT), .help = "The values that its keys start with; `here` is its position."},
+    {WITS_OPTION(agent_options, parent, REFERENCE), .accepts = WITS_SECTION_AGENTS,
+     .help = "An agent whose options it has too. Maps merge key by key, and lists replace."},
 };
 
 static const wits_type_desc agent_table = {.name = "agent",
@@ -177,7 +181,7 @@ static const void* compile_agent(wits_reader* reader, const witsi_definition* de
     witsi_reader_use_schema(reader, agent->schema || !knows_keys ? agent->schema : witsi_empty_schema());
     reader->fingerprint = witsi_mix(reader->fingerprint, agent->schema ? agent->schema->name : 0);
     agent->inbox = witsi_inbox_read(reader, options.inbox);
-    witsi_agent_source source = {options.senses,    options.trackers, options.mover,
+    witsi_agent_source source = {options.senses,    options.trackers, options.mover, options.keys,
                                  agent->brain != 0, agent->schema,    forms[2]};
     read_feature_configs(reader, (witsi_definition*)definition, &source, agent);
     return agent;
@@ -185,6 +189,7 @@ static const void* compile_agent(wits_reader* reader, const witsi_definition* de
 
 void witsi_agents_compile(wits_reader* reader)
 {
+    witsi_agents_inherit(reader);
     witsi_compile_section(reader, WITS_SECTION_AGENTS, compile_agent, NULL);
 }
 
