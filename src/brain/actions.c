@@ -200,9 +200,7 @@ void witsi_task_init(witsi_brain* brain, const wits_item* item, void* state)
 
 void witsi_task_cleanup(witsi_brain* brain, const wits_item* item, void* state)
 {
-    if (brain->base->abandoning) {
-        witsi_discard_memory(item->type, state);
-    } else {
+    if (witsi_item_end(brain, item, state)) {
         call_life_cycle_hook(brain, item, state, ((const wits_task_callbacks*)item->type->callbacks)->cleanup);
     }
 }

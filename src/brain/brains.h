@@ -122,6 +122,7 @@ struct witsi_brain {
     bool polls;       // It wants a turn at each think.
     bool has_alarm;   // Its alarm was set, though it may have rung since.
     bool has_nested;  // One of its actions has run a nested definition. Not saved: restoring that action sets it.
+    bool comes_back;  // Only while a restore abandons it: the save holds the same nodes' memory.
     uint8_t requests; // What its own callbacks asked for, to be done when its class's code returns.
     WITSI_ARRAY(witsi_message_observer) observers;
     witsi_brain_extras* extras;
@@ -224,6 +225,8 @@ wits_result witsi_brain_assign(witsi_brains* brains, uint32_t entity_index, uint
 // restoring.c
 
 void witsi_brains_stop_all(witsi_brains* brains);
+// Stops them all, because a restore is about to put `restored` in their place.
+void witsi_brains_abandon(witsi_brains* brains, const witsi_brains* restored);
 // Calls the `restored` of all that runs in each brain.
 void witsi_brains_announce_restore(witsi_brains* brains);
 void witsi_brains_list_owed(witsi_brains* brains, const witsi_owed_visitor* visitor);

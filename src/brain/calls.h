@@ -76,4 +76,15 @@ static inline bool witsi_frame_close(witsi_frame* frame)
     return used;
 }
 
+// For memory that is at its end: whether it is due its `cleanup`. If not, this has discarded it. Memory that a save
+// brings back gets no `init` there, and so no `cleanup` here.
+static inline bool witsi_item_end(const witsi_brain* brain, const wits_item* item, void* state)
+{
+    if (!brain->base->abandoning || !(brain->comes_back || item->type->desc.discard)) {
+        return true;
+    }
+    witsi_discard_memory(item->type, state);
+    return false;
+}
+
 void witsi_item_archive(witsi_archive* archive, const wits_item* item, void* state);

@@ -8,6 +8,28 @@ void witsi_brains_stop_all(witsi_brains* brains)
     }
 }
 
+// A tree's memory lasts as long as its brain runs, and a utility brain's as long as its action.
+static bool is_memory_restored(witsi_brain* brain, const witsi_brains* restored)
+{
+    witsi_brain* saved = witsi_brain_of(restored, brain->body->id, brain->class_index);
+    if (!brain->begun || !saved || !saved->begun || saved->name != brain->name) {
+        return false;
+    }
+    witsi_action_context running;
+    return brain->class_index != WITSI_BRAIN_UTILITY ||
+           (brain->type->action_at(brain, 0, &running) &&
+            saved->type->find_action(saved, witsi_action_owner(running.action), &running));
+}
+
+void witsi_brains_abandon(witsi_brains* brains, const witsi_brains* restored)
+{
+    WITSI_EACH (brains->entities, brains->members, entity_index) {
+        witsi_brain* brain = witsi_brain_at(brains, entity_index);
+        brain->comes_back = is_memory_restored(brain, restored);
+    }
+    witsi_brains_stop_all(brains);
+}
+
 void witsi_brains_announce_restore(witsi_brains* brains)
 {
     WITSI_EACH (brains->entities, brains->members, entity_index) {

@@ -68,18 +68,12 @@ void witsi_instance_cleanup(const witsi_runner* runner, witsi_tree_instance* ins
             witsi_instance_cleanup(runner, kept_subtree(instance, i));
         }
     }
-    // Restored memory gets no `init`, so the memory that it replaces gets no `cleanup`.
-    if (runner->brain->base->abandoning) {
-        for (uint32_t i = 0; i < tree->count; i++) {
-            const witsi_tree_element* element = &tree->elements[i];
-            if (element->item->state_size > 0) {
-                witsi_discard_memory(element->item->type, witsi_instance_at(instance, element->state));
-            }
+    bool has_work = tree->has_life_cycle_hooks || runner->brain->base->abandoning;
+    for (uint32_t i = tree->count; has_work && i-- > 0;) {
+        const witsi_tree_element* element = &tree->elements[i];
+        if (witsi_item_end(runner->brain, element->item, witsi_instance_at(instance, element->state))) {
+            witsi_tree_element_call(runner, instance, element, witsi_life_cycle_hook(element, false));
         }
-        return;
-    }
-    for (uint32_t i = tree->count; tree->has_life_cycle_hooks && i-- > 0;) {
-        witsi_tree_element_call(runner, instance, &tree->elements[i], witsi_life_cycle_hook(&tree->elements[i], false));
     }
 }
 

@@ -46,7 +46,7 @@ void witsi_state_abandon(wits_world* world, const witsi_state* restored)
     base->abandoning = true;
     witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
     witsi_movement_freeze(world->state.movement);
-    witsi_brains_stop_all(world->state.brains);
+    witsi_brains_abandon(world->state.brains, restored->brains);
     witsi_movement_abandon(world->state.movement);
     witsi_queries_abandon(world->state.queries, restored->queries);
     witsi_callback_end(base, outer);

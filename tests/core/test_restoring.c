@@ -309,6 +309,108 @@ static void host_brains_and_ai_tasks_end_and_are_told(void** state)
     close_game(g), close_game(fresh);
 }
 
+// X30
+static void an_ai_task_does_not_start_when_the_one_before_it_is_abandoned(void** state)
+{
+    (void)state;
+    game* g = open_game();
+    buffer empty = save_of(g);
+    load(g->r, "{trees: {busy: {root: {sequence: [run_ai_task: chore]}}}, agents: {busy: {tree: busy}}}");
+    wits_entity agent = spawn(g->r, "busy", (wits_vec3){0});
+    steps(g->r, 1);
+    start_chore(g, agent);
+    assert_heard(g, "chore_on ");
+    restore(g, empty);
+    assert_heard(g, "cancelled cancelled ");
+    buffer_free(&empty);
+    close_game(g);
+}
+
+static void save_nothing(void* user, const void* memory, wits_write_fn* write, void* sink)
+{
+    (void)user, (void)memory, (void)write, (void)sink;
+}
+
+static bool restore_nothing(void* user, void* memory, const void* bytes, size_t size)
+{
+    (void)user, (void)memory, (void)bytes, (void)size;
+    return true;
+}
+
+static void discard_held(void* user, void* memory)
+{
+    (void)memory;
+    hear(user, "discard");
+}
+
+HEARD(cleanup)
+
+// X11, X30
+static void replaced_memory_is_discarded_once(void** state)
+{
+    (void)state;
+    game* g = open_game();
+    rig* r = g->r;
+    wits_type_desc type = {.struct_size = sizeof type,
+                           .name = "holder",
+                           .memory_size = sizeof(wits_token),
+                           .user = g,
+                           .save = save_nothing,
+                           .restore = restore_nothing,
+                           .discard = discard_held};
+    wits_task_callbacks task = {sizeof task, .start = start_job, .cleanup = cleanup};
+    assert_ok(r, wits_register_task(r->world, &type, &task));
+    assert_ok(
+        r, wits_register_brain(r->world, &type, &(wits_brain_callbacks){.struct_size = sizeof(wits_brain_callbacks)}));
+    assert_ok(r, wits_register_ai_task(r->world, &type,
+                                       &(wits_ai_task_callbacks){.struct_size = sizeof(wits_ai_task_callbacks)}));
+    load(r, "trees: {hold: {root: {sequence: [holder]}}}\n"
+            "archetypes: {hold: {schema: s, behaviors: [{name: b, considerations: [{key: one}], actions: [holder]}]}}");
+    buffer empty = save_of(g);
+    for (uint32_t kind = 0; kind < 4; kind++) {
+        wits_entity agent = add_character(r, (wits_vec3){0});
+        wits_name hold = named(r, "hold"), holder = named(r, "holder");
+        assert_ok(r, kind == 0   ? wits_set_tree(r->world, agent, hold, true)
+                     : kind == 1 ? wits_set_archetype(r->world, agent, hold, true)
+                     : kind == 2 ? wits_set_host_brain(r->world, agent, holder, true)
+                                 : wits_ai_task_start(r->world, agent, holder, NULL, NULL, NULL));
+        steps(r, 1);
+        restore(g, empty);
+        assert_heard(g, "discard ");
+    }
+    buffer_free(&empty);
+    close_game(g);
+}
+
+HEARD(init)
+
+// X30
+static void init_and_cleanup_stay_paired(void** state)
+{
+    (void)state;
+    for (uint32_t is_tree = 0; is_tree < 2; is_tree++) {
+        game* g = open_game();
+        rig* r = g->r;
+        wits_type_desc type = {
+            .struct_size = sizeof type, .name = "paired", .memory_size = sizeof(wits_token), .user = g};
+        wits_task_callbacks task = {sizeof task, .start = start_job, .init = init, .cleanup = cleanup};
+        assert_ok(r, wits_register_task(r->world, &type, &task));
+        load(r,
+             "trees: {p: {root: {sequence: [paired]}}}\n"
+             "archetypes: {p: {schema: s, behaviors: [{name: b, considerations: [{key: one}], actions: [paired]}]}}");
+        wits_entity agent = add_character(r, (wits_vec3){0});
+        assert_ok(r, (is_tree ? wits_set_tree : wits_set_archetype)(r->world, agent, named(r, "p"), true));
+        buffer before = save_of(g);
+        steps(r, 1);
+        save_and_restore(r, r);
+        assert_heard(g, "init ");
+        restore(g, before);
+        assert_heard(g, "cleanup ");
+        buffer_free(&before);
+        close_game(g);
+    }
+}
+
 // X31
 static void restored_may_end_its_task(void** state)
 {
@@ -522,6 +624,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_task_ends_is_told_and_keeps_its_token),
         cmocka_unit_test(host_brains_and_ai_tasks_end_and_are_told),
+        cmocka_unit_test(an_ai_task_does_not_start_when_the_one_before_it_is_abandoned),
+        cmocka_unit_test(replaced_memory_is_discarded_once),
+        cmocka_unit_test(init_and_cleanup_stay_paired),
         cmocka_unit_test(restored_may_end_its_task),
         cmocka_unit_test(a_faulted_world_still_ends_its_tasks),
         cmocka_unit_test(a_token_of_an_abandoned_timeline_is_stale),

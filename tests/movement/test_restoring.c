@@ -136,6 +136,22 @@ static void a_mover_stands_while_its_new_path_is_pending(void** state)
     assert_int_equal(wits_list_owed(r->world, NULL, 0), 1);
 }
 
+// The script's rays all hit, and its search bends every stretch by way of the corner. X35
+static void a_path_that_the_backend_still_gives_is_kept(void** state)
+{
+    rig* r = *state;
+    script* nav = use_script(r);
+    nav->ray_hits = true;
+    add_corner(nav, AT(1, 0, 1), 0);
+    wits_entity agent = add_mover(r, AT(0, 0, 0));
+    start_move(r, agent, to_point(AT(20, 0, 0)));
+    play(r, 10);
+    save_and_restore(r, r);
+    play(r, 1);
+    assert_int_equal(move_of(r, agent).next_point, 2);
+    assert_int_equal(nav->last.request, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +160,7 @@ int main(void)
         RIG_TEST(a_link_that_is_being_crossed_is_owed),
         cmocka_unit_test(a_saved_path_is_sought_again_only_for_a_wall_ahead),
         RIG_TEST(a_mover_stands_while_its_new_path_is_pending),
+        RIG_TEST(a_path_that_the_backend_still_gives_is_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
