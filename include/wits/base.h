@@ -125,12 +125,21 @@ WITS_API const char* wits_version(void);
 WITS_API const char* wits_last_error(const wits_world* world);
 
 /// The name of a text, which the world remembers for as long as it lives. Zero when memory runs out.
+/// So that spawning leaks nothing, one kind is transient: a text that is interned after the first step, and before the
+/// next becomes an entity's name or group, or its kind or tag if it has no dot.
 WITS_API wits_name wits_intern(wits_world* world, const char* text);
+
+/// The name of a transient text. The world remembers it while an entity's name, kind, group or tags or any key holds
+/// it, and then for at least two steps and until 1,024 others have fallen out of use. The name itself stays valid.
+WITS_API wits_name wits_intern_transient(wits_world* world, const char* text);
+
+/// Has the world remember a name's text for as long as it lives, even if it was transient. Returns the name.
+WITS_API wits_name wits_name_keep(wits_world* world, wits_name name);
 
 /// The name of a text that some world knows already, such as a key's. Needs no world.
 WITS_API wits_name wits_name_of(const char* text);
 
-/// The text of a name, valid as long as the world. Empty when the world was never given that text.
+/// The text of a name, valid for as long as the world remembers it. Empty when it does not.
 WITS_API const char* wits_name_text(const wits_world* world, wits_name name);
 
 /// Whether a dotted name lies under a pattern: `npc.guard` matches `npc` and `npc.guard`, not `np`.

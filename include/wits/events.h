@@ -38,6 +38,9 @@ enum {
     WITS_EVENT_AI_TASK_FINISHED, ///< name: its type, request, detail and code: the outcome.
     WITS_EVENT_LOG,              ///< text.
     WITS_EVENT_DEBUG_TEXT,       ///< text, index: the slot, code: the colour.
+    // A target has begun or ceased to match a tracker, and no other event of that step says why.
+    WITS_EVENT_TRACKER_CHANGED, ///< other, name: its `key`, flags: success if it matches, number: its `min_awareness`
+                                ///< if awareness decided.
     WITS_EVENT_KIND_COUNT
 };
 

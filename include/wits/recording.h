@@ -35,17 +35,17 @@ typedef struct wits_recorder_desc {
     wits_write_fn* write; ///< Gets the whole recording as it is made. Flush after each capture to let a reader follow.
     void* user;
     /// Above zero, the recorder keeps the recording in memory, and drops its oldest frames to stay within this many
-    /// bytes. It never drops the names, the current definitions and scenery, or the latest keyframe.
+    /// bytes. It never drops the current definitions and scenery, or the latest keyframe.
     uint64_t byte_limit;
 } wits_recorder_desc;
 
 WITS_API void wits_recorder_defaults(wits_recorder_desc* desc, uint32_t size);
 
-/// Subscribes the world to all events. The recorder uses the world's allocator, and its failures are reported by
-/// wits_last_error.
+/// It records every event, whatever the game subscribes to, and changes nothing in wits_events. The recorder uses the
+/// world's allocator, and its failures are reported by wits_last_error.
 WITS_API wits_result wits_recorder_create(wits_world* world, const wits_recorder_desc* desc, wits_recorder** recorder);
 
-/// May come before or after the world's destruction.
+/// May come before or after the world's destruction, but not while another thread uses the world.
 WITS_API void wits_recorder_destroy(wits_recorder* recorder);
 
 /// Adds a frame: the events of the latest step, and the world as it is. Call it after each step, and if you like before

@@ -9,7 +9,18 @@ const char* wits_last_error(const wits_world* world)
 
 wits_name wits_intern(wits_world* world, const char* text)
 {
-    return witsi_intern(&world->base, text);
+    return text ? witsi_names_add_for_host(&world->base.memory, &world->base.names, text, strlen(text)) : 0;
+}
+
+wits_name wits_intern_transient(wits_world* world, const char* text)
+{
+    return text ? witsi_names_add_transient(&world->base.memory, &world->base.names, text, strlen(text)) : 0;
+}
+
+wits_name wits_name_keep(wits_world* world, wits_name name)
+{
+    witsi_names_keep(&world->base.names, name);
+    return name;
 }
 
 const char* wits_name_text(const wits_world* world, wits_name name)
@@ -55,29 +66,22 @@ void wits_reader_destroy(wits_reader* reader)
     }
 }
 
-static void update_wanted_events(witsi_events* events)
-{
-    events->wanted = events->subscribed;
-    for (uint32_t kind = 0; kind < WITS_EVENT_KIND_COUNT; kind++) {
-        events->wanted |= events->handlers[kind].function ? WITS_EVENT_BIT(kind) : 0;
-    }
-}
-
 void wits_events_subscribe(wits_world* world, uint64_t kinds)
 {
-    world->base.events.subscribed = kinds;
-    update_wanted_events(&world->base.events);
+    witsi_events_subscribe(&world->base.events, kinds);
 }
 
 uint64_t wits_events_subscribed(const wits_world* world)
 {
-    return world->base.events.subscribed;
+    return world->base.events.host_kinds;
 }
 
 const wits_event* wits_events(const wits_world* world, uint32_t* count)
 {
-    *count = world->base.events.published.count;
-    return world->base.events.published.items;
+    const witsi_events* events = &world->base.events;
+    const witsi_event_list* list = events->is_filtered ? &events->filtered : &events->published;
+    *count = list->count;
+    return list->items;
 }
 
 wits_result wits_set_handler(wits_world* world, uint32_t kind, wits_handler_fn* handler, void* user)
@@ -87,7 +91,7 @@ wits_result wits_set_handler(wits_world* world, uint32_t kind, wits_handler_fn* 
                           "events of kind %u take no handler: read them with wits_events", kind);
     }
     world->base.events.handlers[kind] = (witsi_handler){handler, user};
-    update_wanted_events(&world->base.events);
+    witsi_events_update_wanted(&world->base.events);
     return WITS_OK;
 }
 

@@ -76,6 +76,8 @@ static const event_layout event_layouts[WITS_EVENT_KIND_COUNT] = {
         {"request_id", FROM_REQUEST}}},
     [WITS_EVENT_LOG] = {"log", {{"text", FROM_TEXT}}},
     [WITS_EVENT_DEBUG_TEXT] = {"debug_text", {{"text", FROM_TEXT}, {"slot", FROM_INDEX}}},
+    [WITS_EVENT_TRACKER_CHANGED] = {"tracker_changed", {{"target", FROM_OTHER}, {"key", FROM_NAME},
+        {"matches", FROM_SUCCESS}, {"min_awareness", FROM_NUMBER}}},
 };
 // clang-format on
 

@@ -43,22 +43,64 @@ static bool grow_names(witsi_memory* memory, witsi_names* names)
     return true;
 }
 
+witsi_name_entry* witsi_names_find(const witsi_names* names, wits_name name)
+{
+    witsi_name_entry* entry = name != 0 && names->capacity > 0 ? name_entry(names, name) : NULL;
+    return entry && entry->name == name ? entry : NULL;
+}
+
+witsi_name_entry* witsi_names_insert(witsi_memory* memory, witsi_names* names, const char* text, size_t length,
+                                     bool is_transient)
+{
+    if (names->count >= names->capacity / 2 && !grow_names(memory, names)) {
+        return NULL;
+    }
+    witsi_name_entry made = {.name = witsi_name_of(text, length)};
+    if (!is_transient) {
+        made.text = witsi_arena_text(memory, &names->texts, text, length);
+    } else if ((made.transient = witsi_allocate(memory, sizeof *made.transient + length + 1))) {
+        made.transient->name = made.name;
+        made.text = memcpy(made.transient->text, text, length);
+    }
+    if (!made.text) {
+        return NULL;
+    }
+    witsi_name_entry* entry = name_entry(names, made.name);
+    *entry = made;
+    names->count++;
+    return entry;
+}
+
+static void free_transient_text(witsi_memory* memory, const witsi_name_entry* entry)
+{
+    if (entry->transient) {
+        witsi_release(memory, entry->transient, sizeof *entry->transient + strlen(entry->text) + 1);
+    }
+}
+
+// Later entries of the same run move back into the gap where they may, so that no probe stops short.
+void witsi_names_erase(witsi_memory* memory, witsi_names* names, witsi_name_entry* entry)
+{
+    free_transient_text(memory, entry);
+    uint32_t mask = names->capacity - 1, gap = (uint32_t)(entry - names->entries);
+    for (uint32_t at = (gap + 1) & mask; names->entries[at].name != 0; at = (at + 1) & mask) {
+        if (((at - (uint32_t)names->entries[at].name) & mask) >= ((at - gap) & mask)) {
+            names->entries[gap] = names->entries[at];
+            gap = at;
+        }
+    }
+    names->entries[gap] = (witsi_name_entry){0};
+    names->count--;
+}
+
 wits_name witsi_names_add(witsi_memory* memory, witsi_names* names, const char* text, size_t length)
 {
     wits_name name = witsi_name_of(text, length);
-    if (name == 0 || (names->capacity > 0 && name_entry(names, name)->name == name)) {
-        return name;
+    const witsi_name_entry* known = witsi_names_find(names, name);
+    if (known && known->transient) {
+        witsi_names_keep(names, name);
     }
-    if (names->count >= names->capacity / 2 && !grow_names(memory, names)) {
-        return 0;
-    }
-    const char* copy = witsi_arena_text(memory, &names->texts, text, length);
-    if (!copy) {
-        return 0;
-    }
-    *name_entry(names, name) = (witsi_name_entry){name, copy};
-    names->count++;
-    return name;
+    return name == 0 || known || witsi_names_insert(memory, names, text, length, false) ? name : 0;
 }
 
 const char* witsi_names_text(const witsi_names* names, wits_name name)
@@ -85,6 +127,9 @@ bool witsi_names_match(const witsi_names* names, wits_name name, wits_name patte
 
 void witsi_names_free(witsi_memory* memory, witsi_names* names)
 {
+    for (uint32_t i = 0; i < names->capacity; i++) {
+        free_transient_text(memory, &names->entries[i]);
+    }
     witsi_release(memory, names->entries, names->capacity * sizeof *names->entries);
     witsi_arena_free(memory, &names->texts);
     *names = (witsi_names){0};

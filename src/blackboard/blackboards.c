@@ -19,6 +19,7 @@ bool witsi_blackboards_open(wits_world* world, witsi_state* state)
         blackboards->owners = witsi_entities_add_set(entities);
     }
     state->blackboards = blackboards;
+    world->base.names.is_stale = true;
     return blackboards != NULL;
 }
 
@@ -234,6 +235,7 @@ static void queue_key_notification(witsi_blackboards* blackboards, uint32_t enti
     witsi_base* base = blackboards->entities->base;
     const witsi_board* board = witsi_board_at(blackboards, entity_index);
     if (board->pause_depth > 0) {
+        board->cells[key].cause = base->cause;
         return; // witsi_board_resume finds the change by comparing.
     }
     witsi_key_notification* notification = WITSI_PUSH(&base->memory, blackboards->waiting);
@@ -274,11 +276,16 @@ static bool share_cell(witsi_blackboards* blackboards, const witsi_symbol* symbo
     if (!reserve_key_notifications(blackboards, blackboards->owners->count)) {
         return false;
     }
-    shared = shared ? shared : WITSI_PUSH(&entities->base->memory, blackboards->shared);
-    if (!shared) {
+    if (shared) {
+        witsi_names_release(&entities->base->names, shared->value.name);
+    } else if (WITSI_RESERVE(&entities->base->memory, blackboards->shared, blackboards->shared.count + 1) &&
+               witsi_drop_empty_groups(blackboards)) {
+        shared = &blackboards->shared.items[blackboards->shared.count++];
+    } else {
         return false;
     }
     *shared = (witsi_shared_value){symbol->declarer, symbol->name, group, witsi_cell_value(symbol, value)};
+    witsi_names_hold(&entities->base->names, shared->value.name, WITSI_USE_VALUE);
     WITSI_EACH (entities, blackboards->owners, entity_index) {
         const witsi_scope* keys = &witsi_board_at(blackboards, entity_index)->schema->keys;
         if (key < keys->count && keys->symbols[key].declarer == symbol->declarer &&
@@ -431,7 +438,7 @@ wits_result witsi_board_pause(witsi_blackboards* blackboards, uint32_t entity_in
     return WITS_OK;
 }
 
-// The last resume notifies once for each key that differs from its value at the pause.
+// The last resume notifies once for each key that differs from its value at the pause, with its last write's cause.
 wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t entity_index)
 {
     witsi_board* board = witsi_board_at(blackboards, entity_index);
@@ -442,12 +449,16 @@ wits_result witsi_board_resume(witsi_blackboards* blackboards, uint32_t entity_i
     if (!reserve_key_notifications(blackboards, board->schema->keys.count)) {
         return witsi_no_memory(blackboards->entities->base);
     }
+    witsi_base* base = blackboards->entities->base;
+    uint64_t cause = base->cause;
     board->pause_depth--;
     for (uint32_t key = 0; key < board->schema->keys.count; key++) {
         if (!witsi_cells_equal(&board->cells[key], &board->cells_at_pause[key])) {
+            base->cause = board->cells[key].cause;
             queue_key_notification(blackboards, entity_index, key);
         }
     }
+    base->cause = cause;
     flush_key_notifications(blackboards);
     return WITS_OK;
 }
@@ -492,6 +503,7 @@ void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entit
 void witsi_blackboards_begin_step(wits_world* world)
 {
     witsi_blackboards* blackboards = world->state.blackboards;
+    witsi_free_unused_names(blackboards);
     if (blackboards->postponed.count > 0 && reserve_key_notifications(blackboards, blackboards->postponed.count)) {
         WITSI_ASSERT(blackboards->waiting.count == 0);
         blackboards->waiting.count = blackboards->postponed.count;

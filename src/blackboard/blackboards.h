@@ -33,7 +33,7 @@ typedef struct witsi_cell {
             uint32_t written;
         };
     };
-    uint64_t cause; // Its latest key_changed event.
+    uint64_t cause; // Its latest key_changed event, or while that is held back by a pause, the write's cause.
 } witsi_cell;
 
 typedef struct witsi_key_observer {

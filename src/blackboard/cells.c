@@ -85,12 +85,15 @@ static void count_reference(witsi_blackboards* blackboards, uint64_t id, int32_t
     }
 }
 
-// Every write of an entity key passes here, which keeps the reference counts right. `self` is not counted.
+// Every write of an entity or a name passes here, which keeps the reference counts right. `self` is not counted.
 void witsi_cell_put(witsi_blackboards* blackboards, const witsi_symbol* key, witsi_cell* cell, const witsi_cell* value)
 {
     if (key->type == WITS_TYPE_ENTITY && key->declarer) {
         count_reference(blackboards, cell->id, -1);
         count_reference(blackboards, value->id, 1);
+    } else if (witsi_key_holds_text(key)) {
+        witsi_names_hold(&blackboards->entities->base->names, value->id, WITSI_USE_VALUE);
+        witsi_names_release(&blackboards->entities->base->names, cell->id);
     }
     memcpy(cell, value, WITSI_CELL_VALUE_SIZE);
 }

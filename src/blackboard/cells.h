@@ -1,5 +1,6 @@
 // Cells and shared values, for the files of this folder only.
 #pragma once
+#include "base/values.h"
 #include "blackboard/blackboards.h"
 
 // A cell's value comes before its cause.
@@ -25,3 +26,14 @@ witsi_shared_value* witsi_shared_find(const witsi_blackboards* blackboards, cons
 
 // What the key holds on a blackboard that the agent gets now.
 witsi_cell witsi_cell_initial(const witsi_blackboards* blackboards, const witsi_symbol* key, const witsi_body* body);
+
+static inline bool witsi_key_holds_text(const witsi_symbol* key)
+{
+    return (WITS_TYPE_BIT(key->type) & WITSI_TYPES_NAMED) != 0 && key->type != WITS_TYPE_ENUM;
+}
+
+// unused.c
+
+void witsi_free_unused_names(const witsi_blackboards* blackboards);
+// Call it before adding a shared value. False if memory runs out.
+bool witsi_drop_empty_groups(witsi_blackboards* blackboards);

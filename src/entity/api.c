@@ -136,6 +136,7 @@ wits_result wits_entity_add_tag(wits_world* world, wits_entity entity, wits_name
         WITSI_TRY(WITSI_RESERVE(&world->base.memory, body->tags, body->tags.count + 1) ? WITS_OK
                                                                                        : witsi_no_memory(&world->base));
         body->tags.items[body->tags.count++] = tag;
+        witsi_names_hold(&world->base.names, tag, WITSI_USE_CLASS);
         witsi_entity_announce_change(world, entity, witsi_body_describe(body), true);
     }
     return WITS_OK;
@@ -147,6 +148,7 @@ wits_result wits_entity_remove_tag(wits_world* world, wits_entity entity, wits_n
     uint32_t index;
     if (witsi_body_holds_tag(body_in(world, entity), tag, &index)) {
         WITSI_ERASE(body_in(world, entity)->tags, index);
+        witsi_names_release(&world->base.names, tag);
         witsi_entity_announce_change(world, entity, witsi_body_describe(body_in(world, entity)), true);
     }
     return WITS_OK;

@@ -90,12 +90,33 @@ bool witsi_body_holds_tag(const witsi_body* body, wits_name tag, uint32_t* index
     return false;
 }
 
+static void release_body_names(witsi_names* names, const witsi_body* body)
+{
+    witsi_names_release(names, body->name);
+    witsi_names_release(names, body->kind);
+    witsi_names_release(names, body->group);
+    for (uint32_t i = 0; i < body->tags.count; i++) {
+        witsi_names_release(names, body->tags.items[i]);
+    }
+}
+
+static void hold_body_names(witsi_names* names, const witsi_body* body)
+{
+    witsi_names_hold(names, body->kind, WITSI_USE_CLASS);
+    for (uint32_t i = 0; i < body->tags.count; i++) {
+        witsi_names_hold(names, body->tags.items[i], WITSI_USE_CLASS);
+    }
+    witsi_names_hold(names, body->name, WITSI_USE_IDENTITY);
+    witsi_names_hold(names, body->group, WITSI_USE_IDENTITY);
+}
+
 wits_result witsi_body_assign(witsi_entities* entities, witsi_body* body, const wits_entity_desc* desc)
 {
     // The desc's tags may be the body's own, in which case there is room already and each moves only backwards.
     if (!WITSI_RESERVE(&entities->base->memory, body->tags, desc->tags.count)) {
         return witsi_no_memory(entities->base);
     }
+    release_body_names(&entities->base->names, body);
     body->tags.count = 0;
     for (uint32_t i = 0, found; i < desc->tags.count; i++) {
         if (desc->tags.items[i] != 0 && !witsi_body_holds_tag(body, desc->tags.items[i], &found)) {
@@ -117,6 +138,7 @@ wits_result witsi_body_assign(witsi_entities* entities, witsi_body* body, const 
     body->name = desc->name;
     body->kind = desc->kind;
     body->group = desc->group;
+    hold_body_names(&entities->base->names, body);
     entities->grid_stale = true;
     return WITS_OK;
 }
@@ -204,6 +226,7 @@ void witsi_entities_remove(witsi_entities* entities, uint32_t entity_index)
     WITSI_ASSERT(entities->free_indices.count < entities->free_indices.capacity);
     entities->free_indices.items[entities->free_indices.count++] = entity_index;
     entities->grid_stale = true;
+    release_body_names(&entities->base->names, body);
     WITSI_FREE(&entities->base->memory, body->tags);
     for (uint32_t i = 0; i < entities->table_count; i++) {
         memset(witsi_record(&entities->tables[i], entity_index), 0, entities->tables[i].record_size);

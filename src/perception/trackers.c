@@ -235,15 +235,48 @@ static double plan_tracker(const tracking* t, tracker_writes* writes)
     return tracker->holding ? tracker->hold_until : WITSI_NEVER;
 }
 
+// The event that explains why the target has begun or ceased to match: this turn's latest about it, or else a new one.
+static uint64_t explain_match(const tracking* t, wits_entity target, bool matches, uint64_t cause)
+{
+    witsi_base* base = t->perception->base;
+    uint64_t known = witsi_turn_cause(t->perception, target);
+    if (known != 0) {
+        return known;
+    }
+    witsi_target_record record = witsi_target_record_find(t->listener, target);
+    double awareness = witsi_target_record_awareness(t->listener, record);
+    // Only a value that is still on its way can have crossed the threshold in this step.
+    bool by_awareness = record.first && awareness < 1 && ((float)awareness >= t->desc->min_awareness) == matches;
+    base->cause = cause;
+    return witsi_emit(base, &(wits_event){.kind = WITS_EVENT_TRACKER_CHANGED,
+                                          .agent = t->body->id,
+                                          .other = target,
+                                          .name = t->desc->key,
+                                          .flags = matches ? WITS_EVENT_SUCCESS : 0,
+                                          .number = by_awareness ? t->desc->min_awareness : 0});
+}
+
 // Keeps the tracker's cause up to date, and returns that of any write which no event of this turn explains.
 static uint64_t carry_cause(const tracking* t, const witsi_tracker* before)
 {
     witsi_tracker* tracker = t->tracker;
-    bool has_same_target = tracker->has_target == before->has_target && tracker->target.id == before->target.id;
-    if (tracker->has_target && (!has_same_target || tracker->holding != before->holding)) {
-        tracker->cause = witsi_turn_cause(t->perception, tracker->target);
+    if (tracker->has_target == before->has_target && tracker->target.id == before->target.id) {
+        if (tracker->holding != before->holding) {
+            tracker->cause = explain_match(t, tracker->target, !tracker->holding, 0);
+        } else if (tracker->has_target && tracker->cause == 0) {
+            tracker->cause = before->cause; // It let go of the target and took it again.
+        }
+        return tracker->cause;
     }
-    return has_same_target || before->holding ? before->cause : 0;
+    uint64_t released = before->holding ? before->cause : 0;
+    bool was_displaced = tracker->has_target && witsi_turn_cause(t->perception, tracker->target) != 0;
+    if (before->has_target && !before->holding && !was_displaced) {
+        released = explain_match(t, before->target, false, 0);
+    }
+    if (tracker->has_target) {
+        tracker->cause = explain_match(t, tracker->target, true, released);
+    }
+    return tracker->has_target ? tracker->cause : released;
 }
 
 // Each write's cause is this turn's latest event about its target, which lets `why` trace a key back to a stimulus.

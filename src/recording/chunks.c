@@ -50,8 +50,17 @@ static bool is_frame_kind(uint32_t kind)
     return kind == WITSI_CHUNK_KEYFRAME || kind == WITSI_CHUNK_CHANGES;
 }
 
-// Drops the oldest keyframe with the frames that depend on it, and the assets that a later one has replaced. Names
-// stay, since later frames refer to them by number. False if there is no other keyframe.
+// Where the names begin that the segment at `index` refers to.
+static uint32_t start_of_names(const witsi_chunk_store* store, uint32_t index)
+{
+    while (index > 0 && store->segments.items[index].kind != WITSI_CHUNK_FRESH_NAMES) {
+        index--;
+    }
+    return index;
+}
+
+// Drops the oldest keyframe with the frames that depend on it, the assets that a later one has replaced, and the names
+// that neither the definitions nor a later frame can refer to. False if there is no other keyframe.
 static bool drop_oldest_frames(witsi_chunk_store* store)
 {
     uint32_t end = 0;
@@ -66,12 +75,17 @@ static bool drop_oldest_frames(witsi_chunk_store* store)
     if (end == store->segments.count) {
         return false;
     }
+    uint32_t definitions = latest[WITSI_CHUNK_DEFINITIONS];
+    uint32_t names_of_definitions = start_of_names(store, definitions), names_of_frames = start_of_names(store, end);
     uint32_t kept = 0;
     store->kept_size = 0;
     for (uint32_t i = 0; i < store->segments.count; i++) {
         witsi_segment segment = store->segments.items[i];
-        bool is_replaced = segment.kind >= WITSI_CHUNK_DEFINITIONS && i != latest[segment.kind];
-        if (i < end && (is_frame_kind(segment.kind) || is_replaced)) {
+        bool is_needed = !is_frame_kind(segment.kind) && i == latest[segment.kind];
+        if (segment.kind == WITSI_CHUNK_NAMES || segment.kind == WITSI_CHUNK_FRESH_NAMES) {
+            is_needed = i >= names_of_frames || (i >= names_of_definitions && i < definitions);
+        }
+        if (i < end && !is_needed) {
             WITSI_FREE(store->memory, segment.bytes);
             continue;
         }

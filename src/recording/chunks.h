@@ -4,7 +4,7 @@
 #include "wits/recording.h"
 
 #define WITSI_RECORDING_MAGIC "WITSRECD"
-#define WITSI_RECORDING_VERSION 1u
+#define WITSI_RECORDING_VERSION 2u
 #define WITSI_RECORDING_HEADER_SIZE 12u
 #define WITSI_CHUNK_HEADER_SIZE 40u
 
@@ -12,10 +12,13 @@ enum {
     WITSI_CHUNK_KEYFRAME = 1,
     WITSI_CHUNK_CHANGES,
     WITSI_CHUNK_NAMES,
-    // The rest are assets: each holds for the frames after it, until the next of its kind.
+    // The next are assets: each holds for the frames after it, until the next of its kind.
     WITSI_CHUNK_DEFINITIONS,
     WITSI_CHUNK_SCENERY, // Plus one of WITS_SCENERY_*.
-    WITSI_CHUNK_KIND_END = WITSI_CHUNK_SCENERY + WITS_SCENERY_COUNT
+    WITSI_CHUNK_ASSET_END = WITSI_CHUNK_SCENERY + WITS_SCENERY_COUNT,
+    // As WITSI_CHUNK_NAMES, but it and the chunks after it number names from 1 again, and need no earlier ones.
+    WITSI_CHUNK_FRESH_NAMES = WITSI_CHUNK_ASSET_END,
+    WITSI_CHUNK_KIND_END
 };
 
 // The kinds are stored, so a new one goes before WITSI_CHUNK_KIND_END. A reader skips those that it does not know.

@@ -61,6 +61,7 @@ static wits_result go_to_frame(wits_recording* recording, uint32_t first, uint32
     recording->bodies.count = recording->tracks.count;
     recording->frame = frame;
     recording->frame_offset = recording->frames.items[frame].span.offset;
+    recording->first_name_of_frame = recording->frames.items[frame].span.first_name;
     return WITS_OK;
 }
 
@@ -101,7 +102,10 @@ wits_result wits_recording_mind(wits_recording* recording, wits_entity agent, wi
         recording->minds.items[at].agent.id != agent.id) {
         return witsi_recording_not_found(recording, "the agent was not watched then, so its mind");
     }
-    witsi_record_reader reader = {.names = &recording->names, .memory = &recording->memory, .arena = &recording->arena};
+    witsi_record_reader reader = {.names = &recording->names,
+                                  .first_name = recording->first_name_of_frame,
+                                  .memory = &recording->memory,
+                                  .arena = &recording->arena};
     wits_recorded_mind read;
     witsi_read_mind(&reader, &recording->minds.items[at], &read);
     WITSI_TRY(witsi_recording_report(recording, reader.cursor.result));

@@ -39,7 +39,8 @@ const char* wits_recording_error(const wits_recording* recording)
 
 witsi_record_reader witsi_recording_load(wits_recording* recording, witsi_chunk_span span, witsi_arena* arena)
 {
-    witsi_record_reader reader = {.names = &recording->names, .memory = &recording->memory, .arena = arena};
+    witsi_record_reader reader = {
+        .names = &recording->names, .first_name = span.first_name, .memory = &recording->memory, .arena = arena};
     // Reading the last byte first keeps a wrong size from allocating more than the file holds.
     uint8_t last;
     if (!witsi_cursor_check(&reader.cursor,
@@ -77,8 +78,8 @@ static wits_result index_names(wits_recording* recording, witsi_chunk_span span)
     witsi_cursor cursor = witsi_recording_load(recording, span, NULL).cursor;
     for (uint32_t count = witsi_cursor_count(&cursor); count > 0 && cursor.result == WITS_OK; count--) {
         wits_entity entity = witsi_cursor_entity(&cursor);
-        witsi_cursor_allocated(&cursor,
-                               name_entity(recording, (witsi_entity_name){entity, witsi_cursor_varint(&cursor)}));
+        uint64_t number = span.first_name + witsi_cursor_varint(&cursor);
+        witsi_cursor_allocated(&cursor, name_entity(recording, (witsi_entity_name){entity, number}));
     }
     uint32_t count_before = recording->names.count;
     for (uint32_t count = witsi_cursor_count(&cursor); count > 0 && cursor.result == WITS_OK; count--) {
@@ -95,6 +96,8 @@ static wits_result index_names(wits_recording* recording, witsi_chunk_span span)
     }
     if (cursor.result != WITS_OK) {
         recording->names.count = count_before;
+    } else {
+        recording->first_name = span.first_name;
     }
     return cursor.result;
 }
@@ -128,11 +131,12 @@ static wits_result index_chunk(wits_recording* recording, const witsi_chunk_head
     if (header->kind == WITSI_CHUNK_KEYFRAME || header->kind == WITSI_CHUNK_CHANGES) {
         return index_frame(recording, header, span);
     }
-    if (header->kind == WITSI_CHUNK_NAMES) {
+    if (header->kind == WITSI_CHUNK_NAMES || header->kind == WITSI_CHUNK_FRESH_NAMES) {
+        span.first_name = header->kind == WITSI_CHUNK_NAMES ? span.first_name : recording->names.count;
         return index_names(recording, span);
     }
     // A kind that this version does not know is passed over.
-    if (header->kind >= WITSI_CHUNK_DEFINITIONS && header->kind < WITSI_CHUNK_KIND_END) {
+    if (header->kind >= WITSI_CHUNK_DEFINITIONS && header->kind < WITSI_CHUNK_ASSET_END) {
         if (!WITSI_RESERVE(&recording->memory, recording->assets, recording->assets.count + 1)) {
             return WITS_ERROR_NO_MEMORY;
         }
@@ -154,7 +158,8 @@ wits_result wits_recording_update(wits_recording* recording)
 {
     witsi_chunk_header header, next = {0};
     for (bool has_header = read_header_at(recording, recording->end, &header); has_header; header = next) {
-        witsi_chunk_span span = {recording->end + WITSI_CHUNK_HEADER_SIZE, header.size, header.checksum};
+        witsi_chunk_span span = {recording->end + WITSI_CHUNK_HEADER_SIZE, header.size, header.checksum,
+                                 recording->first_name};
         has_header = read_header_at(recording, span.offset + span.size, &next);
         wits_result result = has_header ? WITS_OK : witsi_recording_load(recording, span, NULL).cursor.result;
         if (result == WITS_OK) {

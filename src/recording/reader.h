@@ -6,12 +6,13 @@
 #include "recording/minds.h"
 
 #define WITSI_NO_FRAME UINT32_MAX
-#define WITSI_ASSET_KINDS (WITSI_CHUNK_KIND_END - WITSI_CHUNK_DEFINITIONS)
+#define WITSI_ASSET_KINDS (WITSI_CHUNK_ASSET_END - WITSI_CHUNK_DEFINITIONS)
 
 // Where a chunk's body lies.
 typedef struct witsi_chunk_span {
     uint64_t offset;
     uint32_t size, checksum;
+    uint32_t first_name; // The place in `names` of the one that it calls number 1.
 } witsi_chunk_span;
 
 typedef struct witsi_frame_entry {
@@ -55,6 +56,7 @@ struct wits_recording {
     WITSI_ARRAY(witsi_chunk_span) assets;
     uint32_t latest_assets[WITSI_ASSET_KINDS];
     witsi_name_list names;
+    uint32_t first_name; // For the chunks that come next.
     witsi_names texts;
     WITSI_ARRAY(witsi_entity_name) entity_names; // In entity order.
 
@@ -65,7 +67,7 @@ struct wits_recording {
     witsi_event_cache cache;
 
     // The current frame.
-    uint32_t frame;
+    uint32_t frame, first_name_of_frame;
     uint64_t frame_offset;
     uint64_t bodies_hash;
     witsi_tracks tracks;

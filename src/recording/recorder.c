@@ -10,6 +10,9 @@
 #define WITSI_FRAMES_PER_KEYFRAME 256u
 // With a byte limit, a keyframe and its changes take about this fraction of it, so little is dropped at a time.
 #define WITSI_KEYFRAMES_IN_LIMIT 8u
+// Names are numbered afresh once new ones have taken this fraction of the limit, or this many bytes.
+#define WITSI_NAME_RUNS_IN_LIMIT 16u
+#define WITSI_MOST_NAME_BYTES (1u << 20)
 
 typedef struct pending_entity_name {
     wits_entity entity;
@@ -19,6 +22,7 @@ typedef struct pending_entity_name {
 struct wits_recorder {
     witsi_memory memory;
     wits_world* world;
+    witsi_event_tap tap;
     witsi_chunk_store store;
     witsi_byte_writer out, names_out;
 
@@ -26,6 +30,8 @@ struct wits_recorder {
     uint32_t names_written;
     WITSI_ARRAY(pending_entity_name) pending_names; // Those that are yet to be written.
     uint64_t last_named;                            // The newest entity that has been looked at for its name.
+    bool names_are_fresh;                           // The next chunk of names begins the numbering again.
+    uint64_t name_bytes, first_name_bytes;          // Since it began, and up to the first frame after that.
 
     bool has_definitions;
     uint32_t library_revision;
@@ -86,7 +92,7 @@ wits_result wits_recorder_create(wits_world* world, const wits_recorder_desc* gi
         wits_recorder_destroy(made);
         return report_recorder_result(world, result);
     }
-    wits_events_subscribe(world, WITS_ALL_EVENTS);
+    witsi_events_attach(&world->base.memory, &world->base.events, &made->tap);
     *recorder = made;
     return WITS_OK;
 }
@@ -96,6 +102,7 @@ void wits_recorder_destroy(wits_recorder* recorder)
     if (!recorder) {
         return;
     }
+    witsi_events_detach(&recorder->tap);
     witsi_memory memory = recorder->memory;
     witsi_chunk_store_free(&recorder->store);
     witsi_mind_writer_free(&recorder->minds);
@@ -116,7 +123,7 @@ static wits_result store_names(wits_recorder* recorder)
 {
     witsi_byte_writer* out = &recorder->names_out;
     const witsi_name_list* names = &recorder->numbers.names;
-    if (recorder->pending_names.count == 0 && recorder->names_written == names->count) {
+    if (!recorder->names_are_fresh && recorder->pending_names.count == 0 && recorder->names_written == names->count) {
         return WITS_OK;
     }
     witsi_chunk_begin(out);
@@ -133,10 +140,29 @@ static wits_result store_names(wits_recorder* recorder)
             witsi_write_u64(out, names->items[i]);
         }
     }
-    WITSI_TRY(witsi_chunk_store_add(&recorder->store, out, (witsi_chunk_header){.kind = WITSI_CHUNK_NAMES}));
+    uint32_t kind = recorder->names_are_fresh ? WITSI_CHUNK_FRESH_NAMES : WITSI_CHUNK_NAMES;
+    WITSI_TRY(witsi_chunk_store_add(&recorder->store, out, (witsi_chunk_header){.kind = kind}));
+    recorder->names_are_fresh = false;
+    recorder->name_bytes += out->bytes.count;
     recorder->pending_names.count = 0;
     recorder->names_written = names->count;
     return WITS_OK;
+}
+
+// Lets the names of entities that are long dead go, from the recorder and from what it keeps. It waits until new names
+// outweigh those that would have to be written again. The next frame is a keyframe.
+static void renumber_names_if_due(wits_recorder* recorder)
+{
+    uint64_t most = recorder->store.desc.byte_limit / WITSI_NAME_RUNS_IN_LIMIT;
+    most = most > 0 && most < WITSI_MOST_NAME_BYTES ? most : WITSI_MOST_NAME_BYTES;
+    uint64_t added = recorder->name_bytes - recorder->first_name_bytes;
+    if (!recorder->can_continue || added <= most || added <= recorder->first_name_bytes) {
+        return;
+    }
+    recorder->numbers.names.count = recorder->numbers.table.count = recorder->names_written = 0;
+    recorder->name_bytes = recorder->first_name_bytes = 0;
+    recorder->names_are_fresh = true;
+    recorder->can_continue = false;
 }
 
 // Adds the chunk that is in `recorder->out`, after the names that it is the first to use.
@@ -189,8 +215,9 @@ static void write_events(wits_recorder* recorder, const wits_event* events, uint
         written.cause = written.cause ? written.id - written.cause : 0;
         written.id = i > 0 ? written.id - events[i - 1].id - 1 : 0;
         witsi_write_record(out, &recorder->numbers, &witsi_event_layout, &written);
-        // An entity that came and went within the step has no track to take its name from.
-        if (written.kind == WITS_EVENT_ENTITY_CREATED && !wits_entity_alive(recorder->world, written.agent)) {
+        // One that came and went within the step, or went before any was named, has no track to take its name from.
+        if ((written.kind == WITS_EVENT_ENTITY_CREATED && !wits_entity_alive(recorder->world, written.agent)) ||
+            (written.kind == WITS_EVENT_ENTITY_REMOVED && recorder->last_named == 0)) {
             queue_entity_name(recorder, written.agent, written.name);
         }
     }
@@ -233,12 +260,10 @@ static wits_result store_frame(wits_recorder* recorder)
     }
 
     // What the host has caused since the step belongs to the next frame.
-    uint32_t count;
-    const wits_event* events = wits_events(recorder->world, &count);
     uint64_t last_event = base->events.kept.count > 0 ? base->events.kept.items[0].id - 1 : base->progress.last_event;
     witsi_byte_writer* out = &recorder->out;
     witsi_chunk_begin(out);
-    write_events(recorder, events, count, last_event);
+    write_events(recorder, base->events.published.items, base->events.published.count, last_event);
     bool brains_changed = base->brain_count != recorder->brain_count;
     witsi_write_tracks(out, &recorder->numbers, &recorder->tracks, recorder->world->state.entities, brains_changed,
                        &recorder->summary);
@@ -259,12 +284,15 @@ static wits_result store_frame(wits_recorder* recorder)
 wits_result wits_recorder_capture(wits_recorder* recorder)
 {
     WITSI_TRY(witsi_require_idle(&recorder->world->base, "wits_recorder_capture"));
-    wits_events_subscribe(recorder->world, WITS_ALL_EVENTS);
+    renumber_names_if_due(recorder);
     wits_result result = store_definitions(recorder);
     if (result == WITS_OK) {
         result = store_frame(recorder);
     }
     recorder->can_continue = result == WITS_OK;
+    if (recorder->can_continue && recorder->first_name_bytes == 0) {
+        recorder->first_name_bytes = recorder->name_bytes;
+    }
     return report_recorder_result(recorder->world, result);
 }
 

@@ -195,8 +195,8 @@ void witsi_write_record(witsi_byte_writer* out, witsi_name_numbers* numbers, con
 wits_name witsi_read_name_number(witsi_record_reader* reader)
 {
     uint64_t number = witsi_cursor_varint(&reader->cursor);
-    bool is_known = witsi_cursor_check(&reader->cursor, number <= reader->names->count);
-    return is_known && number > 0 ? reader->names->items[number - 1] : 0;
+    bool is_known = witsi_cursor_check(&reader->cursor, number <= reader->names->count - reader->first_name);
+    return is_known && number > 0 ? reader->names->items[reader->first_name + number - 1] : 0;
 }
 
 static const char* read_record_text(witsi_record_reader* reader)

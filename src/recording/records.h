@@ -55,6 +55,7 @@ void witsi_write_record(witsi_byte_writer* out, witsi_name_numbers* numbers, con
 typedef struct witsi_record_reader {
     witsi_cursor cursor;
     const witsi_name_list* names;
+    uint32_t first_name; // The place in `names` of number 1.
     witsi_memory* memory;
     witsi_arena* arena;
 } witsi_record_reader;

@@ -105,6 +105,20 @@ static void say_awareness(witsi_answer* answer, const wits_event* event, bool is
               witsi_entity_phrase(answer, event->other).text);
 }
 
+static void say_tracker_change(witsi_answer* answer, const wits_event* event, bool is_first)
+{
+    witsi_phrase who = witsi_entity_phrase(answer, event->agent), target = witsi_entity_phrase(answer, event->other);
+    bool matches = (event->flags & WITS_EVENT_SUCCESS) != 0;
+    if (is_first && event->number > 0) {
+        witsi_say(answer, "%s's awareness of %s %s its tracker's min_awareness of %g", who.text, target.text,
+                  matches ? "reached" : "fell below", (double)event->number);
+    } else if (is_first) {
+        witsi_say(answer, "%s %s %s's tracker", target.text, matches ? "came to match" : "stopped matching", who.text);
+    } else {
+        witsi_say(answer, "made %s's tracker %s %s", who.text, matches ? "take" : "let go of", target.text);
+    }
+}
+
 // Adds one event in words. `before` is the event of the clause before, or null if this one opens the chain.
 static void say_clause(witsi_answer* answer, const witsi_timed_event* timed, const wits_event* before)
 {
@@ -119,6 +133,9 @@ static void say_clause(witsi_answer* answer, const witsi_timed_event* timed, con
     case WITS_EVENT_TARGET_NOTICED:
     case WITS_EVENT_TARGET_DISMISSED:
         say_awareness(answer, event, !before);
+        break;
+    case WITS_EVENT_TRACKER_CHANGED:
+        say_tracker_change(answer, event, !before);
         break;
     case WITS_EVENT_KEY_CHANGED:
         say_key_change(answer, event, before);

@@ -25,8 +25,10 @@ static void write_names(witsi_archive* archive, witsi_base* base)
     witsi_sort(sorted, sorted + count, count);
     witsi_archive_count(archive, &count);
     for (uint32_t i = 0; i < count; i++) {
-        const char* text = base->names.entries[sorted[i].value].text;
-        witsi_archive_text(archive, &text, &(uint32_t){(uint32_t)strlen(text)});
+        const witsi_name_entry* entry = &base->names.entries[sorted[i].value];
+        const char* text = entry->text;
+        // A transient text is marked by keeping the zero byte at its end.
+        witsi_archive_text(archive, &text, &(uint32_t){(uint32_t)strlen(text) + witsi_name_is_transient(entry)});
     }
     witsi_release(&base->memory, sorted, size);
 }
@@ -39,8 +41,10 @@ static wits_result read_saved_names(witsi_archive* archive, witsi_base* base)
         const char* text;
         uint32_t length = 0;
         witsi_archive_text(archive, &text, &length);
+        bool is_transient = length > 0 && text[length - 1] == 0;
+        length -= is_transient;
         if (witsi_archive_check(archive, length > 0 && !memchr(text, 0, length), "a name") &&
-            !witsi_names_add(&base->memory, &base->names, text, length)) {
+            !(is_transient ? witsi_names_add_transient : witsi_names_add)(&base->memory, &base->names, text, length)) {
             witsi_archive_require(archive, witsi_no_memory(base));
         }
     }
@@ -136,7 +140,7 @@ wits_result wits_restore(wits_world* world, const void* bytes, size_t size)
     }
     witsi_save_index_free(&base->memory, &index);
     WITSI_TRY(result);
-    base->events.kept.count = base->events.published.count = 0;
+    witsi_events_clear(&base->events);
     witsi_state_restored(world, true);
     return base->faulted ? witsi_no_memory(base) : WITS_OK;
 }
