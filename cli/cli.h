@@ -71,7 +71,7 @@ void cli_progress_end(void);
 double cli_clock(void);
 void cli_sleep(double seconds);
 
-// After the first call, Ctrl-C sets this rather than ending the process.
+// After the first call, Ctrl-C, SIGTERM or SIGHUP sets this rather than ending the process.
 bool cli_interrupted(void);
 
 // Has the process carry on when the reader of its output has gone, as `head` does, and says whether one has.
@@ -82,18 +82,37 @@ bool cli_reader_has_gone(void);
 
 bool cli_read_file(const char* path, sandbox_text* bytes);
 
+// The files that the command has read, which no output may replace. Reading a file, loading a plugin, opening a
+// recording and printing a document's problems note theirs.
+void cli_note_input(const char* path);
+void cli_note_document(const wits_document* document);
+void cli_note_scene(const sandbox* box);
+bool cli_spares_inputs(const char* output);
+
+// The length of a path up to and with its last slash.
+int cli_folder_length(const char* path);
+// The path that a chain of links ends at, whether or not that exists. The caller frees it.
+char* cli_follow_links(const char* path);
+// For two such paths.
+bool cli_is_same_file(const char* a, const char* b);
+
 // A file that is written beside its target, and takes its place only once it is whole. `-` is standard output.
+// It is refused if it is an input, or another output that is open. It must stay where it is until it is closed.
 typedef struct cli_output {
     FILE* stream;
     const char* path;
     char* target;    // The path with its links followed.
     char* temporary; // Null when the target is written directly, as a pipe or a device is.
     int error;
+    bool is_edit; // It is meant to replace a file that was read.
+    struct cli_output* next_open;
 } cli_output;
 
 bool cli_output_open(cli_output* output, const char* path);
 // A wits_write_fn. A failure is reported by cli_output_commit.
 bool cli_output_write(void* output, const void* bytes, size_t size);
+// Puts the file in its place now, and leaves the stream open on it.
+void cli_output_take_place(cli_output* output);
 // Both close it, and do nothing to one that is all zeros.
 bool cli_output_commit(cli_output* output);
 void cli_output_discard(cli_output* output);
@@ -101,6 +120,8 @@ void cli_output_discard(cli_output* output);
 bool cli_output_finish(cli_output* output, const sandbox_text* bytes);
 
 bool cli_write_file(const char* path, const sandbox_text* bytes);
+// The same for an editor, which replaces the files that it has read.
+bool cli_rewrite_file(const char* path, const sandbox_text* bytes);
 
 // A recording that is read from a file. It must stay where it is.
 typedef struct cli_recording {
@@ -152,8 +173,6 @@ const char* cli_cache_folder(void);
 // Changes whenever one of the scene's files does, or for a stamp that is continued, whenever this file does too.
 uint64_t cli_files_stamp(const sandbox* box);
 uint64_t cli_file_stamp(uint64_t stamp, const char* path);
-// False, having said so, if writing to that path would replace one of the scene's files.
-bool cli_spares_sources(const sandbox* box, const char* output);
 
 typedef struct cli_path {
     char* text;

@@ -1,16 +1,22 @@
 // Reading files, and writing them so that a crash or a full disk never harms what was there.
 #include "cli/cli.h"
 
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define LARGEST_FILE ((size_t)1 << 30)
+#define TEMPORARY_ENDING ".tmp-wits-XXXXXX"
+
+static cli_output* open_outputs;
 
 bool cli_read_file(const char* path, sandbox_text* bytes)
 {
+    cli_note_input(path);
     FILE* file = fopen(path, "rb");
     int error = file ? 0 : errno;
     while (file && !error && !feof(file)) {
@@ -28,20 +34,50 @@ bool cli_read_file(const char* path, sandbox_text* bytes)
     return !error;
 }
 
+// Removes what killed commands had written for the same target. A command that still runs holds a lock on its file.
+static void remove_abandoned(const char* pattern)
+{
+    int folder_length = cli_folder_length(pattern);
+    const char* name = pattern + folder_length;
+    sandbox_text path = {0};
+    sandbox_text_format(&path, "%.*s.", folder_length, pattern);
+    DIR* folder = opendir(sandbox_text_get(&path));
+    sandbox_text_free(&path);
+    if (!folder) {
+        return;
+    }
+    for (const struct dirent* entry; (entry = readdir(folder));) {
+        bool fits =
+            strlen(entry->d_name) == strlen(name) && strncmp(entry->d_name, name, strlen(name) - strlen("XXXXXX")) == 0;
+        int descriptor = fits ? openat(dirfd(folder), entry->d_name, O_WRONLY | O_NOFOLLOW | O_NONBLOCK) : -1;
+        if (descriptor >= 0) {
+            if (lockf(descriptor, F_TEST, 0) == 0) {
+                unlinkat(dirfd(folder), entry->d_name, 0);
+            }
+            close(descriptor);
+        }
+    }
+    closedir(folder);
+}
+
 static FILE* open_beside(cli_output* output, const struct stat* existing)
 {
-    output->target = existing ? realpath(output->path, NULL) : strdup(output->path);
     if (!output->target || (existing && access(output->target, W_OK) != 0)) {
         return NULL;
     }
     sandbox_text name = {0};
-    sandbox_text_format(&name, "%s.tmp-XXXXXX", output->target);
+    sandbox_text_format(&name, "%s" TEMPORARY_ENDING, output->target);
+    if (name.bytes) {
+        remove_abandoned(name.bytes);
+    }
     int descriptor = name.bytes ? mkstemp(name.bytes) : -1;
     if (descriptor < 0) {
         sandbox_text_free(&name);
         return NULL;
     }
     output->temporary = name.bytes;
+    int locked = lockf(descriptor, F_TLOCK, 0);
+    (void)locked; // A file system with no locks fails the test in remove_abandoned too.
     cli_outlive_reader();
     mode_t mask = umask(0);
     umask(mask);
@@ -59,23 +95,59 @@ static bool is_standard_output(const struct stat* file)
     return fstat(STDOUT_FILENO, &own) == 0 && own.st_dev == file->st_dev && own.st_ino == file->st_ino;
 }
 
-bool cli_output_open(cli_output* output, const char* path)
+static bool spares_other_outputs(const cli_output* output)
 {
-    *output = (cli_output){.path = path};
+    for (const cli_output* other = open_outputs; other && output->target; other = other->next_open) {
+        if (other->target && cli_is_same_file(other->target, output->target)) {
+            return !cli_error("\"%s\" and \"%s\" are the same file: give each output its own", other->path,
+                              output->path);
+        }
+    }
+    return true;
+}
+
+static bool open_output(cli_output* output)
+{
+    const char* path = output->path;
     struct stat existing;
-    bool exists = stat(path, &existing) == 0;
+    bool exists = strcmp(path, "-") != 0 && stat(path, &existing) == 0;
+    if (exists && S_ISREG(existing.st_mode) && !output->is_edit && !cli_spares_inputs(path)) {
+        return false;
+    }
     if (strcmp(path, "-") == 0 || (exists && is_standard_output(&existing))) {
         output->stream = stdout;
     } else if (!*path || (exists && !S_ISREG(existing.st_mode))) {
         output->stream = fopen(path, "wb");
     } else {
+        output->target = cli_follow_links(path);
+        if (!spares_other_outputs(output)) {
+            cli_output_discard(output);
+            return false;
+        }
         output->stream = open_beside(output, exists ? &existing : NULL);
     }
     if (!output->stream) {
         cli_error("cannot write \"%s\": %s", path, strerror(errno));
         cli_output_discard(output);
+        return false;
     }
-    return output->stream != NULL;
+    output->next_open = open_outputs;
+    open_outputs = output;
+    return true;
+}
+
+bool cli_output_open(cli_output* output, const char* path)
+{
+    *output = (cli_output){.path = path};
+    return open_output(output);
+}
+
+void cli_output_take_place(cli_output* output)
+{
+    if (output->temporary && !output->error && rename(output->temporary, output->target) == 0) {
+        free(output->temporary);
+        output->temporary = NULL;
+    }
 }
 
 bool cli_output_write(void* output_pointer, const void* bytes, size_t size)
@@ -95,6 +167,11 @@ bool cli_output_commit(cli_output* output)
     if (!output->stream) {
         return true;
     }
+    // More may have been read since it was opened.
+    if (output->temporary && !output->is_edit && !cli_spares_inputs(output->path)) {
+        cli_output_discard(output);
+        return false;
+    }
     int error = output->error;
     if (!error &&
         (fflush(output->stream) != 0 || (output->temporary && (fsync(fileno(output->stream)) != 0 ||
@@ -113,6 +190,12 @@ bool cli_output_commit(cli_output* output)
 
 void cli_output_discard(cli_output* output)
 {
+    for (cli_output** link = &open_outputs; *link; link = &(*link)->next_open) {
+        if (*link == output) {
+            *link = output->next_open;
+            break;
+        }
+    }
     if (output->stream && output->stream != stdout) {
         fclose(output->stream);
     }
@@ -135,4 +218,10 @@ bool cli_write_file(const char* path, const sandbox_text* bytes)
 {
     cli_output output;
     return cli_output_open(&output, path) && cli_output_finish(&output, bytes);
+}
+
+bool cli_rewrite_file(const char* path, const sandbox_text* bytes)
+{
+    cli_output output = {.path = path, .is_edit = true};
+    return open_output(&output) && cli_output_finish(&output, bytes);
 }

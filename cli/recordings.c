@@ -32,6 +32,7 @@ bool cli_is_recording(const char* path)
 bool cli_recording_open(cli_recording* opened, const char* path)
 {
     wits_error error;
+    cli_note_input(path);
     *opened = (cli_recording){.file = fopen(path, "rb")};
     if (!opened->file) {
         return !cli_error("cannot read \"%s\": %s", path, strerror(errno));

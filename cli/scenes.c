@@ -12,6 +12,7 @@
 
 static bool load_plugin(const char* path, wits_plugin_fn** registrar)
 {
+    cli_note_input(path);
     // Without a slash, dlopen would search the system's folders rather than this one.
     sandbox_text local = {0};
     sandbox_text_format(&local, "%s%s", strchr(path, '/') ? "" : "./", path);
@@ -95,21 +96,6 @@ uint64_t cli_file_stamp(uint64_t stamp, const char* path)
     return sandbox_hash(stamp + 1, facts, sizeof facts);
 }
 
-bool cli_spares_sources(const sandbox* box, const char* output)
-{
-    struct stat target, source;
-    if (strcmp(output, "-") == 0 || stat(output, &target) != 0) {
-        return true;
-    }
-    for (uint32_t i = 0; sandbox_file(box, i); i++) {
-        if (stat(sandbox_file(box, i), &source) == 0 && source.st_dev == target.st_dev &&
-            source.st_ino == target.st_ino) {
-            return !cli_error("will not write over \"%s\", which is one of the scene's files", output);
-        }
-    }
-    return true;
-}
-
 uint64_t cli_files_stamp(const sandbox* box)
 {
     uint64_t stamp = 0;
@@ -183,6 +169,9 @@ uint32_t cli_file_role(const char* path, cli_stamps* includes)
 {
     wits_document* document = wits_document_create(NULL);
     bool is_sound = document && wits_yaml_read_file(document, path) == WITS_OK;
+    if (document) {
+        cli_note_document(document);
+    }
     const wits_element* own = is_sound ? wits_document_roots(document) : NULL;
     while (own && own->next) {
         own = own->next;

@@ -31,11 +31,17 @@ void cli_sleep(double seconds)
     }
 }
 
-// A second Ctrl-C ends the process at once.
+// A later signal ends the process at once. One within a second does not, since `timeout` sends each signal twice.
 static void note_interrupt(int number)
 {
-    was_interrupted = 1;
-    signal(number, SIG_DFL);
+    static double first_at;
+    if (!was_interrupted) {
+        was_interrupted = 1;
+        first_at = cli_clock();
+    } else if (cli_clock() > first_at + 1) {
+        signal(number, SIG_DFL);
+        raise(number);
+    }
 }
 
 bool cli_interrupted(void)
@@ -43,8 +49,14 @@ bool cli_interrupted(void)
     static bool is_catching;
     if (!is_catching) {
         is_catching = true;
-        signal(SIGINT, note_interrupt);
-        signal(SIGTERM, note_interrupt);
+        struct sigaction action = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, hangup;
+        sigfillset(&action.sa_mask);
+        sigaction(SIGINT, &action, NULL);
+        sigaction(SIGTERM, &action, NULL);
+        // Under `nohup` it stays ignored.
+        if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN) {
+            sigaction(SIGHUP, &action, NULL);
+        }
     }
     return was_interrupted;
 }
@@ -135,6 +147,7 @@ int cli_error(const char* format, ...)
 
 void cli_print_problems(wits_document* document)
 {
+    cli_note_document(document);
     sandbox_text problems = {0};
     wits_document_write_problems(document, sandbox_text_write, &problems);
     cli_print(stderr, "%s", sandbox_text_get(&problems));

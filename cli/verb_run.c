@@ -26,6 +26,7 @@ typedef struct runner {
     const char* resume;
     cli_texts agents;
     bool all_events, watch, quiet;
+    bool has_stepped;
     const char* paths[OUTPUT_COUNT];
     cli_output outputs[OUTPUT_COUNT];
     sandbox* box;
@@ -135,6 +136,7 @@ static void watch(runner* r, watcher* w)
         } else {
             cli_print(stderr, "Not reloaded: the old definitions are still running.\n");
         }
+        cli_note_scene(r->box);
         w->loaded = stamp;
     }
     w->seen = stamp;
@@ -149,8 +151,14 @@ static bool play(runner* r)
     while (!sandbox_reached(r->box, start + length) && !cli_interrupted() && !r->outputs[EVENTS].error) {
         stats_begin_step(&r->stats);
         if (sandbox_step(r->box) != WITS_OK) {
-            return !cli_error("the run stopped at %.2f s: %s", wits_now(world), sandbox_error(r->box));
+            cli_error("the run stopped at %.2f s: %s", wits_now(world), sandbox_error(r->box));
+            if (r->has_stepped) {
+                record_finish(&r->record, r->box); // It shows what led up to the failure.
+            }
+            return false;
         }
+        r->has_stepped = true;
+        record_stepped(&r->record);
         stats_end_step(&r->stats);
         if (r->watch) {
             watch(r, &w);
@@ -161,22 +169,40 @@ static bool play(runner* r)
     return !r->outputs[EVENTS].error || cli_output_commit(&r->outputs[EVENTS]);
 }
 
+// Returns how many of them go to standard output, or -1.
+static int open_outputs(runner* r)
+{
+    cli_note_scene(r->box);
+    cli_interrupted(); // From here on, a signal must not leave temporary files.
+    if (r->record.path && !cli_output_open(&r->record.output, r->record.path)) {
+        return -1;
+    }
+    int printed = r->record.output.stream == stdout;
+    for (uint32_t i = 0; i < OUTPUT_COUNT; i++) {
+        if (r->paths[i] && !cli_output_open(&r->outputs[i], r->paths[i])) {
+            return -1;
+        }
+        printed += r->outputs[i].stream == stdout;
+    }
+    if (printed > 1 && (r->record.output.stream == stdout || r->outputs[SAVE].stream == stdout)) {
+        cli_error("a save or a recording cannot share standard output with another output");
+        return -1;
+    }
+    return printed;
+}
+
 static bool attach_outputs(runner* r)
 {
-    bool tells_story = !r->quiet;
-    for (uint32_t i = 0; i < OUTPUT_COUNT; i++) {
-        if (r->paths[i] && !(cli_spares_sources(r->box, r->paths[i]) && cli_output_open(&r->outputs[i], r->paths[i]))) {
-            return false;
-        }
-        tells_story &= r->outputs[i].stream != stdout;
+    int printed = open_outputs(r);
+    if (printed < 0) {
+        return false;
     }
-    tells_story &= !r->record.path || strcmp(r->record.path, "-") != 0;
+    bool tells_story = !r->quiet && printed == 0;
     focus chosen;
     if (!focus_choose(&chosen, r->box, &r->agents)) {
         return false;
     }
-    if (r->record.path &&
-        !(cli_spares_sources(r->box, r->record.path) && record_begin(&r->record, r->box, &r->agents))) {
+    if (r->record.path && !record_begin(&r->record, r->box, &r->agents)) {
         return false;
     }
     uint64_t kinds = r->all_events ? WITS_ALL_EVENTS : USUAL_EVENTS;
@@ -242,9 +268,9 @@ static int run(const cli_verb* verb, int count, char** arguments)
     bool ok = cli_scene_desc(&r.scene, arguments[0], &desc);
     desc.report = note_problems;
     ok = ok && (r.box = sandbox_open(&desc)) && (!r.resume || resume(&r)) && attach_outputs(&r) && play(&r);
-    // Ctrl-C is how a watched run ends. Any other run that it cuts short leaves the old files in place.
+    // Ctrl-C is how a watched run ends. Any run that it cuts short writes what it has, unless that is nothing.
     bool is_cut_short = ok && cli_interrupted() && !r.watch;
-    ok = ok && !is_cut_short && write_outputs(&r);
+    ok = ok && ((cli_interrupted() && !r.has_stepped) || write_outputs(&r));
     for (uint32_t i = 0; i < OUTPUT_COUNT; i++) {
         cli_output_discard(&r.outputs[i]);
     }
@@ -255,7 +281,7 @@ static int run(const cli_verb* verb, int count, char** arguments)
     picture_free(r.picture);
     sandbox_text_free(&r.line);
     sandbox_text_free(&r.tried);
-    return is_cut_short ? CLI_INTERRUPTED : ok ? CLI_OK : CLI_BAD_INPUT;
+    return !ok ? CLI_BAD_INPUT : is_cut_short ? CLI_INTERRUPTED : CLI_OK;
 }
 
 const cli_verb cli_run = {

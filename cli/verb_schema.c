@@ -20,7 +20,10 @@ static int schema(const cli_verb* verb, int count, char** arguments)
     desc.skip_level = true;
     sandbox* box = sandbox_open(&desc);
     sandbox_text text = {0};
-    bool ok = box && cli_spares_sources(box, output);
+    bool ok = box != NULL;
+    if (ok) {
+        cli_note_scene(box);
+    }
     if (ok && !pages) {
         write_json_schema(sandbox_world(box), has_file, &text);
     }

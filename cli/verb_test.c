@@ -119,6 +119,9 @@ static void test_scene(tester* t, sandbox_desc desc)
         cli_print(t->lines, "ok    %s (%u expectation%s", desc.path, count, count == 1 ? "" : "s");
         cli_print(t->lines, ran > 1 ? ", %" PRIu64 " seeds)\n" : ")\n", ran);
     }
+    if (box) {
+        cli_note_scene(box);
+    }
     sandbox_close(box);
 }
 
@@ -158,6 +161,7 @@ static uint32_t test_files(tester* t, const cli_paths* paths, sandbox_desc desc)
     uint32_t scenes = 0;
     for (uint32_t i = 0; i < paths->count && !cli_interrupted(); i++) {
         desc.path = paths->items[i].text;
+        cli_note_input(desc.path);
         uint32_t role = paths->items[i].is_named ? CLI_SCENE : cli_file_role(desc.path, NULL);
         if (role == CLI_SCENE || role == CLI_UNREADABLE) {
             test_scene(t, desc);

@@ -47,7 +47,10 @@ static int set_key(lua_State* L)
     uint32_t type = wits_key_type(world, agent, key);
     wits_value value;
     luaL_checkany(L, 2);
-    if (!witsi_lua_to_value(L, 2, type, &value)) {
+    bool takes_text = type == WITS_TYPE_STRING || type == WITS_TYPE_NAME || type == WITS_TYPE_KIND;
+    if (takes_text && lua_type(L, 2) == LUA_TSTRING) {
+        value = wits_name_value(witsi_lua_intern_transient(L, 2));
+    } else if (!witsi_lua_to_value(L, 2, type, &value)) {
         return luaL_error(L, "the %s key \"%s\" cannot hold %s", wits_type_name(type), lua_tostring(L, 1),
                           witsi_lua_describe(L, 2));
     }
@@ -127,13 +130,15 @@ static int entities_near(lua_State* L)
 
 static int add_tag(lua_State* L)
 {
-    witsi_lua_check(L, wits_entity_add_tag(witsi_lua_world(L), witsi_lua_agent(L, 2), witsi_lua_intern(L, 1)));
+    witsi_lua_check(L,
+                    wits_entity_add_tag(witsi_lua_world(L), witsi_lua_agent(L, 2), witsi_lua_intern_transient(L, 1)));
     return 0;
 }
 
 static int remove_tag(lua_State* L)
 {
-    witsi_lua_check(L, wits_entity_remove_tag(witsi_lua_world(L), witsi_lua_agent(L, 2), witsi_lua_intern(L, 1)));
+    witsi_lua_check(
+        L, wits_entity_remove_tag(witsi_lua_world(L), witsi_lua_agent(L, 2), witsi_lua_intern_transient(L, 1)));
     return 0;
 }
 

@@ -162,7 +162,10 @@ static int charge_and_call(lua_State* L)
             "this pattern could take too long on a string of this length: anchor it, or split it up";
     }
     witsi_lua_charge(L, isnan(cost) ? 0 : cost);
-    return lua_tocfunction(L, lua_upvalueindex(1))(L);
+    uint32_t nesting = witsi_lua_nest(L, is_pattern ? WITSI_LUA_PATTERN_FRAME : 0);
+    int results = lua_tocfunction(L, lua_upvalueindex(1))(L);
+    witsi_script_of(L)->lua->nesting = nesting;
+    return results;
 }
 
 void witsi_lua_add_costs(lua_State* L)

@@ -48,7 +48,9 @@ static int protected_call(lua_State* L)
 {
     luaL_checkany(L, 1);
     witsi_lua_charge(L, CALL_COST);
+    uint32_t nesting = witsi_lua_nest(L, WITSI_LUA_SMALL_FRAME);
     int status = lua_pcall(L, lua_gettop(L) - 1, LUA_MULTRET, 0);
+    witsi_script_of(L)->lua->nesting = nesting;
     if (status == LUA_ERRMEM || witsi_lua_frame_of(L)->exceeded_limit) {
         return lua_error(L);
     }
@@ -199,6 +201,7 @@ void witsi_lua_open_library(lua_State* L)
 
     open_module(L, luaopen_math);
     remove_field(L, "randomseed");
+    witsi_lua_add_maths(L);
     witsi_lua_add_functions(L, &(witsi_lua_function){"random", draw_random, WITSI_LUA_WRITES | WITSI_LUA_IN_NODE}, 1);
     lua_setfield(L, -2, "math");
 

@@ -240,13 +240,19 @@ static void report_duplicate_types(const witsi_script* script, wits_document* do
 
 static void open_script(wits_lua* lua, wits_document* document, const wits_element* element)
 {
+    // A baked file holds each script as a map of its path and its text.
+    const wits_element *named = wits_element_find(element, "path"), *baked = wits_element_find(element, "text");
     char path[WITSI_LUA_MAX_PATH];
-    if (!path_of(element, path)) {
+    if (!path_of(named && baked ? named : element, path)) {
         wits_document_error(document, element->place, "expected the path of a Lua script");
         return;
     }
     source s = {.lua = lua};
-    read_source(&s, path);
+    if (named && baked) {
+        add_to_source(&s, baked->text, strlen(baked->text));
+    } else {
+        read_source(&s, path);
+    }
     const char* source_path = add_source(document, path, &s);
     witsi_script* script = source_path && !s.fault ? find_or_run(lua, document, &s, source_path) : NULL;
     if (s.fault) {
@@ -317,9 +323,37 @@ static bool is_in_use(const witsi_script* script)
     return false;
 }
 
+// Whether the type of that name is one that some script declared.
+static bool is_scripted(const wits_lua* lua, uint32_t sort, const char* name)
+{
+    const wits_type_desc* registered = wits_type_find(lua->world, sort, name);
+    for (const witsi_script* script = lua->scripts; registered && script; script = script->next) {
+        for (const witsi_script_type* type = script->types; type; type = type->next) {
+            if (registered->user == type) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+// A wits_prepare_fn. The old scripts' types go first, so that one which no script declares any more is gone.
+static wits_result rerun_scripts(void* user, wits_world* world, wits_document* document)
+{
+    const wits_lua* lua = user;
+    for (const witsi_script* script = lua->scripts; script; script = script->next) {
+        for (const witsi_script_type* type = script->types; type; type = type->next) {
+            while (type->sort != WITS_SORT_SENSE && is_scripted(lua, type->sort, type->name) &&
+                   wits_unregister(world, type->sort, type->name) == WITS_OK) {
+            }
+        }
+    }
+    return run_scripts(user, world, document);
+}
+
 wits_result wits_lua_reload(wits_lua* lua, wits_document* document)
 {
-    wits_result result = wits_reload(lua->world, document, document ? run_scripts : NULL, lua);
+    wits_result result = wits_reload(lua->world, document, document ? rerun_scripts : NULL, lua);
     // Every definition is new now, so none refers to a type that has been replaced.
     for (witsi_script** link = &lua->scripts; result == WITS_OK && *link;) {
         witsi_script* script = *link;

@@ -144,10 +144,15 @@ static bool goes_before(lua_State* L, lua_Integer a, lua_Integer b)
     lua_rawgeti(L, FROM, a);
     lua_rawgeti(L, FROM, b);
     bool is_before;
-    if (lua_isnil(L, COMPARISON)) {
+    if (lua_isnil(L, COMPARISON) && lua_type(L, -2) == LUA_TSTRING && lua_type(L, -1) == LUA_TSTRING) {
+        sort_key first = key_at(L, -2), second = key_at(L, -1); // By their bytes, where `<` follows the locale.
+        is_before = compare_keys(&first, &second) < 0;
+    } else if (lua_isnil(L, COMPARISON)) {
         is_before = lua_compare(L, -2, -1, LUA_OPLT);
     } else {
+        uint32_t nesting = witsi_lua_nest(L, WITSI_LUA_SMALL_FRAME);
         lua_call(L, 2, 1);
+        witsi_script_of(L)->lua->nesting = nesting;
         is_before = lua_toboolean(L, -1);
     }
     lua_settop(L, TO);

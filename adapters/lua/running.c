@@ -11,6 +11,7 @@ enum { INSTRUCTIONS_PER_CHECK = 500, MAX_VARARGS = 256 };
 enum { STRING_OVERHEAD = 64 };
 
 static const char too_long[] = "this has run for too long: is it an endless loop?";
+static const char too_deep[] = "calls through gsub, sort, pcall or other callbacks are nested too deeply";
 static const char too_large[] = "this has allocated too much memory";
 
 void* witsi_lua_resize(const wits_lua* lua, void* block, size_t old_size, size_t size)
@@ -90,6 +91,16 @@ void witsi_lua_charge_bytes(lua_State* L, size_t bytes)
     frame->bytes -= (int64_t)bytes;
 }
 
+uint32_t witsi_lua_nest(lua_State* L, uint32_t weight)
+{
+    wits_lua* lua = witsi_script_of(L)->lua;
+    if (lua->nesting + weight > WITSI_LUA_MAX_NESTING) {
+        stop(L, too_deep);
+    }
+    lua->nesting += weight;
+    return lua->nesting - weight;
+}
+
 static void count_instructions(lua_State* L, lua_Debug* running)
 {
     // `...` copies any number of values in one instruction.
@@ -141,7 +152,12 @@ static int run_in_thread(lua_State* L)
     lua_sethook(thread, count_instructions, LUA_MASKCOUNT, INSTRUCTIONS_PER_CHECK);
     lua_pushcfunction(thread, lua_tocfunction(L, 1));
     int results;
-    bool ran = lua_resume(thread, L, 0, &results) == LUA_OK;
+    // A thread carries on the count of C calls of the one that resumes it, so nested callbacks share Lua's own limit.
+    wits_lua* lua = witsi_script_of(L)->lua;
+    lua_State* outer = lua->thread;
+    lua->thread = thread;
+    bool ran = lua_resume(thread, outer ? outer : L, 0, &results) == LUA_OK;
+    lua->thread = outer;
     if (!ran) {
         record_error(witsi_lua_frame_of(L), thread);
         witsi_lua_undo_assignments(L);
@@ -169,13 +185,18 @@ bool witsi_lua_run(witsi_script* script, witsi_lua_frame* frame, lua_CFunction b
     witsi_lua_frame* outer = script->frame;
     script->frame = frame;
     bool ran = false;
-    if (lua_checkstack(L, 2)) {
+    uint32_t nesting = script->lua->nesting;
+    script->lua->nesting += WITSI_LUA_CALLBACK_FRAME;
+    if (script->lua->nesting > WITSI_LUA_MAX_NESTING) {
+        snprintf(frame->error, sizeof frame->error, "%s", too_deep);
+    } else if (lua_checkstack(L, 2)) {
         lua_pushcfunction(L, run_in_thread);
         lua_pushcfunction(L, body);
         ran = lua_pcall(L, 1, 1, 0) == LUA_OK && lua_toboolean(L, -1);
         lua_pop(L, 1);
     }
     script->frame = outer;
+    script->lua->nesting = nesting;
     return ran;
 }
 

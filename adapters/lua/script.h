@@ -21,7 +21,9 @@ struct wits_lua {
     wits_lua_desc desc;
     wits_allocator allocator;
     witsi_script* scripts;
-    uint32_t loads; // How many loads have begun.
+    uint32_t loads;    // How many loads have begun.
+    uint32_t nesting;  // Of the calls under way that take much of the C stack; see witsi_lua_nest.
+    lua_State* thread; // The innermost that is running, of any script.
 };
 
 // Every callback that a type of any sort can have.
@@ -124,6 +126,17 @@ bool witsi_lua_run(witsi_script* script, witsi_lua_frame* frame, lua_CFunction b
 void witsi_lua_charge(lua_State* L, double instructions);
 void witsi_lua_charge_bytes(lua_State* L, size_t bytes);
 
+// Lua allows 200 nested C calls, however large their frames. So each function that calls back into Lua is weighed by
+// its frame, roughly in kilobytes, and the sum is limited. Put `nesting` back afterwards, and where errors are caught.
+enum {
+    WITSI_LUA_SMALL_FRAME = 1,
+    WITSI_LUA_PATTERN_FRAME = 3,
+    WITSI_LUA_CALLBACK_FRAME = 8,
+    WITSI_LUA_MAX_NESTING = 96
+};
+// Returns the sum from before.
+uint32_t witsi_lua_nest(lua_State* L, uint32_t weight);
+
 // Raises the world's latest error unless the result is WITS_OK.
 void witsi_lua_check(lua_State* L, wits_result result);
 // Raises `unknown WHAT "name"`, with the nearest of the valid names.
@@ -135,13 +148,15 @@ void witsi_lua_open_calls(lua_State* L);
 // Runs the frame's hook of its type. If that fails, it warns and returns false.
 bool witsi_lua_call(witsi_lua_frame* frame);
 
-// library.c, costs.c and order.c: the part of Lua's own library that scripts get.
+// library.c, costs.c, order.c and maths.c: the part of Lua's own library that scripts get.
 
 // Pushes the table of globals.
 void witsi_lua_open_library(lua_State* L);
 // Each works on the table of globals at the top of the stack.
 void witsi_lua_add_costs(lua_State* L);
 void witsi_lua_add_order(lua_State* L);
+// Works on the `math` table at the top of the stack.
+void witsi_lua_add_maths(lua_State* L);
 // Pushes a list of the table's keys in the order of `pairs`, and returns how many there are.
 lua_Integer witsi_lua_push_keys(lua_State* L, int table);
 
@@ -170,6 +185,8 @@ wits_entity witsi_lua_check_entity(lua_State* L, int index);
 void witsi_lua_push_name(lua_State* L, wits_name name);
 // The world keeps the string's text.
 wits_name witsi_lua_intern(lua_State* L, int index);
+// For a tag or a key's value: the world keeps the text for as long as that is in use.
+wits_name witsi_lua_intern_transient(lua_State* L, int index);
 void witsi_lua_push_value(lua_State* L, wits_value value);
 // With WITS_TYPE_NONE, the Lua value's own type decides.
 bool witsi_lua_to_value(lua_State* L, int index, uint32_t type, wits_value* value);

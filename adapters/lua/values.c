@@ -292,16 +292,21 @@ void witsi_lua_push_name(lua_State* L, wits_name name)
     lua_pushstring(L, name ? wits_name_text(witsi_lua_world(L), name) : NULL);
 }
 
-wits_name witsi_lua_intern(lua_State* L, int index)
+wits_name witsi_lua_intern_transient(lua_State* L, int index)
 {
     size_t size;
     const char* text = luaL_checklstring(L, index, &size);
     witsi_lua_charge_bytes(L, size);
-    wits_name name = wits_intern(witsi_lua_world(L), text);
+    wits_name name = wits_intern_transient(witsi_lua_world(L), text);
     if (!name && text[0]) {
         luaL_error(L, "out of memory");
     }
     return name;
+}
+
+wits_name witsi_lua_intern(lua_State* L, int index)
+{
+    return wits_name_keep(witsi_lua_world(L), witsi_lua_intern_transient(L, index));
 }
 
 void witsi_lua_push_value(lua_State* L, wits_value value)

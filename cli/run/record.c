@@ -12,20 +12,8 @@ static bool write_and_flush(void* user, const void* bytes, size_t size)
     return !output->error;
 }
 
-// Puts the file in its place now, with the stream still open on it.
-static void take_place_early(cli_output* output)
-{
-    if (output->temporary && rename(output->temporary, output->target) == 0) {
-        free(output->temporary);
-        output->temporary = NULL;
-    }
-}
-
 bool record_begin(run_record* record, sandbox* box, const cli_texts* agents)
 {
-    if (!cli_output_open(&record->output, record->path)) {
-        return false;
-    }
     for (uint32_t i = 0; i < agents->count; i++) {
         wits_watch(sandbox_world(box), sandbox_find(box, agents->items[i]), true);
     }
@@ -37,11 +25,15 @@ bool record_begin(run_record* record, sandbox* box, const cli_texts* agents)
     if (sandbox_recording_begin(&record->recording, box, &desc, agents->count ? 0 : SANDBOX_USUAL_WATCHED) != WITS_OK) {
         return record_finish(record, box);
     }
-    if (desc.write) {
-        take_place_early(&record->output);
-    }
     return sandbox_add_sink(box, WITS_ALL_EVENTS, sandbox_record, &record->recording) == WITS_OK ||
            !cli_error("%s", sandbox_error(box));
+}
+
+void record_stepped(run_record* record)
+{
+    if (record->megabytes == 0 && record->recording.result == WITS_OK) {
+        cli_output_take_place(&record->output);
+    }
 }
 
 bool record_finish(run_record* record, sandbox* box)

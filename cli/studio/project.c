@@ -338,7 +338,8 @@ bool project_save(studio_project* project, studio_request* request)
     for (uint32_t i = 0; i < project->files.count; i++) {
         studio_file* file = &project->files.items[i];
         project->revision++;
-        if (is_unsaved(file) && !(cli_write_file(file->path, &file->draft) && copy_text(&file->saved, &file->draft))) {
+        if (is_unsaved(file) &&
+            !(cli_rewrite_file(file->path, &file->draft) && copy_text(&file->saved, &file->draft))) {
             return request_refuse(request, HTTP_SERVER_ERROR, "%s cannot be written. Your edits are kept.", file->path);
         }
     }

@@ -146,6 +146,10 @@ WITS_API void wits_options_defaults(const wits_option* options, uint32_t count, 
 WITS_API const wits_type_desc* wits_type_at(const wits_world* world, uint32_t sort, uint32_t index);
 WITS_API const wits_type_desc* wits_type_find(const wits_world* world, uint32_t sort, const char* name);
 
+/// Takes back the latest registration of a node, consideration, target source, context, generator or test, and brings
+/// back the one that it replaced. Only the `prepare` of wits_reload may call it, and a reload that fails undoes it.
+WITS_API wits_result wits_unregister(wits_world* world, uint32_t sort, const char* name);
+
 /// Such as "decorator", "trees" and "seconds". Null past the last.
 WITS_API const char* wits_sort_name(uint32_t sort);
 WITS_API const char* wits_section_name(uint32_t section);

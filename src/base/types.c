@@ -1,6 +1,7 @@
 // Registering types: checking each one, and keeping a copy of it.
 #include "base/hash.h"
 #include "base/options.h"
+#include "base/world.h"
 
 #define WITSI_MAX_TYPE_MEMORY (1u << 20)
 
@@ -114,6 +115,15 @@ uint64_t witsi_layout_hash(uint64_t seed, const wits_type_desc* table)
     return seed;
 }
 
+static uint32_t place_of_type(const witsi_type_list* list, const witsi_type* type)
+{
+    uint32_t place = 0;
+    while (list->items[place] != type) {
+        place++;
+    }
+    return place;
+}
+
 wits_result witsi_types_add(witsi_base* base, uint32_t sort, const wits_type_desc* desc, const void* callbacks,
                             uint32_t known_size)
 {
@@ -141,8 +151,35 @@ wits_result witsi_types_add(witsi_base* base, uint32_t sort, const wits_type_des
     type->desc.help = type->desc.help ? type->desc.help : "";
 
     const witsi_type* replaced = witsi_types_find(&base->types, sort, type->name);
-    type->index = replaced ? replaced->index : list->count++;
+    type->replaced = replaced;
+    type->index = replaced ? place_of_type(list, replaced) : list->count++;
     list->items[type->index] = type;
+    return WITS_OK;
+}
+
+wits_result wits_unregister(wits_world* world, uint32_t sort, const char* name)
+{
+    witsi_base* base = &world->base;
+    if (!base->types.may_unregister) {
+        return witsi_fail(base, WITS_ERROR_NOT_NOW, "wits_unregister works only while a reload is prepared");
+    }
+    bool is_removable =
+        sort < WITS_SORT_COUNT && sort != WITS_SORT_SENSE && sort != WITS_SORT_TABLE && sort != WITS_SORT_CALLBACK;
+    const witsi_type* type = is_removable ? witsi_types_find(&base->types, sort, wits_name_of(name)) : NULL;
+    if (!type || type->stock) {
+        return witsi_fail(base, WITS_ERROR_NOT_FOUND, "the game has no type \"%s\" of a sort that can be taken back",
+                          name ? name : "");
+    }
+    witsi_type_list* list = &base->types.sorts[sort];
+    const witsi_type* earlier = type->replaced;
+    while (earlier && earlier->declared) {
+        earlier = earlier->replaced; // The files declare it again if they still want it.
+    }
+    if (earlier) {
+        list->items[place_of_type(list, type)] = earlier;
+    } else {
+        WITSI_ERASE(*list, place_of_type(list, type));
+    }
     return WITS_OK;
 }
 

@@ -7,12 +7,13 @@ typedef struct witsi_type {
     wits_type_desc desc; // First, so that the public pointer is this one.
     wits_name name;
     uint32_t sort;
-    uint32_t index;          // Among the types of its sort. A sense's id.
-    const void* callbacks;   // Its sort's callbacks struct, extended with zeros.
-    const void* defaults;    // An options struct that holds the defaults.
-    uint64_t options_layout; // Covers all that its saved options depend on.
-    bool declared;           // It is a stand-in from a file's `declare`.
-    bool stock;              // It is one of wits' own.
+    uint32_t index;                    // A sense's id.
+    const void* callbacks;             // Its sort's callbacks struct, extended with zeros.
+    const void* defaults;              // An options struct that holds the defaults.
+    uint64_t options_layout;           // Covers all that its saved options depend on.
+    const struct witsi_type* replaced; // The type of the same name that was registered before it, or null.
+    bool declared;                     // It is a stand-in from a file's `declare`.
+    bool stock;                        // It is one of wits' own.
 
     // What it adds to the fingerprint of a definition that uses it. A stock type's never change.
     uint32_t fingerprinted_size;
@@ -25,6 +26,7 @@ typedef WITSI_ARRAY(const witsi_type*) witsi_type_list;
 typedef struct witsi_types {
     witsi_type_list sorts[WITS_SORT_COUNT];
     witsi_arena arena;
+    bool may_unregister; // A reload is being prepared, so no definition refers to these lists.
 } witsi_types;
 
 typedef struct witsi_base witsi_base;

@@ -107,7 +107,9 @@ wits_result wits_reload(wits_world* world, wits_document* document, wits_prepare
     WITSI_TRY(witsi_types_copy_lists(&base->memory, &base->types, &other.types) ? WITS_OK : witsi_no_memory(base));
     swap_definitions(base, &other);
     witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
+    base->types.may_unregister = true;
     wits_result result = prepare ? prepare(user, world, document) : WITS_OK;
+    base->types.may_unregister = false;
     witsi_callback_end(base, outer);
     result = result == WITS_OK ? witsi_load_definitions(world, document, false) : result;
     result = result == WITS_OK ? carry_state_over(world, &other) : result;

@@ -14,9 +14,9 @@ namespace Wits
             C.wits_entity_defaults(&desc, (uint)sizeof(wits_entity_desc));
             if (agent != null)
                 Check(C.wits_agent_properties(Pointer, Intern(agent), &desc));
-            desc.name = body.Name == null ? desc.name : Intern(body.Name);
-            desc.kind = body.Kind == null ? desc.kind : Intern(body.Kind);
-            desc.group = body.Group == null ? desc.group : Intern(body.Group);
+            desc.name = body.Name == null ? desc.name : Transient(body.Name);
+            desc.kind = body.Kind == null ? desc.kind : Transient(body.Kind);
+            desc.group = body.Group == null ? desc.group : Transient(body.Group);
             desc.position = body.Position.GetValueOrDefault(desc.position);
             desc.forward = body.Forward.GetValueOrDefault(desc.forward);
             desc.team = body.Team ?? desc.team;
@@ -26,7 +26,7 @@ namespace Wits
             desc.is_character = (body.IsCharacter ?? desc.is_character != 0) ? 1u : 0u;
 
             wits_entity entity;
-            fixed (ulong* tags = Array.ConvertAll(body.Tags ?? new string[0], Intern))
+            fixed (ulong* tags = Array.ConvertAll(body.Tags ?? new string[0], Transient))
             {
                 if (body.Tags != null)
                     desc.tags = new wits_names { items = tags, count = (uint)body.Tags.Length };
@@ -36,9 +36,16 @@ namespace Wits
             return entity;
         }
 
+        // A name whose text the world keeps only while an entity or a key uses it.
+        ulong Transient(string text)
+        {
+            fixed (byte* bytes = Interop.Encode(text))
+                return C.wits_intern_transient(Pointer, bytes);
+        }
+
         public void Destroy(Entity entity) => Check(C.wits_entity_destroy(Pointer, entity));
         public bool IsAlive(Entity entity) => C.wits_entity_alive(Pointer, entity);
-        public bool HasTag(Entity entity, string tag) => C.wits_entity_has_tag(Pointer, entity, Intern(tag));
+        public bool HasTag(Entity entity, string tag) => C.wits_entity_has_tag(Pointer, entity, Transient(tag));
         public void SetLook(Entity entity, Vec3 direction) => Check(C.wits_entity_set_look(Pointer, entity, direction));
 
         /// <summary>Moves the first `count` entities in one call, with no copy.</summary>
@@ -78,7 +85,9 @@ namespace Wits
         {
             ulong name = Intern(key);
             uint wanted = C.wits_key_type(Pointer, agent, name);
-            Check(C.wits_key_set(Pointer, agent, name, Interop.ToValue(this, value, wanted)));
+            wits_value held = value is string ? C.wits_name_value(Transient((string)value))
+                                              : Interop.ToValue(this, value, wanted);
+            Check(C.wits_key_set(Pointer, agent, name, held));
         }
 
         /// <summary>The key's vector, or where the agent takes its entity to be.</summary>

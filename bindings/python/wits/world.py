@@ -86,6 +86,10 @@ class World:
     def intern(self, text: str) -> int:
         return int(lib.wits_intern(self.pointer, encode(text)))
 
+    def _transient(self, text: str) -> int:
+        """A name whose text the world keeps only while an entity or a key uses it."""
+        return int(lib.wits_intern_transient(self.pointer, encode(text)))
+
     @contextmanager
     def callback(self, where: str) -> Iterator[None]:
         """Surrounds the body of a C callback, and keeps exceptions from leaving it.
@@ -153,9 +157,10 @@ class World:
         if agent is not None:
             self.check(lib.wits_agent_properties(self.pointer, self.intern(agent), desc))
         for name, value in properties.items():
-            setattr(desc, name, self.intern(value) if name in _NAME_PROPERTIES else value)
+            setattr(desc, name, self._transient(value) if name in _NAME_PROPERTIES else value)
         if tags is not None:
-            names = ffi.new("wits_name[]", [self.intern(tag) for tag in ([tags] if isinstance(tags, str) else tags)])
+            texts = [tags] if isinstance(tags, str) else tags
+            names = ffi.new("wits_name[]", [self._transient(tag) for tag in texts])
             desc.tags = (names, len(names))
         entity = ffi.new("wits_entity*")
         if agent is None:
@@ -227,7 +232,8 @@ class World:
         """None clears the key."""
         name = self.intern(key)
         wanted = lib.wits_key_type(self.pointer, [agent.id], name)
-        self.check(lib.wits_key_set(self.pointer, [agent.id], name, self._value(value, wanted)))
+        held = lib.wits_name_value(self._transient(value)) if isinstance(value, str) else self._value(value, wanted)
+        self.check(lib.wits_key_set(self.pointer, [agent.id], name, held))
 
     def key_position(self, agent: Entity, key: str) -> Optional[Vec3]:
         """The key's vector, or where the agent takes its entity to be."""
