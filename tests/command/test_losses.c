@@ -78,9 +78,12 @@ static void a_run_that_fails_at_its_start_spares_the_old_recording(void** state)
 {
     (void)state;
     write_text("old.rec", "precious");
-    write_text("broken.yaml", "scene: {seconds: 1, entities: [{name: x}], timeline: [{at: 0, stop: x}]}");
-    wits(2, "run broken.yaml --record old.rec");
-    assert_contains(contents("err"), "the run stopped");
+    write_project();
+    // A limit on the size of files lets the recording begin, and refuses its first step.
+    write_text("speak.lua", "wits.task('speak', {start = function() print(('x'):rep(16000)) return 'running' end})");
+    int status = system("trap '' XFSZ; ulimit -f 12; " WITS_PROGRAM " run scene.yaml --quiet --record old.rec 2>err");
+    assert_int_equal(WEXITSTATUS(status), 2);
+    assert_contains(contents("err"), "cannot write \"old.rec\"");
     assert_string_equal(contents("old.rec"), "precious");
 }
 

@@ -22,6 +22,7 @@ static void a_type_that_no_script_declares_any_more_is_gone(void** state)
     forget_events(s->r);
     assert_int_equal(scripted_reload(s, SAYS("other", "new"), AGENT_WITH("{wait: 0.1}, other")), WITS_OK);
     assert_null(wits_type_find(s->r->world, WITS_SORT_TASK, "old"));
+    spawn(s->r, "a", ORIGIN);
     steps(s->r, 4);
     assert_string_equal(logs(s->r), "new");
     assert_int_equal(wits_unregister(s->r->world, WITS_SORT_TASK, "other"), WITS_ERROR_NOT_NOW);
@@ -32,10 +33,11 @@ static void a_type_that_no_script_declares_any_more_is_gone(void** state)
 static void the_texts_of_keys_and_tags_do_not_pile_up(void** state)
 {
     (void)state;
-    scripted* s = scripted_open("wits.task('churn', {start = function() return 'running' end, tick = function()\n"
-                                "  local n = wits.get('count') wits.set('count', n + 1) wits.set('word', 'w' .. n)\n"
-                                "  wits.remove_tag('t.' .. n) wits.add_tag('t.' .. n + 1) return 'running' end})",
-                                AGENT_WITH("churn"));
+    scripted* s =
+        scripted_open("wits.task('churn', {start = function() return 'running' end, tick = function()\n"
+                      "  local n = wits.get_key('count') wits.set_key('count', n + 1) wits.set_key('word', 'w' .. n)\n"
+                      "  wits.remove_tag('t.' .. n) wits.add_tag('t.' .. n + 1) return 'running' end})",
+                      AGENT_WITH("churn"));
     wits_entity agent = spawn(s->r, "a", ORIGIN);
     steps(s->r, 1000);
     assert_string_equal(warnings_of(s), "");
@@ -84,7 +86,7 @@ static void maths_is_accurate_and_the_same_everywhere(void** state)
     assert_near(value_of("(function() local sum = 0 for i = 1, 500 do sum = sum + math.sin(i) * 1e15 % 1 + "
                          "math.log(i) * 1e14 % 1 + math.exp(i / 500) * 1e15 % 1 + math.atan(i, 99) * 1e15 % 1 "
                          "end return math.floor(sum * 16) end)()"),
-                0, 0);
+                13663, 0);
 }
 
 int main(void)

@@ -168,7 +168,7 @@ static void check_every_frame(wits_recording* recording)
         }
         const wits_recorded_element* elements = wits_recording_tree(recording, wits_name_of("t"), &count);
         assert_int_equal(count, 2);
-        assert_string_equal(wits_recording_text(recording, elements[1].element.name), "loiter");
+        assert_string_equal(wits_recording_text(recording, elements[1].element.label), "loiter");
         const wits_event* events;
         assert_int_equal(wits_recording_events(recording, frame, &events, &count), WITS_OK);
         for (uint32_t i = 0; i < count; i++) {
