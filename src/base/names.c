@@ -58,9 +58,12 @@ witsi_name_entry* witsi_names_insert(witsi_memory* memory, witsi_names* names, c
     witsi_name_entry made = {.name = witsi_name_of(text, length)};
     if (!is_transient) {
         made.text = witsi_arena_text(memory, &names->texts, text, length);
-    } else if ((made.transient = witsi_allocate(memory, sizeof *made.transient + length + 1))) {
-        made.transient->name = made.name;
-        made.text = memcpy(made.transient->text, text, length);
+    } else {
+        witsi_transient* transient = witsi_allocate(memory, sizeof *transient + length + 1);
+        if (transient) {
+            transient->name = made.name;
+            made.text = memcpy(transient->text, text, length);
+        }
     }
     if (!made.text) {
         return NULL;
@@ -73,8 +76,9 @@ witsi_name_entry* witsi_names_insert(witsi_memory* memory, witsi_names* names, c
 
 static void free_transient_text(witsi_memory* memory, const witsi_name_entry* entry)
 {
-    if (entry->transient) {
-        witsi_release(memory, entry->transient, sizeof *entry->transient + strlen(entry->text) + 1);
+    witsi_transient* transient = witsi_transient_of(entry);
+    if (transient) {
+        witsi_release(memory, transient, sizeof *transient + strlen(entry->text) + 1);
     }
 }
 
@@ -97,7 +101,7 @@ wits_name witsi_names_add(witsi_memory* memory, witsi_names* names, const char* 
 {
     wits_name name = witsi_name_of(text, length);
     const witsi_name_entry* known = witsi_names_find(names, name);
-    if (known && known->transient) {
+    if (known && witsi_transient_of(known)) {
         witsi_names_keep(names, name);
     }
     return name == 0 || known || witsi_names_insert(memory, names, text, length, false) ? name : 0;

@@ -18,8 +18,15 @@ typedef struct witsi_transient {
 typedef struct witsi_name_entry {
     wits_name name;
     const char* text;
-    witsi_transient* transient; // Holds the text, unless that is in the arena.
 } witsi_name_entry;
+
+_Static_assert(offsetof(witsi_transient, text) % 16 != 0, "its address tells a transient text from one in an arena");
+
+// What holds the entry's text, or null if that is in the arena, where all is aligned to 16.
+static inline witsi_transient* witsi_transient_of(const witsi_name_entry* entry)
+{
+    return (uintptr_t)entry->text % 16 != 0 ? (witsi_transient*)(entry->text - offsetof(witsi_transient, text)) : NULL;
+}
 
 typedef struct witsi_names {
     witsi_name_entry* entries; // Open addressing; the capacity is a power of two.
@@ -57,7 +64,8 @@ void witsi_names_keep(witsi_names* names, wits_name name);
 
 static inline bool witsi_name_is_transient(const witsi_name_entry* entry)
 {
-    return entry->transient && !entry->transient->kept && !entry->transient->promised;
+    const witsi_transient* transient = witsi_transient_of(entry);
+    return transient && !transient->kept && !transient->promised;
 }
 
 // What uses a name: a key, an entity as its name or group, or an entity as its kind or a tag.

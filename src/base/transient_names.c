@@ -12,7 +12,8 @@
 static witsi_transient* find_transient(const witsi_names* names, wits_name name)
 {
     const witsi_name_entry* entry = names->transient_count > 0 ? witsi_names_find(names, name) : NULL;
-    return entry && entry->transient && !entry->transient->kept ? entry->transient : NULL;
+    witsi_transient* transient = entry ? witsi_transient_of(entry) : NULL;
+    return transient && !transient->kept ? transient : NULL;
 }
 
 static void list_as_unused(witsi_names* names, witsi_transient* transient)
@@ -62,7 +63,7 @@ wits_name witsi_names_add_transient(witsi_memory* memory, witsi_names* names, co
         return 0;
     }
     names->transient_count++;
-    list_as_unused(names, entry->transient);
+    list_as_unused(names, witsi_transient_of(entry));
     return name;
 }
 
@@ -117,7 +118,7 @@ void witsi_names_release(witsi_names* names, wits_name name)
 void witsi_names_begin_recount(witsi_names* names)
 {
     for (uint32_t i = 0; i < names->capacity; i++) {
-        witsi_transient* transient = names->entries[i].transient;
+        witsi_transient* transient = witsi_transient_of(&names->entries[i]);
         if (transient && !transient->kept && transient->users > 0) {
             transient->users = 0;
             list_as_unused(names, transient);

@@ -122,9 +122,9 @@ static void other_files_and_newer_formats_are_refused_with_the_reason(void** sta
     (void)state;
     wits_recording* recording;
     wits_error error;
-    reel r = {.bytes = {"WITSRECD\2\0\0\0", 12}, .visible = SIZE_MAX};
+    reel r = {.bytes = {"WITSRECD\3\0\0\0", 12}, .visible = SIZE_MAX};
     assert_int_equal(wits_recording_open(reel_read, &r, NULL, &recording, &error), WITS_ERROR_BAD_DATA);
-    assert_contains(error.text, "format 2, which is newer");
+    assert_contains(error.text, "format 3, which is newer");
     r.bytes.bytes = "wits: 1\ntrees:";
     assert_int_equal(wits_recording_open(reel_read, &r, NULL, &recording, &error), WITS_ERROR_BAD_DATA);
     assert_contains(error.text, "not a wits recording");

@@ -5,9 +5,9 @@
 
 // These say little, and a query that the host starts before a save tells only the first run.
 #define UNTOLD                                                                                                         \
-    (WITS_EVENT_BIT(WITS_EVENT_DEBUG_TEXT) | WITS_EVENT_BIT(WITS_EVENT_PERCEPTION_UPDATED) |                           \
-     WITS_EVENT_BIT(WITS_EVENT_NODE_ENTERED) | WITS_EVENT_BIT(WITS_EVENT_NODE_REJECTED) |                              \
-     WITS_EVENT_BIT(WITS_EVENT_QUERY_STARTED))
+    (WITS_EVENT_BIT(WITS_EVENT_TRACKER_CHANGED) | WITS_EVENT_BIT(WITS_EVENT_DEBUG_TEXT) |                              \
+     WITS_EVENT_BIT(WITS_EVENT_PERCEPTION_UPDATED) | WITS_EVENT_BIT(WITS_EVENT_NODE_ENTERED) |                         \
+     WITS_EVENT_BIT(WITS_EVENT_NODE_REJECTED) | WITS_EVENT_BIT(WITS_EVENT_QUERY_STARTED))
 
 static void tell_events(void* out, sandbox* box, const wits_event* events, uint32_t count)
 {

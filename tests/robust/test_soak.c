@@ -4,6 +4,7 @@
 #include "adapters/common/data.h"
 
 #define DAY 86400.0
+#define SETTLING 200.0
 
 static void replace_entity(zoo* z, uint32_t index)
 {
@@ -36,7 +37,10 @@ static footprint live_a_day(zoo* z)
     for (uint32_t i = 0; i < count; i++) {
         wits_entity_destroy(z->world, everyone[i]);
     }
-    assert_int_equal(zoo_step(z, 0), WITS_OK);
+    // Reports that are still on their way would count as growth.
+    for (uint32_t i = 0; i < 2; i++) {
+        assert_int_equal(zoo_step(z, SETTLING / 2), WITS_OK);
+    }
     zoo_save save = {0};
     zoo_keep(z, &save);
     footprint left = {z->heap.bytes, save.bytes.size};
@@ -50,7 +54,7 @@ static void memory_stays_flat_through_days_of_spawning_and_dying(void** state)
     (void)state;
     zoo* z = zoo_open(zoo_first_seed(), (zoo_manners){0});
     footprint first = live_a_day(z), second = live_a_day(z);
-    assert_near(wits_now(z->world), 2 * DAY, 1e-9);
+    assert_near(wits_now(z->world), 2 * (DAY + SETTLING), 1e-9);
     assert_in_range(second.bytes, 0, first.bytes + 16384);
     assert_in_range(second.save_size, 0, first.save_size + 512);
     zoo_close(z);
