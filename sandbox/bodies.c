@@ -6,6 +6,8 @@
 // Fewer bodies than this are not worth waking the other threads for.
 enum { FEWEST_FOR_JOBS = 256 };
 
+#define FURTHEST_FROM_GROUND 6.0f
+
 wits_walker walker_of(sandbox* box, wits_entity entity)
 {
     wits_entity_desc desc;
@@ -35,13 +37,18 @@ wits_vec3 slide_body(const stage* s, uint32_t worker, wits_walker walker, wits_v
     if (!wits_navmesh_move(navmesh, walker, from, to, &end)) {
         // It was put down in the air, or a door has shut on it.
         const wits_navigation* navigation = wits_navmesh_navigation(navmesh);
-        wits_projection around = {walker, from, 2 + walker.radius, 2.5f, 2.5f};
+        wits_projection around = {walker, from, FURTHEST_FROM_GROUND, 2.5f, 2.5f};
         wits_hit nearest;
         navigation->project(navigation->user, worker, &around, 1, &nearest);
         if (!nearest.hit) {
             return from;
         }
         end = nearest.position;
+    }
+    // A body that an obstacle has landed on walks out of it, and does not jump.
+    float stride = hypotf(to.x - from.x, to.z - from.z), way = hypotf(end.x - from.x, end.z - from.z);
+    if (way > stride + walker.radius / 4) {
+        end = (wits_vec3){from.x + (end.x - from.x) * stride / way, end.y, from.z + (end.z - from.z) * stride / way};
     }
     return settle_body(s, walker, end);
 }

@@ -119,10 +119,14 @@ static void watch_trip(sandbox_motion* m, sandbox* box, gait* g, wits_entity ent
 static gait* gait_of(sandbox_motion* m, const sandbox* box, wits_entity entity)
 {
     uint32_t index = sandbox_entity_index(box, entity);
-    while (index != UINT32_MAX && m->gaits.count <= index && !m->lost_memory) {
-        m->lost_memory = !SANDBOX_PUSH(m->gaits, (gait){0});
+    if (index == UINT32_MAX || !SANDBOX_RESERVE(m->gaits, index + 1) || !m->gaits.items) {
+        m->lost_memory |= index != UINT32_MAX;
+        return NULL;
     }
-    return index < m->gaits.count ? &m->gaits.items[index] : NULL;
+    while (m->gaits.count <= index) {
+        m->gaits.items[m->gaits.count++] = (gait){0};
+    }
+    return &m->gaits.items[index];
 }
 
 // A mover that stops is listed in the steering once more, so its last stride is seen too.

@@ -64,7 +64,7 @@ typedef struct wits_ai_task_desc {
     wits_bool pausable;   ///< Off cancels it where it would be paused.
     wits_names resources; ///< What it requires beside those of its type.
     wits_bool lock_logic; ///< Also hold `logic`, which pauses the brain. Not for a task that the brain owns.
-    wits_bool continuous; ///< For a move task to an entity: wait on arrival, and follow again when the goal leaves.
+    wits_bool continuous; ///< For a move task to an entity: keep up at its speed, and wait beside it when it stops.
 } wits_ai_task_desc;
 
 typedef struct wits_ai_task_answer {

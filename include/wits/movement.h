@@ -79,6 +79,8 @@ typedef struct wits_move_desc {
     wits_bool track_moving_goal;     ///< Follow a goal entity as it moves.
     wits_bool allow_strafe;          ///< Let a `default` focus set the facing.
     wits_bool live;                  ///< Go to where a goal entity is, even if the agent uses known positions.
+    wits_bool follow;                ///< Keep a place beside `entity`, at its speed. Such a move never arrives.
+    wits_vec3 offset; ///< That place, in metres. Z is the way that the entity travels, and Y is not used.
 } wits_move_desc;
 
 /// How a move ends.
@@ -130,6 +132,7 @@ WITS_API wits_result wits_abort_move(wits_world* world, wits_entity agent, wits_
 
 /// Says that the body has crossed the link of the latest WITS_EVENT_LINK_REACHED, or could not.
 /// Movers wait at links only while that event has a handler. It is ignored by one that is not waiting at a link.
+/// Call it even if the move has ended meanwhile: a later move waits for it, or for the body to come to rest.
 WITS_API wits_result wits_finish_link(wits_world* world, wits_entity agent, bool crossed);
 
 /// Says that the body jumped to its position, so that the line from its previous one reaches no goal. It repaths.
@@ -139,7 +142,8 @@ WITS_API wits_result wits_notify_teleport(wits_world* world, wits_entity agent);
 WITS_API wits_result wits_invalidate_path(wits_world* world, wits_entity agent);
 
 /// Does so for each mover whose body would touch the box along the rest of its path, as when a door closes there.
-/// With `partial_too`, as when one opens, also for each whose path is partial. `count` may be null.
+/// With `partial_too`, as when one opens, also for each whose path is partial or could be shorter through the box.
+/// In a crowd those searches are spread over two seconds. `count` may be null.
 WITS_API wits_result wits_invalidate_paths_in(wits_world* world, wits_vec3 min, wits_vec3 max, bool partial_too,
                                               uint32_t* count);
 

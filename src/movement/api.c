@@ -2,6 +2,7 @@
 #include "base/ids.h"
 #include "movement/focus.h"
 #include "movement/options.h"
+#include "movement/reach.h"
 
 void wits_mover_defaults(wits_mover_desc* desc, uint32_t size)
 {
@@ -122,9 +123,7 @@ wits_result wits_finish_link(wits_world* world, wits_entity agent, bool crossed)
 {
     WITSI_TRY(witsi_require_mover(world->state.movement, agent));
     WITSI_TRY(witsi_require_mail_room(world->state.mailboxes, agent));
-    if (mover_of_agent(world, agent)->move.on_link) {
-        witsi_move_finish_link(world->state.movement, witsi_entity_index(agent), crossed);
-    }
+    witsi_move_finish_link(world->state.movement, witsi_entity_index(agent), crossed);
     return WITS_OK;
 }
 
@@ -185,7 +184,7 @@ wits_result wits_move_get(wits_world* world, wits_entity agent, wits_move_info* 
         .point_count = mover->path.count,
         .next_point = mover->move.next,
         .partial = mover->move.partial,
-        .on_link = mover->move.on_link,
+        .on_link = mover->move.on_link || mover->crossing.is_carried,
         .reached_goal = mover->reached_goal,
     };
     witsi_desc_write(info, size, &local, sizeof local);
@@ -199,9 +198,12 @@ bool wits_reach_test(wits_world* world, wits_entity agent, const wits_move_desc*
     wits_move_desc desc;
     witsi_move move;
     wits_mover_desc fallback;
-    return body && witsi_move_accept(movement, given, &desc) == WITS_OK &&
-           witsi_move_plan(movement, witsi_entity_index(agent), &desc, &move) == WITS_REASON_NONE &&
-           witsi_is_at_goal(&move, body, witsi_mover_options(mover_of_agent(world, agent), &fallback)->reach_height);
+    if (!body || witsi_move_accept(movement, given, &desc) != WITS_OK ||
+        witsi_move_plan(movement, witsi_entity_index(agent), &desc, &move) != WITS_REASON_NONE) {
+        return false;
+    }
+    witsi_mover_view self = witsi_view_mover(movement, witsi_entity_index(agent), &move);
+    return witsi_is_at_goal(&self, &move, witsi_mover_options(self.mover, &fallback)->reach_height);
 }
 
 bool wits_path_exists(wits_world* world, wits_entity agent, wits_vec3 from, wits_vec3 to, wits_name nav_filter,

@@ -27,16 +27,25 @@ static void draw_move(const witsi_movement* movement, const witsi_mover* mover, 
         witsi_draw_text(draw, WITS_WHITE, "mover: %s", state);
         return;
     }
-    witsi_draw_text(draw, WITS_WHITE, "mover: %s, move %llu%s%s", state,
-                    (unsigned long long)witsi_id_serial(move->request), move->on_link ? ", on a link" : "",
-                    move->stuck_time >= 0.5f ? ", held up" : "");
+    witsi_draw_text(
+        draw, WITS_WHITE, "mover: %s, move %llu%s%s", state, (unsigned long long)witsi_id_serial(move->request),
+        move->on_link || move->awaits_landing ? ", on a link" : "", move->stuck_time >= 0.5f ? ", held up" : "");
     bool to_entity = move->desc.entity.id != 0;
     witsi_draw_text(draw, WITS_WHITE, "goal: %s%s[%.2f, %.2f, %.2f]",
                     to_entity ? witsi_entity_label(movement->entities, move->desc.entity).text : "",
                     to_entity ? " at " : "", move->goal.x, move->goal.y, move->goal.z);
+    if (move->desc.follow) {
+        witsi_draw_text(draw, WITS_WHITE, "following: %s",
+                        move->pursuit.makes_way ? "making way"
+                        : move->pursuit.in_file ? "in file, for lack of room"
+                                                : "in formation");
+    }
     if (mover->path.count > 0) {
         witsi_draw_text(draw, move->partial ? WITS_ORANGE : WITS_WHITE, "path: %s, %.2f m left%s",
-                        move->partial ? "partial" : "complete", witsi_remaining_length(mover, body->position),
+                        move->interim   ? "back to the ground"
+                        : move->partial ? "partial"
+                                        : "complete",
+                        witsi_remaining_length(mover, body->position),
                         move->search != WITSI_SEARCH_NONE ? ", repathing" : "");
     }
     draw_path(mover, body, draw);

@@ -34,7 +34,8 @@ typedef struct witsi_movement {
     uint32_t resource_count;
 
     // The rest is scratch and caches, and is not saved.
-    bool updating; // witsi_moves_update is running.
+    bool updating;                              // witsi_moves_update is running.
+    uint32_t chase_searches, shortcut_searches; // The searches that could have waited, in this pass.
     struct witsi_ai_task* free_tasks;
     uint32_t task_count;
     WITSI_ARRAY(wits_trip) trips;

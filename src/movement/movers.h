@@ -5,6 +5,12 @@
 
 #define WITSI_MAX_BLOCK_SAMPLES 256
 #define WITSI_MAX_WALLS 8u
+// A tracked goal may move this far from the end of the path before the way to it is checked again.
+#define WITSI_GOAL_DRIFT 0.15f
+// A body that has not gone where it was sent for this long is held up by something.
+#define WITSI_STALL_SECONDS 0.5f
+// This many searches that could wait are always made at once.
+#define WITSI_SEARCHES_AT_ONCE 8u
 
 // The reasons for which a move is paused, as bits. It resumes when none is left.
 enum { WITSI_PAUSED_BY_HOST = 1 << 0, WITSI_PAUSED_BY_LOCK = 1 << 1, WITSI_PAUSED_BY_TASK = 1 << 2 };
@@ -18,6 +24,30 @@ enum {
     WITSI_SEARCH_FAILED, // The next update ends the move.
     WITSI_SEARCH_COUNT
 };
+
+// A search for a better path than one that is still good. If it fails, the move keeps the path that it has.
+enum { WITSI_SHORTCUT_NONE, WITSI_SHORTCUT_WANTED, WITSI_SHORTCUT_SOUGHT, WITSI_SHORTCUT_COUNT };
+
+// What a move knows of the entity that it tracks.
+typedef struct witsi_pursuit {
+    wits_vec3 position;    // Where the agent believed it was at the latest update.
+    wits_vec3 velocity;    // Horizontal, and averaged.
+    wits_vec3 goal_at_end; // Where the goal was when the path's end was set.
+    bool has_moved;        // Since the update before.
+    bool had_velocity;     // The host reported one for it then.
+
+    // The rest is a follower's.
+    bool has_travelled;  // The frame comes from the leader's travel, and no longer from his facing.
+    bool is_slack;       // The leader has turned back, and has not yet dragged the frame round.
+    bool in_file;        // There is no room at its place, so it walks behind the leader.
+    bool makes_way;      // Its goal is a spot out of the leader's way.
+    bool needs_check;    // The room at its place may have changed.
+    wits_vec3 hitch;     // The point that the leader drags behind him.
+    wits_vec3 direction; // The horizontal unit vector of his travel.
+    float file_distance; // How far behind him it walks in file.
+    float rest_gap;      // How far from its place it came to rest.
+    double check_at, narrow_until;
+} witsi_pursuit;
 
 // The current move. Every field is zero while the mover is idle.
 typedef struct witsi_move {
@@ -40,9 +70,19 @@ typedef struct witsi_move {
     bool outdated;  // The pending answer was asked for before the path was invalidated.
     bool under_way; // An update has found it with a path.
     bool partial, on_link;
-    bool teleported;           // The body has jumped, so the line from `previous` is not used.
-    bool off_path;             // It is far from its path, so a failed repath ends it as off_path.
-    bool deflected;            // Avoidance has pushed it off the straight line to its waypoint.
+    bool teleported;      // The body has jumped, so the line from `previous` is not used.
+    bool off_path;        // It is far from its path, so a failed repath ends it as off_path.
+    bool deflected;       // Avoidance has pushed it off the straight line to its waypoint.
+    bool start_refused;   // The failed search found no ground at its start.
+    bool interim;         // The path leads only to where the real one can start.
+    bool awaits_landing;  // The host is carrying the body over a link of an earlier move.
+    bool end_hidden;      // The tracked goal has gone where no straight walk leads, so the path is stale.
+    bool goal_off_ground; // The goal had no ground under it when the path was requested.
+    bool keeps_up;        // It belongs to a continuous task.
+    bool resting;         // A follower stands in its place.
+    uint8_t shortcut;
+    float speed;               // What path following asked for, before avoidance.
+    float stalled;             // Seconds for which the body has not gone where it was sent.
     float headway;             // The recent fraction of its speed that went along its path.
     float stuck_time;          // Seconds of poor headway. It runs down again with good headway.
     wits_vec3 path_target;     // The point that the path was requested to.
@@ -52,7 +92,14 @@ typedef struct witsi_move {
     uint64_t owner, cause;
     uint64_t first_step; // A move begun during the update pass waits for this step. Not saved.
     wits_move_desc desc;
+    witsi_pursuit pursuit;
 } witsi_move;
+
+// The link that the body was on when its move ended. All zero if there was none.
+typedef struct witsi_crossing {
+    wits_waypoint ends[2];
+    bool is_carried; // The host has the body, and has not called wits_finish_link.
+} witsi_crossing;
 
 // A cache of the edges of walkable ground around a mover. It is saved, because asking again from another position could
 // give other edges, and so another result.
@@ -75,6 +122,7 @@ typedef struct witsi_mover {
     bool warned;           // The warning that it is off the navmesh has been given.
     bool refuses_requests; // New requests fail while a move is being replaced. Not saved.
     witsi_walls walls;
+    witsi_crossing crossing;
 } witsi_mover;
 
 static inline witsi_mover* witsi_mover_at(const witsi_movement* movement, uint32_t entity_index)
@@ -85,7 +133,7 @@ static inline witsi_mover* witsi_mover_at(const witsi_movement* movement, uint32
 // Prefetches the parts of a mover and its body that a step reads.
 static inline void witsi_mover_prefetch(const witsi_movement* movement, uint32_t entity_index)
 {
-    witsi_prefetch(witsi_mover_at(movement, entity_index), offsetof(witsi_mover, last_request));
+    witsi_prefetch(witsi_mover_at(movement, entity_index), offsetof(witsi_mover, move.pursuit));
     witsi_prefetch(witsi_body_at(movement->entities, entity_index), offsetof(witsi_body, name));
 }
 
@@ -105,6 +153,15 @@ static inline uint32_t witsi_mover_state(const witsi_move* move)
 static inline bool witsi_move_tracks(const witsi_move* move)
 {
     return move->desc.entity.id != 0 && move->desc.track_moving_goal;
+}
+
+// Whether a move's flags agree with each other and with its path.
+static inline bool witsi_move_is_consistent(const witsi_mover* mover)
+{
+    const witsi_move* move = &mover->move;
+    bool needs_path = move->interim || move->resting || move->end_hidden || move->shortcut != WITSI_SHORTCUT_NONE;
+    return (mover->path.count > 0 ? !move->awaits_landing : !needs_path) &&
+           (witsi_move_tracks(move) || !(move->keeps_up || move->desc.follow));
 }
 
 // Whether the current segment is a link.
@@ -152,15 +209,9 @@ static inline float witsi_reach_distance(const witsi_move* move, const witsi_bod
 // Whether the line from `from` to `to` comes within `radius` of the goal horizontally and `height` vertically.
 bool witsi_line_reaches(wits_vec3 from, wits_vec3 to, wits_vec3 goal, float radius, float height);
 
-// Whether the body already stands within reach of the move's goal.
-static inline bool witsi_is_at_goal(const witsi_move* move, const witsi_body* body, float reach_height)
-{
-    return witsi_line_reaches(body->position, body->position, move->goal, witsi_reach_distance(move, body),
-                              reach_height);
-}
-
-// Sets the move's goal to where the agent believes the goal entity is. False if that entity is dead.
-bool witsi_move_locate_goal(const witsi_movement* movement, const witsi_body* body, witsi_move* move);
+// Finds where the agent believes the goal entity is, and refreshes the goal's radius. Null if that entity is dead.
+const witsi_body* witsi_locate_goal_entity(const witsi_movement* movement, const witsi_body* body, witsi_move* move,
+                                           wits_vec3* position);
 
 // Makes `next` the waypoint to steer at, and refreshes what the move caches of the path.
 void witsi_move_set_next(witsi_mover* mover, uint32_t next);
@@ -176,12 +227,17 @@ const wits_mover_desc* witsi_mover_options(const witsi_mover* mover, wits_mover_
 
 // Moves the point to the nearest walkable ground, and is false if there is none within the mover's extent.
 bool witsi_project_point(const witsi_movement* movement, uint32_t entity_index, wits_name nav_filter, wits_vec3* point);
+// The same, within that horizontal distance.
+bool witsi_project_within(const witsi_movement* movement, uint32_t entity_index, wits_name nav_filter, float range,
+                          wits_vec3* point);
 bool witsi_path_exists(const witsi_movement* movement, uint32_t entity_index, wits_trip trip, bool straight);
 
 // Queues a path search. A move without pathfinding gets a straight path at once.
 void witsi_path_request(witsi_movement* movement, uint32_t entity_index);
 // Requests a path in place of the one that the move has or awaits, as soon as that is allowed.
 void witsi_repath(witsi_movement* movement, uint32_t entity_index);
+// The same for a move whose path is still good, and that has no search under way.
+void witsi_seek_shortcut(witsi_movement* movement, uint32_t entity_index);
 uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_vec3 max, bool partial_too);
 // Has each move whose path the level no longer allows seek another.
 void witsi_paths_check(witsi_movement* movement);

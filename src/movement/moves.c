@@ -1,6 +1,8 @@
 // Adding and removing movers, and starting, pausing and ending their moves.
 #include "base/ids.h"
 #include "movement/focus.h"
+#include "movement/off_ground.h"
+#include "movement/pursuit.h"
 #include "movement/task_queue.h"
 
 // Room for most paths, so that a crowd soon stops allocating.
@@ -68,16 +70,19 @@ void witsi_mover_unassign(witsi_movement* movement, uint32_t entity_index, uint3
     witsi_task_queue_end_batch(movement, entity_index);
 }
 
-bool witsi_move_locate_goal(const witsi_movement* movement, const witsi_body* body, witsi_move* move)
+const witsi_body* witsi_locate_goal_entity(const witsi_movement* movement, const witsi_body* body, witsi_move* move,
+                                           wits_vec3* position)
 {
     const witsi_body* target = witsi_body_of(movement->entities, move->desc.entity);
     if (!target) {
-        return false;
+        return NULL;
     }
-    move->goal = target->position;
+    *position = target->position;
     move->goal_radius = move->desc.include_goal_radius ? target->radius : 0;
-    return !body->use_known_positions ||
-           wits_locate(movement->base->world, body->id, target->id, move->desc.live, &move->goal);
+    if (body->use_known_positions) {
+        wits_locate(movement->base->world, body->id, target->id, move->desc.live, position);
+    }
+    return target;
 }
 
 // Resets the move, and sets its goal. False if the goal is an entity that has died.
@@ -86,24 +91,30 @@ static bool resolve_goal(const witsi_movement* movement, uint32_t entity_index, 
 {
     *move = (witsi_move){.desc = *desc, .goal = desc->point};
     move->desc.struct_size = sizeof *desc;
+    if (desc->follow) { // A follower goes as near as it can, wherever its leader is.
+        move->desc.track_moving_goal = move->desc.allow_partial_path = true;
+        move->desc.require_navigable_end = false;
+    }
     return desc->entity.id == 0 ||
-           witsi_move_locate_goal(movement, witsi_body_at(movement->entities, entity_index), move);
+           witsi_locate_goal_entity(movement, witsi_body_at(movement->entities, entity_index), move, &move->goal);
 }
 
-// Projects the goal onto walkable ground. False if there is none and the move requires it.
+// Finds walkable ground under the goal, or within reach of it. False if there is none and the move requires it.
 static bool resolve_path_target(const witsi_movement* movement, uint32_t entity_index, witsi_move* move)
 {
     const wits_move_desc* desc = &move->desc;
-    bool to_entity = desc->entity.id != 0;
+    witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
+    bool to_entity = desc->entity.id != 0, is_under_goal = true;
     wits_vec3 ground = move->goal;
     if (desc->use_pathfinding && (to_entity || desc->project_goal || desc->require_navigable_end) &&
-        !witsi_project_point(movement, entity_index, desc->nav_filter, &ground) && desc->require_navigable_end) {
+        !witsi_find_goal_ground(&self, move, &ground, &is_under_goal) && desc->require_navigable_end) {
         return false;
     }
     if (!to_entity && desc->project_goal) {
-        move->goal = ground;
+        move->goal = is_under_goal ? ground : (wits_vec3){move->goal.x, ground.y, move->goal.z};
     }
-    move->path_target = to_entity ? ground : move->goal;
+    move->goal_off_ground = !is_under_goal;
+    move->path_target = to_entity || !is_under_goal ? ground : move->goal;
     move->goal_at_request = move->goal;
     return true;
 }
@@ -140,7 +151,11 @@ static wits_request begin_move(witsi_movement* movement, uint32_t entity_index, 
     move->first_step = movement->updating ? base->progress.step + 1 : 0;
     witsi_entity_set_put(movement->entities, movement->with_active_move, entity_index, true);
     witsi_entity_set_put(movement->entities, movement->needs_steering, entity_index, true);
-    witsi_path_request(movement, entity_index);
+    witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
+    if (witsi_move_tracks(move)) {
+        witsi_pursuit_begin(&self);
+    }
+    witsi_move_set_off(movement, &self);
 
     move->cause = witsi_emit(base, &(wits_event){.kind = WITS_EVENT_MOVE_STARTED,
                                                  .agent = body->id,
@@ -154,7 +169,6 @@ static wits_request begin_move(witsi_movement* movement, uint32_t entity_index, 
 static wits_move_answer replace_move(witsi_movement* movement, uint32_t entity_index, const witsi_move* plan)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
-    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
     if (mover->move.task == plan->task) {
         mover->move.task = 0; // A task that replaces its own move does not fail by it.
     }
@@ -167,7 +181,8 @@ static wits_move_answer replace_move(witsi_movement* movement, uint32_t entity_i
     if (reason != WITS_REASON_NONE) {
         return (wits_move_answer){WITS_REQUEST_FAILED, reason, 0};
     }
-    if (witsi_is_at_goal(plan, body, mover->desc.reach_height)) {
+    witsi_mover_view self = witsi_view_mover(movement, entity_index, plan);
+    if (!plan->desc.follow && !witsi_is_crossing(&self) && witsi_is_at_goal(&self, plan, mover->desc.reach_height)) {
         mover->reached_goal = true;
         return (wits_move_answer){WITS_REQUEST_ALREADY_AT_GOAL, WITS_REASON_NONE, 0};
     }
@@ -186,6 +201,8 @@ wits_move_answer witsi_move_request(witsi_movement* movement, uint32_t entity_in
     if (reason != WITS_REASON_NONE) {
         return (wits_move_answer){WITS_REQUEST_FAILED, reason, 0};
     }
+    const witsi_ai_task* owning_task = task != 0 ? witsi_ai_task_find(movement, entity_index, task) : NULL;
+    plan.keeps_up = owning_task && owning_task->continuous && witsi_move_tracks(&plan);
     plan.task = task;
     plan.owner = owner;
     witsi_task_queue_begin_batch(movement, entity_index);
@@ -211,6 +228,7 @@ void witsi_move_end(witsi_movement* movement, uint32_t entity_index, uint32_t re
     if (witsi_mover_state(&mover->move) == WITS_MOVER_MOVING) {
         witsi_focus_clear(movement, entity_index, WITS_SLOT_MOVE);
     }
+    witsi_crossing_remember(mover);
     mover->move = (witsi_move){0};
     mover->path.count = 0;
     mover->walls.range = 0;
@@ -253,6 +271,7 @@ static void resume_move(witsi_movement* movement, uint32_t entity_index)
         witsi_repath(movement, entity_index);
     }
     move->previous = position;
+    move->speed = 0;
     witsi_entity_set_put(movement->entities, movement->needs_steering, entity_index, true);
 }
 

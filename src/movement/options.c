@@ -87,6 +87,8 @@ const wits_type_desc* witsi_move_table(void)
         {MOVE_OPTION(speed_scale, FLOAT), .flags = WITS_OPTION_POSITIVE, .initial = 1, .max = 1,
          .help = "The fraction of max_speed."},
         {MOVE_OPTION(live, BOOL), .help = "Go to where a goal entity is, even if the agent uses known positions."},
+        {MOVE_OPTION(follow, BOOL), .help = "Keep a place beside the goal entity, and never arrive."},
+        {MOVE_OPTION(offset, VECTOR), .unit = "m", .help = "That place: Z is the way that the entity travels."},
     };
     static const wits_type_desc table = {
         .struct_size = sizeof(wits_type_desc),
@@ -128,7 +130,7 @@ const wits_type_desc* witsi_ai_task_table(void)
         {WITS_OPTION(wits_ai_task_desc, resources, NAMES), .help = "What it requires beside those of its type."},
         {WITS_OPTION(wits_ai_task_desc, lock_logic, BOOL), .help = "Pause the brain while it is active."},
         {WITS_OPTION(wits_ai_task_desc, continuous, BOOL),
-         .help = "Wait on arrival at an entity, and follow again when it leaves."},
+         .help = "Keep up with an entity at its speed, and wait beside it when it stops."},
     };
     static const wits_type_desc table = {
         .struct_size = sizeof(wits_type_desc),
@@ -217,5 +219,8 @@ wits_result witsi_move_accept(const witsi_movement* movement, const wits_move_de
         return witsi_fail(movement->base, WITS_ERROR_INVALID, "a move needs a goal");
     }
     WITSI_TRY(witsi_desc_accept(movement->base, witsi_move_table(), given, desc));
+    if (desc->follow && desc->entity.id == 0) {
+        return witsi_fail(movement->base, WITS_ERROR_INVALID, "a move with \"follow\" needs an entity as its goal");
+    }
     return desc->entity.id != 0 ? witsi_require_alive(movement->entities, desc->entity) : WITS_OK;
 }

@@ -99,7 +99,8 @@ static void give_up_path(witsi_movement* movement, uint32_t entity_index, witsi_
     }
     witsi_focus_clear(movement, entity_index, WITS_SLOT_MOVE);
     mover->path.count = move->sample_count = 0;
-    move->under_way = false;
+    move->under_way = move->interim = move->resting = move->end_hidden = false;
+    move->shortcut = WITSI_SHORTCUT_NONE;
     move->velocity = (wits_vec3){0, 0, 0};
     witsi_path_request(movement, entity_index);
 }

@@ -1,43 +1,15 @@
 // Path following. In each step a move is tested for arrival, passes waypoints, may ask for a new path or be found
 // blocked, and then gets a velocity straight at its next waypoint.
-#include "movement/movers.h"
+#include "movement/off_ground.h"
+#include "movement/pursuit.h"
 
-// Limits are inclusive, and a body that was sent exactly to one may stop a rounding error short of it.
-#define REACH_TOLERANCE 0.0001f
 #define SLOWEST_BRAKING 0.1f
-
-// How far along the line from `from` to `to` it is nearest to the point, seen from above.
-static float nearest_fraction(wits_vec3 from, wits_vec3 to, wits_vec3 point)
-{
-    wits_vec3 along = witsi_horizontal(witsi_sub(to, from));
-    float length_squared = witsi_dot(along, along);
-    return length_squared > 0 ? witsi_dot(witsi_sub(point, from), along) / length_squared : 0;
-}
-
-// Whether the part of the line between the fractions `first` and `last` comes within `radius` of the point, seen from
-// above.
-static bool is_near_line(wits_vec3 from, wits_vec3 to, float first, float last, wits_vec3 point, float radius)
-{
-    float fraction = witsi_clamp(nearest_fraction(from, to, point), first, last);
-    wits_vec3 gap = witsi_horizontal(witsi_sub(witsi_sub(point, from), witsi_scale(witsi_sub(to, from), fraction)));
-    return witsi_dot(gap, gap) <= (radius + REACH_TOLERANCE) * (radius + REACH_TOLERANCE);
-}
-
-// Tests a segment against a cylinder, so that a fast body cannot step over its goal: clips the segment to the
-// cylinder's height, and then measures horizontally.
-bool witsi_line_reaches(wits_vec3 from, wits_vec3 to, wits_vec3 goal, float radius, float height)
-{
-    if (!is_near_line(from, to, 0, 1, goal, radius)) {
-        return false;
-    }
-    float rise = to.y - from.y, above = goal.y - from.y, limit = height + REACH_TOLERANCE;
-    if (rise == 0) {
-        return fabsf(above) <= limit;
-    }
-    float a = (above - limit) / rise, b = (above + limit) / rise;
-    float first = witsi_max(witsi_min(a, b), 0), last = witsi_min(witsi_max(a, b), 1);
-    return first <= last && is_near_line(from, to, first, last, goal, radius);
-}
+// A body that covers less than this fraction of the way that it was sent has stalled.
+#define STALL_FRACTION 0.1f
+// A chaser far from its goal lets it move by this fraction of the way before it seeks a new path.
+#define REPATH_FRACTION 0.1f
+// Those who might take a new shortcut have all sought it within about this long.
+#define SHORTCUT_SECONDS 2.0
 
 void witsi_move_set_next(witsi_mover* mover, uint32_t next)
 {
@@ -58,7 +30,8 @@ static bool on_last_segment(const witsi_mover* mover)
 // On its last segment a mover heads for where a tracked entity is now, and not for the end of the path.
 static bool steers_at_goal(const witsi_mover* mover)
 {
-    return on_last_segment(mover) && !mover->move.partial && witsi_move_tracks(&mover->move);
+    const witsi_move* move = &mover->move;
+    return on_last_segment(mover) && witsi_move_tracks(move) && !move->partial && !move->interim && !move->end_hidden;
 }
 
 // A waypoint is passed when the body is near it, or beyond the plane through it that faces along the segment.
@@ -81,6 +54,8 @@ static void announce_link(witsi_movement* movement, witsi_mover* mover, const wi
     witsi_move* move = &mover->move;
     const wits_waypoint* start = move->segment;
     move->on_link = true;
+    move->resting = false;
+    move->speed = 0;
     move->sample_count = 0;
     move->velocity = (wits_vec3){0, 0, 0};
     move->heading = witsi_normalize(witsi_horizontal(witsi_sub(start[1].position, start->position)));
@@ -113,63 +88,174 @@ static bool pass_waypoints(witsi_movement* movement, witsi_mover* mover, const w
     }
 }
 
-void witsi_move_finish_link(witsi_movement* movement, uint32_t entity_index, bool crossed)
+// If the path ends with the link, what is left of it is plain walking.
+static void leave_link(witsi_mover* mover)
 {
-    witsi_mover* mover = witsi_mover_at(movement, entity_index);
-    if (!crossed) {
-        witsi_move_end(movement, entity_index, WITS_MOVE_BLOCKED, WITS_REASON_NONE);
-        return;
-    }
     mover->move.on_link = mover->move.deflected = false;
-    mover->move.teleported = true;
-    mover->path.items[mover->move.next - 1].link = 0; // If the path ends here, what is left of it is plain walking.
+    mover->path.items[mover->move.next - 1].link = 0;
     witsi_move_set_next(mover, on_last_segment(mover) ? mover->move.next : mover->move.next + 1);
 }
 
-// Ends the move. If the cause is that the agent stands off the navmesh, it also warns, once.
-static void end_for_lack_of_path(witsi_movement* movement, uint32_t entity_index, uint32_t reason)
+void witsi_move_finish_link(witsi_movement* movement, uint32_t entity_index, bool crossed)
+{
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    if (!mover->move.on_link) {
+        witsi_crossing_end(movement, entity_index);
+    } else if (crossed) {
+        mover->move.teleported = true;
+        leave_link(mover);
+    } else {
+        leave_link(mover); // So that no later move waits for it.
+        witsi_move_end(movement, entity_index, WITS_MOVE_BLOCKED, WITS_REASON_NONE);
+    }
+}
+
+// Names an agent that stands off the navmesh, once.
+static void warn_if_off_ground(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
     const witsi_body* body = witsi_body_at(movement->entities, entity_index);
     wits_vec3 at = body->position;
-    if (reason == WITS_REASON_NO_PATH && !mover->warned &&
-        !witsi_project_point(movement, entity_index, mover->move.desc.nav_filter, &at)) {
+    if (!mover->warned && !witsi_project_point(movement, entity_index, mover->move.desc.nav_filter, &at)) {
         mover->warned = true;
         witsi_warn(movement->base, body->id, "%s has no path, because it stands off the navmesh at [%.2f, %.2f, %.2f]",
                    witsi_entity_label(movement->entities, body->id).text, at.x, at.y, at.z);
     }
-    witsi_move_end(movement, entity_index, mover->move.off_path ? WITS_MOVE_OFF_PATH : WITS_MOVE_INVALID, reason);
 }
 
 // Returns false if the search for a path has ended the move.
-static bool check_search(witsi_movement* movement, uint32_t entity_index, const witsi_move* move)
+static bool check_search(witsi_movement* movement, uint32_t entity_index, witsi_move* move)
 {
-    if (move->search == WITSI_SEARCH_FAILED) {
-        end_for_lack_of_path(movement, entity_index, move->failure);
-        return false;
+    bool timed_out =
+        move->search == WITSI_SEARCH_PENDING && witsi_is_due(movement->base->progress.now, move->timeout_at);
+    if (move->search != WITSI_SEARCH_FAILED && !timed_out) {
+        return true;
     }
-    if (move->search == WITSI_SEARCH_PENDING && witsi_is_due(movement->base->progress.now, move->timeout_at)) {
-        end_for_lack_of_path(movement, entity_index, WITS_REASON_TIMEOUT);
-        return false;
+    if (move->shortcut == WITSI_SHORTCUT_SOUGHT) { // The path that it has is still good.
+        move->shortcut = WITSI_SHORTCUT_NONE;
+        move->search = WITSI_SEARCH_NONE;
+        return true;
     }
-    return true;
+    uint32_t reason = timed_out ? WITS_REASON_TIMEOUT : move->failure;
+    if (reason == WITS_REASON_NO_PATH) {
+        witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
+        if (move->start_refused && witsi_walk_back_to_ground(&self)) {
+            return true;
+        }
+        warn_if_off_ground(movement, entity_index);
+    }
+    witsi_move_end(movement, entity_index, move->off_path ? WITS_MOVE_OFF_PATH : WITS_MOVE_INVALID, reason);
+    return false;
 }
 
-// Asks for a new path if the goal has moved, the body is far from its segment, or a request was postponed.
+// A search that can wait goes ahead only while the step has room for it, so that a crowd spreads its searches over that
+// many seconds. `*count` is how many this step has had.
+static bool take_search_turn(const witsi_movement* movement, uint32_t* count, double seconds)
+{
+    double share = (double)movement->with_active_move->count * movement->base->progress.dt;
+    bool has_room = *count < WITSI_SEARCHES_AT_ONCE || (double)*count * seconds < share;
+    *count += has_room;
+    return has_room;
+}
+
+static bool goal_needs_new_path(const witsi_movement* movement, uint32_t entity_index, witsi_mover* mover)
+{
+    witsi_move* move = &mover->move;
+    if (steers_at_goal(mover)) {
+        witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
+        if (!witsi_pursuit_retarget(&self, move->off_path)) {
+            return true;
+        }
+        move->off_path = false;
+    }
+    float limit = witsi_max(mover->desc.repath_distance, REPATH_FRACTION * move->length_after);
+    return move->end_hidden || witsi_distance(move->goal, move->goal_at_request) > limit;
+}
+
+// Asks for a new path if the goal has moved, the body is far from its segment, a shortcut may have opened, or a request
+// was postponed.
 static void check_for_repath(witsi_movement* movement, uint32_t entity_index, witsi_mover* mover,
                              const witsi_body* body)
 {
     witsi_move* move = &mover->move;
-    const wits_waypoint* waypoint = &move->segment[1];
-    bool goal_moved =
-        witsi_move_tracks(move) && witsi_distance(move->goal, move->goal_at_request) > mover->desc.repath_distance;
-    move->off_path =
-        mover->desc.off_path_distance > 0 && !steers_at_goal(mover) &&
-        !is_near_line(waypoint[-1].position, waypoint->position, 0, 1, body->position, mover->desc.off_path_distance);
-    if (move->search == WITSI_SEARCH_POSTPONED ||
-        (move->search == WITSI_SEARCH_NONE && (goal_moved || move->off_path))) {
+    move->off_path = mover->desc.off_path_distance > 0 &&
+                     !witsi_segment_is_near(move->segment[0].position, move->segment[1].position, body->position,
+                                            mover->desc.off_path_distance);
+    bool goal_moved = witsi_move_tracks(move) && goal_needs_new_path(movement, entity_index, mover);
+    if (move->search == WITSI_SEARCH_POSTPONED || (move->search == WITSI_SEARCH_NONE && move->off_path)) {
         witsi_repath(movement, entity_index);
+    } else if (move->search != WITSI_SEARCH_NONE || (!goal_moved && move->shortcut != WITSI_SHORTCUT_WANTED) ||
+               !witsi_is_due(movement->base->progress.now, move->repath_at)) {
+        return;
+    } else if (goal_moved && take_search_turn(movement, &movement->chase_searches, mover->desc.repath_interval)) {
+        witsi_repath(movement, entity_index);
+    } else if (!goal_moved && take_search_turn(movement, &movement->shortcut_searches, SHORTCUT_SECONDS)) {
+        witsi_seek_shortcut(movement, entity_index);
     }
+}
+
+// Counts the time for which the body has not gone where it was sent. One that was pushed off its segment, perhaps
+// behind a corner, then seeks a new path.
+static void check_for_stall(witsi_movement* movement, uint32_t entity_index, witsi_mover* mover, wits_vec3 previous)
+{
+    witsi_move* move = &mover->move;
+    float dt = (float)movement->base->progress.dt;
+    float headway = witsi_dot(witsi_sub(move->previous, previous), move->heading);
+    if (headway >= STALL_FRACTION * move->speed * dt) {
+        move->stalled = 0;
+        return;
+    }
+    bool was_stalled = move->stalled >= WITSI_STALL_SECONDS;
+    move->stalled += dt;
+    if (!was_stalled && move->stalled >= WITSI_STALL_SECONDS && move->search == WITSI_SEARCH_NONE &&
+        !witsi_segment_is_near(move->segment[0].position, move->segment[1].position, move->previous, 0.01f) &&
+        take_search_turn(movement, &movement->chase_searches, mover->desc.repath_interval)) {
+        witsi_seek_shortcut(movement, entity_index);
+    }
+}
+
+// Whether the body has come to the end of a path that does not take it to its goal. If others or the game's physics
+// keep it from the very end, it is enough to have stalled nearby.
+static bool is_at_dead_end(const witsi_mover* mover, const witsi_body* body, wits_vec3 previous, float reach)
+{
+    const witsi_move* move = &mover->move;
+    wits_vec3 end = witsi_mover_waypoint(mover), at = body->position;
+    float height = mover->desc.reach_height;
+    if (!witsi_line_reaches(previous, at, end, reach + 2 * body->radius + mover->desc.waypoint_radius, height)) {
+        return false;
+    }
+    bool end_is_in_reach = witsi_line_reaches(end, end, move->goal, reach, height);
+    if (end_is_in_reach && !move->partial && !move->interim && !move->end_hidden) {
+        return false;
+    }
+    return witsi_line_reaches(previous, at, end, end_is_in_reach && !move->interim ? 0 : mover->desc.waypoint_radius,
+                              height) ||
+           (move->stalled >= WITSI_STALL_SECONDS && !move->interim);
+}
+
+// At a dead end, whether there is still something to wait for: a new path, or a goal that may come back within reach.
+static bool waits_at_dead_end(witsi_movement* movement, uint32_t entity_index, witsi_mover* mover)
+{
+    witsi_move* move = &mover->move;
+    if (move->interim && move->search == WITSI_SEARCH_POSTPONED) {
+        leave_link(mover);
+        move->repath_at = movement->base->progress.now;
+    }
+    if (move->search != WITSI_SEARCH_NONE || move->shortcut != WITSI_SHORTCUT_NONE || move->end_hidden ||
+        move->desc.follow) {
+        return true;
+    }
+    if (!witsi_move_tracks(move)) {
+        return false;
+    }
+    if (move->pursuit.has_moved || witsi_goal_is_moving(move)) {
+        return !move->partial || move->goal_off_ground || move->keeps_up;
+    }
+    if (witsi_distance(move->goal, move->goal_at_request) <= mover->desc.waypoint_radius) {
+        return false;
+    }
+    witsi_repath(movement, entity_index);
+    return true;
 }
 
 // Samples the position at intervals. The mover is blocked when a full ring of samples lies close to its mean.
@@ -204,7 +290,11 @@ static bool is_blocked(witsi_mover* mover, wits_vec3 position, double now)
 wits_vec3 witsi_mover_waypoint(const witsi_mover* mover)
 {
     WITSI_ASSERT(mover->path.count >= 2);
-    return steers_at_goal(mover) ? mover->move.goal : mover->move.segment[1].position;
+    const witsi_move* move = &mover->move;
+    // The end of the path may lie beside a goal that is off walkable ground, and keeps that offset.
+    return steers_at_goal(mover)
+               ? witsi_add(move->goal, witsi_sub(move->segment[1].position, move->pursuit.goal_at_end))
+               : move->segment[1].position;
 }
 
 float witsi_remaining_length(const witsi_mover* mover, wits_vec3 position)
@@ -212,20 +302,102 @@ float witsi_remaining_length(const witsi_mover* mover, wits_vec3 position)
     return witsi_distance(witsi_mover_waypoint(mover), position) + mover->move.length_after;
 }
 
-// Sets the velocity: full speed, less when braking, and never so much that one step overshoots the waypoint.
-static void steer_at_waypoint(witsi_mover* mover, wits_vec3 position, float dt)
+static bool matches_speed(const witsi_move* move)
+{
+    return move->desc.follow || (move->keeps_up && witsi_goal_is_moving(move));
+}
+
+// Sets the velocity: at most `speed`, less when braking, and never so much that one step overshoots the waypoint.
+static void steer_at_waypoint(witsi_mover* mover, wits_vec3 position, float speed, float dt)
 {
     witsi_move* move = &mover->move;
     wits_vec3 way = witsi_sub(witsi_mover_waypoint(mover), position);
     float distance = witsi_length(witsi_horizontal(way));
-    float speed = mover->desc.max_speed * move->desc.speed_scale;
     move->remaining = witsi_remaining_length(mover, position);
-    if (move->remaining < mover->desc.braking_distance) {
+    if (move->remaining < mover->desc.braking_distance && !matches_speed(move)) {
         speed *= witsi_max(SLOWEST_BRAKING, move->remaining / mover->desc.braking_distance);
     }
     move->heading =
         distance > 0 && distance <= FLT_MAX ? (wits_vec3){way.x / distance, 0, way.z / distance} : (wits_vec3){0, 0, 0};
-    move->velocity = witsi_scale(move->heading, dt > 0 ? witsi_min(speed, distance / dt) : 0);
+    move->speed = dt > 0 ? witsi_min(speed, distance / dt) : 0;
+    move->velocity = witsi_scale(move->heading, move->speed);
+}
+
+// For a body within the radii. A continuous move goes on for as long as its goal draws away.
+static bool has_arrived(const witsi_movement* movement, uint32_t entity_index, witsi_move* move)
+{
+    witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
+    if (move->desc.follow || !witsi_way_is_open(&self, move)) {
+        return false;
+    }
+    self.mover->reached_goal = true;
+    return !matches_speed(move) || self.mover->path.count == 0 || witsi_keep_up_speed(&self) < WITSI_STILL_SPEED;
+}
+
+static float choose_speed(const witsi_movement* movement, uint32_t entity_index, witsi_mover* mover)
+{
+    witsi_move* move = &mover->move;
+    float top_speed = mover->desc.max_speed * move->desc.speed_scale;
+    if (!matches_speed(move) || move->interim || witsi_mover_at_link(mover)) {
+        move->resting = false;
+        return top_speed;
+    }
+    witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
+    return witsi_clamp(move->desc.follow ? witsi_formation_speed(&self) : witsi_keep_up_speed(&self), 0, top_speed);
+}
+
+// The part of an update that needs a path.
+static void follow_path(witsi_movement* movement, uint32_t entity_index, const witsi_body* body, wits_vec3 previous)
+{
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    witsi_move* move = &mover->move;
+    const witsi_progress* progress = &movement->base->progress;
+    uint32_t short_result = move->desc.accept_partial_end ? WITS_MOVE_SUCCESS : WITS_MOVE_PARTIAL;
+    check_for_stall(movement, entity_index, mover, previous);
+    bool at_dead_end =
+        on_last_segment(mover) && is_at_dead_end(mover, body, previous, witsi_reach_distance(move, body));
+    if (at_dead_end && !waits_at_dead_end(movement, entity_index, mover)) {
+        witsi_move_end(movement, entity_index, short_result, WITS_REASON_NONE);
+        return;
+    }
+    check_for_repath(movement, entity_index, mover, body);
+    move->teleported = false;
+    float speed = choose_speed(movement, entity_index, mover);
+    if (move->resting ||
+        (matches_speed(move) && (at_dead_end || (move->stalled == 0 && speed < WITSI_SLOWEST_APPROACH)))) {
+        move->sample_count = 0; // It is slow by choice.
+    }
+    if (is_blocked(mover, body->position, progress->now)) {
+        if (move->interim) {
+            warn_if_off_ground(movement, entity_index);
+        }
+        witsi_move_end(movement, entity_index, at_dead_end && !move->interim ? short_result : WITS_MOVE_BLOCKED,
+                       WITS_REASON_NONE);
+        return;
+    }
+    steer_at_waypoint(mover, body->position, speed, (float)progress->dt);
+    if (at_dead_end && !steers_at_goal(mover)) {
+        move->velocity = (wits_vec3){0, 0, 0};
+        move->heading = witsi_normalize(witsi_horizontal(witsi_sub(move->goal, body->position)));
+    }
+    move->under_way = !move->resting;
+    movement->avoider_count += mover->desc.avoidance;
+}
+
+// Returns false if the goal has died, which ends the move, or if the host is still carrying the body over a link.
+static bool check_goal_and_landing(witsi_movement* movement, uint32_t entity_index, witsi_move* move,
+                                   wits_vec3 previous)
+{
+    witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
+    if (witsi_move_tracks(move) && !witsi_pursuit_observe(&self)) {
+        witsi_move_end(movement, entity_index, WITS_MOVE_ABORTED, WITS_REASON_GOAL_LOST);
+        return false;
+    }
+    if (move->awaits_landing) {
+        witsi_await_landing(movement, &self, previous);
+        return false;
+    }
+    return true;
 }
 
 // One step of one move. Ending a move calls the host, so each end is followed by a return.
@@ -234,19 +406,19 @@ static void update_move(witsi_movement* movement, uint32_t entity_index)
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
     witsi_move* move = &mover->move;
     const witsi_body* body = witsi_body_at(movement->entities, entity_index);
-    const witsi_progress* progress = &movement->base->progress;
-    if (move->on_link || !body->alive || progress->step < move->first_step) {
+    if (move->on_link || !body->alive || movement->base->progress.step < move->first_step) {
         return;
     }
     wits_vec3 position = body->position, previous = move->teleported ? position : move->previous;
     move->previous = position;
     move->last_velocity = move->velocity;
-    if (witsi_move_tracks(move) && !witsi_move_locate_goal(movement, body, move)) {
-        witsi_move_end(movement, entity_index, WITS_MOVE_ABORTED, WITS_REASON_GOAL_LOST);
+    if ((witsi_move_tracks(move) || move->awaits_landing) &&
+        !check_goal_and_landing(movement, entity_index, move, previous)) {
         return;
     }
-    float reach = witsi_reach_distance(move, body), height = mover->desc.reach_height;
-    if (witsi_line_reaches(previous, position, move->goal, reach, height)) {
+    if (witsi_line_reaches(previous, position, move->goal, witsi_reach_distance(move, body),
+                           mover->desc.reach_height) &&
+        has_arrived(movement, entity_index, move)) {
         witsi_move_end(movement, entity_index, WITS_MOVE_SUCCESS, WITS_REASON_NONE);
         return;
     }
@@ -254,24 +426,9 @@ static void update_move(witsi_movement* movement, uint32_t entity_index)
         return;
     }
     move->under_way = mover->path.count > 0;
-    if (!move->under_way || !pass_waypoints(movement, mover, body)) {
-        return;
+    if (move->under_way && pass_waypoints(movement, mover, body)) {
+        follow_path(movement, entity_index, body, previous);
     }
-    // A partial path stops short of the goal, so reaching its last point ends the move too.
-    if (move->partial &&
-        witsi_line_reaches(previous, position, mover->path.items[mover->path.count - 1].position, reach, height)) {
-        witsi_move_end(movement, entity_index, move->desc.accept_partial_end ? WITS_MOVE_SUCCESS : WITS_MOVE_PARTIAL,
-                       WITS_REASON_NONE);
-        return;
-    }
-    check_for_repath(movement, entity_index, mover, body);
-    move->teleported = false;
-    if (is_blocked(mover, position, progress->now)) {
-        witsi_move_end(movement, entity_index, WITS_MOVE_BLOCKED, WITS_REASON_NONE);
-        return;
-    }
-    steer_at_waypoint(mover, position, (float)progress->dt);
-    movement->avoider_count += mover->desc.avoidance;
 }
 
 #define MOVE_PREFETCH_DISTANCE 3u
@@ -287,6 +444,7 @@ static void prefetch_next_move(const witsi_movement* movement, uint32_t* rank)
 void witsi_moves_update(witsi_movement* movement)
 {
     movement->avoider_count = 0;
+    movement->chase_searches = movement->shortcut_searches = 0;
     movement->updating = true;
     uint32_t ahead = 0;
     for (uint32_t i = 0; i < MOVE_PREFETCH_DISTANCE; i++) {

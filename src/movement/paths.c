@@ -1,13 +1,16 @@
 // Finding paths: the queue that shares out the path budget, the host's answers, and invalidating paths.
 #include "base/ids.h"
-#include "movement/movers.h"
+#include "movement/reach.h"
 
 #define BASE_PATH_BUDGET 256u
 #define MOVERS_PER_EXTRA_PATH 50u
 // Fewer trips than this are not worth waking the workers for.
 #define MIN_PARALLEL_TRIPS 16u
+// A way that could save no more than this is not worth a search.
+#define LEAST_SHORTCUT 0.5f
 
-bool witsi_project_point(const witsi_movement* movement, uint32_t entity_index, wits_name nav_filter, wits_vec3* point)
+bool witsi_project_within(const witsi_movement* movement, uint32_t entity_index, wits_name nav_filter, float range,
+                          wits_vec3* point)
 {
     const wits_navigation* navigation = &movement->base->navigation;
     if (!navigation->project) {
@@ -17,7 +20,7 @@ bool witsi_project_point(const witsi_movement* movement, uint32_t entity_index, 
     wits_mover_desc fallback;
     const wits_mover_desc* desc = witsi_mover_options(mover, &fallback);
     wits_projection projection = {witsi_walker_of(mover, witsi_body_at(movement->entities, entity_index), nav_filter),
-                                  *point, desc->project_horizontal, desc->project_vertical, desc->project_vertical};
+                                  *point, range, desc->project_vertical, desc->project_vertical};
     wits_hit hit = {0};
     navigation->project(navigation->user, 0, &projection, 1, &hit);
     if (!hit.hit || !witsi_is_finite(hit.position)) {
@@ -25,6 +28,13 @@ bool witsi_project_point(const witsi_movement* movement, uint32_t entity_index, 
     }
     *point = hit.position;
     return true;
+}
+
+bool witsi_project_point(const witsi_movement* movement, uint32_t entity_index, wits_name nav_filter, wits_vec3* point)
+{
+    wits_mover_desc fallback;
+    float range = witsi_mover_options(witsi_mover_at(movement, entity_index), &fallback)->project_horizontal;
+    return witsi_project_within(movement, entity_index, nav_filter, range, point);
 }
 
 // With `straight` it asks for a ray. Otherwise it uses the cheapest callback that the host has, and with none, every
@@ -83,6 +93,7 @@ static bool take_path(witsi_mover* mover, const wits_path* path, double now)
     if (!path_is_usable(move, path)) {
         move->search = WITSI_SEARCH_FAILED;
         move->failure = path->status == WITS_PATH_SEARCH_LIMIT ? WITS_REASON_SEARCH_LIMIT : WITS_REASON_NO_PATH;
+        move->start_refused = path->status == WITS_PATH_NONE;
         return true;
     }
     if (path->point_count > mover->path.capacity) {
@@ -98,6 +109,9 @@ static bool take_path(witsi_mover* mover, const wits_path* path, double now)
     move->search = move->outdated ? WITSI_SEARCH_POSTPONED : WITSI_SEARCH_NONE;
     move->partial = path->status == WITS_PATH_PARTIAL;
     move->outdated = move->off_path = move->deflected = mover->warned = false;
+    move->interim = move->end_hidden = false;
+    move->shortcut = move->shortcut == WITSI_SHORTCUT_SOUGHT ? WITSI_SHORTCUT_NONE : move->shortcut;
+    move->pursuit.goal_at_end = move->goal_at_request;
     witsi_move_set_next(mover, 1);
     return true;
 }
@@ -122,11 +136,15 @@ static wits_trip plan_trip(witsi_movement* movement, uint32_t entity_index)
     const witsi_body* body = witsi_body_at(movement->entities, entity_index);
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
     witsi_move* move = &mover->move;
-    if (witsi_move_tracks(move) && witsi_move_locate_goal(movement, body, move) &&
+    // A follower's goal is its place, which only its update knows.
+    if (witsi_move_tracks(move) && (move->desc.follow || witsi_locate_goal_entity(movement, body, move, &move->goal)) &&
         !witsi_is_zero(witsi_sub(move->goal, move->goal_at_request))) {
         move->path_target = move->goal_at_request = move->goal;
         if (move->desc.use_pathfinding) {
-            witsi_project_point(movement, entity_index, move->desc.nav_filter, &move->path_target);
+            witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
+            bool is_under_goal;
+            witsi_find_goal_ground(&self, move, &move->path_target, &is_under_goal);
+            move->goal_off_ground = !is_under_goal;
         }
     }
     if (mover->path.count > 0) {
@@ -160,18 +178,33 @@ void witsi_repath(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
     witsi_move* move = &mover->move;
-    if (move->request == 0 || move->search == WITSI_SEARCH_QUEUED || move->search == WITSI_SEARCH_FAILED) {
+    move->shortcut = WITSI_SHORTCUT_NONE;
+    if (move->request == 0 || move->awaits_landing || move->search == WITSI_SEARCH_QUEUED ||
+        move->search == WITSI_SEARCH_FAILED) {
         return;
     }
     // A link leaves walkable ground, where no path can start.
-    bool mid_link =
-        move->on_link || (move->under_way && witsi_mover_at_link(mover) && !move->teleported && !move->off_path);
+    bool mid_link = move->on_link || ((move->under_way || move->interim) && witsi_mover_at_link(mover) &&
+                                      !move->teleported && !move->off_path);
     if (move->search == WITSI_SEARCH_PENDING) {
         move->outdated = true;
     } else if (move->paused || mid_link || !witsi_is_due(movement->base->progress.now, move->repath_at)) {
         move->search = WITSI_SEARCH_POSTPONED;
     } else {
         witsi_path_request(movement, entity_index);
+    }
+}
+
+void witsi_seek_shortcut(witsi_movement* movement, uint32_t entity_index)
+{
+    witsi_move* move = &witsi_mover_at(movement, entity_index)->move;
+    WITSI_ASSERT(move->search == WITSI_SEARCH_NONE);
+    witsi_repath(movement, entity_index);
+    if (move->search == WITSI_SEARCH_POSTPONED) {
+        move->search = WITSI_SEARCH_NONE;
+        move->shortcut = WITSI_SHORTCUT_WANTED;
+    } else if (move->search == WITSI_SEARCH_QUEUED) {
+        move->shortcut = WITSI_SHORTCUT_SOUGHT;
     }
 }
 
@@ -300,19 +333,48 @@ static bool path_touches_box(const witsi_mover* mover, const witsi_body* body, w
     return false;
 }
 
+static float distance_to_box(wits_vec3 point, wits_vec3 min, wits_vec3 max)
+{
+    wits_vec3 nearest = {witsi_clamp(point.x, min.x, max.x), witsi_clamp(point.y, min.y, max.y),
+                         witsi_clamp(point.z, min.z, max.z)};
+    return witsi_distance(point, nearest);
+}
+
+// No way through the box is shorter than the straight lines to it and on to the goal.
+static bool may_gain_by_box(const witsi_mover* mover, const witsi_body* body, wits_vec3 min, wits_vec3 max)
+{
+    if (mover->path.count == 0 || mover->move.partial) {
+        return mover->move.partial;
+    }
+    float least = distance_to_box(body->position, min, max) + distance_to_box(mover->move.goal, min, max);
+    float straight = witsi_distance(body->position, mover->move.goal);
+    return witsi_max(least, straight) + LEAST_SHORTCUT < witsi_remaining_length(mover, body->position);
+}
+
 // Repaths each move that the change in the box could affect, and drops every mover's cache of walls.
 uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_vec3 max, bool partial_too)
 {
     uint32_t count = 0;
     WITSI_EACH (movement->entities, movement->with_mover, entity_index) {
         witsi_mover* mover = witsi_mover_at(movement, entity_index);
-        const witsi_move* move = &mover->move;
+        witsi_move* move = &mover->move;
+        move->pursuit.needs_check = move->desc.follow != 0;
         mover->walls.range = 0;
         mover->walls.count = 0;
-        if (move->request != 0 && move->desc.use_pathfinding &&
-            (move->search == WITSI_SEARCH_PENDING || (partial_too && move->partial) ||
-             path_touches_box(mover, witsi_body_at(movement->entities, entity_index), min, max))) {
+        if (move->request == 0 || !move->desc.use_pathfinding) {
+            continue;
+        }
+        const witsi_body* body = witsi_body_at(movement->entities, entity_index);
+        if (move->search == WITSI_SEARCH_PENDING || path_touches_box(mover, body, min, max)) {
             witsi_repath(movement, entity_index);
+            count++;
+        } else if (partial_too && may_gain_by_box(mover, body, min, max)) {
+            // A few seek it at once, and the rest when check_for_repath has room for them.
+            if (move->search == WITSI_SEARCH_NONE && movement->path_queue.count < WITSI_SEARCHES_AT_ONCE) {
+                witsi_seek_shortcut(movement, entity_index);
+            } else if (move->search == WITSI_SEARCH_NONE) {
+                move->shortcut = WITSI_SHORTCUT_WANTED;
+            }
             count++;
         }
     }

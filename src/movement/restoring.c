@@ -74,10 +74,11 @@ static void list_owed_to_move(const witsi_mover* mover, const witsi_body* body, 
     const witsi_move* move = &mover->move;
     wits_owed owed = {.agent = body->id, .request = move->request};
     wits_walker walker = witsi_walker_of(mover, body, move->desc.nav_filter);
-    if (move->on_link) {
+    if (move->on_link || mover->crossing.is_carried) {
+        const wits_waypoint* ends = move->on_link ? move->segment : mover->crossing.ends;
         owed.kind = WITS_OWED_LINK;
-        owed.link = move->segment[0].link;
-        owed.trip = (wits_trip){walker, move->segment[0].position, move->segment[1].position, 0};
+        owed.link = ends[0].link;
+        owed.trip = (wits_trip){walker, ends[0].position, ends[1].position, 0};
         witsi_owe(visitor, owed);
     } else if (move->search == WITSI_SEARCH_PENDING) {
         owed.kind = WITS_OWED_PATH;

@@ -60,6 +60,55 @@ static void archive_surroundings(witsi_archive* archive, witsi_mover* mover)
     }
 }
 
+static void archive_pursuit(witsi_archive* archive, witsi_pursuit* pursuit)
+{
+    wits_vec3* vectors[] = {&pursuit->position, &pursuit->velocity, &pursuit->goal_at_end, &pursuit->hitch,
+                            &pursuit->direction};
+    for (uint32_t i = 0; i < WITS_COUNT(vectors); i++) {
+        archive_finite(archive, vectors[i]);
+    }
+    bool* flags[] = {&pursuit->has_moved, &pursuit->had_velocity, &pursuit->has_travelled, &pursuit->is_slack,
+                     &pursuit->in_file,   &pursuit->makes_way,    &pursuit->needs_check};
+    for (uint32_t i = 0; i < WITS_COUNT(flags); i++) {
+        witsi_archive_bool(archive, flags[i]);
+    }
+    witsi_archive_float(archive, &pursuit->file_distance);
+    witsi_archive_float(archive, &pursuit->rest_gap);
+    witsi_archive_double(archive, &pursuit->check_at);
+    witsi_archive_double(archive, &pursuit->narrow_until);
+}
+
+// What version 2 added to a move.
+static void archive_arrival(witsi_archive* archive, witsi_move* move)
+{
+    if (archive->version < 2) {
+        move->pursuit.position = move->goal;
+        move->pursuit.goal_at_end = move->goal_at_request;
+        return;
+    }
+    bool* flags[] = {&move->start_refused,   &move->interim,  &move->awaits_landing, &move->end_hidden,
+                     &move->goal_off_ground, &move->keeps_up, &move->resting};
+    for (uint32_t i = 0; i < WITS_COUNT(flags); i++) {
+        witsi_archive_bool(archive, flags[i]);
+    }
+    archive_small_choice(archive, &move->shortcut, WITSI_SHORTCUT_COUNT);
+    witsi_archive_float(archive, &move->speed);
+    witsi_archive_float(archive, &move->stalled);
+    if (witsi_move_tracks(move)) {
+        archive_pursuit(archive, &move->pursuit);
+    }
+}
+
+static void archive_crossing(witsi_archive* archive, witsi_crossing* crossing)
+{
+    witsi_archive_u32(archive, &crossing->ends[0].link);
+    if (crossing->ends[0].link != 0) {
+        archive_finite(archive, &crossing->ends[0].position);
+        archive_finite(archive, &crossing->ends[1].position);
+        witsi_archive_bool(archive, &crossing->is_carried);
+    }
+}
+
 static void archive_move(witsi_archive* archive, witsi_mover* mover)
 {
     witsi_move* move = &mover->move;
@@ -94,6 +143,8 @@ static void archive_move(witsi_archive* archive, witsi_mover* mover)
     }
     archive_path(archive, mover);
     archive_surroundings(archive, mover);
+    archive_arrival(archive, move);
+    witsi_archive_check(archive, witsi_move_is_consistent(mover), "the state of a move");
 }
 
 static void archive_mover(witsi_movement* movement, witsi_archive* archive, uint32_t entity_index)
@@ -110,6 +161,9 @@ static void archive_mover(witsi_movement* movement, witsi_archive* archive, uint
     archive_small_choice(archive, &mover->last_reason, WITS_REASON_COUNT);
     witsi_archive_bool(archive, &mover->reached_goal);
     witsi_archive_bool(archive, &mover->warned);
+    if (archive->version >= 2) {
+        archive_crossing(archive, &mover->crossing);
+    }
     witsi_archive_u64(archive, &mover->move.request);
     if (mover->move.request != 0) {
         archive_move(archive, mover);

@@ -17,7 +17,7 @@ static void validate_mover(const witsi_movement* movement, uint32_t entity_index
         WITSI_ASSERT(mover->path.count == 0 && witsi_is_zero(move->velocity));
         return;
     }
-    WITSI_ASSERT(witsi_is_mover(mover));
+    WITSI_ASSERT(witsi_is_mover(mover) && witsi_move_is_consistent(mover));
     WITSI_ASSERT(!is_active || witsi_entity_set_has(entities, movement->needs_steering, entity_index));
     WITSI_ASSERT(move->search != WITSI_SEARCH_QUEUED || mover->in_queue);
     WITSI_ASSERT(((move->paused & WITSI_PAUSED_BY_LOCK) != 0) == witsi_is_movement_locked(movement, entity_index));

@@ -1,4 +1,4 @@
-// The tasks that run an AI task: move_to, move_directly_toward and run_ai_task.
+// The tasks that run an AI task: move_to, move_directly_toward, follow and run_ai_task.
 #include "nodes/movement_nodes.h"
 
 void witsi_option_list_append(witsi_option_list* list, const wits_world* world, const char* table, size_t offset,
@@ -8,7 +8,8 @@ void witsi_option_list_append(witsi_option_list* list, const wits_world* world, 
     for (uint32_t i = 0; i < type->option_count; i++) {
         wits_option option = type->options[i];
         if (option.type != WITS_OPTION_VECTOR && option.type != WITS_OPTION_ENTITY &&
-            option.type != WITS_OPTION_NAMES && witsi_choice_index(except, option.name) < 0) {
+            option.type != WITS_OPTION_NAMES && strcmp(option.name, "follow") != 0 &&
+            witsi_choice_index(except, option.name) < 0) {
             option.offset += (uint32_t)offset;
             list->items[list->count++] = option;
         }
@@ -82,10 +83,9 @@ static wits_status note_goal(const wits_call* call, const wits_move_desc* move, 
 }
 
 // Starts a move task and sleeps. The message `ai_task_finished` ends the node with the task's outcome.
-static wits_status start_move_to(const wits_call* call)
+static wits_status start_move_task(const wits_call* call, wits_move_desc move)
 {
     const move_to_options* options = call->options;
-    wits_move_desc move = options->move;
     if (!witsi_set_goal_from_key(call, options->key, &move)) {
         return WITS_BAD_CONTEXT;
     }
@@ -97,11 +97,10 @@ static wits_status start_move_to(const wits_call* call)
 }
 
 // Redirects the move task if the key now holds another entity, or a point beyond the tolerance.
-static wits_status follow_observed_key(const wits_call* call)
+static wits_status follow_observed_key(const wits_call* call, wits_move_desc move)
 {
     const move_to_options* options = call->options;
     const move_to_memory* memory = call->memory;
-    wits_move_desc move = options->move;
     if (!witsi_set_goal_from_key(call, options->key, &move)) {
         return WITS_BAD_CONTEXT;
     }
@@ -114,6 +113,34 @@ static wits_status follow_observed_key(const wits_call* call)
     return note_goal(call, &move, status_of_ai_task(&answer));
 }
 
+static wits_status start_move_to(const wits_call* call)
+{
+    return start_move_task(call, ((const move_to_options*)call->options)->move);
+}
+
+static wits_status observe_goal_key(const wits_call* call)
+{
+    return follow_observed_key(call, ((const move_to_options*)call->options)->move);
+}
+
+// The radii let a follower find the ground beside a leader who hugs a wall.
+static wits_move_desc following_move(const wits_call* call)
+{
+    wits_move_desc move = ((const move_to_options*)call->options)->move;
+    move.follow = move.include_agent_radius = move.include_goal_radius = true;
+    return move;
+}
+
+static wits_status start_follow(const wits_call* call)
+{
+    return start_move_task(call, following_move(call));
+}
+
+static wits_status observe_leader_key(const wits_call* call)
+{
+    return follow_observed_key(call, following_move(call));
+}
+
 static void describe_move_to(const wits_call* call, char* text, uint32_t size)
 {
     wits_move_info info;
@@ -123,6 +150,22 @@ static void describe_move_to(const wits_call* call, char* text, uint32_t size)
     } else {
         witsi_format(text, size, "%s", wits_ai_task_state_name(state));
     }
+}
+
+static wits_result register_move_task(wits_world* world, const char* name, const char* help,
+                                      const witsi_option_list* list, wits_status (*start)(const wits_call*),
+                                      wits_status (*timer)(const wits_call*))
+{
+    wits_type_desc type = {.struct_size = sizeof type,
+                           .name = name,
+                           .help = help,
+                           .options = list->items,
+                           .option_count = list->count,
+                           .options_size = sizeof(move_to_options),
+                           .memory_size = sizeof(move_to_memory)};
+    wits_task_callbacks callbacks = {
+        .struct_size = sizeof callbacks, .start = start, .timer = timer, .describe = describe_move_to};
+    return wits_register_task(world, &type, &callbacks);
 }
 
 static wits_result install_move_task(wits_world* world, const char* name, const char* help, bool finds_path)
@@ -144,18 +187,31 @@ static wits_result install_move_task(wits_world* world, const char* name, const 
             list.items[i].initial = finds_path;
         }
     }
-    wits_type_desc type = {.struct_size = sizeof type,
-                           .name = name,
-                           .help = help,
-                           .options = list.items,
-                           .option_count = list.count,
-                           .options_size = sizeof(move_to_options),
-                           .memory_size = sizeof(move_to_memory)};
-    wits_task_callbacks callbacks = {.struct_size = sizeof callbacks,
-                                     .start = start_move_to,
-                                     .timer = follow_observed_key,
-                                     .describe = describe_move_to};
-    return wits_register_task(world, &type, &callbacks);
+    return register_move_task(world, name, help, &list, start_move_to, observe_goal_key);
+}
+
+static wits_result install_follow(wits_world* world)
+{
+    witsi_option_list list = {
+        {
+            {WITS_OPTION(move_to_options, key, KEY), .flags = WITS_OPTION_REQUIRED,
+             .accepts = WITS_TYPE_BIT(WITS_TYPE_ENTITY), .help = "The leader."},
+            {.name = "offset",
+             .type = WITS_OPTION_VECTOR,
+             .offset = offsetof(move_to_options, move.offset),
+             .unit = "m",
+             .help = "Its place: Z is the way that the leader travels. Zero is next to him, on any side."},
+            {WITS_OPTION(move_to_options, observe_key, BOOL), .initial = 1,
+             .help = "Change leader when the key changes."},
+        },
+        3,
+    };
+    witsi_option_list_append(&list, world, "move", offsetof(move_to_options, move),
+                             "acceptance_radius|include_agent_radius|include_goal_radius|allow_partial_path|"
+                             "accept_partial_end|project_goal|require_navigable_end|track_moving_goal");
+    witsi_option_list_append(&list, world, "ai_task_request", offsetof(move_to_options, task), "lock_logic|continuous");
+    return register_move_task(world, "follow", "Keeps a place beside a leader, at his speed, until it is aborted.",
+                              &list, start_follow, observe_leader_key);
 }
 
 typedef struct run_ai_task_options {
@@ -203,5 +259,6 @@ wits_result witsi_install_move_to(wits_world* world)
 {
     WITSI_TRY(install_move_task(world, "move_to", "Walks to a key's entity or point.", true));
     WITSI_TRY(install_move_task(world, "move_directly_toward", "Walks straight at a key's entity or point.", false));
+    WITSI_TRY(install_follow(world));
     return install_run_ai_task(world);
 }

@@ -10,8 +10,8 @@ typedef struct witsi_option_list {
     uint32_t count;
 } witsi_option_list;
 
-// Appends a table's plain options, for a copy of its struct at `offset`. Goals and lists are left out, and so are the
-// options that `except` names, as in "a|b".
+// Appends a table's plain options, for a copy of its struct at `offset`. Goals, `follow` and lists are left out, and so
+// are the options that `except` names, as in "a|b".
 void witsi_option_list_append(witsi_option_list* list, const wits_world* world, const char* table, size_t offset,
                               const char* except);
 

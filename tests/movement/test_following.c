@@ -127,7 +127,7 @@ static void the_end_of_a_partial_path_is_success_only_if_accepted(void** state)
         play_out(r, agent);
     }
     assert_string_equal(results(r), "partial success invalid:no_path");
-    assert_near(position_of(r, agent).x, 7.6, 0.01);
+    assert_near(position_of(r, agent).x, 8, 0.01);
 }
 
 // N14, N15

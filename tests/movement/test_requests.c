@@ -122,6 +122,7 @@ static void a_point_is_replaced_by_its_projection_but_an_entity_is_not(void** st
     assert_true(wits_reach_test(r->world, agent, &above));
     above.project_goal = false;
     start_move(r, agent, above);
+    place(r, agent, AT(5, 0, 0));
     start_move(r, agent, to_entity(bird));
     steps(r, 1);
     assert_vec3(nav->last.to, 0, 0, 0);
