@@ -1,6 +1,7 @@
 // Has Embree build the hierarchy, then copies it into flat arrays in depth-first order.
 #include "../runtime/rays/collider.h"
 
+#include "build.h"
 #include "quads.h"
 #include "wits/adapters/embree.h"
 
@@ -211,7 +212,7 @@ static const build_header* build_hierarchy(RTCBVH bvh, const wits_mesh* mesh)
     return root;
 }
 
-static wits_result build_bvh(witsi_bvh* tree, const wits_mesh* mesh, wits_error* error)
+wits_result witsi_bvh_build(witsi_bvh* tree, const wits_mesh* mesh, wits_error* error)
 {
     *tree = (witsi_bvh){0};
     if (mesh->triangle_count == 0) {
@@ -239,7 +240,7 @@ wits_result wits_collider_create(const wits_mesh* mesh, wits_collider** collider
         collider ? witsi_check_mesh(mesh, error) : WITSI_REFUSE(error, INVALID, "the collider has no place to go");
     witsi_bvh tree;
     if (result == WITS_OK) {
-        result = build_bvh(&tree, mesh, error);
+        result = witsi_bvh_build(&tree, mesh, error);
     }
     return result == WITS_OK ? witsi_collider_over(tree, mesh, collider, error) : result;
 }

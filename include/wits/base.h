@@ -59,7 +59,8 @@ typedef struct wits_vec3 {
     float x, y, z;
 } wits_vec3;
 
-/// Zero is no entity. An id never names a second entity, and ids rise in creation order.
+/// Zero is no entity. Ids rise in creation order, and are not reused. A restore takes them back to where the save was,
+/// so forget those of entities that were created after it.
 typedef struct wits_entity {
     uint64_t id;
 } wits_entity;

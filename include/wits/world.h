@@ -50,7 +50,8 @@ WITS_API void wits_world_defaults(wits_world_desc* desc, uint32_t size);
 /// Makes an empty world with the stock types registered. `desc` may be null for the defaults.
 WITS_API wits_result wits_world_create(const wits_world_desc* desc, wits_world** world);
 
-/// Stops every brain, so that nodes can clean up, and frees everything. Does nothing from a callback.
+/// Stops every brain and ends every AI task, so that they can clean up, and frees everything. Does nothing from a
+/// callback.
 WITS_API void wits_world_destroy(wits_world* world);
 
 WITS_API void wits_settings_get(const wits_world* world, wits_settings* settings, uint32_t size);

@@ -165,6 +165,12 @@ void wits_world_destroy(wits_world* world)
     base->events.subscribed = base->events.wanted = 0;
     if (world->state.brains && !base->faulted) {
         witsi_brains_stop_all(world->state.brains);
+        // The host's own AI tasks end too, and no other starts in their place.
+        witsi_owner outer = witsi_callback_begin(base, WITSI_NO_OWNER);
+        base->abandoning = true;
+        witsi_movement_freeze(world->state.movement);
+        witsi_movement_abandon(world->state.movement);
+        witsi_callback_end(base, outer);
     }
     if (world->state.brains) {
         witsi_state_discard_held(world);

@@ -1,6 +1,7 @@
 #include "geometry.h"
 
 #pragma GCC diagnostic ignored "-Wunknown-pragmas" // Only the adapter is built with its loops over lanes as vectors.
+#include "adapters/embree/build.h"
 #include "adapters/runtime/rays/stream.h"
 
 #include <stdlib.h>

@@ -146,6 +146,19 @@ static void tasks_that_lose_a_resource_pause_before_any_gains_it(void** state)
     assert_int_equal(wits_ai_task_state(r->world, agent, a), WITS_AI_TASK_FINISHED);
 }
 
+// N24
+static void destroying_the_world_ends_each_task_and_starts_none(void** state)
+{
+    (void)state;
+    rig* r = rig_create(NULL);
+    wits_entity agent = add_worker(r);
+    JOB('a', "x", 100);
+    JOB('b', "x", 90);
+    expect_diary("a+");
+    rig_destroy(r);
+    expect_diary("b:cancelled a:cancelled");
+}
+
 // N25
 static void overlap_places_a_task_among_its_equals(void** state)
 {
@@ -423,6 +436,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         RIG_TEST(tasks_that_lose_a_resource_pause_before_any_gains_it),
+        cmocka_unit_test(destroying_the_world_ends_each_task_and_starts_none),
         RIG_TEST(overlap_places_a_task_among_its_equals),
         RIG_TEST(a_change_from_a_callback_takes_another_walk),
         RIG_TEST(tasks_that_keep_starting_each_other_cannot_hang_a_step),
