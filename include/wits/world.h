@@ -31,7 +31,7 @@ typedef struct wits_settings {
     int32_t query_quantum;       ///< Work units in one query's turn.
     int32_t max_running_queries; ///< -1 is 256 plus 4 per brain.
     int32_t max_items;           ///< For each option of a query.
-    int32_t path_budget;         ///< Paths per step. Zero is unlimited; -1 is 256 plus 1 per 50 movers.
+    int32_t path_budget;         ///< Paths per step. 0 is no limit; -1 is 256 + 1 per 50 movers, or fewer long ones.
     uint32_t reserved;
 } wits_settings;
 

@@ -4,6 +4,9 @@
 
 #define BASE_PATH_BUDGET 256u
 #define MOVERS_PER_EXTRA_PATH 50u
+// The default budget is spent in this many batches, and ends early if the paths have more waypoints than it allows for.
+#define PATH_BATCHES 4u
+#define WAYPOINTS_PER_BUDGETED_PATH 8u
 // Fewer trips than this are not worth waking the workers for.
 #define MIN_PARALLEL_TRIPS 16u
 // A way that could save no more than this is not worth a search.
@@ -220,13 +223,11 @@ void witsi_path_leave_queue(witsi_movement* movement, uint32_t entity_index)
 }
 
 // Takes the oldest requests off the queue, up to the budget, and returns how many searches they need.
-static uint32_t gather_trips(witsi_movement* movement)
+static uint32_t gather_trips(witsi_movement* movement, uint32_t budget)
 {
     witsi_memory* memory = &movement->base->memory;
     witsi_entity_list* queue = &movement->path_queue;
-    int32_t setting = movement->base->settings.path_budget;
     uint32_t movers = movement->with_mover->count;
-    uint32_t budget = setting < 0 ? BASE_PATH_BUDGET + movers / MOVERS_PER_EXTRA_PATH : (uint32_t)setting;
     budget = budget == 0 || budget > movers ? movers : budget;
     if (!WITSI_RESERVE(memory, movement->trips, budget) || !WITSI_RESERVE(memory, movement->paths, budget) ||
         !WITSI_RESERVE(memory, movement->trip_movers, budget)) {
@@ -266,10 +267,12 @@ static void find_paths_job(void* context, uint32_t begin, uint32_t end, uint32_t
 }
 
 // With a thread-safe backend, jobs find and store the paths. The loop afterwards stores those that a job did not.
-void witsi_path_queue_update(witsi_movement* movement)
+// Returns how many waypoints the answers had.
+static uint64_t seek_batch(witsi_movement* movement, uint32_t budget)
 {
     const wits_navigation* navigation = &movement->base->navigation;
-    uint32_t count = movement->path_queue.count > 0 ? gather_trips(movement) : 0;
+    uint32_t count = movement->path_queue.count > 0 ? gather_trips(movement, budget) : 0;
+    uint64_t waypoints = 0;
     bool parallel = navigation->thread_safe && witsi_worker_count(movement->base) > 1 && count >= MIN_PARALLEL_TRIPS;
     if (navigation->find_paths && parallel) {
         witsi_run_job(movement->base, true, find_paths_job, movement, count);
@@ -286,6 +289,23 @@ void witsi_path_queue_update(witsi_movement* movement)
             }
             take_path_of_any_length(movement, mover, &movement->paths.items[i]);
         }
+        waypoints += movement->paths.items[i].point_count;
+    }
+    return waypoints;
+}
+
+// Waypoints stand for the work of a search, since they are the same on any thread and whatever the host has cached.
+void witsi_path_queue_update(witsi_movement* movement)
+{
+    int32_t setting = movement->base->settings.path_budget;
+    if (setting >= 0) {
+        seek_batch(movement, (uint32_t)setting);
+        return;
+    }
+    uint32_t budget = BASE_PATH_BUDGET + movement->with_mover->count / MOVERS_PER_EXTRA_PATH;
+    uint64_t waypoints = 0;
+    for (uint32_t i = 0; i < PATH_BATCHES && waypoints < (uint64_t)budget * WAYPOINTS_PER_BUDGETED_PATH; i++) {
+        waypoints += seek_batch(movement, (budget + i) / PATH_BATCHES);
     }
 }
 

@@ -41,7 +41,7 @@ static const wits_option setting_options[] = {
     {SETTING(max_running_queries, INT), OR_AUTOMATIC, .help = "More are refused. -1 is 256 plus 4 per brain."},
     {SETTING(max_items, INT), .initial = 4096, .min = 1, .max = 1 << 20, .help = "For each option of a query."},
     {SETTING(path_budget, INT), OR_AUTOMATIC,
-     .help = "Paths per step. Zero is unlimited; -1 is 256 plus 1 per 50 movers."},
+     .help = "Paths per step. Zero is unlimited; -1 is 256 plus 1 per 50 movers, or fewer long ones."},
 };
 
 #undef NOT_NEGATIVE

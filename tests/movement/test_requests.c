@@ -232,6 +232,26 @@ static void paths_are_sought_in_one_batch_oldest_first(void** state)
     }
 }
 
+// L47
+static void the_default_budget_seeks_fewer_paths_when_they_are_long(void** state)
+{
+    rig* r = *state;
+    script* nav = use_script(r);
+    enum { MOVERS = 1000, QUARTER = (256 + MOVERS / 50) / 4 };
+    for (uint32_t i = 0; i < MOVERS; i++) {
+        start_move(r, add_mover(r, AT(0, 0, 0)), to_point(AT(90, 0, 0)));
+    }
+    const uint32_t cases[][2] = {{70, 1}, {16, 2}, {15, 3}, {2, 4}}; // Waypoints, and the batches they allow.
+    for (uint32_t i = 0; i < WITS_COUNT(cases); i++) {
+        nav->searches = nav->corner_count = 0;
+        while (nav->corner_count + 2 < cases[i][0]) {
+            add_corner(nav, AT(50, 0, (float)nav->corner_count), 0);
+        }
+        step_by(r, 0.01);
+        assert_int_equal(nav->searches, QUARTER * cases[i][1]);
+    }
+}
+
 // N3, N15
 static void a_thousand_movers_that_repath_over_and_over_all_get_their_turn(void** state)
 {
@@ -407,6 +427,7 @@ int main(void)
         RIG_TEST(an_agent_off_the_navmesh_is_named_in_one_warning),
         RIG_TEST(a_pending_path_is_answered_by_its_request),
         RIG_TEST(paths_are_sought_in_one_batch_oldest_first),
+        RIG_TEST(the_default_budget_seeks_fewer_paths_when_they_are_long),
         RIG_TEST(a_thousand_movers_that_repath_over_and_over_all_get_their_turn),
         RIG_TEST(a_paused_move_keeps_its_path_and_stops_its_checks),
         RIG_TEST(a_pause_stops_the_wait_for_a_pending_path),
