@@ -20,8 +20,9 @@ static bool is_left_out(const wits_element* element)
 static bool names_script(const wits_element* parent, const wits_element* element)
 {
     const wits_element* section = element->depth == 2 ? parent : element;
-    return section->depth == 1 && strcmp(section->key, "scripts") == 0 && element->kind != WITS_ELEMENT_LIST &&
-           element->kind != WITS_ELEMENT_MAP && element->kind != WITS_ELEMENT_NULL;
+    return section && section->depth == 1 && strcmp(section->key, "scripts") == 0 &&
+           element->kind != WITS_ELEMENT_LIST && element->kind != WITS_ELEMENT_MAP &&
+           element->kind != WITS_ELEMENT_NULL;
 }
 
 // A script's path becomes a map of its `path` and its `text`. `file` is the one that names it.

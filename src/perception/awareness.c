@@ -52,7 +52,7 @@ static double gradual_awareness(witsi_perception* perception, uint32_t entity_in
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
     const wits_sight_desc* sight = witsi_current_config(listener, WITS_SENSE_SIGHT)->options;
-    double value = witsi_target_record_awareness(listener, record);
+    double earlier = witsi_target_record_awareness(listener, record), value = earlier;
     bool in_sight = witsi_stimulus_in_sight(record.first);
     if (witsi_target_record_flags(record) & WITSI_STIMULUS_DAMAGED) {
         value = 1;
@@ -62,6 +62,11 @@ static double gradual_awareness(witsi_perception* perception, uint32_t entity_in
     } else if (!in_sight && value > 0) {
         value -= sight->calm_time > 0 ? perception->base->progress.dt / sight->calm_time : 1;
         value = value > AWARENESS_TOLERANCE ? value : 0;
+    }
+    witsi_target_value* changed =
+        value != earlier ? WITSI_PUSH(&perception->base->memory, perception->earlier_awareness) : NULL;
+    if (changed) {
+        *changed = (witsi_target_value){record.first->target, earlier};
     }
     if (value > 0 && value < 1) {
         witsi_target_value_set(&perception->base->memory, &listener->awareness, record.first->target, value);
@@ -78,6 +83,7 @@ double witsi_awareness_update(witsi_perception* perception, uint32_t entity_inde
 {
     witsi_listener* listener = witsi_listener_at(perception, entity_index);
     bool moving = false;
+    perception->earlier_awareness.count = 0;
     for (uint32_t i = 0; i < perception->awareness_dirty.count; i++) {
         witsi_target_record record =
             witsi_target_record_at(listener, &listener->stimuli.items[perception->awareness_dirty.items[i]]);

@@ -61,6 +61,7 @@ void witsi_perception_close(witsi_state* state)
     WITSI_FREE(memory, perception->sort_scratch);
     WITSI_FREE(memory, perception->unseen_records);
     WITSI_FREE(memory, perception->awareness_dirty);
+    WITSI_FREE(memory, perception->earlier_awareness);
     WITSI_FREE(memory, perception->nearby);
     witsi_arena_free(memory, &perception->scratch);
     witsi_release(memory, perception, sizeof *perception);

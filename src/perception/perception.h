@@ -145,6 +145,7 @@ struct witsi_perception {
     WITSI_ARRAY(witsi_sort_item) turns, ranking, sort_scratch;
     witsi_target_values unseen_records;    // The records that are out of sight, and when each was last refreshed.
     WITSI_ARRAY(uint32_t) awareness_dirty; // Where each record whose awareness may change begins.
+    witsi_target_values earlier_awareness; // Of each target whose awareness this turn has changed.
     witsi_entity_list nearby;
     witsi_arena scratch;
 };

@@ -235,6 +235,20 @@ static double plan_tracker(const tracking* t, tracker_writes* writes)
     return tracker->holding ? tracker->hold_until : WITSI_NEVER;
 }
 
+// Whether this turn has taken the target's awareness across min_awareness.
+static bool crossed_threshold(const tracking* t, wits_entity target)
+{
+    for (uint32_t i = 0; i < t->perception->earlier_awareness.count; i++) {
+        const witsi_target_value* earlier = &t->perception->earlier_awareness.items[i];
+        if (earlier->target.id == target.id) {
+            float now =
+                (float)witsi_target_record_awareness(t->listener, witsi_target_record_find(t->listener, target));
+            return ((float)earlier->value >= t->desc->min_awareness) != (now >= t->desc->min_awareness);
+        }
+    }
+    return false;
+}
+
 // The event that explains why the target has begun or ceased to match: this turn's latest about it, or else a new one.
 static uint64_t explain_match(const tracking* t, wits_entity target, bool matches, uint64_t cause)
 {
@@ -243,17 +257,13 @@ static uint64_t explain_match(const tracking* t, wits_entity target, bool matche
     if (known != 0) {
         return known;
     }
-    witsi_target_record record = witsi_target_record_find(t->listener, target);
-    double awareness = witsi_target_record_awareness(t->listener, record);
-    // Only a value that is still on its way can have crossed the threshold in this step.
-    bool by_awareness = record.first && awareness < 1 && ((float)awareness >= t->desc->min_awareness) == matches;
     base->cause = cause;
     return witsi_emit(base, &(wits_event){.kind = WITS_EVENT_TRACKER_CHANGED,
                                           .agent = t->body->id,
                                           .other = target,
                                           .name = t->desc->key,
                                           .flags = matches ? WITS_EVENT_SUCCESS : 0,
-                                          .number = by_awareness ? t->desc->min_awareness : 0});
+                                          .number = crossed_threshold(t, target) ? t->desc->min_awareness : 0});
 }
 
 // Keeps the tracker's cause up to date, and returns that of any write which no event of this turn explains.

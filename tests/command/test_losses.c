@@ -145,6 +145,10 @@ static void why_names_a_trackers_threshold(void** state)
                     "g's awareness of p reached its tracker's min_awareness of 0.3, which set suspect");
     wits(0, "why stare.rec g --at 4");
     assert_contains(contents("out"), "p stopped matching g's tracker, which cleared suspect");
+
+    // The camera's awareness climbs back to 1 with no new target_noticed.
+    wits(0, "run '" PROJECT_FOLDER "/examples/heist/heist.yaml' --seconds 21 --all-events --events heist.jsonl");
+    assert_contains(contents("heist.jsonl"), "\"key\": \"intruder\", \"matches\": true, \"min_awareness\": 1,");
 }
 
 // X47
