@@ -29,6 +29,11 @@ static inline wits_box witsi_box_add_point(wits_box box, wits_vec3 p)
                       {witsi_maxf(box.max.x, p.x), witsi_maxf(box.max.y, p.y), witsi_maxf(box.max.z, p.z)}};
 }
 
+static inline wits_box witsi_box_add_box(wits_box box, wits_box other)
+{
+    return witsi_box_add_point(witsi_box_add_point(box, other.min), other.max);
+}
+
 static inline wits_box witsi_box_grown(wits_box box, wits_vec3 by)
 {
     return (wits_box){{box.min.x - by.x, box.min.y - by.y, box.min.z - by.z},

@@ -13,19 +13,24 @@
         uint32_t count, capacity;                                                                                      \
     }
 
+// Gives an array room for `count` items, or leaves it as it was and returns false.
+static inline bool witsi_resize(void* array_pointer, uint64_t count, size_t size)
+{
+    void* array;
+    memcpy(&array, array_pointer, sizeof array);
+    array = count <= SIZE_MAX / size ? realloc(array, (size_t)count * size) : NULL;
+    if (array) {
+        memcpy(array_pointer, &array, sizeof array);
+    }
+    return array != NULL;
+}
+
 static inline bool witsi_list_grow(void* items_pointer, uint32_t* capacity, uint64_t wanted, size_t item_size)
 {
     uint64_t new_capacity = wanted + *capacity / 2 + 16;
-    if (new_capacity > UINT32_MAX || new_capacity > SIZE_MAX / item_size) {
+    if (new_capacity > UINT32_MAX || !witsi_resize(items_pointer, new_capacity, item_size)) {
         return false;
     }
-    void* items;
-    memcpy(&items, items_pointer, sizeof items);
-    items = realloc(items, (size_t)new_capacity * item_size);
-    if (!items) {
-        return false;
-    }
-    memcpy(items_pointer, &items, sizeof items);
     *capacity = (uint32_t)new_capacity;
     return true;
 }
@@ -37,6 +42,17 @@ static inline bool witsi_list_grow(void* items_pointer, uint32_t* capacity, uint
 
 #define WITSI_LIST_ADD(list, item) (WITSI_LIST_RESERVE(list, 1) && ((list).items[(list).count++] = (item), true))
 
+// Makes room for `total` items in all.
+#define WITSI_LIST_HOLD(list, total)                                                                                   \
+    ((total) <= (list).capacity || witsi_list_grow(&(list).items, &(list).capacity, (total), sizeof *(list).items))
+
+#define WITSI_SWAP(type, a, b)                                                                                         \
+    do {                                                                                                               \
+        type swapped = (a);                                                                                            \
+        (a) = (b);                                                                                                     \
+        (b) = swapped;                                                                                                 \
+    } while (0)
+
 // Zeroed, and never null merely because `count` is zero.
 static inline void* witsi_calloc(size_t count, size_t size)
 {
@@ -47,6 +63,23 @@ static inline void* witsi_copy_of(const void* items, size_t count, size_t size)
 {
     void* copy = witsi_calloc(count, size);
     return copy && count ? memcpy(copy, items, count * size) : copy;
+}
+
+// False when memory runs out. Call witsi_mesh_free either way.
+static inline bool witsi_mesh_copy(wits_mesh* copy, const wits_mesh* mesh)
+{
+    *copy = *mesh;
+    copy->vertices = witsi_copy_of(mesh->vertices, mesh->vertex_count, sizeof(wits_vec3));
+    copy->indices = witsi_copy_of(mesh->indices, mesh->triangle_count, sizeof(uint32_t[3]));
+    copy->solids = witsi_copy_of(mesh->solids, mesh->solid_count, sizeof(wits_box));
+    return copy->vertices && copy->indices && copy->solids;
+}
+
+static inline void witsi_mesh_free(wits_mesh* mesh)
+{
+    free((void*)mesh->vertices);
+    free((void*)mesh->indices);
+    free((void*)mesh->solids);
 }
 
 // Folds a word into a hash, with the multiplier of Fibonacci hashing.

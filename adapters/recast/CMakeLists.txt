@@ -9,6 +9,3 @@ endif()
 
 wits_add_adapter(recast wits::runtime ${RECAST_LIBRARY} ${DETOUR_LIBRARY})
 target_include_directories(wits_recast SYSTEM PRIVATE ${RECAST_INCLUDE_DIR})
-
-file(GLOB sources CONFIGURE_DEPENDS ../runtime/navmesh/*.c)
-target_sources(wits_recast PRIVATE ${sources})

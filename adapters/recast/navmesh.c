@@ -1,5 +1,5 @@
-// Making and destroying a navmesh: its settings, its sizes and their cells.
-#include "../runtime/navmesh/navmesh.h"
+// Makes a navmesh from a mesh: checks its settings, and then loads or builds its tiles.
+#include "tiles.h"
 
 static const wits_option navmesh_options[] = {
     {WITS_OPTION(wits_navmesh_desc, cell_size, FLOAT), .max = 100, .unit = "m",
@@ -66,59 +66,42 @@ static wits_result read_desc(const wits_navmesh_desc* given, wits_navmesh_desc* 
     return WITS_OK;
 }
 
-static wits_result prepare_layers(wits_navmesh* navmesh, const wits_mesh* mesh, const wits_navmesh_desc* desc,
-                                  wits_error* error)
+static wits_result load_or_build(witsi_nav_level* level, const wits_mesh* mesh, const wits_navmesh_desc* desc,
+                                 bool* built, wits_error* error)
 {
-    navmesh->mesh = *mesh;
-    navmesh->mesh.vertices = witsi_copy_of(mesh->vertices, mesh->vertex_count, sizeof(wits_vec3));
-    navmesh->mesh.indices = witsi_copy_of(mesh->indices, mesh->triangle_count, sizeof(uint32_t[3]));
-    navmesh->mesh.solids = witsi_copy_of(mesh->solids, mesh->solid_count, sizeof(wits_box));
-    navmesh->layers = witsi_calloc(desc->size_count, sizeof *navmesh->layers);
-    if (!navmesh->mesh.vertices || !navmesh->mesh.indices || !navmesh->mesh.solids || !navmesh->layers) {
-        return WITSI_OUT_OF_MEMORY(error);
+    static const witsi_tile_maker maker = {witsi_build_requested_tiles, witsi_tile_holds_volumes};
+    level->maker = &maker;
+    level->layer_count = desc->size_count;
+    wits_result result = witsi_mesh_copy(&level->mesh, mesh) ? witsi_pick_configs(mesh, desc, level->configs, error)
+                                                             : WITSI_OUT_OF_MEMORY(error);
+    if (result != WITS_OK) {
+        return result;
     }
-    witsi_tile_config configs[WITS_MAX_NAV_SIZES];
-    wits_result result = witsi_pick_configs(mesh, desc, configs, error);
-    if (result == WITS_OK) {
-        result = witsi_builder_prepare(&navmesh->builder, &navmesh->mesh, configs, desc->size_count, error);
-        navmesh->layer_count = desc->size_count;
+    level->tiles.key =
+        witsi_digest(witsi_digest_mesh(mesh), level->configs, level->layer_count * sizeof *level->configs);
+    if (desc->baked) {
+        return witsi_load_tiles(level, desc, error);
     }
-    navmesh->key = witsi_digest_mesh(mesh);
-    for (uint32_t i = 0; result == WITS_OK && i < navmesh->layer_count; i++) {
-        witsi_nav_layer* layer = &navmesh->layers[i];
-        layer->grid = navmesh->builder.grids[i];
-        navmesh->key = witsi_hash_tile_config(navmesh->key, &layer->grid.config);
-        layer->graph.grid = &layer->grid;
-        layer->graph.tiles = witsi_calloc(layer->grid.all.count, sizeof(witsi_tile*));
-        if (!layer->graph.tiles) {
-            result = WITSI_OUT_OF_MEMORY(error);
-        }
-    }
-    return result;
+    *built = !desc->cache_folder || !witsi_read_cache(level, desc->cache_folder);
+    return *built ? witsi_build_all_tiles(level, desc, error) : WITS_OK;
 }
 
-static wits_result build(wits_navmesh* navmesh, const wits_navmesh_desc* desc, wits_error* error)
+static wits_result apply_desc(wits_navmesh* navmesh, const wits_navmesh_desc* desc, wits_error* error)
 {
-    wits_result result = desc->baked ? witsi_navmesh_load(navmesh, desc->baked, desc->baked_size, error) : WITS_OK;
-    if (!desc->baked && desc->cache_folder) {
-        witsi_navmesh_read_cache(navmesh, desc->cache_folder);
-    }
-    uint32_t built = 0, polys = 0;
+    navmesh->max_search = (uint32_t)desc->max_search;
+    wits_result result = witsi_read_filters(&navmesh->filters, desc->filters, desc->filter_count, error);
     if (result == WITS_OK) {
-        result = witsi_navmesh_refresh(navmesh, desc, &built, error);
+        result = wits_navmesh_update(navmesh, desc->features, desc->jobs, error);
     }
-    for (uint32_t i = 0; i < navmesh->layer_count; i++) {
-        polys += navmesh->layers[i].graph.poly_count;
+    uint32_t regions = 0;
+    for (uint32_t i = 0; i < navmesh->level->layer_count; i++) {
+        regions += navmesh->graphs[i].region_count;
     }
-    if (result == WITS_OK && polys == 0) {
+    if (result == WITS_OK && regions == 0 && !desc->may_be_empty) {
         return WITSI_REFUSE(error, BAD_DATA,
                             "the level has no walkable ground: check its scale and up axis, and that its floors face "
                             "up, are wider than a walker and have room above them");
     }
-    if (result == WITS_OK && built > 0 && desc->cache_folder) {
-        witsi_navmesh_write_cache(navmesh, desc->cache_folder);
-    }
-    navmesh->change_count = 0;
     return result;
 }
 
@@ -136,54 +119,21 @@ wits_result wits_navmesh_create(const wits_mesh* mesh, const wits_navmesh_desc* 
     if (!navmesh) {
         return WITSI_REFUSE(error, INVALID, "the navmesh has no place to go");
     }
-    wits_navmesh* made = calloc(1, sizeof *made);
-    result = made ? witsi_read_filters(made, &desc, error) : WITSI_OUT_OF_MEMORY(error);
+    witsi_nav_level* level = witsi_nav_level_create();
+    bool built = false;
+    result = level ? load_or_build(level, mesh, &desc, &built, error) : WITSI_OUT_OF_MEMORY(error);
+    wits_navmesh* made = result == WITS_OK ? witsi_navmesh_over(level) : NULL;
     if (result == WITS_OK) {
-        result = prepare_layers(made, mesh, &desc, error);
+        result = made ? apply_desc(made, &desc, error) : WITSI_OUT_OF_MEMORY(error);
     }
-    if (result == WITS_OK) {
-        result = build(made, &desc, error);
-    }
+    witsi_nav_level_release(level);
     if (result != WITS_OK) {
         wits_navmesh_destroy(made);
         return result;
     }
-    made->max_search = (uint32_t)desc.max_search;
-    made->navigation = witsi_navmesh_backend(made);
+    if (built && desc.cache_folder) {
+        witsi_write_cache(made, desc.cache_folder);
+    }
     *navmesh = made;
     return WITS_OK;
-}
-
-void witsi_navmesh_drop_tiles(wits_navmesh* navmesh)
-{
-    for (uint32_t i = 0; i < navmesh->layer_count; i++) {
-        witsi_nav_layer* layer = &navmesh->layers[i];
-        for (uint32_t tile_index = 0; layer->graph.tiles && tile_index < layer->grid.all.count; tile_index++) {
-            free(layer->graph.tiles[tile_index]);
-            layer->graph.tiles[tile_index] = NULL;
-        }
-    }
-}
-
-void wits_navmesh_destroy(wits_navmesh* navmesh)
-{
-    if (!navmesh) {
-        return;
-    }
-    witsi_navmesh_drop_tiles(navmesh);
-    for (uint32_t i = 0; i < navmesh->layer_count; i++) {
-        witsi_graph_free(&navmesh->layers[i].graph);
-    }
-    for (uint32_t i = 0; i < WITS_MAX_WORKERS; i++) {
-        witsi_search_scratch_free(&navmesh->workers[i].scratch);
-    }
-    free((void*)navmesh->mesh.vertices);
-    free((void*)navmesh->mesh.indices);
-    free((void*)navmesh->mesh.solids);
-    free((void*)navmesh->features.volumes);
-    free((void*)navmesh->features.links);
-    witsi_builder_free(&navmesh->builder);
-    free(navmesh->layers);
-    free(navmesh->changes);
-    free(navmesh);
 }

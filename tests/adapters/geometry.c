@@ -1,5 +1,7 @@
 #include "geometry.h"
 
+#include "adapters/common/data.h"
+
 wits_error latest_error;
 
 void check_outcome(wits_result result, wits_result expected, const char* words, const char* file, int line)
@@ -103,4 +105,12 @@ bool is_blocked(const wits_collider* collider, wits_ray ray)
     uint8_t blocked;
     physics->occluded(physics->user, 0, &ray, 1, &blocked);
     return blocked;
+}
+
+void reseal_level_file(void* bytes, size_t size)
+{
+    if (size >= sizeof(uint64_t)) {
+        uint64_t checksum = witsi_digest(0, bytes, size - sizeof checksum);
+        memcpy((char*)bytes + size - sizeof checksum, &checksum, sizeof checksum);
+    }
 }

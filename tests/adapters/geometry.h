@@ -42,3 +42,6 @@ wits_hit walk_between(const wits_navmesh* navmesh, wits_walker walker, wits_vec3
 buffer saved_navmesh(const wits_navmesh* navmesh);
 
 bool is_blocked(const wits_collider* collider, wits_ray ray);
+
+// Gives the altered bytes of a baked level, piece or navmesh the checksum that they would have been written with.
+void reseal_level_file(void* bytes, size_t size);

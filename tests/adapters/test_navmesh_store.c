@@ -1,7 +1,6 @@
 #include "geometry.h"
 
 #include "adapters/common/data.h"
-#include "adapters/runtime/navmesh/tile.h"
 
 #include <dirent.h>
 #include <unistd.h>
@@ -58,7 +57,7 @@ static void tiles_depend_on_neither_threads_nor_earlier_updates(void** state)
     buffer plain = saved_yard();
     desc.baked = plain.bytes;
     desc.baked_size = plain.size;
-    assert_int_equal(assert_builds(desc, updated), 2); // Only those under the crate.
+    assert_int_equal(assert_builds(desc, updated), 0); // The crate is cut into the loaded tiles.
     wits_pool_destroy(pool);
     buffer_free(&plain);
     buffer_free(&updated);
@@ -120,21 +119,6 @@ static void baked_bytes_are_refused_when_cut_altered_or_for_other_settings(void*
     buffer_free(&plain);
 }
 
-// Gives altered bytes the checksum that they would have been saved with.
-static void fix_checksum(char* bytes, size_t size)
-{
-    uint64_t checksum;
-    memcpy(&checksum, bytes + 8, sizeof checksum);
-    witsi_tile tile;
-    for (size_t at = 16; at + sizeof tile <= size; at += witsi_tile_size(&tile)) {
-        memcpy(&tile, bytes + at, sizeof tile);
-        if (witsi_tile_size(&tile) <= size - at) {
-            checksum = witsi_digest(checksum, bytes + at, witsi_tile_size(&tile));
-        }
-    }
-    memcpy(bytes + size - sizeof checksum, &checksum, sizeof checksum);
-}
-
 static void altered_tiles_behind_a_good_checksum_are_refused_or_safe_to_query(void** state)
 {
     (void)state;
@@ -146,7 +130,7 @@ static void altered_tiles_behind_a_good_checksum_are_refused_or_safe_to_query(vo
         for (int i = 0; i < 2; i++) {
             bytes[24 + random_below(&seed, (uint32_t)plain.size - 24)] = (char)random_below(&seed, round % 2 ? 256 : 8);
         }
-        fix_checksum(bytes, plain.size);
+        reseal_level_file(bytes, plain.size);
         wits_navmesh* navmesh;
         if (load_yard(bytes, plain.size, 0.5f, &navmesh) == WITS_OK) {
             accepted++;

@@ -8,7 +8,7 @@ wits_sources(sources)
 list(FILTER sources EXCLUDE REGEX "/(libfuzzer|seeded)\\.c$")
 add_library(fuzz_targets STATIC ${sources})
 wits_configure(fuzz_targets)
-target_link_libraries(fuzz_targets PUBLIC test_robust_helpers test_recording_helpers wits_studio)
+target_link_libraries(fuzz_targets PUBLIC test_adapters_helpers test_robust_helpers test_recording_helpers wits_studio)
 
 add_executable(test_fuzz seeded.c)
 wits_configure(test_fuzz)

@@ -1,10 +1,6 @@
 // Baked navmeshes, which are also what the cache holds.
-#include "adapters/common/data.h"
-#include "adapters/runtime/navmesh/tile.h"
+#include "adapters/geometry.h"
 #include "fuzz/fuzz.h"
-#include "wits/adapters/level.h"
-
-#include <math.h>
 
 static const wits_walker walker = {0.4f, 1.8f, 0};
 
@@ -35,24 +31,6 @@ static void seed_navmesh(fuzz_corpus* corpus)
     wits_navmesh_destroy(navmesh);
 }
 
-static void reseal_tiles(uint8_t* bytes, size_t size)
-{
-    uint64_t checksum;
-    witsi_tile tile;
-    if (size < 3 * sizeof checksum) {
-        return;
-    }
-    memcpy(&checksum, bytes + sizeof checksum, sizeof checksum);
-    for (size_t at = 2 * sizeof checksum; at + sizeof tile <= size; at += witsi_tile_size(&tile)) {
-        memcpy(&tile, bytes + at, sizeof tile);
-        if (witsi_tile_size(&tile) > size - at) {
-            break;
-        }
-        checksum = witsi_digest(checksum, bytes + at, witsi_tile_size(&tile));
-    }
-    memcpy(bytes + size - sizeof checksum, &checksum, sizeof checksum);
-}
-
 static void ask_everything(const wits_navmesh* navmesh, wits_vec3 from, wits_vec3 to)
 {
     const wits_navigation* n = wits_navmesh_navigation(navmesh);
@@ -79,7 +57,7 @@ static void ask_everything(const wits_navmesh* navmesh, wits_vec3 from, wits_vec
 static bool read_navmesh(uint8_t* bytes, size_t size)
 {
     wits_navmesh* navmesh;
-    reseal_tiles(bytes, size);
+    reseal_level_file(bytes, size);
     if (open_yard(bytes, size, &navmesh) != WITS_OK) {
         return false;
     }

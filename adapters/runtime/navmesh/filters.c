@@ -61,33 +61,40 @@ static void finish_area_costs(witsi_area_costs* cost_tables, uint32_t index)
 }
 
 // Table 0 is the default filter. Each named filter starts as a copy of it.
-wits_result witsi_read_filters(wits_navmesh* navmesh, const wits_navmesh_desc* desc, wits_error* error)
+wits_result witsi_read_filters(witsi_nav_filters* filters, const wits_nav_filter* given, uint32_t count,
+                               wits_error* error)
 {
-    witsi_area_costs* cost_tables = navmesh->cost_tables;
+    if (count > WITS_MAX_NAV_FILTERS) {
+        return WITSI_REFUSE(error, LIMIT, "a navmesh has at most %d filters", WITS_MAX_NAV_FILTERS);
+    }
+    if (count > 0 && !given) {
+        return WITSI_REFUSE(error, INVALID, "the filters are null");
+    }
+    memset(filters, 0, sizeof *filters);
+    witsi_area_costs* cost_tables = filters->cost_tables;
     for (uint32_t area = 0; area < WITSI_AREA_CAPACITY; area++) {
         cost_tables[0].costs[area] = 1;
     }
-    navmesh->areas.count = navmesh->cost_table_count = 1;
+    filters->areas.count = filters->cost_table_count = 1;
     wits_result result = WITS_OK;
-    for (uint32_t i = 0; result == WITS_OK && i < desc->filter_count; i++) {
+    for (uint32_t i = 0; result == WITS_OK && i < count; i++) {
         for (uint32_t k = 0; k < i; k++) {
-            if (desc->filters[k].name == desc->filters[i].name) {
+            if (given[k].name == given[i].name) {
                 return WITSI_REFUSE(error, INVALID, "filters %u and %u have the same name", k, i);
             }
         }
-        if (!desc->filters[i].name) {
-            result = apply_filter(cost_tables, &navmesh->areas, &desc->filters[i], error);
+        if (!given[i].name) {
+            result = apply_filter(cost_tables, &filters->areas, &given[i], error);
         }
     }
-    for (uint32_t i = 0; result == WITS_OK && i < desc->filter_count; i++) {
-        if (desc->filters[i].name) {
-            cost_tables[navmesh->cost_table_count] = cost_tables[0];
-            result = apply_filter(&cost_tables[navmesh->cost_table_count++], &navmesh->areas, &desc->filters[i], error);
+    for (uint32_t i = 0; result == WITS_OK && i < count; i++) {
+        if (given[i].name) {
+            cost_tables[filters->cost_table_count] = cost_tables[0];
+            result = apply_filter(&cost_tables[filters->cost_table_count++], &filters->areas, &given[i], error);
         }
     }
-    for (uint32_t i = 0; i < navmesh->cost_table_count; i++) {
+    for (uint32_t i = 0; i < filters->cost_table_count; i++) {
         finish_area_costs(cost_tables, i);
     }
-    navmesh->filter_area_count = navmesh->areas.count;
     return result;
 }

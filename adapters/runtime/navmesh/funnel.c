@@ -101,7 +101,7 @@ static bool find_bends(const section* s)
 static bool take_short_cut(const witsi_nav_query* query, witsi_bend* from, wits_vec3 to, float cost)
 {
     witsi_nav_hit raycast = witsi_nav_raycast(query, from->location, to);
-    bool better = !raycast.wall && fabsf(raycast.end.point.y - to.y) < query->graph->grid->config.height / 2 &&
+    bool better = !raycast.wall && fabsf(raycast.end.point.y - to.y) < query->graph->config.height / 2 &&
                   raycast.cost <= cost * 1.0001f;
     from->cost = better ? raycast.cost : from->cost;
     return better;

@@ -1,93 +1,100 @@
-// Finds islands (connected components) with union-find, so that `reachable` needs no search.
-#include "graph.h"
+// Finds islands (connected components) with union-find, so that `reachable` needs no search. It works on regions, of
+// which a tile has only a few, so it is cheap enough to do again after each change.
+#include "edit.h"
 
-static uint32_t find_root(uint32_t* parents, uint32_t poly)
+bool witsi_islands_reserve(witsi_islands* islands, uint32_t regions, uint32_t connections)
 {
-    while (parents[poly] != poly) {
-        poly = parents[poly] = parents[parents[poly]];
+    if (regions >= islands->capacity) {
+        regions += regions / 2 + 64;
+        if (!witsi_resize(&islands->of_region, regions, sizeof *islands->of_region) ||
+            !witsi_resize(&islands->surface[0], regions, sizeof(double)) ||
+            !witsi_resize(&islands->surface[1], regions, sizeof(double))) {
+            return false;
+        }
+        islands->capacity = regions;
     }
-    return poly;
+    return WITSI_LIST_HOLD(islands->one_way_links, connections);
 }
 
-// The lower index becomes the root, so an island's name does not depend on the order of the unions.
-static void unite(uint32_t* parents, uint32_t a, uint32_t b)
+static void unite_if_allowed(uint32_t* parents, uint32_t a, uint32_t b)
 {
-    if (b != WITSI_NONE && parents[a] != WITSI_NONE && parents[b] != WITSI_NONE) {
-        a = find_root(parents, a);
-        b = find_root(parents, b);
-        parents[a > b ? a : b] = a > b ? b : a;
+    if (parents[a] != WITSI_NONE && parents[b] != WITSI_NONE) {
+        witsi_unite(parents, a, b);
     }
 }
 
-static void label_islands(uint32_t* parents, const witsi_graph* graph, uint64_t excluded)
+static void unite_links(uint32_t* parents, const witsi_region_links* links, uint32_t first_from, uint32_t first_to)
 {
-    for (uint32_t i = 0; i < graph->poly_count; i++) {
-        parents[i] = excluded >> graph->polys[i].area & 1 ? WITSI_NONE : i;
+    for (uint32_t i = 0; i < links->count; i++) {
+        unite_if_allowed(parents, first_from + links->items[i].from, first_to + links->items[i].to);
     }
-    for (uint32_t i = 0; i < graph->poly_count; i++) {
-        for (uint32_t k = 0; k < graph->polys[i].edge_count; k++) {
-            unite(parents, i, graph->edges.items[graph->polys[i].first_edge + k].neighbour);
+}
+
+// Also leaves each region's own surface in surface[1].
+static void label_islands(witsi_islands* islands, const witsi_graph* graph, uint64_t excluded)
+{
+    uint32_t* parents = islands->of_region;
+    const witsi_graph_tile* tiles = graph->tiles.items;
+    for (uint32_t i = 0; i < graph->order.count; i++) {
+        const witsi_graph_tile* tile = &tiles[graph->order.items[i]];
+        for (uint32_t k = 0, region = tile->first_region; k < tile->shape.regions.count; k++, region++) {
+            parents[region] = excluded >> tile->shape.regions.items[k].area & 1 ? WITSI_NONE : region;
+            islands->surface[0][region] = 0;
+            islands->surface[1][region] = tile->shape.regions.items[k].surface;
+        }
+        unite_links(parents, &tile->shape.region_links, tile->first_region, tile->first_region);
+        // The tiles at -X and -Z have had their turn, and each border is seen from one side only.
+        for (uint32_t k = 0; k < 4; k += 3) {
+            if (tile->neighbours[k] != WITSI_NONE) {
+                unite_links(parents, &tile->borders[k].region_links, tile->first_region,
+                            tiles[tile->neighbours[k]].first_region);
+            }
         }
     }
     for (uint32_t i = 0; i < graph->connections.count; i++) {
         const witsi_offmesh_connection* connection = &graph->connections.items[i];
         if (!connection->one_way && !(excluded >> connection->area & 1)) {
-            unite(parents, connection->from_poly, connection->to_poly);
+            unite_if_allowed(parents, witsi_region_of(graph, connection->from_poly),
+                             witsi_region_of(graph, connection->to_poly));
         }
     }
-    for (uint32_t i = 0; i < graph->poly_count; i++) {
-        parents[i] = parents[i] == WITSI_NONE ? WITSI_NONE : find_root(parents, i);
+    for (uint32_t i = 0; i < graph->region_count; i++) {
+        parents[i] = parents[i] == WITSI_NONE ? WITSI_NONE : witsi_find_root(parents, i);
     }
-}
-
-static double poly_surface(const witsi_graph* graph, uint32_t poly)
-{
-    const witsi_nav_edge* edges = graph->edges.items + graph->polys[poly].first_edge;
-    double twice = 0;
-    for (uint32_t k = 1; k < graph->polys[poly].edge_count; k++) {
-        twice += witsi_maxf(witsi_tri_area_2d(edges[k].from, edges[k].to, edges[0].from), 0);
-    }
-    return twice / 2;
 }
 
 // Finds the largest island and fills both prefix sums. surface[0] first holds each island's total.
-static void measure_islands(witsi_islands* islands, const witsi_graph* graph)
+static void measure_islands(witsi_islands* islands, uint32_t region_count)
 {
     double *by_island = islands->surface[0], all = 0, largest = 0;
-    for (uint32_t i = 0; i < graph->poly_count; i++) {
-        uint32_t island = islands->of_poly[i];
+    islands->largest = 0;
+    for (uint32_t i = 0; i < region_count; i++) {
+        uint32_t island = islands->of_region[i];
         if (island != WITSI_NONE) {
-            double surface = poly_surface(graph, i);
-            all += surface;
-            by_island[island] += surface;
+            by_island[island] += islands->surface[1][i];
             islands->largest = by_island[island] > by_island[islands->largest] ? island : islands->largest;
         }
-        islands->surface[1][i] = all;
     }
-    for (uint32_t i = 0; i < graph->poly_count; i++) {
-        largest += islands->of_poly[i] == islands->largest ? poly_surface(graph, i) : 0;
-        islands->surface[0][i] = largest;
+    for (uint32_t i = 0; i < region_count; i++) {
+        double surface = islands->of_region[i] == WITSI_NONE ? 0 : islands->surface[1][i];
+        islands->surface[0][i] = largest += islands->of_region[i] == islands->largest ? surface : 0;
+        islands->surface[1][i] = all += surface;
     }
 }
 
-bool witsi_islands_find(witsi_islands* islands, const witsi_graph* graph, uint64_t excluded)
+void witsi_islands_find(witsi_islands* islands, const witsi_graph* graph, uint64_t excluded)
 {
-    islands->of_poly = witsi_calloc(graph->poly_count, sizeof *islands->of_poly);
-    islands->surface[0] = witsi_calloc(graph->poly_count, 2 * sizeof(double));
-    if (!islands->of_poly || !islands->surface[0]) {
-        return false;
-    }
-    islands->surface[1] = islands->surface[0] + graph->poly_count;
-    label_islands(islands->of_poly, graph, excluded);
-    measure_islands(islands, graph);
+    label_islands(islands, graph, excluded);
+    measure_islands(islands, graph->region_count);
+    islands->one_way_links.count = 0;
+    witsi_island_link last = {WITSI_NONE, WITSI_NONE};
     for (uint32_t i = 0; i < graph->connections.count; i++) {
         const witsi_offmesh_connection* connection = &graph->connections.items[i];
-        witsi_island_link link = {islands->of_poly[connection->from_poly], islands->of_poly[connection->to_poly]};
-        bool counts = link.from != link.to && link.from != WITSI_NONE && link.to != WITSI_NONE &&
-                      !(excluded >> connection->area & 1);
-        if (counts && !WITSI_LIST_ADD(islands->one_way_links, link)) {
-            return false;
+        witsi_island_link link = {islands->of_region[witsi_region_of(graph, connection->from_poly)],
+                                  islands->of_region[witsi_region_of(graph, connection->to_poly)]};
+        if (link.from != link.to && link.from != WITSI_NONE && link.to != WITSI_NONE &&
+            !(excluded >> connection->area & 1) && (link.from != last.from || link.to != last.to)) {
+            islands->one_way_links.items[islands->one_way_links.count++] = last = link;
         }
     }
-    return true;
 }

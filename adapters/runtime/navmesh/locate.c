@@ -10,10 +10,8 @@ float witsi_poly_height(const witsi_graph* graph, uint32_t poly, wits_vec3 point
     if (bounds->min.y == bounds->max.y) {
         return bounds->min.y;
     }
-    uint32_t tile_index = graph->polys[poly].tile_index;
-    float height =
-        witsi_tile_height(graph->tiles[tile_index], &graph->grid->config, poly - graph->first_polys[tile_index], point);
-    return witsi_minf(witsi_maxf(height, bounds->min.y), bounds->max.y);
+    const witsi_tile* built = graph->tiles.items[graph->polys[poly].tile_index].shape.built;
+    return witsi_ground_height(built, &graph->config, graph->polys[poly].source, bounds, point);
 }
 
 // The polygon's nearest point seen from above, with no height yet.
@@ -23,7 +21,7 @@ static wits_vec3 closest_point_2d(const witsi_graph* graph, uint32_t poly, wits_
     wits_vec3 nearest = point;
     float least = FLT_MAX;
     for (uint32_t k = 0; k < graph->polys[poly].edge_count; k++) {
-        if (witsi_tri_area_2d(edges[k].from, edges[k].to, point) < 0) {
+        if (witsi_is_beyond(&edges[k], point, 0)) {
             wits_vec3 on_edge = witsi_closest_on_segment(edges[k].from, edges[k].to, point);
             float squared = witsi_distance_squared_2d(on_edge, point);
             nearest = squared < least ? on_edge : nearest;
@@ -54,7 +52,7 @@ static void try_poly(location_search* search, uint32_t poly)
     const witsi_nav_extents* extents = &search->extents;
     if (!witsi_may_enter(search->query, poly) ||
         (extents->island_generations &&
-         extents->island_generations[search->query->islands->of_poly[poly]] != extents->generation)) {
+         extents->island_generations[witsi_island_of(search->query, poly)] != extents->generation)) {
         return;
     }
     wits_vec3 point = closest_point_2d(graph, poly, search->point);
@@ -63,7 +61,7 @@ static void try_poly(location_search* search, uint32_t poly)
         return;
     }
     point.y = witsi_poly_height(graph, poly, point);
-    float rise = point.y - search->point.y, beyond = witsi_maxf(fabsf(rise) - graph->grid->config.climb, 0);
+    float rise = point.y - search->point.y, beyond = witsi_maxf(fabsf(rise) - graph->config.climb, 0);
     if (rise <= extents->up && -rise <= extents->down && sideways + beyond * beyond < search->score) {
         search->best = (witsi_nav_location){point, poly};
         search->score = sideways + beyond * beyond;
@@ -80,12 +78,12 @@ static wits_box search_box(const location_search* search, float sideways)
 static void try_tile(location_search* search, uint32_t tile_index, const wits_box* box)
 {
     const witsi_graph* graph = search->query->graph;
-    float cell = graph->grid->config.cell;
-    const witsi_tile_input* input = &graph->grid->all.items[tile_index];
-    float x = witsi_tile_metres(input->x, 0, cell), z = witsi_tile_metres(input->z, 0, cell);
+    float cell = graph->config.cell;
+    const witsi_graph_tile* tile = &graph->tiles.items[tile_index];
+    float x = tile->x, z = tile->z;
     // With the box's min and max swapped, the containment test becomes an overlap test.
     uint32_t wanted = witsi_pack_rect(box->max.x - x, box->max.z - z, box->min.x - x, box->min.z - z, cell);
-    for (uint32_t poly = graph->first_polys[tile_index], end = graph->first_polys[tile_index + 1]; poly < end; poly++) {
+    for (uint32_t poly = tile->first_poly, end = poly + tile->poly_count; poly < end; poly++) {
         if (witsi_rect_contains(graph->rects[poly], wanted) && witsi_boxes_touch(&graph->bounds[poly], box)) {
             try_poly(search, poly);
             end = search->score > 0 ? end : 0;
@@ -96,17 +94,18 @@ static void try_tile(location_search* search, uint32_t tile_index, const wits_bo
 // Looks straight above and below the point first, and then in growing boxes until nothing outside can be closer.
 witsi_nav_location witsi_nearest_location(const witsi_nav_query* query, wits_vec3 point, witsi_nav_extents extents)
 {
-    const witsi_tile_grid* grid = query->graph->grid;
+    const witsi_graph* graph = query->graph;
+    const witsi_tile_config* config = &graph->config;
     location_search search = {query, point, extents, {point, WITSI_NONE}, FLT_MAX};
     if (!witsi_is_valid_query_point(point) || !(extents.sideways >= 0)) {
         return search.best;
     }
     // The navmesh may lie a cell above sloping ground.
-    search.extents.up += grid->config.cell;
+    search.extents.up += config->cell;
     search.extents.down += WITSI_CELL_HEIGHT;
     // Most points stand on a polygon, and then nothing can be nearer.
-    uint32_t home =
-        witsi_tile_index_at(grid, witsi_tile_coordinate(grid, point.x), witsi_tile_coordinate(grid, point.z));
+    uint32_t home = witsi_tile_table_find(
+        &graph->table, (witsi_tile_place){witsi_tile_along(config, point.x), witsi_tile_along(config, point.z)});
     wits_box box = search_box(&search, 0);
     if (home != WITSI_NONE) {
         try_tile(&search, home, &box);
@@ -114,8 +113,8 @@ witsi_nav_location witsi_nearest_location(const witsi_nav_query* query, wits_vec
     for (float radius = 0; search.score > radius * radius && radius < extents.sideways && radius < 1e10f;) {
         radius = witsi_minf(witsi_minf(4 * radius + 2, sqrtf(search.score) * 1.001f), extents.sideways);
         box = search_box(&search, radius);
-        witsi_tile_cursor cursor = witsi_tiles_near(grid, &box, 0);
-        for (uint32_t tile_index; (tile_index = witsi_tiles_next(grid, &cursor)) != WITSI_NONE;) {
+        witsi_graph_cursor cursor = witsi_graph_tiles_in(graph, witsi_tile_rect_near(config, &box, 0));
+        for (uint32_t tile_index; (tile_index = witsi_graph_next_tile(graph, &cursor)) != WITSI_NONE;) {
             try_tile(&search, tile_index, &box);
         }
     }
@@ -124,7 +123,7 @@ witsi_nav_location witsi_nearest_location(const witsi_nav_query* query, wits_vec
 
 static witsi_nav_location location_beside(const witsi_nav_query* query, wits_vec3 point, float allowance)
 {
-    const witsi_tile_config* config = &query->graph->grid->config;
+    const witsi_tile_config* config = &query->graph->config;
     float to_wall = config->cell * (float)(config->radius_cells + 2);
     witsi_nav_extents extents = {to_wall + allowance, config->height * 0.75f,
                                  witsi_maxf(config->height, MIN_SEARCH_DOWN), NULL, 0};
@@ -133,7 +132,7 @@ static witsi_nav_location location_beside(const witsi_nav_query* query, wits_vec
 
 witsi_nav_location witsi_start_location(const witsi_nav_query* query, wits_vec3 point)
 {
-    return location_beside(query, point, query->graph->grid->config.radius);
+    return location_beside(query, point, query->graph->config.radius);
 }
 
 witsi_nav_location witsi_goal_location(const witsi_nav_query* query, wits_vec3 point)

@@ -1,7 +1,7 @@
-// The navmesh's state, shared by the files that build, update, store and query it.
+// One world's navmesh: a graph for each walker size over the level's shared tiles, and what that world has changed.
 #pragma once
-#include "../../recast/builder.h"
-#include "../../recast/detour.h"
+#include "../piece.h"
+#include "edit.h"
 #include "search.h"
 
 // The names of areas by index: plain ground, those of the filters, and then those of the current features.
@@ -10,50 +10,93 @@ typedef struct witsi_areas {
     uint32_t count;
 } witsi_areas;
 
-// The navmesh for one walker size.
-typedef struct witsi_nav_layer {
-    witsi_tile_grid grid;
-    witsi_graph graph;
-} witsi_nav_layer;
+typedef struct witsi_nav_filters {
+    witsi_area_costs cost_tables[WITS_MAX_NAV_FILTERS + 1]; // The first is the default filter.
+    uint32_t cost_table_count;
+    witsi_areas areas; // Only those that the filters name.
+} witsi_nav_filters;
 
+// Search memory, which one call holds at a time.
 typedef struct witsi_nav_worker {
+    atomic_bool busy;
     witsi_search_scratch scratch;
     char padding[64]; // Keeps workers off each other's cache lines.
 } witsi_nav_worker;
 
+// The waypoints of the latest paths of one thread and worker index.
+typedef struct witsi_path_output {
+    struct witsi_path_output* next;
+    const void* thread;
+    wits_waypoint* points;
+    uint32_t capacity;
+} witsi_path_output;
+
+typedef WITSI_LIST(wits_box) witsi_box_list;
+
 struct wits_navmesh {
     wits_navigation navigation;
-    wits_mesh mesh;
-    witsi_builder builder;
-    uint64_t key; // A hash of the mesh and of every setting that affects the tiles.
+    witsi_nav_level* level;
     uint32_t max_search;
-    uint32_t layer_count, cost_table_count, filter_area_count;
-    witsi_nav_layer* layers; // Smallest first.
-    witsi_area_costs cost_tables[WITS_MAX_NAV_FILTERS + 1];
+    witsi_graph* graphs; // One for each of the level's layers.
+    witsi_nav_filters filters;
     witsi_areas areas;
-    wits_nav_features features;
-    wits_box* changes;
-    uint32_t change_count;
+    witsi_nav_features features;
+    witsi_piece_list pieces;
+    witsi_box_list changes;
+    _Atomic(witsi_path_output*) outputs[WITS_MAX_WORKERS];
     witsi_nav_worker workers[WITS_MAX_WORKERS];
 };
 
 // Finds or adds the area, and returns WITSI_NONE if there is no room for it.
 uint32_t witsi_area_index(witsi_areas* areas, wits_name name);
 wits_result witsi_too_many_areas(wits_error* error);
-wits_result witsi_read_filters(wits_navmesh* navmesh, const wits_navmesh_desc* desc, wits_error* error);
+wits_result witsi_read_filters(witsi_nav_filters* filters, const wits_nav_filter* given, uint32_t count,
+                               wits_error* error);
 
-// Applies the desc's features. Builds each tile that is missing or was built with other volumes, and counts those in
-// `built`. Of the desc, it reads only features, jobs and progress.
-wits_result witsi_navmesh_refresh(wits_navmesh* navmesh, const wits_navmesh_desc* desc, uint32_t* built,
-                                  wits_error* error);
+// A navmesh with no polygons yet, which its first update gives it. It becomes one of the level's users.
+wits_navmesh* witsi_navmesh_over(witsi_nav_level* level);
 
-// Folds one layer's settings into the key that ties baked tiles to their inputs.
-uint64_t witsi_hash_tile_config(uint64_t key, const witsi_tile_config* config);
+// A change of a navmesh. Each pointer that is left null keeps that part as it is.
+typedef struct witsi_nav_update {
+    const wits_nav_features* listed;    // Replaces the volumes and links whose id is zero.
+    const witsi_nav_features* numbered; // Replaces the others. Their prisms must outlive them.
+    const witsi_nav_filters* filters;
+    const witsi_piece_list* pieces; // They must outlive their time in the navmesh.
+    const wits_jobs* jobs;
 
-// Reads every layer's tiles from baked bytes. On failure the navmesh is left with no tiles.
-wits_result witsi_navmesh_load(wits_navmesh* navmesh, const void* bytes, uint64_t size, wits_error* error);
-void witsi_navmesh_drop_tiles(wits_navmesh* navmesh);
-void witsi_navmesh_read_cache(wits_navmesh* navmesh, const char* folder);
-void witsi_navmesh_write_cache(const wits_navmesh* navmesh, const char* folder);
+    // What is prepared. After the commit, it is what was replaced.
+    witsi_nav_features features;
+    witsi_piece_list piece_copy;
+    witsi_areas areas;
+    witsi_box_list changes; // The bounds of changed volumes, then of links, then of pieces.
+    uint32_t changed_volumes, changed_links;
+    witsi_graph_edit edits[WITS_MAX_NAV_SIZES];
+} witsi_nav_update;
 
+// Preparing changes no answer, and committing cannot fail. Free the update in either case.
+wits_result witsi_navmesh_prepare(wits_navmesh* navmesh, witsi_nav_update* update, wits_error* error);
+void witsi_navmesh_commit(wits_navmesh* navmesh, witsi_nav_update* update);
+void witsi_nav_update_free(wits_navmesh* navmesh, witsi_nav_update* update);
+// All three in turn.
+wits_result witsi_navmesh_apply(wits_navmesh* navmesh, witsi_nav_update* update, wits_error* error);
+
+// Part of witsi_navmesh_prepare: cuts the tiles of one layer that the changes reach.
+wits_result witsi_recut_tiles(wits_navmesh* navmesh, witsi_nav_update* update, uint32_t layer, wits_error* error);
+
+wits_result witsi_check_link(const wits_nav_link* link, wits_error* error);
+witsi_nav_link witsi_nav_link_of(const wits_nav_link* link, uint32_t id);
+// The tiles that a piece can change.
+witsi_tile_rect witsi_piece_rect(const struct wits_piece* piece, const witsi_tile_config* config);
+// Names the variant of a tile that is built with these pieces.
+uint64_t witsi_variant_of(const witsi_piece_list* pieces);
+
+// Picks the smallest layer that fits the walker, or else the largest, and the area costs of its filter.
+witsi_nav_query witsi_query_for(const wits_navmesh* navmesh, wits_walker walker);
 wits_navigation witsi_navmesh_backend(wits_navmesh* navmesh);
+
+// Worlds that share one navmesh use the same worker indices on different threads, so a call takes whichever scratch is
+// free, and gives it back when it returns.
+witsi_nav_worker* witsi_take_worker(wits_navmesh* navmesh, uint32_t worker);
+void witsi_return_worker(witsi_nav_worker* taken);
+// Where the calling thread keeps this worker index's waypoints, or null when memory runs out.
+witsi_path_output* witsi_path_output_for(wits_navmesh* navmesh, uint32_t worker);

@@ -45,10 +45,11 @@ static bool begin_generation(witsi_search_scratch* scratch, const witsi_graph* g
 }
 
 // Stamps the polygon's island, and every island that one-way links lead to from it, with the current generation.
-static void mark_islands_from(witsi_search_scratch* scratch, const witsi_islands* islands, uint32_t poly)
+static void mark_islands_from(witsi_search_scratch* scratch, const witsi_nav_query* query, uint32_t poly)
 {
+    const witsi_islands* islands = query->islands;
     uint32_t *generations = scratch->island_generations, generation = scratch->generation;
-    generations[islands->of_poly[poly]] = generation;
+    generations[witsi_island_of(query, poly)] = generation;
     for (bool spreading = true; spreading;) {
         spreading = false;
         for (uint32_t i = 0; i < islands->one_way_links.count; i++) {
@@ -67,14 +68,14 @@ bool witsi_can_reach(witsi_search_scratch* scratch, const witsi_nav_query* query
     if (from_poly == WITSI_NONE || to_poly == WITSI_NONE) {
         return false;
     }
-    if (islands->of_poly[from_poly] == islands->of_poly[to_poly]) {
+    if (witsi_island_of(query, from_poly) == witsi_island_of(query, to_poly)) {
         return true;
     }
     if (islands->one_way_links.count == 0 || !begin_generation(scratch, query->graph)) {
         return false;
     }
-    mark_islands_from(scratch, islands, from_poly);
-    return scratch->island_generations[islands->of_poly[to_poly]] == scratch->generation;
+    mark_islands_from(scratch, query, from_poly);
+    return scratch->island_generations[witsi_island_of(query, to_poly)] == scratch->generation;
 }
 
 // The open list is a binary min-heap on the estimated total cost.
@@ -219,7 +220,7 @@ wits_path witsi_find_path(witsi_search_scratch* scratch, const witsi_nav_query* 
     // to explore the whole level.
     wits_path path = {.status = WITS_PATH_COMPLETE};
     if (!witsi_can_reach(scratch, query, s.start.poly, s.end.poly)) {
-        mark_islands_from(scratch, query->islands, s.start.poly);
+        mark_islands_from(scratch, query, s.start.poly);
         witsi_nav_extents anywhere = {FLT_MAX, FLT_MAX, FLT_MAX, scratch->island_generations, scratch->generation};
         s.end = witsi_nearest_location(query, to, anywhere);
         path.status = WITS_PATH_PARTIAL;

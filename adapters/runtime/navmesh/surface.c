@@ -5,12 +5,6 @@
 #define MAX_CORNER_DISTANCE 0.15f
 #define MAX_POLYS_AROUND 128
 
-static bool is_beyond(const witsi_nav_edge* edge, wits_vec3 point, float tolerance)
-{
-    float inside = witsi_tri_area_2d(edge->from, edge->to, point);
-    return inside < 0 && inside * inside > tolerance * tolerance * witsi_distance_squared_2d(edge->from, edge->to);
-}
-
 // The edge by which the line from `from` to `to` leaves the polygon, or null if `to` is inside it. Paths touch corners,
 // so of the edges that the line passes within `tolerance` of, a passable one is preferred to a wall.
 static const witsi_nav_edge* exit_edge(const witsi_nav_query* query, uint32_t poly, wits_vec3 from, wits_vec3 to,
@@ -21,7 +15,7 @@ static const witsi_nav_edge* exit_edge(const witsi_nav_query* query, uint32_t po
     float least = FLT_MAX;
     for (uint32_t k = 0; k < graph->polys[poly].edge_count; k++) {
         const witsi_nav_edge* edge = &edges[k];
-        if (!is_beyond(edge, to, tolerance)) {
+        if (!witsi_is_beyond(edge, to, tolerance)) {
             continue;
         }
         float miss = witsi_maxf(witsi_tri_area_2d(from, to, edge->from), -witsi_tri_area_2d(from, to, edge->to));
@@ -54,7 +48,7 @@ static uint32_t poly_around_corner(const witsi_nav_query* query, uint32_t poly, 
             break;
         }
         const witsi_nav_edge *arriving = &edges[k], *leaving = &edges[(k + 1) % count];
-        if (turns > 0 && !is_beyond(arriving, to, tolerance) && !is_beyond(leaving, to, tolerance)) {
+        if (turns > 0 && !witsi_is_beyond(arriving, to, tolerance) && !witsi_is_beyond(leaving, to, tolerance)) {
             return poly;
         }
         poly = (at_start ? arriving : leaving)->neighbour;

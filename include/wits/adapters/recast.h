@@ -28,6 +28,8 @@ typedef struct wits_navmesh_desc {
     /// Optional. Called on the creating thread as tiles get built.
     void (*progress)(void* user, uint32_t done, uint32_t total);
     void* progress_user;
+    wits_bool may_be_empty; ///< Accepts a level with no walkable ground, for a world that is all pieces.
+    uint32_t unused;
 } wits_navmesh_desc;
 
 WITS_API void wits_navmesh_defaults(wits_navmesh_desc* desc, uint32_t size);
