@@ -103,17 +103,17 @@ void wits_recorder_destroy(wits_recorder* recorder)
         return;
     }
     witsi_events_detach(&recorder->tap);
-    witsi_memory memory = recorder->memory;
     witsi_chunk_store_free(&recorder->store);
     witsi_mind_writer_free(&recorder->minds);
-    WITSI_FREE(&memory, recorder->out.bytes);
-    WITSI_FREE(&memory, recorder->names_out.bytes);
-    WITSI_FREE(&memory, recorder->numbers.names);
-    WITSI_FREE(&memory, recorder->numbers.table);
-    WITSI_FREE(&memory, recorder->pending_names);
-    WITSI_FREE(&memory, recorder->tracks);
-    WITSI_FREE(&memory, recorder->summary.watched);
-    WITSI_FREE(&memory, recorder->summary.ground_positions);
+    WITSI_FREE(&recorder->memory, recorder->out.bytes);
+    WITSI_FREE(&recorder->memory, recorder->names_out.bytes);
+    WITSI_FREE(&recorder->memory, recorder->numbers.names);
+    WITSI_FREE(&recorder->memory, recorder->numbers.table);
+    WITSI_FREE(&recorder->memory, recorder->pending_names);
+    WITSI_FREE(&recorder->memory, recorder->tracks);
+    WITSI_FREE(&recorder->memory, recorder->summary.watched);
+    WITSI_FREE(&recorder->memory, recorder->summary.ground_positions);
+    witsi_memory memory = recorder->memory; // Copied last, since each release changes its lists of slabs.
     witsi_release(&memory, recorder, sizeof *recorder);
 }
 
