@@ -43,7 +43,9 @@ wits_vec3 slide_body(const stage* s, uint32_t worker, wits_walker walker, wits_v
         if (!nearest.hit) {
             return from;
         }
-        end = nearest.position;
+        // Deep inside an obstacle it walks where it is steered, since the nearest ground may lie behind a wall.
+        bool is_deep = hypotf(nearest.position.x - from.x, nearest.position.z - from.z) > walker.radius;
+        end = is_deep ? (wits_vec3){to.x, from.y, to.z} : nearest.position;
     }
     // A body that an obstacle has landed on walks out of it, and does not jump.
     float stride = hypotf(to.x - from.x, to.z - from.z), way = hypotf(end.x - from.x, end.z - from.z);

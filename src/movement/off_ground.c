@@ -4,6 +4,7 @@
 
 // How far a body walks to get back onto walkable ground.
 #define STRAND_DISTANCE 6.0f
+#define PROBE_SPACING 0.5f
 // A body this near to an end of its link has ground under it.
 #define LINK_END_DISTANCE 0.1f
 // A body this far to the side of its link has left it.
@@ -94,15 +95,46 @@ void witsi_await_landing(witsi_movement* movement, const witsi_mover_view* self,
     }
 }
 
-bool witsi_walk_back_to_ground(const witsi_mover_view* self)
+// The nearest ground straight towards either end of the current segment. No wall lies that way.
+static bool find_ground_along_path(const witsi_mover_view* self, wits_vec3* ground)
 {
-    wits_vec3 at = self->body->position, ground = at;
-    if (!witsi_find_ground(self, STRAND_DISTANCE, &ground) ||
-        witsi_horizontal_distance(ground, at) <= self->mover->desc.waypoint_radius) {
+    wits_vec3 at = self->body->position;
+    for (uint32_t probe = 2; (float)(probe >> 1) * PROBE_SPACING <= STRAND_DISTANCE; probe++) {
+        wits_vec3 way = witsi_sub(self->mover->move.segment[1 - probe % 2].position, at);
+        float length = witsi_length(way), distance = (float)(probe >> 1) * PROBE_SPACING;
+        *ground = witsi_add(at, witsi_scale(way, distance < length ? distance / length : 1));
+        if (distance < length + PROBE_SPACING && witsi_find_ground(self, LINK_END_DISTANCE, ground)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The nearest ground may lie behind a wall, which shows as a long walk from there to the path.
+static bool find_way_out(const witsi_mover_view* self, wits_vec3* ground)
+{
+    const witsi_mover* mover = self->mover;
+    wits_vec3 at = self->body->position, along;
+    *ground = at;
+    if (!witsi_find_ground(self, STRAND_DISTANCE, ground) ||
+        witsi_horizontal_distance(*ground, at) <= mover->desc.waypoint_radius) {
         return false;
     }
-    witsi_move* move = &self->mover->move;
-    take_interim_path(self->mover, (wits_waypoint){at, 0}, ground);
-    move->repath_at = self->movement->base->progress.now + self->mover->desc.repath_interval;
+    if (mover->path.count > 0 && !mover->move.off_path && !mover->move.teleported &&
+        find_ground_along_path(self, &along) &&
+        !(witsi_walking_distance(self, *ground, along) <= 2 * witsi_distance(*ground, along) + 1)) {
+        *ground = along;
+    }
+    return true;
+}
+
+bool witsi_walk_back_to_ground(const witsi_mover_view* self)
+{
+    wits_vec3 ground;
+    if (!self->movement->base->navigation.find_paths || !find_way_out(self, &ground)) {
+        return false;
+    }
+    take_interim_path(self->mover, (wits_waypoint){self->body->position, 0}, ground);
+    self->mover->move.repath_at = self->movement->base->progress.now + self->mover->desc.repath_interval;
     return true;
 }

@@ -2,14 +2,11 @@
 // blocked, and then gets a velocity straight at its next waypoint.
 #include "movement/off_ground.h"
 #include "movement/pursuit.h"
+#include "movement/repathing.h"
 
 #define SLOWEST_BRAKING 0.1f
 // A body that covers less than this fraction of the way that it was sent has stalled.
 #define STALL_FRACTION 0.1f
-// A chaser far from its goal lets it move by this fraction of the way before it seeks a new path.
-#define REPATH_FRACTION 0.1f
-// Those who might take a new shortcut have all sought it within about this long.
-#define SHORTCUT_SECONDS 2.0
 
 void witsi_move_set_next(witsi_mover* mover, uint32_t next)
 {
@@ -22,25 +19,13 @@ void witsi_move_set_next(witsi_mover* mover, uint32_t next)
     }
 }
 
-static bool on_last_segment(const witsi_mover* mover)
-{
-    return mover->move.next + 1 == mover->path.count;
-}
-
-// On its last segment a mover heads for where a tracked entity is now, and not for the end of the path.
-static bool steers_at_goal(const witsi_mover* mover)
-{
-    const witsi_move* move = &mover->move;
-    return on_last_segment(mover) && witsi_move_tracks(move) && !move->partial && !move->interim && !move->end_hidden;
-}
-
 // A waypoint is passed when the body is near it, or beyond the plane through it that faces along the segment.
 static bool has_passed_waypoint(witsi_mover* mover, wits_vec3 position)
 {
     const wits_waypoint* waypoint = &mover->move.segment[1];
     wits_vec3 beyond = witsi_sub(position, waypoint->position);
-    if (witsi_line_reaches(position, position, waypoint->position, mover->desc.waypoint_radius,
-                           mover->desc.reach_height)) {
+    if (witsi_stride_reaches(position, position, waypoint->position, mover->desc.waypoint_radius,
+                             mover->desc.reach_height)) {
         mover->move.deflected = false;
         return true;
     }
@@ -81,7 +66,7 @@ static bool pass_waypoints(witsi_movement* movement, witsi_mover* mover, const w
             announce_link(movement, mover, body);
             return false;
         }
-        if (on_last_segment(mover) || !has_passed_waypoint(mover, body->position)) {
+        if (witsi_on_last_segment(mover) || !has_passed_waypoint(mover, body->position)) {
             return true;
         }
         witsi_move_set_next(mover, mover->move.next + 1);
@@ -93,7 +78,7 @@ static void leave_link(witsi_mover* mover)
 {
     mover->move.on_link = mover->move.deflected = false;
     mover->path.items[mover->move.next - 1].link = 0;
-    witsi_move_set_next(mover, on_last_segment(mover) ? mover->move.next : mover->move.next + 1);
+    witsi_move_set_next(mover, witsi_on_last_segment(mover) ? mover->move.next : mover->move.next + 1);
 }
 
 void witsi_move_finish_link(witsi_movement* movement, uint32_t entity_index, bool crossed)
@@ -110,96 +95,10 @@ void witsi_move_finish_link(witsi_movement* movement, uint32_t entity_index, boo
     }
 }
 
-// Names an agent that stands off the navmesh, once.
-static void warn_if_off_ground(witsi_movement* movement, uint32_t entity_index)
-{
-    witsi_mover* mover = witsi_mover_at(movement, entity_index);
-    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
-    wits_vec3 at = body->position;
-    if (!mover->warned && !witsi_project_point(movement, entity_index, mover->move.desc.nav_filter, &at)) {
-        mover->warned = true;
-        witsi_warn(movement->base, body->id, "%s has no path, because it stands off the navmesh at [%.2f, %.2f, %.2f]",
-                   witsi_entity_label(movement->entities, body->id).text, at.x, at.y, at.z);
-    }
-}
-
-// Returns false if the search for a path has ended the move.
-static bool check_search(witsi_movement* movement, uint32_t entity_index, witsi_move* move)
-{
-    bool timed_out =
-        move->search == WITSI_SEARCH_PENDING && witsi_is_due(movement->base->progress.now, move->timeout_at);
-    if (move->search != WITSI_SEARCH_FAILED && !timed_out) {
-        return true;
-    }
-    if (move->shortcut == WITSI_SHORTCUT_SOUGHT) { // The path that it has is still good.
-        move->shortcut = WITSI_SHORTCUT_NONE;
-        move->search = WITSI_SEARCH_NONE;
-        return true;
-    }
-    uint32_t reason = timed_out ? WITS_REASON_TIMEOUT : move->failure;
-    if (reason == WITS_REASON_NO_PATH) {
-        witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
-        if (move->start_refused && witsi_walk_back_to_ground(&self)) {
-            return true;
-        }
-        warn_if_off_ground(movement, entity_index);
-    }
-    witsi_move_end(movement, entity_index, move->off_path ? WITS_MOVE_OFF_PATH : WITS_MOVE_INVALID, reason);
-    return false;
-}
-
-// A search that can wait goes ahead only while the step has room for it, so that a crowd spreads its searches over that
-// many seconds. `*count` is how many this step has had.
-static bool take_search_turn(const witsi_movement* movement, uint32_t* count, double seconds)
-{
-    double share = (double)movement->with_active_move->count * movement->base->progress.dt;
-    bool has_room = *count < WITSI_SEARCHES_AT_ONCE || (double)*count * seconds < share;
-    *count += has_room;
-    return has_room;
-}
-
-static bool goal_needs_new_path(const witsi_movement* movement, uint32_t entity_index, witsi_mover* mover)
-{
-    witsi_move* move = &mover->move;
-    if (steers_at_goal(mover)) {
-        witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
-        if (!witsi_pursuit_retarget(&self, move->off_path)) {
-            return true;
-        }
-        move->off_path = false;
-    }
-    float limit = witsi_max(mover->desc.repath_distance, REPATH_FRACTION * move->length_after);
-    return move->end_hidden || witsi_distance(move->goal, move->goal_at_request) > limit;
-}
-
-// Asks for a new path if the goal has moved, the body is far from its segment, a shortcut may have opened, or a request
-// was postponed.
-static void check_for_repath(witsi_movement* movement, uint32_t entity_index, witsi_mover* mover,
-                             const witsi_body* body)
-{
-    witsi_move* move = &mover->move;
-    move->off_path = mover->desc.off_path_distance > 0 &&
-                     !witsi_segment_is_near(move->segment[0].position, move->segment[1].position, body->position,
-                                            mover->desc.off_path_distance);
-    bool goal_moved = witsi_move_tracks(move) && goal_needs_new_path(movement, entity_index, mover);
-    if (move->search == WITSI_SEARCH_POSTPONED || (move->search == WITSI_SEARCH_NONE && move->off_path)) {
-        witsi_repath(movement, entity_index);
-    } else if (move->search != WITSI_SEARCH_NONE || (!goal_moved && move->shortcut != WITSI_SHORTCUT_WANTED) ||
-               !witsi_is_due(movement->base->progress.now, move->repath_at)) {
-        return;
-    } else if (goal_moved && take_search_turn(movement, &movement->chase_searches, mover->desc.repath_interval)) {
-        witsi_repath(movement, entity_index);
-    } else if (!goal_moved && take_search_turn(movement, &movement->shortcut_searches, SHORTCUT_SECONDS)) {
-        witsi_seek_shortcut(movement, entity_index);
-    }
-}
-
 // Counts the time for which the body has not gone where it was sent. One that was pushed off its segment, perhaps
 // behind a corner, then seeks a new path.
-static void check_for_stall(witsi_movement* movement, uint32_t entity_index, witsi_mover* mover, wits_vec3 previous)
+static void check_for_stall(witsi_move* move, wits_vec3 previous, float dt)
 {
-    witsi_move* move = &mover->move;
-    float dt = (float)movement->base->progress.dt;
     float headway = witsi_dot(witsi_sub(move->previous, previous), move->heading);
     if (headway >= STALL_FRACTION * move->speed * dt) {
         move->stalled = 0;
@@ -208,9 +107,9 @@ static void check_for_stall(witsi_movement* movement, uint32_t entity_index, wit
     bool was_stalled = move->stalled >= WITSI_STALL_SECONDS;
     move->stalled += dt;
     if (!was_stalled && move->stalled >= WITSI_STALL_SECONDS && move->search == WITSI_SEARCH_NONE &&
-        !witsi_segment_is_near(move->segment[0].position, move->segment[1].position, move->previous, 0.01f) &&
-        take_search_turn(movement, &movement->chase_searches, mover->desc.repath_interval)) {
-        witsi_seek_shortcut(movement, entity_index);
+        move->desc.use_pathfinding &&
+        !witsi_segment_is_near(move->segment[0].position, move->segment[1].position, move->previous, 0.01f)) {
+        move->shortcut = WITSI_SHORTCUT_WANTED;
     }
 }
 
@@ -221,7 +120,7 @@ static bool is_at_dead_end(const witsi_mover* mover, const witsi_body* body, wit
     const witsi_move* move = &mover->move;
     wits_vec3 end = witsi_mover_waypoint(mover), at = body->position;
     float height = mover->desc.reach_height;
-    if (!witsi_line_reaches(previous, at, end, reach + 2 * body->radius + mover->desc.waypoint_radius, height)) {
+    if (!witsi_stride_reaches(previous, at, end, reach + 2 * body->radius + mover->desc.waypoint_radius, height)) {
         return false;
     }
     bool end_is_in_reach = witsi_line_reaches(end, end, move->goal, reach, height);
@@ -292,7 +191,7 @@ wits_vec3 witsi_mover_waypoint(const witsi_mover* mover)
     WITSI_ASSERT(mover->path.count >= 2);
     const witsi_move* move = &mover->move;
     // The end of the path may lie beside a goal that is off walkable ground, and keeps that offset.
-    return steers_at_goal(mover)
+    return witsi_steers_at_goal(mover)
                ? witsi_add(move->goal, witsi_sub(move->segment[1].position, move->pursuit.goal_at_end))
                : move->segment[1].position;
 }
@@ -353,14 +252,20 @@ static void follow_path(witsi_movement* movement, uint32_t entity_index, const w
     witsi_move* move = &mover->move;
     const witsi_progress* progress = &movement->base->progress;
     uint32_t short_result = move->desc.accept_partial_end ? WITS_MOVE_SUCCESS : WITS_MOVE_PARTIAL;
-    check_for_stall(movement, entity_index, mover, previous);
+    check_for_stall(move, previous, (float)progress->dt);
     bool at_dead_end =
-        on_last_segment(mover) && is_at_dead_end(mover, body, previous, witsi_reach_distance(move, body));
+        witsi_on_last_segment(mover) && is_at_dead_end(mover, body, previous, witsi_reach_distance(move, body));
     if (at_dead_end && !waits_at_dead_end(movement, entity_index, mover)) {
         witsi_move_end(movement, entity_index, short_result, WITS_REASON_NONE);
         return;
     }
-    check_for_repath(movement, entity_index, mover, body);
+    move->off_path = mover->desc.off_path_distance > 0 &&
+                     !witsi_segment_is_near(move->segment[0].position, move->segment[1].position, body->position,
+                                            mover->desc.off_path_distance);
+    if (move->off_path || move->search != WITSI_SEARCH_NONE || move->shortcut != WITSI_SHORTCUT_NONE ||
+        witsi_move_tracks(move)) {
+        witsi_check_for_repath(movement, entity_index, mover);
+    }
     move->teleported = false;
     float speed = choose_speed(movement, entity_index, mover);
     if (move->resting ||
@@ -369,14 +274,14 @@ static void follow_path(witsi_movement* movement, uint32_t entity_index, const w
     }
     if (is_blocked(mover, body->position, progress->now)) {
         if (move->interim) {
-            warn_if_off_ground(movement, entity_index);
+            witsi_warn_if_off_ground(movement, entity_index);
         }
         witsi_move_end(movement, entity_index, at_dead_end && !move->interim ? short_result : WITS_MOVE_BLOCKED,
                        WITS_REASON_NONE);
         return;
     }
     steer_at_waypoint(mover, body->position, speed, (float)progress->dt);
-    if (at_dead_end && !steers_at_goal(mover)) {
+    if (at_dead_end && !witsi_steers_at_goal(mover)) {
         move->velocity = (wits_vec3){0, 0, 0};
         move->heading = witsi_normalize(witsi_horizontal(witsi_sub(move->goal, body->position)));
     }
@@ -416,13 +321,13 @@ static void update_move(witsi_movement* movement, uint32_t entity_index)
         !check_goal_and_landing(movement, entity_index, move, previous)) {
         return;
     }
-    if (witsi_line_reaches(previous, position, move->goal, witsi_reach_distance(move, body),
-                           mover->desc.reach_height) &&
+    if (witsi_stride_reaches(previous, position, move->goal, witsi_reach_distance(move, body),
+                             mover->desc.reach_height) &&
         has_arrived(movement, entity_index, move)) {
         witsi_move_end(movement, entity_index, WITS_MOVE_SUCCESS, WITS_REASON_NONE);
         return;
     }
-    if (move->search != WITSI_SEARCH_NONE && !check_search(movement, entity_index, move)) {
+    if (move->search != WITSI_SEARCH_NONE && !witsi_check_search(movement, entity_index, move)) {
         return;
     }
     move->under_way = mover->path.count > 0;

@@ -176,7 +176,7 @@ void witsi_path_request(witsi_movement* movement, uint32_t entity_index)
     }
 }
 
-// A request that cannot be made now is postponed, and check_for_repath tries it again in each step.
+// A request that cannot be made now is postponed, and is tried again in each step.
 void witsi_repath(witsi_movement* movement, uint32_t entity_index)
 {
     witsi_mover* mover = witsi_mover_at(movement, entity_index);
@@ -389,7 +389,7 @@ uint32_t witsi_paths_invalidate(witsi_movement* movement, wits_vec3 min, wits_ve
             witsi_repath(movement, entity_index);
             count++;
         } else if (partial_too && may_gain_by_box(mover, body, min, max)) {
-            // A few seek it at once, and the rest when check_for_repath has room for them.
+            // A few seek it at once, and the rest when witsi_check_for_repath has room for them.
             if (move->search == WITSI_SEARCH_NONE && movement->path_queue.count < WITSI_SEARCHES_AT_ONCE) {
                 witsi_seek_shortcut(movement, entity_index);
             } else if (move->search == WITSI_SEARCH_NONE) {

@@ -2,8 +2,6 @@
 // some kinds of question, so each one here is put to the best callback that the host has.
 #include "movement/reach.h"
 
-// Limits are inclusive, and a body that was sent exactly to one may stop a rounding error short of it.
-#define REACH_TOLERANCE 0.0001f
 // A ray or a path that ends this near to a point on the edge of walkable ground has got there.
 #define GROUND_TOLERANCE 0.1f
 // A path on a grid zigzags, so it counts as straight up to this many times the straight distance.
@@ -12,42 +10,20 @@
 #define ARMS_REACH 2.0f
 #define HEAD_HEIGHT_FRACTION 0.85f
 
-// How far along the line from `from` to `to` it is nearest to the point, seen from above.
-static float nearest_fraction(wits_vec3 from, wits_vec3 to, wits_vec3 point)
-{
-    wits_vec3 along = witsi_horizontal(witsi_sub(to, from));
-    float length_squared = witsi_dot(along, along);
-    return length_squared > 0 ? witsi_dot(witsi_sub(point, from), along) / length_squared : 0;
-}
-
-// Whether the part of the line between the fractions `first` and `last` comes within `radius` of the point, seen from
-// above.
-static bool is_near_line(wits_vec3 from, wits_vec3 to, float first, float last, wits_vec3 point, float radius)
-{
-    float fraction = witsi_clamp(nearest_fraction(from, to, point), first, last);
-    wits_vec3 gap = witsi_horizontal(witsi_sub(witsi_sub(point, from), witsi_scale(witsi_sub(to, from), fraction)));
-    return witsi_dot(gap, gap) <= (radius + REACH_TOLERANCE) * (radius + REACH_TOLERANCE);
-}
-
 // Tests a segment against a cylinder, so that a fast body cannot step over its goal: clips the segment to the
 // cylinder's height, and then measures horizontally.
 bool witsi_line_reaches(wits_vec3 from, wits_vec3 to, wits_vec3 goal, float radius, float height)
 {
-    if (!is_near_line(from, to, 0, 1, goal, radius)) {
+    if (!witsi_is_near_line(from, to, 0, 1, goal, radius)) {
         return false;
     }
-    float rise = to.y - from.y, above = goal.y - from.y, limit = height + REACH_TOLERANCE;
+    float rise = to.y - from.y, above = goal.y - from.y, limit = height + WITSI_REACH_TOLERANCE;
     if (rise == 0) {
         return fabsf(above) <= limit;
     }
     float a = (above - limit) / rise, b = (above + limit) / rise;
     float first = witsi_max(witsi_min(a, b), 0), last = witsi_min(witsi_max(a, b), 1);
-    return first <= last && is_near_line(from, to, first, last, goal, radius);
-}
-
-bool witsi_segment_is_near(wits_vec3 from, wits_vec3 to, wits_vec3 point, float radius)
-{
-    return is_near_line(from, to, 0, 1, point, radius);
+    return first <= last && witsi_is_near_line(from, to, first, last, goal, radius);
 }
 
 // Asks for a path that is needed at once. The backend keeps its points until the next call.
@@ -62,6 +38,16 @@ static wits_path find_path_now(const witsi_mover_view* self, wits_vec3 from, wit
         path.status = WITS_PATH_NONE;
     }
     return path;
+}
+
+float witsi_walking_distance(const witsi_mover_view* self, wits_vec3 from, wits_vec3 to)
+{
+    wits_path path = find_path_now(self, from, to);
+    float length = 0;
+    for (uint32_t i = 1; path.status == WITS_PATH_COMPLETE && i < path.point_count; i++) {
+        length += witsi_distance(path.points[i - 1].position, path.points[i].position);
+    }
+    return path.status == WITS_PATH_COMPLETE ? length : FLT_MAX;
 }
 
 // Whether the way from `from` along the points is all but straight, and takes no link.
@@ -175,6 +161,9 @@ static bool path_allows_arrival(const witsi_mover_view* self, const witsi_move* 
     const witsi_mover* mover = self->mover;
     if (move->request == 0) {
         wits_path path = find_path_now(self, self->body->position, ground);
+        if (path.status == WITS_PATH_PENDING) {
+            return !self->can_start_move || self->movement->base->physics.occluded;
+        }
         return path.status != WITS_PATH_COMPLETE || runs_straight(self->body->position, path.points, path.point_count);
     }
     if (mover->path.count == 0 || move->interim || move->end_hidden) {

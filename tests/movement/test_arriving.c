@@ -183,6 +183,20 @@ static void an_agent_under_an_obstacle_walks_out(void** state)
         BACKEND_COUNT);
 }
 
+// N38
+static void an_agent_under_an_obstacle_does_not_leave_through_a_wall(void** state)
+{
+    (void)state;
+    assert_passes_everywhere(
+        HUNT("{move_to: spot}")
+            YARD(", {min: [-12, 0, 1.2], max: [12, 4, 1.4]}") "  obstacles: [{name: cart, min: [-3, 0, -3], max: [3, "
+                                                              "1, 1.2], open: true}]\n" ALONE(
+                                                                  "[-8, 0, 0]",
+                                                                  "[9, 0, 0]") "  timeline: [{at: 2, close: "
+                                                                               "cart}]\n" ONLY("success", "[4, 8.5]"),
+        BACKEND_COUNT);
+}
+
 // N39
 static void a_door_or_a_link_that_opens_is_taken_if_it_is_shorter(void** state)
 {
@@ -212,6 +226,7 @@ int main(void)
         cmocka_unit_test(a_walker_that_is_pushed_behind_a_corner_finds_another_way),
         cmocka_unit_test(a_move_that_starts_on_a_ladder_waits_for_the_top),
         cmocka_unit_test(an_agent_under_an_obstacle_walks_out),
+        cmocka_unit_test(an_agent_under_an_obstacle_does_not_leave_through_a_wall),
         cmocka_unit_test(a_door_or_a_link_that_opens_is_taken_if_it_is_shorter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

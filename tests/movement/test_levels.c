@@ -1,6 +1,7 @@
 // Seeded trips and chases on real levels, with the sandbox's bodies. WITS_TRIPS says how many of each, on each level.
 #include "movement/backends.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -74,6 +75,35 @@ static void run_moves(play* p, tally* t, uint32_t count, bool chases, uint64_t* 
     }
 }
 
+// Each follower starts at its leader's feet, and must still be near him when he has walked for a while.
+static void run_escorts(play* p, uint64_t* seed)
+{
+    wits_world* world = sandbox_world(p->box);
+    for (uint32_t i = 0; i < AT_ONCE; i++) {
+        wits_move_desc move;
+        wits_transform leader;
+        wits_move_defaults(&move, sizeof move);
+        move.entity = sandbox_entity_at(p->box, AT_ONCE + i);
+        move.follow = true;
+        move.offset = (wits_vec3){random_between(seed, -2, 2), 0, random_between(seed, -2, 0)};
+        send_from_anywhere(p->box, AT_ONCE + i, (wits_entity){0}, seed);
+        assert_int_equal(wits_get_transforms(world, &move.entity, &leader, 1), WITS_OK);
+        assert_int_equal(wits_entity_set_position(world, sandbox_entity_at(p->box, i), leader.position), WITS_OK);
+        assert_int_equal(wits_move_to(world, sandbox_entity_at(p->box, i), &move, NULL), WITS_OK);
+    }
+    play_until(p, wits_now(world) + 20);
+    for (uint32_t i = 0; i < AT_ONCE; i++) {
+        wits_entity pair[] = {sandbox_entity_at(p->box, i), sandbox_entity_at(p->box, AT_ONCE + i)};
+        wits_transform bodies[2];
+        wits_move_info move;
+        assert_int_equal(wits_get_transforms(world, pair, bodies, 2), WITS_OK);
+        assert_int_equal(wits_move_get(world, pair[0], &move, sizeof move), WITS_OK);
+        assert_true(move.request != 0);
+        assert_near(hypotf(bodies[0].position.x - bodies[1].position.x, bodies[0].position.z - bodies[1].position.z), 0,
+                    6);
+    }
+}
+
 // Each batch has the next backend. Returns how many moves did not arrive.
 static uint32_t run_level(const char* path, int rate, uint32_t count)
 {
@@ -90,6 +120,7 @@ static uint32_t run_level(const char* path, int rate, uint32_t count)
         limit_backend(p, done / AT_ONCE % BACKEND_COUNT);
         run_moves(p, &t, count - done < AT_ONCE ? count - done : AT_ONCE, false, &seed);
         run_moves(p, &t, count - done < AT_ONCE ? count - done : AT_ONCE, true, &seed);
+        run_escorts(p, &seed);
     }
     print_message("%s at %d steps a second: %u of %u arrived, and %u were blocked\n", path, rate,
                   t.results[WITS_MOVE_SUCCESS], 2 * count, t.results[WITS_MOVE_BLOCKED]);
@@ -98,7 +129,7 @@ static uint32_t run_level(const char* path, int rate, uint32_t count)
     return 2 * count - t.results[WITS_MOVE_SUCCESS];
 }
 
-// N11, N17, N35
+// N11, N17, N35, N43
 static void every_trip_and_chase_arrives(void** state)
 {
     (void)state;

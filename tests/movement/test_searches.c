@@ -155,6 +155,25 @@ static void a_body_that_is_kept_just_short_of_a_dead_end_is_not_blocked(void** s
     assert_string_equal(results(r), "partial");
 }
 
+// N33
+static void a_goal_behind_a_wall_is_not_reached_while_its_path_is_pending(void** state)
+{
+    rig* r = *state;
+    script* nav = use_script(r);
+    nav->status = WITS_PATH_PENDING;
+    nav->ray_hits = true;
+    wits_entity agent = add_mover(r, AT(0, 0, 0));
+    wits_move_desc move = to_point(AT(1.2f, 0, 0));
+    move.acceptance_radius = 1;
+    assert_true(wits_reach_test(r->world, agent, &move));
+    start_move(r, agent, move);
+    steps(r, 3);
+    wits_waypoint points[] = {{AT(0, 0, 0), 0}, {AT(0, 0, 5), 0}, {move.point, 0}};
+    assert_ok(r, wits_answer_path(r->world, nav->last.request, &(wits_path){WITS_PATH_COMPLETE, 3, points, 0, 0}));
+    assert_true(play_out(r, agent) > 20);
+    assert_string_equal(results(r), "success");
+}
+
 // N45
 static void only_an_entity_can_be_followed(void** state)
 {
@@ -197,6 +216,7 @@ int main(void)
         RIG_TEST(a_far_chaser_lets_its_goal_move_further),
         RIG_TEST(a_door_that_opens_is_tried_by_those_who_may_gain_a_few_at_a_time),
         RIG_TEST(a_body_that_is_kept_just_short_of_a_dead_end_is_not_blocked),
+        RIG_TEST(a_goal_behind_a_wall_is_not_reached_while_its_path_is_pending),
         RIG_TEST(only_an_entity_can_be_followed),
         RIG_TEST(speed_is_matched_for_a_game_that_reports_only_positions_and_not_in_each_step),
     };
