@@ -154,9 +154,12 @@ static float speed_to_place(const witsi_mover_view* self, float* gap)
 {
     const witsi_move* move = &self->mover->move;
     const witsi_pursuit* pursuit = &move->pursuit;
-    *gap = witsi_pursuit_distance(self) - (pursuit->in_file ? pursuit->file_distance : 0);
+    // A place may lie a little off the ground, and then the end of the path is as near as one gets.
+    *gap = witsi_horizontal_distance(witsi_mover_waypoint(self->mover), self->body->position) + move->length_after;
+    if (pursuit->in_file) {
+        *gap = witsi_min(*gap, witsi_pursuit_distance(self) - pursuit->file_distance);
+    }
     if (move->partial) {
-        *gap = witsi_min(*gap, witsi_remaining_length(self->mover, self->body->position));
         return *gap / WITSI_CATCH_UP_SECONDS;
     }
     if (pursuit->in_file) {

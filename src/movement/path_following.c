@@ -95,8 +95,8 @@ void witsi_move_finish_link(witsi_movement* movement, uint32_t entity_index, boo
     }
 }
 
-// Counts the time for which the body has not gone where it was sent. One that was pushed off its segment, perhaps
-// behind a corner, then seeks a new path.
+// Counts the time for which the body has not gone where it was sent. One that was pushed off its segment, or whose
+// goal has drifted, may be caught on a corner, and seeks a new path.
 static void check_for_stall(witsi_move* move, wits_vec3 previous, float dt)
 {
     float headway = witsi_dot(witsi_sub(move->previous, previous), move->heading);
@@ -106,8 +106,12 @@ static void check_for_stall(witsi_move* move, wits_vec3 previous, float dt)
     }
     bool was_stalled = move->stalled >= WITSI_STALL_SECONDS;
     move->stalled += dt;
-    if (!was_stalled && move->stalled >= WITSI_STALL_SECONDS && move->search == WITSI_SEARCH_NONE &&
-        move->desc.use_pathfinding &&
+    if (was_stalled || move->stalled < WITSI_STALL_SECONDS || move->search != WITSI_SEARCH_NONE ||
+        !move->desc.use_pathfinding) {
+        return;
+    }
+    bool aims_aside = witsi_move_tracks(move) && !witsi_is_zero(witsi_sub(move->goal, move->goal_at_request));
+    if (aims_aside ||
         !witsi_segment_is_near(move->segment[0].position, move->segment[1].position, move->previous, 0.01f)) {
         move->shortcut = WITSI_SHORTCUT_WANTED;
     }
