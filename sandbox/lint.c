@@ -1,5 +1,6 @@
 // Warns of the mistakes in a scene that would otherwise fail silently.
 #include "sandbox/box.h"
+#include "sandbox/lint_options.h"
 #include "wits/perception.h"
 
 #include <stdlib.h>
@@ -218,5 +219,6 @@ void lint(sandbox* box, scene* s)
     lint_places(&r, s);
     lint_agents(&r, s);
     lint_keys(&r);
+    lint_options(&r);
     lint_expectations(&r, s);
 }

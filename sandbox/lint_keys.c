@@ -32,7 +32,8 @@ static bool ends_with(const char* text, const char* end)
 static void note_item(key_uses* uses, const wits_element* item, uint32_t sort)
 {
     const wits_type_desc* type = wits_type_find(uses->reading->world, sort, item->key);
-    const wits_element* aborts = wits_element_find(item, "aborts");
+    // What path_exists waits for is a change in the level.
+    const wits_element* aborts = strcmp(item->key, "path_exists") != 0 ? wits_element_find(item, "aborts") : NULL;
     for (uint32_t i = 0; type && i < type->option_count; i++) {
         const wits_option* option = &type->options[i];
         const wits_element* key = item->kind == WITS_ELEMENT_MAP ? wits_element_find(item, option->name)
