@@ -1,6 +1,7 @@
 // A thousand guards each look for the nearest place with a view of where they lost their target.
 //
 // The baseline runs every test on every item. The variant "filtered" makes it drop an item at its first failed filter.
+// It takes ground on any floor within 10 m, so the query asks for the same.
 #include "wits/query.h"
 #include "detour.h"
 #include "wits/blackboard.h"
@@ -12,6 +13,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <unordered_map>
 #include <vector>
 
 namespace {
@@ -22,7 +24,7 @@ schemas: {guard: {keys: {last_target: entity}}}
 agents: {guard: {schema: guard, senses: {hearing: {}}, radius: 0.4, height: 1.8}}
 queries:
   find_view:
-    generator: {grid: {half_size: 10}}
+    generator: {grid: {half_size: 10, project_up: 10, project_down: 10}}
     tests:
       - trace: {context: {last_known: last_target}, item_height: 1.7, purpose: filter}
       - path: {purpose: filter}
@@ -41,6 +43,7 @@ struct search_party {
     bench_embree* embree;
     detour_paths detour;
     std::vector<seeker> seekers;
+    std::unordered_map<uint64_t, size_t> seeker_of; // By its guard's id.
     bool filtered;
     uint32_t steps, found;
 };
@@ -51,19 +54,18 @@ void run_ours(void* context)
     wits_query_desc desc;
     wits_query_defaults(&desc, sizeof desc);
     desc.query = wits_name_of("find_view");
-    wits_request last = 0;
+    wits_request request;
     for (const seeker& s : party->seekers) {
-        bench_check(party->world, wits_query_run(party->world, s.guard, &desc, &last));
+        bench_check(party->world, wits_query_run(party->world, s.guard, &desc, &request));
     }
-    wits_request first = last + 1 - party->seekers.size();
     party->steps = 0;
     for (size_t finished = 0; finished < party->seekers.size(); party->steps++) {
         bench_check(party->world, wits_step(party->world, 1.0 / 60));
         uint32_t count;
         const wits_event* events = wits_events(party->world, &count);
         for (uint32_t i = 0; i < count; i++, finished++) {
-            party->seekers[events[i].request - first].ours = {events[i].code == WITS_QUERY_SUCCESS,
-                                                              events[i].value.vector};
+            party->seekers[party->seeker_of.at(events[i].agent.id)].ours = {events[i].code == WITS_QUERY_SUCCESS,
+                                                                            events[i].value.vector};
         }
     }
 }
@@ -107,6 +109,7 @@ void add_seeker(search_party* party, wits_entity target, wits_vec3 position, uin
     report.sense = WITS_SENSE_HEARING;
     report.position = s.last_known;
     bench_check(world, wits_add_stimulus(world, &report));
+    party->seeker_of[s.guard.id] = party->seekers.size();
     party->seekers.push_back(s);
 }
 
