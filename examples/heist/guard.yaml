@@ -43,7 +43,6 @@ trees:
         - name: check_body
           decorators:
             - blackboard: {key: body, aborts: both}
-            - has_tags: {key: body, tags: found, invert: true, aborts: self}
           sequence:
             - move_to: {key: body, acceptance_radius: 0.5}
             - log: Man down!

@@ -53,7 +53,7 @@ WITS_API uint32_t wits_attitude(const wits_world* world, wits_entity listener, w
 typedef struct wits_listener_desc {
     uint32_t struct_size;
     wits_bool forget_expired;  ///< Forget a target once all its slots have expired.
-    int32_t max_records;       ///< Targets remembered, beside those in sight. The stalest goes first.
+    int32_t max_records;       ///< Targets remembered, beside those in sight. Hostile and tracked ones go last.
     int32_t dominant_sense;    ///< The sense whose position is preferred, or WITS_SENSE_ANY.
     uint32_t share_senses;     ///< WITS_SENSE_BITs whose hostile targets are reported to the team.
     float share_range;         ///< Metres. Zero is unlimited.
@@ -156,3 +156,6 @@ WITS_API wits_result wits_tracker_add(wits_world* world, wits_entity agent, cons
 
 /// Removes all the agent's trackers, and leaves their keys as they are.
 WITS_API wits_result wits_trackers_clear(wits_world* world, wits_entity agent);
+
+/// The `code` of a target_forgotten event when `max_records` was the reason. Otherwise it is zero.
+enum { WITS_FORGOTTEN_FOR_ROOM = 1 };

@@ -65,11 +65,11 @@ typedef struct wits_captured_option {
     const wits_captured_value* values; ///< values[item * test_count + test].
     uint32_t test_count, item_count;
     uint32_t survivor_count;
-    uint32_t winner;  ///< The first item of the result, or WITS_QUERY_NONE.
-    uint32_t held;    ///< The item that the result key held, with `keep_margin`. Else WITS_QUERY_NONE.
-    uint32_t index;   ///< Among the query's options.
-    float best_score; ///< Of the survivors.
-    uint32_t reserved;
+    uint32_t winner;    ///< The first item of the result, or WITS_QUERY_NONE.
+    uint32_t held;      ///< The item that the result key held, with `keep_margin`. Else WITS_QUERY_NONE.
+    uint32_t index;     ///< Among the query's options.
+    float best_score;   ///< Of the survivors.
+    uint32_t max_items; ///< The limit, if the generator had more items than that. Else zero.
 } wits_captured_option;
 
 typedef struct wits_captured_run {

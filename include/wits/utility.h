@@ -26,7 +26,7 @@ typedef struct wits_targets_callbacks {
     uint32_t struct_size;
     wits_bool skippable; ///< As for a consideration.
     /// Writes up to `capacity` entities in any order, and returns how many there are. If that is more than `capacity`,
-    /// it is called once more with enough room. wits removes the dead and the duplicates, and keeps the nearest.
+    /// it is called once more with enough room. wits removes the dead and the duplicates, and scores the nearest.
     uint32_t (*list)(const wits_call* call, wits_entity* targets, uint32_t capacity);
 } wits_targets_callbacks;
 
@@ -96,8 +96,8 @@ typedef struct wits_candidate {
     uint32_t verdict;
     float combined; ///< Before `weight`.
     float score;
-    wits_bool incumbent; ///< It was running when it was scored.
-    uint32_t reserved;
+    wits_bool incumbent;       ///< It was running when it was scored.
+    uint32_t unscored_targets; ///< How many of the behavior's targets `max_targets` left out.
 } wits_candidate;
 
 /// One scoring of all of an agent's behaviors but the fallback.

@@ -1,5 +1,6 @@
 // The task `follow_route`, which walks a route's points with one move task for each, and waits where a point says so.
 #include "nodes/movement_nodes.h"
+#include "utility/utility.h"
 
 enum { ROUTE_LOOP, ROUTE_PING_PONG, ROUTE_ONCE };
 
@@ -9,7 +10,7 @@ typedef struct route_options {
     wits_move_desc move;
 } route_options;
 
-// A tree keeps it from one run to the next.
+// A tree keeps it from one run to the next. For an action, its brain keeps the place on the route.
 typedef struct route_memory {
     wits_request task;
     wits_request facing; // The hold on a point's yaw.
@@ -34,6 +35,11 @@ static bool advance_on_route(const wits_call* call, uint32_t count)
         memory->index--;
     } else {
         memory->index = last ? 0 : memory->index + 1;
+    }
+    witsi_route_place* place = witsi_route_place_of(call, options->route);
+    if (place) {
+        place->index = memory->index;
+        place->backwards = memory->backwards;
     }
     if (options->index_key) {
         wits_key_set(call->world, call->agent, options->index_key, wits_int_value((int32_t)memory->index));
@@ -100,6 +106,11 @@ static wits_status start_route(const wits_call* call)
 {
     const route_options* options = call->options;
     route_memory* memory = call->memory;
+    const witsi_route_place* place = witsi_route_place_of(call, options->route);
+    if (place) {
+        memory->index = place->index;
+        memory->backwards = place->backwards;
+    }
     wits_value index;
     if (options->index_key && wits_key_get(call->world, call->agent, options->index_key, &index) == WITS_OK) {
         memory->index = (uint32_t)index.integer;

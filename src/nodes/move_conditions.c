@@ -37,6 +37,7 @@ enum { PATH_METHOD_PATH, PATH_METHOD_RAY };
 
 typedef struct path_exists_options {
     wits_name from, to, nav_filter;
+    double recheck_interval;
     uint32_t method;
     wits_bool live;
 } path_exists_options;
@@ -44,6 +45,8 @@ typedef struct path_exists_options {
 static bool path_exists_between_keys(const wits_call* call)
 {
     const path_exists_options* options = call->options;
+    // Doors close and both ends move with no key changing, but a path is too dear to seek in every step.
+    wits_call_set_timer(call, options->recheck_interval > 0 ? options->recheck_interval : -1);
     wits_vec3 from, to;
     return wits_key_position(call->world, call->agent, options->from, options->live, &from) &&
            wits_key_position(call->world, call->agent, options->to, options->live, &to) &&
@@ -79,6 +82,9 @@ wits_result witsi_install_move_conditions(wits_world* world)
         {WITS_OPTION(path_exists_options, method, CHOICE), .choices = "path|ray",
          .help = "Any complete path, or a straight walk."},
         WITSI_LIVE_OPTION(path_exists_options),
+        {WITS_OPTION(path_exists_options, recheck_interval, SECONDS), .flags = WITS_OPTION_NOT_NEGATIVE,
+         .initial = 0.25, .unit = "s",
+         .help = "With `aborts`, how often it asks again. Zero asks only when a key changes."},
     };
     static const witsi_stock_decorator decorators[] = {
         {{.name = "is_at_location",
@@ -88,7 +94,7 @@ wits_result witsi_install_move_conditions(wits_world* world)
         {{.name = "path_exists",
           .help = "One can walk between two keys' positions.",
           WITS_OPTIONS(path_exists_options, path)},
-         {.observes = WITS_OBSERVES_KEYS, .condition = path_exists_between_keys}},
+         {.observes = WITS_OBSERVES_KEYS | WITS_OBSERVES_TIMER, .condition = path_exists_between_keys}},
         {{.name = "reached_move_goal", .help = "The agent's last move got to its goal."},
          {.observes = WITS_OBSERVES_POLLING, .condition = reached_move_goal}},
     };

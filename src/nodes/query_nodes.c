@@ -26,7 +26,8 @@ static const wits_option run_query_table[] = {
     {WITS_OPTION(run_query_options, claim_radius, FLOAT), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "m",
      .help = "Above zero, claims the point, and keeps out of other agents' claims."},
     {WITS_OPTION(run_query_options, keep_margin, FLOAT), .max = 1,
-     .help = "Keeps what the key holds while it scores within this fraction of the best."},
+     .help =
+         "Keeps what the key holds while the generator could give it, and it scores within this fraction of the best."},
 };
 
 static void read_query_param(wits_reader* reader, const wits_element* entry, wits_name query,

@@ -198,7 +198,8 @@ void witsi_listener_refresh(witsi_perception* perception, uint32_t entity_index,
         const witsi_listener_sense* entry = &listener->senses.items[i];
         if (entry->current.type) {
             listener->configured |= WITS_SENSE_BIT(entry->sense);
-            listener->ageing |= (uint32_t)(entry->current.desc.max_age > 0) << entry->sense;
+            listener->ageing |= (uint32_t)(entry->current.desc.max_age > 0 || witsi_sense_is_reported(entry->sense))
+                                << entry->sense;
             listener->gradual |=
                 entry->sense == WITS_SENSE_SIGHT && ((const wits_sight_desc*)entry->current.options)->notice_time > 0;
         }

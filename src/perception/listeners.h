@@ -13,9 +13,10 @@ enum {
     WITSI_STIMULUS_NOTICED = 1 << 0, // Its record has fired target_noticed, and not yet target_dismissed.
     WITSI_STIMULUS_SHARED = 1 << 1,  // It has been reported to the team since it became active.
     // The rest last only for one perception phase.
-    WITSI_STIMULUS_TO_FORGET = 1 << 2, // Its record is to be forgotten.
-    WITSI_STIMULUS_UPDATED = 1 << 3,   // Its record is in the list of perception_updated.
-    WITSI_STIMULUS_DAMAGED = 1 << 4,   // Its target has just done damage.
+    WITSI_STIMULUS_TO_FORGET = 1 << 2,   // Its record is to be forgotten.
+    WITSI_STIMULUS_UPDATED = 1 << 3,     // Its record is in the list of perception_updated.
+    WITSI_STIMULUS_DAMAGED = 1 << 4,     // Its target has just done damage.
+    WITSI_STIMULUS_CROWDED_OUT = 1 << 5, // Its record is to be forgotten because of max_records.
 };
 
 // The latest stimulus that one sense has given a listener about one target: what the spec calls a slot. Read the
@@ -28,6 +29,12 @@ typedef struct witsi_stimulus_record {
     float strength;
     uint8_t sense, state, flags;
 } witsi_stimulus_record;
+
+// Hearing, damage, touch, team and prediction are told of a moment, and never that it is over.
+static inline bool witsi_sense_is_reported(int32_t sense)
+{
+    return sense != WITS_SENSE_SIGHT && sense < WITS_BUILT_IN_SENSES;
+}
 
 // A listener's settings for one sense: those that all senses have, and the sense's own options.
 typedef struct witsi_sense_config {
@@ -71,7 +78,7 @@ typedef struct witsi_listener {
     WITSI_ARRAY(witsi_stimulus_record) stimuli; // By target in entity order with no entity last, and then by sense.
     witsi_bloom target_filter;                  // Of the targets in `stimuli`.
     uint32_t configured;                        // The senses that have a config in force.
-    uint32_t ageing;                            // The senses that have a max_age.
+    uint32_t ageing;                            // The senses whose stimuli expire or fade.
     bool gradual;                               // Awareness rises over time, since its sight has a notice_time.
     double wake_at;
     wits_listener_desc desc;

@@ -2,28 +2,99 @@
 // have expired or exceed max_records, and those whose awareness may change.
 #include "perception/memory.h"
 #include "perception/stimuli.h"
+#include "perception/trackers.h"
 
 // Up to this many records are forgotten by looking for each, which costs less than sorting them all.
 #define FEW_TO_FORGET 8u
 
-// Of the records that are out of sight, marks the `excess` that were refreshed longest ago.
-static void mark_stalest_records(witsi_perception* perception, witsi_listener* listener, uint32_t excess)
+// Added to the time at which a record was refreshed, so that it is forgotten after all records that matter less.
+#define HOSTILE_RANK 0x1p30
+#define TRACKED_RANK 0x1p32
+
+static void rank_tracked_records(witsi_perception* perception, uint32_t entity_index)
 {
+    const witsi_tracker_list* trackers = witsi_trackers_at(perception, entity_index);
+    for (uint32_t k = 0; k < trackers->count; k++) {
+        for (uint32_t i = 0; trackers->items[k].has_target && i < perception->unseen_records.count; i++) {
+            witsi_target_value* record = &perception->unseen_records.items[i];
+            if (record->target.id == trackers->items[k].target.id && record->value < TRACKED_RANK / 2) {
+                record->value += TRACKED_RANK;
+            }
+        }
+    }
+}
+
+// Then attitudes need not be looked up, which would cost a crowd at war a cache miss for each record in each turn.
+static bool senses_only_hostiles(const witsi_listener* listener)
+{
+    for (uint32_t senses = listener->configured; senses != 0; senses &= senses - 1) {
+        int32_t sense = (int32_t)witsi_lowest_bit(senses);
+        if ((sense != WITS_SENSE_SIGHT && sense != WITS_SENSE_HEARING) ||
+            witsi_current_config(listener, sense)->desc.detect != WITS_ATTITUDE_BIT(WITS_HOSTILE)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool is_hostile_record(const witsi_perception* perception, uint32_t entity_index, uint32_t index)
+{
+    return witsi_attitude_of(perception, witsi_body_at(perception->entities, entity_index),
+                             perception->unseen_records.items[index].target) == WITS_HOSTILE;
+}
+
+static void rank_hostile_records(witsi_perception* perception, uint32_t entity_index)
+{
+    for (uint32_t i = 0; i < perception->unseen_records.count; i++) {
+        perception->unseen_records.items[i].value += is_hostile_record(perception, entity_index, i) ? HOSTILE_RANK : 0;
+    }
+}
+
+static uint32_t find_stalest_record(const witsi_perception* perception)
+{
+    const witsi_target_value* records = perception->unseen_records.items;
+    uint32_t stalest = 0;
+    double least = records[0].value;
+    for (uint32_t i = 1; i < perception->unseen_records.count; i++) {
+        stalest = records[i].value < least ? i : stalest;
+        least = records[i].value < least ? records[i].value : least;
+    }
+    return stalest;
+}
+
+static void mark_crowded_out(const witsi_listener* listener, wits_entity target)
+{
+    witsi_target_record record = witsi_target_record_find(listener, target);
+    witsi_mark_to_forget(record);
+    record.first->flags |= WITSI_STIMULUS_CROWDED_OUT;
+}
+
+// Of the records that are out of sight, marks the `excess` that matter least, and of those alike the ones that were
+// refreshed longest ago. Attitudes are ranked only once a hostile record would be the next to go.
+static void mark_stalest_records(witsi_perception* perception, uint32_t entity_index, uint32_t excess)
+{
+    const witsi_listener* listener = witsi_listener_at(perception, entity_index);
     witsi_target_value* unseen_records = perception->unseen_records.items;
     uint32_t count = perception->unseen_records.count;
     WITSI_ASSERT(excess <= count);
-    for (; excess > 0 && excess <= FEW_TO_FORGET; excess--) {
-        uint32_t stalest = 0;
-        double least = unseen_records[0].value;
-        for (uint32_t i = 1; i < count; i++) {
-            stalest = unseen_records[i].value < least ? i : stalest;
-            least = unseen_records[i].value < least ? unseen_records[i].value : least;
+    rank_tracked_records(perception, entity_index);
+    bool is_ranked = senses_only_hostiles(listener);
+    while (excess > 0 && excess <= FEW_TO_FORGET) {
+        uint32_t stalest = find_stalest_record(perception);
+        if (!is_ranked && is_hostile_record(perception, entity_index, stalest)) {
+            rank_hostile_records(perception, entity_index);
+            is_ranked = true;
+            continue;
         }
-        witsi_mark_to_forget(witsi_target_record_find(listener, unseen_records[stalest].target));
+        mark_crowded_out(listener, unseen_records[stalest].target);
         unseen_records[stalest].value = INFINITY;
+        excess--;
     }
     if (excess == 0 || !WITSI_RESERVE(&perception->base->memory, perception->ranking, count)) {
         return;
+    }
+    if (!is_ranked) {
+        rank_hostile_records(perception, entity_index);
     }
     witsi_sort_item* ages = perception->ranking.items;
     for (uint32_t i = 0; i < count; i++) {
@@ -31,7 +102,7 @@ static void mark_stalest_records(witsi_perception* perception, witsi_listener* l
     }
     if (witsi_perception_sort(perception, ages, count)) {
         for (uint32_t i = 0; i < excess; i++) {
-            witsi_mark_to_forget(witsi_target_record_find(listener, (wits_entity){ages[i].value}));
+            mark_crowded_out(listener, (wits_entity){ages[i].value});
         }
     }
 }
@@ -58,8 +129,9 @@ static inline uint32_t skip_unchanged_records(const witsi_stimulus_record* stimu
     return (uint32_t)(stimulus - stimuli);
 }
 
-bool witsi_memory_scan(witsi_perception* perception, witsi_listener* listener)
+bool witsi_memory_scan(witsi_perception* perception, uint32_t entity_index)
 {
+    witsi_listener* listener = witsi_listener_at(perception, entity_index);
     witsi_memory* memory = &perception->base->memory;
     uint32_t count = listener->stimuli.count, unseen_count = 0, dirty_count = 0;
     perception->awareness_dirty.count = 0;
@@ -98,6 +170,8 @@ bool witsi_memory_scan(witsi_perception* perception, witsi_listener* listener)
     perception->unseen_records.count = unseen_count;
     perception->awareness_dirty.count = dirty_count;
     uint32_t limit = (uint32_t)listener->desc.max_records;
-    mark_stalest_records(perception, listener, unseen_count > limit ? unseen_count - limit : 0);
+    if (unseen_count > limit) {
+        mark_stalest_records(perception, entity_index, unseen_count - limit);
+    }
     return forgets || unseen_count > limit;
 }

@@ -63,6 +63,7 @@ void witsi_perception_close(witsi_state* state)
     WITSI_FREE(memory, perception->awareness_dirty);
     WITSI_FREE(memory, perception->earlier_awareness);
     WITSI_FREE(memory, perception->nearby);
+    WITSI_FREE(memory, perception->tag_readers);
     witsi_arena_free(memory, &perception->scratch);
     witsi_release(memory, perception, sizeof *perception);
 }
@@ -81,6 +82,7 @@ bool witsi_perception_sort(witsi_perception* perception, witsi_sort_item* items,
 void witsi_perception_step(wits_world* world)
 {
     witsi_perception* perception = world->state.perception;
+    perception->is_busy = true;
     witsi_senses_start(perception);
     witsi_sources_apply(perception);
     witsi_listeners_apply(perception);
@@ -89,6 +91,7 @@ void witsi_perception_step(wits_world* world)
     witsi_senses_update(perception);
     witsi_release_delayed(perception);
     witsi_take_turns(perception);
+    perception->is_busy = false;
 }
 
 void witsi_perception_created(wits_world* world, uint32_t entity_index)
@@ -114,6 +117,9 @@ void witsi_perception_changed(wits_world* world, uint32_t entity_index, const wi
                       memcmp(body->tags.items, before->tags.items, body->tags.count * sizeof(wits_name)) == 0);
     if (!same_tags || body->team != before->team || body->kind != before->kind) {
         witsi_target_changed(perception, entity_index);
+    }
+    if (!same_tags) {
+        witsi_trackers_retag(perception, body->id);
     }
     if (witsi_listener_at(perception, entity_index)->id == 0) {
         return;

@@ -121,7 +121,10 @@ struct witsi_perception {
     witsi_entity_set* custom_sources;
     witsi_entity_set* new_characters; // Have become characters.
     witsi_entity_set* dirty_sources;  // May have to become sources, or stop being so.
-    bool all_sources_dirty;           // An automatic registration has been switched.
+    bool is_busy;                     // The phase is under way, or trackers are being updated outside it.
+    witsi_entity_list tag_readers;    // The listeners whose trackers hold a target by its tags, in `tag_readers_step`.
+    uint64_t tag_readers_step;
+    bool all_sources_dirty; // An automatic registration has been switched.
     WITSI_ARRAY(witsi_registration) registrations;
     WITSI_ARRAY(witsi_pending_removal) removals;
 

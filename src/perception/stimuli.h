@@ -30,7 +30,7 @@ void witsi_pending_event_add(witsi_perception* perception, uint32_t kind, const 
 uint64_t witsi_turn_cause(const witsi_perception* perception, wits_entity target);
 
 // Marks the records that this turn forgets, and lists those whose awareness may change. Returns whether it marked any.
-bool witsi_memory_scan(witsi_perception* perception, witsi_listener* listener);
+bool witsi_memory_scan(witsi_perception* perception, uint32_t entity_index);
 
 // Parts of a turn. Each returns the time at which it next needs one, or WITSI_NEVER.
 double witsi_awareness_update(witsi_perception* perception, uint32_t entity_index);

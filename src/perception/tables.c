@@ -11,7 +11,8 @@ static const wits_option listener_options[] = {
     {WITS_OPTION(wits_listener_desc, forget_expired, BOOL), .initial = 1,
      .help = "Forget a target once all its stimuli have expired."},
     {WITS_OPTION(wits_listener_desc, max_records, INT), AT_LEAST_ZERO, .initial = 64,
-     .help = "Targets remembered beside those in sight. The longest unrefreshed is forgotten first."},
+     .help = "Targets remembered beside those in sight. The stalest is forgotten first, but hostile and tracked ones "
+             "last."},
     {WITS_OPTION(wits_listener_desc, dominant_sense, SENSE),
      .help = "The sense that gives the last known position while it senses the target."},
     {WITS_OPTION(wits_listener_desc, share_senses, SENSES),
@@ -90,7 +91,7 @@ const wits_type_desc witsi_tracker_table = {.name = "tracker",
 
 static const wits_option sense_options[] = {
     {WITS_OPTION(wits_sense_desc, max_age, SECONDS), AT_LEAST_ZERO, .unit = "s",
-     .help = "The age at which a stimulus expires. 0 is never."},
+     .help = "The age at which a stimulus expires. 0 is never, though a reported one is then lost after 10 s."},
     {WITS_OPTION(wits_sense_desc, starts_enabled, BOOL), .flags = WITS_OPTION_FIXED, .initial = 1,
      .help = "Whether the sense is on when it is configured."},
     {WITS_OPTION(wits_sense_desc, notify, CHOICE), .choices = "on_every|on_change",

@@ -32,3 +32,6 @@ void witsi_clear_forgotten_keys(const witsi_perception* perception, uint32_t ent
 wits_result witsi_trackers_set(witsi_perception* perception, uint32_t entity_index, uint32_t kept,
                                const wits_tracker_desc* descs, uint32_t count);
 uint32_t witsi_trackers_count(const witsi_perception* perception, uint32_t entity_index);
+
+// Updates the trackers that hold an entity whose tags have just changed, unless the next phase is soon enough.
+void witsi_trackers_retag(witsi_perception* perception, wits_entity target);

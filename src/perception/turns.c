@@ -9,6 +9,9 @@
 
 #define TURNS_AHEAD 6u
 
+// The age at which a reported stimulus with no max_age is lost.
+#define REPORT_FADE_AGE 10.0
+
 void witsi_pending_event_add(witsi_perception* perception, uint32_t kind, const witsi_stimulus_record* stimulus,
                              uint64_t cause)
 {
@@ -48,9 +51,9 @@ static void add_updated_event(witsi_perception* perception, witsi_listener* list
     }
 }
 
-static void add_forget_events(witsi_perception* perception, witsi_pending_forget pending_forget)
+static void add_forget_events(witsi_perception* perception, witsi_pending_forget pending_forget, uint8_t flags)
 {
-    witsi_stimulus_record stimulus = {.target = pending_forget.target};
+    witsi_stimulus_record stimulus = {.target = pending_forget.target, .flags = flags};
     if (pending_forget.noticed) {
         witsi_pending_event_add(perception, WITS_EVENT_TARGET_DISMISSED, &stimulus, pending_forget.cause);
     }
@@ -131,7 +134,8 @@ static void store_sensed(witsi_perception* perception, witsi_listener* listener,
     }
 }
 
-// Expires the stimuli that have reached their sense's max_age, and returns when the next one will.
+// Expires the stimuli that have reached their sense's max_age, and returns when the next one will. With no max_age, a
+// reported stimulus is lost instead, so that its target is remembered like one that has left sight.
 static double expire_stimuli(witsi_perception* perception, witsi_listener* listener)
 {
     double next = WITSI_NEVER;
@@ -141,9 +145,13 @@ static double expire_stimuli(witsi_perception* perception, witsi_listener* liste
             witsi_stimulus_in_sight(stimulus)) {
             continue;
         }
-        double deadline = stimulus->stored_at + witsi_current_config(listener, stimulus->sense)->desc.max_age;
+        double max_age = witsi_current_config(listener, stimulus->sense)->desc.max_age;
+        if (max_age == 0 && stimulus->state == WITSI_STIMULUS_LOST) {
+            continue;
+        }
+        double deadline = stimulus->stored_at + (max_age > 0 ? max_age : REPORT_FADE_AGE);
         if (witsi_is_due(perception->base->progress.now, deadline)) {
-            stimulus->state = WITSI_STIMULUS_EXPIRED;
+            stimulus->state = max_age > 0 ? WITSI_STIMULUS_EXPIRED : WITSI_STIMULUS_LOST;
             stimulus->flags &= (uint8_t)~WITSI_STIMULUS_SHARED;
             add_updated_event(perception, listener, stimulus, 0);
         } else if (deadline < next) {
@@ -161,9 +169,10 @@ static void forget_marked_records(witsi_perception* perception, uint32_t entity_
     for (witsi_stimulus_record* stimulus = listener->stimuli.items; stimulus != end; stimulus++) {
         if (stimulus->flags & WITSI_STIMULUS_TO_FORGET) {
             witsi_target_record record = witsi_target_record_at(listener, stimulus);
-            add_forget_events(
-                perception, (witsi_pending_forget){stimulus->target, 0,
-                                                   (witsi_target_record_flags(record) & WITSI_STIMULUS_NOTICED) != 0});
+            add_forget_events(perception,
+                              (witsi_pending_forget){stimulus->target, 0,
+                                                     (witsi_target_record_flags(record) & WITSI_STIMULUS_NOTICED) != 0},
+                              stimulus->flags);
             stimulus = record.end - 1;
         }
     }
@@ -192,6 +201,9 @@ static uint64_t emit_pending_event(witsi_perception* perception, wits_entity age
         base->cause = pending[-1].id;
     } else if (pending->cause == 0) {
         base->cause = witsi_turn_cause(perception, stimulus->target);
+    }
+    if (pending->kind == WITS_EVENT_TARGET_FORGOTTEN && (stimulus->flags & WITSI_STIMULUS_CROWDED_OUT)) {
+        event.code = WITS_FORGOTTEN_FOR_ROOM;
     }
     return witsi_emit(base, &event);
 }
@@ -253,7 +265,7 @@ static void take_listener_turn(witsi_perception* perception, uint32_t entity_ind
     uint64_t id = listener->id;
     perception->pending_events.count = perception->updated_targets.count = 0;
     for (uint32_t i = 0; i < listener->pending_forgets.count; i++) {
-        add_forget_events(perception, listener->pending_forgets.items[i]);
+        add_forget_events(perception, listener->pending_forgets.items[i], 0);
     }
     listener->pending_forgets.count = 0;
     uint32_t first_new = perception->pending_events.count;
@@ -272,7 +284,7 @@ static void take_listener_turn(witsi_perception* perception, uint32_t entity_ind
         witsi_pending_event_add(perception, WITS_EVENT_PERCEPTION_UPDATED, &(witsi_stimulus_record){0}, 0);
     }
     prefetch_stimuli(&ahead, 20);
-    bool forgets = witsi_memory_scan(perception, listener);
+    bool forgets = witsi_memory_scan(perception, entity_index);
     prefetch_stimuli(&ahead, 20);
     wake_at = sooner(wake_at, witsi_awareness_update(perception, entity_index));
     if (forgets) {

@@ -16,7 +16,8 @@ static void validate_listener_senses(const witsi_perception* perception, const w
         WITSI_ASSERT(witsi_latest_config(entry)->type && witsi_latest_config(entry)->options);
         if (entry->current.type) {
             configured |= WITS_SENSE_BIT(entry->sense);
-            ageing |= (uint32_t)(entry->current.desc.max_age > 0) << entry->sense;
+            ageing |= (uint32_t)(entry->current.desc.max_age > 0 || witsi_sense_is_reported(entry->sense))
+                      << entry->sense;
         }
     }
     WITSI_ASSERT(listener->configured == configured && listener->ageing == ageing);

@@ -197,6 +197,7 @@ void witsi_capture_option(witsi_search* search)
         .winner = search->chosen.count > 0 ? (uint32_t)search->chosen.items[0].value : WITS_QUERY_NONE,
         .held = search->held,
         .index = search->run->option,
+        .max_items = search->overflowed_at,
     };
     uint32_t empty = witsi_search_empty_context(search);
     if (empty != WITSI_NO_CONTEXT) {

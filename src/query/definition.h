@@ -24,9 +24,9 @@ typedef struct witsi_ground_options {
     {WITS_OPTION(witsi_ground_options, projection, CHOICE), .choices = "none|navigation|geometry|auto",                \
      .initial = WITSI_ON_AUTO, .help = "What points are moved onto. `auto` is navigation if the host has any."},       \
     {WITS_OPTION(witsi_ground_options, project_up, FLOAT), .initial = 10, .flags = WITS_OPTION_NOT_NEGATIVE,           \
-     .unit = "m", .help = "How far above a point ground is sought."},                                                  \
+     .unit = "m", .help = "How far above a point ground is sought. If given, a higher floor counts too."},                                                  \
     {WITS_OPTION(witsi_ground_options, project_down, FLOAT), .initial = 10, .flags = WITS_OPTION_NOT_NEGATIVE,         \
-     .unit = "m", .help = "How far below a point ground is sought."},                                                  \
+     .unit = "m", .help = "How far below a point ground is sought. If given, a lower floor counts too."},                                                  \
     {WITS_OPTION(witsi_ground_options, vertical_offset, FLOAT), .unit = "m", .help = "Raises each point afterwards."}
 // clang-format on
 
@@ -83,6 +83,7 @@ typedef struct witsi_generator {
     uint32_t around;
     witsi_line direction; // With no `from`, each position's own facing.
     bool needs_path;
+    bool is_pattern; // A stock generator that lays out points level with a centre.
 } witsi_generator;
 
 enum {

@@ -10,6 +10,7 @@ bool witsi_search_attach(witsi_search* search, witsi_query_run* run)
     search->generated = false;
     search->worker = 0;
     search->capture.options = NULL;
+    search->overflowed_at = 0;
     memset(search->hints, 0, sizeof search->hints);
     if (!WITSI_RESERVE(&witsi_search_base(search)->memory, search->bound, search->query->bound_size)) {
         return false;
@@ -28,7 +29,7 @@ static bool add_origin(witsi_search* search, wits_spot spot, uint32_t generator)
 {
     witsi_origin* origin = WITSI_PUSH(&witsi_search_base(search)->memory, search->origins);
     if (origin) {
-        *origin = (witsi_origin){spot, generator};
+        *origin = (witsi_origin){.spot = spot, .generator = generator};
     }
     return origin != NULL;
 }
@@ -112,8 +113,9 @@ static void warn_of_overflow(const witsi_query_frame* frame, const wits_item* it
     witsi_base* base = witsi_search_base(frame->search);
     const witsi_query_run* run = frame->search->run;
     if (frame->overflowed) {
-        witsi_warn(base, run->querier, "query \"%s\": %s stopped at max_items (%d)", witsi_text(base, run->name),
-                   item->type->desc.name, (int)max_items_of(frame->search, item));
+        witsi_warn(base, run->querier, "query \"%s\": %s %s max_items (%d)", witsi_text(base, run->name),
+                   item->type->desc.name, frame->thins ? "was thinned out to fit" : "stopped at",
+                   (int)max_items_of(frame->search, item));
     }
 }
 
@@ -139,7 +141,7 @@ bool witsi_search_resolve(witsi_search* search)
         }
         search->contexts.items[search->contexts.count++] = (witsi_span){first, search->spots.count - first};
     }
-    return !memory->failed;
+    return !memory->failed && witsi_search_ground_contexts(search);
 }
 
 uint32_t witsi_search_empty_context(const witsi_search* search)
@@ -153,7 +155,8 @@ uint32_t witsi_search_empty_context(const witsi_search* search)
 }
 
 // A generator of entities is called once with all the centres. A generator of points is called for each centre.
-static void run_generator(witsi_query_frame* frame, const witsi_generator* generator)
+// When patterns are thinned, each gets an equal share of the room that is left for the `centres_left`.
+static void run_generator(witsi_query_frame* frame, const witsi_generator* generator, uint64_t* centres_left)
 {
     witsi_search* search = frame->search;
     wits_query_call call = witsi_query_call(frame, &generator->node);
@@ -175,28 +178,52 @@ static void run_generator(witsi_query_frame* frame, const witsi_generator* gener
                 centre.facing = facing_or_ahead(witsi_sub(to, from->position));
             }
         }
+        uint32_t set_aside = 0;
+        if (frame->thins) {
+            set_aside = frame->room - (uint32_t)((frame->room + *centres_left - 1) / *centres_left);
+            --*centres_left;
+        }
+        frame->room -= set_aside;
         if (add_origin(search, centre, frame->generator)) {
             generator->callbacks->generate(&call, &centre, 1);
         }
+        frame->room += set_aside;
+        frame->overflowed = frame->overflowed && !frame->thins;
     }
 }
 
-// An entity is kept only while the generator still yields it. A point joins the items as it is.
-static bool find_held_item(witsi_search* search)
+// Returns whether the items fitted in `max_items`.
+static bool run_generators(witsi_query_frame* frame, uint64_t centres)
 {
-    const witsi_query_run* run = search->run;
-    if (!search->option->yields_entities) {
-        search->held = search->items.count;
-        return add_candidate(search, run->held_position, search->items.items[0].origin);
+    witsi_search* search = frame->search;
+    search->origins.count = search->items.count = 0;
+    for (; frame->generator < search->option->generator_count && !frame->overflowed; frame->generator++) {
+        run_generator(frame, &search->option->generators[frame->generator], &centres);
     }
-    for (uint32_t i = 0; i < search->items.count && search->held == WITS_QUERY_NONE; i++) {
-        wits_spot spot = witsi_item_spot(search, i);
-        if (run->held_entity.id != 0 ? spot.entity.id == run->held_entity.id
-                                     : witsi_distance(spot.position, run->held_position) <= 0.001f) {
-            search->held = i;
-        }
+    return !frame->overflowed;
+}
+
+// Patterns that do not fit are made again with their points further apart, since a cut would lose one whole side.
+static void generate_items(witsi_search* search)
+{
+    const witsi_query_option* option = search->option;
+    witsi_query_frame frame = yield_frame(search, option->root_generator);
+    if (run_generators(&frame, 0)) {
+        return;
     }
-    return true;
+    witsi_query_frame again = yield_frame(search, option->root_generator);
+    search->overflowed_at = again.room;
+    uint64_t centres = 0;
+    again.thins = true;
+    for (uint32_t i = 0; i < option->generator_count; i++) {
+        again.thins = again.thins && option->generators[i].is_pattern;
+        centres += witsi_context_size(search, option->generators[i].around);
+    }
+    if (again.thins) {
+        run_generators(&again, centres);
+    }
+    frame.thins = again.thins;
+    warn_of_overflow(&frame, option->root_generator);
 }
 
 bool witsi_search_generate(witsi_search* search)
@@ -207,14 +234,12 @@ bool witsi_search_generate(witsi_search* search)
     search->origins.count = search->items.count = 0;
     search->stage = search->cursor = search->lazy_count = 0;
     search->held = WITS_QUERY_NONE;
+    search->overflowed_at = 0;
     if (witsi_search_empty_context(search) == WITSI_NO_CONTEXT) {
-        witsi_query_frame frame = yield_frame(search, option->root_generator);
-        for (; frame.generator < option->generator_count && !frame.overflowed; frame.generator++) {
-            run_generator(&frame, &option->generators[frame.generator]);
-        }
-        warn_of_overflow(&frame, option->root_generator);
+        generate_items(search);
     }
-    if (search->run->holds && search->items.count > 0 && !find_held_item(search)) {
+    witsi_search_ground_origins(search);
+    if (search->run->holds && search->items.count > 0 && !witsi_search_find_held(search)) {
         return false;
     }
     search->spent += (int64_t)search->items.count * WITSI_COST_GENERATE;
@@ -234,6 +259,7 @@ bool witsi_search_generate(witsi_search* search)
 void witsi_search_free(witsi_memory* memory, witsi_search* search)
 {
     WITSI_FREE(memory, search->spots);
+    WITSI_FREE(memory, search->grounded);
     WITSI_FREE(memory, search->contexts);
     WITSI_FREE(memory, search->origins);
     WITSI_FREE(memory, search->items);

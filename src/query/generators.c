@@ -21,14 +21,38 @@ static wits_vec3 heading(const wits_spot* centre, double degrees)
     return witsi_turn(witsi_is_zero(ahead) ? (wits_vec3){0, 0, 1} : ahead, (float)degrees);
 }
 
+// The most points that a pattern may spread over itself. There is no limit until `max_items` has been reached once.
+static int64_t point_allowance(const wits_query_call* call)
+{
+    const witsi_query_frame* frame = call->frame;
+    return frame->thins ? frame->room : INT64_MAX;
+}
+
+static int64_t count_within(int64_t count, int64_t most)
+{
+    return count <= most ? count : most > 1 ? most : 1;
+}
+
+// How many rows a pattern has when it is thinned to at most `allowance` points.
+static int64_t rows_within(int64_t rows, int64_t columns, int64_t allowance)
+{
+    if (allowance == INT64_MAX || (double)rows * (double)columns <= (double)allowance) {
+        return rows;
+    }
+    int64_t side = (int64_t)sqrt((double)allowance);
+    return count_within(rows, columns < side ? allowance / columns : side);
+}
+
 static void generate_grid(const wits_query_call* call, const wits_spot* centre, uint32_t count)
 {
     (void)count;
     const witsi_grid_options* grid = call->options;
-    int64_t k = whole_steps(grid->half_size, grid->spacing);
+    int64_t steps = whole_steps(grid->half_size, grid->spacing);
+    int64_t k = (rows_within(2 * steps + 1, 2 * steps + 1, point_allowance(call)) - 1) / 2;
+    float spacing = k == steps || k == 0 ? grid->spacing : (float)((double)grid->spacing * (double)steps / (double)k);
     for (int64_t i = -k; i <= k; i++) {
-        wits_vec3 middle = witsi_add(centre->position, (wits_vec3){(float)i * grid->spacing, 0, 0});
-        if (!witsi_yield_row(call, middle, k, grid->spacing)) {
+        wits_vec3 middle = witsi_add(centre->position, (wits_vec3){(float)i * spacing, 0, 0});
+        if (!witsi_yield_row(call, middle, k, spacing)) {
             return;
         }
     }
@@ -41,8 +65,9 @@ typedef struct ring_options {
     wits_bool by_spacing;
 } ring_options;
 
-// `twist` turns the ring by that fraction of the angle between its points.
-static bool yield_ring(const wits_query_call* call, const wits_spot* centre, float radius, int64_t count, double twist)
+// `twist` turns the ring by that fraction of the angle between its points. It gets at most `most` of them.
+static bool yield_ring(const wits_query_call* call, const wits_spot* centre, float radius, int64_t count, int64_t most,
+                       double twist)
 {
     const ring_options* options = call->options;
     double arc = options->arc_angle;
@@ -51,6 +76,7 @@ static bool yield_ring(const wits_query_call* call, const wits_spot* centre, flo
         count = whole_steps(radius * arc * (WITSI_PI / 180), options->spacing);
         count = (count > 1 ? count : 1) + !full;
     }
+    count = count_within(count, most);
     double between = full ? 360 / (double)count : count > 1 ? arc / (double)(count - 1) : 0;
     double first = full || count == 1 ? 0 : -arc / 2;
     for (int64_t k = 0; k < count; k++) {
@@ -65,18 +91,19 @@ static void generate_circle(const wits_query_call* call, const wits_spot* centre
 {
     (void)count;
     const ring_options* circle = call->options;
-    yield_ring(call, centre, circle->radius, circle->count, 0);
+    yield_ring(call, centre, circle->radius, circle->count, point_allowance(call), 0);
 }
 
 static void generate_donut(const wits_query_call* call, const wits_spot* centre, uint32_t count)
 {
     (void)count;
     const ring_options* donut = call->options;
-    for (int32_t ring = 0; ring < donut->rings; ring++) {
-        double outwards = donut->rings > 1 ? (double)ring / (donut->rings - 1) : 0;
+    int64_t rings = rows_within(donut->rings, donut->points_per_ring, point_allowance(call));
+    for (int64_t ring = 0; ring < rings; ring++) {
+        double outwards = rings > 1 ? (double)ring / (double)(rings - 1) : 0;
         float radius = (float)(donut->inner_radius + ((double)donut->outer_radius - donut->inner_radius) * outwards);
-        if (!yield_ring(call, centre, radius, donut->points_per_ring,
-                        donut->spiral ? (double)ring / donut->rings : 0)) {
+        if (!yield_ring(call, centre, radius, donut->points_per_ring, point_allowance(call) / (rings - ring),
+                        donut->spiral ? (double)ring / (double)rings : 0)) {
             return;
         }
     }
@@ -103,16 +130,66 @@ static void generate_cone(const wits_query_call* call, const wits_spot* centre, 
     if (cone->include_origin && !yield_offset(call, centre, (wits_vec3){0, 0, 0})) {
         return;
     }
-    int64_t last_ray = whole_steps(cone->angle, cone->angle_step);
-    int64_t points = whole_steps(cone->range, cone->spacing);
-    for (int64_t ray = 0; ray <= last_ray && points > 0; ray++) {
-        wits_vec3 along = heading(centre, (double)ray * cone->angle_step - cone->angle / 2);
+    int64_t all_rays = whole_steps(cone->angle, cone->angle_step) + 1;
+    int64_t all_points = whole_steps(cone->range, cone->spacing);
+    if (all_points == 0) {
+        return;
+    }
+    int64_t rays = rows_within(all_rays, all_points, point_allowance(call));
+    int64_t points = count_within(all_points, point_allowance(call) / rays);
+    double angle_step = cone->angle_step * (rays > 1 ? (double)(all_rays - 1) / (double)(rays - 1) : 0);
+    double first = rays == 1 && all_rays > 1 ? 0 : -cone->angle / 2;
+    float spacing = cone->spacing * (float)((double)all_points / (double)points);
+    for (int64_t ray = 0; ray < rays; ray++) {
+        wits_vec3 along = heading(centre, (double)ray * angle_step + first);
         for (int64_t k = 1; k <= points; k++) {
-            if (!yield_offset(call, centre, witsi_scale(along, (float)k * cone->spacing))) {
+            if (!yield_offset(call, centre, witsi_scale(along, (float)k * spacing))) {
                 return;
             }
         }
     }
+}
+
+static wits_vec3 nearest_in_grid(const void* options, const wits_spot* centre, wits_vec3 offset, bool filled)
+{
+    (void)centre;
+    (void)filled;
+    const witsi_grid_options* grid = options;
+    float half = (float)whole_steps(grid->half_size, grid->spacing) * grid->spacing;
+    return (wits_vec3){witsi_clamp(offset.x, -half, half), 0, witsi_clamp(offset.z, -half, half)};
+}
+
+// The sector lies between two radii, which may come in either order, and spans `arc` about the centre's facing.
+static wits_vec3 nearest_in_sector(const wits_spot* centre, wits_vec3 offset, bool filled, float from, float to,
+                                   float arc)
+{
+    wits_vec3 ahead = heading(centre, 0);
+    float angle = witsi_atan2_degrees(witsi_dot(offset, heading(centre, 90)), witsi_dot(offset, ahead));
+    wits_vec3 along = heading(centre, filled ? angle : witsi_clamp(angle, -arc / 2, arc / 2));
+    return witsi_scale(along,
+                       witsi_clamp(witsi_dot(offset, along), filled ? 0 : witsi_min(from, to), witsi_max(from, to)));
+}
+
+static wits_vec3 nearest_in_circle(const void* options, const wits_spot* centre, wits_vec3 offset, bool filled)
+{
+    const ring_options* circle = options;
+    return nearest_in_sector(centre, offset, filled, circle->radius, circle->radius, circle->arc_angle);
+}
+
+static wits_vec3 nearest_in_donut(const void* options, const wits_spot* centre, wits_vec3 offset, bool filled)
+{
+    const ring_options* donut = options;
+    float outer = donut->rings > 1 ? donut->outer_radius : donut->inner_radius;
+    // A spiral turns the points of an arc beyond its end.
+    return nearest_in_sector(centre, offset, filled, donut->inner_radius, outer,
+                             donut->spiral ? 360 : donut->arc_angle);
+}
+
+static wits_vec3 nearest_in_cone(const void* options, const wits_spot* centre, wits_vec3 offset, bool filled)
+{
+    const cone_generator_options* cone = options;
+    return nearest_in_sector(centre, offset, filled, cone->include_origin ? 0 : cone->spacing, cone->range,
+                             cone->angle);
 }
 
 static void generate_context_points(const wits_query_call* call, const wits_spot* centre, uint32_t count)
@@ -269,6 +346,8 @@ typedef struct stock_generator {
     void (*generate)(const wits_query_call* call, const wits_spot* around, uint32_t count);
     bool yields_entities;
     uint32_t kind;
+    // Of a pattern: as witsi_pattern_nearest, with offsets from the centre.
+    wits_vec3 (*nearest)(const void* options, const wits_spot* centre, wits_vec3 offset, bool filled);
 } stock_generator;
 
 static const stock_generator stock_generators[] = {
@@ -277,24 +356,29 @@ static const stock_generator stock_generators[] = {
       .options = grid_table,
       .option_count = 2,
       .options_size = sizeof(witsi_grid_options)},
-     .generate = generate_grid},
+     .generate = generate_grid,
+     .nearest = nearest_in_grid},
     {{.name = "pathing_grid",
       .help = "The points of a grid that can be walked to.",
       WITS_OPTIONS(witsi_grid_options, grid_table)},
      .generate = generate_grid,
+     .nearest = nearest_in_grid,
      .kind = WITSI_GENERATOR_PATHING_GRID},
     {{.name = "circle",
       .help = "Points on a circle or an arc.",
       WITS_OPTIONS(ring_options, circle_table),
       .check = check_ring},
-     .generate = generate_circle},
+     .generate = generate_circle,
+     .nearest = nearest_in_circle},
     {{.name = "donut",
       .help = "Points on several circles.",
       WITS_OPTIONS(ring_options, donut_table),
       .check = check_ring},
-     .generate = generate_donut},
+     .generate = generate_donut,
+     .nearest = nearest_in_donut},
     {{.name = "cone", .help = "Points along a fan of rays.", WITS_OPTIONS(cone_generator_options, cone_table)},
-     .generate = generate_cone},
+     .generate = generate_cone,
+     .nearest = nearest_in_cone},
     {{.name = "entities", .help = "The entities nearby.", WITS_OPTIONS(entities_options, entities_table)},
      .generate = generate_entities,
      .yields_entities = true},
@@ -327,12 +411,31 @@ wits_result witsi_generators_install(witsi_base* base)
     return WITS_OK;
 }
 
-uint32_t witsi_generator_kind(const wits_item* generator)
+static const stock_generator* stock_generator_of(const wits_item* generator)
 {
     for (uint32_t i = 0; i < WITS_COUNT(stock_generators); i++) {
         if (generator->type->desc.user == &stock_generators[i]) {
-            return stock_generators[i].kind;
+            return &stock_generators[i];
         }
     }
-    return WITSI_GENERATOR_PLAIN;
+    return NULL;
+}
+
+uint32_t witsi_generator_kind(const wits_item* generator)
+{
+    const stock_generator* stock = stock_generator_of(generator);
+    return stock ? stock->kind : WITSI_GENERATOR_PLAIN;
+}
+
+bool witsi_generator_is_pattern(const wits_item* generator)
+{
+    const stock_generator* stock = stock_generator_of(generator);
+    return stock && stock->nearest;
+}
+
+wits_vec3 witsi_pattern_nearest(const wits_item* generator, const void* options, const wits_spot* centre,
+                                wits_vec3 point, bool filled)
+{
+    wits_vec3 offset = witsi_horizontal(witsi_sub(point, centre->position));
+    return witsi_add(centre->position, stock_generator_of(generator)->nearest(options, centre, offset, filled));
 }

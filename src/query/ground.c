@@ -2,8 +2,7 @@
 #include "query/search.h"
 #include "query/stock.h"
 
-// The surface that `projection` selects with this host's backends.
-static uint32_t ground_surface(const witsi_base* base, const witsi_ground_options* ground)
+uint32_t witsi_ground_surface(const witsi_base* base, const witsi_ground_options* ground)
 {
     if (ground->projection == WITSI_ON_GEOMETRY) {
         return base->physics.sweep ? WITSI_ON_GEOMETRY : WITSI_ON_NOTHING;
@@ -11,14 +10,16 @@ static uint32_t ground_surface(const witsi_base* base, const witsi_ground_option
     return ground->projection != WITSI_ON_NOTHING && base->navigation.project ? WITSI_ON_NAVIGATION : WITSI_ON_NOTHING;
 }
 
-static void project_on_navigation(const witsi_search* search, const witsi_ground_options* ground,
-                                  const wits_vec3* points, uint32_t count, wits_hit* hits)
+static void project_on_navigation(const witsi_search* search, float up, float down, const wits_vec3* points,
+                                  uint32_t count, wits_hit* hits)
 {
     const wits_navigation* navigation = &witsi_search_base(search)->navigation;
     wits_projection asked[WITSI_QUERY_BATCH];
+    if (count == 0) {
+        return;
+    }
     for (uint32_t i = 0; i < count; i++) {
-        asked[i] = (wits_projection){search->walker, points[i], WITSI_PROJECT_SIDEWAYS, ground->project_up,
-                                     ground->project_down};
+        asked[i] = (wits_projection){search->walker, points[i], WITSI_PROJECT_SIDEWAYS, up, down};
     }
     navigation->project(navigation->user, search->worker, asked, count, hits);
     // Detour's nearest polygon can lie outside the box that was searched.
@@ -28,38 +29,53 @@ static void project_on_navigation(const witsi_search* search, const witsi_ground
     }
 }
 
-static void project_on_geometry(const witsi_search* search, const witsi_ground_options* ground, const wits_vec3* points,
+static void project_on_geometry(const witsi_search* search, float up, float down, const wits_vec3* points,
                                 uint32_t count, wits_hit* hits)
 {
     const wits_physics* physics = &witsi_search_base(search)->physics;
     wits_sweep asked[WITSI_QUERY_BATCH];
     for (uint32_t i = 0; i < count; i++) {
-        asked[i] = (wits_sweep){.from = witsi_raise(points[i], ground->project_up),
-                                .to = witsi_raise(points[i], -ground->project_down),
-                                .ignore = {search->run->querier}};
+        asked[i] = (wits_sweep){
+            .from = witsi_raise(points[i], up), .to = witsi_raise(points[i], -down), .ignore = {search->run->querier}};
     }
     physics->sweep(physics->user, search->worker, asked, count, hits);
 }
 
-uint32_t witsi_ground_project(const witsi_search* search, const witsi_ground_options* ground, wits_vec3* points,
-                              uint32_t count, bool* found)
+void witsi_ground_find(const witsi_search* search, uint32_t surface, float up, float down, const wits_vec3* points,
+                       uint32_t count, wits_hit* hits)
 {
-    uint32_t surface = ground_surface(witsi_search_base(search), ground);
-    wits_hit hits[WITSI_QUERY_BATCH];
     for (uint32_t i = 0; i < count; i++) {
         hits[i] = (wits_hit){.hit = surface == WITSI_ON_NOTHING, .position = points[i]};
     }
-    if (count > 0 && surface == WITSI_ON_NAVIGATION) {
-        project_on_navigation(search, ground, points, count, hits);
+    if (surface == WITSI_ON_NAVIGATION) {
+        project_on_navigation(search, up, down, points, count, hits);
     } else if (count > 0 && surface == WITSI_ON_GEOMETRY) {
-        project_on_geometry(search, ground, points, count, hits);
+        project_on_geometry(search, up, down, points, count, hits);
     }
+}
+
+uint32_t witsi_ground_project(const witsi_search* search, const wits_item* asker, const witsi_ground_options* ground,
+                              const witsi_origin* const* origins, wits_vec3* points, uint32_t count, bool* found)
+{
+    uint32_t surface = witsi_ground_surface(witsi_search_base(search), ground);
+    wits_hit hits[WITSI_QUERY_BATCH];
+    witsi_ground_find(search, surface, ground->project_up, ground->project_down, points, count, hits);
+    witsi_floor_check check = {
+        .search = search, .surface = surface, .up = ground->project_up, .down = ground->project_down};
     for (uint32_t i = 0; i < count; i++) {
+        // A file that says how far to look up or down takes whatever floor is there.
+        float rise = hits[i].position.y - points[i].y;
+        if (hits[i].hit && fabsf(rise) > WITSI_SAME_FLOOR && witsi_is_finite(hits[i].position) &&
+            !wits_item_given(asker, rise > 0 ? "project_up" : "project_down")) {
+            bool is_pattern = search->option->generators[origins[i]->generator].is_pattern;
+            hits[i] =
+                witsi_floor_continue(&check, is_pattern ? origins[i]->spot.position : points[i], points[i], hits[i]);
+        }
         wits_vec3 point = witsi_raise(hits[i].position, ground->vertical_offset);
         found[i] = hits[i].hit && witsi_is_finite(point);
         points[i] = found[i] ? point : points[i];
     }
-    return surface == WITSI_ON_NOTHING ? 0 : count * WITSI_COST_TRACE;
+    return surface == WITSI_ON_NOTHING ? 0 : count * WITSI_COST_TRACE + check.work;
 }
 
 wits_trip witsi_ground_trip(const witsi_search* search, wits_name nav_filter, wits_vec3 from, wits_vec3 to)

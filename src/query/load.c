@@ -180,6 +180,7 @@ static bool compile_generator(query_compiler* compiler, const wits_item* item)
         .callbacks = callbacks,
         .direction = {WITSI_NO_CONTEXT, WITSI_NO_CONTEXT},
         .needs_path = kind == WITSI_GENERATOR_PATHING_GRID,
+        .is_pattern = witsi_generator_is_pattern(item),
     };
     generator.around = compile_context(compiler, around, false);
     if (shared->direction && strcmp(shared->direction->text, "facing") != 0) {

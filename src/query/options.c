@@ -29,7 +29,8 @@ static const wits_option shared_generator_table[] = {
      .help = "Raises a `geometry` edge trace, to keep it off the floor."},
     WITSI_GROUND_OPTIONS,
     {WITS_OPTION(witsi_generator_options, max_items, INT), .flags = WITS_OPTION_FIXED, .max = 1 << 20,
-     .help = "The most items that its option of the query yields. Zero takes the world's."},
+     .help = "The most items that its option of the query yields; patterns are thinned out to fit. Zero takes the "
+             "world's."},
 };
 
 static const wits_option shared_test_table[] = {

@@ -56,6 +56,7 @@ typedef struct witsi_query_run {
 typedef struct witsi_origin {
     wits_spot spot;
     uint32_t generator;
+    bool grounded; // Its items stand on the ground, so a trace with no `item_height` raises them.
 } witsi_origin;
 
 typedef struct witsi_candidate {
@@ -124,6 +125,7 @@ typedef struct witsi_search {
     wits_walker walker;
     wits_spot querier;
     WITSI_ARRAY(wits_spot) spots;
+    WITSI_ARRAY(bool) grounded;       // For each spot: a trace with no `context_height` raises it.
     WITSI_ARRAY(witsi_span) contexts; // The spots of each.
     bool generated;                   // The current option has its items.
     WITSI_ARRAY(witsi_origin) origins;
@@ -157,6 +159,7 @@ typedef struct witsi_search {
     wits_ray_hint hints[8];
 
     witsi_capture capture;
+    uint32_t overflowed_at; // For the capture: the `max_items` that the current option ran into, or zero.
     struct witsi_search* next_free;
 } witsi_search;
 
@@ -166,6 +169,7 @@ typedef struct witsi_query_frame {
     enum { WITSI_YIELDS_NOTHING, WITSI_YIELDS_SPOTS, WITSI_YIELDS_POINTS, WITSI_YIELDS_ENTITIES } yields;
     uint32_t room;   // How many more items may be yielded.
     bool overflowed; // One more than that was offered.
+    bool thins;      // A pattern is to spread its points, so that they fit in `room`.
     uint32_t generator;
     // For a test: the item of each value, and which of that item's values it is.
     const witsi_test* test;
@@ -213,6 +217,11 @@ static inline wits_spot witsi_item_spot(const witsi_search* search, uint32_t ind
     wits_spot spot = search->origins.items[item->origin].spot;
     spot.position = item->position;
     return spot;
+}
+
+static inline const witsi_origin* witsi_origin_of(const witsi_search* search, uint32_t item)
+{
+    return &search->origins.items[search->items.items[item].origin];
 }
 
 static inline uint32_t witsi_context_size(const witsi_search* search, uint32_t context)

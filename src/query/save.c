@@ -25,6 +25,13 @@ static void archive_contexts(witsi_archive* archive, witsi_search* search)
     for (uint32_t i = 0; i < search->spots.count; i++) {
         archive_spot(archive, &search->spots.items[i]);
     }
+    if (archive->reading && !witsi_search_clear_grounded(search)) {
+        witsi_archive_require(archive, witsi_no_memory(archive->base));
+        return;
+    }
+    for (uint32_t i = 0; archive->version >= 2 && i < search->spots.count; i++) {
+        witsi_archive_bool(archive, &search->grounded.items[i]);
+    }
     WITSI_ARCHIVE_ARRAY(archive, search->contexts);
     uint64_t total = 0;
     for (uint32_t i = 0; i < search->contexts.count; i++) {
@@ -71,6 +78,11 @@ static void archive_option(witsi_archive* archive, witsi_search* search)
     for (uint32_t i = 0; i < search->origins.count; i++) {
         archive_spot(archive, &search->origins.items[i].spot);
         witsi_archive_choice(archive, &search->origins.items[i].generator, search->option->generator_count);
+        if (archive->version >= 2) {
+            witsi_archive_bool(archive, &search->origins.items[i].grounded);
+        } else {
+            search->origins.items[i].grounded = false;
+        }
     }
     WITSI_ARCHIVE_ARRAY(archive, search->items);
     for (uint32_t i = 0; i < search->items.count; i++) {

@@ -22,11 +22,52 @@ uint64_t witsi_test_value_count(const witsi_search* search, const witsi_test* te
 // Fails if the query needs a backend callback that the host has not installed.
 wits_result witsi_query_check_backends(witsi_base* base, const witsi_definition* definition);
 
+// held.c
+
+// Sets `held` to the item that the result key holds. A point is added as the last item, if it could be generated.
+bool witsi_search_find_held(witsi_search* search);
+
+// heights.c
+
+// Note which of the contexts' spots, and of the origins, stand on the ground. Only a trace with no height needs that.
+bool witsi_search_ground_contexts(witsi_search* search);
+void witsi_search_ground_origins(witsi_search* search);
+// Gives `grounded` a false for each spot.
+bool witsi_search_clear_grounded(witsi_search* search);
+// How far a trace raises the item's end and the context's, for the value at `index` of a test's batch.
+void witsi_trace_heights(const wits_query_call* call, uint32_t index, const wits_spot* item, const wits_spot* context,
+                         float heights[2]);
+
+// floors.c
+
+// Ground within this height of a point is the point's own floor.
+#define WITSI_SAME_FLOOR 0.6f
+
+// What the points of one batch share while their floors are checked.
+typedef struct witsi_floor_check {
+    const witsi_search* search;
+    uint32_t surface;
+    float up, down; // The options of the projection.
+    uint32_t work;
+    bool has_centre;
+    wits_vec3 centre;
+    wits_hit floor; // Under `centre`.
+} witsi_floor_check;
+
+// Given the ground that a plain search found for `point`, returns the ground there that continues the floor under
+// `centre`, or no hit.
+wits_hit witsi_floor_continue(witsi_floor_check* check, wits_vec3 centre, wits_vec3 point, wits_hit found);
+
 // ground.c
 
-// Moves each point onto the ground, and sets `found`. Returns the work units.
-uint32_t witsi_ground_project(const witsi_search* search, const witsi_ground_options* ground, wits_vec3* points,
-                              uint32_t count, bool* found);
+// Moves each point onto the ground, and sets `found`. `asker` is the generator or test. Returns the work units.
+uint32_t witsi_ground_project(const witsi_search* search, const wits_item* asker, const witsi_ground_options* ground,
+                              const witsi_origin* const* origins, wits_vec3* points, uint32_t count, bool* found);
+// The surface that `projection` selects with this host's backends.
+uint32_t witsi_ground_surface(const witsi_base* base, const witsi_ground_options* ground);
+// Asks navigation or geometry for the ground within `up` and `down` of each point.
+void witsi_ground_find(const witsi_search* search, uint32_t surface, float up, float down, const wits_vec3* points,
+                       uint32_t count, wits_hit* hits);
 // Sets each value to what `mode` asks of the trip's complete path. With none it is 0 for `exists`, else WITSI_NO_VALUE.
 void witsi_ground_travel(const witsi_search* search, uint32_t mode, const wits_trip* trips, uint32_t count,
                          float* values);
@@ -34,6 +75,9 @@ wits_trip witsi_ground_trip(const witsi_search* search, wits_name nav_filter, wi
 
 // stages.c
 
+// Takes points of one generator through its edge trace and its projection.
+void witsi_place_points(witsi_search* search, const witsi_origin* const* origins, uint32_t count, wits_vec3* points,
+                        bool* found);
 // Takes up to WITSI_QUERY_BATCH items through one stage, sets the fate of those that fail, and adds to `spent`.
 void witsi_stage_apply(witsi_search* search, const witsi_stage* stage, const uint32_t* items, uint32_t count);
 // Removes each surviving item that coincides with an earlier one. All must have been projected.

@@ -4,14 +4,9 @@
 
 #define SAME_POINT 0.001f
 
-static const witsi_origin* origin_of(const witsi_search* search, uint32_t item)
-{
-    return &search->origins.items[search->items.items[item].origin];
-}
-
 static const witsi_generator* generator_of(const witsi_search* search, uint32_t item)
 {
-    return &search->option->generators[origin_of(search, item)->generator];
+    return &search->option->generators[witsi_origin_of(search, item)->generator];
 }
 
 // How many of the items, from the first on, came from one generator. The held item is always a batch of its own.
@@ -26,7 +21,7 @@ static uint32_t count_of_one_generator(const witsi_search* search, const uint32_
 }
 
 // Pulls each point back to just short of where a ray from its centre is blocked.
-static void trace_edges(witsi_search* search, const witsi_generator_options* shared, const uint32_t* items,
+static void trace_edges(witsi_search* search, const witsi_generator_options* shared, const witsi_origin* const* origins,
                         uint32_t count, wits_vec3* points)
 {
     const witsi_base* base = witsi_search_base(search);
@@ -35,13 +30,13 @@ static void trace_edges(witsi_search* search, const witsi_generator_options* sha
     if (shared->edge_trace == WITSI_ON_NAVIGATION && base->navigation.rays) {
         wits_trip trips[WITSI_QUERY_BATCH];
         for (uint32_t i = 0; i < count; i++) {
-            trips[i] = witsi_ground_trip(search, 0, origin_of(search, items[i])->spot.position, points[i]);
+            trips[i] = witsi_ground_trip(search, 0, origins[i]->spot.position, points[i]);
         }
         base->navigation.rays(base->navigation.user, search->worker, trips, count, hits);
     } else if (shared->edge_trace == WITSI_ON_GEOMETRY && base->physics.sweep) {
         wits_sweep sweeps[WITSI_QUERY_BATCH];
         for (uint32_t i = 0; i < count; i++) {
-            const wits_spot* centre = &origin_of(search, items[i])->spot;
+            const wits_spot* centre = &origins[i]->spot;
             sweeps[i] = (wits_sweep){.from = witsi_raise(centre->position, shared->edge_height),
                                      .to = witsi_raise(points[i], shared->edge_height),
                                      .ignore = {search->run->querier, centre->entity}};
@@ -53,7 +48,7 @@ static void trace_edges(witsi_search* search, const witsi_generator_options* sha
     search->spent += count * WITSI_COST_TRACE;
     for (uint32_t i = 0; i < count; i++) {
         if (hits[i].hit) {
-            wits_vec3 centre = origin_of(search, items[i])->spot.position;
+            wits_vec3 centre = origins[i]->spot.position;
             wits_vec3 ray = witsi_sub(points[i], centre);
             float clear = witsi_length(witsi_horizontal(witsi_sub(hits[i].position, centre))) - shared->edge_margin;
             float whole = witsi_length(witsi_horizontal(ray));
@@ -63,19 +58,31 @@ static void trace_edges(witsi_search* search, const witsi_generator_options* sha
     }
 }
 
+void witsi_place_points(witsi_search* search, const witsi_origin* const* origins, uint32_t count, wits_vec3* points,
+                        bool* found)
+{
+    const witsi_generator* generator = &search->option->generators[origins[0]->generator];
+    if (generator->callbacks->yields_entities) {
+        memset(found, true, count * sizeof *found);
+        return;
+    }
+    const witsi_generator_options* shared = witsi_query_node_shared(search, &generator->node);
+    trace_edges(search, shared, origins, count, points);
+    search->spent += witsi_ground_project(search, generator->node.item, &shared->ground, origins, points, count, found);
+}
+
 // Finds where the items of one generator would be projected to, without moving them.
 static void find_projections(witsi_search* search, const uint32_t* items, uint32_t count, wits_vec3* points,
                              bool* found)
 {
+    const witsi_origin* origins[WITSI_QUERY_BATCH];
     for (uint32_t i = 0; i < count; i++) {
+        origins[i] = witsi_origin_of(search, items[i]);
         points[i] = search->items.items[items[i]].position;
         found[i] = true;
     }
-    const witsi_generator* generator = generator_of(search, items[0]);
-    if (!generator->callbacks->yields_entities && items[0] != search->held) {
-        const witsi_generator_options* shared = witsi_query_node_shared(search, &generator->node);
-        trace_edges(search, shared, items, count, points);
-        search->spent += witsi_ground_project(search, &shared->ground, points, count, found);
+    if (count > 0 && items[0] != search->held) {
+        witsi_place_points(search, origins, count, points, found);
     }
 }
 
@@ -102,7 +109,7 @@ static void reach_items(witsi_search* search, const uint32_t* items, uint32_t co
     wits_trip trips[WITSI_QUERY_BATCH];
     float values[WITSI_QUERY_BATCH];
     for (uint32_t i = 0; i < count; i++) {
-        wits_vec3 centre = origin_of(search, items[i])->spot.position;
+        wits_vec3 centre = witsi_origin_of(search, items[i])->spot.position;
         wits_vec3 point = search->items.items[items[i]].position;
         trips[i] = witsi_ground_trip(search, grid->nav_filter, grid->to_context ? point : centre,
                                      grid->to_context ? centre : point);

@@ -39,6 +39,14 @@ enum {
 
 uint32_t witsi_generator_kind(const wits_item* generator);
 
+// Whether it is a grid, a circle, a donut or a cone.
+bool witsi_generator_is_pattern(const wits_item* generator);
+
+// The point nearest to `point`, seen from above, of the area or arc over which a pattern spreads its points. With
+// `filled`, a round pattern counts as the whole disc.
+wits_vec3 witsi_pattern_nearest(const wits_item* generator, const void* options, const wits_spot* centre,
+                                wits_vec3 point, bool filled);
+
 typedef struct witsi_grid_options {
     float half_size, spacing, max_path_length;
     wits_bool to_context;
@@ -73,7 +81,7 @@ typedef struct witsi_shape_options {
     wits_vec3 extent, offset;
     float radius, item_height, context_height;
     wits_bool from_context;
-    wits_bool has_radius;
+    wits_bool has_radius, has_item_height, has_context_height;
 } witsi_shape_options;
 
 enum { WITSI_PATH_EXISTS, WITSI_PATH_LENGTH, WITSI_PATH_COST };

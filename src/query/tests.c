@@ -91,6 +91,8 @@ static void check_shape(wits_reader* reader, const wits_item* item, void* option
 {
     witsi_shape_options* shape = options;
     shape->has_radius = wits_item_given(item, "radius");
+    shape->has_item_height = wits_item_given(item, "item_height");
+    shape->has_context_height = wits_item_given(item, "context_height");
     if (shape->extent.x < 0 || shape->extent.y < 0 || shape->extent.z < 0) {
         witsi_read_error(reader, item->place, "extent must not be negative");
     }
@@ -124,11 +126,14 @@ MEASURE(measure_volume)
     }
 }
 
-static wits_sweep sweep_between(const wits_query_call* call, const wits_spot* item, const wits_spot* context)
+static wits_sweep sweep_between(const wits_query_call* call, uint32_t index, const wits_spot* item,
+                                const wits_spot* context)
 {
     const witsi_shape_options* options = call->options;
-    wits_vec3 near = witsi_raise(item->position, options->item_height);
-    wits_vec3 far = witsi_raise(context->position, options->context_height);
+    float heights[2];
+    witsi_trace_heights(call, index, item, context, heights);
+    wits_vec3 near = witsi_raise(item->position, heights[0]);
+    wits_vec3 far = witsi_raise(context->position, heights[1]);
     return (wits_sweep){.from = options->from_context ? far : near,
                         .to = options->from_context ? near : far,
                         .extent = options->shape == WITS_SHAPE_LINE ? (wits_vec3){0, 0, 0}
@@ -153,7 +158,7 @@ MEASURE(measure_trace)
     bool swept[WITSI_QUERY_BATCH];
     uint32_t ray_count = 0, sweep_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        wits_sweep sweep = sweep_between(call, &items[i], &contexts[i]);
+        wits_sweep sweep = sweep_between(call, i, &items[i], &contexts[i]);
         // A ray can ignore only two entities.
         bool near = is_bystander(items[i].entity, call->querier), far = is_bystander(contexts[i].entity, call->querier);
         swept[i] = physics->sweep && (!is_line || (near && far && physics->occluded));
@@ -211,11 +216,15 @@ MEASURE(measure_project)
     (void)contexts;
     const witsi_query_frame* frame = call->frame;
     wits_vec3 points[WITSI_QUERY_BATCH];
+    const witsi_origin* origins[WITSI_QUERY_BATCH] = {0};
     bool found[WITSI_QUERY_BATCH];
     for (uint32_t i = 0; i < count; i++) {
+        origins[i] = witsi_origin_of(frame->search, frame->items[i]);
         points[i] = items[i].position;
     }
-    witsi_ground_project(frame->search, call->options, points, count, found);
+    uint32_t work = witsi_ground_project(frame->search, call->item, call->options, origins, points, count, found);
+    // The test's own cost covers one projection for each item.
+    frame->search->spent += work > 0 ? work - count * WITSI_COST_TRACE : 0;
     for (uint32_t i = 0; i < count; i++) {
         values[i] = (float)found[i];
         if (!frame->search->option->yields_entities) {
@@ -279,8 +288,10 @@ static const wits_option trace_table[] = {
     TEST_CHANNEL_OPTION,
     {WITS_OPTION(witsi_shape_options, shape, CHOICE), .choices = "line|sphere|box|capsule", .help = "What is swept."},
     TEST_SIZE_OPTIONS,
-    {WITS_OPTION(witsi_shape_options, item_height, FLOAT), .unit = "m", .help = "Raises the item's end."},
-    {WITS_OPTION(witsi_shape_options, context_height, FLOAT), .unit = "m", .help = "Raises the context's end."},
+    {WITS_OPTION(witsi_shape_options, item_height, FLOAT), .unit = "m",
+     .help = "If given, raises the item's end by this, and not to an eye or a body's middle."},
+    {WITS_OPTION(witsi_shape_options, context_height, FLOAT), .unit = "m",
+     .help = "If given, does the same for the context's end."},
     {WITS_OPTION(witsi_shape_options, from_context, BOOL), .help = "Starts at the context instead of the item."},
 };
 

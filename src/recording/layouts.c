@@ -95,7 +95,7 @@ static const witsi_record_layout recorded_reading = LAYOUT(
 static const witsi_record_layout recorded_candidate = LAYOUT(
     PLAIN(behavior, NAME), LIST(readings, reading_count, reading), PLAIN(index, U32),
     BELOW(verdict, WITS_VERDICT_NO_TARGET + 1), PLAIN(combined, FLOAT), PLAIN(score, FLOAT), PLAIN(target, ENTITY),
-    PLAIN(veto, NAME), PLAIN(priority, I32), PLAIN(incumbent, U32));
+    PLAIN(veto, NAME), PLAIN(priority, I32), PLAIN(incumbent, U32), PLAIN(unscored_targets, U32));
 #undef OWNER
 
 #define OWNER wits_evaluation
@@ -125,7 +125,8 @@ static const witsi_record_layout recorded_test_value = LAYOUT(
 static const witsi_record_layout recorded_option = LAYOUT(
     PLAIN(generator, NAME), RECORD(place, place), PLAIN(empty_context, OPTIONAL_TEXT),
     LIST(tests, test_count, test), LIST(items, item_count, item), GRID(values, item_count, test_count, test_value),
-    PLAIN(survivor_count, U32), PLAIN(winner, I32), PLAIN(held, I32), PLAIN(index, U32), PLAIN(best_score, FLOAT));
+    PLAIN(survivor_count, U32), PLAIN(winner, I32), PLAIN(held, I32), PLAIN(index, U32), PLAIN(best_score, FLOAT),
+    PLAIN(max_items, U32));
 #undef OWNER
 
 #define OWNER wits_captured_run

@@ -63,7 +63,12 @@ static void archive_attachment(witsi_archive* archive, witsi_tree_instance* inst
     if (*mark & WITSI_MARK_OBSERVING) {
         witsi_archive_u64(archive, witsi_last_check(instance, element));
     }
-    if (element->clock) {
+    // In version 1 `path_exists` had no clock. One that is due at once starts it checking.
+    if (element->clock && archive->version < 2 && element->item->type->name == wits_name_of("path_exists") &&
+        witsi_option_index(element->item->type->desc.options, element->item->type->desc.option_count,
+                           "recheck_interval") >= 0) {
+        witsi_clock_of(instance, element)->deadline = 0;
+    } else if (element->clock) {
         witsi_archive_double(archive, &witsi_clock_of(instance, element)->deadline);
         witsi_archive_double(archive, &witsi_clock_of(instance, element)->ticked);
     }

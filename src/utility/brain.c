@@ -75,6 +75,7 @@ static void discard_utility(witsi_brain* brain)
 {
     witsi_utility_state* state = brain->state;
     WITSI_FREE(&brain->base->memory, state->cooldowns);
+    WITSI_FREE(&brain->base->memory, state->route_places);
 }
 
 const witsi_brain_class witsi_utility_class = {

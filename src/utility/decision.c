@@ -45,9 +45,14 @@ static bool begin_selection(selection_state* selection, witsi_brain* brain, doub
            WITSI_RESERVE(memory, utility->samples, archetype->kept_total + archetype->most_kept + 1);
 }
 
+// A lead that the pick passed over is added, or the next rethink would undo the pick though nothing had changed.
 static float score_to_beat(const witsi_scoring* scoring)
 {
+    const witsi_utility_state* state = scoring->state;
     double score = scoring->incumbent_score * (1.0 + scoring->archetype->options.commitment);
+    if (scoring->incumbent_score > 0 && state->best_score > state->score) {
+        score += (double)state->best_score - state->score;
+    }
     return score < FLT_MAX ? (float)score : FLT_MAX;
 }
 
@@ -282,6 +287,7 @@ witsi_decision witsi_decide(witsi_brain* brain)
     } else if (scoring->utility->pool.count > 0) {
         decision.kind = WITSI_DECIDE_CHOICE;
         decision.choice = pick_from_pool(&selection);
+        ((witsi_utility_state*)brain->state)->best_score = selection.best;
         const witsi_behavior* behavior = &scoring->archetype->behaviors[decision.choice.behavior];
         for (uint32_t i = 0; i < behavior->kept_count; i++) {
             witsi_kept_samples(scoring->state, scoring->archetype)[i] =

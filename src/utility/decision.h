@@ -14,7 +14,7 @@ typedef struct witsi_decision {
     wits_name veto; // For a drop, the filter behind it if any.
 } witsi_decision;
 
-// Scores and picks, in the brain's turn. The `entry_only` samples of a choice replace the incumbent's.
+// Scores and picks, in the brain's turn. A choice's `entry_only` samples and `best_score` replace the incumbent's.
 witsi_decision witsi_decide(witsi_brain* brain);
 
 // Scores into the sheet, and changes nothing else. The brain need not have begun.

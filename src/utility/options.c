@@ -50,7 +50,7 @@ static const wits_option behavior_options[] = {
     {OF_BEHAVIOR(interruptible, BOOL), .initial = 1, .help = "Whether behaviors are scored while it runs."},
     {OF_BEHAVIOR(targets, ITEM), .accepts = WITS_SORT_TARGETS, .help = "It is scored once for each of these entities."},
     {OF_BEHAVIOR(max_targets, INT), .flags = WITS_OPTION_POSITIVE, .initial = 16,
-     .help = "Only this many of the nearest targets are scored."},
+     .help = "Only this many of the nearest targets are scored, not counting those that are barred or vetoed."},
     {OF_BEHAVIOR(target_key, KEY), .flags = WITS_OPTION_WRITES, .accepts = WITS_TYPE_BIT(WITS_TYPE_ENTITY),
      .help = "Gets the target when the behavior is chosen."},
     {OF_BEHAVIOR(claim_target, BOOL),

@@ -1,4 +1,4 @@
-// What is kept for each entity: which behaviors target or claim it, and a watched agent's log.
+// What is kept for each entity: which behaviors target or claim it, its places on routes, and a watched agent's log.
 #include "utility/utility.h"
 
 static void hold_target(witsi_brain* brain, bool held)
@@ -28,6 +28,26 @@ void witsi_target_take(witsi_brain* brain)
 void witsi_target_drop(witsi_brain* brain)
 {
     hold_target(brain, false);
+}
+
+witsi_route_place* witsi_route_place_of(const wits_call* call, wits_name route)
+{
+    witsi_brain* brain = ((const witsi_frame*)call->frame)->brain;
+    if (brain->type != &witsi_utility_class) {
+        return NULL;
+    }
+    witsi_utility_state* state = brain->state;
+    for (uint32_t i = 0; i < state->route_places.count; i++) {
+        witsi_route_place* place = &state->route_places.items[i];
+        if (place->behavior == call->behavior && place->route == route) {
+            return place;
+        }
+    }
+    witsi_route_place* added = WITSI_PUSH(&brain->base->memory, state->route_places);
+    if (added) {
+        *added = (witsi_route_place){.behavior = call->behavior, .route = route};
+    }
+    return added;
 }
 
 witsi_utility_log* witsi_utility_log_for(witsi_brain* brain)

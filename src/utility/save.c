@@ -22,6 +22,9 @@ static void archive_running_behavior(witsi_brain* brain, witsi_archive* archive)
     witsi_archive_check(archive, state->target.id >> WITSI_INDEX_BITS <= brain->brains->entities->last_serial,
                         "a behavior's target");
     witsi_archive_float(archive, &state->score);
+    if (archive->version >= 2) {
+        witsi_archive_float(archive, &state->best_score);
+    }
     witsi_archive_u8(archive, &state->ending);
     witsi_archive_bool(archive, &state->wants_interrupt);
     witsi_archive_u64(archive, &state->culprit);
@@ -58,6 +61,18 @@ static void archive_cooldowns(witsi_archive* archive, witsi_utility_state* state
     }
 }
 
+static void archive_route_places(witsi_archive* archive, witsi_utility_state* state)
+{
+    WITSI_ARCHIVE_ARRAY(archive, state->route_places);
+    for (uint32_t i = 0; i < state->route_places.count; i++) {
+        witsi_route_place* place = &state->route_places.items[i];
+        witsi_archive_u64(archive, &place->behavior);
+        witsi_archive_u64(archive, &place->route);
+        witsi_archive_u32(archive, &place->index);
+        witsi_archive_bool(archive, &place->backwards);
+    }
+}
+
 void witsi_utility_archive(witsi_brain* brain, witsi_archive* archive)
 {
     witsi_utility_state* state = brain->state;
@@ -72,6 +87,9 @@ void witsi_utility_archive(witsi_brain* brain, witsi_archive* archive)
     archive_cooldowns(archive, state, archetype);
     witsi_archive_check(archive, !archive->reading || witsi_cooldowns_are_bounded(state, archetype),
                         "a behavior's cooldown");
+    if (archive->version >= 2) {
+        archive_route_places(archive, state);
+    }
 
     uint32_t running = state->behavior == WITSI_NO_BEHAVIOR ? 0 : state->behavior + 1;
     witsi_archive_choice(archive, &running, archetype->behavior_count + 1);

@@ -154,8 +154,8 @@ static void score_incumbent(witsi_scoring* scoring)
     note_candidate(scoring, state->behavior, state->target, result, true);
 }
 
-// Keeps the better of this candidate and `best`. The lower entity id wins a tie.
-static void score_rival(const witsi_scoring* scoring, wits_entity target, witsi_choice* best)
+// Keeps the better of this candidate and `best`. The lower entity id wins a tie. Returns its verdict.
+static uint32_t score_rival(const witsi_scoring* scoring, wits_entity target, witsi_choice* best)
 {
     const witsi_behavior* behavior = &scoring->archetype->behaviors[best->behavior];
     witsi_sample* samples = scoring->utility->samples.items;
@@ -170,6 +170,7 @@ static void score_rival(const witsi_scoring* scoring, wits_entity target, witsi_
             samples[behavior->first_kept + i] = trial[i];
         }
     }
+    return result.verdict;
 }
 
 // With no target, whether the whole behavior is barred.
@@ -202,7 +203,17 @@ static void note_barred(const witsi_scoring* scoring, uint32_t index, wits_entit
     note_candidate(scoring, index, target, (candidate_score){.verdict = verdict}, false);
 }
 
-// The incumbent's own target is scored even if the source no longer lists it.
+// Marks the behavior's candidates, which are the last on the sheet, with how many targets `max_targets` left out.
+static void note_unscored(const witsi_scoring* scoring, uint32_t index, uint32_t unscored)
+{
+    witsi_score_sheet* sheet = scoring->sheet;
+    for (uint32_t i = sheet->candidates.count; i > 0 && sheet->candidates.items[i - 1].index == index; i--) {
+        sheet->candidates.items[i - 1].unscored_targets = unscored;
+    }
+}
+
+// Only targets that get a score count towards `max_targets`, so those that are barred or vetoed hide no others. The
+// incumbent's own target is scored even if the source no longer lists it.
 static void score_each_target(witsi_scoring* scoring, witsi_choice* best)
 {
     uint32_t index = best->behavior;
@@ -213,21 +224,30 @@ static void score_each_target(witsi_scoring* scoring, witsi_choice* best)
     if (targets->count == 0 && !incumbent_unscored) {
         note_barred(scoring, index, (wits_entity){0}, WITS_VERDICT_NO_TARGET);
     }
-    for (uint32_t i = 0; i < targets->count; i++) {
-        wits_entity target = targets->items[i];
+    uint32_t next = 0;
+    for (int32_t scored = 0; next < targets->count && scored < behavior->options.max_targets; next++) {
+        wits_entity target = targets->items[next];
         if (incumbent_unscored && target.id == scoring->state->target.id) {
             score_incumbent(scoring);
             incumbent_unscored = false;
+            scored++;
         } else if (is_on_cooldown(scoring, index, target)) {
             note_barred(scoring, index, target, WITS_VERDICT_COOLDOWN);
         } else if (behavior->options.claim_target && is_claimed_by_another(scoring, target)) {
             note_barred(scoring, index, target, WITS_VERDICT_CLAIMED);
         } else {
-            score_rival(scoring, target, best);
+            scored += score_rival(scoring, target, best) != WITS_VERDICT_VETOED;
         }
     }
     if (incumbent_unscored) {
         score_incumbent(scoring);
+    }
+    if (scoring->sheet) {
+        uint32_t unscored = 0;
+        for (; next < targets->count; next++) {
+            unscored += !incumbent_unscored || targets->items[next].id != scoring->state->target.id;
+        }
+        note_unscored(scoring, index, unscored);
     }
 }
 

@@ -1,4 +1,4 @@
-// A behavior's targets: what its source gives, filtered, and cut to the nearest.
+// A behavior's targets: what its source gives, filtered, and sorted by distance.
 #include "utility/scoring.h"
 
 static void call_target_source(const witsi_scoring* scoring, const witsi_behavior* behavior)
@@ -80,7 +80,7 @@ void witsi_behavior_targets(const witsi_scoring* scoring, const witsi_behavior* 
     }
     witsi_sort(ranked, ranked + distinct, distinct);
 
-    while (targets->count < distinct && targets->count < (uint32_t)behavior->options.max_targets) {
+    while (targets->count < distinct) {
         targets->items[targets->count].id = ranked[targets->count].value;
         targets->count++;
     }

@@ -60,6 +60,7 @@ static void select_behavior(witsi_brain* brain)
     if (decision.kind == WITSI_DECIDE_CHOICE) {
         witsi_behavior_start(brain, decision.choice);
     } else if (archetype->fallback != WITSI_NO_BEHAVIOR) {
+        state->best_score = 0;
         witsi_behavior_start(brain, (witsi_choice){.behavior = archetype->fallback});
     } else {
         state->rethink_at = brain->now + archetype->options.idle_interval;

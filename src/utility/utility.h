@@ -23,6 +23,13 @@ typedef struct witsi_target_cooldown {
     uint32_t behavior;
 } witsi_target_cooldown;
 
+// How far a behavior has got along a route. An action's own memory does not outlast its run.
+typedef struct witsi_route_place {
+    wits_name behavior, route;
+    uint32_t index;
+    bool backwards;
+} witsi_route_place;
+
 // Why a behavior ends without completing.
 enum {
     WITSI_END_COMPLETED,
@@ -48,10 +55,12 @@ typedef struct witsi_utility_state {
     uint64_t cause;           // The latest event of the running behavior, or the end of the last.
     uint64_t trigger;         // The event behind `wants_rethink` or `wants_interrupt`.
     float score;              // When it was chosen.
+    float best_score;         // The highest at that time, which a random pick may have passed over.
     uint8_t ending;           // WITSI_END_*, during a latent abort.
     bool wants_selection, wants_rethink, wants_interrupt;
     wits_name culprit; // Of `ending`, or the reason for `wants_interrupt`.
     WITSI_ARRAY(witsi_target_cooldown) cooldowns;
+    WITSI_ARRAY(witsi_route_place) route_places;
 } witsi_utility_state;
 
 static inline void* witsi_utility_action_state(const witsi_utility_state* state)
@@ -161,6 +170,10 @@ static inline witsi_utility_state* witsi_utility_state_of(const witsi_brain* bra
 // Starts and ends the running behavior's hold on its target, if it has one.
 void witsi_target_take(witsi_brain* brain);
 void witsi_target_drop(witsi_brain* brain);
+
+// The running behavior's place on a route, made at the first point if need be. Null if the call is not a behavior's,
+// and when memory runs out.
+witsi_route_place* witsi_route_place_of(const wits_call* call, wits_name route);
 
 // The log of a watched agent, made if need be. Null for any other, and when memory runs out.
 witsi_utility_log* witsi_utility_log_for(witsi_brain* brain);

@@ -31,7 +31,7 @@ static void say_behavior(witsi_answer* answer, wits_name archetype, const char* 
     witsi_say_place(answer, element ? element->key_place : (wits_place){0});
 }
 
-// Adds each consideration's input, and the value that its curve gave.
+// Adds each consideration's input and the value that its curve gave, then any weight and cap that counted.
 static void say_readings(witsi_answer* answer, const wits_candidate* candidate)
 {
     for (uint32_t i = 0; i < candidate->reading_count; i++) {
@@ -42,6 +42,14 @@ static void say_readings(witsi_answer* answer, const wits_candidate* candidate)
         } else {
             witsi_say(answer, "was %.3g, which gave %.2f", reading->raw, reading->value);
         }
+    }
+    if (candidate->combined > 0 && candidate->score != candidate->combined) {
+        witsi_say(answer, "; that made %.2f, times its weight of %.3g", candidate->combined,
+                  (double)candidate->score / candidate->combined);
+    }
+    if (candidate->unscored_targets > 0) {
+        witsi_say(answer, "; max_targets left %u further target%s unscored", candidate->unscored_targets,
+                  candidate->unscored_targets == 1 ? "" : "s");
     }
 }
 

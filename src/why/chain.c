@@ -103,6 +103,9 @@ static void say_awareness(witsi_answer* answer, const wits_event* event, bool is
     witsi_say(answer, "%s%s %s %s", is_first ? "" : "made ", witsi_entity_phrase(answer, event->agent).text,
               verbs[event->kind - WITS_EVENT_TARGET_FORGOTTEN][is_first],
               witsi_entity_phrase(answer, event->other).text);
+    if (event->kind == WITS_EVENT_TARGET_FORGOTTEN && event->code == WITS_FORGOTTEN_FOR_ROOM) {
+        witsi_say(answer, " to stay within max_records");
+    }
 }
 
 static void say_tracker_change(witsi_answer* answer, const wits_event* event, bool is_first)

@@ -21,6 +21,9 @@ static void tell_removals(witsi_answer* answer, const wits_captured_option* opti
     witsi_say(answer, "The generator %s", witsi_answer_text(answer, option->generator));
     witsi_say_place(answer, option->place);
     witsi_say(answer, " gave %u item%s", option->item_count, option->item_count == 1 ? "" : "s");
+    if (option->max_items > 0) {
+        witsi_say(answer, ", and would have given more but for max_items (%u)", option->max_items);
+    }
     if (option->empty_context) {
         witsi_say(answer, ", because the context %s was empty", option->empty_context);
     }
@@ -107,6 +110,10 @@ bool witsi_tell_query(witsi_answer* answer, uint32_t since_frame)
     const wits_captured_option* last = run->option_count > 0 ? &run->options[run->option_count - 1] : NULL;
     if (last && run->status == WITS_QUERY_SUCCESS && last->winner < last->item_count) {
         tell_winner(answer, run, last, frame);
+        if (run->run_mode == WITS_QUERY_ALL_MATCHING && run->result_count < last->survivor_count) {
+            witsi_say(answer, "Of those %u, max_results kept %u", last->survivor_count, run->result_count);
+            witsi_say_end(answer, frame);
+        }
     } else {
         witsi_say(answer, "At %.2f s the query %s chose nothing (%s)", run->time, witsi_answer_text(answer, run->query),
                   wits_query_status_name(run->status));

@@ -424,9 +424,26 @@ static void expire(model* m, model_entity* entity, bool* updated)
                 slot->state = MODEL_EXPIRED;
                 slot->shared = false;
                 tell_of_slot(m, slot, updated);
+            } else if (slot->state == MODEL_ACTIVE && max_age == 0 && sense != WITS_SENSE_SIGHT &&
+                       sense < WITS_BUILT_IN_SENSES && is_due(model_age(m, slot), 10)) {
+                slot->state = MODEL_LOST;
+                slot->shared = false;
+                tell_of_slot(m, slot, updated);
             }
         }
     }
+}
+
+static bool senses_only_hostiles(const model_entity* entity)
+{
+    for (int sense = 0; sense < MODEL_SENSES; sense++) {
+        bool obeys_detect = sense == WITS_SENSE_SIGHT || sense == WITS_SENSE_HEARING;
+        if (entity->configs[sense].configured &&
+            !(obeys_detect && entity->configs[sense].desc.detect == WITS_ATTITUDE_BIT(WITS_HOSTILE))) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static void choose_forgotten(const model* m, const model_entity* entity, bool* forgotten)
@@ -444,6 +461,10 @@ static void choose_forgotten(const model* m, const model_entity* entity, bool* f
             const model_slot* slot = &record->slots[sense];
             refreshed[target] =
                 slot->state != MODEL_EMPTY ? fmax(refreshed[target], slot->stored_at) : refreshed[target];
+        }
+        if (counts && target != MODEL_NOBODY && !senses_only_hostiles(entity) &&
+            attitude_to(m, (int)(entity - m->entities), target) == WITS_HOSTILE) {
+            refreshed[target] += 0x1p30;
         }
         spare += counts;
     }

@@ -130,8 +130,8 @@ static int32_t sense_that_locates(rig* r, wits_entity listener, wits_entity targ
 static void the_last_known_position_is_the_dominant_or_else_the_youngest_slots(void** state)
 {
     rig* r = *state;
-    wits_entity guard = guard_with(r, "{dominant_sense: touch, senses: {hearing: {max_age: 0.5}, damage: {}, touch: {},"
-                                      " team: {}, prediction: {}}}");
+    wits_entity guard = guard_with(r, "{dominant_sense: touch, senses: {hearing: {max_age: 0.5}, touch: {max_age: 99},"
+                                      " damage: {}, team: {}, prediction: {}}}");
     wits_entity thief = person(r, "thief", AT(0, 0, 99), 2);
     inject(r, guard, WITS_SENSE_PREDICTION, thief, 0);
     assert_int_equal(sense_that_locates(r, guard, thief), WITS_SENSE_PREDICTION);

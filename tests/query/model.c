@@ -192,6 +192,14 @@ static void add_grid(const model_query* query, wits_vec3 centre, model_outcome* 
     }
 }
 
+static bool grid_could_give(const model_query* query, wits_vec3 centre)
+{
+    wits_vec3 nearest = {centre.x + fminf(fmaxf(query->held.x - centre.x, -query->half_size), query->half_size), 0,
+                         centre.z + fminf(fmaxf(query->held.z - centre.z, -query->half_size), query->half_size)};
+    return (!query->projects || yard_project(nearest, 0.5f, 10, 10, &nearest)) &&
+           yard_distance(nearest, query->held) <= 0.5f;
+}
+
 static void generate(const model_query* query, wits_vec3 querier, model_outcome* outcome)
 {
     outcome->item_count = 0;
@@ -204,7 +212,10 @@ static void generate(const model_query* query, wits_vec3 querier, model_outcome*
     if (query->generator == MODEL_TWO_GRIDS) {
         add_grid(query, (wits_vec3){3, 0, 2}, outcome);
     }
-    if (query->keep_margin > 0) {
+    outcome->holds = query->keep_margin > 0 &&
+                     (grid_could_give(query, querier) ||
+                      (query->generator == MODEL_TWO_GRIDS && grid_could_give(query, (wits_vec3){3, 0, 2})));
+    if (outcome->holds) {
         add_item(outcome, query->held);
     }
     for (uint32_t i = 0; query->generator == MODEL_PATHING_GRID && i < outcome->item_count; i++) {
@@ -359,7 +370,7 @@ static void choose(const model_query* query, model_outcome* outcome)
     }
     outcome->best = count > 0 ? items[chosen[0]].score : 0;
     uint32_t held = outcome->item_count - 1;
-    bool keeps = query->keep_margin > 0 && items[held].fate == WITS_FATE_SURVIVED &&
+    bool keeps = outcome->holds && items[held].fate == WITS_FATE_SURVIVED &&
                  items[held].score >= outcome->best * (1 - query->keep_margin);
     for (uint32_t at = count; keeps && at-- > 1;) {
         if (chosen[at] == held) {

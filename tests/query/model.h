@@ -55,6 +55,7 @@ typedef struct model_outcome {
     uint32_t chosen[MODEL_MAX_ITEMS]; // The result, or for a random mode the items that it may draw.
     uint32_t chosen_count;
     double best;
+    bool holds; // The last item is the point that the key held.
 } model_outcome;
 
 model_query model_make(uint64_t* seed);

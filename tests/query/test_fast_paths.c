@@ -32,7 +32,7 @@ static void a_grid_gives_what_yielding_each_point_gives(void** state)
         uint64_t seed = round;
         float x = random_between(&seed, -500, 500);
         wits_entity agent = add_querier(r, (wits_vec3){x, 1, random_between(&seed, -500, 500)});
-        uint32_t k = random_below(&seed, 5), max_items = 1 + random_below(&seed, 90);
+        uint32_t k = random_below(&seed, 5), max_items = (2 * k + 1) * (2 * k + 1) + random_below(&seed, 3);
         char yaml[128];
         wits_query_item expected[81];
         snprintf(yaml, sizeof yaml, "generator: {plain_grid: {cells: %u, max_items: %u}}", k, max_items);

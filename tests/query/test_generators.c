@@ -105,6 +105,33 @@ static void a_cone_goes_ray_by_ray(void** state)
     assert_at(result.items[0].position, 0, 0, 0);
 }
 
+// Q39
+static void a_pattern_with_too_many_points_keeps_its_extent(void** state)
+{
+    rig* r = *state;
+    register_spots(r);
+    wits_entity agent = add_querier(r, origin);
+    const char* const generators[] = {
+        "generator: {grid: {half_size: 20, max_items: 30}}",
+        "generator: {circle: {radius: 20, count: 500, max_items: 32}}",
+        "generator: {donut: {outer_radius: 20, rings: 50, points_per_ring: 50, max_items: 32}}",
+        "generator: {cone: {angle: 360, angle_step: 1, range: 20, max_items: 32}}",
+        "generator: {grid: {half_size: 10, max_items: 32, around: {spots: [[-10, 0, -10], [10, 0, 10]]}}}",
+    };
+    for (uint32_t g = 0; g < WITS_COUNT(generators); g++) {
+        wits_query_result result = all_of(r, agent, generators[g]);
+        assert_in_range(result.item_count, 16, 32);
+        wits_vec3 low = origin, high = origin;
+        for (uint32_t i = 0; i < result.item_count; i++) {
+            wits_vec3 at = result.items[i].position;
+            low = (wits_vec3){at.x < low.x ? at.x : low.x, 0, at.z < low.z ? at.z : low.z};
+            high = (wits_vec3){at.x > high.x ? at.x : high.x, 0, at.z > high.z ? at.z : high.z};
+        }
+        assert_true(low.x < -17 && low.z < -17 && high.x > 17 && high.z > 17);
+        assert_int_equal(captured(r, agent, generators[g])->max_items, g == 0 ? 30 : 32);
+    }
+}
+
 // Q3, Q6
 static void points_go_round_each_position_of_a_context_until_max_items(void** state)
 {
@@ -119,8 +146,8 @@ static void points_go_round_each_position_of_a_context_until_max_items(void** st
     assert_at(result.items[1].position, 7, 0, 10);
     assert_int_equal(r->warnings.size, 0);
 
-    assert_int_equal(all_of(r, agent, "generator: {grid: {half_size: 40}}").item_count, 4096);
-    assert_contains(r->warnings.bytes, "stopped at max_items (4096)");
+    assert_int_equal(all_of(r, agent, "generator: {grid: {half_size: 40}}").item_count, 63 * 63);
+    assert_contains(r->warnings.bytes, "was thinned out to fit max_items (4096)");
     assert_true(all_of(r, agent, "generator: {grid: {half_size: 1e30, spacing: 1e-30}}").item_count <= 4096);
     assert_contains(refusal(r, "queries: {q: {generator: {grid: {spacing: 0}}}}"), "spacing");
     assert_contains(refusal(r, "queries: {q: {generator: {circle: {count: 0}}}}"), "count");
@@ -373,6 +400,7 @@ int main(void)
         RIG_TEST(a_donut_has_evenly_spaced_rings_that_can_spiral),
         RIG_TEST(a_cone_goes_ray_by_ray),
         RIG_TEST(points_go_round_each_position_of_a_context_until_max_items),
+        RIG_TEST(a_pattern_with_too_many_points_keeps_its_extent),
         RIG_TEST(entities_are_listed_once_each_in_entity_order),
         RIG_TEST(perceived_targets_are_at_their_last_known_positions),
         RIG_TEST(an_agent_with_known_positions_cannot_query_where_a_hidden_target_went),

@@ -76,16 +76,16 @@ static void a_claim_ends_with_the_node_that_holds_it_or_with_the_brain(void** st
     assert_false(wits_claim_get(r->world, agent, NULL, NULL));
 }
 
-// X8
+// X8, Q36
 static void the_held_point_is_kept_while_it_passes_and_scores_near_the_best(void** state)
 {
     rig* r = *state;
     wits_entity agent = add_querier(r, origin);
     wits_query_desc desc =
-        query_from(r, "generator: {circle: {count: 1}}, tests: [{distance: {max: 11}}]", WITS_QUERY_SINGLE_BEST);
+        query_from(r, "generator: {circle: {count: 1}}, tests: [{distance: {max: 10.3}}]", WITS_QUERY_SINGLE_BEST);
     desc.key = named(r, "goal");
     desc.keep_margin = 0.25f;
-    const float held[] = {7.5f, 7.4f, 11, 11.1f}, result[] = {7.5f, 0, 11, 0};
+    const float held[] = {7.5f, 7.4f, 10.25f, 10.4f}, result[] = {7.5f, 0, 10.25f, 0};
     for (uint32_t i = 0; i < WITS_COUNT(held); i++) {
         set_key(r, agent, "goal", wits_vector_value((wits_vec3){held[i], 0, 0}));
         assert_near(run_now(r, agent, &desc).items[0].position.x, result[i], 0);

@@ -19,14 +19,15 @@
 12 chases service_called run_query tick
 13 watcher target_updated hearing thud ghost
 13 mate target_updated team ghost
+13 chases query_finished near success
+13 chases key_changed goal
 13 loops task_finished wait success
 13 loops task_started log
 13 loops log lap
 13 loops task_finished log success
 13 loops task_started wait
 13 glances service_called run_query tick
-14 chases query_finished near success
-14 chases key_changed goal
+13 chases message_delivered query_finished
 14 puppet query_finished wide success
 14 puppet key_changed goal
 14 puppet log items 5
@@ -39,18 +40,18 @@
 14 cools tree_finished success
 14 cools task_started wait
 14 glances service_called run_query tick
-14 chases message_delivered query_finished
 14 porter ai_task_finished chore success
 15 watcher target_updated sight prowler
 15 watcher target_updated touch ghost
+15 glances query_finished wide success
 15 timers node_aborted wait time_limit
 15 timers task_finished wait aborted
 15 timers task_started wait
 15 fills task_finished change_key success
 15 fills task_started wait
+15 glances message_delivered query_finished
 15 glances service_called run_query tick
 15 works ai_task_finished chore success
-16 glances query_finished wide success
 16 works message_delivered ai_task_finished
 16 works task_finished run_ai_task success
 16 works task_started log
@@ -58,7 +59,6 @@
 16 works task_finished log success
 16 works task_started wait
 16 counter log counted 16
-16 glances message_delivered query_finished
 16 glances service_called run_query tick
 17 watcher target_updated hearing clang
 17 watcher target_updated damage late ghost
@@ -159,6 +159,7 @@
 22 nests task_started wait
 22 chases service_called run_query tick
 23 chases query_finished near success
+23 chases key_changed goal
 23 timers task_finished wait success
 23 timers task_started log
 23 timers log again

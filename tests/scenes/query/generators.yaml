@@ -80,5 +80,5 @@ scene:
     - {event: query_finished, query: own, position: [0, 0, 0]}
     - {event: query_finished, query: composite, position: [4, 0, -1]}
     - {event: query_finished, query: second, position: [0, 0, 7]}
-    - {event: query_finished, query: capped, position: [-0.03, 0, 3]}
+    - {event: query_finished, query: capped, position: [-0.09, 0, 10]}
     - {event: tree_finished, result: success}
