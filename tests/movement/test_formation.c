@@ -155,6 +155,25 @@ static void follow_changes_leader_with_its_key_and_outlasts_a_reload(void** stat
     play_close(p);
 }
 
+// N45
+static void a_script_follows_with_a_move(void** state)
+{
+    (void)state;
+    enter_scratch_folder("formation");
+    write_text("escort.lua", "wits.task('escort', {start = function()\n"
+                             "  return (wits.move_to(wits.get_key('leader'), {follow = true, offset = {-2, 0, 0}}))\n"
+                             "end})\n");
+    write_text("escort.yaml",
+               "scripts: escort.lua\n" ESCORT(
+                   "{sequence: [escort]}", "{follow: leader}", "", "{speed: 1.5, points: [[0, 0, 24]]}",
+                   "8") "  expect: [{entity: left, ends_near: [-2, 0, 12], within: 0.2}, {entity: right, ends_near: "
+                        "boss, within: 1.5}, {entity: right, ends_away_from: boss, by: 0.8}]\n");
+    play* p = play_open((sandbox_desc){.path = "escort.yaml", .judge = true}, NULL);
+    assert_non_null(p->box);
+    play_and_judge(p);
+    play_close(p);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -165,6 +184,7 @@ int main(void)
         cmocka_unit_test(a_follower_makes_way_for_a_leader_who_turns_about),
         cmocka_unit_test(a_follower_waits_for_a_leader_out_of_reach_and_fails_when_he_dies),
         cmocka_unit_test(follow_changes_leader_with_its_key_and_outlasts_a_reload),
+        cmocka_unit_test(a_script_follows_with_a_move),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

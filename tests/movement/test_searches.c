@@ -73,7 +73,7 @@ static void a_link_that_is_walked_is_walked_to_its_end_first(void** state)
     assert_string_equal(results(r), "aborted:replaced aborted:replaced success");
 }
 
-// Returns the most searches in any of those steps, in which the bodies stand still.
+// Returns the most searches in any of those steps.
 static uint32_t busiest_step(rig* r, script* nav, uint32_t count, wits_entity runner)
 {
     uint32_t most = 0;
@@ -83,6 +83,7 @@ static uint32_t busiest_step(rig* r, script* nav, uint32_t count, wits_entity ru
             place(r, runner, AT(9, 0, position_of(r, runner).z + 0.08f));
         }
         step_by(r, 0.02);
+        obey(r, 0.02);
         most = nav->searches - before > most ? nav->searches - before : most;
     }
     return most;
