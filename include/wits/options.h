@@ -27,6 +27,8 @@ enum {
     WITS_OPTION_ITEM,      ///< const wits_item*: an item of the sort `accepts`, or null.
     WITS_OPTION_ITEMS,     ///< wits_items: a list of them.
     WITS_OPTION_ELEMENT,   ///< const wits_element*: left unread, for the type's `check`. Null when not given.
+    /// const wits_expression*, whose value has one of the types in `accepts`. Null when not given.
+    WITS_OPTION_EXPRESSION,
     WITS_OPTION_TYPE_COUNT
 };
 
@@ -37,7 +39,7 @@ enum {
     WITS_OPTION_NOT_NEGATIVE = 1 << 1,
     WITS_OPTION_POSITIVE = 1 << 2,
     WITS_OPTION_WRITES = 1 << 3, ///< The key is written, so it cannot be `self`.
-    WITS_OPTION_FIXED = 1 << 4,  ///< The number is needed at load, so it cannot be bound.
+    WITS_OPTION_FIXED = 1 << 4,  ///< It is needed at load, as by a `check`, so it cannot be bound.
 };
 
 typedef struct wits_option {
@@ -103,6 +105,9 @@ typedef struct wits_reader wits_reader;
 
 /// One use of a type in a definition, with its options.
 typedef struct wits_item wits_item;
+
+/// A compiled expression, which wits/expressions.h evaluates.
+typedef struct wits_expression wits_expression;
 
 typedef struct wits_items {
     const wits_item* const* items;

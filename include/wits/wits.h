@@ -8,6 +8,7 @@
 #include "wits/definitions.h"
 #include "wits/effects.h"
 #include "wits/events.h"
+#include "wits/expressions.h"
 #include "wits/query_capture.h"
 #include "wits/query_types.h"
 #include "wits/recording.h"

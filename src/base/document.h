@@ -23,6 +23,9 @@ struct wits_document {
 // The source with that path, or null.
 const witsi_source_file* witsi_document_source(const wits_document* document, const char* path);
 
+// Where the character `at` of a scalar's text stands in its file.
+wits_place witsi_place_in_text(const wits_document* document, const wits_element* element, const char* at);
+
 // Appends the list that starts at `first_root`, all of whose elements came from witsi_document_element.
 void witsi_document_append_roots(wits_document* document, const wits_element* first_root,
                                  const wits_element* last_root);

@@ -2,6 +2,7 @@
 #include "base/options.h"
 
 #include "base/maths.h"
+#include "base/values.h"
 
 static const struct {
     const char* name;
@@ -27,6 +28,7 @@ static const struct {
     [WITS_OPTION_ITEM] = {"item", sizeof(void*)},
     [WITS_OPTION_ITEMS] = {"items", sizeof(wits_items)},
     [WITS_OPTION_ELEMENT] = {"element", sizeof(void*)},
+    [WITS_OPTION_EXPRESSION] = {"expression", sizeof(void*)},
 };
 
 const char* wits_option_type_name(uint32_t type)
@@ -67,12 +69,12 @@ static double clamp_number(double value, double low, double high)
     return value > high ? high : value >= low ? value : low;
 }
 
-static float nearest_float(double value)
+float witsi_nearest_float(double value)
 {
     return (float)clamp_number(value, -FLT_MAX, FLT_MAX);
 }
 
-static int32_t nearest_int(double value)
+int32_t witsi_nearest_int(double value)
 {
     return (int32_t)floor(clamp_number(value, INT32_MIN, INT32_MAX) + 0.5);
 }
@@ -83,13 +85,11 @@ void witsi_option_store(const wits_option* option, void* values, double value)
     if (option->type == WITS_OPTION_SECONDS) {
         *(double*)field = value;
     } else if (option->type == WITS_OPTION_FLOAT) {
-        *(float*)field = nearest_float(value);
+        *(float*)field = witsi_nearest_float(value);
     } else if (option->type == WITS_OPTION_VALUE) {
-        wits_value* held = field;
-        held->number = held->type == WITS_TYPE_FLOAT ? nearest_float(value) : 0;
-        held->integer = held->type == WITS_TYPE_FLOAT ? 0 : nearest_int(value);
+        witsi_value_store_number(field, value);
     } else if (is_signed_option(option)) {
-        *(int32_t*)field = nearest_int(value);
+        *(int32_t*)field = witsi_nearest_int(value);
     } else if (option->type == WITS_OPTION_BOOL) {
         *(wits_bool*)field = value != 0;
     } else if (witsi_option_is_number(option)) {
@@ -112,8 +112,10 @@ static void option_limits(const wits_option* option, double* low, double* high)
     } else if (option->min < option->max) {
         // A limit such as 0.1 must admit the float that is nearest to it.
         bool is_float = option->type == WITS_OPTION_FLOAT;
-        *low = is_float && nearest_float(option->min) < option->min ? nearest_float(option->min) : option->min;
-        *high = is_float && nearest_float(option->max) > option->max ? nearest_float(option->max) : option->max;
+        *low =
+            is_float && witsi_nearest_float(option->min) < option->min ? witsi_nearest_float(option->min) : option->min;
+        *high =
+            is_float && witsi_nearest_float(option->max) > option->max ? witsi_nearest_float(option->max) : option->max;
     }
     if (option->flags & WITS_OPTION_POSITIVE) {
         double least = option->type == WITS_OPTION_INT ? 1 : FLT_MIN;

@@ -5,8 +5,9 @@
 // An option that takes its value from a key, or from a query's parameter.
 typedef struct witsi_binding {
     const wits_option* option;
-    wits_name source;
-    bool shared; // It lies in the item's `shared` struct, not in `options`.
+    wits_name source;                  // Zero for an expression.
+    const wits_expression* expression; // Or null.
+    bool shared;                       // It lies in the item's `shared` struct, not in `options`.
 } witsi_binding;
 
 struct wits_item {

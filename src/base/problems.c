@@ -94,6 +94,46 @@ const wits_problem* wits_document_problems(wits_document* document, uint32_t* co
     return document->problems.items;
 }
 
+// The start of a line, counted from 1, or null.
+static const char* source_line(const witsi_source_file* source, uint32_t number)
+{
+    const char *line = source->text, *end = source->text + source->length;
+    for (; line && number > 1; number--) {
+        line = memchr(line, '\n', (size_t)(end - line));
+        line = line ? line + 1 : NULL;
+    }
+    return line;
+}
+
+static void advance_place(wits_place* place, char passed)
+{
+    place->line += passed == '\n';
+    place->column = passed == '\n' ? 1 : place->column + (((uint8_t)passed & 0xc0) != 0x80);
+}
+
+// The file may spell the text with quotes, escapes and line breaks, so this finds each of its characters there in turn.
+wits_place witsi_place_in_text(const wits_document* document, const wits_element* element, const char* at)
+{
+    wits_place place = element->place, counted = element->place;
+    const witsi_source_file* source = witsi_document_source(document, place.file);
+    const char* spelled = source && place.line > 0 && place.column > 0 ? source_line(source, place.line) : NULL;
+    const char* end = spelled ? source->text + source->length : NULL;
+    spelled = spelled ? witsi_skip_characters(spelled, end, place.column - 1) : NULL;
+    counted.column += element->quoted && counted.column > 0;
+    for (const char* text = element->text; *text && text <= at; text++) {
+        bool is_blank = (uint8_t)*text <= ' ';
+        for (; spelled && !is_blank && spelled < end && *spelled != *text; spelled++) {
+            advance_place(&place, *spelled);
+        }
+        spelled = spelled == end ? NULL : spelled;
+        if (text < at && spelled && !is_blank) {
+            advance_place(&place, *spelled++);
+        }
+        counted.column += text < at && counted.column > 0 && ((uint8_t)*text & 0xc0) != 0x80;
+    }
+    return spelled ? place : counted;
+}
+
 typedef struct problem_writer {
     wits_write_fn* write;
     void* user;
@@ -123,11 +163,7 @@ static void write_sanitized(problem_writer* out, const char* text, size_t length
 // Writes the source line of a problem, with a caret under its column.
 static void write_quoted_line(problem_writer* out, const witsi_source_file* source, wits_place place)
 {
-    const char *line = source->text, *end = source->text + source->length;
-    for (uint32_t number = 1; line && number < place.line; number++) {
-        line = memchr(line, '\n', (size_t)(end - line));
-        line = line ? line + 1 : NULL;
-    }
+    const char *line = source_line(source, place.line), *end = source->text + source->length;
     if (!line || line == end) {
         return;
     }

@@ -1,6 +1,7 @@
 // Reading maps of options into forms, and items with their bindings.
 #include "base/hash.h"
 #include "base/read_option.h"
+#include "base/world.h"
 
 typedef struct form_reading {
     wits_reader* reader;
@@ -73,12 +74,21 @@ static bool read_binding(form_reading* r, const wits_element* element, const wit
     const witsi_symbol* source =
         witsi_read_symbol(reader, reader->bindings, reader->binding_noun, element->text + 1, element->place, accepts);
     if (source) {
-        r->bindings[r->binding_count++] = (witsi_binding){option, source->name, form > 0};
+        r->bindings[r->binding_count++] = (witsi_binding){option, source->name, NULL, form > 0};
     }
     if (is_value) {
         *(wits_value*)((uint8_t*)r->forms[form].values + option->offset) = (wits_value){.type = key->type};
     }
     return true;
+}
+
+static void read_expression_option(const form_reading* r, const wits_element* element, const wits_option* option,
+                                   void* values)
+{
+    uint32_t sort = r->types[0] ? r->types[0]->sort : WITS_SORT_TABLE;
+    uint32_t flags = sort == WITS_SORT_TEST || sort == WITS_SORT_CONSIDERATION ? WITSI_EXPRESSION_HAS_ITEM : 0;
+    *(const wits_expression**)((uint8_t*)values + option->offset) = r->reader->base->world->read_expression(
+        r->reader, element, r->bare == element ? r->what : option->name, option->accepts, flags);
 }
 
 static const wits_element* element_for(const form_reading* r, uint32_t form, uint32_t index)
@@ -106,7 +116,9 @@ static void read_form(form_reading* r, uint32_t form)
         const wits_element* element = element_for(r, form, i);
         if (element) {
             filled->given |= (uint64_t)1 << i;
-            if (!read_binding(r, element, option, key, form)) {
+            if (option->type == WITS_OPTION_EXPRESSION) {
+                read_expression_option(r, element, option, filled->values);
+            } else if (!read_binding(r, element, option, key, form)) {
                 witsi_read_option(r->reader, element, option, key, filled->values);
             }
         } else if ((option->flags & WITS_OPTION_REQUIRED) && form_listing(r, option->name) == form) {

@@ -67,6 +67,22 @@ void* wits_reader_allocate(wits_reader* reader, size_t size)
     return block;
 }
 
+const void* witsi_reader_keep(wits_reader* reader, const void* bytes, size_t size)
+{
+    void* copy = wits_reader_allocate(reader, size);
+    return copy && size > 0 ? memcpy(copy, bytes, size) : copy;
+}
+
+const witsi_argument* witsi_argument_find(const wits_reader* reader, wits_name name)
+{
+    for (uint32_t i = 0; i < reader->arguments.count; i++) {
+        if (reader->arguments.items[i].parameter.name == name) {
+            return &reader->arguments.items[i];
+        }
+    }
+    return NULL;
+}
+
 bool witsi_reader_suggests(const wits_reader* reader)
 {
     return wits_document_error_count(reader->document) < 200;
@@ -136,6 +152,7 @@ const void* witsi_compile(wits_reader* reader, witsi_definition* definition, wit
     reader->keys = reader->bindings = NULL;
     reader->binding_noun = "key";
     reader->keys_unknown = false;
+    reader->arguments = (witsi_arguments){0};
     reader->fingerprint = witsi_element_hash(definition->element);
     uint32_t errors = wits_document_error_count(reader->document);
 

@@ -19,6 +19,25 @@ typedef struct witsi_scope {
     uint32_t count;
 } witsi_scope;
 
+// A tree's parameter, with what its caller gave for it: a constant, an expression or a key.
+typedef struct witsi_argument {
+    witsi_symbol parameter;            // Its `initial` is the constant. One of type `key` has no type.
+    const wits_element* constant;      // As it was written, or null.
+    const wits_expression* expression; // Or null.
+    bool is_key;
+    wits_name key; // Zero while it is not known.
+} witsi_argument;
+
+typedef struct witsi_arguments {
+    const witsi_argument* items;
+    uint32_t count;
+} witsi_arguments;
+
+enum {
+    WITSI_EXPRESSION_HAS_ITEM = 1 << 0, // It may read `item`.
+    WITSI_EXPRESSION_BY_NAME = 1 << 1,  // It finds the agent's keys by name, and so serves an agent of any schema.
+};
+
 struct wits_reader {
     witsi_base* base;
     wits_document* document;
@@ -27,12 +46,13 @@ struct wits_reader {
     // With no bindings, `$name` is refused.
     const witsi_scope* keys;
     const witsi_scope* bindings;
-    const char* binding_noun; // "key" or "parameter".
-    bool keys_unknown;        // There will be keys, but they cannot be checked now, so `$name` passes.
-    uint64_t fingerprint;     // Each item that is read adds its type, and each key its name and type.
-    witsi_authored* authored; // Gets the values of the agent being compiled, or else those of the files' top level.
-    wits_place place;         // Of the definition being compiled.
-    uint64_t allocated;       // Bytes so far, or more than WITS_MAX_LOAD_BYTES once that has stopped the reading.
+    const char* binding_noun;  // "key" or "parameter".
+    bool keys_unknown;         // There will be keys, but they cannot be checked now, so `$name` passes.
+    witsi_arguments arguments; // Of the tree being read. They hide keys of the same name.
+    uint64_t fingerprint;      // Each item that is read adds its type, and each key its name and type.
+    witsi_authored* authored;  // Gets the values of the agent being compiled, or else those of the files' top level.
+    wits_place place;          // Of the definition being compiled.
+    uint64_t allocated;        // Bytes so far, or more than WITS_MAX_LOAD_BYTES once that has stopped the reading.
     wits_find_entity_fn* find_entity;
     void* find_entity_user;
     witsi_arena own_arena;
@@ -44,6 +64,10 @@ void witsi_read_error(wits_reader* reader, wits_place place, const char* format,
 void witsi_read_warning(wits_reader* reader, wits_place place, const char* format, ...) WITSI_PRINTF(3);
 // Reports `suggestion->wrong` as an unknown `what`.
 void witsi_read_unknown(wits_reader* reader, wits_place place, const char* what, const witsi_suggestion* suggestion);
+
+// A copy in the reader's arena, or null with a problem noted.
+const void* witsi_reader_keep(wits_reader* reader, const void* bytes, size_t size);
+const witsi_argument* witsi_argument_find(const wits_reader* reader, wits_name name);
 
 // Whether errors are still few enough to search long lists for the nearest name.
 bool witsi_reader_suggests(const wits_reader* reader);

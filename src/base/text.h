@@ -28,6 +28,12 @@ void witsi_append(char* text, size_t size, const char* format, ...) WITSI_PRINTF
 // Steps over `count` UTF-8 characters, and stops at `end`.
 const char* witsi_skip_characters(const char* at, const char* end, uint32_t count);
 
+// Whether a name in an expression may start with the byte: a letter, of any alphabet, or an underscore.
+static inline bool witsi_starts_word(char c)
+{
+    return ((c | 32) >= 'a' && (c | 32) <= 'z') || c == '_' || (uint8_t)c >= 0x80;
+}
+
 // Choices are words joined by bars. These give a word's index or -1, and the word at an index.
 int32_t witsi_choice_index(const char* choices, const char* word);
 bool witsi_choice_word(const char* choices, uint32_t index, char* word, size_t size);

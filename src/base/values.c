@@ -84,6 +84,38 @@ double witsi_value_number(const wits_value* value)
     return value->type == WITS_TYPE_FLOAT ? (double)value->number : (double)value->integer;
 }
 
+void witsi_value_store_number(wits_value* value, double number)
+{
+    bool is_float = value->type == WITS_TYPE_FLOAT;
+    value->number = is_float ? witsi_nearest_float(number) + 0.0f : 0;
+    value->integer = is_float ? 0 : witsi_nearest_int(number);
+}
+
+// A float cannot hold the tolerance exactly, so the limit is tested as the float nearest to it.
+static bool floats_are_equal(float a, float b)
+{
+    return fabsf(a - b) <= (float)WITSI_KEY_TOLERANCE;
+}
+
+bool witsi_values_match(const wits_value* a, const wits_value* b)
+{
+    uint32_t type = WITS_TYPE_BIT(a->type);
+    if (a->type == WITS_TYPE_NONE || b->type == WITS_TYPE_NONE) {
+        return a->type == b->type;
+    }
+    if (type & WITSI_TYPES_TRIPLE) {
+        return floats_are_equal(a->vector.x, b->vector.x) && floats_are_equal(a->vector.y, b->vector.y) &&
+               floats_are_equal(a->vector.z, b->vector.z);
+    }
+    if (a->type == WITS_TYPE_FLOAT) {
+        return floats_are_equal(a->number, b->number);
+    }
+    if (a->type == WITS_TYPE_ENTITY) {
+        return a->entity.id == b->entity.id;
+    }
+    return type & WITSI_TYPES_INTEGER ? a->integer == b->integer : a->name == b->name;
+}
+
 void witsi_value_describe(const witsi_base* base, const wits_value* value, char* text, size_t size)
 {
     uint32_t bit = value->type < WITS_TYPE_COUNT ? WITS_TYPE_BIT(value->type) : 0;

@@ -34,4 +34,14 @@ wits_result witsi_value_accept(witsi_base* base, wits_value* value);
 // The number that a bool, int, float or enum holds.
 double witsi_value_number(const wits_value* value);
 
+// Gives a bool, int or float the nearest value that it can hold.
+void witsi_value_store_number(wits_value* value, double number);
+float witsi_nearest_float(double value);
+int32_t witsi_nearest_int(double value);
+
+// Conditions take numbers that differ by no more than this to be equal.
+#define WITSI_KEY_TOLERANCE 0.0001
+// Equality as conditions see it. Both are of one key type, or unset.
+bool witsi_values_match(const wits_value* a, const wits_value* b);
+
 void witsi_value_describe(const witsi_base* base, const wits_value* value, char* text, size_t size);

@@ -88,6 +88,11 @@ struct wits_world {
     // For a restore: the schema of the agent's definition if that has changed, else the saved one.
     const struct witsi_schema* (*schema_now)(wits_world* world, uint32_t entity_index,
                                              const struct witsi_schema* saved);
+    // witsi_expression_read, for the options that the base reads.
+    const wits_expression* (*read_expression)(wits_reader* reader, const wits_element* element, const char* what,
+                                              uint32_t accepts, uint32_t flags);
+    // wits_locate, for the distances in expressions.
+    bool (*locate)(const wits_world* world, wits_entity agent, wits_entity target, bool live, wits_vec3* position);
     // The navigation filter of the agent's mover, which its queries use unless they name another.
     wits_name (*nav_filter_of)(wits_world* world, wits_entity agent);
 };

@@ -1,7 +1,6 @@
-// Converting between values and cells, finding shared values, and reading the options that are bound to keys.
+// Converting between values and cells, and finding shared values.
 #include "blackboard/cells.h"
 
-#include "base/options.h"
 #include "base/values.h"
 
 wits_value witsi_cell_value(const witsi_symbol* key, const witsi_cell* cell)
@@ -142,39 +141,4 @@ bool witsi_board_is_set(const witsi_blackboards* blackboards, const witsi_board*
         return witsi_body_of(blackboards->entities, (wits_entity){cell->id}) != NULL;
     }
     return cell->id != 0 || cell->written;
-}
-
-// An option that refers to a definition, such as a route, is bound to a name, whose bits are kept in the double.
-void witsi_bindings_read(const witsi_board* board, const wits_item* item, double* values)
-{
-    for (uint32_t i = 0; i < item->binding_count; i++) {
-        const witsi_binding* binding = &item->bindings[i];
-        uint32_t key = witsi_schema_key(board->schema, binding->source);
-        wits_value value = key != WITSI_NO_KEY ? witsi_board_get(board, key) : (wits_value){0};
-        if (binding->option->type == WITS_OPTION_REFERENCE) {
-            memcpy(&values[i], &value.name, sizeof value.name);
-        } else {
-            values[i] = witsi_option_clamp(binding->option, witsi_value_number(&value));
-        }
-    }
-}
-
-void witsi_bindings_apply(const wits_item* item, const double* values, bool shared, void* copy)
-{
-    const witsi_type* type = shared ? item->shared_type : item->type;
-    if (!type) {
-        return;
-    }
-    memcpy(copy, shared ? item->shared : item->options, type->desc.options_size);
-    for (uint32_t i = 0; i < item->binding_count; i++) {
-        const wits_option* option = item->bindings[i].option;
-        if (item->bindings[i].shared != shared) {
-            continue;
-        }
-        if (option->type == WITS_OPTION_REFERENCE) {
-            memcpy((uint8_t*)copy + option->offset, &values[i], sizeof(wits_name));
-        } else {
-            witsi_option_store(option, copy, witsi_option_clamp(option, values[i]));
-        }
-    }
 }

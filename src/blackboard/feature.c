@@ -1,5 +1,11 @@
 // How the world drives blackboards.
-#include "blackboard/blackboards.h"
+#include "blackboard/expression.h"
+
+static wits_result install_blackboards(wits_world* world)
+{
+    world->read_expression = witsi_expression_read;
+    return witsi_schemas_install(world);
+}
 
 // Frees the entity's own blackboard, and clears the keys of others that hold it.
 static void remove_blackboard(wits_world* world, uint32_t entity_index)
@@ -10,7 +16,7 @@ static void remove_blackboard(wits_world* world, uint32_t entity_index)
 
 const witsi_feature witsi_blackboard_feature = {
     .name = "blackboards",
-    .install = witsi_schemas_install,
+    .install = install_blackboards,
     .open = witsi_blackboards_open,
     .close = witsi_blackboards_close,
     .save_version = 1,

@@ -10,7 +10,7 @@ static wits_result require_savable_options(witsi_base* base, const wits_type_des
     for (uint32_t i = 0; type.options && i < type.option_count && i < WITS_MAX_OPTIONS; i++) {
         uint32_t kind = type.options[i].type;
         if (kind == WITS_OPTION_NAMES || kind == WITS_OPTION_ITEM || kind == WITS_OPTION_ITEMS ||
-            kind == WITS_OPTION_ELEMENT) {
+            kind == WITS_OPTION_ELEMENT || kind == WITS_OPTION_EXPRESSION) {
             return witsi_fail(base, WITS_ERROR_INVALID, "an AI task's options cannot be of the type %s",
                               wits_option_type_name(kind));
         }

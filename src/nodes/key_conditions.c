@@ -1,5 +1,6 @@
-// The decorators that test keys: blackboard, conditional_loop, compare_keys, key_is_kind and has_tags.
+// The decorators that test keys: if, blackboard, conditional_loop, compare_keys, key_is_kind and has_tags.
 #include "base/values.h"
+#include "blackboard/expression.h"
 #include "brain/calls.h"
 #include "nodes/nodes.h"
 #include "tree/key_compare.h"
@@ -124,6 +125,11 @@ static bool entity_has_tags(const wits_call* call)
     return !any && entity.id != 0;
 }
 
+static const wits_option if_table[] = {
+    {WITS_OPTION(witsi_if_options, condition, EXPRESSION), .flags = WITS_OPTION_REQUIRED, .accepts = WITSI_CONDITION,
+     .help = "Such as `health < 30 and not reloading`."},
+};
+
 static const witsi_stock_decorator key_decorators[] = {
     {{.name = "blackboard",
       .help = "True when a key is set, or compares with a value.",
@@ -148,6 +154,8 @@ static const witsi_stock_decorator key_decorators[] = {
      {.observes = WITS_OBSERVES_KEYS, .condition = key_has_kind}},
     {{.name = "has_tags", .help = "True when an entity has the tags.", WITS_OPTIONS(has_tags_options, has_tags_table)},
      {.observes = WITS_OBSERVES_POLLING, .condition = entity_has_tags}},
+    {{.name = "if", .help = "True when an expression holds.", WITS_OPTIONS(witsi_if_options, if_table)},
+     {.observes = WITS_OBSERVES_KEYS, .condition = witsi_if_holds}},
 };
 
 wits_result witsi_install_key_conditions(wits_world* world)

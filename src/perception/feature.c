@@ -22,6 +22,7 @@ static wits_result install_perception(wits_world* world)
     for (uint32_t i = 0; i < WITS_COUNT(tables); i++) {
         WITSI_TRY(witsi_types_add_table(&world->base, tables[i]));
     }
+    world->locate = wits_locate;
     WITSI_TRY(witsi_senses_install(&world->base));
     return witsi_install_trail(world);
 }

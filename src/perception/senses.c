@@ -59,7 +59,8 @@ wits_result witsi_sense_register(witsi_base* base, const wits_type_desc* type, c
     }
     for (uint32_t i = 0; desc.options && i < desc.option_count; i++) {
         uint32_t option_type = desc.options[i].type;
-        if (option_type == WITS_OPTION_ITEM || option_type == WITS_OPTION_ITEMS || option_type == WITS_OPTION_ELEMENT) {
+        if (option_type == WITS_OPTION_ITEM || option_type == WITS_OPTION_ITEMS || option_type == WITS_OPTION_ELEMENT ||
+            option_type == WITS_OPTION_EXPRESSION) {
             return witsi_fail(base, WITS_ERROR_INVALID, "%s: option %u is of the type %s, which a sense cannot save",
                               name, i + 1, wits_option_type_name(option_type));
         }

@@ -2,8 +2,7 @@
 #include "tree/key_compare.h"
 
 #include "base/values.h"
-
-#define KEY_TOLERANCE 0.0001
+#include "blackboard/expression.h"
 
 wits_value witsi_key_as_tested(const wits_call* call, wits_name key)
 {
@@ -13,31 +12,6 @@ wits_value witsi_key_as_tested(const wits_call* call, wits_name key)
         value.entity.id = 0;
     }
     return value;
-}
-
-// A float cannot hold the tolerance exactly, so the limit is tested as the float nearest to it.
-static bool floats_are_equal(float a, float b)
-{
-    return fabsf(a - b) <= (float)KEY_TOLERANCE;
-}
-
-bool witsi_values_match(const wits_value* a, const wits_value* b)
-{
-    uint32_t type = WITS_TYPE_BIT(a->type);
-    if (a->type == WITS_TYPE_NONE || b->type == WITS_TYPE_NONE) {
-        return a->type == b->type;
-    }
-    if (type & WITSI_TYPES_TRIPLE) {
-        return floats_are_equal(a->vector.x, b->vector.x) && floats_are_equal(a->vector.y, b->vector.y) &&
-               floats_are_equal(a->vector.z, b->vector.z);
-    }
-    if (a->type == WITS_TYPE_FLOAT) {
-        return floats_are_equal(a->number, b->number);
-    }
-    if (a->type == WITS_TYPE_ENTITY) {
-        return a->entity.id == b->entity.id;
-    }
-    return type & WITSI_TYPES_INTEGER ? a->integer == b->integer : a->name == b->name;
 }
 
 bool witsi_key_test_holds(const wits_call* call)
@@ -61,9 +35,17 @@ bool witsi_key_test_holds(const wits_call* call)
     return (witsi_value_number(&held) < witsi_value_number(&options->value)) == (options->op <= WITSI_OP_LESS_EQUAL);
 }
 
+bool witsi_if_holds(const wits_call* call)
+{
+    return wits_expression_holds(call->world, ((const witsi_if_options*)call->options)->condition, call->agent);
+}
+
 witsi_fast_test witsi_fast_test_for(const wits_item* decorator, bool invert, const witsi_schema* schema)
 {
     const wits_decorator_callbacks* callbacks = decorator->type->callbacks;
+    if (callbacks->condition == witsi_if_holds && decorator->binding_count == 0) {
+        return (witsi_fast_test){.kind = WITSI_FAST_TEST_IF, .negated = invert};
+    }
     if (callbacks->condition != witsi_key_test_holds || decorator->binding_count > 0) {
         return (witsi_fast_test){0};
     }

@@ -1,5 +1,5 @@
-// The condition of the `blackboard` decorator. Most conditions are of this kind, so a tree answers the plain ones
-// straight from the key's cell, with no call.
+// The conditions of the `blackboard` and `if` decorators. Most conditions are of these kinds, so a tree answers the
+// plain ones straight from the keys' cells, with no callback.
 #pragma once
 #include "blackboard/blackboards.h"
 #include "wits/nodes.h"
@@ -13,18 +13,22 @@ typedef struct witsi_key_test {
 
 bool witsi_key_test_holds(const wits_call* call);
 
+typedef struct witsi_if_options {
+    const wits_expression* condition;
+} witsi_if_options;
+
+bool witsi_if_holds(const wits_call* call);
+
 // The key's value, with none in place of a dead entity.
 wits_value witsi_key_as_tested(const wits_call* call, wits_name key);
-// Equality as conditions see it. Both are of one key type, or unset.
-bool witsi_values_match(const wits_value* a, const wits_value* b);
 
-enum { WITSI_FAST_TEST_NONE, WITSI_FAST_TEST_RANGE, WITSI_FAST_TEST_IS_SET };
+enum { WITSI_FAST_TEST_NONE, WITSI_FAST_TEST_RANGE, WITSI_FAST_TEST_IS_SET, WITSI_FAST_TEST_IF };
 
 typedef struct witsi_fast_test {
     uint32_t low, span; // A bool, int or enum passes if value - low <= span, in wrapping arithmetic.
     uint8_t kind;
     uint8_t key;
-    bool negated; // Only for WITSI_FAST_TEST_IS_SET.
+    bool negated; // Not for WITSI_FAST_TEST_RANGE.
 } witsi_fast_test;
 
 // A fast test for the decorator's condition together with its `invert`. Its kind is NONE if the condition needs a call.

@@ -1,4 +1,5 @@
 // Laying a tree out: its elements in execution order, and where each keeps its state in an instance.
+#include "blackboard/expression.h"
 #include "tree/instance.h"
 #include "tree/source.h"
 
@@ -36,6 +37,18 @@ static void gather_key(const layout* out, key_gathering* keys, wits_name name, b
     }
 }
 
+typedef struct read_key_context {
+    const layout* out;
+    key_gathering* keys;
+    bool observes_keys;
+} read_key_context;
+
+static void gather_read_key(void* user, wits_name key, bool shared)
+{
+    const read_key_context* context = user;
+    gather_key(context->out, context->keys, key, shared || context->observes_keys);
+}
+
 // Notes what a decorator or operand observes, and adds its keys.
 static void gather_keys(const layout* out, witsi_tree_element* element, key_gathering* keys)
 {
@@ -52,9 +65,9 @@ static void gather_keys(const layout* out, witsi_tree_element* element, key_gath
             gather_key(out, keys, name, element->observes & WITS_OBSERVES_KEYS);
         }
     }
-    for (uint32_t i = 0; i < item->binding_count; i++) {
-        const witsi_binding* binding = &item->bindings[i];
-        gather_key(out, keys, binding->source, binding->shared || (element->observes & WITS_OBSERVES_KEYS));
+    read_key_context context = {out, keys, element->observes & WITS_OBSERVES_KEYS};
+    if (witsi_item_reads(item, gather_read_key, &context)) {
+        element->observes |= WITS_OBSERVES_POLLING;
     }
 }
 

@@ -3,6 +3,7 @@
 // An observer is a decorator with `aborts`. It is evaluated again only when a key that it watches has changed, or its
 // poll or timer has come. Observers are checked in index order, so the first that wants an abort has the highest
 // priority and gets it. This file only notes the abort on the active path; search.c carries it out.
+#include "blackboard/expression.h"
 #include "tree/agents.h"
 #include "tree/turn.h"
 
@@ -46,6 +47,10 @@ bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_tree_instance
 {
     const witsi_brain* brain = turn->runner.brain;
     const witsi_fast_test* fast_test = &decorator->fast_test;
+    if (fast_test->kind == WITSI_FAST_TEST_IF) {
+        const witsi_if_options* options = decorator->item->options;
+        return witsi_expression_holds(options->condition, brain->base->world, brain->board) != fast_test->negated;
+    }
     return fast_test->kind == WITSI_FAST_TEST_IS_SET
                ? witsi_board_is_set(brain->brains->blackboards, brain->board, fast_test->key) != fast_test->negated
                : evaluate_decorator(turn, instance, decorator);
