@@ -80,6 +80,12 @@ BENCH_API bench_level bench_level_open(const bench_options* options, uint32_t si
 // The same for a level that the row made, which this takes over.
 BENCH_API bench_level bench_level_from(wits_level* level);
 BENCH_API void bench_level_close(bench_level* level);
+BENCH_API wits_navmesh* bench_navmesh(const wits_mesh* mesh, uint32_t max_search);
+
+// The file that the options name, or else the grid map `name` of the outside data, or else null.
+BENCH_API wits_level* bench_large_level(const bench_options* options, const char* name);
+// What stands in for those maps: a seeded maze 505 m square, with corridors 8 m wide. It says so.
+BENCH_API wits_level* bench_maze(void);
 
 // Seeded points on the navmesh, one for each 25 square metres of floor, in random order. Give them back with free.
 // They fill a square at the level's corner, or the whole level more densely if it is too small.

@@ -72,7 +72,7 @@ static void show_progress(void* user, uint32_t done, uint32_t total)
     fprintf(stderr, done < total ? "\rbuilding the navmesh: %u of %u tiles" : "\r\033[K", done, total);
 }
 
-static wits_navmesh* build_navmesh(const wits_mesh* mesh)
+wits_navmesh* bench_navmesh(const wits_mesh* mesh, uint32_t max_search)
 {
     wits_error error;
     wits_pool* pool;
@@ -83,6 +83,7 @@ static wits_navmesh* build_navmesh(const wits_mesh* mesh)
     desc.cell_size = CELL_SIZE;
     desc.sizes = &(wits_nav_size){BENCH_WALKER_RADIUS, BENCH_WALKER_HEIGHT};
     desc.size_count = 1;
+    desc.max_search = max_search;
     desc.jobs = wits_pool_jobs(pool);
     desc.cache_folder = cache ? cache : BUILD_FOLDER;
     desc.progress = isatty(STDERR_FILENO) ? show_progress : NULL;
@@ -99,7 +100,7 @@ bench_level bench_level_from(wits_level* level)
     bench_level made = {.level = level, .mesh = wits_level_mesh(level), .walker = bench_walker, .side = 1};
     wits_error error;
     require(wits_collider_create(made.mesh, &made.collider, &error), &error);
-    made.navmesh = build_navmesh(made.mesh);
+    made.navmesh = bench_navmesh(made.mesh, 0);
     made.physics = wits_collider_physics(made.collider);
     made.navigation = wits_navmesh_navigation(made.navmesh);
     made.copy = wits_level_bounds(level);
@@ -111,7 +112,7 @@ bench_level bench_level_open(const bench_options* options, uint32_t side)
     bool is_dungeon;
     wits_level* level = open_copy(options, &is_dungeon);
     if (!is_dungeon) {
-        wits_navmesh* navmesh = build_navmesh(wits_level_mesh(level));
+        wits_navmesh* navmesh = bench_navmesh(wits_level_mesh(level), 0);
         side = (uint32_t)ceil(side * sqrt(FLOOR_PER_COPY / wits_navmesh_surface(navmesh, bench_walker, true)));
         wits_navmesh_destroy(navmesh);
     }

@@ -1,131 +1,98 @@
-// Everyone asks for a path in the same step. How many steps pass until each is moving along its whole path?
-#include "bench.h"
-#include "wits/entity.h"
-#include "wits/movement.h"
+// Paths between random points of large grid maps, against Detour's findPath and findStraightPath on the same polygons.
+// The row gives the map with the lowest ratio, and its note gives them all.
+#include "detour.h"
 
-#include <DetourCrowd.h>
-
-#include <algorithm>
+#include <cmath>
 #include <cstdio>
-#include <cstdlib>
+#include <cstring>
 #include <vector>
 
 namespace {
 
-constexpr float step_seconds = 1.0f / 60, shortest = 20, longest = 80;
-constexpr uint32_t usual_agents = 1000, most_steps = 100000;
+constexpr uint32_t usual_trips = 1000, rounds = 5;
+constexpr int most_nodes = 65535, longest_corridor = 16384;
 
-struct errand {
-    wits_vec3 from, to;
+struct contest {
+    const bench_level* level;
+    detour_paths detour;
+    std::vector<wits_trip> trips;
+    std::vector<dtPolyRef> ends; // Found beforehand, though wits is timed while it finds its own.
+    std::vector<dtPolyRef> corridor = std::vector<dtPolyRef>(longest_corridor);
+    std::vector<wits_vec3> points = std::vector<wits_vec3>(longest_corridor);
+    double our_length = 0, their_length = 0;
+    uint32_t our_arrivals = 0, their_arrivals = 0;
 };
 
-struct outcome {
-    uint32_t steps = 0, complete = 0;
-    double milliseconds = 0;
-};
-
-std::vector<errand> plan_errands(const bench_level& level, uint32_t count)
+void run_ours(void* context)
 {
-    uint32_t candidates = 2 * count + 100; // Some stand on ledges too small for such a path.
-    wits_vec3* starts = bench_place(&level, candidates, 1);
-    std::vector<errand> errands;
-    uint64_t seed = 2;
-    for (uint32_t i = 0; i < candidates && errands.size() < count; i++) {
-        wits_vec3 goal;
-        if (bench_goal(&level, starts[i], shortest, longest, &seed, &goal)) {
-            errands.push_back({starts[i], goal});
-        }
+    contest& c = *static_cast<contest*>(context);
+    const wits_navigation* navigation = c.level->navigation;
+    c.our_length = c.our_arrivals = 0;
+    for (const wits_trip& trip : c.trips) {
+        wits_path path = {};
+        navigation->find_paths(navigation->user, 0, &trip, 1, &path);
+        c.our_arrivals += path.status == WITS_PATH_COMPLETE;
+        c.our_length += path.cost;
     }
-    std::free(starts);
-    if (errands.size() < count) {
-        bench_fail("this level has too few paths of 20 to 80 m");
-    }
-    return errands;
 }
 
-outcome run_ours(const bench_level& level, const std::vector<errand>& errands)
+void run_baseline(void* context)
 {
-    wits_world* world = nullptr;
-    bench_check(nullptr, wits_world_create(nullptr, &world));
-    bench_check(world, wits_set_navigation(world, level.navigation));
-    std::vector<wits_entity> agents(errands.size());
-    for (size_t i = 0; i < errands.size(); i++) {
-        wits_entity_desc body;
-        wits_entity_defaults(&body, sizeof body);
-        body.position = errands[i].from;
-        body.radius = BENCH_WALKER_RADIUS;
-        body.height = BENCH_WALKER_HEIGHT;
-        bench_check(world, wits_entity_create(world, &body, &agents[i]));
-        bench_check(world, wits_mover_configure(world, agents[i], nullptr));
-    }
-    outcome result;
-    double start = bench_now();
-    for (size_t i = 0; i < errands.size(); i++) {
-        wits_move_desc move;
-        wits_move_defaults(&move, sizeof move);
-        move.point = errands[i].to;
-        bench_check(world, wits_move_to(world, agents[i], &move, nullptr));
-    }
-    std::vector<bool> served(agents.size());
-    for (bool waiting = true; waiting && result.steps < most_steps; result.steps++) {
-        bench_check(world, wits_step(world, step_seconds));
-        waiting = false;
-        for (size_t i = 0; i < agents.size(); i++) {
-            wits_move_info info;
-            if (!served[i]) {
-                bench_check(world, wits_move_get(world, agents[i], &info, sizeof info));
-                served[i] = info.state != WITS_MOVER_WAITING;
-                waiting |= !served[i];
-                result.complete += info.state == WITS_MOVER_MOVING && !info.partial;
-            }
+    contest& c = *static_cast<contest*>(context);
+    c.their_length = c.their_arrivals = 0;
+    for (size_t i = 0; i < c.trips.size(); i++) {
+        const float *from = &c.trips[i].from.x, *to = &c.trips[i].to.x;
+        int polygons = 0, points = 0;
+        dtStatus status = c.detour.query->findPath(c.ends[2 * i], c.ends[2 * i + 1], from, to, &c.detour.filter,
+                                                   c.corridor.data(), &polygons, longest_corridor);
+        c.detour.query->findStraightPath(from, to, c.corridor.data(), polygons, &c.points[0].x, nullptr, nullptr,
+                                         &points, longest_corridor);
+        c.their_arrivals += status == DT_SUCCESS;
+        for (int k = 1; k < points; k++) {
+            wits_vec3 a = c.points[k - 1], b = c.points[k];
+            c.their_length +=
+                std::sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
         }
     }
-    result.milliseconds = bench_now() - start;
-    wits_world_destroy(world);
-    return result;
 }
 
-// DetourCrowd sets an agent off along a short guess at once. It counts as served when the queue has its path.
-outcome run_baseline(const bench_level& level, const std::vector<errand>& errands)
+bool agree(void* context)
 {
-    dtNavMesh* detour = bench_detour_create(&level);
-    dtCrowd* crowd = dtAllocCrowd();
-    int count = int(errands.size());
-    if (!crowd || !crowd->init(count, BENCH_WALKER_RADIUS, detour)) {
-        bench_fail("DetourCrowd could not start");
-    }
-    dtCrowdAgentParams body = {};
-    body.radius = BENCH_WALKER_RADIUS;
-    body.height = BENCH_WALKER_HEIGHT;
-    body.maxSpeed = 4;
-    body.maxAcceleration = 8;
-    body.collisionQueryRange = 12 * BENCH_WALKER_RADIUS;
-    for (const errand& e : errands) {
-        crowd->addAgent(&e.from.x, &body);
-    }
-    outcome result;
-    double start = bench_now();
-    for (int i = 0; i < count; i++) {
-        dtPolyRef polygon = 0;
-        float goal[3];
-        crowd->getNavMeshQuery()->findNearestPoly(&errands[i].to.x, crowd->getQueryHalfExtents(), crowd->getFilter(0),
-                                                  &polygon, goal);
-        crowd->requestMoveTarget(i, polygon, goal);
-    }
-    std::vector<bool> served(errands.size());
-    for (; std::count(served.begin(), served.end(), false) > 0 && result.steps < most_steps; result.steps++) {
-        crowd->update(step_seconds, nullptr);
-        for (int i = 0; i < count; i++) {
-            const dtCrowdAgent* agent = crowd->getAgent(i);
-            bool valid = agent->targetState == DT_CROWDAGENT_TARGET_VALID;
-            result.complete += !served[i] && valid && agent->corridor.getLastPoly() == agent->targetRef;
-            served[i] = served[i] || valid || agent->targetState <= DT_CROWDAGENT_TARGET_FAILED;
+    const contest& c = *static_cast<contest*>(context);
+    return c.our_arrivals == c.trips.size() && c.their_arrivals == c.trips.size() &&
+           c.our_length <= c.their_length * 1.001;
+}
+
+// Takes over the level, and keeps its figures if its ratio is the lowest so far.
+void measure(const char* name, wits_level* geometry, uint32_t count, bench_result* result)
+{
+    bench_level level = bench_level_from(geometry);
+    contest c;
+    c.level = &level;
+    c.detour.open(level, most_nodes);
+    uint64_t seed = 1;
+    for (uint32_t i = 0; i < count; i++) {
+        wits_trip trip = {};
+        trip.walker = level.walker;
+        for (wits_vec3* end : {&trip.from, &trip.to}) {
+            wits_navmesh_random_point(level.navmesh, level.walker, false, &seed, end);
+            c.ends.push_back(c.detour.polygon_under(*end));
         }
+        c.trips.push_back(trip);
     }
-    result.milliseconds = bench_now() - start;
-    dtFreeCrowd(crowd);
-    dtFreeNavMesh(detour);
-    return result;
+    bench_duel duel = {&c, nullptr, run_ours, run_baseline, agree, 1, rounds};
+    bench_result map = {};
+    bench_alternate(&duel, &map);
+    double ours = 1000 * map.ours / count, baseline = 1000 * map.baseline / count;
+    if (result->ours == 0 || baseline / ours < result->baseline / result->ours) {
+        result->ours = ours;
+        result->baseline = baseline;
+    }
+    result->same_results &= map.same_results;
+    size_t used = std::strlen(result->note);
+    std::snprintf(result->note + used, sizeof result->note - used, "%s%.24s: %.1f us, ratio %.1f, %.3f of the length",
+                  used ? "; " : "", name, ours, baseline / ours, c.our_length / c.their_length);
+    bench_level_close(&level);
 }
 
 } // namespace
@@ -135,16 +102,20 @@ BENCH_ROW(paths)
     if (options->variant) {
         return false;
     }
-    bench_level level = bench_level_open(options, 13);
-    std::vector<errand> errands = plan_errands(level, options->agents ? options->agents : usual_agents);
-    outcome ours = run_ours(level, errands), baseline = run_baseline(level, errands);
-    result->unit = "steps until all are moving";
-    result->ours = ours.steps;
-    result->baseline = baseline.steps;
-    result->same_results = ours.complete == errands.size() && baseline.complete == errands.size();
-    std::snprintf(result->note, sizeof result->note,
-                  "of %zu paths %u complete in %.1f ms of steps, against %u in %.1f ms", errands.size(), ours.complete,
-                  ours.milliseconds, baseline.complete, baseline.milliseconds);
-    bench_level_close(&level);
+    uint32_t count = options->agents ? options->agents : usual_trips;
+    result->unit = "us per path";
+    result->ours = 0;
+    result->same_results = true;
+    for (const char* name : {"16room_000", "Paris_1_512", "maze512-8-0"}) {
+        if (wits_level* level = bench_large_level(options, name)) {
+            measure(options->level ? "this level" : name, level, count, result);
+        }
+        if (options->level) {
+            break;
+        }
+    }
+    if (result->ours == 0) {
+        measure("own maze", bench_maze(), count, result);
+    }
     return true;
 }

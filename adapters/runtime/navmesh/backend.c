@@ -94,7 +94,7 @@ static void answer_reachable(void* user, uint32_t worker, const wits_trip* trips
             start = witsi_start_location(&query, trips[i].from);
         }
         reached[i] =
-            witsi_can_reach(&taken->scratch, &query, start.poly, witsi_goal_location(&query, trips[i].to).poly);
+            witsi_can_reach(&taken->scratch.reach, &query, start.poly, witsi_goal_location(&query, trips[i].to).poly);
     }
     witsi_return_worker(taken);
 }

@@ -4,24 +4,20 @@
 
 #define SAME_POINT_SQUARED 1e-6f
 
-// A part of the corridor with no off-mesh connection. Its portals are the edges from `begin` up to `end`, and then the
+// A part of the corridor with no off-mesh connection. Its portals are those from `begin` up to `end`, and then the
 // point `last`, which acts as portal `end` and has no width.
 typedef struct section {
     witsi_search_scratch* scratch;
     const witsi_nav_query* query;
+    const witsi_corridor_portal* portals;
     uint32_t begin, end;
-    witsi_nav_location first, last;
+    wits_vec3 first;
+    witsi_corridor_portal last;
 } section;
 
-static witsi_nav_edge portal_at(const section* s, uint32_t portal)
+static const witsi_corridor_portal* portal_at(const section* s, uint32_t portal)
 {
-    return portal < s->end ? s->query->graph->edges.items[s->scratch->corridor.items[portal]]
-                           : (witsi_nav_edge){s->last.point, s->last.point, WITSI_NONE};
-}
-
-static uint32_t poly_before(const section* s, uint32_t portal)
-{
-    return portal < s->end ? s->scratch->nodes[s->scratch->corridor.items[portal]].poly : s->last.poly;
+    return portal < s->end ? &s->portals[portal] : &s->last;
 }
 
 // The cost of the segment from `from`, which lies before portal `first`, to `to`, which lies on portal `last`. Each
@@ -30,70 +26,72 @@ static float segment_cost(const section* s, wits_vec3 from, wits_vec3 to, uint32
 {
     float cost = 0, done = 0;
     for (uint32_t i = first; i < last && !s->query->area_costs->uniform; i++) {
-        witsi_nav_edge portal = portal_at(s, i);
-        float before = fabsf(witsi_tri_area_2d(portal.from, portal.to, from)),
-              after = fabsf(witsi_tri_area_2d(portal.from, portal.to, to));
+        const witsi_corridor_portal* portal = portal_at(s, i);
+        float before = fabsf(witsi_tri_area_2d(portal->from, portal->to, from)),
+              after = fabsf(witsi_tri_area_2d(portal->from, portal->to, to));
         float reached = witsi_maxf(done, before / (before + after + FLT_MIN));
-        cost += (reached - done) * witsi_poly_cost(s->query, poly_before(s, i));
+        cost += (reached - done) * witsi_poly_cost(s->query, portal_at(s, i)->poly);
         done = reached;
     }
-    return (cost + (1 - done) * witsi_poly_cost(s->query, poly_before(s, last))) * witsi_distance_3d(from, to);
+    return (cost + (1 - done) * witsi_poly_cost(s->query, portal_at(s, last)->poly)) * witsi_distance_3d(from, to);
 }
 
 // Narrows the funnel from `apex`, portal by portal, until one side crosses the other. The corner that was crossed is
 // the next bend. Returns its portal.
-static uint32_t next_bend(const section* s, wits_vec3 apex, uint32_t first, wits_vec3* bend)
+static uint32_t next_bend(const section* s, wits_vec3 apex, uint32_t first, witsi_bend* bend)
 {
-    witsi_nav_edge funnel = portal_at(s, first);
-    uint32_t from_portal = first, to_portal = first;
+    wits_vec3 left = portal_at(s, first)->from, right = portal_at(s, first)->to;
+    uint32_t left_portal = first, right_portal = first;
     for (uint32_t i = first + 1; i <= s->end; i++) {
-        witsi_nav_edge portal = portal_at(s, i);
-        if (witsi_tri_area_2d(apex, funnel.from, portal.from) >= 0) {
-            if (witsi_tri_area_2d(apex, funnel.to, portal.from) > 0) {
-                *bend = funnel.to;
-                return to_portal;
+        const witsi_corridor_portal* portal = portal_at(s, i);
+        if (witsi_tri_area_2d(apex, left, portal->from) >= 0) {
+            if (witsi_tri_area_2d(apex, right, portal->from) > 0) {
+                *bend = (witsi_bend){.location.point = right,
+                                     .at_wall = portal_at(s, right_portal)->flags & WITSI_PORTAL_TO_IS_WALL};
+                return right_portal;
             }
-            funnel.from = portal.from;
-            from_portal = i;
+            left = portal->from;
+            left_portal = i;
         }
-        if (witsi_tri_area_2d(apex, funnel.to, portal.to) <= 0) {
-            if (witsi_tri_area_2d(apex, funnel.from, portal.to) < 0) {
-                *bend = funnel.from;
-                return from_portal;
+        if (witsi_tri_area_2d(apex, right, portal->to) <= 0) {
+            if (witsi_tri_area_2d(apex, left, portal->to) < 0) {
+                *bend = (witsi_bend){.location.point = left,
+                                     .at_wall = portal_at(s, left_portal)->flags & WITSI_PORTAL_FROM_IS_WALL};
+                return left_portal;
             }
-            funnel.to = portal.to;
-            to_portal = i;
+            right = portal->to;
+            right_portal = i;
         }
     }
-    *bend = s->last.point;
+    *bend = (witsi_bend){.location.point = s->last.from};
     return s->end;
 }
 
-static bool is_on_portal(witsi_nav_edge portal, wits_vec3 point)
+static bool is_on_portal(const witsi_corridor_portal* portal, wits_vec3 point)
 {
-    return witsi_distance_squared_2d(witsi_closest_on_segment(portal.from, portal.to, point), point) <
+    return witsi_distance_squared_2d(witsi_closest_on_segment(portal->from, portal->to, point), point) <
                SAME_POINT_SQUARED ||
-           witsi_tri_area_2d(portal.from, portal.to, point) < 0;
+           witsi_tri_area_2d(portal->from, portal->to, point) < 0;
 }
 
 static bool find_bends(const section* s)
 {
     s->scratch->bends.count = 0;
-    wits_vec3 apex = s->first.point;
-    for (uint32_t portal = s->begin; portal <= s->end;) {
+    witsi_bend bend = {.location.point = s->first}, next;
+    for (uint32_t portal = s->begin; portal <= s->end; bend = next) {
+        wits_vec3 apex = bend.location.point;
         while (portal < s->end && is_on_portal(portal_at(s, portal), apex)) {
             portal++;
         }
-        wits_vec3 next;
         uint32_t reached = next_bend(s, apex, portal, &next);
-        witsi_bend bend = {{apex, poly_before(s, portal)}, segment_cost(s, apex, next, portal, reached)};
+        bend.location.poly = portal_at(s, portal)->poly;
+        bend.cost = segment_cost(s, apex, next.location.point, portal, reached);
         if (!WITSI_LIST_ADD(s->scratch->bends, bend)) {
             return false;
         }
-        apex = next;
         portal = reached + 1;
     }
-    return WITSI_LIST_ADD(s->scratch->bends, ((witsi_bend){s->last, 0}));
+    return WITSI_LIST_ADD(s->scratch->bends, ((witsi_bend){.location = {s->last.from, s->last.poly}}));
 }
 
 // Whether the straight line from `from` to `to` is open, ends on the same floor and costs no more than `cost`. If so,
@@ -115,10 +113,12 @@ static bool add_section_points(const section* s, float* cost)
     }
     witsi_bend* bends = scratch->bends.items;
     uint32_t kept = 0;
+    bool cut = false;
     for (uint32_t i = 1; i < scratch->bends.count; i++) {
-        bool last = i + 1 == scratch->bends.count;
-        if (last ||
-            !take_short_cut(s->query, &bends[kept], bends[i + 1].location.point, bends[kept].cost + bends[i].cost)) {
+        // A path that is taut round a wall cannot skip that bend, unless the bend before it has just gone.
+        cut = i + 1 < scratch->bends.count && (cut || !bends[i].at_wall) &&
+              take_short_cut(s->query, &bends[kept], bends[i + 1].location.point, bends[kept].cost + bends[i].cost);
+        if (!cut) {
             bends[++kept] = bends[i];
         }
     }
@@ -132,23 +132,22 @@ static bool add_section_points(const section* s, float* cost)
 bool witsi_pull_string(witsi_search_scratch* scratch, const witsi_nav_query* query, witsi_nav_location start,
                        witsi_nav_location end, float* cost)
 {
-    const witsi_graph* graph = query->graph;
-    section s = {scratch, query, 0, 0, start, end};
+    const witsi_corridor_portal* portals = scratch->corridor.items;
+    section s = {.scratch = scratch, .query = query, .portals = portals, .first = start.point};
     for (; s.end < scratch->corridor.count; s.end++) {
-        uint32_t index = scratch->corridor.items[s.end];
-        if (index < graph->edges.count) {
+        const witsi_corridor_portal* link = &portals[s.end];
+        if (!(link->flags & WITSI_PORTAL_IS_LINK)) {
             continue;
         }
-        const witsi_offmesh_connection* connection = &graph->connections.items[index - graph->edges.count];
-        s.last = (witsi_nav_location){connection->from, connection->from_poly};
+        s.last = (witsi_corridor_portal){.from = link->from, .to = link->from, .poly = link->poly};
         if (!add_section_points(&s, cost)) {
             return false;
         }
-        scratch->points.items[scratch->points.count - 1].link = connection->id;
-        *cost += witsi_distance_3d(connection->from, connection->to) * query->area_costs->costs[connection->area];
-        s.first = (witsi_nav_location){connection->to, connection->to_poly};
+        scratch->points.items[scratch->points.count - 1].link = link->link_id;
+        *cost += witsi_distance_3d(link->from, link->to) * query->area_costs->costs[link->link_area];
+        s.first = link->to;
         s.begin = s.end + 1;
     }
-    s.last = end;
+    s.last = (witsi_corridor_portal){.from = end.point, .to = end.point, .poly = end.poly};
     return add_section_points(&s, cost);
 }

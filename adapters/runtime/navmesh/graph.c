@@ -1,5 +1,6 @@
 // Replaces some tiles of a graph, and joins them to their neighbours. The other tiles' polygons are not touched.
 #include "edit.h"
+#include "hierarchy.h"
 
 witsi_graph_cursor witsi_graph_tiles_in(const witsi_graph* graph, witsi_tile_rect rect)
 {
@@ -373,6 +374,7 @@ void witsi_graph_edit_free(witsi_graph* graph, witsi_graph_edit* edit)
 
 void witsi_graph_free(witsi_graph* graph)
 {
+    witsi_hierarchy_free(graph);
     for (uint32_t i = 0; i < WITS_COUNT(graph->islands); i++) {
         free(graph->islands[i].of_region);
         free(graph->islands[i].one_way_links.items);

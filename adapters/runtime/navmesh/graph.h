@@ -105,6 +105,8 @@ typedef struct witsi_graph {
     uint64_t revision;            // Grows by one with each update.
     uint64_t links_revision;      // The revision at which any connection last may have changed.
     WITSI_LIST(uint32_t) changed; // The tiles that the latest update rewrote.
+
+    struct witsi_hierarchy* hierarchy; // Null if the graph is too small to need one.
 } witsi_graph;
 
 static inline uint32_t witsi_region_of(const witsi_graph* graph, uint32_t poly)
@@ -173,6 +175,15 @@ static inline bool witsi_is_beyond(const witsi_nav_edge* edge, wits_vec3 point, 
         fabsf(point.x - from.x) + fabsf(point.z - from.z) - fabsf(edge->to.x - from.x) - fabsf(edge->to.z - from.z);
     inside += 1.2e-7f * (fabsf(from.x) + fabsf(from.z)) * witsi_maxf(past_end, 0);
     return inside < 0 && inside * inside >= tolerance * tolerance * witsi_distance_squared_2d(from, edge->to);
+}
+
+// Tells 0 from -0, so that an answer which was kept for one is never given for the other.
+static inline bool witsi_has_same_bits(wits_vec3 a, wits_vec3 b)
+{
+    uint32_t first[3], second[3];
+    memcpy(first, &a, sizeof first);
+    memcpy(second, &b, sizeof second);
+    return memcmp(first, second, sizeof first) == 0;
 }
 
 static inline float witsi_clamp_unit(float t)

@@ -2,6 +2,10 @@
 // large polygons do not bend the path.
 #include "search.h"
 
+// A trip of fewer metres than this tries A* first, until that has reached this many nodes.
+#define NEAR_TRIP 50.0f
+#define NEAR_TRIP_NODES 200
+
 typedef struct search {
     witsi_search_scratch* scratch;
     const witsi_nav_query* query;
@@ -14,8 +18,9 @@ typedef struct search {
 void witsi_search_scratch_free(witsi_search_scratch* scratch)
 {
     free(scratch->nodes);
-    free(scratch->island_generations);
+    free(scratch->reach.marks);
     free(scratch->open.items);
+    witsi_route_scratch_free(&scratch->route);
     free(scratch->corridor.items);
     free(scratch->bends.items);
     free(scratch->points.items);
@@ -25,76 +30,18 @@ void witsi_search_scratch_free(witsi_search_scratch* scratch)
 static bool begin_generation(witsi_search_scratch* scratch, const witsi_graph* graph)
 {
     uint32_t nodes = graph->edges.count + graph->connections.count + 1;
-    if (nodes > scratch->node_capacity || graph->poly_count > scratch->island_capacity ||
-        scratch->generation > UINT32_MAX - 4) {
+    if (nodes > scratch->node_capacity || scratch->generation > UINT32_MAX - 4) {
+        nodes += nodes / 8; // Room for doors to come.
         free(scratch->nodes);
-        free(scratch->island_generations);
-        scratch->node_capacity = nodes > scratch->node_capacity ? nodes : scratch->node_capacity;
-        scratch->island_capacity =
-            graph->poly_count > scratch->island_capacity ? graph->poly_count : scratch->island_capacity;
-        scratch->nodes = witsi_calloc(scratch->node_capacity, sizeof *scratch->nodes);
-        scratch->island_generations = witsi_calloc(scratch->island_capacity, sizeof *scratch->island_generations);
+        scratch->nodes = witsi_calloc(nodes, sizeof *scratch->nodes);
+        scratch->node_capacity = scratch->nodes ? nodes : 0;
         scratch->generation = 0;
     }
-    if (!scratch->nodes || !scratch->island_generations) {
-        scratch->node_capacity = 0;
-        return false;
-    }
     scratch->generation += 2;
-    return true;
+    return scratch->nodes != NULL;
 }
 
-// Stamps the polygon's island, and every island that one-way links lead to from it, with the current generation.
-static void mark_islands_from(witsi_search_scratch* scratch, const witsi_nav_query* query, uint32_t poly)
-{
-    const witsi_islands* islands = query->islands;
-    uint32_t *generations = scratch->island_generations, generation = scratch->generation;
-    generations[witsi_island_of(query, poly)] = generation;
-    for (bool spreading = true; spreading;) {
-        spreading = false;
-        for (uint32_t i = 0; i < islands->one_way_links.count; i++) {
-            witsi_island_link link = islands->one_way_links.items[i];
-            if (generations[link.from] == generation && generations[link.to] != generation) {
-                generations[link.to] = generation;
-                spreading = true;
-            }
-        }
-    }
-}
-
-bool witsi_can_reach(witsi_search_scratch* scratch, const witsi_nav_query* query, uint32_t from_poly, uint32_t to_poly)
-{
-    const witsi_islands* islands = query->islands;
-    if (from_poly == WITSI_NONE || to_poly == WITSI_NONE) {
-        return false;
-    }
-    if (witsi_island_of(query, from_poly) == witsi_island_of(query, to_poly)) {
-        return true;
-    }
-    if (islands->one_way_links.count == 0 || !begin_generation(scratch, query->graph)) {
-        return false;
-    }
-    mark_islands_from(scratch, query, from_poly);
-    return scratch->island_generations[witsi_island_of(query, to_poly)] == scratch->generation;
-}
-
-// The open list is a binary min-heap on the estimated total cost.
-static uint32_t pop_cheapest(witsi_search_scratch* scratch)
-{
-    witsi_open_node* heap = scratch->open.items;
-    uint32_t cheapest = heap[0].index, count = --scratch->open.count, at = 0;
-    for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
-        child += heap[child + 1].estimate < heap[child].estimate;
-        if (heap[count].estimate <= heap[child].estimate) {
-            break;
-        }
-        heap[at] = heap[child];
-    }
-    heap[at] = heap[count];
-    return cheapest;
-}
-
-// Records the node if this is the cheapest way to it so far. An outdated heap entry stays, and is skipped when popped.
+// Records the node if this is the cheapest way to it so far.
 static void relax(search* s, uint32_t index, witsi_search_node node)
 {
     witsi_search_scratch* scratch = s->scratch;
@@ -105,18 +52,9 @@ static void relax(search* s, uint32_t index, witsi_search_node node)
         (known->generation == scratch->generation && known->estimate <= node.estimate)) {
         return;
     }
-    if (!WITSI_LIST_RESERVE(scratch->open, 1)) {
-        s->out_of_memory = true;
-        return;
-    }
     s->reached += known->generation != scratch->generation;
     *known = node;
-    witsi_open_node* heap = scratch->open.items;
-    uint32_t at = scratch->open.count++;
-    for (; at > 0 && heap[(at - 1) / 2].estimate > node.estimate; at = (at - 1) / 2) {
-        heap[at] = heap[(at - 1) / 2];
-    }
-    heap[at] = (witsi_open_node){node.estimate, index};
+    s->out_of_memory |= !witsi_open_push(&scratch->open, node.estimate, index);
 }
 
 // The point of the edge on the shortest way from `from` to `to` that touches it, seen from above.
@@ -161,7 +99,7 @@ static void expand(search* s, uint32_t parent, witsi_nav_location at, float cost
     }
 }
 
-static bool trace_corridor(witsi_search_scratch* scratch, uint32_t goal)
+static bool trace_corridor(witsi_search_scratch* scratch, const witsi_graph* graph, uint32_t goal)
 {
     uint32_t count = 0;
     for (uint32_t at = scratch->nodes[goal].parent; at != WITSI_NONE; at = scratch->nodes[at].parent) {
@@ -173,7 +111,15 @@ static bool trace_corridor(witsi_search_scratch* scratch, uint32_t goal)
     }
     scratch->corridor.count = count;
     for (uint32_t at = scratch->nodes[goal].parent; at != WITSI_NONE; at = scratch->nodes[at].parent) {
-        scratch->corridor.items[--count] = at;
+        witsi_corridor_portal* portal = &scratch->corridor.items[--count];
+        if (at < graph->edges.count) {
+            *portal = (witsi_corridor_portal){
+                graph->edges.items[at].from, graph->edges.items[at].to, scratch->nodes[at].poly, 0, 0, 0};
+        } else {
+            const witsi_offmesh_connection* link = &graph->connections.items[at - graph->edges.count];
+            *portal = (witsi_corridor_portal){
+                link->from, link->to, link->from_poly, link->id, WITSI_PORTAL_IS_LINK, (uint16_t)link->area};
+        }
     }
     return true;
 }
@@ -182,13 +128,16 @@ static bool find_corridor(search* s, uint32_t limit)
 {
     witsi_search_scratch* scratch = s->scratch;
     const witsi_graph* graph = s->query->graph;
-    scratch->open.count = 0;
+    if (!begin_generation(scratch, graph)) {
+        return false;
+    }
+    s->reached = scratch->open.count = 0;
     expand(s, WITSI_NONE, s->start, 0, WITSI_NONE);
     while (scratch->open.count > 0 && !s->out_of_memory && (limit == 0 || s->reached <= limit)) {
-        uint32_t index = pop_cheapest(scratch);
+        uint32_t index = witsi_open_pop(&scratch->open);
         witsi_search_node* node = &scratch->nodes[index];
         if (index == s->goal) {
-            return trace_corridor(scratch, index);
+            return trace_corridor(scratch, graph, index);
         }
         if (node->generation == scratch->generation) {
             node->generation++;
@@ -199,6 +148,20 @@ static bool find_corridor(search* s, uint32_t limit)
         }
     }
     return false;
+}
+
+// A* is the quickest for a short trip, and gives way to the hierarchy if the trip turns out to be long. It has the last
+// word, since the hierarchy does not know of a border that only one of two tiles finds passable.
+static bool choose_corridor(search* s, uint32_t limit)
+{
+    if (witsi_hierarchy_is_usable(s->query->graph)) {
+        bool is_near = witsi_distance_3d(s->start.point, s->end.point) < NEAR_TRIP;
+        if ((is_near && find_corridor(s, NEAR_TRIP_NODES)) ||
+            witsi_find_route(&s->scratch->route, s->query, s->start, s->end, &s->scratch->corridor)) {
+            return true;
+        }
+    }
+    return find_corridor(s, limit);
 }
 
 wits_path witsi_find_path(witsi_search_scratch* scratch, const witsi_nav_query* query, wits_vec3 from, wits_vec3 to,
@@ -213,20 +176,16 @@ wits_path witsi_find_path(witsi_search_scratch* scratch, const witsi_nav_query* 
     if (s.start.poly == WITSI_NONE || !witsi_is_valid_query_point(to)) {
         return (wits_path){.status = WITS_PATH_NONE};
     }
-    if (!begin_generation(scratch, graph)) {
-        return (wits_path){.status = WITS_PATH_SEARCH_LIMIT};
-    }
-    // The islands tell whether the goal is reachable. If not, aim for the nearest point that is, so that A* never has
+    // The islands tell whether the goal is reachable. If not, aim for the nearest point that is, so that no search has
     // to explore the whole level.
     wits_path path = {.status = WITS_PATH_COMPLETE};
-    if (!witsi_can_reach(scratch, query, s.start.poly, s.end.poly)) {
-        mark_islands_from(scratch, query, s.start.poly);
-        witsi_nav_extents anywhere = {FLT_MAX, FLT_MAX, FLT_MAX, scratch->island_generations, scratch->generation};
-        s.end = witsi_nearest_location(query, to, anywhere);
+    if (!witsi_can_reach(&scratch->reach, query, s.start.poly, s.end.poly)) {
+        s.end = witsi_nearest_reachable(&scratch->reach, query, s.start.poly, to);
         path.status = WITS_PATH_PARTIAL;
     }
     uint32_t first = scratch->points.count;
-    if (!find_corridor(&s, limit) || !witsi_pull_string(scratch, query, s.start, s.end, &path.cost)) {
+    if (s.end.poly == WITSI_NONE || !choose_corridor(&s, limit) ||
+        !witsi_pull_string(scratch, query, s.start, s.end, &path.cost)) {
         scratch->points.count = first;
         return (wits_path){.status = WITS_PATH_SEARCH_LIMIT};
     }

@@ -1,6 +1,7 @@
-// Pathfinding. A* finds a corridor of polygons, and the funnel algorithm turns it into waypoints.
+// Pathfinding. A* or the hierarchy finds a corridor of polygons, and the funnel algorithm turns it into waypoints.
 #pragma once
-#include "graph.h"
+#include "reach.h"
+#include "route.h"
 
 // An A* node: the cheapest way found so far across one edge, or through one off-mesh connection.
 typedef struct witsi_search_node {
@@ -11,33 +12,27 @@ typedef struct witsi_search_node {
     uint32_t generation; // The search's generation while open, one more once closed, and less if unvisited.
 } witsi_search_node;
 
-typedef struct witsi_open_node {
-    float estimate;
-    uint32_t index;
-} witsi_open_node;
-
 // A point at which the path changes direction.
 typedef struct witsi_bend {
     witsi_nav_location location; // Its polygon is the one that the path continues through.
     float cost;                  // To the next bend.
+    bool at_wall;
 } witsi_bend;
 
 // One worker's search memory. It has a node for every edge and connection, so a search never runs out of nodes.
 typedef struct witsi_search_scratch {
     witsi_search_node* nodes; // The edges, then the connections, then the goal.
-    uint32_t* island_generations;
-    uint32_t node_capacity, island_capacity;
+    uint32_t node_capacity;
     uint32_t generation;
-    WITSI_LIST(witsi_open_node) open;
-    WITSI_LIST(uint32_t) corridor; // The path's nodes from the start, without the goal.
+    witsi_open_list open;
+    witsi_reach_scratch reach;
+    witsi_route_scratch route;
+    witsi_corridor corridor;
     WITSI_LIST(witsi_bend) bends;
     WITSI_LIST(wits_waypoint) points; // Of all the batch's paths.
 } witsi_search_scratch;
 
 void witsi_search_scratch_free(witsi_search_scratch* scratch);
-
-// Whether any path leads from one polygon to the other. Also false when memory runs out.
-bool witsi_can_reach(witsi_search_scratch* scratch, const witsi_nav_query* query, uint32_t from_poly, uint32_t to_poly);
 
 // Appends the waypoints to the scratch's `points`. The result's own `points` stays null, since that array may still
 // move. `limit` is the most nodes to reach, or zero for no limit.

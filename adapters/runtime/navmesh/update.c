@@ -226,6 +226,10 @@ void witsi_navmesh_commit(wits_navmesh* navmesh, witsi_nav_update* update)
     }
     for (uint32_t i = 0; i < navmesh->level->layer_count; i++) {
         witsi_graph_commit(&navmesh->graphs[i], &update->edits[i]);
+        if (navmesh->max_search == 0) {
+            witsi_hierarchy_update(&navmesh->graphs[i], navmesh->filters.cost_tables,
+                                   navmesh->filters.cost_table_count);
+        }
     }
     WITSI_SWAP(witsi_nav_features, navmesh->features, update->features);
     WITSI_SWAP(witsi_piece_list, navmesh->pieces, update->piece_copy);
