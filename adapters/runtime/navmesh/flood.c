@@ -66,9 +66,12 @@ static witsi_wave wave_across(const witsi_wave* wave, const witsi_passage* edge,
         next.left = past_left ? wave->left : next.left;
         next.right = past_right ? wave->right : next.right;
     }
-    wits_vec3 nearest = witsi_closest_on_segment(edge->from, edge->to, next.apex);
-    next.key = cost_through(&next, nearest, rate);
-    return next_rate == rate ? next : wave_from(nearest, next.key);
+    if (next_rate != rate) { // A wave has one rate, so a new one starts where this meets the other area.
+        wits_vec3 nearest = witsi_closest_on_segment(edge->from, edge->to, next.apex);
+        return wave_from(nearest, cost_through(&next, nearest, rate));
+    }
+    next.key = cost_through(&next, witsi_lerp_point(edge->from, edge->to, 0.5f), rate);
+    return next;
 }
 
 static void offer_wave(flooding* f, uint32_t passage, uint32_t parent, const witsi_wave* wave)

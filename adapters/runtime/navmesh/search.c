@@ -3,8 +3,8 @@
 #include "search.h"
 
 // A trip of fewer metres than this tries A* first, until that has reached this many nodes.
-#define NEAR_TRIP 50.0f
-#define NEAR_TRIP_NODES 200
+#define NEAR_TRIP 80.0f
+#define NEAR_TRIP_NODES 400
 
 typedef struct search {
     witsi_search_scratch* scratch;
