@@ -1,6 +1,7 @@
 // Paths through the hierarchy, against A* on a navmesh that was built afresh.
 #include "adapters/runtime/navmesh/navmesh.h"
 #include "geometry.h"
+#include "wits/movement.h"
 
 enum { SIDE = 180, MOST_VOLUMES = 24, MOST_LINKS = 700, TRIPS = 40 };
 enum { MUD = 1, ROAD, FIRE, LADDER };
@@ -297,6 +298,62 @@ static void a_change_renews_only_its_own_tiles_and_the_cells_above_them(void** s
     close_town(t);
 }
 
+// Half go to one point, and half to one that is out of reach.
+static rig* send_crowd(const town* t, const wits_navmesh* navmesh, uint32_t count)
+{
+    rig* r = rig_create(NULL);
+    assert_ok(r, wits_set_navigation(r->world, wits_navmesh_navigation(navmesh)));
+    uint64_t seed = t->seed;
+    wits_vec3 near, start;
+    assert_true(wits_navmesh_random_point(navmesh, WALKER, false, &seed, &near));
+    for (uint32_t i = 0; i < count; i++) {
+        assert_true(wits_navmesh_random_point(navmesh, WALKER, false, &seed, &start));
+        wits_entity agent = add_character(r, start);
+        assert_ok(r, wits_mover_configure(r->world, agent, NULL));
+        wits_move_desc move;
+        wits_move_defaults(&move, sizeof move);
+        move.point = i % 2 ? near : POINT(80, 0, 80);
+        move.require_navigable_end = false;
+        assert_ok(r, wits_move_to(r->world, agent, &move, NULL));
+    }
+    return r;
+}
+
+// L43, L47
+static void a_crowd_with_one_goal_gets_the_same_paths_on_any_threads_and_after_a_restore(void** state)
+{
+    (void)state;
+    enum { CROWD = 600 };
+    town* t = open_town(5);
+    wits_pool* pool;
+    assert_done(wits_pool_create(4, &pool, &latest_error));
+    wits_navmesh *second = build_afresh(t, 0), *third = build_afresh(t, 0);
+    rig *serial = send_crowd(t, t->navmesh, CROWD), *threaded = send_crowd(t, second, CROWD);
+    rig* restored = send_crowd(t, third, 0);
+    assert_ok(threaded, wits_set_jobs(threaded->world, wits_pool_jobs(pool)));
+    for (uint32_t i = 0; i < 10; i++) {
+        save_and_restore(serial, restored);
+        steps(serial, 1);
+        steps(threaded, 1);
+        steps(restored, 1);
+        assert_int_equal(wits_world_hash(threaded->world), wits_world_hash(serial->world));
+        assert_int_equal(wits_world_hash(restored->world), wits_world_hash(serial->world));
+    }
+    uint32_t count, walking = 0;
+    const wits_steering* steering = wits_active_steering(serial->world, &count);
+    for (uint32_t i = 0; i < count; i++) {
+        walking += steering[i].state == WITS_MOVER_MOVING;
+    }
+    assert_in_range(walking, CROWD * 9 / 10, CROWD);
+    rig_destroy(serial);
+    rig_destroy(threaded);
+    rig_destroy(restored);
+    wits_navmesh_destroy(second);
+    wits_navmesh_destroy(third);
+    wits_pool_destroy(pool);
+    close_town(t);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -304,6 +361,7 @@ int main(void)
         cmocka_unit_test(cells_with_too_many_gates_to_join_are_searched_between),
         cmocka_unit_test(a_tile_too_intricate_for_a_table_leaves_paths_to_a_star_while_it_lasts),
         cmocka_unit_test(a_change_renews_only_its_own_tiles_and_the_cells_above_them),
+        cmocka_unit_test(a_crowd_with_one_goal_gets_the_same_paths_on_any_threads_and_after_a_restore),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
