@@ -65,6 +65,13 @@ static inline void* witsi_copy_of(const void* items, size_t count, size_t size)
     return copy && count ? memcpy(copy, items, count * size) : copy;
 }
 
+// Returns aligned memory. `block` gets the pointer to free.
+static inline void* witsi_aligned_block(size_t size, size_t alignment, void** block)
+{
+    *block = malloc(size + alignment);
+    return *block ? (char*)*block + alignment - (uintptr_t)*block % alignment : NULL;
+}
+
 // False when memory runs out. Call witsi_mesh_free either way.
 static inline bool witsi_mesh_copy(wits_mesh* copy, const wits_mesh* mesh)
 {

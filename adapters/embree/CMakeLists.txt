@@ -9,7 +9,7 @@ set(EMBREE_HEADER ${EMBREE_HEADER} CACHE INTERNAL "")
 
 wits_add_adapter(embree wits::runtime ${EMBREE_LIBRARY})
 target_include_directories(wits_embree SYSTEM PRIVATE ${EMBREE_INCLUDE_DIR})
-target_compile_definitions(wits_embree PRIVATE EMBREE_HEADER="${EMBREE_HEADER}" _DEFAULT_SOURCE)
+target_compile_definitions(wits_embree PRIVATE EMBREE_HEADER="${EMBREE_HEADER}")
 if(NOT MSVC)
     target_compile_options(wits_embree PRIVATE -fopenmp-simd) # For the headers that it shares with the runtime.
 endif()

@@ -1,20 +1,12 @@
 // Has Embree build the hierarchy, then copies it into flat arrays in depth-first order.
 #include "../runtime/rays/collider.h"
 
-#include "build.h"
 #include "quads.h"
 #include "wits/adapters/embree.h"
 
 #include <stdlib.h>
 
 #include EMBREE_HEADER
-
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
-
-#define HUGE_PAGE (2u << 20)
-#define NO_SIZE 0xff80u // The high half of minus infinity.
 
 // The temporary tree that Embree's build callbacks make, in memory that Embree owns.
 typedef struct build_header {
@@ -30,7 +22,6 @@ typedef struct build_leaf {
 typedef struct build_node {
     build_header header;
     const build_header* children[WITSI_LANES];
-    wits_box bounds[WITSI_LANES];
 } build_node;
 
 static void* make_node(RTCThreadLocalAllocator allocator, unsigned count, void* user)
@@ -51,14 +42,13 @@ static void set_children(void* pointer, void** children, unsigned count, void* u
     }
 }
 
-static void set_bounds(void* pointer, const struct RTCBounds** bounds, unsigned count, void* user)
+// The bounds are found again from the leaves, just as for a baked level.
+static void ignore_bounds(void* node, const struct RTCBounds** bounds, unsigned count, void* user)
 {
+    (void)node;
+    (void)bounds;
+    (void)count;
     (void)user;
-    for (unsigned i = 0; pointer && i < count; i++) {
-        const struct RTCBounds* b = bounds[i];
-        ((build_node*)pointer)->bounds[i] =
-            (wits_box){{b->lower_x, b->lower_y, b->lower_z}, {b->upper_x, b->upper_y, b->upper_z}};
-    }
 }
 
 static void* make_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuildPrimitive* primitives, size_t count,
@@ -105,23 +95,6 @@ static void fill_leaf(witsi_bvh_leaf* leaf, const wits_mesh* mesh, const witsi_q
     }
 }
 
-static uint16_t high_half_above(float number)
-{
-    uint32_t bits;
-    memcpy(&bits, &number, sizeof bits);
-    return (uint16_t)((bits >> 16) + 1);
-}
-
-static void set_child_bounds(witsi_bvh_node* node, uint32_t lane, wits_box box)
-{
-    const float lows[3] = {box.min.x, box.min.y, box.min.z}, highs[3] = {box.max.x, box.max.y, box.max.z};
-    for (int axis = 0; axis < 3; axis++) {
-        float rounding = 5e-7f * witsi_maxf(fabsf(lows[axis]), fabsf(highs[axis]));
-        node->centres[axis][lane] = (lows[axis] + highs[axis]) / 2;
-        node->halves[axis][lane] = high_half_above((highs[axis] - lows[axis]) / 2 + rounding);
-    }
-}
-
 static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const build_header* header)
 {
     if (header->is_leaf) {
@@ -131,47 +104,23 @@ static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const build_head
     const build_node* source = (const build_node*)header;
     uint32_t index = tree->node_count++;
     witsi_bvh_node* node = &tree->nodes[index];
-    *node = (witsi_bvh_node){0};
+    *node = (witsi_bvh_node){.child_count = header->count};
     for (uint32_t lane = 0; lane < header->count; lane++) {
-        set_child_bounds(node, lane, source->bounds[lane]);
         node->children[lane] = flatten(tree, mesh, source->children[lane]);
-        node->leaf_lanes |= node->children[lane] / WITSI_IS_LEAF << lane;
-    }
-    for (uint32_t lane = header->count; lane < WITSI_LANES; lane++) {
-        node->halves[0][lane] = NO_SIZE;
     }
     return index;
-}
-
-// Returns aligned memory. `block` gets the pointer to free.
-static void* aligned_block(size_t size, size_t alignment, void** block)
-{
-    *block = malloc(size + alignment);
-    return *block ? (char*)*block + alignment - (uintptr_t)*block % alignment : NULL;
 }
 
 static bool copy_built_nodes(witsi_bvh* tree, const wits_mesh* mesh, const build_header* root)
 {
     size_t nodes = 0, leaves = 0;
-    build_node above = {{1, false}, {root}, {{{-1e9f, -1e9f, -1e9f}, {1e9f, 1e9f, 1e9f}}}};
+    build_node above = {{1, false}, {root}};
     if (root && root->is_leaf) {
-        root = &above.header;
-    } // A traversal starts at a node.
-    if (!count_built_nodes(root, &nodes, &leaves)) {
+        root = &above.header; // A traversal starts at a node.
+    }
+    if (!count_built_nodes(root, &nodes, &leaves) || !witsi_bvh_reserve(tree, nodes, leaves)) {
         return false;
     }
-    size_t size = nodes * sizeof(witsi_bvh_node) + leaves * sizeof(witsi_bvh_leaf);
-    size_t alignment = size < HUGE_PAGE ? WITSI_CACHE_LINE : HUGE_PAGE;
-    tree->nodes = aligned_block(size, alignment, &tree->block);
-    if (!tree->nodes) {
-        return false;
-    }
-#ifdef MADV_HUGEPAGE
-    if (alignment == HUGE_PAGE) {
-        madvise(tree->nodes, size, MADV_HUGEPAGE); // Traversals read at random, so small pages cause many TLB misses.
-    }
-#endif
-    tree->leaves = (witsi_bvh_leaf*)(tree->nodes + nodes);
     flatten(tree, mesh, root);
     return true;
 }
@@ -179,7 +128,7 @@ static bool copy_built_nodes(witsi_bvh* tree, const wits_mesh* mesh, const build
 static const build_header* build_over_quads(RTCBVH bvh, const wits_mesh* mesh, witsi_quad* quads, uint32_t count)
 {
     void* block;
-    struct RTCBuildPrimitive* primitives = aligned_block(count * sizeof *primitives, sizeof *primitives, &block);
+    struct RTCBuildPrimitive* primitives = witsi_aligned_block(count * sizeof *primitives, sizeof *primitives, &block);
     if (!primitives) {
         return NULL;
     }
@@ -197,7 +146,7 @@ static const build_header* build_over_quads(RTCBVH bvh, const wits_mesh* mesh, w
     arguments.primitiveCount = arguments.primitiveArrayCapacity = count;
     arguments.createNode = make_node;
     arguments.setNodeChildren = set_children;
-    arguments.setNodeBounds = set_bounds;
+    arguments.setNodeBounds = ignore_bounds;
     arguments.createLeaf = make_leaf;
     const build_header* root = rtcBuildBVH(&arguments);
     free(block);
@@ -212,7 +161,7 @@ static const build_header* build_hierarchy(RTCBVH bvh, const wits_mesh* mesh)
     return root;
 }
 
-wits_result witsi_bvh_build(witsi_bvh* tree, const wits_mesh* mesh, wits_error* error)
+static wits_result build_bvh(witsi_bvh* tree, const wits_mesh* mesh, wits_error* error)
 {
     *tree = (witsi_bvh){0};
     if (mesh->triangle_count == 0) {
@@ -234,13 +183,45 @@ wits_result witsi_bvh_build(witsi_bvh* tree, const wits_mesh* mesh, wits_error* 
     return built ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
 }
 
+static wits_result build_ray_mesh(const wits_mesh* mesh, witsi_ray_mesh** rays, wits_error* error)
+{
+    witsi_bvh tree;
+    wits_result result = witsi_check_mesh(mesh, error);
+    if (result == WITS_OK) {
+        result = build_bvh(&tree, mesh, error);
+    }
+    if (result != WITS_OK) {
+        return result;
+    }
+    *rays = witsi_ray_mesh_over(tree, witsi_digest_mesh(mesh), mesh->solids, mesh->solid_count);
+    return *rays ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
+}
+
 wits_result wits_collider_create(const wits_mesh* mesh, wits_collider** collider, wits_error* error)
 {
-    wits_result result =
-        collider ? witsi_check_mesh(mesh, error) : WITSI_REFUSE(error, INVALID, "the collider has no place to go");
-    witsi_bvh tree;
-    if (result == WITS_OK) {
-        result = witsi_bvh_build(&tree, mesh, error);
+    if (!collider) {
+        return WITSI_REFUSE(error, INVALID, "the collider has no place to go");
     }
-    return result == WITS_OK ? witsi_collider_over(tree, mesh, collider, error) : result;
+    witsi_ray_mesh* rays;
+    wits_result result = build_ray_mesh(mesh, &rays, error);
+    if (result != WITS_OK) {
+        return result;
+    }
+    wits_collider* made = witsi_collider_over(rays);
+    witsi_ray_mesh_release(rays);
+    if (!made) {
+        return WITSI_OUT_OF_MEMORY(error);
+    }
+    *collider = made;
+    return WITS_OK;
+}
+
+wits_result wits_piece_create(wits_name name, const wits_mesh* mesh, wits_piece** piece, wits_error* error)
+{
+    if (!piece || !name || (mesh && mesh->triangle_count == 0)) {
+        return WITSI_REFUSE(error, INVALID, "a piece needs a name, some triangles and a place to go");
+    }
+    witsi_ray_mesh* rays;
+    wits_result result = build_ray_mesh(mesh, &rays, error);
+    return result == WITS_OK ? witsi_piece_over(name, rays, mesh, piece, error) : result;
 }

@@ -1,4 +1,5 @@
 wits_add_adapter(runtime)
+set_property(SOURCE rays/bvh.c APPEND PROPERTY COMPILE_DEFINITIONS _DEFAULT_SOURCE) # For madvise.
 set_property(SOURCE rays/rays_avx2.c APPEND PROPERTY COMPILE_OPTIONS -mfma)
 if(MSVC)
     target_compile_options(wits_runtime PRIVATE $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>)

@@ -149,6 +149,14 @@ witsi_blob_reader witsi_blob_chunk(witsi_blob_reader file, const char* tag)
     return (witsi_blob_reader){0};
 }
 
+void witsi_blob_move_to(witsi_blob_reader* chunk, witsi_blob_reader file, const char* tag)
+{
+    witsi_blob_expect(chunk, chunk->left == 0);
+    wits_result result = chunk->result;
+    *chunk = witsi_blob_chunk(file, tag);
+    chunk->result = result;
+}
+
 static bool may_pass(const witsi_blob_kind* kind, const char* tag)
 {
     for (const char* known = kind->tags; *known; known += TAG_SIZE) {

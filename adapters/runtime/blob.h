@@ -47,6 +47,9 @@ wits_result witsi_blob_open(const witsi_blob_kind* kind, const void* bytes, uint
 // A reader of the first chunk with this tag. If there is none, its `next` is null and it is empty.
 witsi_blob_reader witsi_blob_chunk(witsi_blob_reader file, const char* tag);
 
+// Checks that all of a chunk was read, and makes its reader that of another. A fault is kept.
+void witsi_blob_move_to(witsi_blob_reader* chunk, witsi_blob_reader file, const char* tag);
+
 // Returns `holds`, and marks the file as damaged if it is false. Also false after any earlier fault.
 bool witsi_blob_expect(witsi_blob_reader* reader, bool holds);
 // The same, for whether an allocation worked.

@@ -202,3 +202,19 @@ void witsi_prism_outline(const wits_prism* prism, float grow, float tolerance, w
         bevel(outline, &(rounded_corner){hull[next], radius, tolerance}, sides[i], sides[next], 1);
     }
 }
+
+// Both planes touch the circle round one of the prism's points: the furthest one in the direction between them. Going
+// from there is exact even where the planes are nearly parallel.
+wits_prism_point witsi_outline_corner(const witsi_outline* outline, uint32_t index, const wits_prism* prism)
+{
+    const witsi_plane *a = &outline->planes[(index + outline->count - 1) % outline->count],
+                      *b = &outline->planes[index];
+    double x = a->x + b->x, z = a->z + b->z, reach = prism->radius / (1 + a->x * b->x + a->z * b->z);
+    wits_prism_point best = prism->points[0];
+    for (uint32_t i = 1; i < prism->point_count; i++) {
+        if (x * ((double)prism->points[i].x - best.x) + z * ((double)prism->points[i].z - best.z) > 0) {
+            best = prism->points[i];
+        }
+    }
+    return (wits_prism_point){(float)(best.x + x * reach), (float)(best.z + z * reach)};
+}

@@ -19,6 +19,9 @@ typedef struct witsi_outline {
 // Encloses all points within `grow` of a valid prism, and none that is more than `tolerance` further out.
 void witsi_prism_outline(const wits_prism* prism, float grow, float tolerance, witsi_outline* outline);
 
+// Where a plane meets the one before it, in an outline of `prism` that was not grown.
+wits_prism_point witsi_outline_corner(const witsi_outline* outline, uint32_t index, const wits_prism* prism);
+
 static inline double witsi_plane_distance(const witsi_plane* plane, wits_vec3 point)
 {
     return plane->x * point.x + plane->z * point.z - plane->offset;

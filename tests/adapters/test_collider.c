@@ -1,7 +1,7 @@
 #include "geometry.h"
 
 #pragma GCC diagnostic ignored "-Wunknown-pragmas" // Only the adapter is built with its loops over lanes as vectors.
-#include "adapters/embree/build.h"
+#include "adapters/runtime/rays/collider.h"
 #include "adapters/runtime/rays/stream.h"
 
 #include <stdlib.h>
@@ -106,8 +106,6 @@ static void hints_never_change_an_answer(void** state)
         wits_mesh mesh = (round < 4 ? soup : ribbons)(round, centre, round % 2);
         wits_collider* collider = collider_of(&mesh);
         const wits_physics* physics = wits_collider_physics(collider);
-        witsi_bvh tree;
-        assert_int_equal(witsi_bvh_build(&tree, &mesh, NULL), WITS_OK);
         wits_ray rays[RAYS];
         for (uint32_t i = 0; i < RAYS; i++) {
             rays[i] = (wits_ray){.from = near_to(&seed, centre, 12), .hint = &hints[i]};
@@ -119,7 +117,7 @@ static void hints_never_change_an_answer(void** state)
             if (step / 10 % 2 == 0) {
                 physics->occluded(physics->user, 0, rays, RAYS, blocked);
             } else { // As a processor with no wide vectors would.
-                trace_batch(&tree, (uint64_t)(round + 1) * 4, rays, RAYS, blocked);
+                trace_batch(&collider->mesh->tree, (uint64_t)(round + 1) * 4, rays, RAYS, blocked);
             }
             for (uint32_t i = 0; i < RAYS; i++) {
                 wits_ray* ray = &rays[i];
@@ -134,7 +132,6 @@ static void hints_never_change_an_answer(void** state)
             }
         }
         assert_in_range(blocked_count, 40 * RAYS / 5, 40 * RAYS * 4 / 5);
-        free(tree.block);
         wits_collider_destroy(collider);
     }
 }
@@ -166,14 +163,13 @@ static void the_tree_holds_every_triangle_of_a_mesh_of_any_size(void** state)
     wits_mesh mesh = ribbons(5, POINT(0, 0, 0), false);
     for (mesh.triangle_count = 1; mesh.triangle_count <= SOUP_TRIANGLES;
          mesh.triangle_count += 1 + mesh.triangle_count / 8) {
-        witsi_bvh tree;
-        assert_int_equal(witsi_bvh_build(&tree, &mesh, NULL), WITS_OK);
+        wits_collider* collider = collider_of(&mesh);
         for (size_t i = 0; i < mesh.triangle_count; i++) {
             const uint32_t* own = mesh.indices + 3 * i;
             witsi_triangle wanted = {{mesh.vertices[own[0]], mesh.vertices[own[1]], mesh.vertices[own[2]]}};
-            assert_true(tree_holds(&tree, &wanted));
+            assert_true(tree_holds(&collider->mesh->tree, &wanted));
         }
-        free(tree.block);
+        wits_collider_destroy(collider);
     }
 }
 

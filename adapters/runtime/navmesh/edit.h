@@ -7,9 +7,10 @@ typedef struct witsi_nav_link {
     wits_nav_link link;
 } witsi_nav_link;
 
-// A world's volumes and links. Each list is sorted by id.
+typedef WITSI_LIST(witsi_nav_volume) witsi_volume_list;
+
 typedef struct witsi_nav_features {
-    WITSI_LIST(witsi_nav_volume) volumes;
+    witsi_volume_list volumes; // Sorted by id.
     WITSI_LIST(witsi_nav_link) links;
 } witsi_nav_features;
 

@@ -64,7 +64,8 @@ static void finish_area_costs(witsi_area_costs* cost_tables, uint32_t index)
 wits_result witsi_read_filters(witsi_nav_filters* filters, const wits_nav_filter* given, uint32_t count,
                                wits_error* error)
 {
-    if (count > WITS_MAX_NAV_FILTERS) {
+    // The default filter has a table whether or not it is given, so it may come first on top of the limit.
+    if (count > WITS_MAX_NAV_FILTERS + (uint32_t)(count > 0 && given && !given[0].name)) {
         return WITSI_REFUSE(error, LIMIT, "a navmesh has at most %d filters", WITS_MAX_NAV_FILTERS);
     }
     if (count > 0 && !given) {

@@ -70,8 +70,16 @@ static uint32_t next_bend(const section* s, wits_vec3 apex, uint32_t first, wits
 static bool is_on_portal(const witsi_corridor_portal* portal, wits_vec3 point)
 {
     return witsi_distance_squared_2d(witsi_closest_on_segment(portal->from, portal->to, point), point) <
-               SAME_POINT_SQUARED ||
-           witsi_tri_area_2d(portal->from, portal->to, point) < 0;
+           SAME_POINT_SQUARED;
+}
+
+// The cuts round an obstacle run on from its sides, so a bend is often in line with the next portal, beyond its end.
+// The funnel then has no width, and the only way to the portal leads along that line to its nearer end.
+static bool is_in_line_with(const witsi_corridor_portal* portal, wits_vec3 point)
+{
+    float inside = witsi_tri_area_2d(portal->from, portal->to, point);
+    return inside <= 0 ||
+           inside * inside < SAME_POINT_SQUARED / 100 * witsi_distance_squared_2d(portal->from, portal->to);
 }
 
 static bool find_bends(const section* s)
@@ -83,7 +91,13 @@ static bool find_bends(const section* s)
         while (portal < s->end && is_on_portal(portal_at(s, portal), apex)) {
             portal++;
         }
-        uint32_t reached = next_bend(s, apex, portal, &next);
+        const witsi_corridor_portal* ahead = portal_at(s, portal);
+        uint32_t reached = portal;
+        if (portal < s->end && is_in_line_with(ahead, apex)) {
+            next = (witsi_bend){.location.point = witsi_closest_on_segment(ahead->from, ahead->to, apex)};
+        } else {
+            reached = next_bend(s, apex, portal, &next);
+        }
         bend.location.poly = portal_at(s, portal)->poly;
         bend.cost = segment_cost(s, apex, next.location.point, portal, reached);
         if (!WITSI_LIST_ADD(s->scratch->bends, bend)) {

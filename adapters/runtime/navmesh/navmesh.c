@@ -50,6 +50,15 @@ void wits_navmesh_destroy(wits_navmesh* navmesh)
     free(navmesh);
 }
 
+bool wits_navmesh_size(const wits_navmesh* navmesh, uint32_t index, wits_nav_size* size)
+{
+    if (!navmesh || !size || index >= navmesh->level->layer_count) {
+        return false;
+    }
+    *size = (wits_nav_size){navmesh->level->configs[index].radius, navmesh->level->configs[index].height};
+    return true;
+}
+
 witsi_nav_worker* witsi_take_worker(wits_navmesh* navmesh, uint32_t worker)
 {
     while (atomic_exchange_explicit(&navmesh->workers[worker % WITS_MAX_WORKERS].busy, true, memory_order_acquire)) {

@@ -58,8 +58,9 @@ wits_navmesh* witsi_navmesh_over(witsi_nav_level* level);
 
 // A change of a navmesh. Each pointer that is left null keeps that part as it is.
 typedef struct witsi_nav_update {
-    const wits_nav_features* listed;    // Replaces the volumes and links whose id is zero.
-    const witsi_nav_features* numbered; // Replaces the others. Their prisms must outlive them.
+    const wits_nav_features* boxes;    // Its volumes replace those whose id is zero.
+    const witsi_volume_list* numbered; // Replaces the other volumes. Their prisms must outlive them.
+    const wits_nav_features* links;    // Its links replace all links.
     const witsi_nav_filters* filters;
     const witsi_piece_list* pieces; // They must outlive their time in the navmesh.
     const wits_jobs* jobs;
@@ -83,10 +84,10 @@ wits_result witsi_navmesh_apply(wits_navmesh* navmesh, witsi_nav_update* update,
 // Part of witsi_navmesh_prepare: cuts the tiles of one layer that the changes reach.
 wits_result witsi_recut_tiles(wits_navmesh* navmesh, witsi_nav_update* update, uint32_t layer, wits_error* error);
 
-wits_result witsi_check_link(const wits_nav_link* link, wits_error* error);
-witsi_nav_link witsi_nav_link_of(const wits_nav_link* link, uint32_t id);
+// Checks the volumes of one and the links of the other. Either may be null.
+wits_result witsi_check_features(const wits_nav_features* boxes, const wits_nav_features* links, wits_error* error);
 // The tiles that a piece can change.
-witsi_tile_rect witsi_piece_rect(const struct wits_piece* piece, const witsi_tile_config* config);
+witsi_tile_rect witsi_piece_rect(const wits_piece* piece, const witsi_tile_config* config);
 // Names the variant of a tile that is built with these pieces.
 uint64_t witsi_variant_of(const witsi_piece_list* pieces);
 

@@ -18,7 +18,7 @@ static float piece_reach(const witsi_tile_config* config)
     return witsi_tile_reach(config) + config->cell;
 }
 
-witsi_tile_rect witsi_piece_rect(const struct wits_piece* piece, const witsi_tile_config* config)
+witsi_tile_rect witsi_piece_rect(const wits_piece* piece, const witsi_tile_config* config)
 {
     return witsi_tile_rect_near(config, &piece->bounds, piece_reach(config));
 }
@@ -224,7 +224,7 @@ wits_result witsi_recut_tiles(wits_navmesh* navmesh, witsi_nav_update* update, u
                    .edit = &update->edits[layer]};
     wits_result result = include_tiles(&r, error);
     uint32_t count = r.edit->tiles.count;
-    r.covering.items = witsi_calloc(update->piece_copy.count, sizeof(struct wits_piece*));
+    r.covering.items = witsi_calloc(update->piece_copy.count, sizeof(wits_piece*));
     r.missing = witsi_calloc(count, sizeof *r.missing);
     if (result == WITS_OK && (!r.covering.items || !r.missing || !find_nearby(&r))) {
         result = WITSI_OUT_OF_MEMORY(error);

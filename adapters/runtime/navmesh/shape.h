@@ -16,7 +16,7 @@ static inline bool witsi_is_border(uint32_t neighbour)
 typedef struct witsi_nav_item {
     uint64_t digest;
     wits_box bounds;
-    uint32_t id; // Zero if it came from wits_navmesh_update, and otherwise more than that. Lists are sorted by it.
+    uint32_t id;         // An obstacle's id plus one. Zero for a link, and for a volume from wits_navmesh_update.
     uint32_t area_index; // The update fills this in.
 } witsi_nav_item;
 

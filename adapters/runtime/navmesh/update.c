@@ -1,7 +1,7 @@
 // Applies new volumes, links, filters and pieces to a navmesh, all or nothing.
 #include "navmesh.h"
 
-wits_result witsi_check_link(const wits_nav_link* link, wits_error* error)
+static wits_result check_link(const wits_nav_link* link, wits_error* error)
 {
     if (link->id == 0) {
         return WITSI_REFUSE(error, INVALID, "a link's id must not be zero");
@@ -10,74 +10,63 @@ wits_result witsi_check_link(const wits_nav_link* link, wits_error* error)
     return result == WITS_OK ? witsi_check_point(link->to, "a link", error) : result;
 }
 
-static wits_result check_listed(const wits_nav_features* listed, wits_error* error)
+wits_result witsi_check_features(const wits_nav_features* boxes, const wits_nav_features* links, wits_error* error)
 {
-    if ((listed->volume_count && !listed->volumes) || (listed->link_count && !listed->links)) {
+    if ((boxes && boxes->volume_count && !boxes->volumes) || (links && links->link_count && !links->links)) {
         return WITSI_REFUSE(error, INVALID, "the features' volumes or links are null");
     }
     wits_result result = WITS_OK;
-    for (uint32_t i = 0; result == WITS_OK && i < listed->volume_count; i++) {
-        result = witsi_check_box(listed->volumes[i].box, "a volume", error);
+    for (uint32_t i = 0; boxes && result == WITS_OK && i < boxes->volume_count; i++) {
+        result = witsi_check_box(boxes->volumes[i].box, "a volume", error);
     }
-    for (uint32_t i = 0; result == WITS_OK && i < listed->link_count; i++) {
-        result = witsi_check_link(&listed->links[i], error);
+    for (uint32_t i = 0; links && result == WITS_OK && i < links->link_count; i++) {
+        result = check_link(&links->links[i], error);
     }
     return result;
 }
 
-static bool gather_volumes(const witsi_nav_features* old, witsi_nav_update* update)
+static bool gather_volumes(const witsi_volume_list* old, witsi_nav_update* update)
 {
-    const wits_nav_features* listed = update->listed;
-    const witsi_nav_features* numbered = update->numbered ? update->numbered : old;
-    witsi_nav_features* all = &update->features;
-    if (!WITSI_LIST_RESERVE(all->volumes,
-                            (uint64_t)(listed ? listed->volume_count : old->volumes.count) + numbered->volumes.count)) {
+    const wits_nav_features* boxes = update->boxes;
+    const witsi_volume_list* numbered = update->numbered ? update->numbered : old;
+    witsi_volume_list* all = &update->features.volumes;
+    if (!WITSI_LIST_RESERVE(*all, (uint64_t)(boxes ? boxes->volume_count : old->count) + numbered->count)) {
         return false;
     }
-    for (uint32_t i = 0; listed && i < listed->volume_count; i++) {
-        const wits_nav_volume* given = &listed->volumes[i];
+    for (uint32_t i = 0; boxes && i < boxes->volume_count; i++) {
+        const wits_nav_volume* given = &boxes->volumes[i];
         witsi_nav_item item = {witsi_digest(given->blocked != 0, &given->box, sizeof given->box), given->box, 0, 0};
-        all->volumes.items[all->volumes.count++] = (witsi_nav_volume){item, NULL, given->area, given->blocked != 0};
+        all->items[all->count++] = (witsi_nav_volume){item, NULL, given->area, given->blocked != 0};
     }
-    for (uint32_t i = 0; !listed && i < old->volumes.count && old->volumes.items[i].item.id == 0; i++) {
-        all->volumes.items[all->volumes.count++] = old->volumes.items[i];
+    for (uint32_t i = 0; !boxes && i < old->count && old->items[i].item.id == 0; i++) {
+        all->items[all->count++] = old->items[i];
     }
-    for (uint32_t i = 0; i < numbered->volumes.count; i++) {
-        if (numbered->volumes.items[i].item.id) {
-            all->volumes.items[all->volumes.count++] = numbered->volumes.items[i];
+    for (uint32_t i = 0; i < numbered->count; i++) {
+        if (numbered->items[i].item.id) {
+            all->items[all->count++] = numbered->items[i];
         }
     }
     return true;
 }
 
-witsi_nav_link witsi_nav_link_of(const wits_nav_link* link, uint32_t id)
+static witsi_nav_link link_of(const wits_nav_link* link)
 {
-    wits_box bounds = witsi_box_add_point((wits_box){link->from, link->from}, link->to);
     wits_vec3 ends[] = {link->from, link->to};
-    return (witsi_nav_link){
-        {witsi_digest(2 * (uint64_t)link->id + (link->one_way != 0), ends, sizeof ends), bounds, id, 0}, *link};
+    uint64_t digest = witsi_digest(2 * (uint64_t)link->id + (link->one_way != 0), ends, sizeof ends);
+    return (witsi_nav_link){{digest, witsi_box_add_point((wits_box){link->from, link->from}, link->to), 0, 0}, *link};
 }
 
 static bool gather_links(const witsi_nav_features* old, witsi_nav_update* update)
 {
-    const wits_nav_features* listed = update->listed;
-    const witsi_nav_features* numbered = update->numbered ? update->numbered : old;
-    witsi_nav_features* all = &update->features;
-    if (!WITSI_LIST_RESERVE(all->links,
-                            (uint64_t)(listed ? listed->link_count : old->links.count) + numbered->links.count)) {
+    const wits_nav_features* given = update->links;
+    uint32_t count = given ? given->link_count : old->links.count;
+    if (!WITSI_LIST_RESERVE(update->features.links, count)) {
         return false;
     }
-    for (uint32_t i = 0; listed && i < listed->link_count; i++) {
-        all->links.items[all->links.count++] = witsi_nav_link_of(&listed->links[i], 0);
+    for (uint32_t i = 0; i < count; i++) {
+        update->features.links.items[i] = given ? link_of(&given->links[i]) : old->links.items[i];
     }
-    for (uint32_t i = 0; !listed && i < old->links.count && old->links.items[i].item.id == 0; i++) {
-        all->links.items[all->links.count++] = old->links.items[i];
-    }
-    for (uint32_t i = 0; i < numbered->links.count; i++) {
-        if (numbered->links.items[i].item.id) {
-            all->links.items[all->links.count++] = numbered->links.items[i];
-        }
-    }
+    update->features.links.count = count;
     return true;
 }
 
@@ -131,13 +120,13 @@ static bool list_differences(witsi_box_list* changes, item_list a, item_list b)
 // Fills in the update's features and areas, and lists the bounds of what differs.
 static wits_result gather_features(const wits_navmesh* navmesh, witsi_nav_update* update, wits_error* error)
 {
-    wits_result result = update->listed ? check_listed(update->listed, error) : WITS_OK;
+    wits_result result = witsi_check_features(update->boxes, update->links, error);
     if (result != WITS_OK) {
         return result;
     }
     const witsi_nav_features* old = &navmesh->features;
     witsi_nav_features* all = &update->features;
-    if (!gather_volumes(old, update) || !gather_links(old, update)) {
+    if (!gather_volumes(&old->volumes, update) || !gather_links(old, update)) {
         return WITSI_OUT_OF_MEMORY(error);
     }
     update->areas = (update->filters ? update->filters : &navmesh->filters)->areas;
@@ -176,7 +165,7 @@ static bool gather_pieces(const wits_navmesh* navmesh, witsi_nav_update* update)
 {
     const witsi_piece_list* pieces = update->pieces ? update->pieces : &navmesh->pieces;
     update->piece_copy =
-        (witsi_piece_list){witsi_copy_of(pieces->items, pieces->count, sizeof(struct wits_piece*)), pieces->count};
+        (witsi_piece_list){witsi_copy_of(pieces->items, pieces->count, sizeof(wits_piece*)), pieces->count};
     return update->piece_copy.items && list_missing_pieces(update, pieces, &navmesh->pieces) &&
            list_missing_pieces(update, &navmesh->pieces, pieces);
 }
@@ -268,8 +257,8 @@ wits_result wits_navmesh_update(wits_navmesh* navmesh, const wits_nav_features* 
     if (!navmesh) {
         return WITSI_REFUSE(error, INVALID, "the navmesh is null");
     }
-    return witsi_navmesh_apply(navmesh, &(witsi_nav_update){.listed = features ? features : &none, .jobs = jobs},
-                               error);
+    features = features ? features : &none;
+    return witsi_navmesh_apply(navmesh, &(witsi_nav_update){.boxes = features, .links = features, .jobs = jobs}, error);
 }
 
 const wits_box* wits_navmesh_changes(const wits_navmesh* navmesh, uint32_t* count)

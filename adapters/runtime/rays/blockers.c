@@ -20,7 +20,7 @@ static uint32_t bucket_of(const wits_box* box)
     return wide ? WIDE_BUCKET : bucket_at(cell_of(centre.x), cell_of(centre.z));
 }
 
-bool witsi_blockers_set(witsi_blockers* set, uint32_t id, const wits_blocker* blocker)
+bool witsi_blockers_set(witsi_blockers* set, uint32_t id, const wits_blocker* blocker, const witsi_solid_prism* prism)
 {
     if (id >= set->entries.count) {
         if (!WITSI_LIST_RESERVE(set->entries, id + 1 - set->entries.count)) {
@@ -38,7 +38,7 @@ bool witsi_blockers_set(witsi_blockers* set, uint32_t id, const wits_blocker* bl
         }
         set->active--;
     }
-    *entry = (witsi_blocker_entry){.blocker = *blocker};
+    *entry = (witsi_blocker_entry){.blocker = *blocker, .prism = prism};
     if (blocker->channels) {
         uint32_t* head = &set->heads[bucket_of(&blocker->box)];
         entry->next = *head;
@@ -60,16 +60,17 @@ typedef struct blocker_search {
     witsi_contact first;
 } blocker_search;
 
-static void try_blocker(blocker_search* search, const wits_blocker* blocker)
+static void try_blocker(blocker_search* search, const witsi_blocker_entry* entry)
 {
+    const wits_blocker* blocker = &entry->blocker;
     bool counts = (blocker->channels & search->channel_bit) && witsi_boxes_touch(&blocker->box, &search->bounds);
     for (uint32_t i = 0; counts && blocker->entity.id && i < search->ignore_count; i++) {
         counts = search->ignore[i].id != blocker->entity.id;
     }
-    double fraction = counts ? witsi_cast_against_box(search->cast, &blocker->box) : WITSI_MISS;
-    if (fraction < search->first.fraction ||
-        (fraction == search->first.fraction && blocker->entity.id < search->first.entity.id)) {
-        search->first = (witsi_contact){fraction, blocker->entity};
+    if (counts) {
+        double fraction = entry->prism ? witsi_cast_against_prism(search->cast, entry->prism)
+                                       : witsi_cast_against_box(search->cast, &blocker->box);
+        search->first = witsi_first_contact(search->first, (witsi_contact){fraction, blocker->entity});
     }
 }
 
@@ -77,21 +78,24 @@ static void try_bucket(blocker_search* search, uint32_t bucket)
 {
     const witsi_blocker_entry* entries = search->set->entries.items;
     for (uint32_t at = search->set->heads[bucket]; at; at = entries[at - 1].next) {
-        try_blocker(search, &entries[at - 1].blocker);
+        try_blocker(search, &entries[at - 1]);
     }
 }
 
 witsi_contact witsi_cast_against_blockers(const witsi_blockers* set, const witsi_shape_cast* cast, uint32_t channel,
                                           const wits_entity* ignore, uint32_t ignore_count)
 {
-    wits_box bounds = witsi_box_grown(witsi_box_add_point((wits_box){cast->from, cast->from}, cast->to), cast->extent);
+    if (set->active == 0) {
+        return (witsi_contact){WITSI_MISS, {0}};
+    }
+    wits_box bounds = witsi_cast_bounds(cast);
     blocker_search search = {
         set, cast, ignore, ignore_count, 1u << (channel < 31 ? channel : 31), bounds, {WITSI_MISS, {0}}};
     int32_t low_x = cell_of(bounds.min.x - CELL / 2), high_x = cell_of(bounds.max.x + CELL / 2);
     int32_t low_z = cell_of(bounds.min.z - CELL / 2), high_z = cell_of(bounds.max.z + CELL / 2);
     if ((int64_t)(high_x - low_x + 1) * (high_z - low_z + 1) >= set->entries.count) {
         for (uint32_t id = 0; id < set->entries.count; id++) {
-            try_blocker(&search, &set->entries.items[id].blocker);
+            try_blocker(&search, &set->entries.items[id]);
         }
         return search.first;
     }

@@ -18,7 +18,8 @@ typedef struct witsi_bvh_node {
     uint32_t children[WITSI_LANES];  // Nodes, or leaves with WITSI_IS_LEAF.
     uint16_t halves[3][WITSI_LANES]; // Half sizes as bfloat16, rounded up to cover a traversal's rounding.
     uint32_t leaf_lanes;
-    uint32_t unused[3];
+    uint32_t child_count;
+    uint32_t unused[2];
 } witsi_bvh_node;
 
 #define WITSI_LEAF_QUADS (WITSI_LANES / 2)
@@ -40,6 +41,11 @@ typedef struct witsi_bvh {
     uint32_t node_count, leaf_count;
     void* block;
 } witsi_bvh;
+
+// Makes room for that many nodes and leaves, with both counts at zero. False when memory runs out.
+bool witsi_bvh_reserve(witsi_bvh* tree, size_t nodes, size_t leaves);
+// Once the leaves and each node's children are there, fills in the rest. Returns the bounds of it all.
+wits_box witsi_bvh_fit(witsi_bvh* tree);
 
 static inline witsi_triangle witsi_leaf_triangle(const witsi_bvh_leaf* leaf, uint32_t lane)
 {

@@ -2,8 +2,12 @@
 // a triangle is convex over the cast, so a Newton step never passes the first contact.
 #include "contact.h"
 
+#include <stdlib.h>
+
 #define MAX_ADVANCES 48
 #define CLOSE_ENOUGH 1e-5
+// Metres by which the flat sides of a round prism may stand out.
+#define ROUND_TOLERANCE 0.002f
 
 static const witsi_dvec3 world_axes[3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
 
@@ -154,6 +158,14 @@ double witsi_cast_against_triangle(const witsi_shape_cast* cast, const witsi_tri
     return cast->shape == WITS_SHAPE_BOX ? cast_box(cast, corners) : cast_capsule(cast, corners);
 }
 
+// A line that lies in a solid for this interval hits it, unless it does so only within the skin of either end.
+static double line_contact(interval overlap, witsi_dvec3 direction)
+{
+    double length = sqrt(witsi_dvec3_dot(direction, direction));
+    bool past_skin = overlap.leave * length > WITSI_SKIN && (1 - overlap.enter) * length > WITSI_SKIN;
+    return past_skin || length == 0 ? overlap.enter : WITSI_MISS;
+}
+
 double witsi_cast_against_box(const witsi_shape_cast* cast, const wits_box* box)
 {
     witsi_dvec3 low = witsi_dvec3_from(box->min, cast->from), high = witsi_dvec3_from(box->max, cast->from);
@@ -166,9 +178,7 @@ double witsi_cast_against_box(const witsi_shape_cast* cast, const wits_box* box)
         return WITSI_MISS;
     }
     if (cast->shape == WITS_SHAPE_LINE) {
-        double length = sqrt(witsi_dvec3_dot(direction, direction));
-        bool past_skin = overlap.leave * length > WITSI_SKIN && (1 - overlap.enter) * length > WITSI_SKIN;
-        return past_skin || length == 0 ? overlap.enter : WITSI_MISS;
+        return line_contact(overlap, direction);
     }
     wits_box centre = {cast->from, cast->from};
     if (cast->shape == WITS_SHAPE_BOX || witsi_boxes_touch(box, &centre)) {
@@ -183,4 +193,63 @@ double witsi_cast_against_box(const witsi_shape_cast* cast, const wits_box* box)
         first = fmin(first, witsi_cast_against_triangle(cast, &face));
     }
     return first;
+}
+
+witsi_solid_prism* witsi_solid_prism_of(const wits_prism* prism)
+{
+    witsi_outline outline;
+    witsi_prism_outline(prism, 0, ROUND_TOLERANCE, &outline);
+    witsi_solid_prism* solid = malloc(sizeof *solid + outline.count * sizeof *solid->sides);
+    if (!solid) {
+        return NULL;
+    }
+    *solid = (witsi_solid_prism){.bottom = prism->bottom, .top = prism->top, .count = outline.count};
+    for (uint32_t i = 0; i < outline.count; i++) {
+        solid->sides[i].plane = outline.planes[i];
+        solid->sides[i].start = witsi_outline_corner(&outline, i, prism);
+    }
+    return solid;
+}
+
+static double cast_against_prism_faces(const witsi_shape_cast* cast, const witsi_solid_prism* prism)
+{
+    double first = WITSI_MISS;
+    float low = prism->bottom, high = prism->top;
+    for (uint32_t i = 0; i < prism->count; i++) {
+        wits_prism_point a = prism->sides[i].start, b = prism->sides[(i + 1) % prism->count].start,
+                         hub = prism->sides[0].start;
+        const witsi_triangle faces[] = {{{{a.x, low, a.z}, {b.x, low, b.z}, {b.x, high, b.z}}},
+                                        {{{a.x, low, a.z}, {b.x, high, b.z}, {a.x, high, a.z}}},
+                                        {{{hub.x, low, hub.z}, {a.x, low, a.z}, {b.x, low, b.z}}},
+                                        {{{hub.x, high, hub.z}, {a.x, high, a.z}, {b.x, high, b.z}}}};
+        for (uint32_t k = 0; k < WITS_COUNT(faces); k++) {
+            first = fmin(first, witsi_cast_against_triangle(cast, &faces[k]));
+        }
+    }
+    return first;
+}
+
+// Clips the cast to the planes, each moved out by the shape's bounds. That is exact for a line, and rules out most
+// shapes before their test against each face.
+double witsi_cast_against_prism(const witsi_shape_cast* cast, const witsi_solid_prism* prism)
+{
+    witsi_dvec3 direction = witsi_dvec3_from(cast->to, cast->from);
+    interval overlap = {0, 1};
+    double below = (double)prism->bottom - cast->from.y, above = (double)prism->top - cast->from.y;
+    clip_interval(&overlap, below - cast->extent.y, above + cast->extent.y, direction.y);
+    bool starts_inside = below <= 0 && above >= 0;
+    for (uint32_t i = 0; i < prism->count && overlap.enter <= overlap.leave; i++) {
+        const witsi_plane* plane = &prism->sides[i].plane;
+        double inside = -witsi_plane_distance(plane, cast->from);
+        double extent = fabs(plane->x) * cast->extent.x + fabs(plane->z) * cast->extent.z;
+        clip_interval(&overlap, -INFINITY, inside + extent, plane->x * direction.x + plane->z * direction.z);
+        starts_inside &= inside >= 0;
+    }
+    if (overlap.enter > overlap.leave) {
+        return WITSI_MISS;
+    }
+    if (cast->shape == WITS_SHAPE_LINE) {
+        return line_contact(overlap, direction);
+    }
+    return starts_inside ? 0 : cast_against_prism_faces(cast, prism);
 }

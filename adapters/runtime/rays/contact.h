@@ -2,6 +2,7 @@
 #pragma once
 #include "../../common/boxes.h"
 #include "../../common/checks.h"
+#include "../prism.h"
 #include "wits/backends.h"
 
 // Metres by which rays and shapes fall short, so that mere touching is not a hit.
@@ -65,6 +66,25 @@ typedef struct witsi_shape_cast {
 
 witsi_shape_cast witsi_shape_cast_of(const wits_sweep* sweep, wits_vec3 to);
 
+static inline wits_box witsi_cast_bounds(const witsi_shape_cast* cast)
+{
+    return witsi_box_grown(witsi_box_add_point((wits_box){cast->from, cast->from}, cast->to), cast->extent);
+}
+
 // The fraction of the way at which the shape first touches a triangle or a solid box, or WITSI_MISS.
 double witsi_cast_against_triangle(const witsi_shape_cast* cast, const witsi_triangle* triangle);
 double witsi_cast_against_box(const witsi_shape_cast* cast, const wits_box* box);
+
+// A prism as rays use it, with its round parts as short flat sides.
+typedef struct witsi_solid_prism {
+    float bottom, top;
+    uint32_t count;
+    struct {
+        witsi_plane plane;
+        wits_prism_point start; // Where it meets the side before it.
+    } sides[];
+} witsi_solid_prism;
+
+// Null when memory runs out. Release it with free.
+witsi_solid_prism* witsi_solid_prism_of(const wits_prism* prism);
+double witsi_cast_against_prism(const witsi_shape_cast* cast, const witsi_solid_prism* prism);

@@ -28,5 +28,11 @@ WITS_API const wits_physics* wits_collider_physics(const wits_collider* collider
 WITS_API wits_result wits_collider_set_blocker(wits_collider* collider, uint32_t id, const wits_blocker* blocker,
                                                wits_error* error);
 
-/// Finds the highest surface of the mesh from `up` above the point to `down` below it. Blockers do not count.
+/// Finds the highest surface of the mesh or a piece from `up` above the point to `down` below it. Blockers do not
+/// count.
 WITS_API bool wits_collider_ground(const wits_collider* collider, wits_vec3 point, float up, float down, float* height);
+
+typedef void wits_triangle_fn(void* user, const wits_vec3* corners);
+
+/// For drawing: calls `visit` with the three corners of each triangle of the mesh, and then of each piece.
+WITS_API void wits_collider_triangles(const wits_collider* collider, wits_triangle_fn* visit, void* user);

@@ -62,15 +62,19 @@ typedef struct wits_nav_features {
 WITS_API void wits_navmesh_destroy(wits_navmesh* navmesh);
 
 /// The backend to give to wits_set_navigation, or to call directly. It lives as long as the navmesh. It is thread-safe,
-/// with scratch for each `worker`, so worlds that share it must not step at the same time.
+/// even for worlds that share it and step at once. They share its doors too: wits_instance_clone gives each its own.
 WITS_API const wits_navigation* wits_navmesh_navigation(const wits_navmesh* navmesh);
 
-/// Replaces all the features, and rebuilds the tiles that differ. Call it between steps. `jobs` may be null.
+/// Replaces all the features, and cuts the tiles again under those that differ. Call it while no world that uses the
+/// navmesh is stepping. `jobs` may be null.
 WITS_API wits_result wits_navmesh_update(wits_navmesh* navmesh, const wits_nav_features* features,
                                          const wits_jobs* jobs, wits_error* error);
 
 /// Where the latest update changed anything: only paths through these boxes, and partial ones, need seeking again.
 WITS_API const wits_box* wits_navmesh_changes(const wits_navmesh* navmesh, uint32_t* count);
+
+/// Gets the sizes that it was built for by index from zero, smallest first, and returns false past the last.
+WITS_API bool wits_navmesh_size(const wits_navmesh* navmesh, uint32_t index, wits_nav_size* size);
 
 /// Moves a body from `from` towards `to` over the navmesh, sliding along its edges, and sets `end` to where it stops,
 /// at the navmesh's height. Returns false, with `end` at `from`, if `from` is not near walkable ground. Thread-safe.

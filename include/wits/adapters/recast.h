@@ -41,7 +41,8 @@ WITS_API const wits_option* wits_navmesh_options(uint32_t* count);
 WITS_API wits_result wits_navmesh_create(const wits_mesh* mesh, const wits_navmesh_desc* desc, wits_navmesh** navmesh,
                                          wits_error* error);
 
-/// Writes the built tiles, for the desc's `baked`. Machines of the same byte order can share them.
+/// Writes the built tiles, for the desc's `baked`. For a file that needs no mesh and no builder, see
+/// wits_instance_bake.
 WITS_API wits_result wits_navmesh_save(const wits_navmesh* navmesh, wits_write_fn* write, void* user,
                                        wits_error* error);
 
