@@ -49,7 +49,7 @@ wits_vec3 slide_body(const stage* s, uint32_t worker, wits_walker walker, wits_v
     }
     // A body that an obstacle has landed on walks out of it, and does not jump.
     float stride = hypotf(to.x - from.x, to.z - from.z), way = hypotf(end.x - from.x, end.z - from.z);
-    if (way > stride + walker.radius / 4) {
+    if (way > stride + 0.02f) {
         end = (wits_vec3){from.x + (end.x - from.x) * stride / way, end.y, from.z + (end.z - from.z) * stride / way};
     }
     return settle_body(s, walker, end);
