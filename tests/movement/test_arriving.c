@@ -134,17 +134,6 @@ static void a_chaser_waits_under_prey_that_jumps(void** state)
                              BACKEND_COUNT);
 }
 
-// N36
-static void a_walker_that_is_pushed_behind_a_corner_finds_another_way(void** state)
-{
-    (void)state;
-    assert_passes_everywhere(
-        HUNT("{move_to: spot}") YARD(", {min: [0, 0, -12], max: [0.3, 4, 0]}, {min: [-2, 0, -0.2], max: [0, 4, 0]}")
-            ALONE("[-8, 0, 0.7]", "[6, 0, 0.7]") "  timeline: [{at: 1.5, set: {entity: hunter, position: [-0.7, 0, "
-                                                 "-0.8]}}]\n" ONLY("success", "[3, 6]"),
-        BACKEND_COUNT);
-}
-
 #define LADDER YARD(", {min: [2, 0, -12], max: [12, 6, 12]}") "  links: [{from: [1, 0, 0], to: [3, 6, 0], time: 3}]\n"
 
 // N37
@@ -223,7 +212,6 @@ int main(void)
         cmocka_unit_test(a_fence_with_a_way_round_stops_a_sword_and_not_an_arrow),
         cmocka_unit_test(a_chaser_follows_its_prey_round_a_corner),
         cmocka_unit_test(a_chaser_waits_under_prey_that_jumps),
-        cmocka_unit_test(a_walker_that_is_pushed_behind_a_corner_finds_another_way),
         cmocka_unit_test(a_move_that_starts_on_a_ladder_waits_for_the_top),
         cmocka_unit_test(an_agent_under_an_obstacle_walks_out),
         cmocka_unit_test(an_agent_under_an_obstacle_does_not_leave_through_a_wall),

@@ -156,6 +156,23 @@ static void a_body_that_is_kept_just_short_of_a_dead_end_is_not_blocked(void** s
     assert_string_equal(results(r), "partial");
 }
 
+// N36
+static void a_body_that_stalls_off_its_segment_seeks_one_new_path(void** state)
+{
+    rig* r = *state;
+    script* nav = use_script(r);
+    wits_entity agent = add_mover(r, AT(0, 0, 0));
+    start_move(r, agent, to_point(AT(50, 0, 0)));
+    steps(r, 10);
+    assert_int_equal(nav->searches, 1);
+    place(r, agent, AT(3, 0, 1));
+    steps(r, 4);
+    assert_int_equal(nav->searches, 1);
+    steps(r, 20);
+    assert_int_equal(nav->searches, 2);
+    assert_vec3(nav->last.from, 3, 0, 1);
+}
+
 // N33
 static void a_goal_behind_a_wall_is_not_reached_while_its_path_is_pending(void** state)
 {
@@ -218,6 +235,7 @@ int main(void)
         RIG_TEST(a_door_that_opens_is_tried_by_those_who_may_gain_a_few_at_a_time),
         RIG_TEST(a_body_that_is_kept_just_short_of_a_dead_end_is_not_blocked),
         RIG_TEST(a_goal_behind_a_wall_is_not_reached_while_its_path_is_pending),
+        RIG_TEST(a_body_that_stalls_off_its_segment_seeks_one_new_path),
         RIG_TEST(only_an_entity_can_be_followed),
         RIG_TEST(speed_is_matched_for_a_game_that_reports_only_positions_and_not_in_each_step),
     };
