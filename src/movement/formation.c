@@ -76,7 +76,7 @@ static wits_vec3 lead_place(const witsi_mover_view* self, wits_vec3 place, float
     wits_vec3 lead = witsi_scale(pursuit->velocity, lead_seconds(pursuit)), goal = witsi_add(place, lead);
     float length = witsi_length(lead);
     float shortfall = SLOWEST_FRACTION * length - witsi_dot(witsi_sub(goal, self->body->position), pursuit->direction);
-    bool is_clear_of_leader = witsi_horizontal_distance(self->body->position, pursuit->position) > 1.3f * clearance;
+    bool is_clear_of_leader = witsi_horizontal_distance(self->body->position, pursuit->position) > clearance;
     return is_clear_of_leader && shortfall > 0 && shortfall < length
                ? witsi_add(goal, witsi_scale(pursuit->direction, shortfall))
                : goal;

@@ -7,6 +7,7 @@
 
 // Room for most paths, so that a crowd soon stops allocating.
 #define USUAL_PATH_POINTS 16u
+#define LANDING_DISTANCE 6.0f
 
 const wits_mover_desc* witsi_mover_options(const witsi_mover* mover, wits_mover_desc* fallback)
 {
@@ -99,6 +100,20 @@ static bool resolve_goal(const witsi_movement* movement, uint32_t entity_index, 
            witsi_locate_goal_entity(movement, witsi_body_at(movement->entities, entity_index), move, &move->goal);
 }
 
+// An entity that moves through the air near walkable ground is jumping or climbing, and will land.
+static bool goal_may_land(const witsi_mover_view* self, const witsi_move* move)
+{
+    const witsi_body* target =
+        witsi_move_tracks(move) ? witsi_body_of(self->movement->entities, move->desc.entity) : NULL;
+    for (int level = -1; level <= 1 && target && !witsi_is_zero(target->velocity); level++) {
+        wits_vec3 point = witsi_raise(move->goal, (float)level * LANDING_DISTANCE / 2);
+        if (witsi_find_ground(self, LANDING_DISTANCE, &point)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Finds walkable ground under the goal, or within reach of it. False if there is none and the move requires it.
 static bool resolve_path_target(const witsi_movement* movement, uint32_t entity_index, witsi_move* move)
 {
@@ -107,7 +122,8 @@ static bool resolve_path_target(const witsi_movement* movement, uint32_t entity_
     bool to_entity = desc->entity.id != 0, is_under_goal = true;
     wits_vec3 ground = move->goal;
     if (desc->use_pathfinding && (to_entity || desc->project_goal || desc->require_navigable_end) &&
-        !witsi_find_goal_ground(&self, move, &ground, &is_under_goal) && desc->require_navigable_end) {
+        !witsi_find_goal_ground(&self, move, &ground, &is_under_goal) && desc->require_navigable_end &&
+        !goal_may_land(&self, move)) {
         return false;
     }
     if (!to_entity && desc->project_goal) {
@@ -273,6 +289,8 @@ static void resume_move(witsi_movement* movement, uint32_t entity_index)
     }
     move->previous = position;
     move->speed = 0;
+    witsi_mover_view self = witsi_view_mover(movement, entity_index, move);
+    witsi_pursuit_resume(&self);
     witsi_entity_set_put(movement->entities, movement->needs_steering, entity_index, true);
 }
 

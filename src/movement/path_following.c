@@ -89,6 +89,11 @@ void witsi_move_finish_link(witsi_movement* movement, uint32_t entity_index, boo
     } else if (crossed) {
         mover->move.teleported = true;
         leave_link(mover);
+        // A goal may have gone far meanwhile, and even one step along the old path would show.
+        witsi_mover_view self = witsi_view_mover(movement, entity_index, &mover->move);
+        if (witsi_pursuit_resume(&self) || mover->move.search == WITSI_SEARCH_POSTPONED) {
+            witsi_repath(movement, entity_index);
+        }
     } else {
         leave_link(mover); // So that no later move waits for it.
         witsi_move_end(movement, entity_index, WITS_MOVE_BLOCKED, WITS_REASON_NONE);

@@ -27,6 +27,24 @@ void witsi_pursuit_begin(const witsi_mover_view* self)
     }
 }
 
+bool witsi_pursuit_resume(const witsi_mover_view* self)
+{
+    witsi_move* move = &self->mover->move;
+    witsi_pursuit* pursuit = &move->pursuit;
+    wits_vec3 before = pursuit->position;
+    const witsi_body* target =
+        witsi_move_tracks(move) ? witsi_locate_goal_entity(self->movement, self->body, move, &pursuit->position) : NULL;
+    if (!target || witsi_is_zero(witsi_sub(pursuit->position, before))) {
+        return false;
+    }
+    if (move->desc.follow) {
+        pursuit->has_moved = true;
+        pursuit->check_at = 0;
+        witsi_formation_place(self, target);
+    }
+    return true;
+}
+
 // It is measured from positions, since not every game reports velocities. One that does shows a start or a halt at
 // once.
 static void measure_goal_velocity(const witsi_mover_view* self, const witsi_body* target, wits_vec3 stride)

@@ -17,6 +17,8 @@ static inline bool witsi_goal_is_moving(const witsi_move* move)
 
 // Readies a new move that tracks an entity.
 void witsi_pursuit_begin(const witsi_mover_view* self);
+// Catches up with a goal that went unwatched during a link or a pause. True if it has moved.
+bool witsi_pursuit_resume(const witsi_mover_view* self);
 // Locates the goal for this step, and measures its velocity. False if it has died.
 bool witsi_pursuit_observe(const witsi_mover_view* self);
 // Moves the end of the path along with the goal while the way there is straight. False if it needs a new path.

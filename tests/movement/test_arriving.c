@@ -157,6 +157,18 @@ static void a_move_that_starts_on_a_ladder_waits_for_the_top(void** state)
         BACKEND_COUNT);
 }
 
+// N18, N34
+static void prey_on_a_ladder_is_chased_up_it(void** state)
+{
+    (void)state;
+    quality q =
+        assert_passes_everywhere(HUNT("{sequence: [{wait: 2}, {move_to: prey}]}")
+                                     LADDER CAST("position: [-0.5, 0, 0], route: {speed: 3, points: [[9, 6, 0]]}",
+                                                 "[-7, 0, 0]") ONLY("success", "[7, 9]"),
+                                 BACKEND_COUNT);
+    assert_int_equal(q.reversals, 0);
+}
+
 // N38
 static void an_agent_under_an_obstacle_walks_out(void** state)
 {
@@ -215,6 +227,7 @@ int main(void)
         cmocka_unit_test(a_move_that_starts_on_a_ladder_waits_for_the_top),
         cmocka_unit_test(an_agent_under_an_obstacle_walks_out),
         cmocka_unit_test(an_agent_under_an_obstacle_does_not_leave_through_a_wall),
+        cmocka_unit_test(prey_on_a_ladder_is_chased_up_it),
         cmocka_unit_test(a_door_or_a_link_that_opens_is_taken_if_it_is_shorter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
