@@ -1,9 +1,10 @@
 // Paths through the hierarchy, against A* on a navmesh that was built afresh.
 #include "adapters/runtime/navmesh/navmesh.h"
 #include "geometry.h"
+#include "wits/adapters/runtime.h"
 #include "wits/movement.h"
 
-enum { SIDE = 180, MOST_VOLUMES = 24, MOST_LINKS = 700, TRIPS = 40 };
+enum { SIDE = 180, MOST_VOLUMES = 24, MOST_LINKS = 700, PIECES = 3, TRIPS = 40 };
 enum { MUD = 1, ROAD, FIRE, LADDER };
 enum { TIMID = 1, HASTY };
 
@@ -17,7 +18,9 @@ typedef struct town {
     wits_nav_cost costs[3][3];
     wits_nav_filter filters[3];
     uint32_t filter_count;
-    wits_navmesh* navmesh;
+    wits_piece* pieces[PIECES];
+    wits_instance* instance;
+    wits_navmesh* navmesh; // The instance's.
     double our_cost, plain_cost;
     uint32_t partial, linked;
 } town;
@@ -47,6 +50,32 @@ static wits_navmesh* build_afresh(const town* t, int32_t max_search)
     return navmesh;
 }
 
+// It has the pieces that the town has now.
+static wits_instance* instance_afresh(const town* t, int32_t max_search)
+{
+    wits_instance* instance;
+    assert_done(wits_instance_create(NULL, build_afresh(t, max_search), &instance, &latest_error));
+    for (uint32_t i = 0; t->instance && i < PIECES; i++) {
+        if (wits_instance_has_piece(t->instance, i + 1)) {
+            assert_done(wits_instance_add_piece(instance, t->pieces[i], NULL, &latest_error));
+        }
+    }
+    return instance;
+}
+
+// A bridge over the canal, a long way round it on tiles of its own, and a wall.
+static void make_pieces(town* t)
+{
+    const wits_box boxes[PIECES] = {BOX(48, -1, -14, 58, 0, -4), BOX(20, -1, 89, 85, 0, 135),
+                                    BOX(-60, 0, -40, 10, 4, -39)};
+    for (uint32_t i = 0; i < PIECES; i++) {
+        wits_level* level = level_of_boxes(&boxes[i], 1);
+        assert_done(wits_piece_create(i + 1, wits_level_mesh(level), &t->pieces[i], &latest_error));
+        wits_level_destroy(level);
+    }
+    assert_done(wits_instance_prepare_pieces(t->instance, t->pieces, PIECES, NULL, &latest_error));
+}
+
 static void add_box(town* t, wits_box box)
 {
     assert_done(wits_level_add_box(t->level, box, &latest_error));
@@ -72,7 +101,8 @@ static town* open_town(uint64_t seed)
     t->filters[0] = (wits_nav_filter){0, t->costs[0], 1, 0};
     t->filters[1] = (wits_nav_filter){TIMID, t->costs[1], 3, 0};
     t->filters[2] = (wits_nav_filter){HASTY, t->costs[2], 2, 0};
-    t->navmesh = build_afresh(t, 0);
+    t->instance = instance_afresh(t, 0);
+    t->navmesh = wits_instance_navmesh(t->instance);
     t->tiles = saved_navmesh(t->navmesh);
     assert_true(witsi_hierarchy_is_usable(t->navmesh->graphs));
     return t;
@@ -80,7 +110,10 @@ static town* open_town(uint64_t seed)
 
 static void close_town(town* t)
 {
-    wits_navmesh_destroy(t->navmesh);
+    wits_instance_destroy(t->instance);
+    for (uint32_t i = 0; i < PIECES; i++) {
+        wits_piece_release(t->pieces[i]);
+    }
     wits_level_destroy(t->level);
     free(t->tiles.bytes);
     free(t);
@@ -117,10 +150,17 @@ static void change_filters(town* t)
     t->costs[0][0].cost = between(t, 1, 5);
     t->costs[1][1].excluded = !t->costs[1][1].excluded;
     t->filter_count = between(t, 0, 1) < 0.3f ? 2 : 3;
-    static witsi_nav_filters filters;
-    filters = (witsi_nav_filters){0};
-    assert_done(witsi_read_filters(&filters, t->filters, t->filter_count, &latest_error));
-    assert_done(witsi_navmesh_apply(t->navmesh, &(witsi_nav_update){.filters = &filters}, &latest_error));
+    assert_done(wits_instance_set_filters(t->instance, t->filters, t->filter_count, &latest_error));
+}
+
+static void change_piece(town* t)
+{
+    uint32_t i = (uint32_t)between(t, 0, PIECES - 0.01f);
+    if (wits_instance_has_piece(t->instance, i + 1)) {
+        assert_done(wits_instance_remove_piece(t->instance, i + 1, NULL, &latest_error));
+    } else {
+        assert_done(wits_instance_add_piece(t->instance, t->pieces[i], NULL, &latest_error));
+    }
 }
 
 static void assert_same_path(wits_path a, wits_path b)
@@ -175,7 +215,8 @@ static void assert_hierarchy_has_route(town* t, const wits_trip* trip, wits_path
 // each trip. The first trip is the same in every round, so a search that was kept from before the change would show.
 static void compare_with_fresh(town* t)
 {
-    wits_navmesh *fresh = build_afresh(t, 0), *plain = build_afresh(t, INT32_MAX);
+    wits_instance* instances[] = {instance_afresh(t, 0), instance_afresh(t, INT32_MAX)};
+    const wits_navmesh *fresh = wits_instance_navmesh(instances[0]), *plain = wits_instance_navmesh(instances[1]);
     assert_null(plain->graphs->hierarchy);
     const wits_trip usual = {WALKER, POINT(-80, 0, -80), POINT(80, 0, 80), 0};
     wits_trip trip = usual;
@@ -196,8 +237,8 @@ static void compare_with_fresh(town* t)
         *(i % 8 < 4 ? &trip.from : &trip.to) = anywhere(t);
     }
     path_on(t->navmesh, 0, &usual);
-    wits_navmesh_destroy(fresh);
-    wits_navmesh_destroy(plain);
+    wits_instance_destroy(instances[0]);
+    wits_instance_destroy(instances[1]);
 }
 
 static void change_and_compare(town* t, uint32_t rounds, uint32_t most_links)
@@ -211,6 +252,9 @@ static void change_and_compare(town* t, uint32_t rounds, uint32_t most_links)
             }
             t->features.link_count -= t->features.link_count > 0 && between(t, 0, 1) < 0.05f;
             assert_done(wits_navmesh_update(t->navmesh, &t->features, NULL, &latest_error));
+        }
+        if (t->pieces[0] && round % 2 == 0) {
+            change_piece(t);
         }
         if (round % 4 == 3) {
             change_filters(t);
@@ -226,6 +270,7 @@ static void after_any_changes_paths_are_those_of_a_fresh_navmesh(void** state)
 {
     (void)state;
     town* t = open_town(1);
+    make_pieces(t);
     change_and_compare(t, 24, 10);
     close_town(t);
 }
