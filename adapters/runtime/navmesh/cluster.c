@@ -2,7 +2,7 @@
 #include "cluster.h"
 
 // Closer gates give straighter paths, and larger tables.
-#define GATE_SPACING 10.0f
+#define GATE_SPACING 12.0f
 #define MAX_GATES_PER_EDGE 8
 // A tile is flooded once from each gate when it changes. This bounds the passages that those floods visit.
 #define MAX_CLUSTER_WORK 250000

@@ -72,7 +72,9 @@ static bool climb_rung(const routing* r, witsi_climb* climb, uint32_t way, const
     for (size_t j = 0; j < all; j++) {
         costs[j] = in_child[j] == WITSI_NO_LOCAL ? INFINITY : below[in_child[j]];
     }
-    for (size_t k = 0; k < cell->inner; k++) {
+    // With no way out of the cell the climbs meet here or below, and the start's rows alone cover every way.
+    size_t row_count = way == TO_GOAL && cell->outer == 0 ? 0 : cell->inner;
+    for (size_t k = 0; k < row_count; k++) {
         // If the way to this gate through another is cheaper, that other's row has covered this one's.
         if (below[in_child[k]] < INFINITY && below[in_child[k]] <= costs[k]) {
             lower_costs(costs, &rows[k * all], all, below[in_child[k]]);
