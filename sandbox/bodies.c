@@ -7,6 +7,8 @@
 enum { FEWEST_FOR_JOBS = 256 };
 
 #define FURTHEST_FROM_GROUND 6.0f
+// Far from the origin, a stride much shorter than this can be lost in rounding at a corner of the navmesh.
+#define SURE_STRIDE 0.05f
 
 wits_walker walker_of(sandbox* box, wits_entity entity)
 {
@@ -24,6 +26,17 @@ wits_vec3 settle_body(const stage* s, wits_walker walker, wits_vec3 point)
         point.y = height;
     }
     return point;
+}
+
+static float length_across(wits_vec3 from, wits_vec3 to)
+{
+    return hypotf(to.x - from.x, to.z - from.z);
+}
+
+// Goes that fraction of the way, seen from above, and takes the height of `to`.
+static wits_vec3 part_way(wits_vec3 from, wits_vec3 to, float fraction)
+{
+    return (wits_vec3){from.x + (to.x - from.x) * fraction, to.y, from.z + (to.z - from.z) * fraction};
 }
 
 wits_vec3 slide_body(const stage* s, uint32_t worker, wits_walker walker, wits_vec3 from, wits_vec3 to)
@@ -44,13 +57,15 @@ wits_vec3 slide_body(const stage* s, uint32_t worker, wits_walker walker, wits_v
             return from;
         }
         // Deep inside an obstacle it walks where it is steered, since the nearest ground may lie behind a wall.
-        bool is_deep = hypotf(nearest.position.x - from.x, nearest.position.z - from.z) > walker.radius;
+        bool is_deep = length_across(from, nearest.position) > walker.radius;
         end = is_deep ? (wits_vec3){to.x, from.y, to.z} : nearest.position;
     }
-    // A body that an obstacle has landed on walks out of it, and does not jump.
-    float stride = hypotf(to.x - from.x, to.z - from.z), way = hypotf(end.x - from.x, end.z - from.z);
-    if (way > stride + 0.02f) {
-        end = (wits_vec3){from.x + (end.x - from.x) * stride / way, end.y, from.z + (end.z - from.z) * stride / way};
+    float stride = length_across(from, to), way = length_across(from, end);
+    if (way > stride + 0.02f) { // A body that an obstacle has landed on walks out of it, and does not jump.
+        end = part_way(from, end, stride / way);
+    } else if (stride < SURE_STRIDE && way < stride / 2 &&
+               wits_navmesh_move(navmesh, walker, from, part_way(from, to, SURE_STRIDE / stride), &end)) {
+        end = part_way(from, end, stride / SURE_STRIDE);
     }
     return settle_body(s, walker, end);
 }

@@ -198,6 +198,24 @@ static void an_agent_under_an_obstacle_does_not_leave_through_a_wall(void** stat
         BACKEND_COUNT);
 }
 
+// N11, N17
+static void a_slow_walker_far_from_the_origin_gets_round_corners(void** state)
+{
+    (void)state;
+    assert_passes_everywhere(
+        "schemas: {s: {keys: {spot: vector}}}\n"
+        "trees: {t: {schema: s, run_mode: single_run, root: {move_to: {key: spot, speed_scale: 0.1}}}}\n"
+        "agents: {hunter: {tree: t, mover: {avoidance: false}}}\n"
+        "scene:\n  seconds: 25\n"
+        "  boxes: [{min: [8000, -1, 8000], max: [8008, 0, 8008]}, {min: [8003, 0, 8003], max: [8005, 3, 8005]}]\n"
+        "  entities:\n"
+        "    - {agent: hunter, count: 12, position: anywhere, keys: {spot: [8005.7, 0, 8004.5]}}\n"
+        "    - {name: b, agent: hunter, count: 12, position: anywhere, keys: {spot: [8003.5, 0, 8002.3]}}\n"
+        "  expect: [{event: move_finished, result: blocked, count: 0}, {event: move_finished, result: success, "
+        "at_least: 20}]\n",
+        1);
+}
+
 // N39
 static void a_door_or_a_link_that_opens_is_taken_if_it_is_shorter(void** state)
 {
@@ -228,6 +246,7 @@ int main(void)
         cmocka_unit_test(an_agent_under_an_obstacle_walks_out),
         cmocka_unit_test(an_agent_under_an_obstacle_does_not_leave_through_a_wall),
         cmocka_unit_test(prey_on_a_ladder_is_chased_up_it),
+        cmocka_unit_test(a_slow_walker_far_from_the_origin_gets_round_corners),
         cmocka_unit_test(a_door_or_a_link_that_opens_is_taken_if_it_is_shorter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
