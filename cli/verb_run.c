@@ -32,6 +32,7 @@ typedef struct runner {
     sandbox* box;
     story* story;
     picture* picture;
+    picture_range drawn;
     run_stats stats;
     run_record record;
     sandbox_text line;
@@ -209,7 +210,7 @@ static bool attach_outputs(runner* r)
     bool attached = (!r->paths[STATS] || sandbox_add_sink(r->box, 0, stats_pause, &r->stats) == WITS_OK) &&
                     (!r->paths[EVENTS] || sandbox_add_sink(r->box, kinds, write_events, r) == WITS_OK) &&
                     (!tells_story || (r->story = story_begin(r->box, &chosen))) &&
-                    (!r->paths[SVG] || (r->picture = picture_begin(r->box, &chosen))) &&
+                    (!r->paths[SVG] || (r->picture = picture_begin(r->box, &chosen, r->drawn))) &&
                     (!r->paths[STATS] || sandbox_add_sink(r->box, 0, stats_carry_on, &r->stats) == WITS_OK);
     return attached || !cli_error("out of memory");
 }
@@ -233,7 +234,10 @@ static bool write_outputs(runner* r)
     } else {
         ok &= cli_output_commit(&r->outputs[SAVE]);
     }
-    if (r->picture) {
+    if (r->picture && !sandbox_reached(r->box, r->drawn.from)) {
+        ok = !cli_error("there is nothing to draw: the run ended at %.2f s, before --from",
+                        wits_now(sandbox_world(r->box)));
+    } else if (r->picture) {
         sandbox_text_clear(&r->line);
         picture_write(r->picture, r->box, &r->line);
         ok &= cli_output_finish(&r->outputs[SVG], &r->line);
@@ -243,7 +247,7 @@ static bool write_outputs(runner* r)
 
 static int run(const cli_verb* verb, int count, char** arguments)
 {
-    runner r = {.seconds = -1};
+    runner r = {.seconds = -1, .drawn = {0, INFINITY, NAN}};
     const cli_flag flags[] = {
         {"seconds", CLI_NUMBER, &r.seconds, "S", "Run for this long, in place of the scene's `seconds`", 0, 1e9},
         {"events", CLI_TEXT, &r.paths[EVENTS], "FILE", "Write the events as JSON lines; - replaces the readable lines",
@@ -251,6 +255,10 @@ static int run(const cli_verb* verb, int count, char** arguments)
         {"all-events", CLI_SWITCH, &r.all_events, NULL, "Have --events write every kind, each with its id and cause", 0,
          0},
         {"svg", CLI_TEXT, &r.paths[SVG], "FILE", "Draw the run from above", 0, 0},
+        {"floor", CLI_NUMBER, &r.drawn.floor, "Y", "Have --svg draw only the floor at this height, with its navmesh",
+         -1e5, 1e5},
+        {"from", CLI_NUMBER, &r.drawn.from, "S", "Have --svg draw only what happens from this time on", 0, 1e9},
+        {"to", CLI_NUMBER, &r.drawn.to, "S", "Have --svg draw only what happens up to this time", 0, 1e9},
         {"stats", CLI_TEXT, &r.paths[STATS], "FILE", "Write counts, times, movement quality and the hash as JSON", 0,
          0},
         {"record", CLI_TEXT, &r.record.path, "FILE", "Record the run, for `wits why` and `wits studio`", 0, 0},
@@ -264,6 +272,12 @@ static int run(const cli_verb* verb, int count, char** arguments)
         CLI_RUN_FLAGS(r.scene),
     };
     cli_parse(verb, flags, WITS_COUNT(flags), count, arguments);
+    if (!r.paths[SVG] && (r.drawn.from > 0 || isfinite(r.drawn.to) || !isnan(r.drawn.floor))) {
+        return cli_error("--floor, --from and --to say what --svg draws, so they need --svg");
+    }
+    if (r.drawn.from > r.drawn.to) {
+        return cli_error("--from must not be later than --to");
+    }
     sandbox_desc desc;
     bool ok = cli_scene_desc(&r.scene, arguments[0], &desc);
     desc.report = note_problems;

@@ -19,10 +19,11 @@ wits_walker walker_of(sandbox* box, wits_entity entity)
     return (wits_walker){desc.radius, desc.height, 0};
 }
 
+// Ground that is more than half the body's height from the navmesh may be another floor, such as that under a table.
 wits_vec3 settle_body(const stage* s, wits_walker walker, wits_vec3 point)
 {
-    float height;
-    if (wits_collider_ground(s->ground.collider, point, fminf(walker.height / 2, 1), 1, &height)) {
+    float near = fminf(walker.height / 2, 1), height;
+    if (wits_collider_ground(s->ground.collider, point, near, near, &height)) {
         point.y = height;
     }
     return point;

@@ -1,5 +1,6 @@
 // Spawns a scene's entities, and sets their properties and keys.
 #include "sandbox/box.h"
+#include "sandbox/placement.h"
 #include "wits/sight.h"
 
 #include <stdlib.h>
@@ -7,7 +8,7 @@
 
 // What the sandbox adds to the world's table "entity".
 typedef struct body_options {
-    const wits_element *name, *agent, *position, *route, *keys, *sight_points;
+    const wits_element *name, *agent, *position, *route, *keys, *sight_points, *reachable_from, *spacing;
     float yaw;
     int32_t count;
     uint32_t sources;
@@ -28,6 +29,9 @@ static const wits_option entity_rows[] = {
      .help = "What the scene and its events call it; its agent's if left out"},
     {WITS_OPTION(body_options, agent, ELEMENT), .help = "The agent to spawn; without one it is only a body"},
     {WITS_OPTION(body_options, count, INT), .max = MAX_ENTITIES, .help = "Makes this many, named NAME_1 and so on"},
+    {WITS_OPTION(body_options, spacing, ELEMENT), .help = "The offset from each of a `count` to the next, as a vector"},
+    {WITS_OPTION(body_options, reachable_from, ELEMENT),
+     .help = "A point: `anywhere` keeps to the ground that is connected to it"},
     BODY_ROWS,
 };
 
@@ -142,6 +146,55 @@ static void pick_position(reading* r, const body_options* options, wits_entity_d
     desc->position = settle_body(r->stage, walker, desc->position);
 }
 
+// Where the members of a troop go.
+typedef struct layout {
+    wits_vec3 first, spacing;
+    ground_area area; // Empty without `reachable_from`.
+} layout;
+
+static void read_layout(reading* r, const body_options* options, const wits_entity_desc* desc, layout* l)
+{
+    bool anywhere = is_word(options->position, "anywhere");
+    *l = (layout){.first = desc->position};
+    if (is_given(options->spacing) && anywhere) {
+        reading_error(r, options->spacing->place,
+                      "`spacing` lays out a row from a position, so it cannot go with `anywhere`");
+    } else if (is_given(options->spacing)) {
+        read_vector(r, options->spacing, &l->spacing);
+    }
+    if (!is_given(options->reachable_from)) {
+        return;
+    }
+    wits_vec3 point = {0};
+    read_vector(r, options->reachable_from, &point);
+    if (!anywhere) {
+        reading_error(r, options->reachable_from->place, "`reachable_from` needs `position: anywhere`");
+    }
+    const wits_navmesh* navmesh = r->stage->ground.navmesh;
+    wits_walker walker = {desc->radius, desc->height, 0};
+    if (reading_acts(r) && navmesh &&
+        reading_memory(r, options->reachable_from, ground_area_find(&l->area, navmesh, walker, point)) &&
+        l->area.count == 0) {
+        reading_error(r, options->reachable_from->place,
+                      "this point is off the navmesh for a body of this size; `wits probe why` says why");
+    }
+}
+
+static void place_member(reading* r, const body_options* options, const layout* l, float index, wits_entity_desc* desc)
+{
+    wits_walker walker = {desc->radius, desc->height, 0};
+    if (l->area.count > 0) {
+        wits_vec3 point = ground_area_pick(&l->area, r->stage->ground.navmesh, walker, &r->box->run.random);
+        desc->position = settle_body(r->stage, walker, point);
+        return;
+    }
+    if (index > 0) {
+        desc->position = (wits_vec3){l->first.x + index * l->spacing.x, l->first.y + index * l->spacing.y,
+                                     l->first.z + index * l->spacing.z};
+    }
+    pick_position(r, options, desc);
+}
+
 static void read_sight_points(reading* r, const wits_element* list, wits_entity entity)
 {
     wits_vec3 points[WITS_MAX_SIGHT_POINTS];
@@ -251,17 +304,20 @@ static void make_troop(reading* r, troop* t)
         return;
     }
     agent = is_given(agent_name) && !agent ? UNKNOWN_AGENT : agent;
+    layout places;
+    read_layout(r, &t->options, &desc, &places);
     sandbox_text numbered = {0};
     bool is_counted = is_given(wits_element_find(t->element, "count"));
     for (int32_t i = 1; i <= (is_counted ? t->options.count : 1); i++) {
         sandbox_text_clear(&numbered);
         sandbox_text_format(&numbered, is_counted ? "%s_%d" : "%s", name->text, i);
-        pick_position(r, &t->options, &desc);
+        place_member(r, &t->options, &places, (float)(i - 1), &desc);
         if (!reading_memory(r, name, !numbered.failed) || !make_entity(r, name, numbered.bytes, agent, &desc)) {
             break;
         }
     }
     sandbox_text_free(&numbered);
+    free(places.area.items);
     t->end = cast_of(r)->members.count;
 }
 

@@ -50,6 +50,14 @@ wits_walker stage_walker(const stage* s)
     return (wits_walker){size.radius, size.height, 0};
 }
 
+wits_navmesh_desc stage_settings(const stage* s)
+{
+    wits_navmesh_desc desc = s->settings;
+    desc.sizes = s->sizes.items;
+    desc.size_count = s->sizes.count;
+    return desc;
+}
+
 bool stage_add_size(stage* s, float radius, float height)
 {
     wits_nav_size size = {radius, height};
@@ -117,8 +125,9 @@ wits_result stage_update(stage* s, const wits_jobs* jobs, wits_error* error)
 static uint64_t fingerprint_of(const stage* s)
 {
     const wits_mesh* mesh = wits_level_mesh(s->level);
-    float settings[] = {s->settings.cell_size, s->settings.max_climb, s->settings.max_slope,
-                        (float)s->settings.max_search, s->fixtures.count > 0};
+    float settings[] = {s->settings.cell_size,         s->settings.max_climb, s->settings.max_slope,
+                        (float)s->settings.max_search, s->settings.max_drop,  s->settings.max_jump,
+                        s->fixtures.count > 0};
     uint64_t hash = sandbox_hash(1, settings, sizeof settings);
     hash = sandbox_hash(hash, mesh->vertices, mesh->vertex_count * sizeof *mesh->vertices);
     hash = sandbox_hash(hash, mesh->indices, (size_t)mesh->triangle_count * 3 * sizeof *mesh->indices);
@@ -143,9 +152,7 @@ static wits_result build_navmesh(stage* s, const sandbox_desc* desc, const wits_
     if (!list_features(s, &features)) {
         return WITS_ERROR_NO_MEMORY;
     }
-    wits_navmesh_desc navmesh = s->settings;
-    navmesh.sizes = s->sizes.items;
-    navmesh.size_count = s->sizes.count;
+    wits_navmesh_desc navmesh = stage_settings(s);
     navmesh.filters = s->filters.items;
     navmesh.filter_count = s->filters.count;
     navmesh.features = &features;

@@ -63,6 +63,9 @@ bool stage_add_size(stage* stage, float radius, float height);
 // A body of the first size.
 wits_walker stage_walker(const stage* stage);
 
+// The settings and sizes that its navmesh is built with.
+wits_navmesh_desc stage_settings(const stage* stage);
+
 // Builds the ground, or takes it from `previous` (which may be null) if that is the same. Notes its problems.
 bool stage_build(stage* stage, struct stage* previous, const sandbox_desc* desc, const wits_jobs* jobs,
                  wits_document* document);

@@ -103,6 +103,12 @@ const sandbox_obstacle* sandbox_obstacle_at(const sandbox* box, uint32_t index)
     return index < s->fixtures.count && !s->fixtures.items[index].link.id ? &s->fixtures.items[index].now : NULL;
 }
 
+wits_result sandbox_survey(const sandbox* box, wits_walker walker, wits_survey** survey, wits_error* error)
+{
+    wits_navmesh_desc desc = stage_settings(&box->scene.stage);
+    return wits_survey_create(sandbox_mesh(box), &desc, sandbox_navmesh(box), walker, survey, error);
+}
+
 const wits_nav_link* sandbox_links(const sandbox* box, uint32_t* count)
 {
     *count = box->scene.stage.open_links.count;

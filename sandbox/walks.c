@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define GRAVITY 9.8f
+#define JUMP_HEIGHT 0.3f
+
 typedef struct route_options {
     const wits_element* points;
     float speed;
@@ -203,11 +206,48 @@ static bool find_way(sandbox* box, walk* w, wits_vec3 from)
     return true;
 }
 
+// The height of a body that has gone `part` of the way across a drop or a jump. It is clear of the ledge before it
+// starts to fall.
+static float leap_height(const wits_waypoint* start, float part)
+{
+    float rise = start[1].position.y - start->position.y, falling = fmaxf(2 * part - 1, 0);
+    float arc = start->link == WITS_LINK_JUMP ? 4 * JUMP_HEIGHT * part * (1 - part) : 0;
+    return start->position.y + arc + rise * (rise < 0 ? falling * falling : fminf(2 * part, 1));
+}
+
+// Carries a body across a generated link, and returns the time that is left over.
+static double leap(walk* w, wits_transform* body, double time)
+{
+    const wits_waypoint* start = &w->path.items[w->next_point - 1];
+    wits_vec3 from = body->position, to = start[1].position;
+    float left = hypotf(to.x - from.x, to.z - from.z);
+    float whole = fmaxf(hypotf(to.x - start->position.x, to.z - start->position.z), 0.001f);
+    // The second half takes as long as the fall does.
+    float fall_time = sqrtf(2 * fmaxf(start->position.y - to.y, 0) / GRAVITY);
+    double speed = left <= whole / 2 && fall_time > 0 ? fminf(w->speed, whole / 2 / fall_time) : w->speed;
+    if (left > 0.001f) {
+        body->forward = (wits_vec3){(to.x - from.x) / left, 0, (to.z - from.z) / left};
+    }
+    if (left <= speed * time + 1e-5) {
+        body->position = to;
+        w->has_path = ++w->next_point < w->path.count;
+        return speed > 0 ? time - left / speed : time;
+    }
+    float step = (float)(speed * time);
+    body->position =
+        (wits_vec3){from.x + body->forward.x * step, leap_height(start, fmaxf(1 - (left - step) / whole, 0)),
+                    from.z + body->forward.z * step};
+    return 0;
+}
+
 // Walks towards the next waypoint, and returns the time that is left over.
 static double follow_path(sandbox* box, walk* w, wits_transform* body, double time)
 {
     const stage* s = &box->scene.stage;
     uint32_t link = w->next_point > 0 ? w->path.items[w->next_point - 1].link : 0;
+    if (link == WITS_LINK_DROP || link == WITS_LINK_JUMP) {
+        return leap(w, body, time);
+    }
     bool on_ground = s->ground.navmesh && !link;
     wits_vec3 from = body->position;
     wits_vec3 to = w->path.items[w->next_point].position;

@@ -24,17 +24,29 @@ bool add_tile(dtNavMesh& detour, const witsi_tile& tile, const witsi_tile_config
     witsi_tile_view view = witsi_tile_arrays(&tile);
     auto flags = array_of<unsigned short>(tile.polygon_count);
     auto points = array_of<wits_vec3>(tile.point_count);
-    if (!flags || !points) {
+    auto corners = array_of<unsigned short>(3 * size_t(tile.corner_count));
+    if (!flags || !points || !corners) {
         return false;
     }
     std::fill_n(flags.get(), tile.polygon_count, 1);
-    wits_vec3 low = witsi_tile_point(&tile, config.cell, 0, 0, 0);
-    wits_vec3 high = witsi_tile_point(&tile, config.cell, WITSI_TILE_CELLS, WITSI_MAX_SPAN_HEIGHT, WITSI_TILE_CELLS);
+    wits_vec3 origin = witsi_tile_point(&tile, config.cell, 0, 0, 0), low = origin;
+    wits_vec3 high = witsi_tile_point(&tile, config.cell, WITSI_TILE_CELLS, 0, WITSI_TILE_CELLS);
+    low.y = high.y = origin.y + view.points[0].y;
     for (uint32_t i = 0; i < tile.point_count; i++) {
-        points[i] = {low.x + view.points[i].x, low.y + view.points[i].y, low.z + view.points[i].z};
+        points[i] = {origin.x + view.points[i].x, origin.y + view.points[i].y, origin.z + view.points[i].z};
+        low.y = std::min(low.y, points[i].y);
+        high.y = std::max(high.y, points[i].y);
+    }
+    // Detour takes heights in 16 bits.
+    float step = config.cell / float(1 << tile.corner_shift), rise = std::max((high.y - low.y) / UINT16_MAX, 1e-4f);
+    for (uint32_t i = 0; i < tile.corner_count; i++) {
+        float height = (witsi_tile_corner(&tile, &config, i).y - low.y) / rise + 0.5f;
+        corners[3 * i] = view.corners[i][0];
+        corners[3 * i + 1] = uint16_t(std::clamp(height, 0.0f, float(UINT16_MAX)));
+        corners[3 * i + 2] = view.corners[i][2];
     }
     dtNavMeshCreateParams source = {};
-    source.verts = view.corners[0];
+    source.verts = corners.get();
     source.vertCount = int(tile.corner_count);
     source.polys = view.polygons->corners;
     source.polyFlags = flags.get();
@@ -53,9 +65,9 @@ bool add_tile(dtNavMesh& detour, const witsi_tile& tile, const witsi_tile_config
     source.walkableHeight = config.height;
     source.walkableRadius = config.radius;
     source.walkableClimb = config.climb;
-    source.cs = config.cell;
-    source.ch = WITSI_CELL_HEIGHT;
-    source.buildBvTree = true;
+    source.cs = step;
+    source.ch = rise;
+    source.buildBvTree = high.y - low.y < step * (UINT16_MAX - 2); // Its tree measures heights in `cs` too.
     unsigned char* data = nullptr;
     int size = 0;
     if (dtCreateNavMeshData(&source, &data, &size) &&

@@ -40,14 +40,18 @@ static void read_tiles(witsi_nav_level* level, const witsi_builder* builder, uin
 
 wits_result witsi_load_format_1(witsi_nav_level* level, const wits_navmesh_desc* desc, wits_error* error)
 {
+    wits_result result = witsi_format_1_configs(&level->mesh, desc, level->configs, error);
+    if (result != WITS_OK) {
+        return result;
+    }
     witsi_blob_reader reader = {desc->baked, desc->baked_size, WITS_OK};
     uint64_t header[2];
     WITSI_BLOB_GET(&reader, header);
-    if (reader.result == WITS_OK && header[1] != key_of(level)) {
+    if (reader.result == WITS_OK && (header[1] != key_of(level) || desc->max_drop > 0 || desc->max_jump > 0)) {
         return WITSI_REFUSE(error, BAD_DATA, "this navmesh was baked for another level or other settings");
     }
     witsi_builder builder;
-    wits_result result = witsi_builder_prepare(&builder, &level->mesh, level->configs, level->layer_count, error);
+    result = witsi_builder_prepare(&builder, &level->mesh, level->configs, level->layer_count, error);
     if (result == WITS_OK) {
         read_tiles(level, &builder, header[1], &reader);
         result = witsi_blob_close(&reader, &format_1, error);

@@ -10,6 +10,10 @@ static const wits_option navmesh_options[] = {
      .help = "The steepest ground that can be walked on."},
     {WITS_OPTION(wits_navmesh_desc, max_search, INT), .max = INT32_MAX,
      .help = "Polygon edges that one search may reach before it answers search_limit. Zero is all."},
+    {WITS_OPTION(wits_navmesh_desc, max_drop, FLOAT), .max = 100, .unit = "m",
+     .help = "The highest ledge that walkers may drop from, by links that are generated. Zero is none."},
+    {WITS_OPTION(wits_navmesh_desc, max_jump, FLOAT), .max = 10, .unit = "m",
+     .help = "The widest gap that walkers may jump, by links that are generated. Zero is none."},
 };
 
 const wits_option* wits_navmesh_options(uint32_t* count)
@@ -30,7 +34,7 @@ void wits_navmesh_defaults(wits_navmesh_desc* desc, uint32_t size)
     }
 }
 
-static wits_result read_desc(const wits_navmesh_desc* given, wits_navmesh_desc* desc, wits_error* error)
+wits_result witsi_read_navmesh_desc(const wits_navmesh_desc* given, wits_navmesh_desc* desc, wits_error* error)
 {
     static const wits_nav_size character = {0.4f, 1.8f};
     wits_navmesh_defaults(desc, sizeof *desc);
@@ -109,7 +113,7 @@ wits_result wits_navmesh_create(const wits_mesh* mesh, const wits_navmesh_desc* 
                                 wits_error* error)
 {
     wits_navmesh_desc desc;
-    wits_result result = read_desc(given, &desc, error);
+    wits_result result = witsi_read_navmesh_desc(given, &desc, error);
     if (result == WITS_OK) {
         result = witsi_check_mesh(mesh, error);
     }

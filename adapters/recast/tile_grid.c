@@ -1,5 +1,7 @@
 #include "tile_grid.h"
 
+#include "faces.h"
+
 // Bounds the memory that long triangles over many tiles can take.
 #define MAX_TILE_ITEMS 400000000u
 
@@ -67,11 +69,11 @@ static wits_result add_tile(witsi_tile_grid* grid, int32_t x, int32_t z, wits_er
     return WITS_OK;
 }
 
-static wits_result find_tiles(witsi_tile_grid* grid, const wits_mesh* mesh, const uint8_t* walkable, wits_error* error)
+static wits_result find_tiles(witsi_tile_grid* grid, const wits_mesh* mesh, const uint8_t* faces, wits_error* error)
 {
     wits_result result = resize_table(grid, 64) ? WITS_OK : WITSI_OUT_OF_MEMORY(error);
     for (uint32_t i = 0; result == WITS_OK && i < mesh->triangle_count; i++) {
-        if (!walkable[i]) {
+        if (!(faces[i] & WITSI_FACE_WALKABLE)) {
             continue;
         }
         wits_box bounds = witsi_triangle_bounds(mesh, i);
@@ -87,7 +89,7 @@ static wits_result find_tiles(witsi_tile_grid* grid, const wits_mesh* mesh, cons
 
 // Called twice: first to count each tile's items, and then, once `items` is allocated, to list them. Stops early when
 // there are too many.
-static uint64_t bin_items(witsi_tile_grid* grid, const wits_mesh* mesh, const uint8_t* walkable)
+static uint64_t bin_items(witsi_tile_grid* grid, const wits_mesh* mesh, const uint8_t* faces)
 {
     uint64_t total = 0;
     for (uint32_t i = 0; i < mesh->solid_count + mesh->triangle_count && total <= MAX_TILE_ITEMS; i++) {
@@ -101,7 +103,7 @@ static uint64_t bin_items(witsi_tile_grid* grid, const wits_mesh* mesh, const ui
                 grid->items[input->first_item + input->item_count] = item;
             }
             input->item_count++;
-            if (!solid && walkable[item]) {
+            if (!solid && faces[item] & WITSI_FACE_WALKABLE) {
                 input->lowest = witsi_minf(input->lowest, bounds.min.y);
             }
         }
@@ -109,14 +111,13 @@ static uint64_t bin_items(witsi_tile_grid* grid, const wits_mesh* mesh, const ui
     return total;
 }
 
-wits_result witsi_tile_grid_build(witsi_tile_grid* grid, const wits_mesh* mesh, const uint8_t* walkable,
-                                  wits_error* error)
+wits_result witsi_tile_grid_build(witsi_tile_grid* grid, const wits_mesh* mesh, const uint8_t* faces, wits_error* error)
 {
-    wits_result result = find_tiles(grid, mesh, walkable, error);
+    wits_result result = find_tiles(grid, mesh, faces, error);
     if (result != WITS_OK) {
         return result;
     }
-    if (bin_items(grid, mesh, walkable) > MAX_TILE_ITEMS) {
+    if (bin_items(grid, mesh, faces) > MAX_TILE_ITEMS) {
         return WITSI_REFUSE(error, LIMIT, "the level has too many long triangles for a navmesh");
     }
     uint32_t total = 0;
@@ -129,7 +130,7 @@ wits_result witsi_tile_grid_build(witsi_tile_grid* grid, const wits_mesh* mesh, 
     if (!grid->items) {
         return WITSI_OUT_OF_MEMORY(error);
     }
-    bin_items(grid, mesh, walkable);
+    bin_items(grid, mesh, faces);
     return WITS_OK;
 }
 

@@ -3,11 +3,11 @@
 #include "../common/boxes.h"
 #include "../common/checks.h"
 #include "../common/data.h"
-#include "tile_job.h"
+#include "../runtime/navmesh/tile.h"
 
 #define WITSI_NONE UINT32_MAX
 
-// A tile's place in the grid and its input geometry. An item is a triangle or a solid: see witsi_tile_job.
+// A tile's place in the grid and its input geometry. An item is a triangle, or a solid plus the number of triangles.
 typedef struct witsi_tile_input {
     int32_t x, z;
     float lowest; // The lowest height of its walkable triangles.
@@ -27,7 +27,7 @@ typedef struct witsi_tile_grid {
 } witsi_tile_grid;
 
 // Finds the tiles and the geometry of each. `grid` must be zeroed, apart from its config.
-wits_result witsi_tile_grid_build(witsi_tile_grid* grid, const wits_mesh* mesh, const uint8_t* walkable,
+wits_result witsi_tile_grid_build(witsi_tile_grid* grid, const wits_mesh* mesh, const uint8_t* faces,
                                   wits_error* error);
 void witsi_tile_grid_free(witsi_tile_grid* grid);
 

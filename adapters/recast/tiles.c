@@ -15,7 +15,7 @@ static wits_result build_tile(const witsi_builder* builder, witsi_tile_request* 
 {
     uint32_t index = witsi_tile_index_at(&builder->grids[request->layer], request->place.x, request->place.z);
     if (index != WITSI_NONE) {
-        return witsi_builder_tile(builder, request->layer, index, NULL, 0, &request->tile, error);
+        return witsi_builder_tile(builder, request->layer, index, &request->tile, error);
     }
     request->tile = calloc(1, sizeof *request->tile);
     if (!request->tile) {

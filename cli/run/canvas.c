@@ -70,7 +70,7 @@ static const char style[] = "<style>\n"
                             ".badge{fill:#fff;font-size:11px;font-weight:bold;text-anchor:middle}\n"
                             "</style>\n";
 
-void picture_write(picture* p, sandbox* box, sandbox_text* out)
+void draw_page(picture* p, sandbox* box, sandbox_text* out)
 {
     extend_trails(p, box, true);
     sandbox_text body = {0};
@@ -79,10 +79,13 @@ void picture_write(picture* p, sandbox* box, sandbox_text* out)
     const char* path = sandbox_path(box);
     put_text(&c, (pixel){MARGIN, 32}, "font-size=\"19\" font-weight=\"bold\"",
              strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
-    PUT(&c,
-        "<text x=\"%d\" y=\"54\" fill=\"" FAINT
-        "\">From %.1f s to %.1f s, seen from above. X runs right and Z down.</text>\n",
-        MARGIN, p->start, wits_now(sandbox_world(box)));
+    double now = wits_now(sandbox_world(box));
+    PUT(&c, "<text x=\"%d\" y=\"54\" fill=\"" FAINT "\">From %.1f s to %.1f s", MARGIN, p->has_begun ? p->start : now,
+        now);
+    if (!isnan(p->range.floor)) {
+        PUT(&c, " on the floor at y = %g", p->range.floor);
+    }
+    PUT(&c, ", seen from above. X runs right and Z down.</text>\n");
     PUT(&c, "<clipPath id=\"map\"><rect width=\"%.1f\" height=\"%.1f\"/></clipPath>\n", c.width, c.height);
     PUT(&c, "<g transform=\"translate(%d %d)\"><g clip-path=\"url(#map)\">\n", MARGIN, HEADER);
     draw_map(&c);

@@ -1,5 +1,6 @@
 // Drawing a picture: a map on the left, with X to the right and Z downwards, and a panel on the right.
 #pragma once
+#include "cli/floor_plan.h"
 #include "cli/run/picture.h"
 
 enum { MARGIN = 24, HEADER = 70, MAP_SIZE = 760, PANEL_WIDTH = 430, ROW = 22, BADGE = 10, PANEL_COLUMNS = 46 };
@@ -40,6 +41,7 @@ typedef struct canvas {
     wits_box bounds; // Its heights are those of the trails.
     float scale, width, height;
     uint32_t shows;
+    floor_plan plan;           // Its navmesh is null unless the picture is of one floor.
     SANDBOX_LIST(patch) taken; // By bodies, words and badges.
     float panel_x, panel_y;
 } canvas;

@@ -84,7 +84,8 @@ static void include_point(wits_box* bounds, wits_vec3 point)
 static bool body_of(const canvas* c, uint32_t who, wits_transform* body)
 {
     wits_entity entity = sandbox_entity_at(c->box, who);
-    return wits_get_transforms(sandbox_world(c->box), &entity, body, 1) == WITS_OK;
+    return wits_get_transforms(sandbox_world(c->box), &entity, body, 1) == WITS_OK &&
+           is_on_floor(c->picture, body->position);
 }
 
 // The whole level, unless all that happened would then be tiny.
@@ -95,7 +96,10 @@ void frame_map(canvas* c)
     wits_transform body;
     for (uint32_t who = 0; who < sandbox_entity_count(c->box); who++) {
         for (uint32_t i = 0; who < PICTURE_TRAILS && i < c->picture->trails[who].points.count; i++) {
-            include_point(&action, c->picture->trails[who].points.items[i]);
+            wits_vec3 point = c->picture->trails[who].points.items[i];
+            if (is_on_floor(c->picture, point)) {
+                include_point(&action, point);
+            }
         }
         if (body_of(c, who, &body)) {
             include_point(&action, body.position);
@@ -165,10 +169,32 @@ static void draw_ground(canvas* c)
     }
 }
 
+static void draw_floor(canvas* c)
+{
+    float floor = (float)c->picture->range.floor;
+    c->plan = (floor_plan){
+        .navmesh = sandbox_navmesh(c->box), .walker = sandbox_walker(c->box), .bounds = c->bounds, .scale = c->scale};
+    c->plan.bounds.min.y = floor - FLOOR_BELOW;
+    c->plan.bounds.max.y = floor + FLOOR_ABOVE;
+    c->out->failed |= sandbox_survey(c->box, c->plan.walker, &c->plan.survey, NULL) == WITS_ERROR_NO_MEMORY;
+    floor_plan_draw(&c->plan, c->out);
+    wits_survey_destroy(c->plan.survey);
+    c->plan.survey = NULL;
+}
+
+static bool reaches_floor(const canvas* c, const wits_box* box)
+{
+    float nearest = fminf(fmaxf((float)c->picture->range.floor, box->min.y), box->max.y - 0.01f);
+    return is_on_floor(c->picture, (wits_vec3){0, nearest, 0});
+}
+
 static void draw_fixtures(canvas* c)
 {
     const sandbox_obstacle* obstacle;
     for (uint32_t i = 0; (obstacle = sandbox_obstacle_at(c->box, i)); i++) {
+        if (!reaches_floor(c, &obstacle->box)) {
+            continue;
+        }
         pixel low = project(c, obstacle->box.min), high = project(c, obstacle->box.max);
         PUT(c, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" stroke=\"" DOOR "\" %s/>\n", low.x, low.y,
             high.x - low.x, high.y - low.y,
@@ -178,6 +204,9 @@ static void draw_fixtures(canvas* c)
     uint32_t count;
     const wits_nav_link* links = sandbox_links(c->box, &count);
     for (uint32_t i = 0; i < count; i++) {
+        if (!is_on_floor(c->picture, links[i].from) && !is_on_floor(c->picture, links[i].to)) {
+            continue;
+        }
         PUT(c, "<path class=\"link\" d=\"");
         put_points(c, (wits_vec3[]){links[i].from, links[i].to}, 2);
         PUT(c, "\"/>\n");
@@ -206,8 +235,11 @@ static void draw_views(canvas* c)
     }
     bool at_end = drawn == 0;
     for (uint32_t who = 0; at_end && who < sandbox_entity_count(c->box) && drawn < MOST_VIEWS; who++) {
-        view v;
-        take_view(c->box, sandbox_entity_at(c->box, who), &v);
+        view v = {0};
+        wits_transform body;
+        if (body_of(c, who, &body)) {
+            take_view(c->box, sandbox_entity_at(c->box, who), &v);
+        }
         if (v.is_known) {
             draw_view(c, &v, who);
             drawn++;
@@ -231,6 +263,9 @@ static void draw_landmarks(canvas* c)
 {
     const sandbox_landmark* landmark;
     for (uint32_t i = 0; (landmark = sandbox_landmark_at(c->box, i)); i++) {
+        if (!reaches_floor(c, &landmark->box)) {
+            continue;
+        }
         pixel low = project(c, landmark->box.min), high = project(c, landmark->box.max);
         pixel centre = {(low.x + high.x) / 2, (low.y + high.y) / 2};
         put_text(c, (pixel){centre.x, centre.y + 4}, "class=\"landmark\"", landmark->name);
@@ -251,16 +286,24 @@ static void draw_trail(canvas* c, uint32_t who, bool is_crowd)
         return;
     }
     PUT(c, "<path class=\"trail\" stroke=\"%s\" stroke-width=\"%.1f\" d=\"", color_of(who), is_crowd ? 1 : 2.2);
-    put_points(c, points->items, points->count);
+    for (uint32_t i = 0; i < points->count; i++) {
+        pixel at = project(c, points->items[i]);
+        bool is_drawn =
+            i > 0 && is_on_floor(c->picture, points->items[i - 1]) && is_on_floor(c->picture, points->items[i]);
+        PUT(c, "%c%.1f %.1f", is_drawn ? 'L' : 'M', at.x, at.y);
+    }
     PUT(c, "\"/>\n");
     float walked = 0;
     for (uint32_t i = 1; i < points->count && !is_crowd; i++) {
         pixel from = project(c, points->items[i - 1]), to = project(c, points->items[i]);
         walked += hypotf(to.x - from.x, to.y - from.y);
-        if (walked > 90 && i + 1 < points->count) {
+        if (walked > 90 && i + 1 < points->count && is_on_floor(c->picture, points->items[i])) {
             put_arrow(c, to, to.x - from.x, to.y - from.y, color_of(who));
             walked = 0;
         }
+    }
+    if (!is_on_floor(c->picture, points->items[0])) {
+        return;
     }
     pixel start = project(c, points->items[0]);
     PUT(c, "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%d\" class=\"start\" stroke=\"%s\"/>\n", start.x, start.y,
@@ -291,7 +334,7 @@ static void label_the_departed(canvas* c, uint32_t who)
     const point_list* points = &c->picture->trails[who].points;
     sandbox_text label = {0};
     sandbox_text_format(&label, "%s (gone)", name_of(c, who));
-    if (points->count > 0) {
+    if (points->count > 0 && is_on_floor(c->picture, points->items[points->count - 1])) {
         put_label(c, project(c, points->items[points->count - 1]), color_of(who), sandbox_text_get(&label));
     }
     sandbox_text_free(&label);
@@ -349,6 +392,9 @@ static void draw_names(canvas* c)
     }
     const sandbox_obstacle* obstacle;
     for (uint32_t i = 0; i < MOST_NAMES && (obstacle = sandbox_obstacle_at(c->box, i)); i++) {
+        if (!reaches_floor(c, &obstacle->box)) {
+            continue;
+        }
         pixel low = project(c, obstacle->box.min), high = project(c, obstacle->box.max);
         put_label(c, (pixel){(low.x + high.x) / 2, (low.y + high.y) / 2}, DOOR, obstacle->name);
     }
@@ -385,7 +431,11 @@ static void draw_moments(canvas* c)
 
 void draw_map(canvas* c)
 {
-    draw_ground(c);
+    if (sandbox_navmesh(c->box) && !isnan(c->picture->range.floor)) {
+        draw_floor(c);
+    } else {
+        draw_ground(c);
+    }
     draw_views(c);
     draw_search(c);
     draw_landmarks(c);

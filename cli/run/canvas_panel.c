@@ -115,10 +115,15 @@ static void list_legend(canvas* c)
             put_spot(c, (pixel){at.x - 12 + 8 * (float)fate + (fate == SPOT_CHOSEN ? 5.0f : 0.0f), at.y}, fate, 0.5f);
         }
     }
-    put_key(c, sandbox_navmesh(c->box), SWATCH("fill=\"#f6f3ea\" stroke=\"#bbb\""),
+    const floor_key* key;
+    for (uint32_t next = 0; (key = floor_plan_key(&c->plan, &next));) {
+        put_key(c, true, key->shape, key->text);
+    }
+    bool shows_all_floors = sandbox_navmesh(c->box) && !c->plan.navmesh;
+    put_key(c, shows_all_floors, SWATCH("fill=\"#f6f3ea\" stroke=\"#bbb\""),
             "ground that can be walked on; darker is higher");
     put_key(c, c->shows & SHOWS_AREA, SWATCH("fill=\"#b5d8e8\""), "ground of a special type");
-    put_key(c, sandbox_navmesh(c->box), SWATCH("fill=\"" SOLID "\""), "walls, and all else that cannot");
+    put_key(c, shows_all_floors, SWATCH("fill=\"" SOLID "\""), "walls, and all else that cannot");
     put_key(c, c->shows & SHOWS_DOOR, SWATCH("fill=\"" DOOR "\""), "a door or obstacle at the end; dashed if open");
     put_key(c, c->shows & SHOWS_LINK, "<path class=\"link\" d=\"M-12 0h24\"/>", "a jump, ladder or other link");
     sandbox_text_free(&text);

@@ -143,7 +143,8 @@ static void tell_move(const teller* t)
         return;
     }
     bool is_link = event->kind == WITS_EVENT_LINK_REACHED;
-    sandbox_text_format(t->out, "%s to %s", is_link ? "takes a link" : "walks", t->other);
+    static const char* const crossings[WITS_LINK_KIND_COUNT] = {"takes a link", "drops", "jumps"};
+    sandbox_text_format(t->out, "%s to %s", is_link ? crossings[wits_link_kind(event->index)] : "walks", t->other);
     if (!event->other.id) {
         tell_position(is_link ? event->value.vector : event->position, t->out);
     }

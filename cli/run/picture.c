@@ -1,4 +1,5 @@
 #include "cli/run/picture.h"
+#include "cli/floor_plan.h"
 #include "wits/query_capture.h"
 #include "wits/sight.h"
 
@@ -7,6 +8,12 @@
 #include <string.h>
 
 enum { LONGEST_TRAIL = 4096, MOST_SPOTS = 4096, MOST_PHRASES = 3 };
+
+bool is_on_floor(const picture* p, wits_vec3 point)
+{
+    return isnan(p->range.floor) ||
+           (point.y >= p->range.floor - FLOOR_BELOW && point.y <= p->range.floor + FLOOR_ABOVE);
+}
 
 void take_view(sandbox* box, wits_entity agent, view* v)
 {
@@ -108,7 +115,7 @@ static void keep_search(picture* p, sandbox* box, const wits_event* event)
                                                            : SPOT_REJECTED;
         float score = option->best_score > worst ? (item->score - worst) / (option->best_score - worst) : 1;
         bool has_ground = item->fate != WITS_FATE_NOT_PROJECTED && item->fate != WITS_FATE_DUPLICATE;
-        if (has_ground && (s->spots.count < MOST_SPOTS || fate == SPOT_CHOSEN)) {
+        if (has_ground && is_on_floor(p, item->position) && (s->spots.count < MOST_SPOTS || fate == SPOT_CHOSEN)) {
             (void)SANDBOX_PUSH(s->spots, ((spot){item->position, fate, score}));
         }
     }
@@ -169,7 +176,7 @@ static void keep_moment(picture* p, sandbox* box, uint32_t place, const wits_eve
     uint64_t hash = sandbox_hash(1, m.text.bytes, m.text.size);
     wits_transform body;
     bool is_new = m.text.size > 0 && hash != p->last_told[place] &&
-                  wits_get_transforms(sandbox_world(box), &agent, &body, 1) == WITS_OK;
+                  wits_get_transforms(sandbox_world(box), &agent, &body, 1) == WITS_OK && is_on_floor(p, body.position);
     p->last_told[place] = is_new ? hash : p->last_told[place];
     // What an agent starts out doing is routine.
     m.dullness = is_new ? p->times_told[hash % PICTURE_TALLIES]++ + (wits_step_count(sandbox_world(box)) == 1) : 0;
@@ -187,6 +194,13 @@ static void keep_moment(picture* p, sandbox* box, uint32_t place, const wits_eve
 static void follow_step(void* user, sandbox* box, const wits_event* events, uint32_t count)
 {
     picture* p = user;
+    if (p->page.size > 0 || !sandbox_reached(box, p->range.from)) {
+        return;
+    }
+    if (!p->has_begun) {
+        p->has_begun = true;
+        p->start = fmax(p->start, p->range.from);
+    }
     extend_trails(p, box, false);
     bool is_done[FOCUS_SIZE] = {false};
     for (uint32_t i = 0; i < count; i++) {
@@ -200,6 +214,18 @@ static void follow_step(void* user, sandbox* box, const wits_event* events, uint
             keep_moment(p, box, place, &events[i], count - i);
         }
     }
+    if (sandbox_reached(box, p->range.to)) {
+        draw_page(p, box, &p->page);
+    }
+}
+
+void picture_write(picture* p, sandbox* box, sandbox_text* out)
+{
+    if (p->page.size == 0) {
+        draw_page(p, box, &p->page);
+    }
+    sandbox_text_add(out, sandbox_text_get(&p->page));
+    out->failed |= p->page.failed;
 }
 
 // Only a watched agent's queries are captured.
@@ -214,7 +240,7 @@ static void watch_focus(const focus* f, sandbox* box)
     }
 }
 
-picture* picture_begin(sandbox* box, const focus* f)
+picture* picture_begin(sandbox* box, const focus* f, picture_range range)
 {
     picture* p = calloc(1, sizeof *p);
     if (!p || sandbox_add_sink(box, told_kinds(), follow_step, p) != WITS_OK) {
@@ -222,6 +248,7 @@ picture* picture_begin(sandbox* box, const focus* f)
         return NULL;
     }
     p->focus = *f;
+    p->range = range;
     p->start = wits_now(sandbox_world(box));
     watch_focus(f, box);
     return p;
@@ -241,5 +268,6 @@ void picture_free(picture* p)
     for (uint32_t i = 0; i < PICTURE_QUERIES; i++) {
         free(p->searches[i].spots.items);
     }
+    sandbox_text_free(&p->page);
     free(p);
 }

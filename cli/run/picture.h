@@ -4,8 +4,15 @@
 
 typedef struct picture picture;
 
+// What a picture is limited to.
+typedef struct picture_range {
+    double from, to; // Seconds of the run.
+    double floor;    // A height, or a NaN for every floor.
+} picture_range;
+
 // Null if memory runs out.
-picture* picture_begin(sandbox* box, const focus* focus);
+picture* picture_begin(sandbox* box, const focus* focus, picture_range range);
+// The picture as it was at the end of its range, or as it is now if that has not come.
 void picture_write(picture* picture, sandbox* box, sandbox_text* out);
 void picture_free(picture* picture);
 
@@ -61,7 +68,10 @@ typedef struct search {
 
 struct picture {
     focus focus;
+    picture_range range;
     double start;
+    bool has_begun;
+    sandbox_text page; // Empty until it is drawn.
     trail trails[PICTURE_TRAILS];
     moment moments[PICTURE_MOMENTS];
     uint32_t moment_count, moments_left_out;
@@ -70,6 +80,8 @@ struct picture {
     search searches[PICTURE_QUERIES];
 };
 
+void draw_page(picture* picture, sandbox* box, sandbox_text* out);
+bool is_on_floor(const picture* picture, wits_vec3 point);
 void take_view(sandbox* box, wits_entity agent, view* view);
 // The query that ran least often, which is the one to draw: the others are routine. Null if none ran.
 const search* rarest_search(const picture* picture);

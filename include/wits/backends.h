@@ -87,6 +87,10 @@ enum {
     WITS_PATH_SEARCH_LIMIT, ///< The search ran out of room, so nothing is known.
 };
 
+/// The ids of links that a navmesh generates, which say what the body should do. Any number of links share each.
+#define WITS_LINK_DROP 0x7fffff01 ///< It walks off a ledge, and falls to the ground at its foot.
+#define WITS_LINK_JUMP 0x7fffff02 ///< It jumps across a gap.
+
 typedef struct wits_waypoint {
     wits_vec3 position;
     uint32_t link; ///< Not zero when the segment that starts here is a jump, ladder or door: the host's id for it.

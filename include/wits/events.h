@@ -34,7 +34,8 @@ enum {
                                  ///< value (its position as a vector), other, number (its score).
     WITS_EVENT_MOVE_STARTED,     ///< request, position: the goal, other: the goal entity.
     WITS_EVENT_MOVE_FINISHED,    ///< request, detail and code: the result, name and index: the reason.
-    WITS_EVENT_LINK_REACHED,     ///< request, index: the link, position: its start, value: its end.
+    WITS_EVENT_LINK_REACHED,     ///< request, index: the link, position: its start, value: its end,
+                                 ///< detail and code: its kind.
     WITS_EVENT_AI_TASK_FINISHED, ///< name: its type, request, detail and code: the outcome.
     WITS_EVENT_LOG,              ///< text.
     WITS_EVENT_DEBUG_TEXT,       ///< text, index: the slot, code: the colour.

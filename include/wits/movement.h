@@ -130,6 +130,15 @@ WITS_API wits_result wits_pause_move(wits_world* world, wits_entity agent, wits_
 WITS_API wits_result wits_resume_move(wits_world* world, wits_entity agent, wits_request request);
 WITS_API wits_result wits_abort_move(wits_world* world, wits_entity agent, wits_request request);
 
+/// What the body should do on a link. The navmesh generates drops and jumps; every other link is the game's own.
+enum { WITS_LINK_KIND_CUSTOM, WITS_LINK_KIND_DROP, WITS_LINK_KIND_JUMP, WITS_LINK_KIND_COUNT };
+
+/// The kind of a waypoint's `link`, which is not zero.
+WITS_API uint32_t wits_link_kind(uint32_t link);
+
+/// "custom", "drop" or "jump", or null for no kind.
+WITS_API const char* wits_link_kind_name(uint32_t kind);
+
 /// Says that the body has crossed the link of the latest WITS_EVENT_LINK_REACHED, or could not.
 /// Movers wait at links only while that event has a handler. It is ignored by one that is not waiting at a link.
 /// Call it even if the move has ended meanwhile: a later move waits for it, or for the body to come to rest.

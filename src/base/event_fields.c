@@ -71,7 +71,7 @@ static const event_layout event_layouts[WITS_EVENT_KIND_COUNT] = {
     [WITS_EVENT_MOVE_FINISHED] = {"move_finished", {{"result", FROM_DETAIL}, {"reason", FROM_NAME},
         {"request_id", FROM_REQUEST}}},
     [WITS_EVENT_LINK_REACHED] = {"link_reached", {{"link", FROM_INDEX}, {"from", FROM_POSITION}, {"to", FROM_VALUE},
-        {"request_id", FROM_REQUEST}}},
+        {"request_id", FROM_REQUEST}, {"kind", FROM_DETAIL}}},
     [WITS_EVENT_AI_TASK_FINISHED] = {"ai_task_finished", {{"type", FROM_NAME}, {"outcome", FROM_DETAIL},
         {"request_id", FROM_REQUEST}}},
     [WITS_EVENT_LOG] = {"log", {{"text", FROM_TEXT}}},

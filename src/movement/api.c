@@ -351,6 +351,20 @@ const char* wits_mover_state_name(uint32_t state)
     NAME_AT(state, "idle", "waiting", "moving", "paused");
 }
 
+uint32_t wits_link_kind(uint32_t link)
+{
+    if (link == WITS_LINK_DROP) {
+        return WITS_LINK_KIND_DROP;
+    }
+    return link == WITS_LINK_JUMP ? WITS_LINK_KIND_JUMP : WITS_LINK_KIND_CUSTOM;
+}
+
+const char* wits_link_kind_name(uint32_t kind)
+{
+    static const char* const names[WITS_LINK_KIND_COUNT] = {"custom", "drop", "jump"};
+    return kind < WITS_LINK_KIND_COUNT ? names[kind] : NULL;
+}
+
 const char* wits_move_result_name(uint32_t result)
 {
     NAME_AT(result, "success", "partial", "blocked", "off_path", "invalid", "aborted");

@@ -160,7 +160,8 @@ static const char* other_movement_name(uint32_t index)
 wits_result witsi_movement_options_install(witsi_base* base)
 {
     if (!intern_movement_names(base, wits_move_result_name) || !intern_movement_names(base, wits_move_reason_name) ||
-        !intern_movement_names(base, wits_ai_task_outcome_name) || !intern_movement_names(base, other_movement_name)) {
+        !intern_movement_names(base, wits_link_kind_name) || !intern_movement_names(base, wits_ai_task_outcome_name) ||
+        !intern_movement_names(base, other_movement_name)) {
         return witsi_no_memory(base);
     }
     WITSI_TRY(witsi_types_add_table(base, &file_mover_table));

@@ -52,6 +52,8 @@ static void announce_link(witsi_movement* movement, witsi_mover* mover, const wi
     witsi_emit(base, &(wits_event){.kind = WITS_EVENT_LINK_REACHED,
                                    .agent = body->id,
                                    .request = move->request,
+                                   .detail = wits_name_of(wits_link_kind_name(wits_link_kind(start->link))),
+                                   .code = wits_link_kind(start->link),
                                    .index = start->link,
                                    .position = start->position,
                                    .value = wits_vector_value(start[1].position)});

@@ -13,11 +13,6 @@ void check_outcome(wits_result result, wits_result expected, const char* words, 
     check_contains(latest_error.text, words, file, line);
 }
 
-double distance_between(wits_vec3 a, wits_vec3 b)
-{
-    return hypotf(hypotf(a.x - b.x, a.z - b.z), a.y - b.y);
-}
-
 wits_vec3 random_point_in(uint64_t* seed, wits_box box)
 {
     float x = random_between(seed, box.min.x, box.max.x), y = random_between(seed, box.min.y, box.max.y);

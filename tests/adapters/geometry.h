@@ -22,7 +22,11 @@ extern wits_error latest_error;
 void check_outcome(wits_result result, wits_result expected, const char* words, const char* file, int line);
 
 #define assert_point(actual, expected, tolerance) assert_near(distance_between((actual), (expected)), 0, (tolerance))
-double distance_between(wits_vec3 a, wits_vec3 b);
+static inline double distance_between(wits_vec3 a, wits_vec3 b)
+{
+    return hypotf(hypotf(a.x - b.x, a.z - b.z), a.y - b.y);
+}
+
 wits_vec3 random_point_in(uint64_t* seed, wits_box box);
 
 wits_level* level_of_boxes(const wits_box* boxes, uint32_t count);

@@ -212,8 +212,8 @@ static void random_points_spread_evenly_over_the_largest_area(void** state)
 {
     (void)state;
     wits_navmesh* navmesh = navmesh_of_yard(10, &BOX(4, 0, -10, 5, 3, 10), 1, NULL);
-    assert_near(wits_navmesh_surface(navmesh, WALKER, false), 13 * 19, 6);
-    assert_near(wits_navmesh_surface(navmesh, WALKER, true), 17 * 19, 10);
+    assert_near(wits_navmesh_surface(navmesh, WALKER, false), 13.2 * 19.2, 0.1);
+    assert_near(wits_navmesh_surface(navmesh, WALKER, true), 17.5 * 19.2, 2);
     uint64_t seed = 0;
     uint32_t in_corner = 0;
     for (int i = 0; i < 4000; i++) {

@@ -139,7 +139,8 @@ static void altered_tiles_behind_a_good_checksum_are_refused_or_safe_to_query(vo
                 wits_vec3 to = random_point_in(&seed, BOX(-12, 0, -12, 12, 0, 12));
                 assert_true(isfinite(path_between(navmesh, WALKER, from, to).cost));
                 wits_navmesh_move(navmesh, WALKER, from, to, &end);
-                assert_true(distance_between(end, from) < 5000);
+                assert_true(hypotf(end.x - from.x, end.z - from.z) < 5000);
+                assert_true(fabsf(end.y) <= 4 * WITS_MAX_COORDINATE); // A tile may span any heights.
             }
             wits_navmesh_destroy(navmesh);
         }

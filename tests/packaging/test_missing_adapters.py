@@ -3,7 +3,7 @@ from outside import ROOT, Outside, main
 
 # A cache variable that hides each library.
 LIBRARIES = {"YAML_LIBRARY": "libyaml-dev", "EMBREE_LIBRARY": "libembree-dev", "ASSIMP_LIBRARY": "libassimp-dev",
-             "RECAST_LIBRARY": "librecast-dev", "LUA_LIBRARY": "liblua5.4-dev"}
+             "DETOUR_LIBRARY": "librecast-dev", "LUA_LIBRARY": "liblua5.4-dev"}
 
 
 class MissingAdapters(Outside):

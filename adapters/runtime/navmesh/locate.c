@@ -62,9 +62,11 @@ static void try_poly(location_search* search, uint32_t poly)
     }
     point.y = witsi_poly_height(graph, poly, point);
     float rise = point.y - search->point.y, beyond = witsi_maxf(fabsf(rise) - graph->config.climb, 0);
-    if (rise <= extents->up && -rise <= extents->down && sideways + beyond * beyond < search->score) {
+    // A small walker may have two floors within a step, such as a shelf and the ground under it. The nearer wins.
+    float score = sideways + beyond * beyond + 1e-4f * witsi_maxf(fabsf(rise) - graph->config.height / 2, 0);
+    if (rise <= extents->up && -rise <= extents->down && score < search->score) {
         search->best = (witsi_nav_location){point, poly};
-        search->score = sideways + beyond * beyond;
+        search->score = score;
     }
 }
 
@@ -125,7 +127,7 @@ static witsi_nav_location location_beside(const witsi_nav_query* query, wits_vec
 {
     const witsi_tile_config* config = &query->graph->config;
     float to_wall = config->cell * (float)(config->radius_cells + 2);
-    witsi_nav_extents extents = {to_wall + allowance, config->height * 0.75f,
+    witsi_nav_extents extents = {to_wall + allowance, witsi_maxf(config->height * 0.75f, config->climb),
                                  witsi_maxf(config->height, MIN_SEARCH_DOWN), NULL, 0};
     return witsi_nearest_location(query, point, extents);
 }

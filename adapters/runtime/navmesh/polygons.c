@@ -98,3 +98,14 @@ bool wits_navmesh_polygon(const wits_navmesh* navmesh, wits_walker walker, uint3
     witsi_shape_part(&tile->shape, low, part - polys[low].first_part, polygon);
     return true;
 }
+
+bool wits_navmesh_link(const wits_navmesh* navmesh, wits_walker walker, uint32_t index, wits_nav_link* link)
+{
+    const witsi_graph* graph = navmesh && link ? witsi_query_for(navmesh, walker).graph : NULL;
+    if (!graph || index >= graph->connections.count) {
+        return false;
+    }
+    const witsi_offmesh_connection* found = &graph->connections.items[index];
+    *link = (wits_nav_link){found->from, found->to, navmesh->areas.names[found->area], found->id, found->one_way};
+    return true;
+}

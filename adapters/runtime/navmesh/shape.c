@@ -150,14 +150,37 @@ static wits_vec3 point_at(const joining* j, float place)
     return point;
 }
 
+// Whether one of a shape's sides on a border is nearer to the point's height than `rise`, or as near and higher.
+static bool has_nearer_side(const joining* j, const witsi_shape* shape, uint32_t direction, wits_vec3 point, float rise)
+{
+    float place = place_of(j, point);
+    for (uint32_t i = 0; i < shape->borders[direction].count; i++) {
+        const witsi_border_side* side = &shape->borders[direction].items[i];
+        if ((place_of(j, side->from) < place) != (place_of(j, side->to) < place)) {
+            float other = height_in(shape, j->config, side->poly, point) - point.y;
+            if (fabsf(other - rise) > j->config->height / 2 &&
+                (fabsf(other) < fabsf(rise) || (other == -rise && other > 0))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 // Whether both polygons are on the same floor there. Heights come from the detail mesh, since on rolling ground a long
 // side is far from the line between its ends.
-static bool is_level_with(const joining* j, uint32_t other, float place)
+static bool is_level_with(const joining* j, uint32_t facing, uint32_t other, float place)
 {
     const witsi_tile_config* config = j->config;
     wits_vec3 point = point_at(j, place);
-    return fabsf(point.y - height_in(j->next, config, other, point)) <=
-           witsi_maxf(config->height / 2, config->climb + 2 * config->cell);
+    wits_vec3 beyond = {point.x, height_in(j->next, config, other, point), point.z};
+    float rise = beyond.y - point.y;
+    if (fabsf(rise) <= config->height / 2) {
+        return true;
+    }
+    // A small walker may have two floors within a step, such as a shelf and the ground under it.
+    return fabsf(rise) <= config->climb + 2 * config->cell && !has_nearer_side(j, j->next, facing, point, rise) &&
+           !has_nearer_side(j, j->shape, facing ^ 2, beyond, -rise);
 }
 
 // Of the next tile's sides that share a stretch of this one after `done`, finds the one that starts first.
@@ -168,7 +191,7 @@ static const witsi_border_side* next_overlap(const joining* j, uint32_t facing, 
         const witsi_border_side* other = &j->next->borders[facing].items[i];
         float from = witsi_maxf(place_of(j, other->to), done), to = witsi_minf(place_of(j, other->from), end);
         if (to - from >= SHORTEST_PORTAL && (!best || place_of(j, other->to) < place_of(j, best->to)) &&
-            is_level_with(j, other->poly, (from + to) / 2)) {
+            is_level_with(j, facing, other->poly, (from + to) / 2)) {
             best = other;
         }
     }

@@ -56,11 +56,17 @@ static uint32_t poly_around_corner(const witsi_nav_query* query, uint32_t poly, 
     return WITSI_NONE;
 }
 
+// How far rounding may put a point from where it should be.
+static float tolerance_at(wits_vec3 point)
+{
+    return 0.0005f + 2e-7f * (fabsf(point.x) + fabsf(point.z));
+}
+
 witsi_nav_hit witsi_nav_raycast(const witsi_nav_query* query, witsi_nav_location start, wits_vec3 to)
 {
     wits_vec3 from = start.point;
     float length = sqrtf(witsi_distance_squared_2d(from, to)), done = 0, cost = 0;
-    float tolerance = 0.0005f + 2e-7f * (fabsf(from.x) + fabsf(from.z));
+    float tolerance = tolerance_at(from);
     uint32_t poly = start.poly;
     const witsi_nav_edge *edge = NULL, *rounded = NULL;
     for (uint32_t steps = 0; steps <= query->graph->poly_count; steps++) {
@@ -104,7 +110,7 @@ static bool move_to_corner(const witsi_nav_query* query, wits_vec3 from, wits_ve
     return true;
 }
 
-witsi_nav_location witsi_move_along_surface(const witsi_nav_query* query, witsi_nav_location start, wits_vec3 to)
+static witsi_nav_location slide_to(const witsi_nav_query* query, witsi_nav_location start, wits_vec3 to)
 {
     witsi_nav_hit raycast = witsi_nav_raycast(query, start, to);
     for (int i = 0; raycast.wall && i < MAX_SLIDES && !move_to_corner(query, start.point, to, &raycast); i++) {
@@ -117,6 +123,23 @@ witsi_nav_location witsi_move_along_surface(const witsi_nav_query* query, witsi_
         raycast = onward;
     }
     return raycast.end;
+}
+
+// A step within the tolerance would never cross an edge. So a longer one is taken, and the body goes a part of its way.
+witsi_nav_location witsi_move_along_surface(const witsi_nav_query* query, witsi_nav_location start, wits_vec3 to)
+{
+    float squared = witsi_distance_squared_2d(start.point, to), shortest = 4 * tolerance_at(start.point);
+    if (squared >= shortest * shortest || squared < 1e-12f) {
+        return slide_to(query, start, to);
+    }
+    float length = sqrtf(squared);
+    witsi_nav_location end = slide_to(query, start, witsi_lerp_point(start.point, to, shortest / length));
+    float way = sqrtf(witsi_distance_squared_2d(start.point, end.point));
+    float least = witsi_minf(length, shortest / 8); // Rounding would undo less.
+    if (way > least) {
+        end.point = witsi_lerp_point(start.point, end.point, witsi_maxf(length / shortest, least / way));
+    }
+    return end;
 }
 
 static float squared_to_wall(wits_wall wall, wits_vec3 point)

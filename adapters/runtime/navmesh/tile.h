@@ -8,8 +8,6 @@ extern "C" {
 
 #define WITSI_TILE_CELLS 128
 #define WITSI_CELL_HEIGHT 0.05f
-// Recast's spans have 13 bits of height.
-#define WITSI_MAX_SPAN_HEIGHT 8191
 #define WITSI_NO_CORNER 0xffff
 // An entry of a polygon's `neighbours` is one of: this bit plus a side of the tile (-X, +Z, +X, -Z), all bits set for a
 // wall, or the index of another polygon in the tile.

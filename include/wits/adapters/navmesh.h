@@ -102,3 +102,7 @@ typedef struct wits_nav_polygon {
 /// For drawing: gets the walker's polygons by index from zero, and returns false past the last.
 WITS_API bool wits_navmesh_polygon(const wits_navmesh* navmesh, wits_walker walker, uint32_t index,
                                    wits_nav_polygon* polygon);
+
+/// For drawing: gets the links that the walker can use by index from zero, and returns false past the last. Generated
+/// links are among them, and one that goes both ways is listed once for each.
+WITS_API bool wits_navmesh_link(const wits_navmesh* navmesh, wits_walker walker, uint32_t index, wits_nav_link* link);

@@ -1,4 +1,4 @@
-// Builds a navmesh from a mesh, with Recast. Link wits::recast.
+// Builds a navmesh from a mesh, by the voxel method of Recast. Link wits::recast.
 //
 // A failed call changes nothing, and writes the cause to `error` unless that is null.
 #pragma once
@@ -30,11 +30,13 @@ typedef struct wits_navmesh_desc {
     void* progress_user;
     wits_bool may_be_empty; ///< Accepts a level with no walkable ground, for a world that is all pieces.
     uint32_t unused;
+    float max_drop; ///< Ledges up to this many metres high get WITS_LINK_DROP links. Zero is none.
+    float max_jump; ///< Gaps up to this many metres wide get WITS_LINK_JUMP links. Zero is none.
 } wits_navmesh_desc;
 
 WITS_API void wits_navmesh_defaults(wits_navmesh_desc* desc, uint32_t size);
 
-/// The table of the desc's plain options, from `cell_size` to `max_search`, for wits_read_options.
+/// The table of the desc's plain options, such as `cell_size` and `max_drop`, for wits_read_options.
 WITS_API const wits_option* wits_navmesh_options(uint32_t* count);
 
 /// Copies the mesh. `desc` may be null for the defaults. Gives WITS_ERROR_BAD_DATA if no size has walkable ground.
