@@ -57,6 +57,12 @@
 230 ben service_called run_query tick
 231 ben query_finished cover success
 231 ben message_delivered query_finished
+232 ada move_finished success
+232 ada ai_task_finished move_task success
+233 ada message_delivered move_finished
+233 ada message_delivered ai_task_finished
+233 ada task_finished run success
+233 ada task_started wait
 234 dee service_called run_query tick
 235 dee query_finished cover success
 235 dee message_delivered query_finished
@@ -64,18 +70,14 @@
 237 ada query_finished cover success
 237 ada message_delivered query_finished
 238 cy service_called run_query tick
-238 ben move_finished success
-238 ben ai_task_finished move_task success
-239 ben message_delivered move_finished
-239 ben message_delivered ai_task_finished
-239 ben task_finished run success
-239 ben task_started wait
+239 dee move_finished success
+239 dee ai_task_finished move_task success
 240 cy query_finished cover success
 240 cy message_delivered query_finished
-240 ada move_finished success
-240 ada ai_task_finished move_task success
-240 dee move_finished success
-240 dee ai_task_finished move_task success
+240 dee message_delivered move_finished
+240 dee message_delivered ai_task_finished
+240 dee task_finished run success
+240 dee task_started wait
 ada ends with a focus
 ben ends with a focus
 cy ends with a focus
