@@ -38,15 +38,32 @@ static void read_tiles(witsi_nav_level* level, const witsi_builder* builder, uin
     witsi_blob_expect(reader, stored == checksum);
 }
 
+// The glTF reader of format 1's time did not follow a double-sided face that looks down with its reverse.
+static void drop_back_faces(wits_mesh* mesh)
+{
+    uint32_t* kept = (uint32_t*)mesh->indices;
+    const uint32_t* end = mesh->indices + 3 * (size_t)mesh->triangle_count;
+    for (const uint32_t* t = mesh->indices; t < end; t += 3, kept += 3) {
+        bool has_twin = t + 3 < end && t[3] == t[2] && t[4] == t[1] && t[5] == t[0];
+        memmove(kept, t, sizeof(uint32_t[3]));
+        t += has_twin ? 3 : 0;
+    }
+    mesh->triangle_count = (uint32_t)((kept - mesh->indices) / 3);
+}
+
 wits_result witsi_load_format_1(witsi_nav_level* level, const wits_navmesh_desc* desc, wits_error* error)
 {
-    wits_result result = witsi_format_1_configs(&level->mesh, desc, level->configs, error);
-    if (result != WITS_OK) {
-        return result;
-    }
     witsi_blob_reader reader = {desc->baked, desc->baked_size, WITS_OK};
     uint64_t header[2];
     WITSI_BLOB_GET(&reader, header);
+    wits_result result = witsi_format_1_configs(&level->mesh, desc, level->configs, error);
+    if (result == WITS_OK && reader.result == WITS_OK && header[1] != key_of(level)) {
+        drop_back_faces(&level->mesh);
+        result = witsi_format_1_configs(&level->mesh, desc, level->configs, error);
+    }
+    if (result != WITS_OK) {
+        return result;
+    }
     if (reader.result == WITS_OK && (header[1] != key_of(level) || desc->max_drop > 0 || desc->max_jump > 0)) {
         return WITSI_REFUSE(error, BAD_DATA, "this navmesh was baked for another level or other settings");
     }

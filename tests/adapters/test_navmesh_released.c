@@ -119,11 +119,30 @@ static void a_navmesh_of_another_version_is_refused_as_such(void** state)
     free(baked);
 }
 
+// L7. That version baked stored/awning.nav from the first two of these triangles, a floor and a double-sided awning.
+static void a_released_navmesh_opens_though_its_gltf_now_has_back_faces(void** state)
+{
+    (void)state;
+    static const wits_vec3 vertices[] = {{0, 0, 0}, {0, 0, 9}, {9, 0, 9}, {30, 3, 0}, {39, 3, 9}, {30, 3, 9}};
+    static const uint32_t indices[] = {0, 1, 2, 3, 4, 5, 5, 4, 3};
+    size_t size = 0;
+    char* baked = read_stored(STORED "awning.nav", &size);
+    wits_navmesh_desc desc = default_navmesh_desc();
+    desc.baked = baked;
+    desc.baked_size = size;
+    wits_navmesh* navmesh;
+    assert_done(wits_navmesh_create(&(wits_mesh){vertices, indices, NULL, 6, 3, 0, 0}, &desc, &navmesh, &latest_error));
+    assert_int_equal(path_between(navmesh, WALKER, POINT(1, 0, 4), POINT(5, 0, 8)).status, WITS_PATH_COMPLETE);
+    wits_navmesh_destroy(navmesh);
+    free(baked);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_released_navmesh_needs_no_build_and_gives_the_same_paths),
         cmocka_unit_test(a_navmesh_of_another_version_is_refused_as_such),
+        cmocka_unit_test(a_released_navmesh_opens_though_its_gltf_now_has_back_faces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
