@@ -72,7 +72,7 @@ static void write_option(sandbox_text* out, const wits_option* option)
     json_text(out, "help", option->help ? option->help : "");
     json_text(out, "unit", option->unit ? option->unit : "");
     json_bool(out, "required", option->flags & WITS_OPTION_REQUIRED);
-    json_bool(out, "bindable", option->type <= WITS_OPTION_SECONDS && !(option->flags & WITS_OPTION_FIXED));
+    json_bool(out, "bindable", wits_option_can_bind(WITS_SORT_TASK, option));
     json_number(out, "min", has_range ? option->min : NAN);
     json_number(out, "max", has_range ? option->max : NAN);
     write_initial(out, option);

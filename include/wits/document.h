@@ -20,7 +20,7 @@ enum { WITS_ELEMENT_NULL, WITS_ELEMENT_SCALAR, WITS_ELEMENT_LIST, WITS_ELEMENT_M
 /// Read its fields freely. It lives as long as its document.
 typedef struct wits_element {
     uint32_t kind;
-    wits_bool quoted; ///< A quoted scalar is always text: never a number, a boolean or a binding.
+    wits_bool quoted; ///< A quoted scalar is never a number or a boolean.
     const char* text; ///< A scalar's text. Empty for the other kinds.
     const char* key;  ///< Its key in the map that holds it. Empty elsewhere.
     wits_place place;

@@ -8,11 +8,11 @@
 #define WITS_MAX_EXPRESSION_TERMS 256
 
 /// Compiles a text, which is checked against the keys of `schema`, or of every loaded schema if that is zero. The
-/// result serves any agent of this world, outlasts reloads and restores, and is to be destroyed before the world.
+/// result serves any agent of any world, and outlasts reloads. Its memory comes from this world's allocator.
 /// On failure wits_last_error gives the cause and its column.
 WITS_API wits_result wits_expression_create(wits_world* world, wits_name schema, const char* text,
                                             wits_expression** expression);
-WITS_API void wits_expression_destroy(wits_world* world, wits_expression* expression);
+WITS_API void wits_expression_destroy(wits_expression* expression);
 
 /// The same for an element of a document. `accepts` is the WITS_TYPE_BITs that the value may have, or zero for any.
 /// The result lives as long as the reader. Null, with a problem noted, if it is faulty.

@@ -160,6 +160,9 @@ WITS_API const char* wits_sort_name(uint32_t sort);
 WITS_API const char* wits_section_name(uint32_t section);
 WITS_API const char* wits_option_type_name(uint32_t type);
 
+/// Whether an item of that sort may bind the option to `$key` or `$(expression)`.
+WITS_API bool wits_option_can_bind(uint32_t sort, const wits_option* option);
+
 WITS_API const wits_type_desc* wits_item_type(const wits_item* item);
 WITS_API wits_place wits_item_place(const wits_item* item);
 /// Its options as loaded, with the default in place of each that is bound.

@@ -72,6 +72,18 @@ static uint32_t edit_distance(const char* a, const char* b)
     return rows[a_length % 3][b_length];
 }
 
+// Whether `part` is a run of whole words in `name`, as "radius" is in "sight_radius". A short word says too little.
+static bool has_as_part(const char* name, const char* part)
+{
+    size_t length = strlen(part);
+    for (const char* at = name; length >= 4 && (at = strstr(at, part)) != NULL; at++) {
+        if ((at == name || at[-1] == '_') && (at[length] == 0 || at[length] == '_')) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Past this many names a suggestion would cost more than the load itself.
 #define WITSI_MOST_OFFERS 2000u
 
@@ -81,6 +93,9 @@ void witsi_suggestion_offer(witsi_suggestion* suggestion, const char* valid)
         return;
     }
     uint32_t distance = edit_distance(suggestion->wrong, valid);
+    if (distance > 2 && (has_as_part(valid, suggestion->wrong) || has_as_part(suggestion->wrong, valid))) {
+        distance = 2;
+    }
     if (suggestion->offered == 0 || distance < suggestion->distance) {
         suggestion->distance = distance;
         witsi_format(suggestion->nearest, sizeof suggestion->nearest, "%s", valid);
@@ -94,15 +109,20 @@ void witsi_suggestion_offer(witsi_suggestion* suggestion, const char* valid)
     suggestion->offered++;
 }
 
+// Most of the word must survive the edits, or the nearest name is merely the least unlike.
+static bool is_plausible_slip(const witsi_suggestion* suggestion)
+{
+    size_t length = strlen(suggestion->wrong);
+    return suggestion->distance <= 1 + length / 4 && suggestion->distance < length;
+}
+
 void witsi_suggestion_describe(const witsi_suggestion* suggestion, const char* what, char* text, size_t size)
 {
     witsi_format(text, size, "unknown %s \"%.100s\"", what, suggestion->wrong);
     if (suggestion->offered == 0) {
         witsi_append(text, size, "; there is none to choose from");
-    } else if (suggestion->distance <= 1 + strlen(suggestion->wrong) / 3) {
+    } else if (is_plausible_slip(suggestion)) {
         witsi_append(text, size, "; did you mean \"%s\"?", suggestion->nearest);
-    } else if (strstr(suggestion->listing, "...")) {
-        witsi_append(text, size, "; the nearest is \"%s\", among %s", suggestion->nearest, suggestion->listing);
     } else {
         witsi_append(text, size, "; choose from %s", suggestion->listing);
     }

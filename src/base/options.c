@@ -41,10 +41,18 @@ uint32_t witsi_option_size(uint32_t type)
     return type < WITS_OPTION_TYPE_COUNT ? option_types[type].size : 0;
 }
 
-bool witsi_option_can_bind(const wits_option* option)
+bool wits_option_can_bind(uint32_t sort, const wits_option* option)
 {
-    bool is_route = option->type == WITS_OPTION_REFERENCE && option->accepts == WITS_SECTION_ROUTES;
-    return (option->type <= WITS_OPTION_SECONDS || is_route) && !(option->flags & WITS_OPTION_FIXED);
+    uint32_t type = option->type;
+    if ((option->flags & WITS_OPTION_FIXED) || sort == WITS_SORT_AI_TASK || sort == WITS_SORT_CURVE) {
+        return false;
+    }
+    // A query's parameters are numbers and booleans.
+    if (type <= WITS_OPTION_SECONDS || (sort >= WITS_SORT_GENERATOR && sort <= WITS_SORT_CONTEXT)) {
+        return type <= WITS_OPTION_SECONDS;
+    }
+    bool is_route = type == WITS_OPTION_REFERENCE && option->accepts == WITS_SECTION_ROUTES;
+    return (type <= WITS_OPTION_VALUE && type != WITS_OPTION_COLOR && type != WITS_OPTION_KEY) || is_route;
 }
 
 static bool is_signed_option(const wits_option* option)

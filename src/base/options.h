@@ -2,13 +2,37 @@
 #pragma once
 #include "base/base.h"
 
-// An option that takes its value from a key, or from a query's parameter.
+// What a compiled expression reads and gives. Its terms are in blackboard/expression.h.
+struct wits_expression {
+    const struct witsi_expr* root;
+    uint32_t type;                  // Of its value.
+    wits_names keys;                // The agent's own keys that it reads.
+    wits_names other_keys;          // Those that it reads of other entities.
+    const struct witsi_scope* over; // The keys that its indices refer to, or null if it looks each up by name.
+    bool polls;                     // It reads time, positions, tags or another's keys.
+    bool is_constant;
+    bool reads_self;
+    bool needs_item_entity; // It reads a key or a tag of `item`.
+    bool* warned;           // Of a division by zero.
+    const char* text;
+    wits_place place;
+};
+
+// An option that takes its value from a key, an expression, or a query's parameter.
 typedef struct witsi_binding {
     const wits_option* option;
     wits_name source;                  // Zero for an expression.
     const wits_expression* expression; // Or null.
+    const struct witsi_symbol* key;    // For a value option, the key that it is a value of, or null.
+    uint16_t first_word;               // Where its value lies among the item's.
+    uint8_t type;                      // The WITS_TYPE_* of that value.
     bool shared;                       // It lies in the item's `shared` struct, not in `options`.
 } witsi_binding;
+
+static inline uint32_t witsi_binding_words(const witsi_binding* binding)
+{
+    return binding->type == WITS_TYPE_VECTOR || binding->type == WITS_TYPE_ROTATION ? 2 : 1;
+}
 
 struct wits_item {
     const witsi_type* type;
@@ -16,8 +40,8 @@ struct wits_item {
     const void* shared; // The options that its sort shares (the table named after the sort), or null.
     uint64_t given, shared_given;
     const witsi_binding* bindings;
-    uint32_t binding_count;
-    uint32_t state_size; // The type's memory, aligned to 8, then a double for each binding.
+    uint16_t binding_count, word_count;
+    uint32_t state_size; // The type's memory, aligned to 8, then the words of its bound values.
     const witsi_type* shared_type;
     wits_place place;
 };
@@ -59,4 +83,3 @@ static inline bool witsi_option_is_name(const wits_option* option)
 
 // The index of the option with that name, or -1.
 int32_t witsi_option_index(const wits_option* options, uint32_t count, const char* name);
-bool witsi_option_can_bind(const wits_option* option);

@@ -12,7 +12,8 @@ typedef struct form_reading {
     const wits_element* map;  // The options by name, or else
     const wits_element* bare; // the value that stands for the first.
     witsi_binding* bindings;  // Null where nothing can be bound.
-    uint32_t binding_count;
+    uint16_t binding_count, word_count;
+    bool awaits_argument;       // An option names a parameter that has no value yet, and was left unread.
     const witsi_type* types[2]; // Of the forms, when they are an item's.
 } form_reading;
 
@@ -46,40 +47,37 @@ static void refuse_option(const form_reading* r, const wits_element* child, cons
     witsi_read_unknown(r->reader, child->key_place, what, &suggestion);
 }
 
-// Whether the element binds the option, rightly or wrongly.
-static bool read_binding(form_reading* r, const wits_element* element, const wits_option* option,
-                         const witsi_symbol* key, uint32_t form)
+// A query's options are filled in before it knows its querier, and with numbers alone.
+static void check_query_binding(wits_reader* reader, const wits_element* element, const witsi_binding* binding)
 {
-    uint32_t numbers = WITS_TYPES_NUMBER | WITS_TYPE_BIT(WITS_TYPE_BOOL);
-    bool is_value = option->type == WITS_OPTION_VALUE && key && (WITS_TYPE_BIT(key->type) & numbers);
-    bool could_bind = is_value || witsi_option_can_bind(option);
-    if (element->kind != WITS_ELEMENT_SCALAR || element->text[0] != '$' ||
-        !(could_bind || option->type <= WITS_OPTION_SECONDS)) {
-        return false;
+    const wits_expression* expression = binding->expression;
+    if (expression && (expression->polls || expression->keys.count > 0 || expression->reads_self)) {
+        witsi_read_error(reader, element->place,
+                         "a query's option can read only its parameters; pass a key to one with run_query's params");
     }
+}
+
+static void bind_option(form_reading* r, const wits_element* element, const wits_option* option,
+                        const witsi_symbol* key, uint32_t form)
+{
     wits_reader* reader = r->reader;
-    if (could_bind && r->bindings && !reader->bindings && reader->keys_unknown) {
-        return true;
+    bool in_query = reader->bindings != reader->keys;
+    if (!r->bindings || !(reader->bindings || reader->keys_unknown) ||
+        !wits_option_can_bind(in_query ? WITS_SORT_TEST : r->types[0]->sort, option)) {
+        witsi_refuse_binding(reader, element, option->name,
+                             option->type == WITS_OPTION_NAME || option->type == WITS_OPTION_NAMES);
+        return;
     }
-    if (!could_bind || !r->bindings || !reader->bindings) {
-        witsi_read_error(reader, element->place, "%s cannot be bound to %s here: give it a value", option->name,
-                         element->text);
-        return true;
+    witsi_binding* binding = &r->bindings[r->binding_count];
+    if (witsi_read_binding(reader, element, option, key, binding)) {
+        binding->shared = form > 0;
+        binding->first_word = r->word_count;
+        r->word_count += (uint16_t)witsi_binding_words(binding);
+        r->binding_count++;
+        if (in_query) {
+            check_query_binding(reader, element, binding);
+        }
     }
-    bool is_truth = option->type == WITS_OPTION_BOOL || (is_value && key->type == WITS_TYPE_BOOL);
-    uint32_t accepts = is_truth ? WITS_TYPE_BIT(WITS_TYPE_BOOL) : WITS_TYPES_NUMBER;
-    if (option->type == WITS_OPTION_REFERENCE) {
-        accepts = WITS_TYPE_BIT(WITS_TYPE_NAME) | WITS_TYPE_BIT(WITS_TYPE_STRING);
-    }
-    const witsi_symbol* source =
-        witsi_read_symbol(reader, reader->bindings, reader->binding_noun, element->text + 1, element->place, accepts);
-    if (source) {
-        r->bindings[r->binding_count++] = (witsi_binding){option, source->name, NULL, form > 0};
-    }
-    if (is_value) {
-        *(wits_value*)((uint8_t*)r->forms[form].values + option->offset) = (wits_value){.type = key->type};
-    }
-    return true;
 }
 
 static void read_expression_option(const form_reading* r, const wits_element* element, const wits_option* option,
@@ -89,6 +87,40 @@ static void read_expression_option(const form_reading* r, const wits_element* el
     uint32_t flags = sort == WITS_SORT_TEST || sort == WITS_SORT_CONSIDERATION ? WITSI_EXPRESSION_HAS_ITEM : 0;
     *(const wits_expression**)((uint8_t*)values + option->offset) = r->reader->base->world->read_expression(
         r->reader, element, r->bare == element ? r->what : option->name, option->accepts, flags);
+}
+
+// Whether the element is meant to bind the option. A key option takes `$key` for the key itself, and an option that
+// holds other elements leaves them to whoever reads those.
+static bool means_to_bind(const wits_element* element, const wits_option* option)
+{
+    if (option->type == WITS_OPTION_KEY) {
+        return strncmp(element->text, "$(", 2) == 0;
+    }
+    bool is_number = option->type <= WITS_OPTION_SECONDS && element->text[0] == '$';
+    return is_number || (option->type != WITS_OPTION_ELEMENT && witsi_is_binding(element));
+}
+
+static void read_given_option(form_reading* r, const wits_element* given, const wits_option* option,
+                              const witsi_symbol* key, uint32_t form)
+{
+    wits_reader* reader = r->reader;
+    void* values = r->forms[form].values;
+    if (option->type == WITS_OPTION_EXPRESSION) {
+        read_expression_option(r, given, option, values);
+        return;
+    }
+    bool names_tree = option->type == WITS_OPTION_REFERENCE && option->accepts == WITS_SECTION_TREES;
+    const wits_element* element =
+        names_tree || option->type == WITS_OPTION_KEY ? given : witsi_substitute(reader, given);
+    const witsi_argument* bare_key =
+        option->type == WITS_OPTION_KEY ? witsi_argument_find(reader, wits_name_of(given->text)) : NULL;
+    if (!names_tree && (witsi_awaits_argument(reader, element) || (bare_key && witsi_argument_is_open(bare_key)))) {
+        r->awaits_argument = true;
+    } else if (means_to_bind(element, option)) {
+        bind_option(r, element, option, key, form);
+    } else {
+        witsi_read_option(reader, element, option, key, values);
+    }
 }
 
 static const wits_element* element_for(const form_reading* r, uint32_t form, uint32_t index)
@@ -116,11 +148,7 @@ static void read_form(form_reading* r, uint32_t form)
         const wits_element* element = element_for(r, form, i);
         if (element) {
             filled->given |= (uint64_t)1 << i;
-            if (option->type == WITS_OPTION_EXPRESSION) {
-                read_expression_option(r, element, option, filled->values);
-            } else if (!read_binding(r, element, option, key, form)) {
-                witsi_read_option(r->reader, element, option, key, filled->values);
-            }
+            read_given_option(r, element, option, key, form);
         } else if ((option->flags & WITS_OPTION_REQUIRED) && form_listing(r, option->name) == form) {
             witsi_read_error(r->reader, r->place, "%s needs \"%s\"", r->what, option->name);
         } else {
@@ -244,13 +272,14 @@ const wits_item* witsi_read_item_of(wits_reader* reader, const witsi_type* type,
                         .shared_given = forms[1].given,
                         .bindings = bindings,
                         .binding_count = r.binding_count,
-                        .state_size = witsi_align8(type->desc.memory_size) + r.binding_count * (uint32_t)sizeof(double),
+                        .word_count = r.word_count,
+                        .state_size = witsi_align8(type->desc.memory_size) + r.word_count * (uint32_t)sizeof(uint64_t),
                         .shared_type = shared,
                         .place = place};
-    if (shared && shared->desc.check) {
+    if (shared && shared->desc.check && !r.awaits_argument) {
         shared->desc.check(reader, item, forms[1].values);
     }
-    if (type->desc.check) {
+    if (type->desc.check && !r.awaits_argument) {
         type->desc.check(reader, item, forms[0].values);
     }
     return errors == wits_document_error_count(reader->document) ? item : NULL;

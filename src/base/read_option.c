@@ -114,7 +114,7 @@ static wits_names read_names(wits_reader* reader, const wits_element* element, c
     wits_name* items = wits_reader_allocate(reader, (element->count + 1) * sizeof *items);
     wits_names names = {items, 0, 0};
     for (const wits_element* word = first_listed(element); items && word; word = next_listed(element, word)) {
-        items[names.count] = witsi_read_name(reader, word, what);
+        items[names.count] = witsi_read_text(reader, word, what);
         names.count += items[names.count] != 0;
     }
     return names;
@@ -127,6 +127,14 @@ static wits_name read_key(wits_reader* reader, const wits_element* element, cons
         return 0;
     }
     const char* text = element->text + (element->text[0] == '$' && element->text[1]);
+    const witsi_argument* argument = witsi_argument_find(reader, wits_name_of(text));
+    if (argument && argument->is_key) {
+        text = witsi_text(reader->base, argument->key);
+    } else if (argument && element->text[0] == '$') {
+        witsi_read_error(reader, element->place, "%s needs a key, so give the parameter \"%s\" the type key",
+                         option->name, text);
+        return 0;
+    }
     bool is_optional = !(option->flags & WITS_OPTION_REQUIRED);
     if (is_optional && strcmp(text, "none") == 0 && !witsi_scope_find(reader->keys, wits_name_of(text))) {
         return 0;
@@ -147,7 +155,7 @@ static wits_name read_any_name(wits_reader* reader, const wits_element* element,
         return read_key(reader, element, option);
     }
     if (option->type == WITS_OPTION_NAME) {
-        return is_optional && is_word(element, "") ? 0 : witsi_read_name(reader, element, option->name);
+        return is_optional && is_word(element, "") ? 0 : witsi_read_text(reader, element, option->name);
     }
     if (is_optional && is_word(element, "none") &&
         !witsi_library_find(&reader->base->library, option->accepts, wits_name_of("none"))) {

@@ -8,3 +8,8 @@ void witsi_read_option(wits_reader* reader, const wits_element* element, const w
 
 // Gives an option that was left out the default that only a reader can make: an item's or a sense's.
 void witsi_read_default(wits_reader* reader, wits_place place, const wits_option* option, void* values);
+
+// Reads an element that binds the option. False if it is faulty, or if the keys cannot be checked now.
+bool witsi_read_binding(wits_reader* reader, const wits_element* element, const wits_option* option,
+                        const witsi_symbol* key, witsi_binding* binding);
+void witsi_refuse_binding(wits_reader* reader, const wits_element* element, const char* what, bool is_text);

@@ -167,6 +167,7 @@ bool witsi_read_value(wits_reader* reader, const wits_element* element, const wi
     if (!element || element->kind == WITS_ELEMENT_NULL) {
         return true;
     }
+    element = witsi_substitute(reader, element);
     // Without a key, a value can state its own type as a map of one entry, such as {entity: player}.
     bool is_typed = !symbol && element->kind == WITS_ELEMENT_MAP && element->count == 1;
     uint32_t spelled = is_typed ? witsi_type_from_name(element->first->key) : WITS_TYPE_NONE;
@@ -196,7 +197,7 @@ bool witsi_read_value(wits_reader* reader, const wits_element* element, const wi
     }
     if (bit & WITSI_TYPES_NAMED) {
         bool is_empty = element->kind == WITS_ELEMENT_SCALAR && !element->text[0] && value->type != WITS_TYPE_ENUM;
-        value->name = is_empty ? 0 : witsi_read_name(reader, element, what);
+        value->name = is_empty ? 0 : witsi_read_text(reader, element, what);
         bool is_listed = value->name && symbol && symbol->type == WITS_TYPE_ENUM;
         return is_listed ? read_enum_value(reader, element, symbol, value) : is_empty || value->name;
     }

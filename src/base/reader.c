@@ -5,7 +5,7 @@
 
 void witsi_reader_init(wits_reader* reader, witsi_base* base, wits_document* document, witsi_arena* arena)
 {
-    *reader = (wits_reader){.base = base, .document = document, .binding_noun = "key"};
+    *reader = (wits_reader){.base = base, .document = document, .memory = &base->memory, .binding_noun = "key"};
     reader->arena = arena ? arena : &reader->own_arena;
 }
 
@@ -60,7 +60,7 @@ void* wits_reader_allocate(wits_reader* reader, size_t size)
                          WITS_MAX_LOAD_BYTES >> 20);
         return NULL;
     }
-    void* block = witsi_arena_allocate(&reader->base->memory, reader->arena, size);
+    void* block = witsi_arena_allocate(reader->memory, reader->arena, size);
     if (!block) {
         wits_reader_error(reader, (wits_place){0}, "out of memory");
     }
@@ -216,6 +216,34 @@ static wits_element* copy_element(wits_reader* reader, const wits_element* eleme
 const wits_element* witsi_element_copy(wits_reader* reader, const wits_element* element)
 {
     return copy_element(reader, element, NULL, NULL);
+}
+
+const wits_element* witsi_entries_where(wits_reader* reader, const wits_element* map,
+                                        bool (*keeps)(const wits_element* entry, const void* context),
+                                        const void* context)
+{
+    wits_element* copy = NULL;
+    const wits_element** link = NULL;
+    for (const wits_element* entry = map->first; entry; entry = entry->next) {
+        if (!keeps(entry, context)) {
+            continue;
+        }
+        if (!copy && (copy = wits_reader_allocate(reader, sizeof *copy)) != NULL) {
+            *copy = *map;
+            copy->first = copy->next = NULL;
+            copy->count = 0;
+            link = &copy->first;
+        }
+        wits_element* kept = copy ? wits_reader_allocate(reader, sizeof *kept) : NULL;
+        if (kept) {
+            *kept = *entry;
+            kept->next = NULL;
+            *link = kept;
+            link = &kept->next;
+            copy->count++;
+        }
+    }
+    return copy;
 }
 
 uint64_t witsi_element_hash(const wits_element* element)

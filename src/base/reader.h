@@ -28,6 +28,12 @@ typedef struct witsi_argument {
     wits_name key; // Zero while it is not known.
 } witsi_argument;
 
+// Whether nothing was given for it, as when a tree is checked by itself.
+static inline bool witsi_argument_is_open(const witsi_argument* argument)
+{
+    return !argument->constant && !argument->expression && !argument->key;
+}
+
 typedef struct witsi_arguments {
     const witsi_argument* items;
     uint32_t count;
@@ -41,7 +47,8 @@ enum {
 struct wits_reader {
     witsi_base* base;
     wits_document* document;
-    witsi_arena* arena; // Lives as long as the definitions.
+    witsi_arena* arena;   // Lives as long as the definitions.
+    witsi_memory* memory; // The arena's, for wits_reader_allocate.
     // Set these before reading a definition. With no keys, key options are not checked, as in a query.
     // With no bindings, `$name` is refused.
     const witsi_scope* keys;
@@ -99,6 +106,16 @@ int32_t witsi_read_choice(wits_reader* reader, const wits_element* element, cons
 // A scalar as a name. Zero, with a problem noted, for anything else.
 wits_name witsi_read_name(wits_reader* reader, const wits_element* element, const char* what);
 
+// The same for a text that a designer might expect to be bound: it refuses `$key`, and takes `$$` for a dollar sign.
+wits_name witsi_read_text(wits_reader* reader, const wits_element* element, const char* what);
+
+// Whether the element is `$name` or `$(expression)`.
+bool witsi_is_binding(const wits_element* element);
+// The element, with each `$parameter` that was given a constant replaced by that: as a whole, or in a list.
+const wits_element* witsi_substitute(wits_reader* reader, const wits_element* element);
+// Whether it names a parameter for which nothing has been given, and so cannot be read yet.
+bool witsi_awaits_argument(const wits_reader* reader, const wits_element* element);
+
 // Writes the table's defaults into `values`, then reads the element over them. `given` may be null.
 bool witsi_read_table(wits_reader* reader, const wits_element* element, const wits_type_desc* table, void* values,
                       uint64_t* given);
@@ -134,6 +151,11 @@ void witsi_compile_section(wits_reader* reader, uint32_t section, witsi_compile_
 
 // A deep copy in the reader's arena, or null.
 const wits_element* witsi_element_copy(wits_reader* reader, const wits_element* element);
+
+// A map with only the entries that `keeps` accepts, or null if there are none. It lives as long as the definition.
+const wits_element* witsi_entries_where(wits_reader* reader, const wits_element* map,
+                                        bool (*keeps)(const wits_element* entry, const void* context),
+                                        const void* context);
 
 // Covers keys, texts and shape, but not places.
 uint64_t witsi_element_hash(const wits_element* element);

@@ -79,6 +79,15 @@ wits_result witsi_value_accept(witsi_base* base, wits_value* value)
     return WITS_OK;
 }
 
+uint32_t witsi_type_family(uint32_t type)
+{
+    uint32_t bit = WITS_TYPE_BIT(type);
+    if (bit & WITS_TYPES_NUMBER) {
+        return WITS_TYPES_NUMBER;
+    }
+    return bit & WITSI_TYPES_NAMED ? WITSI_TYPES_NAMED : bit;
+}
+
 double witsi_value_number(const wits_value* value)
 {
     return value->type == WITS_TYPE_FLOAT ? (double)value->number : (double)value->integer;

@@ -31,6 +31,9 @@ uint32_t witsi_type_from_name(const char* name);
 // Refuses an unknown type or a non-finite number, and zeroes the fields that the type does not use.
 wits_result witsi_value_accept(witsi_base* base, wits_value* value);
 
+// The types that can stand in for this one: the numbers, the names, or else itself.
+uint32_t witsi_type_family(uint32_t type);
+
 // The number that a bool, int, float or enum holds.
 double witsi_value_number(const wits_value* value);
 

@@ -26,6 +26,7 @@ typedef struct witsi_agent_source {
     const wits_element *senses, *trackers, *mover, *keys;
     bool has_brain;
     const struct witsi_schema* schema; // Null when the agent has no blackboard.
+    struct witsi_follower** followers; // Gets its items whose options follow keys.
     wits_form listener;                // The table "listener" as read, if a feature registered one.
 } witsi_agent_source;
 
@@ -91,6 +92,8 @@ struct wits_world {
     // witsi_expression_read, for the options that the base reads.
     const wits_expression* (*read_expression)(wits_reader* reader, const wits_element* element, const char* what,
                                               uint32_t accepts, uint32_t flags);
+    // Gives the agent's mover and senses the values of the options that they bind (blackboard/bindings.h).
+    void (*follow_keys)(wits_world* world, uint32_t entity_index, wits_name reason);
     // wits_locate, for the distances in expressions.
     bool (*locate)(const wits_world* world, wits_entity agent, wits_entity target, bool live, wits_vec3* position);
     // The navigation filter of the agent's mover, which its queries use unless they name another.

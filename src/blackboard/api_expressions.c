@@ -1,10 +1,11 @@
 // The entry points of wits/expressions.h.
 #include "blackboard/expression.h"
 
-// What wits_expression_create gives: an expression, and the memory that its terms lie in.
+// What wits_expression_create gives: an expression with memory of its own, so that it depends on no world.
 typedef struct owned_expression {
     wits_expression expression;
     witsi_arena arena;
+    witsi_memory memory;
 } owned_expression;
 
 const wits_expression* wits_read_expression(wits_reader* reader, const wits_element* element, wits_name schema,
@@ -47,26 +48,30 @@ wits_result wits_expression_create(wits_world* world, wits_name schema, const ch
     }
     witsi_arena arena = {0};
     wits_reader reader;
+    witsi_memory memory;
+    witsi_memory_init(&memory, &base->memory.allocator);
     witsi_reader_init(&reader, base, document, &arena);
+    reader.memory = &memory;
     wits_element element = {.kind = WITS_ELEMENT_SCALAR, .text = text ? text : "", .key = "", .place = {NULL, 1, 1}};
     const wits_expression* read = wits_read_expression(&reader, &element, schema, 0);
     owned_expression* owned = read ? wits_reader_allocate(&reader, sizeof *owned) : NULL;
     wits_result result = owned ? WITS_OK : refuse_expression(base, document, element.text);
     if (owned) {
-        *owned = (owned_expression){*read, arena};
+        *owned = (owned_expression){*read, arena, memory};
         *expression = &owned->expression;
     } else {
-        witsi_arena_free(&base->memory, &arena);
+        witsi_arena_free(&memory, &arena);
     }
     wits_document_destroy(document);
     return result;
 }
 
-void wits_expression_destroy(wits_world* world, wits_expression* expression)
+void wits_expression_destroy(wits_expression* expression)
 {
     if (expression) {
         witsi_arena arena = ((owned_expression*)expression)->arena;
-        witsi_arena_free(&world->base.memory, &arena);
+        witsi_memory memory = ((owned_expression*)expression)->memory;
+        witsi_arena_free(&memory, &arena);
     }
 }
 

@@ -1,6 +1,7 @@
 // Writing keys. A write stores its value at once, and queues a notification. The outermost write sends the queue in
 // order, so a write made by an observer is notified after the change that led to it, and observers never nest.
 #include "base/values.h"
+#include "blackboard/bindings.h"
 #include "blackboard/cells.h"
 
 #define WITSI_MAX_CHAIN 64u
@@ -16,6 +17,7 @@ bool witsi_blackboards_open(wits_world* world, witsi_state* state)
         blackboards->mailboxes = state->mailboxes;
         blackboards->boards = witsi_entities_add_table(entities, sizeof(witsi_board));
         blackboards->reference_counts = witsi_entities_add_table(entities, sizeof(int32_t));
+        blackboards->polling_followers = witsi_entities_add_set(state->entities);
         blackboards->owners = witsi_entities_add_set(entities);
     }
     state->blackboards = blackboards;
@@ -66,7 +68,7 @@ wits_result witsi_board_create(witsi_blackboards* blackboards, uint32_t entity_i
         return witsi_no_memory(base);
     }
     board->cells = (witsi_cell*)(marks + mark_count);
-    board->mark_count = mark_count;
+    board->mark_count = (uint16_t)mark_count;
     board->schema = schema;
     for (uint32_t key = 0; key < schema->keys.count; key++) {
         const witsi_symbol* symbol = &schema->keys.symbols[key];
@@ -91,6 +93,7 @@ void witsi_board_destroy(witsi_blackboards* blackboards, uint32_t entity_index)
         }
     }
     witsi_entity_set_put(blackboards->entities, blackboards->owners, entity_index, false);
+    witsi_entity_set_put(blackboards->entities, blackboards->polling_followers, entity_index, false);
 }
 
 bool witsi_board_find(const witsi_blackboards* blackboards, wits_entity agent, wits_name name, witsi_board** board,
@@ -173,6 +176,9 @@ static void send_key_notification(witsi_blackboards* blackboards, const witsi_ke
                                                        .value = witsi_cell_value(key, &notification->value)})
                       : witsi_skip_event(base);
     mark_key_changed(blackboards, board, entity_index, notification->key, base->cause);
+    if (board->followed_keys & witsi_followed_bit(key->name)) {
+        base->world->follow_keys(base->world, entity_index, key->name);
+    }
     if (board->observers.count > 0) {
         call_key_observers(blackboards, board, notification->agent, notification->key);
     }
@@ -331,7 +337,8 @@ static inline wits_result accept_cell(witsi_blackboards* blackboards, const wits
 static inline bool can_skip_queue(const witsi_blackboards* blackboards, const witsi_board* board,
                                   const witsi_symbol* key)
 {
-    return !key->shared && !blackboards->notifying && board->pause_depth == 0 && board->observers.count == 0 &&
+    return !key->shared && !blackboards->notifying &&
+           (board->pause_depth | board->observers.count | board->followed_keys) == 0 &&
            !witsi_wants(blackboards->entities->base, WITS_EVENT_KEY_CHANGED);
 }
 
@@ -503,6 +510,9 @@ void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entit
 void witsi_blackboards_begin_step(wits_world* world)
 {
     witsi_blackboards* blackboards = world->state.blackboards;
+    WITSI_EACH (blackboards->entities, blackboards->polling_followers, entity_index) {
+        world->follow_keys(world, entity_index, WITSI_FOLLOW_POLLED);
+    }
     witsi_free_unused_names(blackboards);
     if (blackboards->postponed.count > 0 && reserve_key_notifications(blackboards, blackboards->postponed.count)) {
         WITSI_ASSERT(blackboards->waiting.count == 0);

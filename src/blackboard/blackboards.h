@@ -53,11 +53,18 @@ typedef struct witsi_key_marks {
 typedef struct witsi_board {
     const witsi_schema* schema; // Null when the entity has no blackboard.
     witsi_cell* cells;
-    uint32_t mark_count; // Its marks lie just before its cells, so that a write touches few cache lines.
+    uint16_t mark_count;    // Its marks lie just before its cells, so that a write touches few cache lines.
+    uint16_t followed_keys; // The witsi_followed_bit of each key that a mover or sense is bound to (bindings.h).
     uint32_t pause_depth;
     WITSI_ARRAY(witsi_key_observer) observers;
     witsi_cell* cells_at_pause;
 } witsi_board;
+
+// Keys that share a bit only cost a needless look at the bindings.
+static inline uint16_t witsi_followed_bit(wits_name key)
+{
+    return (uint16_t)(1u << key % 16);
+}
 
 static inline witsi_key_marks* witsi_marks_of(const witsi_board* board, uint32_t key)
 {
@@ -108,6 +115,7 @@ typedef struct witsi_blackboards {
     witsi_mailboxes* mailboxes;
     witsi_table* boards;
     witsi_entity_set* owners;
+    witsi_entity_set* polling_followers; // Those with a bound mover or sense that needs polling. Not saved.
     witsi_table*
         reference_counts; // For each entity, how many keys hold it. With none, its removal searches no blackboard.
     WITSI_ARRAY(witsi_shared_value) shared;
@@ -171,13 +179,7 @@ void witsi_board_join_group(witsi_blackboards* blackboards, uint32_t entity_inde
 // For an entity that is being removed. If any key holds it, clears every key that holds a dead entity.
 void witsi_blackboards_clear_dead(witsi_blackboards* blackboards, uint32_t entity_index);
 
-// Sends the notifications that too long a chain put off.
+// Sends the notifications that too long a chain put off, and polls the bound movers and senses that need it.
 void witsi_blackboards_begin_step(wits_world* world);
-
-// Reads each of the item's bound options from its key into `values`, clamped to the option's range.
-void witsi_bindings_read(const witsi_board* board, const wits_item* item, double* values);
-
-// Copies the item's own options, or its shared ones, into `copy` with `values` in place of the bound ones.
-void witsi_bindings_apply(const wits_item* item, const double* values, bool shared, void* copy);
 
 extern const witsi_feature witsi_blackboard_feature;

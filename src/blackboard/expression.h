@@ -1,7 +1,7 @@
 // Expressions, such as `health < 0.3 * max_health`. Each is compiled at load into a tree of terms whose types are
 // known.
 #pragma once
-#include "blackboard/blackboards.h"
+#include "blackboard/bindings.h"
 #include "wits/expressions.h"
 
 #define WITSI_CONDITION WITS_TYPE_BIT(WITS_TYPE_BOOL)
@@ -54,22 +54,10 @@ typedef struct witsi_expr {
     const struct witsi_expr *a, *b, *c;
     double number;              // A constant number or truth.
     wits_name name;             // A key's or a parameter's, or a constant name.
+    const char* text;           // A literal name's, which the world that evaluates it may not know.
     wits_vec3 vector;           // A constant, which only a tree's parameter can give.
     const witsi_symbol* symbol; // A key's, or that of one key which a member may turn out to be.
 } witsi_expr;
-
-struct wits_expression {
-    const witsi_expr* root;
-    wits_names keys;         // The agent's own keys that it reads.
-    wits_names other_keys;   // Those that it reads of other entities.
-    const witsi_scope* over; // The keys that its indices refer to, or null if it looks each up by name.
-    bool polls;              // It reads time, positions, tags or another's keys.
-    bool is_constant;
-    bool reads_item;
-    bool* warned; // Of a division by zero.
-    const char* text;
-    wits_place place;
-};
 
 // An operator's or function's spelling, how tightly it binds (functions most), and the number of its operands.
 typedef struct witsi_operator {
@@ -79,8 +67,6 @@ typedef struct witsi_operator {
 
 const witsi_operator* witsi_operator_of(uint32_t op);
 
-// The types that can be compared with this one.
-uint32_t witsi_type_family(uint32_t type);
 // The index of an enum's value, or the number of its values if it has no such one.
 uint32_t witsi_enum_rank(const witsi_symbol* key, wits_name value);
 
@@ -143,8 +129,3 @@ static inline void witsi_expression_explain(const wits_expression* expression, c
     witsi_evaluation evaluation = witsi_evaluation_for(world, board);
     witsi_expr_explain(expression->root, &evaluation, text, size);
 }
-
-// Calls `visit` for each of the agent's keys that the item's bound options and expressions read. `shared` says that it
-// is for one of the options that its sort shares. Returns whether any of them needs polling.
-typedef void witsi_key_visitor(void* user, wits_name key, bool shared);
-bool witsi_item_reads(const wits_item* item, witsi_key_visitor* visit, void* user);

@@ -31,15 +31,6 @@ const witsi_expr* witsi_expr_new(witsi_expression_compiler* compiler, const char
     return copy;
 }
 
-uint32_t witsi_type_family(uint32_t type)
-{
-    uint32_t bit = WITS_TYPE_BIT(type);
-    if (bit & WITS_TYPES_NUMBER) {
-        return WITS_TYPES_NUMBER;
-    }
-    return bit & WITSI_TYPES_NAMED ? WITSI_TYPES_NAMED : bit;
-}
-
 static const char* describe_types(uint32_t types)
 {
     static const struct {

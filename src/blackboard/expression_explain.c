@@ -22,7 +22,7 @@ static void explain_value(const explanation* out, const witsi_expr* term, const 
         if (value.entity.id != 0) {
             witsi_format(text, sizeof text, "%s", witsi_entity_label(world->state.entities, value.entity).text);
         } else if (WITS_TYPE_BIT(value.type) & WITSI_TYPES_NAMED) {
-            witsi_format(text, sizeof text, "'%.80s'", witsi_text(&world->base, value.name));
+            witsi_format(text, sizeof text, "'%.80s'", term->text ? term->text : witsi_text(&world->base, value.name));
         } else {
             witsi_value_describe(&world->base, &value, text, sizeof text);
         }

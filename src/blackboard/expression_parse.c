@@ -139,12 +139,13 @@ static const witsi_expr* parse_literal_name(expression_parser* parser)
     witsi_base* base = parser->compiler.reader->base;
     size_t length = (size_t)(end - at - 1);
     wits_name name = length > 0 ? witsi_names_add(&base->memory, &base->names, at + 1, length) : 0;
-    if (length > 0 && !name) {
+    const char* text = witsi_reader_keep(parser->compiler.reader, witsi_text(base, name), name ? length + 1 : 1);
+    if (!text || (length > 0 && !name)) {
         return witsi_expression_fail(&parser->compiler, at, "out of memory");
     }
     skip_token(parser, length + 2);
-    return witsi_expr_new(&parser->compiler, at,
-                          (witsi_expr){.op = WITSI_EXPR_CONSTANT, .type = WITS_TYPE_NAME, .name = name});
+    witsi_expr term = {.op = WITSI_EXPR_CONSTANT, .type = WITS_TYPE_NAME, .name = name, .text = text};
+    return witsi_expr_new(&parser->compiler, at, term);
 }
 
 static witsi_parsed parse_operators(expression_parser* parser, uint32_t loosest, const witsi_expr* beside);
@@ -310,7 +311,9 @@ static void note_inputs(const witsi_expr* term, wits_expression* expression, key
     }
     expression->polls |= (op == WITSI_EXPR_MEMBER && !is_own) || op == WITSI_EXPR_NOW || op == WITSI_EXPR_DISTANCE ||
                          op == WITSI_EXPR_HAS_TAG;
-    expression->reads_item |= op == WITSI_EXPR_ITEM;
+    expression->reads_self |= op == WITSI_EXPR_SELF;
+    expression->needs_item_entity |=
+        (op == WITSI_EXPR_MEMBER || op == WITSI_EXPR_HAS_TAG) && term->a->op == WITSI_EXPR_ITEM;
     expression->is_constant &= term->a || op == WITSI_EXPR_CONSTANT;
     note_inputs(term->a, expression, own, others);
     note_inputs(term->b, expression, own, others);
@@ -321,7 +324,8 @@ static void note_inputs(const witsi_expr* term, wits_expression* expression, key
 static const wits_expression* finish_expression(wits_reader* reader, const witsi_expr* root,
                                                 const wits_element* element, const witsi_scope* over)
 {
-    wits_expression made = {.root = root, .over = over, .is_constant = true, .place = element->place};
+    wits_expression made = {
+        .root = root, .type = root->type, .over = over, .is_constant = true, .place = element->place};
     key_names own, others;
     own.count = others.count = 0;
     note_inputs(root, &made, &own, &others);

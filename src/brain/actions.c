@@ -89,6 +89,8 @@ void witsi_action_start(witsi_brain* brain, const witsi_action_context* context)
     }
     if (callbacks->start == witsi_wait_start && context->item->binding_count == 0) {
         conclude_action(action, witsi_wait_begin(brain, context->item->options, &action->deadline));
+    } else if (witsi_item_lacks_input(context->item, context->state)) {
+        conclude_action(action, WITS_BAD_CONTEXT); // It gets no `start`, and so no `finished`.
     } else {
         conclude_action(action, callbacks->start ? call_action(brain, context, callbacks->start, 0) : WITS_SUCCESS);
     }
@@ -143,7 +145,7 @@ wits_status witsi_action_finish(witsi_brain* brain, const witsi_action_context* 
     witsi_action* action = context->action;
     wits_status result = action->result;
     base->cause = action->cause;
-    if (context->callbacks->finished) {
+    if (context->callbacks->finished && !witsi_item_lacks_input(context->item, context->state)) {
         witsi_frame frame;
         open_action_frame(&frame, brain, context);
         context->callbacks->finished(&frame.call, result);

@@ -3,6 +3,7 @@
 // An item's state is `item->state_size` bytes: the type's memory, then the values of its bound options.
 #pragma once
 #include "base/ids.h"
+#include "blackboard/bindings.h"
 #include "brain/brains.h"
 
 // Lives on the stack for the length of one callback, or of several in a row.
@@ -15,11 +16,22 @@ typedef struct witsi_frame {
     _Alignas(8) uint8_t options[WITS_MAX_OPTIONS_SIZE];
 } witsi_frame;
 
+static inline uint64_t* witsi_item_words(const wits_item* item, const void* state)
+{
+    return (uint64_t*)((const uint8_t*)state + item->state_size) - item->word_count;
+}
+
+// Whether one of its options, as last bound, depended on something missing.
+static inline bool witsi_item_lacks_input(const wits_item* item, const void* state)
+{
+    return item->binding_count > 0 && witsi_bindings_missing(item, witsi_item_words(item, state));
+}
+
 // Reads the item's bound options into its state. Do it when its node is entered, or before each condition.
 static inline void witsi_item_bind(const witsi_brain* brain, const wits_item* item, void* state)
 {
     if (item->binding_count > 0) {
-        witsi_bindings_read(brain->board, item, (double*)((uint8_t*)state + item->state_size) - item->binding_count);
+        witsi_bindings_read(brain->base->world, brain->board, item, witsi_item_words(item, state));
     }
 }
 
@@ -29,8 +41,7 @@ static inline const void* witsi_item_bound(const wits_item* item, const void* st
     if (item->binding_count == 0) {
         return shared ? item->shared : item->options;
     }
-    const double* values = (const double*)((const uint8_t*)state + item->state_size) - item->binding_count;
-    witsi_bindings_apply(item, values, shared, copy);
+    witsi_bindings_apply(item, witsi_item_words(item, state), shared, copy);
     return copy;
 }
 

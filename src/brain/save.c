@@ -5,9 +5,8 @@ void witsi_item_archive(witsi_archive* archive, const wits_item* item, void* sta
 {
     witsi_archive_memory(archive, item->type, state);
     // As bits, since one may be a name. A number is clamped again before each use.
-    uint8_t* values = (uint8_t*)state + item->state_size - item->binding_count * sizeof(double);
-    for (uint32_t i = 0; i < item->binding_count; i++) {
-        witsi_archive_u64(archive, (uint64_t*)values + i);
+    for (uint32_t i = 0; i < item->word_count; i++) {
+        witsi_archive_u64(archive, witsi_item_words(item, state) + i);
     }
 }
 

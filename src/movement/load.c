@@ -1,4 +1,5 @@
 // Loads the `routes` section of a file, and each agent's `mover`.
+#include "blackboard/bindings.h"
 #include "movement/movers.h"
 #include "movement/options.h"
 
@@ -40,6 +41,43 @@ void witsi_routes_compile(wits_reader* reader)
     witsi_compile_section(reader, WITS_SECTION_ROUTES, compile_route, NULL);
 }
 
+static wits_result follow_mover(wits_world* world, uint32_t entity_index, const wits_item* item, wits_name reason)
+{
+    const witsi_mover* mover = witsi_mover_at(world->state.movement, entity_index);
+    wits_mover_desc desc = mover->desc;
+    bool changed = witsi_is_mover(mover) && witsi_bindings_follow(world, entity_index, item, reason, false, &desc);
+    return changed ? witsi_mover_assign(world->state.movement, entity_index, &desc) : WITS_OK;
+}
+
+// Whether the entry binds one of the options that a running mover has.
+static bool binds_mover_option(const wits_element* entry, const void* table)
+{
+    const wits_type_desc* options = table;
+    return witsi_is_binding(entry) && witsi_option_index(options->options, options->option_count, entry->key) >= 0;
+}
+
+static bool sets_mover_option(const wits_element* entry, const void* table)
+{
+    return !binds_mover_option(entry, table);
+}
+
+// Reads the bound options as an item of their own, and returns the rest.
+static const wits_element* read_bound_mover(wits_reader* reader, const witsi_agent_source* source)
+{
+    const wits_element *bound = source->mover, *rest = NULL;
+    if (bound && !witsi_is_binding(bound)) {
+        bound = witsi_entries_where(reader, source->mover, binds_mover_option, witsi_mover_table());
+        rest =
+            bound ? witsi_entries_where(reader, source->mover, sets_mover_option, witsi_mover_table()) : source->mover;
+    }
+    if (bound) {
+        const witsi_type* type = witsi_types_find(&reader->base->types, WITS_SORT_TABLE, wits_name_of("mover"));
+        witsi_follower_add(reader, source, witsi_read_item_of(reader, type, bound, bound->key_place), type->name,
+                           follow_mover);
+    }
+    return rest;
+}
+
 // An agent with a brain gets a mover unless its definition says `mover: false`.
 const void* witsi_movement_read_agent(wits_reader* reader, const witsi_agent_source* source)
 {
@@ -47,7 +85,7 @@ const void* witsi_movement_read_agent(wits_reader* reader, const witsi_agent_sou
     bool is_switch = source->mover && wits_element_bool(source->mover, &wanted);
     wits_mover_desc* config = wanted ? wits_reader_allocate(reader, sizeof *config) : NULL;
     if (config) {
-        witsi_mover_read(reader, is_switch ? NULL : source->mover, config);
+        witsi_mover_read(reader, is_switch ? NULL : read_bound_mover(reader, source), config);
         witsi_memory* memory = &reader->base->memory;
         witsi_authored_put(memory, reader->authored, wits_name_of("mover"), 0);
         witsi_authored_put_options(memory, reader->authored, wits_name_of("mover"), witsi_mover_table(), config,

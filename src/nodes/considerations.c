@@ -1,5 +1,7 @@
 // The stock considerations: the inputs by which a utility brain scores its behaviors.
 #include "base/maths.h"
+#include "blackboard/expression.h"
+#include "brain/calls.h"
 #include "nodes/nodes.h"
 #include "wits/entity.h"
 #include "wits/perception.h"
@@ -47,6 +49,25 @@ static const wits_option count_input_options[] = {
     {WITS_OPTION(input_options, attitude, FLAGS), .choices = WITS_ATTITUDE_CHOICES, .initial = WITS_ANY_ATTITUDE,
      .help = "Only targets that the agent regards so."},
 };
+
+typedef struct expression_input_options {
+    const wits_expression* value;
+} expression_input_options;
+
+static const wits_option expression_input_table[] = {
+    {WITS_OPTION(expression_input_options, value, EXPRESSION), .flags = WITS_OPTION_REQUIRED,
+     .accepts = WITS_TYPES_NUMBER | WITSI_CONDITION, .help = "In it, `item` is the target that is being scored."},
+};
+
+static float input_expression(const wits_call* call)
+{
+    const wits_expression* expression = ((const expression_input_options*)call->options)->value;
+    witsi_evaluation evaluation = witsi_evaluation_for(call->world, ((const witsi_frame*)call->frame)->brain->board);
+    evaluation.item = call->target;
+    double number = witsi_expr_number(expression->root, &evaluation);
+    witsi_evaluation_end(&evaluation, expression, call->world);
+    return isnan(number) ? WITS_NO_INPUT : (float)number;
+}
 
 static wits_entity input_subject(const wits_call* call)
 {
@@ -139,6 +160,10 @@ static const struct {
      {.input = input_perceived_count}},
     {{.name = "time_since_run", .help = "Seconds since this behavior last ended, or `input_max` if it has not run."},
      {.input = input_time_since_run}},
+    {{.name = "expression",
+      .help = "An expression's number, or 1 or 0 for a condition.",
+      WITS_OPTIONS(expression_input_options, expression_input_table)},
+     {.input = input_expression}},
 };
 
 wits_result witsi_install_considerations(wits_world* world)

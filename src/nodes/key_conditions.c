@@ -38,9 +38,12 @@ static wits_status repeat_while_key_test_holds(const wits_call* call, wits_statu
     witsi_brain* brain = ((const witsi_frame*)call->frame)->brain;
     witsi_key_test copy;
     wits_call fresh = *call;
-    double bound[WITS_MAX_OPTIONS];
+    uint64_t bound[WITS_MAX_OPTIONS];
     if (call->item->binding_count > 0) {
-        witsi_bindings_read(brain->board, call->item, bound);
+        witsi_bindings_read(call->world, brain->board, call->item, bound);
+        if (witsi_bindings_missing(call->item, bound)) {
+            return result;
+        }
         witsi_bindings_apply(call->item, bound, false, &copy);
         fresh.options = &copy;
     }
@@ -130,6 +133,18 @@ static const wits_option if_table[] = {
      .help = "Such as `health < 30 and not reloading`."},
 };
 
+// In a tree with parameters a constant condition is a switch, and no mistake.
+static void check_if(wits_reader* reader, const wits_item* item, void* values)
+{
+    (void)item;
+    const wits_expression* condition = ((const witsi_if_options*)values)->condition;
+    if (condition->is_constant && reader->arguments.count == 0) {
+        bool holds = witsi_expr_truth(condition->root, &(witsi_evaluation){.world = reader->base->world}) == WITSI_TRUE;
+        witsi_read_warning(reader, condition->place, "this condition reads no key, so it is always %s",
+                           holds ? "true" : "false");
+    }
+}
+
 static const witsi_stock_decorator key_decorators[] = {
     {{.name = "blackboard",
       .help = "True when a key is set, or compares with a value.",
@@ -154,7 +169,10 @@ static const witsi_stock_decorator key_decorators[] = {
      {.observes = WITS_OBSERVES_KEYS, .condition = key_has_kind}},
     {{.name = "has_tags", .help = "True when an entity has the tags.", WITS_OPTIONS(has_tags_options, has_tags_table)},
      {.observes = WITS_OBSERVES_POLLING, .condition = entity_has_tags}},
-    {{.name = "if", .help = "True when an expression holds.", WITS_OPTIONS(witsi_if_options, if_table)},
+    {{.name = "if",
+      .help = "True when an expression holds.",
+      WITS_OPTIONS(witsi_if_options, if_table),
+      .check = check_if},
      {.observes = WITS_OBSERVES_KEYS, .condition = witsi_if_holds}},
 };
 

@@ -1,7 +1,11 @@
 // The task and the service `run_query`, and the decorator `hold_claim`.
-#include "base/reader.h"
+#include "base/values.h"
+#include "blackboard/expression.h"
 #include "nodes/nodes.h"
 #include "wits/query.h"
+
+// The most parameters that a node can give, if any is an expression.
+#define WITSI_MAX_COMPUTED_PARAMS 32u
 
 typedef struct run_query_options {
     wits_name query, key;
@@ -11,7 +15,9 @@ typedef struct run_query_options {
     float claim_radius, keep_margin;
     // From `params`.
     const wits_query_param* values;
+    const wits_expression** expressions; // Beside each value, and null for most.
     uint32_t value_count;
+    bool has_expression;
 } run_query_options;
 
 static const wits_option run_query_table[] = {
@@ -21,7 +27,8 @@ static const wits_option run_query_table[] = {
      .help = "Gets the first item."},
     {WITS_OPTION(run_query_options, run_mode, CHOICE), .choices = WITS_QUERY_RUN_MODES,
      .help = "How that item is chosen."},
-    {WITS_OPTION(run_query_options, params, ELEMENT), .help = "Values for the query's parameters, or `$key` for each."},
+    {WITS_OPTION(run_query_options, params, ELEMENT),
+     .help = "For each of the query's parameters a value, `$key` or `$(expression)`."},
     {WITS_OPTION(run_query_options, clear_on_fail, BOOL), .help = "Clears the key when there are no items."},
     {WITS_OPTION(run_query_options, claim_radius, FLOAT), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "m",
      .help = "Above zero, claims the point, and keeps out of other agents' claims."},
@@ -30,16 +37,25 @@ static const wits_option run_query_table[] = {
          "Keeps what the key holds while the generator could give it, and it scores within this fraction of the best."},
 };
 
-static void read_query_param(wits_reader* reader, const wits_element* entry, wits_name query,
-                             const wits_query_info* info, wits_query_param* param)
+static void read_query_param(wits_reader* reader, const wits_element* given, wits_name query,
+                             const wits_query_info* info, wits_query_param* param, const wits_expression** expression)
 {
     wits_world* world = wits_reader_world(reader);
-    param->name = wits_intern(world, entry->key);
+    const wits_element* entry = witsi_substitute(reader, given);
+    param->name = wits_intern(world, given->key);
     uint32_t type = WITS_TYPE_NONE;
     for (uint32_t i = 0; i < info->param_count; i++) {
         type = info->params[i].name == param->name ? info->params[i].value.type : type;
     }
-    if (type != WITS_TYPE_NONE && entry->text[0] == '$' && !entry->quoted) {
+    bool is_bound = type != WITS_TYPE_NONE && witsi_is_binding(entry);
+    wits_name source = is_bound ? wits_name_of(entry->text + 1) : 0;
+    if (is_bound && (witsi_argument_find(reader, source) ||
+                     (strpbrk(entry->text, "(.") && !witsi_scope_find(reader->keys, source)))) {
+        param->value.type = type;
+        *expression = witsi_expression_read(reader, entry, given->key, witsi_type_family(type), 0);
+        return;
+    }
+    if (is_bound) {
         param->key = wits_intern(world, entry->text + 1);
         if (reader->keys) {
             witsi_read_symbol(reader, reader->keys, "key", entry->text + 1, entry->place,
@@ -50,7 +66,7 @@ static void read_query_param(wits_reader* reader, const wits_element* entry, wit
         return;
     }
     if (wits_query_check_params(world, query, param, 1) != WITS_OK) {
-        wits_reader_error(reader, type == WITS_TYPE_NONE ? entry->key_place : entry->place, wits_last_error(world));
+        wits_reader_error(reader, type == WITS_TYPE_NONE ? given->key_place : entry->place, wits_last_error(world));
     }
 }
 
@@ -88,15 +104,45 @@ static void check_run_query(wits_reader* reader, const wits_item* item, void* lo
     }
     wits_query_param* values = wits_reader_allocate(reader, options->params->count * sizeof *values);
     options->values = values;
-    for (const wits_element* entry = options->params->first; values && entry; entry = entry->next) {
-        read_query_param(reader, entry, options->query, &info, &values[options->value_count++]);
+    options->expressions = wits_reader_allocate(reader, options->params->count * sizeof(const wits_expression*));
+    for (const wits_element* entry = options->params->first; values && options->expressions && entry;
+         entry = entry->next) {
+        uint32_t i = options->value_count++;
+        read_query_param(reader, entry, options->query, &info, &values[i], &options->expressions[i]);
+        options->has_expression |= options->expressions[i] != NULL;
     }
+    if (options->has_expression && options->value_count > WITSI_MAX_COMPUTED_PARAMS) {
+        witsi_read_error(reader, options->params->place, "with an expression among them, params has at most %u entries",
+                         WITSI_MAX_COMPUTED_PARAMS);
+    }
+}
+
+// Copies the parameters, with each expression's value in place. False if one depends on something missing.
+static bool compute_query_params(const wits_call* call, wits_query_param* params)
+{
+    const run_query_options* options = call->options;
+    for (uint32_t i = 0; i < options->value_count; i++) {
+        const wits_expression* expression = options->expressions[i];
+        wits_value value;
+        params[i] = options->values[i];
+        if (expression && params[i].value.type == WITS_TYPE_BOOL) {
+            params[i].value.integer = wits_expression_holds(call->world, expression, call->agent);
+        } else if (expression) {
+            if (wits_expression_evaluate(call->world, expression, call->agent, &value) != WITS_OK || !value.type) {
+                return false;
+            }
+            witsi_value_store_number(&params[i].value, witsi_value_number(&value));
+        }
+    }
+    return true;
 }
 
 // The memory of both nodes is the id of their latest request.
 static bool request_query(const wits_call* call)
 {
     const run_query_options* options = call->options;
+    wits_query_param computed[WITSI_MAX_COMPUTED_PARAMS];
+    bool has_params = !options->has_expression || compute_query_params(call, computed);
     wits_query_desc desc = {.struct_size = sizeof desc,
                             .run_mode = options->run_mode,
                             .query = options->query,
@@ -105,14 +151,16 @@ static bool request_query(const wits_call* call)
                             .claim_radius = options->claim_radius,
                             .keep_margin = options->keep_margin,
                             .max_results = 1,
-                            .params = options->values,
+                            .params = options->has_expression ? computed : options->values,
                             .param_count = options->value_count};
-    if (wits_query_run(call->world, call->agent, &desc, call->memory) == WITS_OK) {
+    if (has_params && wits_query_run(call->world, call->agent, &desc, call->memory) == WITS_OK) {
         return true;
     }
-    char why[512];
-    witsi_format(why, sizeof why, "run_query: %s", wits_last_error(call->world));
-    wits_warn(call->world, call->agent, why);
+    if (has_params) {
+        char why[512];
+        witsi_format(why, sizeof why, "run_query: %s", wits_last_error(call->world));
+        wits_warn(call->world, call->agent, why);
+    }
     if (options->clear_on_fail && options->key != 0) {
         wits_key_clear(call->world, call->agent, options->key);
     }

@@ -103,6 +103,55 @@ static wits_result require_defined_listener(const configuring* c)
     return exists ? WITS_OK : witsi_listener_ensure(c->perception, c->entity_index, &c->config->listener.desc);
 }
 
+// Gives a sense that the listener has other options, and leaves it on or off as it is.
+static wits_result replace_sense_options(witsi_perception* perception, uint32_t entity_index, const witsi_type* type,
+                                         const witsi_sense_config* running, const wits_sense_desc* shared,
+                                         void* options)
+{
+    // Sight's two radii may come from different places: the game, the file or a key. The one that it starts at wins.
+    if (type->index == WITS_SENSE_SIGHT) {
+        wits_sight_desc* sight = options;
+        if (sight->lose_sight_radius != -1 && sight->lose_sight_radius < sight->sight_radius) {
+            sight->lose_sight_radius = sight->sight_radius;
+        }
+        sight->notice_time_near = sight->notice_time_near < 0 ? -1 : sight->notice_time_near;
+    }
+    bool was_enabled = (witsi_listener_at(perception, entity_index)->next_enabled & WITS_SENSE_BIT(type->index)) != 0;
+    bool is_switched = shared->starts_enabled != running->desc.starts_enabled;
+    WITSI_TRY(witsi_listener_configure(perception, entity_index, type, shared, options));
+    if (!is_switched) {
+        witsi_listener_switch(perception, entity_index, (int32_t)type->index, was_enabled);
+    }
+    return WITS_OK;
+}
+
+wits_result witsi_sense_follow(wits_world* world, uint32_t entity_index, const wits_item* item, wits_name reason)
+{
+    witsi_perception* perception = world->state.perception;
+    const witsi_type* type = item->type;
+    const witsi_listener_sense* entry =
+        witsi_listener_sense_find(witsi_listener_at(perception, entity_index), (int32_t)type->index);
+    const witsi_sense_config* running = entry ? witsi_latest_config(entry) : NULL;
+    if (!running || running->type->options_layout != type->options_layout) {
+        return WITS_OK;
+    }
+    wits_sense_desc shared = running->desc;
+    _Alignas(8) uint8_t options[WITS_MAX_OPTIONS_SIZE];
+    memcpy(options, running->options, type->desc.options_size);
+    bool changed = witsi_bindings_follow(world, entity_index, item, reason, true, &shared);
+    changed |= witsi_bindings_follow(world, entity_index, item, reason, false, options);
+    if (changed && type->index == WITS_SENSE_SIGHT) {
+        // A greater sight_radius may have raised the other radius, which goes back when that shrinks.
+        wits_sight_desc* sight = (wits_sight_desc*)(void*)options;
+        const wits_sight_desc *before = running->options, *defined = item->options;
+        if (sight->sight_radius != before->sight_radius && before->lose_sight_radius == before->sight_radius) {
+            sight->lose_sight_radius = defined->lose_sight_radius;
+            witsi_bindings_follow(world, entity_index, item, WITSI_FOLLOW_ALL, false, options);
+        }
+    }
+    return changed ? replace_sense_options(perception, entity_index, type, running, &shared, options) : WITS_OK;
+}
+
 static wits_result edit_sense(const configuring* c, const wits_item* item)
 {
     const witsi_type* type = item->type;
@@ -120,18 +169,7 @@ static wits_result edit_sense(const configuring* c, const wits_item* item)
     memcpy(options, type->desc.option_count > 0 ? item->options : running->options, type->desc.options_size);
     witsi_options_copy(&type->desc, ~changed_own, running->options, options);
 
-    // The game may have set one of sight's two radii and the file the other. The one that sight starts at wins.
-    wits_sight_desc* sight = (wits_sight_desc*)(void*)options;
-    if (type->index == WITS_SENSE_SIGHT && sight->lose_sight_radius != -1 &&
-        sight->lose_sight_radius < sight->sight_radius) {
-        sight->lose_sight_radius = sight->sight_radius;
-    }
-    bool was_enabled = (listener->next_enabled & WITS_SENSE_BIT(type->index)) != 0;
-    bool is_switched = shared.starts_enabled != running->desc.starts_enabled;
-    WITSI_TRY(witsi_listener_configure(c->perception, c->entity_index, type, &shared, options));
-    if (!is_switched) {
-        witsi_listener_switch(c->perception, c->entity_index, (int32_t)type->index, was_enabled);
-    }
+    WITSI_TRY(replace_sense_options(c->perception, c->entity_index, type, running, &shared, options));
     witsi_note_changed_options(c->perception->base, c->agent, &witsi_sense_table, changed_shared);
     witsi_note_changed_options(c->perception->base, c->agent, &type->desc, changed_own);
     return WITS_OK;

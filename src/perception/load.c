@@ -102,8 +102,6 @@ static void add_agent_sense(wits_reader* reader, witsi_perception_config* config
     }
     if (item->type->index >= WITS_MAX_SENSES) {
         witsi_read_error(reader, item->place, "a world holds at most %d senses", WITS_MAX_SENSES);
-    } else if (item->binding_count > 0 && item->type->index != WITS_SENSE_SIGHT) {
-        witsi_read_error(reader, item->place, "the options of %s cannot be bound to keys", item->type->desc.name);
     } else {
         config->senses[config->sense_count++] = item;
         config->sense_mask |= WITS_SENSE_BIT(item->type->index);
@@ -190,5 +188,8 @@ const void* witsi_perception_read_agent(wits_reader* reader, const witsi_agent_s
     read_agent_trackers(reader, source, config, errors == wits_document_error_count(reader->document));
     read_sight_points(reader, config->listener.sight_points, &config->sight_points);
     witsi_perception_note_authored(reader, config);
+    for (uint32_t i = 0; i < config->sense_count; i++) {
+        witsi_follower_add(reader, source, config->senses[i], config->senses[i]->type->name, witsi_sense_follow);
+    }
     return config;
 }

@@ -1,5 +1,6 @@
 // Perception's share of a file: `attitudes`, `world.senses`, and each agent's senses and trackers.
 #pragma once
+#include "blackboard/bindings.h"
 #include "perception/perception.h"
 #include "perception/tables.h"
 
@@ -22,3 +23,5 @@ const void* witsi_perception_read_agent(wits_reader* reader, const witsi_agent_s
 void witsi_perception_note_authored(wits_reader* reader, const witsi_perception_config* config);
 wits_result witsi_perception_configure(wits_world* world, wits_entity agent, const void* compiled,
                                        const witsi_edit* edit);
+
+witsi_follow_fn witsi_sense_follow;

@@ -5,7 +5,7 @@
 #include "wits/debug.h"
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): a designator
-#define AT_LEAST_ZERO .flags = (WITS_OPTION_NOT_NEGATIVE | WITS_OPTION_FIXED)
+#define AT_LEAST_ZERO .flags = WITS_OPTION_NOT_NEGATIVE
 
 static const wits_option listener_options[] = {
     {WITS_OPTION(wits_listener_desc, forget_expired, BOOL), .initial = 1,
@@ -128,7 +128,7 @@ const wits_type_desc witsi_sense_settings_table = {.name = "sense_settings",
 static const wits_option sight_options[] = {
     {WITS_OPTION(wits_sight_desc, sight_radius, FLOAT), AT_LEAST_ZERO, .initial = 30, .unit = "m",
      .help = "The range at which a target is first seen."},
-    {WITS_OPTION(wits_sight_desc, lose_sight_radius, FLOAT), .flags = WITS_OPTION_FIXED, .initial = -1, .unit = "m",
+    {WITS_OPTION(wits_sight_desc, lose_sight_radius, FLOAT), .initial = -1, .unit = "m",
      .help = "The range at which a seen target is lost. -1 is sight_radius plus 5."},
     {WITS_OPTION(wits_sight_desc, half_angle, FLOAT), AT_LEAST_ZERO, .initial = 90, .max = 180, .unit = "deg",
      .help = "The angle from the look direction to the cone's edge."},
@@ -141,12 +141,12 @@ static const wits_option sight_options[] = {
     {WITS_OPTION(wits_sight_desc, trace_channel, INT), AT_LEAST_ZERO, .help = "Passed to the game's rays."},
     {WITS_OPTION(wits_sight_desc, notice_time, SECONDS), AT_LEAST_ZERO, .unit = "s",
      .help = "How long a target at sight_radius takes to be noticed. 0 is at once."},
-    {WITS_OPTION(wits_sight_desc, notice_time_near, SECONDS), .flags = WITS_OPTION_FIXED, .initial = -1, .unit = "s",
+    {WITS_OPTION(wits_sight_desc, notice_time_near, SECONDS), .initial = -1, .unit = "s",
      .help = "The same at no distance. -1 is notice_time."},
     {WITS_OPTION(wits_sight_desc, calm_time, SECONDS), AT_LEAST_ZERO, .initial = 5, .unit = "s",
      .help = "How long awareness takes to fall from 1 to 0 out of sight."},
     {WITS_OPTION(wits_sight_desc, alertness, FLOAT), .flags = WITS_OPTION_NOT_NEGATIVE, .initial = 1,
-     .help = "Scales how fast awareness rises. May be bound to a key."},
+     .help = "Scales how fast awareness rises."},
     {WITS_OPTION(wits_sight_desc, alertness_key, KEY), .accepts = WITS_TYPES_NUMBER,
      .help = "A key that is read in place of alertness, as binding that does."},
 };
@@ -165,16 +165,27 @@ bool witsi_sight_desc_error(const wits_sight_desc* sight, char* why, size_t size
     return false;
 }
 
-// `alertness` is sight's only option that can be bound, so a binding is stored as its `alertness_key`.
+// Sight reads `alertness_key` for itself, so binding `alertness` to a key is stored as that.
 static void check_sight(wits_reader* reader, const wits_item* item, void* options)
 {
     wits_sight_desc* sight = options;
+    witsi_binding* bindings = (witsi_binding*)item->bindings;
+    uint16_t kept = 0;
+    for (uint32_t i = 0; i < item->binding_count; i++) {
+        uint32_t offset = bindings[i].shared ? 0 : bindings[i].option->offset;
+        if (offset == offsetof(wits_sight_desc, sight_radius)) {
+            sight->sight_radius = 0; // Until the key gives it, so that any lose_sight_radius fits.
+        }
+        if (offset == offsetof(wits_sight_desc, alertness) && bindings[i].source) {
+            sight->alertness_key = bindings[i].source;
+        } else {
+            bindings[kept++] = bindings[i];
+        }
+    }
+    ((wits_item*)item)->binding_count = kept;
     char why[128];
     if (witsi_sight_desc_error(sight, why, sizeof why)) {
         wits_reader_error(reader, item->place, why);
-    }
-    if (item->binding_count > 0) {
-        sight->alertness_key = item->bindings[0].source;
     }
 }
 
@@ -186,9 +197,8 @@ static const wits_option hearing_options[] = {
 };
 
 static const wits_option prediction_options[] = {
-    {WITS_OPTION(wits_prediction_desc, require_known, BOOL), .flags = WITS_OPTION_FIXED,
-     .help = "Drop requests about unknown targets."},
-    {WITS_OPTION(wits_prediction_desc, clamp_to_navigation, BOOL), .flags = WITS_OPTION_FIXED,
+    {WITS_OPTION(wits_prediction_desc, require_known, BOOL), .help = "Drop requests about unknown targets."},
+    {WITS_OPTION(wits_prediction_desc, clamp_to_navigation, BOOL),
      .help = "Stop the prediction where walkable ground ends."},
 };
 

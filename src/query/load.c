@@ -57,7 +57,8 @@ static bool is_same_context(const wits_item* a, const wits_item* b)
         return false;
     }
     for (uint32_t i = 0; i < a->binding_count; i++) {
-        if (a->bindings[i].option != b->bindings[i].option || a->bindings[i].source != b->bindings[i].source) {
+        if (a->bindings[i].option != b->bindings[i].option || a->bindings[i].source != b->bindings[i].source ||
+            a->bindings[i].expression != b->bindings[i].expression) {
             return false;
         }
     }
@@ -274,6 +275,14 @@ static void compile_test(query_compiler* compiler, const wits_item* item, bool o
         test.is_boolean = ((const witsi_path_options*)item->options)->mode == WITSI_PATH_EXISTS;
     } else if (test.kind == WITSI_TEST_TAGS && !on_entities) {
         witsi_read_error(compiler->reader, item->place, "the test \"tags\" needs a generator of entities");
+    }
+    const wits_expression* expression = witsi_test_expression(item);
+    if (expression) {
+        test.is_boolean = expression->type == WITS_TYPE_BOOL;
+        if (expression->needs_item_entity && !on_entities) {
+            witsi_read_error(compiler->reader, expression->place,
+                             "a point has no keys or tags: this needs a generator of entities");
+        }
     }
     compile_scoring(compiler, &test);
     COMPILER_ADD(compiler, tests, test);

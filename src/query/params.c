@@ -3,6 +3,7 @@
 
 #include "base/maths.h"
 #include "base/values.h"
+#include "blackboard/expression.h"
 
 static bool param_has_type(uint32_t type)
 {
@@ -123,6 +124,16 @@ wits_result witsi_param_check(witsi_base* base, const witsi_definition* query, w
     return WITS_OK;
 }
 
+// A parameter's value has been checked, but an expression's can be anything.
+static double bound_parameter_value(const witsi_query* query, const witsi_binding* binding, const double* values)
+{
+    if (!binding->expression) {
+        return values[witsi_param_index(query, binding->source)];
+    }
+    witsi_evaluation evaluation = {.parameters = values};
+    return witsi_option_clamp(binding->option, witsi_expr_number(binding->expression->root, &evaluation));
+}
+
 void witsi_params_apply(const witsi_query* query, const double* values, uint8_t* bound)
 {
     for (uint32_t i = 0; i < query->bound_count; i++) {
@@ -137,7 +148,7 @@ void witsi_params_apply(const witsi_query* query, const double* values, uint8_t*
         for (uint32_t k = 0; k < item->binding_count; k++) {
             const witsi_binding* binding = &item->bindings[k];
             witsi_option_store(binding->option, bound + (binding->shared ? node->shared_at : node->options_at),
-                               values[witsi_param_index(query, binding->source)]);
+                               bound_parameter_value(query, binding, values));
         }
     }
 }

@@ -91,3 +91,7 @@ typedef struct witsi_path_options {
     wits_bool from_context, discard_unreachable;
     wits_name nav_filter;
 } witsi_path_options;
+
+wits_result witsi_expression_test_install(witsi_base* base);
+// What an `expression` test evaluates, or null for any other test.
+const wits_expression* witsi_test_expression(const wits_item* test);

@@ -367,7 +367,7 @@ wits_result witsi_tests_install(witsi_base* base)
         callbacks.thread_safe = true; // As far as the backends are, which the query phase checks.
         WITSI_TRY(witsi_types_add_stock(base, WITS_SORT_TEST, &stock_tests[kind].type, &callbacks, sizeof callbacks));
     }
-    return WITS_OK;
+    return witsi_expression_test_install(base);
 }
 
 uint32_t witsi_test_kind(const wits_item* test)

@@ -5,6 +5,23 @@
 uint64_t witsi_tree_emit_event(const witsi_tree_turn* turn, const witsi_tree_instance* instance, uint32_t kind,
                                uint32_t index, wits_name detail, uint32_t code)
 {
+    const witsi_tree_element* elements = instance->elements;
+    bool is_entry = kind == WITS_EVENT_NODE_ENTERED;
+    bool by_decorator = (kind == WITS_EVENT_NODE_REJECTED || kind == WITS_EVENT_NODE_ABORTED) &&
+                        code < instance->tree->count && elements[code].item->type->sort == WITS_SORT_DECORATOR;
+    char values[256];
+    if ((is_entry || by_decorator) &&
+        witsi_conditions_explain(turn->runner.brain, elements, is_entry ? elements[index].first : code,
+                                 is_entry ? index : elements[code].end, values, sizeof values)) {
+        return witsi_emit(turn->base, &(wits_event){.kind = kind,
+                                                    .agent = turn->runner.brain->body->id,
+                                                    .name = instance->tree->debug_info[index].label,
+                                                    .detail = detail,
+                                                    .definition = instance->tree->name,
+                                                    .text = values,
+                                                    .code = code,
+                                                    .index = index});
+    }
     return witsi_emit_node(turn->base, &(witsi_node_event){
                                            .kind = kind,
                                            .agent = turn->runner.brain->body->id,

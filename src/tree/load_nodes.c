@@ -98,31 +98,14 @@ static bool find_node_type(wits_reader* reader, const wits_element* element, nod
     return false;
 }
 
-// A map with only the entries that the table lists. It lives as long as the definition.
+static bool is_listed_entry(const wits_element* entry, const void* table)
+{
+    return table_lists(table, entry->key);
+}
+
 static const wits_element* entries_of(wits_reader* reader, const wits_element* map, const wits_type_desc* table)
 {
-    wits_element* copy = NULL;
-    const wits_element** link = NULL;
-    for (const wits_element* entry = map->first; entry; entry = entry->next) {
-        if (!table_lists(table, entry->key)) {
-            continue;
-        }
-        if (!copy && (copy = wits_reader_allocate(reader, sizeof *copy)) != NULL) {
-            *copy = *map;
-            copy->first = copy->next = NULL;
-            copy->count = 0;
-            link = &copy->first;
-        }
-        wits_element* kept = copy ? wits_reader_allocate(reader, sizeof *kept) : NULL;
-        if (kept) {
-            *kept = *entry;
-            kept->next = NULL;
-            *link = kept;
-            link = &kept->next;
-            copy->count++;
-        }
-    }
-    return copy;
+    return witsi_entries_where(reader, map, is_listed_entry, table);
 }
 
 uint32_t witsi_decorator_aborts(const wits_item* item)
@@ -231,7 +214,7 @@ static bool read_task(witsi_tree_reading* reading, witsi_source_node* node, cons
     node->item = witsi_read_item_of(reader, type, parts->body, parts->type_place);
     if (node->item && subtree == 0) {
         const witsi_subtree_options* options = node->item->options;
-        node->subtree = witsi_read_subtree(reading, options->tree, parts->type_place);
+        node->subtree = witsi_read_subtree(reading, options->tree, options->params, parts->type_place);
         if (!node->subtree) {
             return false;
         }

@@ -27,7 +27,10 @@ WITSI_NOINLINE static bool evaluate_decorator(const witsi_tree_turn* turn, const
         witsi_item_bind(turn->runner.brain, decorator->item, witsi_instance_at(instance, decorator->state));
     }
     bool holds = true;
-    if (callbacks->condition) {
+    if (callbacks->condition &&
+        witsi_item_lacks_input(decorator->item, witsi_instance_at(instance, decorator->state))) {
+        holds = false;
+    } else if (callbacks->condition) {
         witsi_frame frame;
         witsi_tree_frame_open(&frame, &turn->runner, instance, decorator);
         holds = callbacks->condition(&frame.call);

@@ -186,6 +186,17 @@ static bool still_runs_action(witsi_brain* brain, uint64_t token)
            brain->type->find_action(brain, token, &context) && context.callbacks->timer == witsi_action_subtree_turn;
 }
 
+// The tree that a restored action runs: as compiled with its parameters if it gives any, and otherwise `declared`.
+static const witsi_tree* tree_of_action(witsi_brain* brain, uint64_t token, const witsi_tree* declared)
+{
+    witsi_action_context context;
+    if (!brain->type->find_action(brain, token, &context) || context.item->type->name != wits_name_of("run_tree")) {
+        return declared;
+    }
+    const witsi_tree* applied = ((const witsi_subtree_options*)context.item->options)->with_params;
+    return applied && applied->name == declared->name ? applied : declared;
+}
+
 static void archive_action_subtree(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent)
 {
     witsi_action_subtree* subtree = &agent->subtree;
@@ -200,7 +211,7 @@ static void archive_action_subtree(witsi_archive* archive, witsi_brain* brain, w
     if (archive->reading) {
         const witsi_tree* tree = kept ? definition->compiled : NULL;
         kept = tree && still_runs_action(brain, token) && witsi_schema_descends(brain->board->schema, tree->schema);
-        if (kept && !witsi_action_subtree_open(brain, subtree, tree, token)) {
+        if (kept && !witsi_action_subtree_open(brain, subtree, tree_of_action(brain, token, tree), token)) {
             witsi_archive_require(archive, witsi_no_memory(archive->base));
             return;
         }

@@ -35,7 +35,7 @@ typedef struct witsi_tree_options {
     wits_name schema;
     uint32_t run_mode;
     int32_t max_task_starts;
-    const wits_element* root;
+    const wits_element *root, *params;
 } witsi_tree_options;
 
 typedef struct witsi_node_options {
@@ -60,13 +60,22 @@ typedef struct witsi_tree_reading {
 
 // Each gives null, with a problem noted, for a faulty one.
 witsi_source_node* witsi_read_tree_node(witsi_tree_reading* reading, const wits_element* element);
-const witsi_tree* witsi_read_subtree(witsi_tree_reading* reading, wits_name name, wits_place place);
+const witsi_tree* witsi_read_subtree(witsi_tree_reading* reading, wits_name name, const wits_element* params,
+                                     wits_place place);
 witsi_term* witsi_read_expression(wits_reader* reader, const wits_item* item);
 
 static inline bool witsi_is_expression(const wits_item* item)
 {
     return item->type->name == wits_name_of("expression");
 }
+
+// Reads a tree's `params`, each with its default as its argument.
+witsi_arguments witsi_parameters_read(wits_reader* reader, const wits_element* params);
+// The tree's parameters with what a `run_tree` gives for them, which is read in the caller's scope. False if faulty.
+bool witsi_arguments_read(wits_reader* reader, const witsi_tree* tree, const wits_element* given, wits_place place,
+                          witsi_arguments* arguments);
+
+extern const wits_type_desc witsi_parameter_table;
 
 // The `aborts` in force. A decorator that has only a tick or a timer aborts by those, whatever it is given.
 uint32_t witsi_decorator_aborts(const wits_item* item);

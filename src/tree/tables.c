@@ -9,6 +9,8 @@ static const wits_option tree_options[] = {
      .help = "Whether it starts again when the root ends, or stops the brain. A subtree makes one pass either way."},
     {WITS_OPTION(witsi_tree_options, max_task_starts, INT), .max = 1000000,
      .help = "The most tasks that a brain with this tree starts in one step. Zero takes the world's."},
+    {WITS_OPTION(witsi_tree_options, params, ELEMENT),
+     .help = "Each parameter's name, with its default, its type or both. A run_tree gives them."},
 };
 
 const wits_type_desc witsi_tree_table = {
@@ -35,9 +37,11 @@ const wits_type_desc witsi_node_table = {
 };
 
 static const wits_option shared_decorator_options[] = {
-    {WITS_OPTION(witsi_decorator_options, aborts, CHOICE), .choices = "none|self|lower_priority|both",
+    {WITS_OPTION(witsi_decorator_options, aborts, CHOICE), .flags = WITS_OPTION_FIXED,
+     .choices = "none|self|lower_priority|both",
      .help = "What it aborts when its condition changes: its own node, a branch to its right, or both."},
-    {WITS_OPTION(witsi_decorator_options, notify, CHOICE), .choices = "on_result_change|on_value_change",
+    {WITS_OPTION(witsi_decorator_options, notify, CHOICE), .flags = WITS_OPTION_FIXED,
+     .choices = "on_result_change|on_value_change",
      .help = "With on_value_change it also aborts when a key changes and the condition stays true."},
     {WITS_OPTION(witsi_decorator_options, invert, BOOL), .help = "Negates the condition."},
 };
@@ -57,7 +61,8 @@ static const wits_option shared_service_options[] = {
 static const wits_option composite_options[] = {
     {WITS_OPTION(witsi_composite_options, decorator_scope, BOOL),
      .help = "The decorators under it stop observing when it is left."},
-    {WITS_OPTION(witsi_composite_options, finish_mode, CHOICE), .choices = "immediate|delayed",
+    {WITS_OPTION(witsi_composite_options, finish_mode, CHOICE), .flags = WITS_OPTION_FIXED,
+     .choices = "immediate|delayed",
      .help = "Whether the background is aborted when the main task ends, or finishes its pass."},
 };
 
@@ -77,7 +82,7 @@ static const wits_option expression_options[] = {
 };
 
 static const wits_option dynamic_options[] = {
-    {WITS_OPTION(witsi_dynamic_options, tag, NAME), .flags = WITS_OPTION_REQUIRED,
+    {WITS_OPTION(witsi_dynamic_options, tag, NAME), .flags = WITS_OPTION_REQUIRED | WITS_OPTION_FIXED,
      .help = "The name under which the host assigns a tree."},
     {WITS_OPTION(witsi_dynamic_options, default_tree, REFERENCE), .accepts = WITS_SECTION_TREES,
      .help = "Runs while none is assigned."},
@@ -123,6 +128,7 @@ wits_result witsi_trees_install(wits_world* world)
         WITSI_TRY(witsi_intern(base, words[i]) ? WITS_OK : witsi_no_memory(base));
     }
     WITSI_TRY(witsi_types_add_table(base, &witsi_tree_table));
+    WITSI_TRY(witsi_types_add_table(base, &witsi_parameter_table));
     WITSI_TRY(witsi_types_add_table(base, &witsi_node_table));
     for (uint32_t i = 0; i < WITS_COUNT(structural_types); i++) {
         wits_type_desc desc = structural_types[i].desc;

@@ -95,7 +95,8 @@ typedef struct witsi_tree {
     const witsi_schema* schema;
     const witsi_tree_debug_info* debug_info;
     const struct witsi_source_node* source; // For trees that include this one.
-    const char* unfit_reason;               // Why it can serve only under a selector, or null.
+    witsi_arguments parameters;
+    const char* unfit_reason; // Why it can serve only under a run_tree, or null.
 } witsi_tree;
 
 static inline bool witsi_is_node(const witsi_tree_element* element)
@@ -137,6 +138,8 @@ typedef struct witsi_service_options {
 
 typedef struct witsi_subtree_options {
     wits_name tree;
+    const wits_element* params;
+    const witsi_tree* with_params; // For an action: the tree as compiled with those, or null if it gives none.
 } witsi_subtree_options;
 
 typedef struct witsi_dynamic_options {
@@ -154,5 +157,6 @@ const witsi_tree* witsi_tree_find(const witsi_base* base, wits_name name);
 bool witsi_tree_can_run_alone(const witsi_base* base, const witsi_tree* tree, const witsi_schema* schema, char* why,
                               size_t size);
 
-// The tree that an action of the definition being read is to run, or null with a problem noted.
-const witsi_tree* witsi_read_action_subtree(wits_reader* reader, wits_name name, wits_place place);
+// The tree that an action of the definition being read is to run, or null with a problem noted. `params` may be null.
+const witsi_tree* witsi_read_action_subtree(wits_reader* reader, wits_name name, const wits_element* params,
+                                            wits_place place);

@@ -60,6 +60,12 @@ witsi_tree_instance* witsi_dynamic_subtree_provide(witsi_tree_turn* turn, witsi_
 void witsi_dynamic_subtree_drop(witsi_tree_turn* turn, witsi_tree_instance* instance,
                                 const witsi_tree_element* dynamic);
 
+// explain.c
+
+// Explains each `if` among the decorators and operands from `first` up to `end`. False if there is none.
+bool witsi_conditions_explain(const witsi_brain* brain, const witsi_tree_element* elements, uint32_t first,
+                              uint32_t end, char* text, size_t size);
+
 // activation.c
 
 // Emits one of a tree's events about an element, with base->cause, and returns its id.

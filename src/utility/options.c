@@ -64,12 +64,12 @@ static const wits_option consideration_options[] = {
     {OF_CONSIDERATION(curve, ITEM), .accepts = WITS_SORT_CURVE,
      .help = "Shapes the value. A straight line if left out."},
     {OF_CONSIDERATION(invert, BOOL), .help = "Takes the curve's value from 1."},
-    {OF_CONSIDERATION(role, CHOICE), .choices = "score|filter|both",
+    {OF_CONSIDERATION(role, CHOICE), .flags = WITS_OPTION_FIXED, .choices = "score|filter|both",
      .help = "Whether its value counts in the score, can veto the behavior, or both."},
     {OF_CONSIDERATION(filter_threshold, FLOAT), .help = "A filter vetoes at this value and below."},
     {OF_CONSIDERATION(entry_only, BOOL), .flags = WITS_OPTION_FIXED,
      .help = "While the behavior runs, it keeps the value that it had when chosen."},
-    {OF_CONSIDERATION(label, NAME), .help = "What debug views call it."},
+    {OF_CONSIDERATION(label, NAME), .flags = WITS_OPTION_FIXED, .help = "What debug views call it."},
 };
 
 static const wits_option target_filter_options[] = {

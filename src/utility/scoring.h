@@ -29,7 +29,7 @@ void witsi_list_nearby(witsi_brain* brain, float radius, bool live);
 // A call to a consideration or a source of targets. Neither has memory, so its state is its bound options alone.
 typedef struct witsi_scoring_frame {
     witsi_frame frame;
-    double bound[2 * WITS_MAX_OPTIONS];
+    uint64_t bound[2 * WITS_MAX_OPTIONS];
 } witsi_scoring_frame;
 
 // End it with witsi_frame_close.

@@ -121,6 +121,9 @@ static void say_rejection(const tree_view* tree, uint32_t node, const witsi_time
         witsi_say(answer, " of %s", witsi_node_path(answer, tree->name, event->index, 0).text);
     }
     witsi_say(answer, " was false");
+    if (event->text) {
+        witsi_say(answer, ": %s", event->text);
+    }
     say_key_values(tree, decorator ? decorator->keys : (wits_names){0});
 }
 
@@ -137,6 +140,9 @@ static bool say_why_left(const tree_view* tree, uint32_t branch, uint32_t subjec
     if (last->event.kind == WITS_EVENT_NODE_REJECTED) {
         say_rejection(tree, subject, last);
     } else {
+        if (last->event.kind == WITS_EVENT_NODE_ABORTED && last->event.text) {
+            witsi_say(tree->answer, "%s: ", last->event.text);
+        }
         witsi_say_chain(tree->answer, last->event.id);
     }
     return true;
@@ -168,9 +174,10 @@ static uint32_t end_with_entry(const tree_view* tree, uint32_t node)
         witsi_say(answer, ", but how that began was not recorded");
         entry.frame = 0;
     } else if (entry.event.cause == 0) {
-        witsi_say(answer, " because the search reached it at %.2f s", witsi_frame_time(answer, entry.frame));
+        witsi_say(answer, " because %s%sthe search reached it at %.2f s", entry.event.text ? entry.event.text : "",
+                  entry.event.text ? " when " : "", witsi_frame_time(answer, entry.frame));
     } else {
-        witsi_say(answer, " because ");
+        witsi_say(answer, " because %s%s", entry.event.text ? entry.event.text : "", entry.event.text ? ": " : "");
         witsi_say_chain(answer, entry.event.cause);
     }
     witsi_say_end(answer, entry.frame);

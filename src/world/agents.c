@@ -1,5 +1,6 @@
 // The `agents` section: what a scene or a host spawns by name.
 #include "base/hash.h"
+#include "blackboard/bindings.h"
 #include "brain/delivery.h"
 #include "entity/origins.h"
 #include "entity/variants.h"
@@ -47,11 +48,39 @@ typedef struct compiled_agent {
     uint32_t brain_class;
     bool auto_start;
     witsi_inbox inbox;
+    witsi_follower* followers;
     const void* configs[WITSI_FEATURE_COUNT];
 } compiled_agent;
 
+// Null if the entity has no definition, or a blackboard that lacks that definition's keys.
+static const witsi_follower* followers_of(const wits_world* world, uint32_t entity_index)
+{
+    const witsi_definition* definition = witsi_world_agent_of(world, entity_index);
+    const compiled_agent* agent = definition ? definition->compiled : NULL;
+    const witsi_schema* schema = witsi_board_at(world->state.blackboards, entity_index)->schema;
+    return agent && agent->followers && agent->schema && schema && witsi_schema_descends(schema, agent->schema)
+               ? agent->followers
+               : NULL;
+}
+
+static wits_result apply_followers(wits_world* world, uint32_t entity_index, wits_name reason)
+{
+    for (const witsi_follower* follower = followers_of(world, entity_index); follower; follower = follower->next) {
+        WITSI_TRY(follower->follow(world, entity_index, follower->item, reason));
+    }
+    return WITS_OK;
+}
+
+static void follow_keys(wits_world* world, uint32_t entity_index, wits_name reason)
+{
+    if (apply_followers(world, entity_index, reason) == WITS_ERROR_NO_MEMORY) {
+        witsi_fault_after_effect(&world->base);
+    }
+}
+
 wits_result witsi_agents_install(witsi_base* base)
 {
+    base->world->follow_keys = follow_keys;
     WITSI_TRY(witsi_types_add_table(base, &agent_table));
     return witsi_types_add_table(base, &witsi_inbox_table);
 }
@@ -181,8 +210,8 @@ static const void* compile_agent(wits_reader* reader, const witsi_definition* de
     witsi_reader_use_schema(reader, agent->schema || !knows_keys ? agent->schema : witsi_empty_schema());
     reader->fingerprint = witsi_mix(reader->fingerprint, agent->schema ? agent->schema->name : 0);
     agent->inbox = witsi_inbox_read(reader, options.inbox);
-    witsi_agent_source source = {options.senses,    options.trackers, options.mover, options.keys,
-                                 agent->brain != 0, agent->schema,    forms[2]};
+    witsi_agent_source source = {options.senses,    options.trackers, options.mover,     options.keys,
+                                 agent->brain != 0, agent->schema,    &agent->followers, forms[2]};
     read_feature_configs(reader, (witsi_definition*)definition, &source, agent);
     return agent;
 }
@@ -242,6 +271,8 @@ wits_result witsi_agent_configure(wits_world* world, wits_entity entity, const w
             WITSI_TRY(witsi_features[i]->configure(world, entity, agent->configs[i], edit));
         }
     }
+    witsi_followers_attach(world->state.blackboards, entity_index, followers_of(world, entity_index));
+    WITSI_TRY(apply_followers(world, entity_index, WITSI_FOLLOW_ALL));
     WITSI_TRY(witsi_inbox_set(world->state.brains, entity_index, agent->inbox));
     bool needs_brain = agent->brain && !witsi_brain_at(world->state.brains, entity_index)->type;
     return needs_brain ? witsi_brain_assign(world->state.brains, entity_index, agent->brain_class, agent->brain,
@@ -297,6 +328,7 @@ void witsi_agents_follow_definitions(wits_world* world)
     }
     uint32_t cursor = 0, change_count = base->changes.count;
     WITSI_EACH (entities, entities->everyone, entity_index) {
+        witsi_followers_attach(world->state.blackboards, entity_index, followers_of(world, entity_index));
         const witsi_definition* definition =
             witsi_body_at(entities, entity_index)->alive ? changed_origin(world, entity_index) : NULL;
         if (!definition) {

@@ -335,11 +335,11 @@ static void files_with_faulty_senses_are_refused_or_warned_of(void** state)
                                       "  a: {schema: s, senses: {sight: {detect: []}},"
                                       "      trackers: [{sense: hearing, key: target}]}\n"
                                       "  b: {schema: s, senses: [sight], trackers: [{key: n}]}\n"
-                                      "  c: {schema: s, senses: {sight: {half_angle: $n}}}\n");
+                                      "  c: {schema: s, senses: {sight: {starts_enabled: $n}}}\n");
     assert_contains(problems, "sight can detect nobody");
     assert_contains(problems, "follows hearing, which is not among the agent's senses");
     assert_contains(problems, "test.yaml:4:");
-    assert_contains(problems, "half_angle cannot be bound");
+    assert_contains(problems, "starts_enabled cannot be bound");
 }
 
 int main(void)
