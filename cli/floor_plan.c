@@ -39,7 +39,7 @@ static const struct {
     [WITS_GROUND_NEAR_LEDGE] = KEY("#f7d99a", "too near a ledge or a steep slope"),
     [WITS_GROUND_TOO_SMALL] = KEY("#7fcfd0", "too small a patch"),
     [WITS_GROUND_OBSTACLE] = KEY("#d2ab82", "taken by an obstacle"),
-    [CUT_OFF] = KEY("#b9d3f2", "navmesh that is cut off from that area"),
+    [CUT_OFF] = KEY("#b9d3f2", "navmesh outside its largest connected area"),
     [DROP] = LINK_KEY("#b4500a", "a drop, and where it lands"),
     [JUMP] = LINK_KEY("#1b4fb0", "a jump, and where it lands"),
 };
@@ -64,7 +64,15 @@ static uint32_t verdict_at(const floor_plan* plan, int32_t column, int32_t row, 
         out->failed |=
             wits_survey_place(plan->survey, point, 0, box->max.y - box->min.y, &finding, NULL) == WITS_ERROR_NO_MEMORY;
     }
-    return finding.verdict;
+    if (finding.verdict != WITS_GROUND_WALKABLE) {
+        return finding.verdict;
+    }
+    const wits_navigation* navigation = wits_navmesh_navigation(plan->navmesh);
+    wits_trip trips[] = {{.walker = plan->walker, .from = plan->in_largest_area, .to = finding.position},
+                         {.walker = plan->walker, .from = finding.position, .to = plan->in_largest_area}};
+    uint8_t reached[2];
+    navigation->reachable(navigation->user, 0, trips, 2, reached);
+    return reached[0] && reached[1] ? WITS_GROUND_WALKABLE : CUT_OFF;
 }
 
 // Adds each run of samples with one verdict to that verdict's path.
@@ -86,13 +94,15 @@ static void sample_block(const floor_plan* plan, int32_t left, int32_t top, sand
 
 static void draw_verdicts(floor_plan* plan, sandbox_text* out)
 {
-    sandbox_text paths[WITS_GROUND_VERDICT_COUNT] = {0};
+    sandbox_text paths[CUT_OFF + 1] = {0};
+    uint64_t seed = 0;
+    wits_navmesh_random_point(plan->navmesh, plan->walker, false, &seed, &plan->in_largest_area);
     for (int32_t top = 0; (float)(top * SAMPLE) < pixel_y(plan, plan->bounds.max.z); top += BLOCK) {
         for (int32_t left = 0; (float)(left * SAMPLE) < pixel_x(plan, plan->bounds.max.x); left += BLOCK) {
             sample_block(plan, left, top, paths);
         }
     }
-    for (uint32_t i = 0; i < WITS_GROUND_VERDICT_COUNT; i++) {
+    for (uint32_t i = 0; i <= CUT_OFF; i++) {
         if (paths[i].size > 0 && i != WITS_GROUND_MISSING) {
             PUT("<path stroke=\"%s\" stroke-width=\"%d\" shape-rendering=\"crispEdges\" d=\"%s\"/>\n", paints[i].color,
                 SAMPLE, sandbox_text_get(&paths[i]));
@@ -114,41 +124,27 @@ static bool is_in_view(const floor_plan* plan, const wits_vec3* points, uint32_t
     return !beyond;
 }
 
-// The part of a polygon that is on one side of a height. `sign` is 1 to keep what is above it.
-static uint32_t clip_height(const wits_vec3* in, uint32_t count, float y, float sign, wits_vec3* out)
-{
-    uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        wits_vec3 a = in[(i + count - 1) % count], b = in[i];
-        if ((sign * (a.y - y) < 0) != (sign * (b.y - y) < 0)) {
-            float part = (y - a.y) / (b.y - a.y);
-            out[kept++] = (wits_vec3){a.x + (b.x - a.x) * part, y, a.z + (b.z - a.z) * part};
-        }
-        if (sign * (b.y - y) >= 0) {
-            out[kept++] = b;
-        }
-    }
-    return kept;
-}
-
+// A polygon may run up a stair to another floor, so only its sides that are on this one are drawn. They are filled only
+// where no survey has coloured the ground.
 static void draw_polygons(floor_plan* plan, uint32_t paint, sandbox_text* out)
 {
-    PUT("<path fill=\"%s\" stroke=\"#1d2129\" stroke-opacity=\".3\" stroke-width=\".6\" stroke-linejoin=\"round\" d=\"",
-        paints[paint].color);
+    PUT("<path fill=\"%s\" stroke=\"#1d2129\" stroke-opacity=\".3\" stroke-width=\".6\" d=\"",
+        plan->survey ? "none" : paints[paint].color);
     wits_nav_polygon polygon;
     for (uint32_t i = 0; wits_navmesh_polygon(plan->navmesh, plan->walker, i, &polygon); i++) {
         if (!polygon.in_largest_area != (paint == CUT_OFF) ||
             !is_in_view(plan, polygon.corners, polygon.corner_count)) {
             continue;
         }
-        wits_vec3 above[2 * WITS_MAX_NAV_CORNERS], within[4 * WITS_MAX_NAV_CORNERS];
-        uint32_t count = clip_height(polygon.corners, polygon.corner_count, plan->bounds.min.y, 1, above);
-        count = clip_height(above, count, plan->bounds.max.y, -1, within);
-        for (uint32_t k = 0; k < count; k++) {
-            PUT("%c%.1f %.1f%s", k ? 'L' : 'M', pixel_x(plan, within[k].x), pixel_y(plan, within[k].z),
-                k + 1 == count ? "Z\n" : "");
+        bool was_on_floor = false;
+        for (uint32_t k = 0; k <= polygon.corner_count; k++) {
+            wits_vec3 corner = polygon.corners[k % polygon.corner_count];
+            bool on_floor = !plan->survey || (corner.y >= plan->bounds.min.y && corner.y <= plan->bounds.max.y);
+            PUT("%c%.1f %.1f", was_on_floor && on_floor ? 'L' : 'M', pixel_x(plan, corner.x), pixel_y(plan, corner.z));
+            was_on_floor = on_floor;
         }
-        plan->shows |= 1u << paint;
+        PUT("\n");
+        plan->shows |= plan->survey ? 0 : 1u << paint;
     }
     PUT("\"/>\n");
 }

@@ -11,9 +11,10 @@ typedef struct floor_plan {
     const wits_navmesh* navmesh;
     wits_survey* survey; // Without one, only the navmesh is drawn.
     wits_walker walker;
-    wits_box bounds; // What to draw. Its heights are those of the floor.
-    float scale;     // Pixels to a metre.
-    uint32_t shows;  // A bit for each key that the drawing turned out to need.
+    wits_box bounds;           // What to draw. Its heights are those of the floor.
+    float scale;               // Pixels to a metre.
+    uint32_t shows;            // A bit for each key that the drawing turned out to need.
+    wits_vec3 in_largest_area; // Set while it draws.
 } floor_plan;
 
 // A line of the legend: an SVG element about the origin, and its meaning.

@@ -46,6 +46,9 @@ static void set_cell(witsi_tile_config* config, float cell)
 static void complete_config(witsi_tile_config* config, const wits_navmesh_desc* desc, double surface)
 {
     float picked = witsi_minf(affordable_cell(config->radius, surface), coarsest_cell(config->radius));
+    // A level that would pass the limit on tiles, with a fifth to spare for its edges, gets the cells that it needs.
+    float needed = (float)sqrt(1.2 * surface / WITS_MAX_NAV_TILES) / WITSI_TILE_CELLS;
+    picked = witsi_minf(witsi_maxf(picked, needed), affordable_cell(config->radius, surface));
     set_cell(config, desc->cell_size > 0 ? desc->cell_size : picked);
     config->border_cells += config->radius_cells; // For the steep strips that are stepped over.
     config->climb *= config->height > 0 ? witsi_minf(config->height / FULL_CLIMB_HEIGHT, 1) : 1;

@@ -194,6 +194,21 @@ static bool ends_search(const way_search* search, way_node node)
     return finding.verdict == WITS_GROUND_WALKABLE && is_reached_from_start(search, finding.position);
 }
 
+// Whether the way comes straight down again from the top of a step, with no ground to stand on between.
+static bool is_wall_top(const way_search* search, way_node top)
+{
+    for (way_node next; span_of(search, top)->state != WITSI_SPAN_KEPT; top = next) {
+        next = search->states[top.slot][top.span].parent;
+        if (next.slot == WITSI_NONE) {
+            break;
+        }
+        if (span_of(search, top)->y - span_of(search, next)->y > search->survey->fields->config->climb) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // Follows the way from its start's end to the next walkable ground. Every barrier has a narrow rim, so the narrowest
 // place is the answer only if there is nothing else.
 static wits_finding first_barrier(const way_search* search, way_node node)
@@ -203,6 +218,10 @@ static wits_finding first_barrier(const way_search* search, way_node node)
     for (way_node parent; (parent = search->states[node.slot][node.span].parent).slot != WITSI_NONE; node = parent) {
         float cost;
         wits_finding finding = judge_step(search, node, parent, &cost);
+        if (finding.verdict == WITS_GROUND_STEP_TOO_HIGH && finding.measure > search->survey->walker.height &&
+            is_wall_top(search, parent)) {
+            return (wits_finding){.verdict = WITS_GROUND_SOLID, .position = finding.position};
+        }
         if (finding.verdict == WITS_GROUND_TOO_NARROW) {
             narrowest = cost > most ? finding : narrowest;
             most = witsi_maxf(most, cost);
