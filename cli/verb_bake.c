@@ -1,6 +1,9 @@
 #include "cli/cli.h"
+#include "wits/adapters/level.h"
+#include "wits/adapters/threads.h"
 
 #include <string.h>
+#include <strings.h>
 
 // Places are kept relative to the baked file's own folder, so that the bytes are the same wherever it lies.
 static wits_place within_folder(wits_place place, const char* path)
@@ -89,49 +92,132 @@ static bool write_baked(const sandbox* box, const char* target)
     return written;
 }
 
+static void say_baked(const char* target)
+{
+    if (strcmp(target, "-") != 0) {
+        cli_print(stdout, "Baked %s\n", target);
+    }
+}
+
+static bool write_level_file(void* target, const char* piece, const sandbox_text* bytes)
+{
+    if (piece && strcmp(target, "-") == 0) {
+        return !cli_error("each piece has a file of its own, so a level with pieces cannot go to the standard output");
+    }
+    sandbox_text beside = {0};
+    if (piece) {
+        sandbox_piece_path(target, piece, &beside);
+    }
+    const char* path = piece ? sandbox_text_get(&beside) : target;
+    bool written = cli_write_file(path, bytes);
+    if (written) {
+        say_baked(path);
+    }
+    sandbox_text_free(&beside);
+    return written;
+}
+
+static bool bake_scene(cli_scene* scene, const char* path, const char* target, bool level)
+{
+    sandbox_desc desc;
+    if (!cli_scene_desc(scene, path, &desc)) {
+        return false;
+    }
+    desc.skip_level = !level;
+    sandbox* box = sandbox_open(&desc);
+    if (!box) {
+        return false;
+    }
+    cli_note_scene(box);
+    bool baked = level ? sandbox_bake_level(box, write_level_file, (void*)target) == WITS_OK : write_baked(box, target);
+    if (baked && !level) {
+        say_baked(target);
+    }
+    if (level && !baked) {
+        cli_error("%s: %s", path, sandbox_error(box));
+    }
+    sandbox_close(box);
+    return baked;
+}
+
+// With the default body and settings. A scene can give others.
+static bool bake_model(const cli_scene* scene, const char* path, const char* target)
+{
+    wits_level* level = wits_level_create();
+    wits_pool* pool = NULL;
+    wits_collider* collider = NULL;
+    wits_navmesh* navmesh = NULL;
+    wits_instance* instance = NULL;
+    wits_error error = {"out of memory"};
+    sandbox_text bytes = {0};
+    wits_navmesh_desc desc;
+    wits_navmesh_defaults(&desc, sizeof desc);
+    desc.cache_folder = scene->no_cache ? NULL : cli_cache_folder();
+    desc.jobs = wits_pool_create(0, &pool, NULL) == WITS_OK ? wits_pool_jobs(pool) : NULL;
+    cli_note_input(path);
+    bool baked = level && wits_level_add_file(level, path, 0, WITS_UP_FROM_FILE, &error) == WITS_OK;
+    if (!baked) {
+        cli_print(stderr, "%s\n", error.text);
+    } else if (wits_collider_create(wits_level_mesh(level), &collider, &error) != WITS_OK ||
+               wits_navmesh_create(wits_level_mesh(level), &desc, &navmesh, &error) != WITS_OK ||
+               wits_instance_create(collider, navmesh, &instance, &error) != WITS_OK ||
+               wits_instance_bake(instance, sandbox_text_write, &bytes, &error) != WITS_OK) {
+        baked = !cli_error("%s: %s", path, error.text);
+    }
+    baked = baked && write_level_file((void*)target, NULL, &bytes);
+    if (!instance) {
+        wits_navmesh_destroy(navmesh);
+        wits_collider_destroy(collider);
+    }
+    wits_instance_destroy(instance);
+    sandbox_text_free(&bytes);
+    wits_pool_destroy(pool);
+    wits_level_destroy(level);
+    return baked;
+}
+
+static bool has_ending(const char* path, const char* ending)
+{
+    const char* dot = strrchr(path, '.');
+    return dot && strcasecmp(dot, ending) == 0;
+}
+
 static int bake(const cli_verb* verb, int count, char** arguments)
 {
+    static const char* const model_endings[] = {".obj", ".gltf", ".glb", ".fbx", ".map"};
     cli_scene scene = {0};
     const char* target = NULL;
+    bool level = false;
     const cli_flag flags[] = {
-        {"output", CLI_TEXT, &target, "FILE", "Where to write (default FILE with the ending .witsbake)", 0, 0},
+        {"level", CLI_SWITCH, &level, NULL, "Bake the scene's level, in place of the definitions", 0, 0},
+        {"output", CLI_TEXT, &target, "FILE", "Where to write (default FILE with the ending .witsbake or .witslevel)",
+         0, 0},
         CLI_LOAD_FLAGS(scene),
     };
     cli_parse(verb, flags, WITS_COUNT(flags), count, arguments);
     const char* path = arguments[0];
-    sandbox_desc desc;
-    if (!cli_scene_desc(&scene, path, &desc)) {
-        return CLI_BAD_INPUT;
+    bool is_model = false;
+    for (uint32_t i = 0; i < WITS_COUNT(model_endings); i++) {
+        is_model |= has_ending(path, model_endings[i]);
     }
-    desc.skip_level = true;
-    sandbox* box = sandbox_open(&desc);
-    if (!box) {
-        return CLI_BAD_INPUT;
-    }
-
+    level |= is_model || (target && has_ending(target, SANDBOX_LEVEL_ENDING));
     sandbox_text beside = {0};
-    size_t stem = cli_has_wits_extension(path) ? (size_t)(strrchr(path, '.') - path) : strlen(path);
-    sandbox_text_format(&beside, "%.*s.witsbake", (int)stem, path);
+    size_t stem = is_model || cli_has_wits_extension(path) ? (size_t)(strrchr(path, '.') - path) : strlen(path);
+    sandbox_text_format(&beside, "%.*s%s", (int)stem, path, level ? SANDBOX_LEVEL_ENDING : ".witsbake");
     target = target ? target : sandbox_text_get(&beside);
-    int status = CLI_BAD_INPUT;
-    cli_note_scene(box);
-    if (write_baked(box, target)) {
-        status = CLI_OK;
-        if (strcmp(target, "-") != 0) {
-            cli_print(stdout, "Baked %s\n", target);
-        }
-    }
+    bool baked = is_model ? bake_model(&scene, path, target) : bake_scene(&scene, path, target, level);
     sandbox_text_free(&beside);
-    sandbox_close(box);
-    return status;
+    return baked ? CLI_OK : CLI_BAD_INPUT;
 }
 
 const cli_verb cli_bake = {
     .name = "bake",
     .operands = "FILE",
-    .summary = "Checks a file, and writes its definitions as bytes that a game loads with the core alone",
+    .summary = "Writes a file's definitions, or a level, as bytes that a game loads with plain C",
     .details = "The files that it includes and its Lua scripts are baked with it. Its scene is not.\n"
-               "A game passes the bytes to wits_load_baked.",
+               "A game passes the bytes to wits_load_baked.\n"
+               "With --level, or if FILE is a model or a grid map, it bakes the level's rays and navmesh instead, for\n"
+               "wits_instance_load or a scene's `level`. Each of a scene's pieces gets a file beside it.",
     .min_operands = 1,
     .max_operands = 1,
     .run = bake,

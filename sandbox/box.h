@@ -115,14 +115,24 @@ wits_result box_update_stage(sandbox* box);
 
 // scene.c
 
-#define STAGE_TABLE_COUNT 7
-extern const sandbox_table stage_tables[STAGE_TABLE_COUNT];
+#define STAGE_TABLE_COUNT 8
+extern const sandbox_table* const stage_tables[STAGE_TABLE_COUNT];
+extern const sandbox_table level_table, box_table, piece_table;
 extern const sandbox_table entity_table, route_table, stop_table;
 
 // Reads the document's scene into `out`, against a world that has its definitions unless they were refused.
 void scene_read(scene* out, wits_world* world, bool has_definitions, bool skip_level);
 void scene_free(scene* scene);
-bool check_box(reading* r, const wits_element* element, wits_box box);
+
+// stage_commands.c
+
+// open and close take the first of the fixture's rows.
+enum { MOVE_ROW_COUNT = 3, RESHAPE_ROW_COUNT = 8 };
+extern const wits_option fixture_rows[MOVE_ROW_COUNT], reshape_rows[RESHAPE_ROW_COUNT], piece_rows[1];
+void command_open_or_close(reading* r, const wits_element* element, const sandbox_table* table);
+void command_move_obstacle(reading* r, const wits_element* element, const sandbox_table* table);
+void command_reshape_obstacle(reading* r, const wits_element* element, const sandbox_table* table);
+void command_add_or_remove_piece(reading* r, const wits_element* element, const sandbox_table* table);
 
 // entities.c
 

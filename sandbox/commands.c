@@ -12,7 +12,6 @@ typedef struct arguments {
     wits_name type;
     wits_bool flag;
     int32_t sense, request_id;
-    wits_vec3 by;
 } arguments;
 
 #define ARGUMENT(text, field, option_type)                                                                             \
@@ -42,12 +41,6 @@ static const wits_option sense_rows[] = {
     {ARGUMENT("entity", entity, ENTITY), REQUIRED, .help = "Its name"},
     {ARGUMENT("sense", sense, SENSE), .initial_text = "sight", .help = "The sense"},
     {ARGUMENT("enabled", flag, BOOL), .initial = 1, .help = "Whether it is on"},
-};
-
-// open and close take the first.
-static const wits_option fixture_rows[] = {
-    {ARGUMENT("name", name, ELEMENT), REQUIRED, .help = "An obstacle or a link"},
-    {ARGUMENT("by", by, VECTOR), REQUIRED, .help = "How far to shift it"},
 };
 
 static void change_key(reading* r, const wits_element* element, const sandbox_table* table)
@@ -208,39 +201,6 @@ static void report(reading* r, const wits_element* element, const sandbox_table*
                                                           : wits_request_prediction(r->world, &a.prediction));
 }
 
-static wits_vec3 shifted(wits_vec3 point, wits_vec3 by)
-{
-    return (wits_vec3){point.x + by.x, point.y + by.y, point.z + by.z};
-}
-
-static void change_fixture(reading* r, const wits_element* element, const sandbox_table* table)
-{
-    arguments a = {0};
-    if (!read_table(r, element, table, &a)) {
-        return;
-    }
-    fixture* f = stage_find(r->stage, a.name->text);
-    bool moves = !strcmp(table->name, "move_obstacle");
-    if (!f || (moves && f->link.id)) {
-        name_list names = {0};
-        for (uint32_t i = 0; i < r->stage->fixtures.count; i++) {
-            const fixture* other = &r->stage->fixtures.items[i];
-            (void)((moves && other->link.id) || SANDBOX_PUSH(names, other->now.name));
-        }
-        reading_unknown(r, a.name->place, moves ? "obstacle" : "obstacle or link", a.name->text, &names);
-        return;
-    }
-    wits_box box = {shifted(f->now.box.min, a.by), shifted(f->now.box.max, a.by)};
-    if (check_box(r, element, box) && reading_acts(r)) {
-        f->now.box = box;
-        f->now.open = moves ? f->now.open : !strcmp(table->name, "open");
-        r->failure = box_update_stage(r->box);
-        if (r->failure != WITS_OK) {
-            reading_error(r, element->place, "%s", sandbox_error(r->box));
-        }
-    }
-}
-
 typedef struct command {
     sandbox_table table;
     void (*run)(reading* r, const wits_element* element, const sandbox_table* table);
@@ -267,9 +227,14 @@ static const command commands[] = {
     {{"report_touch", "Tells an entity that it is touched", NULL, 0}, report},
     {{"report_to_team", "Tells a team where a target is", NULL, 0}, report},
     {{"request_prediction", "Has a listener predict where a target will be", NULL, 0}, report},
-    {{"open", "Opens an obstacle or a link", fixture_rows, 1}, change_fixture},
-    {{"close", "Closes an obstacle or a link", fixture_rows, 1}, change_fixture},
-    {{"move_obstacle", "Shifts an obstacle", fixture_rows, 2}, change_fixture},
+    {{"open", "Opens an obstacle or a link, or takes an area away", fixture_rows, 1}, command_open_or_close},
+    {{"close", "Closes an obstacle or a link, or puts an area back", fixture_rows, 1}, command_open_or_close},
+    {SANDBOX_TABLE("move_obstacle", "Shifts or turns an obstacle or an area", fixture_rows), command_move_obstacle},
+    {SANDBOX_TABLE("reshape_obstacle", "Gives an obstacle or an area another shape and place", reshape_rows),
+     command_reshape_obstacle},
+    {SANDBOX_TABLE("add_piece", "Adds one of the scene's pieces to the level", piece_rows),
+     command_add_or_remove_piece},
+    {SANDBOX_TABLE("remove_piece", "Takes a piece out of the level", piece_rows), command_add_or_remove_piece},
 };
 
 const sandbox_table* sandbox_command_at(uint32_t index)

@@ -37,6 +37,28 @@ static wits_result record_navmesh(wits_recorder* recorder, const sandbox* box)
     return result;
 }
 
+// Each side gives two triangles of wall, and all but two of them one of the lid. They face outwards either way round.
+static wits_result add_prism(wits_level* level, const sandbox_obstacle* obstacle)
+{
+    wits_vec3 vertices[2 * WITS_MAX_PRISM_POINTS];
+    uint32_t indices[9 * WITS_MAX_PRISM_POINTS], used = 0, count = sandbox_obstacle_outline(obstacle, vertices);
+    float turn = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        wits_vec3 a = vertices[i], b = vertices[(i + 1) % count];
+        vertices[count + i] = (wits_vec3){a.x, obstacle->shape.top, a.z};
+        turn += (a.z - b.z) * (a.x + b.x - 2 * vertices[0].x);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t next = (i + 1) % count, a = turn > 0 ? i : next, b = turn > 0 ? next : i;
+        const uint32_t side[] = {a, b, count + b, a, count + b, count + a, count, count + a, count + b};
+        for (uint32_t k = 0; k < (i > 0 && next > 0 ? 9u : 6u); k++) {
+            indices[used++] = side[k];
+        }
+    }
+    wits_mesh mesh = {.vertices = vertices, .indices = indices, .vertex_count = 2 * count, .triangle_count = used / 3};
+    return wits_level_add_mesh(level, &mesh, (wits_vec3){0}, NULL);
+}
+
 static wits_result record_obstacles(wits_recorder* recorder, const sandbox* box)
 {
     if (!sandbox_obstacle_at(box, 0)) {
@@ -46,7 +68,7 @@ static wits_result record_obstacles(wits_recorder* recorder, const sandbox* box)
     wits_result result = shut ? WITS_OK : WITS_ERROR_NO_MEMORY;
     const sandbox_obstacle* obstacle;
     for (uint32_t i = 0; result == WITS_OK && (obstacle = sandbox_obstacle_at(box, i)); i++) {
-        result = obstacle->open ? WITS_OK : wits_level_add_box(shut, obstacle->box, NULL);
+        result = obstacle->open ? WITS_OK : add_prism(shut, obstacle);
     }
     result = result == WITS_OK ? record_mesh(recorder, WITS_SCENERY_OBSTACLES, wits_level_mesh(shut)) : result;
     wits_level_destroy(shut);
@@ -70,7 +92,9 @@ void sandbox_record(void* user, sandbox* box, const wits_event* events, uint32_t
     sandbox_recording* recording = user;
     wits_result result = recording->result;
     watch_newcomers(recording, box);
-    if (result == WITS_OK && recording->document != sandbox_document(box)) {
+    if (result == WITS_OK &&
+        (recording->document != sandbox_document(box) || recording->piece_changes != sandbox_piece_changes(box))) {
+        recording->piece_changes = sandbox_piece_changes(box);
         recording->document = sandbox_document(box);
         result = record_mesh(recording->recorder, WITS_SCENERY_LEVEL, sandbox_mesh(box));
         result = result == WITS_OK ? record_navmesh(recording->recorder, box) : result;

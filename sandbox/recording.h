@@ -10,6 +10,7 @@ typedef struct sandbox_recording {
     uint32_t left_to_watch; ///< So many more agents are watched as they appear.
     uint32_t entities_seen;
     const wits_document* document; ///< The files whose level was last recorded.
+    uint32_t piece_changes;        ///< How often its pieces had changed by then.
 } sandbox_recording;
 
 /// Makes the recorder, watches the first `watched` agents and records the present as the first frame.

@@ -173,7 +173,7 @@ static bool build_stage(sandbox* box, scene* s, stage* previous)
     }
     // The navmesh is the same on any number of threads, so a level file gets them all.
     wits_pool* builders = NULL;
-    if (s->stage.level_path && wits_pool_create(0, &builders, NULL) != WITS_OK) {
+    if (s->stage.geometry.path && !s->stage.is_baked && wits_pool_create(0, &builders, NULL) != WITS_OK) {
         builders = NULL;
     }
     const wits_jobs* jobs = builders ? wits_pool_jobs(builders) : box_jobs(box);
@@ -259,10 +259,7 @@ static wits_result invalidate_paths(sandbox* box, const wits_box* changes, uint3
 
 static wits_result follow_navmesh(sandbox* box)
 {
-    uint32_t count = 0;
-    const wits_navmesh* navmesh = box->scene.stage.ground.navmesh;
-    const wits_box* changes = navmesh ? wits_navmesh_changes(navmesh, &count) : NULL;
-    return invalidate_paths(box, changes, count);
+    return invalidate_paths(box, box->scene.stage.changes.items, box->scene.stage.changes.count);
 }
 
 wits_result box_update_stage(sandbox* box)

@@ -113,6 +113,7 @@ const char* sandbox_name(const sandbox* box, wits_entity entity);
 wits_name sandbox_agent_of(const sandbox* box, wits_entity entity);
 
 // The level. Each is null in a scene with no geometry, and valid until a reload.
+// The mesh also lasts only until a piece comes or goes.
 
 const wits_mesh* sandbox_mesh(const sandbox* box);
 const wits_collider* sandbox_collider(const sandbox* box);
@@ -136,7 +137,8 @@ const sandbox_landmark* sandbox_landmark_at(const sandbox* box, uint32_t index);
 /// A door, a crate or a cloud of smoke, as it is now.
 typedef struct sandbox_obstacle {
     const char* name;
-    wits_box box;
+    wits_box box; ///< The bounds of its shape.
+    wits_prism shape;
     uint32_t channels;
     bool blocks_walking;
     bool open;
@@ -144,6 +146,23 @@ typedef struct sandbox_obstacle {
 
 /// Each obstacle in turn, then null.
 const sandbox_obstacle* sandbox_obstacle_at(const sandbox* box, uint32_t index);
+
+/// For drawing: writes the corners of an obstacle's base, and returns how many there are.
+uint32_t sandbox_obstacle_outline(const sandbox_obstacle* obstacle, wits_vec3 corners[WITS_MAX_PRISM_POINTS]);
+
+/// How often a piece has been added or removed. Each time, sandbox_mesh is another.
+uint32_t sandbox_piece_changes(const sandbox* box);
+
+#define SANDBOX_LEVEL_ENDING ".witslevel"
+
+/// Appends the path of the file that holds a piece of the baked level at `level_path`.
+void sandbox_piece_path(const char* level_path, const char* piece, sandbox_text* path);
+
+/// Gets one baked file. `piece` is null for the level's own. Returns false to stop.
+typedef bool sandbox_baked_fn(void* user, const char* piece, const sandbox_text* bytes);
+
+/// Bakes each of the scene's pieces, and then its level as it is now.
+wits_result sandbox_bake_level(sandbox* box, sandbox_baked_fn* take, void* user);
 
 /// The off-mesh links that are open.
 const wits_nav_link* sandbox_links(const sandbox* box, uint32_t* count);

@@ -6,7 +6,7 @@
 typedef struct scene_options {
     double seconds, dt;
     const wits_element *entities, *animations, *timeline, *expect;
-    const wits_element *level, *boxes, *navmesh, *areas, *links, *obstacles;
+    const wits_element *level, *boxes, *navmesh, *areas, *links, *obstacles, *pieces;
 } scene_options;
 
 static const wits_option scene_rows[] = {
@@ -19,7 +19,8 @@ static const wits_option scene_rows[] = {
     {WITS_OPTION(scene_options, navmesh, ELEMENT), .help = "How the navmesh is built"},
     {WITS_OPTION(scene_options, areas, ELEMENT), .help = "Ground of other types"},
     {WITS_OPTION(scene_options, links, ELEMENT), .help = "Jumps, ladders and teleporters"},
-    {WITS_OPTION(scene_options, obstacles, ELEMENT), .help = "Doors and other boxes that can change"},
+    {WITS_OPTION(scene_options, obstacles, ELEMENT), .help = "Doors and other shapes that can change"},
+    {WITS_OPTION(scene_options, pieces, ELEMENT), .help = "Bridges and other geometry that can come and go"},
     {WITS_OPTION(scene_options, entities, ELEMENT), .help = "Who is there at the start"},
     {WITS_OPTION(scene_options, animations, ELEMENT), .help = "The seconds that each animation takes; 1 if left out"},
     {WITS_OPTION(scene_options, timeline, ELEMENT), .help = "Commands, each with the time `at` which it runs"},
@@ -34,7 +35,7 @@ const sandbox_table* sandbox_table_at(uint32_t index)
     if (index < WITS_COUNT(own)) {
         return own[index];
     }
-    return index - WITS_COUNT(own) < STAGE_TABLE_COUNT ? &stage_tables[index - WITS_COUNT(own)] : NULL;
+    return index - WITS_COUNT(own) < STAGE_TABLE_COUNT ? stage_tables[index - WITS_COUNT(own)] : NULL;
 }
 
 // The last file that gives this option of a scene decides it, so scenes can include the level that they share.
@@ -67,8 +68,8 @@ void scene_read(scene* s, wits_world* world, bool has_definitions, bool skip_lev
     reading r = {.world = world, .document = document, .stage = &s->stage, .rehearsal = &s->rehearsal};
     r.lacks_definitions = !has_definitions;
     s->stage.place = (wits_place){wits_document_source(document, 0), 1, 1};
-    s->stage.level = wits_level_create();
-    if (!s->stage.level || !reading_begin(&r)) {
+    s->stage.geometry.level = wits_level_create();
+    if (!s->stage.geometry.level || !reading_begin(&r)) {
         wits_document_error(document, s->stage.place, "out of memory");
         return;
     }
@@ -76,9 +77,9 @@ void scene_read(scene* s, wits_world* world, bool has_definitions, bool skip_lev
     read_options(&r, &options);
     s->dt = options.dt;
     s->seconds = options.seconds;
-    stage_source source = {inherited(document, "level"),   inherited(document, "boxes"),
-                           inherited(document, "navmesh"), inherited(document, "areas"),
-                           inherited(document, "links"),   inherited(document, "obstacles")};
+    stage_source source = {inherited(document, "level"), inherited(document, "boxes"), inherited(document, "navmesh"),
+                           inherited(document, "areas"), inherited(document, "links"), inherited(document, "obstacles"),
+                           inherited(document, "pieces")};
     stage_read(&s->stage, &r, &source, skip_level);
     s->entities = read_children(&r, options.entities, WITS_ELEMENT_LIST);
     spawn_entities(&r, s->entities, NULL);

@@ -1,57 +1,32 @@
-// Reads a scene's geometry, navmesh settings, areas, links and obstacles.
+// Reads a scene's navmesh settings, areas, links and obstacles.
 #include "sandbox/box.h"
-#include "wits/adapters/yaml.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef struct level_options {
-    const wits_element* file;
-    float scale;
-    uint32_t up;
-    int32_t columns, rows;
-} level_options;
-
-static const wits_option level_table[] = {
-    {WITS_OPTION(level_options, file, ELEMENT), .flags = WITS_OPTION_REQUIRED, .help = "OBJ, glTF, FBX or a grid .map"},
-    {WITS_OPTION(level_options, scale, FLOAT), .flags = WITS_OPTION_NOT_NEGATIVE, .unit = "m",
-     .help = "Metres per unit of the file; 0 keeps the file's own"},
-    {WITS_OPTION(level_options, up, CHOICE), .choices = "from_file|x|y|z", .help = "The file's up axis"},
-    {WITS_OPTION(level_options, columns, INT), .initial = 1, .min = 1, .max = 1000, .help = "Copies along X"},
-    {WITS_OPTION(level_options, rows, INT), .initial = 1, .min = 1, .max = 1000, .help = "Copies along Z"},
-};
-
-// Boxes, areas and obstacles.
-typedef struct box_options {
-    wits_vec3 min, max;
+// Areas and obstacles.
+typedef struct volume_options {
+    shape_options shape;
     wits_name area;
     const wits_element *name, *channels;
     wits_bool open, blocks_walking;
-} box_options;
+} volume_options;
 
-#define CORNERS                                                                                                        \
-    {WITS_OPTION(box_options, min, VECTOR), .flags = WITS_OPTION_REQUIRED, .help = "The lowest corner"},               \
-    {                                                                                                                  \
-        WITS_OPTION(box_options, max, VECTOR), .flags = WITS_OPTION_REQUIRED, .help = "The highest corner"             \
-    }
-
-static const wits_option box_table[] = {
-    CORNERS,
-    {WITS_OPTION(box_options, name, ELEMENT), .help = "A label for pictures"},
+static const wits_option area_rows[] = {
+    {WITS_OPTION(volume_options, area, NAME), .flags = WITS_OPTION_REQUIRED, .help = "The type of the ground inside"},
+    SHAPE_ROWS(volume_options),
+    {WITS_OPTION(volume_options, name, ELEMENT), .help = "For the commands that change obstacles"},
+    {WITS_OPTION(volume_options, open, BOOL), .help = "It has no effect until the command close"},
 };
 
-static const wits_option area_table[] = {
-    {WITS_OPTION(box_options, area, NAME), .flags = WITS_OPTION_REQUIRED, .help = "The type of the ground inside"},
-    CORNERS,
-};
-
-static const wits_option obstacle_table[] = {
-    {WITS_OPTION(box_options, name, ELEMENT), .help = "For the commands open, close and move_obstacle"},
-    CORNERS,
-    {WITS_OPTION(box_options, open, BOOL), .help = "It starts open, and so blocks nothing"},
-    {WITS_OPTION(box_options, channels, ELEMENT), .help = "The trace channels that it blocks; all if left out"},
-    {WITS_OPTION(box_options, blocks_walking, BOOL), .initial = 1, .help = "It is cut out of the navmesh"},
+static const wits_option obstacle_rows[] = {
+    {WITS_OPTION(volume_options, name, ELEMENT),
+     .help = "For the commands open, close, move_obstacle and reshape_obstacle"},
+    SHAPE_ROWS(volume_options),
+    {WITS_OPTION(volume_options, open, BOOL), .help = "It starts open, and so blocks nothing"},
+    {WITS_OPTION(volume_options, channels, ELEMENT), .help = "The trace channels that it blocks; all if left out"},
+    {WITS_OPTION(volume_options, blocks_walking, BOOL), .initial = 1, .help = "It is cut out of the navmesh"},
 };
 
 typedef struct link_options {
@@ -62,7 +37,7 @@ typedef struct link_options {
     double time;
 } link_options;
 
-static const wits_option link_table[] = {
+static const wits_option link_rows[] = {
     {WITS_OPTION(link_options, name, ELEMENT), .help = "For the commands open and close"},
     {WITS_OPTION(link_options, from, VECTOR), .flags = WITS_OPTION_REQUIRED, .help = "One end, on walkable ground"},
     {WITS_OPTION(link_options, to, VECTOR), .flags = WITS_OPTION_REQUIRED, .help = "The other end"},
@@ -77,76 +52,29 @@ typedef struct navmesh_options {
     const wits_element *sizes, *filters, *cache;
 } navmesh_options;
 
-static const wits_option navmesh_table[] = {
+static const wits_option navmesh_rows[] = {
     {WITS_OPTION(navmesh_options, sizes, ELEMENT), .help = "The bodies to build for; those of the scene if left out"},
     {WITS_OPTION(navmesh_options, filters, ELEMENT), .help = "For each nav_filter, each area's cost or `excluded`"},
     {WITS_OPTION(navmesh_options, cache, ELEMENT), .help = "An existing folder that keeps the built navmesh"},
 };
 
-static const wits_option size_table[] = {
+static const wits_option size_rows[] = {
     {WITS_OPTION(wits_nav_size, radius, FLOAT), .initial = 0.4, .flags = WITS_OPTION_POSITIVE, .unit = "m",
      .help = "How far it keeps from walls"},
     {WITS_OPTION(wits_nav_size, height, FLOAT), .initial = 1.8, .flags = WITS_OPTION_POSITIVE, .unit = "m",
      .help = "The headroom that it needs"},
 };
 
-const sandbox_table stage_tables[STAGE_TABLE_COUNT] = {
-    SANDBOX_TABLE("level", "A level file", level_table),
-    SANDBOX_TABLE("box", "Solid geometry", box_table),
-    SANDBOX_TABLE("area", "Ground of a type that nav filters can price", area_table),
-    SANDBOX_TABLE("obstacle", "A door, crate, window or cloud that can change during the run", obstacle_table),
-    SANDBOX_TABLE("link", "A jump, ladder or teleporter", link_table),
-    SANDBOX_TABLE("navmesh", "How the navmesh is built, beside the options of wits_navmesh_options", navmesh_table),
-    SANDBOX_TABLE("size", "A body that the navmesh is built for", size_table),
-};
+static const sandbox_table area_table = SANDBOX_TABLE("area", "Ground of a type that nav filters can price", area_rows);
+static const sandbox_table obstacle_table =
+    SANDBOX_TABLE("obstacle", "A door, crate, window or cloud that can change during the run", obstacle_rows);
+static const sandbox_table link_table = SANDBOX_TABLE("link", "A jump, ladder or teleporter", link_rows);
+static const sandbox_table navmesh_table =
+    SANDBOX_TABLE("navmesh", "How the navmesh is built, beside the options of wits_navmesh_options", navmesh_rows);
+static const sandbox_table size_table = SANDBOX_TABLE("size", "A body that the navmesh is built for", size_rows);
 
-enum { LEVEL, BOX, AREA, OBSTACLE, LINK, NAVMESH, SIZE };
-
-static char* read_path(reading* r, const wits_element* element)
-{
-    char path[WITS_YAML_MAX_PATH];
-    if (!wits_yaml_path(r->document, element, path, sizeof path)) {
-        return NULL;
-    }
-    char* copy = malloc(strlen(path) + 1);
-    reading_memory(r, element, copy != NULL);
-    return copy ? memcpy(copy, path, strlen(path) + 1) : NULL;
-}
-
-static void read_level(stage* s, reading* r, const wits_element* element, bool skip_level)
-{
-    level_options level;
-    s->place = element->place;
-    s->has_geometry = true;
-    if (!read_table(r, element, &stage_tables[LEVEL], &level) || !(s->level_path = read_path(r, level.file)) ||
-        skip_level) {
-        return;
-    }
-    wits_error error;
-    wits_result result = wits_level_add_file(s->level, s->level_path, level.scale, level.up, &error);
-    if (result == WITS_OK && level.columns * level.rows > 1) {
-        result = wits_level_tile(s->level, (uint32_t)level.columns, (uint32_t)level.rows, &error);
-    }
-    if (result != WITS_OK) {
-        reading_error(r, level.file->place, "%s", error.text);
-    }
-}
-
-bool check_box(reading* r, const wits_element* element, wits_box box)
-{
-    const char* fault = box_fault(box);
-    if (fault) {
-        reading_error(r, element->place, "%s", fault);
-    }
-    return !fault;
-}
-
-static bool read_box(reading* r, const wits_element* element, uint32_t table, box_options* options, wits_box* box)
-{
-    bool read = read_table(r, element, &stage_tables[table], options);
-    *box = (wits_box){options->min, options->max};
-    return read && check_box(r, element, *box);
-}
+const sandbox_table* const stage_tables[STAGE_TABLE_COUNT] = {
+    &level_table, &box_table, &piece_table, &area_table, &obstacle_table, &link_table, &navmesh_table, &size_table};
 
 static uint32_t read_channels(reading* r, const wits_element* element)
 {
@@ -166,49 +94,60 @@ static uint32_t read_channels(reading* r, const wits_element* element)
     return channels;
 }
 
-static void add_fixture(stage* s, reading* r, const wits_element* element, const wits_element* name, fixture f)
+void stage_add_fixture(stage* s, reading* r, const wits_element* element, const wits_element* name, fixture f)
 {
+    f.place = element->place;
     f.now.name = name ? name->text : "";
     f.written = f.now;
     if (name && !*name->text) {
         reading_error(r, name->place, "expected a name");
     } else if (name && stage_find(s, name->text)) {
-        reading_error(r, name->place, "there is already an obstacle or link called \"%s\"", name->text);
+        reading_error(r, name->place, "there is already an obstacle, link, area or piece called \"%s\"", name->text);
     }
     bool has_room = SANDBOX_RESERVE(s->fixtures, s->fixtures.count + 1);
     if (reading_memory(r, element, has_room && cast_add(&s->fixture_names, (wits_entity){0}, f.now.name, 0))) {
         s->fixtures.items[s->fixtures.count++] = f;
+    } else {
+        geometry_free(&f.piece);
     }
 }
 
-static void read_fixtures(stage* s, reading* r, const stage_source* source)
+static void read_volumes(stage* s, reading* r, const wits_element* list, uint32_t kind)
 {
-    for (const wits_element* item = read_children(r, source->obstacles, WITS_ELEMENT_LIST); item; item = item->next) {
-        box_options options;
-        fixture f = {0};
-        read_box(r, item, OBSTACLE, &options, &f.now.box);
-        f.now.channels = read_channels(r, options.channels);
+    for (const wits_element* item = read_children(r, list, WITS_ELEMENT_LIST); item; item = item->next) {
+        volume_options options = {0};
+        fixture f = {.kind = kind};
+        if (!read_table(r, item, kind == FIXTURE_AREA ? &area_table : &obstacle_table, &options) ||
+            !read_shape(r, item, &options.shape, &f.now.shape)) {
+            f.now.shape = wits_prism_box((wits_box){0}, 0); // So that commands on it raise no second error.
+        }
+        f.now.box = wits_prism_bounds(&f.now.shape);
+        f.now.channels = kind == FIXTURE_AREA ? 0 : read_channels(r, options.channels);
         f.now.blocks_walking = options.blocks_walking;
         f.now.open = options.open;
-        add_fixture(s, r, item, options.name, f);
-    }
-    for (const wits_element* item = read_children(r, source->links, WITS_ELEMENT_LIST); item; item = item->next) {
-        link_options options;
-        read_table(r, item, &stage_tables[LINK], &options);
-        wits_nav_link link = {options.from, options.to, options.area, s->fixtures.count + 1, options.one_way};
-        add_fixture(s, r, item, options.name,
-                    (fixture){.now.open = options.open, .link = link, .crossing_time = options.time});
+        f.area = options.area;
+        stage_add_fixture(s, r, item, options.name, f);
     }
 }
 
-static bool has_area(const stage* s, wits_name area)
+static void read_links(stage* s, reading* r, const wits_element* list)
 {
-    bool found = false;
-    for (uint32_t i = 0; i < s->areas.count; i++) {
-        found |= s->areas.items[i].area == area;
+    for (const wits_element* item = read_children(r, list, WITS_ELEMENT_LIST); item; item = item->next) {
+        link_options options;
+        read_table(r, item, &link_table, &options);
+        fixture f = {
+            .kind = FIXTURE_LINK, .now.open = options.open, .area = options.area, .crossing_time = options.time};
+        f.link = (wits_nav_link){options.from, options.to, options.area, s->fixtures.count + 1, options.one_way};
+        stage_add_fixture(s, r, item, options.name, f);
     }
+}
+
+// A baked level may have areas that the scene does not know of.
+static bool may_have_area(const stage* s, wits_name area)
+{
+    bool found = s->is_baked && !stage_has_features(s);
     for (uint32_t i = 0; i < s->fixtures.count; i++) {
-        found |= s->fixtures.items[i].link.area == area;
+        found |= s->fixtures.items[i].area == area;
     }
     return found;
 }
@@ -223,7 +162,7 @@ static void read_filter(stage* s, reading* r, const wits_element* element, wits_
         double cost = 1;
         if (!excluded && (!wits_element_number(item, &cost) || cost < 0.001 || cost > 1e6)) {
             reading_error(r, item->place, "an area's cost is a number from 0.001 to 1000000, or `excluded`");
-        } else if (area && !has_area(s, area)) {
+        } else if (area && !may_have_area(s, area)) {
             reading_warning(r, item->key_place, "no area or link is of the type \"%s\"", item->key);
         }
         costs[filter.cost_count++] = (wits_nav_cost){area, (float)cost, excluded && name != BODY_FILTER};
@@ -238,12 +177,12 @@ static void read_filter(stage* s, reading* r, const wits_element* element, wits_
 static void read_navmesh(stage* s, reading* r, const wits_element* element)
 {
     navmesh_options options = {0};
-    wits_form forms[] = {{.values = &s->settings}, {navmesh_table, WITS_COUNT(navmesh_table), .values = &options}};
+    wits_form forms[] = {{.values = &s->settings}, {navmesh_rows, WITS_COUNT(navmesh_rows), .values = &options}};
     forms[0].options = wits_navmesh_options(&forms[0].option_count);
     read_forms(r, element, "navmesh", forms, WITS_COUNT(forms));
     for (const wits_element* item = read_children(r, options.sizes, WITS_ELEMENT_LIST); item; item = item->next) {
         wits_nav_size size;
-        read_table(r, item, &stage_tables[SIZE], &size);
+        read_table(r, item, &size_table, &size);
         s->sizes_given = reading_memory(r, item, SANDBOX_PUSH(s->sizes, size));
     }
     for (const wits_element* item = read_children(r, options.filters, WITS_ELEMENT_MAP); item; item = item->next) {
@@ -253,33 +192,24 @@ static void read_navmesh(stage* s, reading* r, const wits_element* element)
             read_filter(s, r, item, BODY_FILTER);
         }
     }
+    for (uint32_t i = 0; s->is_baked && i < forms[0].option_count; i++) {
+        const wits_element* given = wits_element_find(element, forms[0].options[i].name);
+        if (given) {
+            reading_warning(r, given->key_place,
+                            "\"%s\" has no effect: a baked level keeps the one that it was baked with", given->key);
+        }
+    }
     s->cache_folder = is_given(options.cache) ? read_path(r, options.cache) : NULL;
 }
 
 void stage_read(stage* s, reading* r, const stage_source* source, bool skip_level)
 {
     wits_navmesh_defaults(&s->settings, sizeof s->settings);
-    if (is_given(source->level)) {
-        read_level(s, r, source->level, skip_level);
-    }
-    box_options options;
-    wits_box box;
-    for (const wits_element* item = read_children(r, source->boxes, WITS_ELEMENT_LIST); item; item = item->next) {
-        wits_error error;
-        s->place = s->has_geometry ? s->place : item->place;
-        s->has_geometry = true;
-        if (read_box(r, item, BOX, &options, &box) && wits_level_add_box(s->level, box, &error) != WITS_OK) {
-            reading_error(r, item->place, "%s", error.text);
-        }
-        if (options.name) {
-            reading_memory(r, item, SANDBOX_PUSH(s->landmarks, ((sandbox_landmark){options.name->text, box})));
-        }
-    }
-    for (const wits_element* item = read_children(r, source->areas, WITS_ELEMENT_LIST); item; item = item->next) {
-        read_box(r, item, AREA, &options, &box);
-        reading_memory(r, item, SANDBOX_PUSH(s->areas, ((wits_nav_volume){.box = box, .area = options.area})));
-    }
-    read_fixtures(s, r, source);
+    stage_read_geometry(s, r, source, skip_level);
+    read_volumes(s, r, source->obstacles, FIXTURE_OBSTACLE);
+    read_links(s, r, source->links);
+    read_volumes(s, r, source->areas, FIXTURE_AREA);
+    stage_read_pieces(s, r, source->pieces, skip_level);
     if (is_given(source->navmesh)) {
         read_navmesh(s, r, source->navmesh);
     }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { STATE_MAGIC = 0x786f6273, STATE_VERSION = 1 };
+enum { STATE_MAGIC = 0x786f6273, STATE_VERSION = 2 };
 
 typedef struct transfer {
     sandbox_text* out; // Null when reading.
@@ -147,10 +147,35 @@ static void pass_walk(transfer* t, walk* w)
     t->failed |= w->speed < 0 || !has_goal || (w->has_path && w->next_point >= w->path.count);
 }
 
+static void pass_shape(transfer* t, wits_prism* shape)
+{
+    pass_u32(t, &shape->point_count);
+    pass_float(t, &shape->bottom);
+    pass_float(t, &shape->top);
+    pass_float(t, &shape->radius);
+    for (uint32_t i = 0; i < shape->point_count && i < WITS_MAX_PRISM_POINTS; i++) {
+        pass_float(t, &shape->points[i].x);
+        pass_float(t, &shape->points[i].z);
+    }
+    // A link or a piece has no points.
+    t->failed |= shape->point_count > 0 && wits_prism_check(shape, NULL) != WITS_OK;
+}
+
+// In version 1, every shape is an unturned box.
+static void read_box(transfer* t, wits_prism* shape)
+{
+    wits_box box = {0};
+    pass_vector(t, &box.min);
+    pass_vector(t, &box.max);
+    t->failed |= box_fault(box) != NULL;
+    *shape = wits_prism_box(box, 0);
+}
+
 static void pass_state(transfer* t, run* state, fixture_states* fixtures)
 {
     t->failed |= pass_bits(t, STATE_MAGIC, 4) != STATE_MAGIC;
-    t->failed |= pass_bits(t, STATE_VERSION, 4) != STATE_VERSION;
+    uint64_t version = pass_bits(t, STATE_VERSION, 4);
+    t->failed |= version < 1 || version > STATE_VERSION;
     pass_u64(t, &state->random);
     pass_cast(t, &state->cast);
     PASS_LIST(t, state->walks);
@@ -169,9 +194,7 @@ static void pass_state(transfer* t, run* state, fixture_states* fixtures)
         sandbox_obstacle* f = &fixtures->items[i];
         f->name = pass_text(t, f->name);
         pass_bool(t, &f->open);
-        pass_vector(t, &f->box.min);
-        pass_vector(t, &f->box.max);
-        t->failed |= box_fault(f->box) != NULL;
+        (version == 1 ? read_box : pass_shape)(t, &f->shape);
     }
 }
 

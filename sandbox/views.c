@@ -16,11 +16,25 @@ wits_document* sandbox_document(const sandbox* box)
     return box->scene.document;
 }
 
+// The document's files come first, then the level's, and then those of the pieces.
 const char* sandbox_file(const sandbox* box, uint32_t index)
 {
     const char* source = wits_document_source(box->scene.document, index);
-    bool is_next = index > 0 && wits_document_source(box->scene.document, index - 1);
-    return source ? source : is_next ? box->scene.stage.level_path : NULL;
+    if (source) {
+        return source;
+    }
+    uint32_t left = 0;
+    while (left < index && !wits_document_source(box->scene.document, index - left - 1)) {
+        left++;
+    }
+    const stage* s = &box->scene.stage;
+    for (uint32_t i = 0; i <= s->fixtures.count; i++) {
+        const char* path = i == 0 ? s->geometry.path : s->fixtures.items[i - 1].piece.path;
+        if (path && left-- == 0) {
+            return path;
+        }
+    }
+    return NULL;
 }
 
 double sandbox_dt(const sandbox* box)
@@ -73,7 +87,13 @@ wits_name sandbox_agent_of(const sandbox* box, wits_entity entity)
 
 const wits_mesh* sandbox_mesh(const sandbox* box)
 {
-    return sandbox_navmesh(box) ? wits_level_mesh(box->scene.stage.level) : NULL;
+    const stage* s = &box->scene.stage;
+    return sandbox_navmesh(box) ? wits_level_mesh(s->ground.drawn ? s->ground.drawn : s->geometry.level) : NULL;
+}
+
+uint32_t sandbox_piece_changes(const sandbox* box)
+{
+    return box->scene.stage.ground.piece_changes;
 }
 
 const wits_collider* sandbox_collider(const sandbox* box)
@@ -96,11 +116,27 @@ const sandbox_landmark* sandbox_landmark_at(const sandbox* box, uint32_t index)
     return index < box->scene.stage.landmarks.count ? &box->scene.stage.landmarks.items[index] : NULL;
 }
 
-// Obstacles come before links among the fixtures.
+// Obstacles come first among the fixtures.
 const sandbox_obstacle* sandbox_obstacle_at(const sandbox* box, uint32_t index)
 {
     const stage* s = &box->scene.stage;
-    return index < s->fixtures.count && !s->fixtures.items[index].link.id ? &s->fixtures.items[index].now : NULL;
+    return index < s->fixtures.count && s->fixtures.items[index].kind == FIXTURE_OBSTACLE
+               ? &s->fixtures.items[index].now
+               : NULL;
+}
+
+// Of a scene's shapes, only a cylinder has a radius.
+uint32_t sandbox_obstacle_outline(const sandbox_obstacle* obstacle, wits_vec3 corners[WITS_MAX_PRISM_POINTS])
+{
+    const wits_prism* shape = &obstacle->shape;
+    bool is_round = shape->point_count == 1;
+    uint32_t count = is_round ? WITS_MAX_PRISM_POINTS : shape->point_count;
+    for (uint32_t i = 0; i < count; i++) {
+        wits_prism_point point = shape->points[is_round ? 0 : i];
+        wits_vec3 out = wits_yaw_direction(360.0f * (float)i / (float)count);
+        corners[i] = (wits_vec3){point.x + out.x * shape->radius, shape->bottom, point.z + out.z * shape->radius};
+    }
+    return count;
 }
 
 wits_result sandbox_survey(const sandbox* box, wits_walker walker, wits_survey** survey, wits_error* error)
