@@ -58,6 +58,8 @@ sanitize:
 # The golden hash and saves under Wine, QEMU and Node.
 portability:
 	@tools/install-packages build test portability
+	@$(call configure,build)
+	@$(call build,build) --target wits_command heist_host
 	python3 -B tests/packaging/portability.py
 
 # A .deb and a tarball, in build/.

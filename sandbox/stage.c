@@ -58,6 +58,14 @@ wits_walker stage_walker(const stage* s)
     return (wits_walker){size.radius, size.height, 0};
 }
 
+wits_navmesh_desc stage_settings(const stage* s)
+{
+    wits_navmesh_desc desc = s->settings;
+    desc.sizes = s->sizes.items;
+    desc.size_count = s->sizes.count;
+    return desc;
+}
+
 bool stage_add_size(stage* s, float radius, float height)
 {
     wits_nav_size size = {radius, height};

@@ -44,9 +44,7 @@ static void show_tiles(void* user, uint32_t done, uint32_t total)
 static wits_result build_navmesh(stage* s, const sandbox_desc* desc, const wits_jobs* jobs, wits_navmesh** built,
                                  wits_error* error)
 {
-    wits_navmesh_desc navmesh = s->settings;
-    navmesh.sizes = s->sizes.items;
-    navmesh.size_count = s->sizes.count;
+    wits_navmesh_desc navmesh = stage_settings(s);
     navmesh.filters = s->filters.items;
     navmesh.filter_count = s->filters.count;
     navmesh.jobs = jobs;

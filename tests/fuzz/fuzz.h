@@ -18,8 +18,8 @@ typedef struct fuzz_target {
     bool (*run)(uint8_t* bytes, size_t size);
 } fuzz_target;
 
-extern const fuzz_target fuzz_definitions, fuzz_baked, fuzz_saves, fuzz_recordings, fuzz_navmesh, fuzz_grid, fuzz_csv,
-    fuzz_studio;
+extern const fuzz_target fuzz_definitions, fuzz_baked, fuzz_saves, fuzz_recordings, fuzz_navmesh, fuzz_level, fuzz_grid,
+    fuzz_csv, fuzz_studio;
 
 // Each in turn, then null.
 const fuzz_target* fuzz_target_at(uint32_t index);

@@ -1,12 +1,20 @@
-"""X12 on other platforms: each gives the golden hash, and restores the others' saves. See `make portability`."""
+"""X12 and L34 on other platforms. See `make portability`.
+
+Each gives the golden hash, restores the others' saves, and plays the heist on one baked level with one hash.
+"""
 import subprocess
 from pathlib import Path
 from typing import Dict, List
 
-from outside import BAKED_TOWN, ROOT, STRICT, TESTS, THREADED_TOWN, TOWN_SOURCES, Outside, golden_hash, main
+from outside import BAKED_TOWN, BUILD, ROOT, STRICT, TESTS, THREADED_TOWN, TOWN_SOURCES, Outside, golden_hash, main
 
 MINGW, ARM64 = "x86_64-w64-mingw32-gcc", "aarch64-linux-gnu-gcc"
 PLAIN_TOWN = ["-std=c11", "-ffp-contract=off", f"-I{ROOT}/include", f"-I{TESTS}", *TOWN_SOURCES]
+# Compiled with the one-file core. Only the x86 kernels need flags of their own, and they are left out.
+HEIST = ["-std=c11", "-O2", "-ffp-contract=off", "-fopenmp-simd", f"-I{ROOT}/include", f"-I{TESTS}",
+         *(TESTS / name for name in ("adapters/host/main.c", "adapters/heist.c", "golden/files.c")),
+         *(path for path in sorted((ROOT / "adapters/runtime").rglob("*.c")) if not path.stem.endswith("_avx2"))]
+RUN_WASI = ["node", "--no-warnings", str(Path(__file__).with_name("run_wasi.mjs"))]
 
 
 class Portability(Outside):
@@ -16,6 +24,11 @@ class Portability(Outside):
                   "-DWITS_DEVELOP=OFF", *flags)
         self.call("cmake", "--build", folder, "--parallel", "2")
 
+    def wine(self) -> List[str]:
+        wine = ["env", f"WINEPREFIX={self.folder}/wine", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="]
+        self.addCleanup(subprocess.run, [*wine, "wineserver", "--wait"])
+        return [*wine, "wine"]
+
     def native(self) -> Dict[str, List[str]]:
         self.call("cc", *PLAIN_TOWN, "wits.c", "-lm", "-o", "native")
         return {"native": ["./native"]}
@@ -24,9 +37,8 @@ class Portability(Outside):
         self.build_core("windows", "Windows", "AMD64", MINGW)
         self.call(MINGW, "-O2", *PLAIN_TOWN, "windows/src/libwits.a", "-o", "windows/static.exe")
         self.call(MINGW, "-O2", *PLAIN_TOWN, "windows/wits.dll", "-o", "windows/shared.exe")
-        wine = ["env", f"WINEPREFIX={self.folder}/wine", "WINEDEBUG=-all", "WINEDLLOVERRIDES=mscoree,mshtml="]
-        self.addCleanup(subprocess.run, [*wine, "wineserver", "--wait"])
-        return {f"windows-{kind}": [*wine, "wine", f"windows/{kind}.exe"] for kind in ("static", "shared")}
+        wine = self.wine()
+        return {f"windows-{kind}": [*wine, f"windows/{kind}.exe"] for kind in ("static", "shared")}
 
     def arm64(self) -> Dict[str, List[str]]:
         # The one-file core, in GCC's own dialect, which would fuse multiplies with adds if the file let it.
@@ -38,7 +50,7 @@ class Portability(Outside):
     def webassembly(self) -> Dict[str, List[str]]:
         self.call("clang", "--target=wasm32-wasi", "-O2", *STRICT, "-Wl,-z,stack-size=1048576", *PLAIN_TOWN, "wits.c",
                   "-o", "town.wasm")
-        return {"webassembly": ["node", "--no-warnings", str(Path(__file__).with_name("run_wasi.mjs")), "town.wasm"]}
+        return {"webassembly": [*RUN_WASI, "town.wasm"]}
 
     def test_every_platform_agrees(self) -> None:
         self.amalgamate()
@@ -54,6 +66,25 @@ class Portability(Outside):
                 restored = self.call(*town, "town.witsbake", "restore", f"{saver}.witssave")
                 self.assertEqual(restored.strip(), golden_hash(), f"{saver}'s save on {name}")
             print(f"{name}: restores the save of each", flush=True)
+
+    def test_a_baked_level_gives_one_hash(self) -> None:
+        self.amalgamate()
+        scene = ROOT / "examples/heist/heist.yaml"
+        files = ["heist.witsbake", "heist.witslevel"]
+        for file in files:
+            self.call(BUILD / "wits", "bake", scene, "--output", file)
+        hosts = {
+            "native": (["cc"], ["./heist.native"]),
+            "windows": ([MINGW, "-static"], [*self.wine(), "heist.exe"]),
+            "arm64": ([ARM64, "-static"], ["qemu-aarch64", "heist.arm64"]),
+            "webassembly": (["clang", "--target=wasm32-wasi", "-Wl,-z,stack-size=1048576"], [*RUN_WASI, "heist.wasm"]),
+        }
+        hashes = {"this build": self.call(BUILD / "tests/adapters/heist_host", *files).strip()}
+        for name, (compiler, host) in hosts.items():
+            self.call(*compiler, *HEIST, "wits.c", "-lm", "-o", host[-1])
+            hashes[name] = self.call(*host, *files).strip()
+            print(f"{name}: the heist on its baked level gives {hashes[name]}", flush=True)
+        self.assertEqual(len(set(hashes.values())), 1, hashes)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,13 @@
+if(NOT TARGET wits_command)
+    return()
+endif()
+
+# A game that ships with no builder.
+add_executable(heist_host host/main.c heist.c ../golden/files.c)
+wits_configure(heist_host)
+target_include_directories(heist_host PRIVATE ..)
+target_link_libraries(heist_host PRIVATE wits::runtime)
+
+foreach(test baked_level shared_worlds)
+    add_dependencies(test_adapters_${test} heist_host wits_command)
+endforeach()
