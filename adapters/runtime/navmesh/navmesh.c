@@ -72,13 +72,13 @@ void witsi_return_worker(witsi_nav_worker* taken)
     atomic_store_explicit(&taken->busy, false, memory_order_release);
 }
 
-// Each worker index has a list that only grows. A thread is known by the address of its own copy of a variable.
+// Each worker index has a list that only grows. A thread is known by the address of its errno.
 witsi_path_output* witsi_path_output_for(wits_navmesh* navmesh, uint32_t worker)
 {
-    static _Thread_local char thread;
+    const void* thread = &errno;
     _Atomic(witsi_path_output*)* first = &navmesh->outputs[worker % WITS_MAX_WORKERS];
     witsi_path_output* output = atomic_load(first);
-    while (output && output->thread != &thread) {
+    while (output && output->thread != thread) {
         output = output->next;
     }
     if (output) {
@@ -86,7 +86,7 @@ witsi_path_output* witsi_path_output_for(wits_navmesh* navmesh, uint32_t worker)
     }
     output = calloc(1, sizeof *output);
     if (output) {
-        output->thread = &thread;
+        output->thread = thread;
         while (!atomic_compare_exchange_weak(first, &output->next, output)) {
         }
     }
