@@ -104,7 +104,7 @@ static void show_tiles_built(void* user, uint32_t done, uint32_t total)
     cli_progress("building the navmesh", done, total);
 }
 
-static wits_result build_ground(probe* p, bool with_survey, wits_error* error)
+static wits_result build_ground(probe* p, bool may_be_empty, wits_error* error)
 {
     wits_pool* pool = NULL;
     wits_pool_create(0, &pool, NULL); // Without one, this thread builds every tile.
@@ -116,14 +116,11 @@ static wits_result build_ground(probe* p, bool with_survey, wits_error* error)
     desc.jobs = wits_pool_jobs(pool);
     desc.cache_folder = p->scene.no_cache ? NULL : cli_cache_folder();
     desc.progress = show_tiles_built;
-    desc.may_be_empty = with_survey; // It can say why there is no ground.
+    desc.may_be_empty = may_be_empty;
     wits_result result = wits_navmesh_create(p->mesh, &desc, &p->built_navmesh, error);
     cli_progress_end();
     wits_pool_destroy(pool);
     p->ground = (probed_ground){.navmesh = p->built_navmesh, .walker = {size.radius, size.height, 0}};
-    if (result == WITS_OK && with_survey) {
-        result = wits_survey_create(p->mesh, &desc, p->ground.navmesh, p->ground.walker, &p->ground.survey, error);
-    }
     return result;
 }
 
@@ -160,13 +157,14 @@ static bool prepare(probe* p, uint32_t question)
 {
     wits_error error;
     wits_result result = WITS_OK;
-    if (p->box) {
-        result = question >= WHY ? sandbox_survey(p->box, p->ground.walker, &p->ground.survey, &error) : WITS_OK;
-    } else if (question == SIGHT) {
+    if (!p->box && question == SIGHT) {
         result = wits_collider_create(p->mesh, &p->built_collider, &error);
         p->collider = p->built_collider;
-    } else {
-        result = build_ground(p, question >= WHY, &error);
+    } else if (!p->box) {
+        result = build_ground(p, question >= WHY, &error); // A survey can say why there is no ground.
+    }
+    if (result == WITS_OK && question >= WHY) {
+        result = wits_survey_create(p->ground.navmesh, p->ground.walker, &p->ground.survey, &error);
     }
     return result == WITS_OK || !cli_error("%s: %s", p->level_path, error.text);
 }

@@ -3,7 +3,7 @@
 #pragma once
 #include "sandbox/text.h"
 #include "wits/adapters/embree.h"
-#include "wits/adapters/survey.h"
+#include "wits/adapters/recast.h"
 #include "wits/wits.h"
 
 typedef struct sandbox sandbox;
@@ -121,9 +121,6 @@ const wits_navmesh* sandbox_navmesh(const sandbox* box);
 
 /// The walker whose polygons stand for the navmesh in a picture: the scene's first size.
 wits_walker sandbox_walker(const sandbox* box);
-
-/// A survey of the scene's ground for one walker, to give back with wits_survey_destroy before a reload.
-wits_result sandbox_survey(const sandbox* box, wits_walker walker, wits_survey** survey, wits_error* error);
 
 /// A box that has a name, for maps to show.
 typedef struct sandbox_landmark {

@@ -139,12 +139,6 @@ uint32_t sandbox_obstacle_outline(const sandbox_obstacle* obstacle, wits_vec3 co
     return count;
 }
 
-wits_result sandbox_survey(const sandbox* box, wits_walker walker, wits_survey** survey, wits_error* error)
-{
-    wits_navmesh_desc desc = stage_settings(&box->scene.stage);
-    return wits_survey_create(sandbox_mesh(box), &desc, sandbox_navmesh(box), walker, survey, error);
-}
-
 const wits_nav_link* sandbox_links(const sandbox* box, uint32_t* count)
 {
     *count = box->scene.stage.open_links.count;

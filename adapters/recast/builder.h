@@ -3,9 +3,6 @@
 #include "tile_grid.h"
 #include "wits/adapters/recast.h"
 
-// Checks a desc, which may be null, and fills in its defaults.
-wits_result witsi_read_navmesh_desc(const wits_navmesh_desc* given, wits_navmesh_desc* desc, wits_error* error);
-
 // Writes a config for each of the desc's sizes, of which there is at least one, sorted by radius and then height.
 wits_result witsi_pick_configs(const wits_mesh* mesh, const wits_navmesh_desc* desc, witsi_tile_config* configs,
                                wits_error* error);

@@ -89,7 +89,7 @@ static void refine_side(detail* d, uint32_t from, uint32_t to, bool backwards, u
     witsi_mesh_vertex a = triangles->vertices.items[backwards ? to : from];
     witsi_mesh_vertex b = triangles->vertices.items[backwards ? from : to];
     int32_t last = (int32_t)(sqrt((double)(b.x - a.x) * (b.x - a.x) + (double)(b.z - a.z) * (b.z - a.z)) / STEPS) + 1;
-    edge_sample samples[MAX_EDGE_SAMPLES];
+    edge_sample samples[MAX_EDGE_SAMPLES] = {0};
     for (int32_t i = 0; i <= last; i++) {
         int32_t x = a.x + (b.x - a.x) * i / last, z = a.z + (b.z - a.z) * i / last;
         span = witsi_span_towards(d->field, span, detail_to_field(d, x, z));

@@ -34,7 +34,7 @@ void wits_navmesh_defaults(wits_navmesh_desc* desc, uint32_t size)
     }
 }
 
-wits_result witsi_read_navmesh_desc(const wits_navmesh_desc* given, wits_navmesh_desc* desc, wits_error* error)
+static wits_result read_desc(const wits_navmesh_desc* given, wits_navmesh_desc* desc, wits_error* error)
 {
     static const wits_nav_size character = {0.4f, 1.8f};
     wits_navmesh_defaults(desc, sizeof *desc);
@@ -113,7 +113,7 @@ wits_result wits_navmesh_create(const wits_mesh* mesh, const wits_navmesh_desc* 
                                 wits_error* error)
 {
     wits_navmesh_desc desc;
-    wits_result result = witsi_read_navmesh_desc(given, &desc, error);
+    wits_result result = read_desc(given, &desc, error);
     if (result == WITS_OK) {
         result = witsi_check_mesh(mesh, error);
     }

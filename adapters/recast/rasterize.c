@@ -256,7 +256,7 @@ static bool sort_fragments(witsi_heightfield* field)
 {
     uint32_t columns = (uint32_t)(field->side * field->side), count = field->fragments.count;
     uint32_t* first = field->first_fragment = calloc(columns + 2, sizeof *first);
-    witsi_fragment* sorted = malloc(((size_t)count + 1) * sizeof *sorted);
+    witsi_fragment* sorted = witsi_calloc(count, sizeof *sorted);
     if (!first || !sorted) {
         free(sorted);
         return false;

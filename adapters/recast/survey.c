@@ -1,30 +1,28 @@
 // Makes a survey, and says why a place is not walkable.
 #include "survey.h"
 
-#define SIZE_TOLERANCE 0.001f
+#include "tiles.h"
+
 #define UPRIGHT_DEGREES 88
 
-wits_result wits_survey_create(const wits_mesh* mesh, const wits_navmesh_desc* given, const wits_navmesh* navmesh,
-                               wits_walker walker, wits_survey** survey, wits_error* error)
+wits_result wits_survey_create(const wits_navmesh* navmesh, wits_walker walker, wits_survey** survey, wits_error* error)
 {
     if (!navmesh || !survey) {
         return WITSI_REFUSE(error, INVALID, "the navmesh is null, or the survey has no place to go");
     }
-    wits_navmesh_desc desc;
-    witsi_tile_config configs[WITS_MAX_NAV_SIZES];
-    wits_result result = witsi_read_navmesh_desc(given, &desc, error);
-    result = result == WITS_OK ? witsi_check_mesh(mesh, error) : result;
-    result = result == WITS_OK ? witsi_pick_configs(mesh, &desc, configs, error) : result;
-    if (result != WITS_OK) {
-        return result;
-    }
-    const witsi_tile_config* config = configs;
-    while (config + 1 < configs + desc.size_count &&
-           (config->radius + SIZE_TOLERANCE < walker.radius || config->height + SIZE_TOLERANCE < walker.height)) {
-        config++;
+    if (!navmesh->level->maker) {
+        return WITSI_REFUSE(error, INVALID,
+                            "a baked level cannot say why ground was left out: ask the level that it was baked from");
     }
     wits_survey* made = calloc(1, sizeof *made);
-    result = made ? witsi_builder_prepare(&made->builder, mesh, config, 1, error) : WITSI_OUT_OF_MEMORY(error);
+    if (!made) {
+        return WITSI_OUT_OF_MEMORY(error);
+    }
+    wits_result result = witsi_merge_meshes(&made->mesh, &navmesh->level->mesh, &navmesh->pieces, error);
+    if (result == WITS_OK) {
+        result = witsi_builder_prepare(&made->builder, &made->mesh, &witsi_query_for(navmesh, walker).graph->config, 1,
+                                       error);
+    }
     if (result != WITS_OK) {
         wits_survey_destroy(made);
         return result;
@@ -48,6 +46,7 @@ void wits_survey_destroy(wits_survey* survey)
     if (survey) {
         witsi_survey_drop_fields(survey);
         witsi_builder_free(&survey->builder);
+        witsi_mesh_free(&survey->mesh);
         free(survey);
     }
 }

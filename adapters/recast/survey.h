@@ -8,6 +8,7 @@
 #define WITSI_SURVEY_TILES 48
 
 struct wits_survey {
+    wits_mesh mesh;        // The level and its pieces.
     witsi_builder builder; // For the walker's size alone.
     const wits_navigation* navigation;
     wits_walker walker;

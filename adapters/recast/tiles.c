@@ -113,9 +113,7 @@ static void append_mesh(wits_mesh* all, const wits_mesh* part)
     all->solid_count += part->solid_count;
 }
 
-// Call witsi_mesh_free even if this fails.
-static wits_result merge_meshes(wits_mesh* all, const wits_mesh* base, const witsi_piece_list* pieces,
-                                wits_error* error)
+wits_result witsi_merge_meshes(wits_mesh* all, const wits_mesh* base, const witsi_piece_list* pieces, wits_error* error)
 {
     uint64_t vertices = base->vertex_count, triangles = base->triangle_count, solids = base->solid_count;
     for (uint32_t i = 0; i < pieces->count; i++) {
@@ -146,7 +144,7 @@ wits_result witsi_build_requested_tiles(const witsi_nav_level* level, const wits
 {
     wits_mesh mesh = {0};
     witsi_builder builder = {0};
-    wits_result result = merge_meshes(&mesh, &level->mesh, pieces, error);
+    wits_result result = witsi_merge_meshes(&mesh, &level->mesh, pieces, error);
     if (result == WITS_OK) {
         result = witsi_builder_prepare(&builder, &mesh, level->configs, level->layer_count, error);
     }

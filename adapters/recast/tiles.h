@@ -11,6 +11,10 @@ bool witsi_read_cache(witsi_nav_level* level, const char* folder);
 
 void witsi_write_cache(const wits_navmesh* navmesh, const char* folder);
 
+// Copies a level's mesh and its pieces into one, which must be zeroed. Call witsi_mesh_free even if this fails.
+wits_result witsi_merge_meshes(wits_mesh* all, const wits_mesh* base, const witsi_piece_list* pieces,
+                               wits_error* error);
+
 // The functions of witsi_tile_maker.
 wits_result witsi_build_requested_tiles(const witsi_nav_level* level, const witsi_piece_list* pieces,
                                         witsi_tile_request* requests, uint32_t count, const wits_jobs* jobs,

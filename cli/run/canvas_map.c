@@ -176,7 +176,8 @@ static void draw_floor(canvas* c)
         .navmesh = sandbox_navmesh(c->box), .walker = sandbox_walker(c->box), .bounds = c->bounds, .scale = c->scale};
     c->plan.bounds.min.y = floor - FLOOR_BELOW;
     c->plan.bounds.max.y = floor + FLOOR_ABOVE;
-    c->out->failed |= sandbox_survey(c->box, c->plan.walker, &c->plan.survey, NULL) == WITS_ERROR_NO_MEMORY;
+    c->out->failed |=
+        wits_survey_create(c->plan.navmesh, c->plan.walker, &c->plan.survey, NULL) == WITS_ERROR_NO_MEMORY;
     floor_plan_draw(&c->plan, c->out);
     wits_survey_destroy(c->plan.survey);
     c->plan.survey = NULL;

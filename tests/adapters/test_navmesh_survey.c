@@ -3,7 +3,6 @@
 #include "wits/adapters/survey.h"
 
 typedef struct surveyed {
-    wits_mesh mesh;
     wits_navmesh* navmesh;
     wits_survey* survey;
 } surveyed;
@@ -13,9 +12,8 @@ static void begin_survey(surveyed* s, const shapes* level, const wits_nav_volume
     wits_navmesh_desc desc = default_navmesh_desc();
     wits_nav_features features = {.volumes = obstacle, .volume_count = obstacle != NULL};
     desc.features = &features;
-    s->mesh = mesh_of_shapes(level);
     s->navmesh = navmesh_of_shapes(level, WALKER, &desc);
-    assert_done(wits_survey_create(&s->mesh, &desc, s->navmesh, WALKER, &s->survey, &latest_error));
+    assert_done(wits_survey_create(s->navmesh, WALKER, &s->survey, &latest_error));
 }
 
 static void end_survey(surveyed* s, shapes* level)

@@ -30,9 +30,9 @@ typedef struct wits_finding {
     float measure, limit;
 } wits_finding;
 
-/// `mesh` and `desc` are those that `navmesh` was built from. The mesh and the navmesh must outlive the survey.
-WITS_API wits_result wits_survey_create(const wits_mesh* mesh, const wits_navmesh_desc* desc,
-                                        const wits_navmesh* navmesh, wits_walker walker, wits_survey** survey,
+/// Surveys the level with the pieces that it has now. The navmesh must outlive the survey. One from a baked level is
+/// refused, since it has no triangles.
+WITS_API wits_result wits_survey_create(const wits_navmesh* navmesh, wits_walker walker, wits_survey** survey,
                                         wits_error* error);
 WITS_API void wits_survey_destroy(wits_survey* survey);
 
