@@ -165,6 +165,8 @@ static bool prepare(probe* p, uint32_t question)
     }
     if (result == WITS_OK && question >= WHY) {
         result = wits_survey_create(p->ground.navmesh, p->ground.walker, &p->ground.survey, &error);
+        // A baked level cannot be surveyed, but its navmesh can be drawn.
+        result = question == MAP && result == WITS_ERROR_INVALID ? WITS_OK : result;
     }
     return result == WITS_OK || !cli_error("%s: %s", p->level_path, error.text);
 }

@@ -188,6 +188,7 @@ static void merge_with_next(simplifier* s, uint32_t index)
     }
     if (best != WITSI_NONE && remove_vertex(s, index)) {
         next->stands_for = best;
+        s->mesh->outline.items[link.after].span = outline[best].span;
         witsi_flip_suspects(&s->mesh->triangles);
     }
 }

@@ -103,7 +103,7 @@ static void paths_on_real_levels_can_be_walked_to_their_ends(void** state)
     }
 }
 
-static void the_navmesh_stays_within_half_a_metre_of_rolling_ground(void** state)
+static void the_navmesh_stays_within_ten_centimetres_of_rolling_ground(void** state)
 {
     (void)state;
     wits_level* level = shared_level("levels", "undulating.obj");
@@ -115,7 +115,7 @@ static void the_navmesh_stays_within_half_a_metre_of_rolling_ground(void** state
         wits_vec3 point;
         float height;
         assert_true(wits_navmesh_random_point(navmesh, WALKER, false, &seed, &point));
-        assert_true(wits_collider_ground(collider, point, 0.5f, 0.5f, &height));
+        assert_true(wits_collider_ground(collider, point, 0.1f, 0.1f, &height));
     }
     wits_collider_destroy(collider);
     wits_navmesh_destroy(navmesh);
@@ -185,7 +185,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_known_line_of_sight_is_answered),
         cmocka_unit_test(paths_on_real_levels_can_be_walked_to_their_ends),
-        cmocka_unit_test(the_navmesh_stays_within_half_a_metre_of_rolling_ground),
+        cmocka_unit_test(the_navmesh_stays_within_ten_centimetres_of_rolling_ground),
         cmocka_unit_test(paths_on_grid_maps_are_complete_short_and_clear_of_walls),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
