@@ -2,10 +2,9 @@
 //
 // On both sides a step finds the paths that are due, steers, and moves each body over the navmesh. The baseline gets
 // its paths at once, since its own queue would leave most of it standing, and is spared the demo's corridor
-// optimisations. It has no rule that lets a body squeeze past another, so `avoidance_patience` is zero for ours.
+// optimisations. Ours have the default settings.
 //
-// The variant "squeezing" has the default patience. So does "packed", which puts 2,000 agents in one room, where the
-// baseline's bodies push through each other.
+// The variant "packed" puts 2,000 agents in one room, where the baseline's bodies push through each other.
 #include "detour.h"
 #include "wits/entity.h"
 #include "wits/events.h"
@@ -86,7 +85,7 @@ void step_ours(void* context)
     bench_check(c.world, wits_set_transforms(c.world, c.agents.data(), c.bodies.data(), count));
 }
 
-void set_up_ours(contest& c, bool squeezing)
+void set_up_ours(contest& c)
 {
     bench_check(nullptr, wits_world_create(nullptr, &c.world));
     bench_check(c.world, wits_set_navigation(c.world, c.level.navigation));
@@ -94,8 +93,6 @@ void set_up_ours(contest& c, bool squeezing)
     wits_mover_desc mover;
     wits_mover_defaults(&mover, sizeof mover);
     mover.max_speed = speed;
-    mover.avoidance = true;
-    mover.avoidance_patience = squeezing ? mover.avoidance_patience : 0;
     wits_entity_desc desc;
     wits_entity_defaults(&desc, sizeof desc);
     desc.radius = BENCH_WALKER_RADIUS;
@@ -184,8 +181,7 @@ bench_level packed_room(uint32_t agents)
 BENCH_ROW(avoidance)
 {
     bool packed = options->variant && strcmp(options->variant, "packed") == 0;
-    bool squeezing = options->variant && strcmp(options->variant, "squeezing") == 0;
-    if (options->variant && !packed && !squeezing) {
+    if (options->variant && !packed) {
         return false;
     }
     uint32_t count = options->agents ? options->agents : packed ? 2000 : 10000;
@@ -202,7 +198,7 @@ BENCH_ROW(avoidance)
         c.errands.push_back(trip);
     }
     free(starts);
-    set_up_ours(c, squeezing || packed);
+    set_up_ours(c);
     set_up_baseline(c);
 
     bench_duel duel = {&c, nullptr, step_ours, step_baseline, count_both, warm_up_steps, timed_steps};

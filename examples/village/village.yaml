@@ -36,6 +36,7 @@ archetypes:
 
       # Eating uses up the hunger that it was chosen for, so that is read only on entry.
       - name: eat
+        min_run_time: 10
         targets: {nearby: {kind: table, radius: 100}}
         target_key: place
         claim_target: true

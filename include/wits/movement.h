@@ -16,16 +16,20 @@ typedef struct wits_mover_desc {
     float project_horizontal; ///< How far from a goal walkable ground is sought. Files give both as `project_extent`.
     float project_vertical;
     wits_name default_nav_filter;
-    float block_distance;      ///< It is blocked when its samples all lie this near to their mean.
-    int32_t block_samples;     ///< How many samples that takes. Zero is never.
-    double block_interval;     ///< Seconds between samples.
-    float off_path_distance;   ///< It repaths when this far from its segment. Zero is never.
-    float repath_distance;     ///< It repaths when a tracked goal has moved this far.
-    double repath_interval;    ///< The least seconds between repaths.
-    double path_timeout;       ///< Seconds that a pending path may take.
-    wits_bool avoidance;       ///< Steer round other movers. Off here, and on for agents from files.
-    float avoidance_horizon;   ///< Seconds that avoidance looks ahead.
-    double avoidance_patience; ///< Seconds that it is held up before it squeezes past others. Zero is never.
+    float block_distance;        ///< It is blocked when its samples all lie this near to their mean.
+    int32_t block_samples;       ///< How many samples that takes. Zero is never.
+    double block_interval;       ///< Seconds between samples.
+    float off_path_distance;     ///< It repaths when this far from its segment. Zero is never.
+    float repath_distance;       ///< It repaths when a tracked goal has moved this far.
+    double repath_interval;      ///< The least seconds between repaths.
+    double path_timeout;         ///< Seconds that a pending path may take.
+    wits_bool avoidance;         ///< Keep clear of other movers and characters, and step aside for walkers.
+    float avoidance_horizon;     ///< Seconds that avoidance looks ahead.
+    double avoidance_patience;   ///< Seconds that it is held up before it brushes past one in its way. Zero is never.
+    float max_acceleration;      ///< Metres per second squared. Zero is no limit.
+    int32_t avoidance_priority;  ///< Of two that meet, the lower makes way.
+    wits_names avoidance_layers; ///< The layers that it is on. None is the layer `default`. Copied.
+    wits_names avoids;           ///< The layers that it avoids. None is all of them. Copied.
 } wits_mover_desc;
 
 WITS_API void wits_mover_defaults(wits_mover_desc* desc, uint32_t size);
@@ -33,7 +37,8 @@ WITS_API void wits_mover_defaults(wits_mover_desc* desc, uint32_t size);
 /// Gives the agent a mover, or changes the options of the one that it has. `desc` may be null for the defaults.
 WITS_API wits_result wits_mover_configure(wits_world* world, wits_entity agent, const wits_mover_desc* desc);
 
-/// Fails with WITS_ERROR_NOT_FOUND if the agent has no mover, as do the other calls that need one.
+/// Fails with WITS_ERROR_NOT_FOUND if the agent has no mover, as do the other calls that need one. The lists of layers
+/// are valid until the mover is next configured or removed, or the world is reloaded or restored.
 WITS_API wits_result wits_mover_get(wits_world* world, wits_entity agent, wits_mover_desc* desc, uint32_t size);
 WITS_API bool wits_has_mover(const wits_world* world, wits_entity agent);
 
@@ -49,7 +54,7 @@ typedef struct wits_steering {
     wits_vec3 desired_facing;   ///< The entity's `forward`, turned towards the focus as far as one step allows.
     wits_vec3 desired_look;     ///< For the entity's `look_direction`. Zero, which follows `forward`, without a scan.
     wits_vec3 aim_direction;    ///< From the eye to the focus, or else `forward`.
-    uint32_t state;             ///< WITS_MOVER_*.
+    uint32_t state;             ///< WITS_MOVER_*. Also `moving` while it steps aside or brakes without a move.
     wits_bool sets_look;        ///< Apply `desired_look`: a scan is running, or has ended since the step before.
 } wits_steering;
 

@@ -83,7 +83,7 @@ wits_result wits_set_transforms(wits_world* world, const wits_entity* entities, 
     }
     for (uint32_t i = 0; i < count; i++) {
         witsi_body* body = body_in(world, entities[i]);
-        body->position = transforms[i].position;
+        witsi_body_place(store, body, transforms[i].position);
         body->forward = witsi_direction_of(transforms[i].forward);
         body->velocity = transforms[i].velocity;
     }
@@ -115,7 +115,7 @@ static wits_result require_finite(wits_world* world, wits_entity entity, const c
 wits_result wits_entity_set_position(wits_world* world, wits_entity entity, wits_vec3 position)
 {
     WITSI_TRY(require_finite(world, entity, "position", position));
-    body_in(world, entity)->position = position;
+    witsi_body_place(world->state.entities, body_in(world, entity), position);
     world->state.entities->grid_stale = true;
     return WITS_OK;
 }

@@ -11,6 +11,7 @@ witsi_entities* witsi_entities_open(witsi_base* base)
         entities->bodies = witsi_entities_add_table(entities, sizeof(witsi_body));
         entities->everyone = witsi_entities_add_set(entities);
         entities->destroyed = witsi_entities_add_set(entities);
+        entities->moved = witsi_entities_add_set(entities);
     }
     return entities;
 }
@@ -200,6 +201,7 @@ wits_result witsi_entities_create(witsi_entities* entities, const wits_entity_de
     body->brain_stream = witsi_mix(witsi_scramble(base->progress.rng_key), 2 * serial);
     body->query_stream = witsi_mix(witsi_scramble(base->progress.rng_key), 2 * serial + 1);
     witsi_entities_append(entities, body);
+    witsi_entity_set_put_rank(entities->moved, body->rank, true);
     *entity = body->id;
     return WITS_OK;
 }

@@ -48,6 +48,7 @@ typedef struct witsi_entities {
     WITSI_ARRAY(uint32_t) order; // The index of each rank, or WITSI_NO_INDEX where an entity was removed.
     witsi_entity_set* everyone;  // All that are not yet removed.
     witsi_entity_set* destroyed; // Destroyed, but not yet removed.
+    witsi_entity_set* moved;     // Made, moved or changed since the last avoidance pass, which clears and saves it.
 
     // The grid of positions behind witsi_entities_near. Whoever moves an entity marks it stale, and the next search
     // builds it again.
@@ -212,6 +213,14 @@ static inline void witsi_entity_set_put(const witsi_entities* entities, witsi_en
     witsi_entity_set_put_rank(set, witsi_body_at(entities, entity_index)->rank, member);
 }
 
+static inline void witsi_body_place(witsi_entities* entities, witsi_body* body, wits_vec3 position)
+{
+    if (position.x != body->position.x || position.y != body->position.y || position.z != body->position.z) {
+        witsi_entity_set_put_rank(entities->moved, body->rank, true);
+    }
+    body->position = position;
+}
+
 // The index of the first member whose rank is at least `*rank`, which then moves past it. WITSI_NO_INDEX at the end.
 static inline uint32_t witsi_entity_set_next(const witsi_entities* entities, const witsi_entity_set* set,
                                              uint32_t* rank)
@@ -235,6 +244,8 @@ static inline uint32_t witsi_entity_set_next(const witsi_entities* entities, con
     for (uint32_t entity_index##_rank = 0, entity_index = witsi_entity_set_next(entities, set, &entity_index##_rank);  \
          entity_index != WITSI_NO_INDEX; entity_index = witsi_entity_set_next(entities, set, &entity_index##_rank))
 // NOLINTEND(bugprone-macro-parentheses)
+
+void witsi_entity_set_clear(const witsi_entities* entities, witsi_entity_set* set);
 
 // Moves the members of `others` into the entity set.
 void witsi_entity_set_take_all(const witsi_entities* entities, witsi_entity_set* set, witsi_entity_set* others);

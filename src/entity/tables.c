@@ -89,6 +89,14 @@ void witsi_alarms_ring(const witsi_entities* entities, witsi_alarms* alarms, wit
     alarms->earliest = earliest;
 }
 
+void witsi_entity_set_clear(const witsi_entities* entities, witsi_entity_set* set)
+{
+    if (set->count > 0) {
+        memset(set->words.items, 0, (entities->order.count + 63) / 64 * sizeof *set->words.items);
+        set->count = 0;
+    }
+}
+
 void witsi_entity_set_take_all(const witsi_entities* entities, witsi_entity_set* set, witsi_entity_set* others)
 {
     for (uint32_t i = 0; others->count > 0 && i * 64 < entities->order.count; i++) {

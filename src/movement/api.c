@@ -6,10 +6,7 @@
 
 void wits_mover_defaults(wits_mover_desc* desc, uint32_t size)
 {
-    wits_mover_desc local;
-    witsi_desc_defaults(witsi_mover_table(), &local, sizeof local);
-    local.avoidance = false; // A game that embeds wits often has a crowd system of its own.
-    witsi_desc_write(desc, size, &local, sizeof local);
+    witsi_desc_defaults(witsi_mover_table(), desc, size);
 }
 
 wits_result wits_mover_configure(wits_world* world, wits_entity agent, const wits_mover_desc* given)

@@ -1,113 +1,36 @@
-// The avoidance pass. Jobs read a copy of the movers, and each writes only to the mover that it is working on.
-//
-// Avoidance alone can deadlock, so a mover that is stuck for long shrinks the radii that it respects. Others still keep
-// the full distance from it, and so make way.
+// The avoidance pass. Jobs read a copy of the bodies, and each writes only to the mover that it is working on. What
+// calls the host or changes an entity set is done afterwards, in entity order.
 #include "movement/avoidance.h"
 
 #define MIN_PARALLEL_AVOIDERS 64u
-#define SECONDS_TO_SHRINK 0.5f
-// A mover that may not squeeze past others stands still after this long, so that it is found to be blocked.
-#define SECONDS_TO_GIVE_UP 3.0f
-// Headway is averaged over about this long, so that going to and fro counts as none.
+#define AVOIDER_PREFETCH_DISTANCE 3u
+// A swerve takes about this long, and so does the average of headway, in which going to and fro counts as none.
+#define SWERVE_SECONDS 0.1f
 #define HEADWAY_SECONDS 0.15f
+// A mover that others slow to less than this fraction of its top speed stands still.
+#define SLOWEST_SHUFFLE 0.02f
+// One that has backed away for another stays there this long, so that it does not rock to and fro.
+#define SECONDS_TO_STAY_BACK 0.55f
+
+// A body that is this far from where its velocity should have taken it was put there by the host.
+#define JUMP_DISTANCE 1.0f
 // How far ahead a mover that was pushed aside looks for an edge between it and its waypoint.
 #define DETOUR_LOOKAHEAD 0.75f
 #define DETOUR_TOLERANCE 0.05f
-#define CORNER_CUT_DISTANCE 1.0f
+#define CORNER_CUT_DISTANCE 1.5f
+#define WAY_DISTANCE 3.5f
 
-typedef struct nearest_movers {
-    uint32_t count;
-    uint32_t points[WITSI_MAX_NEIGHBOURS]; // Indices of the grid's points.
-    float squares[WITSI_MAX_NEIGHBOURS];   // Their squared distances.
-} nearest_movers;
-
-// Ties go to the earlier entity, so that the order does not depend on the grid's cells.
-static bool is_nearer(const witsi_grid* grid, const nearest_movers* nearest, uint32_t at, uint32_t point, float square)
-{
-    return square < nearest->squares[at] ||
-           (square == nearest->squares[at] && grid->tags.items[point] < grid->tags.items[nearest->points[at]]);
-}
-
-// Insertion sort into a short list, which drops its furthest entry when it is full.
-static void note_near_mover(const witsi_grid* grid, nearest_movers* nearest, uint32_t point, float square)
-{
-    if (nearest->count == WITSI_MAX_NEIGHBOURS && !is_nearer(grid, nearest, WITSI_MAX_NEIGHBOURS - 1, point, square)) {
-        return;
-    }
-    uint32_t at = nearest->count < WITSI_MAX_NEIGHBOURS ? nearest->count++ : WITSI_MAX_NEIGHBOURS - 1;
-    for (; at > 0 && is_nearer(grid, nearest, at - 1, point, square); at--) {
-        nearest->points[at] = nearest->points[at - 1];
-        nearest->squares[at] = nearest->squares[at - 1];
-    }
-    nearest->points[at] = point;
-    nearest->squares[at] = square;
-}
-
-// A mover's own goal is never in its way, and nor is one on another floor.
-static bool could_collide(const witsi_avoider* self, const witsi_obstacle* obstacle, float rise)
-{
-    float floor_height = witsi_max(rise > 0 ? self->body->height : obstacle->height, self->mover->desc.reach_height);
-    return fabsf(rise) < floor_height && obstacle->id.id != self->body->id.id &&
-           obstacle->id.id != self->mover->move.desc.entity.id && obstacle->radius + self->body->radius > 0;
-}
-
-// Scans the grid's cells in range. Once the list is full, the search radius shrinks to its furthest entry.
-static void find_nearest_movers(const witsi_movement* movement, const witsi_avoider* self, nearest_movers* nearest)
-{
-    const witsi_grid* grid = &movement->grid;
-    wits_vec3 at = self->body->position;
-    const float range = witsi_neighbour_range(movement, self->mover, self->body), too_far = range * range;
-    float limit = too_far;
-    witsi_grid_window window = witsi_grid_window_around(grid, at, range);
-    for (uint32_t row = window.row; row < window.row_end; row++) {
-        uint32_t end = witsi_grid_run_end(grid, &window, row);
-        for (uint32_t i = witsi_grid_run_begin(grid, &window, row); i < end; i++) {
-            float x = grid->x.items[i] - at.x, z = grid->z.items[i] - at.z, square = x * x + z * z;
-            if (square <= limit && square < too_far &&
-                could_collide(self, &movement->obstacles.items[grid->tags.items[i]], grid->y.items[i] - at.y)) {
-                note_near_mover(grid, nearest, i, square);
-                limit = nearest->count < WITSI_MAX_NEIGHBOURS ? limit : nearest->squares[WITSI_MAX_NEIGHBOURS - 1];
-            }
-        }
-    }
-}
-
-static void gather_neighbours(const witsi_movement* movement, witsi_avoider* self)
-{
-    const witsi_grid* grid = &movement->grid;
-    nearest_movers nearest;
-    nearest.count = 0;
-    if (self->radius_scale > 0) {
-        find_nearest_movers(movement, self, &nearest);
-    }
-    self->neighbour_count = nearest.count;
-    for (uint32_t i = 0; i < nearest.count; i++) {
-        uint32_t point = nearest.points[i];
-        const witsi_obstacle* obstacle = &movement->obstacles.items[grid->tags.items[point]];
-        witsi_vec2 offset = {grid->x.items[point] - self->body->position.x,
-                             grid->z.items[point] - self->body->position.z};
-        // Two movers on the same spot have no direction between them, so their ids give each an opposite one.
-        witsi_vec2 tie_break = {obstacle->id.id > self->body->id.id ? 1.0f : -1.0f, 0};
-        float distance = sqrtf(nearest.squares[i]);
-        self->neighbours[i] = (witsi_neighbour){
-            .toward = distance > 0 ? witsi_vec2_scale(offset, 1 / distance) : tie_break,
-            .velocity = {obstacle->velocity_x, obstacle->velocity_z},
-            .heading = {obstacle->heading_x, obstacle->heading_z},
-            .distance = distance,
-            .radius = (self->body->radius + obstacle->radius) * self->radius_scale,
-            .avoids = obstacle->avoids,
-        };
-    }
-}
+// What is left to do after a mover's job. The values from TURN_ENDS_MOVE up add the move's result.
+enum { TURN_IS_DONE, TURN_STAYS_AWAKE, TURN_ENDS_MOVE };
 
 // Whether an edge of walkable ground lies within `ahead` metres in the direction of the point.
-static bool ground_ends_towards(const witsi_avoider* self, wits_vec3 point, float ahead, float tolerance)
+static bool ground_ends_towards(const witsi_avoider* self, wits_vec3 point, float ahead, float tolerance,
+                                uint32_t probe)
 {
-    witsi_vec2 way = witsi_vec2_xz(witsi_sub(point, self->body->position));
-    float length = sqrtf(witsi_vec2_dot(way, way));
+    witsi_vec2 way = witsi_vec2_limit(witsi_vec2_sub(witsi_vec2_xz(point), self->position), ahead);
     witsi_half_plane wall;
-    return witsi_walls_block(self, witsi_vec2_scale(way, length > ahead ? ahead / length : 1), witsi_min(length, ahead),
-                             tolerance, &wall);
+    witsi_probe_ground(self, probe, way);
+    return witsi_walls_block(self, way, tolerance, &wall);
 }
 
 // A mover that was pushed wide of a corner skips it if the way on is clear. One pushed behind an edge repaths.
@@ -118,78 +41,334 @@ static void repair_path(const witsi_avoider* self)
     const wits_waypoint* corner = &move->segment[1];
     if (self->waypoint_distance <= CORNER_CUT_DISTANCE && move->next + 1 < mover->path.count && corner->link == 0 &&
         fabsf(corner->position.y - self->body->position.y) <= mover->desc.reach_height &&
+        (self->navigation->walls || self->navigation->rays || self->state->side != WITSI_SIDE_NONE) &&
         !ground_ends_towards(self, mover->path.items[move->next + 1].position,
-                             self->waypoint_distance + DETOUR_LOOKAHEAD, WITSI_WALL_TOLERANCE)) {
+                             self->waypoint_distance + DETOUR_LOOKAHEAD, WITSI_WALL_TOLERANCE, WITSI_PROBE_ASIDE)) {
         witsi_move_set_next(mover, move->next + 1);
     } else if (move->search == WITSI_SEARCH_NONE &&
                ground_ends_towards(self, witsi_mover_waypoint(mover), DETOUR_LOOKAHEAD + 2 * self->speed * self->dt,
-                                   DETOUR_TOLERANCE)) {
+                                   DETOUR_TOLERANCE, WITSI_PROBE_WAYPOINT)) {
         move->search = WITSI_SEARCH_POSTPONED;
     }
 }
 
-// Replaces one mover's velocity with one that avoids its neighbours, and updates its stuck time.
-static void avoid_neighbours(const witsi_movement* movement, const witsi_obstacle* obstacle, uint32_t worker)
+// A low-pass filter on the velocity, while others bend it. It is what keeps a crowd from vibrating.
+static witsi_vec2 ease_towards(const witsi_avoider* self, witsi_vec2 wish, bool is_bent)
 {
-    const wits_navigation* navigation = &movement->base->navigation;
-    witsi_mover* mover = witsi_mover_at(movement, witsi_entity_index(obstacle->id));
-    witsi_move* move = &mover->move;
-    float patience = (float)mover->desc.avoidance_patience;
-    witsi_avoider self;
-    self.mover = mover;
-    self.body = witsi_body_at(movement->entities, witsi_entity_index(obstacle->id));
-    self.navigation =
-        navigation->walls && move->desc.use_pathfinding && !witsi_mover_at_link(mover) ? navigation : NULL;
-    self.worker = worker;
-    self.preferred = witsi_vec2_xz(move->velocity);
-    self.velocity = (witsi_vec2){obstacle->velocity_x, obstacle->velocity_z};
-    self.speed = sqrtf(witsi_vec2_dot(self.preferred, self.preferred));
-    WITSI_ASSERT(move->under_way && !move->on_link);
-    self.dt = (float)movement->base->progress.dt;
-    self.radius_scale = patience > 0 ? witsi_clamp(1 - (move->stuck_time - patience) / SECONDS_TO_SHRINK, 0, 1) : 1;
-    gather_neighbours(movement, &self);
-
-    witsi_vec2 velocity = self.preferred;
-    if (self.neighbour_count > 0 || move->deflected) {
-        self.waypoint_distance = witsi_horizontal_distance(witsi_mover_waypoint(mover), self.body->position);
-        velocity = witsi_avoidance_velocity(&self);
-        if (!witsi_is_finite((wits_vec3){velocity.x, 0, velocity.z})) {
-            velocity = self.preferred;
-        }
-        if (patience <= 0 && move->stuck_time >= SECONDS_TO_GIVE_UP &&
-            witsi_headway(&self, velocity) < WITSI_MIN_HEADWAY) {
-            velocity = (witsi_vec2){0, 0};
-        }
-        if (move->deflected && self.navigation) {
-            repair_path(&self);
-        }
-        move->deflected = move->deflected || !witsi_is_preferred(&self, velocity);
-        move->velocity = (wits_vec3){velocity.x, 0, velocity.z};
+    witsi_avoidance* state = self->state;
+    if (!is_bent && !state->swerving) {
+        return wish;
     }
-    // The stuck time grows while the average headway is below WITSI_MIN_HEADWAY, and shrinks while it is above.
-    float headway = witsi_clamp(witsi_headway(&self, velocity), -1, 1);
-    move->headway += (headway - move->headway) * witsi_min(self.dt / HEADWAY_SECONDS, 1);
-    move->stuck_time = witsi_clamp(move->stuck_time + self.dt * (1 - witsi_max(move->headway, 0) / WITSI_MIN_HEADWAY),
-                                   0, (patience > 0 ? patience : SECONDS_TO_GIVE_UP) + 2 * SECONDS_TO_SHRINK);
+    float slowest = SLOWEST_SHUFFLE * self->top_speed;
+    witsi_vec2 change = witsi_vec2_sub(wish, state->velocity);
+    state->swerving = is_bent || witsi_vec2_dot(change, change) > slowest * slowest;
+    if (!state->swerving) {
+        return wish;
+    }
+    witsi_vec2 eased = witsi_vec2_mul_add(state->velocity, change, self->dt / (SWERVE_SECONDS + self->dt));
+    bool stops = witsi_vec2_dot(wish, wish) < slowest * slowest && witsi_vec2_dot(eased, eased) < slowest * slowest;
+    return stops && is_bent ? (witsi_vec2){0, 0} : witsi_vec2_limit(eased, self->top_speed);
 }
 
+// A body that avoids nobody will not wait for a swerve, so the mover backs off from it at once.
+static witsi_vec2 flee_fixed_bodies(const witsi_avoider* self, witsi_vec2 velocity)
+{
+    for (uint32_t i = 0; i < self->planned_count; i++) {
+        const witsi_neighbour* other = &self->neighbours[i];
+        if (other->kind != WITSI_OBSTACLE_FIXED || witsi_vec2_is_zero(other->obstacle->velocity)) {
+            continue;
+        }
+        float coming = -witsi_vec2_dot(other->obstacle->velocity, other->toward);
+        float spare = witsi_max(other->distance - other->contact, 0) / (SWERVE_SECONDS + self->dt);
+        if (coming > 0) {
+            velocity =
+                witsi_vec2_into(velocity, (witsi_half_plane){witsi_vec2_scale(other->toward, -1), coming - spare});
+            velocity = witsi_vec2_limit(velocity, self->top_speed);
+        }
+    }
+    return velocity;
+}
+
+// The last stages, which turn a wish into the velocity of this step.
+static witsi_vec2 finish_velocity(witsi_avoider* self, witsi_vec2 wish, bool is_bent, bool is_off_path)
+{
+    witsi_vec2 velocity = ease_towards(self, wish, is_bent);
+    if (self->is_fleeing) {
+        velocity = wish;
+    }
+    if (!is_bent && self->is_walker) {
+        velocity = witsi_vec2_limit(velocity, witsi_max(self->speed, self->waypoint_distance / SWERVE_SECONDS));
+    }
+    witsi_part(self, &velocity);
+    velocity = witsi_accelerate(self, flee_fixed_bodies(self, velocity));
+    velocity = witsi_keep_clear(self, velocity, is_off_path || is_bent || velocity.x != wish.x || velocity.z != wish.z);
+    return witsi_is_finite((wits_vec3){velocity.x, 0, velocity.z}) ? velocity : wish;
+}
+
+static void track_headway(const witsi_avoider* self, witsi_vec2 velocity)
+{
+    witsi_move* move = &self->mover->move;
+    float acceleration = self->mover->desc.max_acceleration, possible = self->speed;
+    if (acceleration > 0) {
+        possible = witsi_min(possible, acceleration * HEADWAY_SECONDS);
+    }
+    float headway = witsi_clamp(witsi_vec2_dot(velocity, self->heading) / possible, -1, 1);
+    move->headway += (headway - move->headway) * witsi_min(self->dt / HEADWAY_SECONDS, 1);
+    if (move->headway < WITSI_MIN_HEADWAY) {
+        move->stuck_time = witsi_min(move->stuck_time + self->dt, WITSI_LONGEST_QUEUEING);
+    } else {
+        move->stuck_time = witsi_clamp(move->stuck_time - 3 * self->dt, 0, 3);
+    }
+}
+
+// Whether the walker is held up by other walkers, who will move on, and not by something that stays.
+static bool waits_its_turn(const witsi_avoider* self, const witsi_course* course, bool gives_way)
+{
+    const witsi_neighbour* blocker = course->blocker;
+    bool queues = blocker && (blocker->kind == WITSI_OBSTACLE_WALKER || blocker->in_crowd);
+    // The one in its way may be hemmed in by walkers, or the walker itself may be.
+    for (uint32_t i = 0; !queues && i < self->planned_count && !(blocker && blocker->kind == WITSI_OBSTACLE_FIXED);
+         i++) {
+        const witsi_neighbour* other = &self->neighbours[i];
+
+        queues = other->distance < 3 * other->radii && other->kind == WITSI_OBSTACLE_WALKER &&
+                 (!blocker || blocker->obstacle->priority <= self->obstacle->priority);
+    }
+    float stuck_time = self->mover->move.stuck_time;
+    return self->state->settled || ((queues || gives_way || self->state->wait_time > 0) && stuck_time > 0 &&
+                                    stuck_time < WITSI_LONGEST_QUEUEING);
+}
+
+// The heading alone does not tell who goes the same way: both sides of a door may be heading along its wall.
+static witsi_vec2 way_ahead(const witsi_avoider* self)
+{
+    const witsi_mover* mover = self->mover;
+    uint32_t next = mover->move.next;
+    if (self->neighbour_count == 0 || self->waypoint_distance >= WAY_DISTANCE || next + 1 == mover->path.count) {
+        return self->heading;
+    }
+    witsi_vec2 point = witsi_vec2_xz(mover->path.items[next].position);
+    for (float left = WAY_DISTANCE - self->waypoint_distance; left > 0 && ++next < mover->path.count;) {
+        witsi_vec2 leg = witsi_vec2_sub(witsi_vec2_xz(mover->path.items[next].position), point);
+        point = witsi_vec2_add(point, witsi_vec2_limit(leg, left));
+        left -= witsi_vec2_length(leg);
+    }
+    return witsi_vec2_normalize(witsi_vec2_sub(point, self->position));
+}
+
+static uint32_t steer_walker(witsi_avoider* self)
+{
+    witsi_mover* mover = self->mover;
+    witsi_move* move = &mover->move;
+    witsi_avoidance* state = self->state;
+    witsi_vec2 preferred = witsi_vec2_xz(move->velocity);
+    self->speed = witsi_vec2_length(preferred);
+    self->top_speed = witsi_max(self->top_speed, self->speed);
+    self->heading = witsi_vec2_scale(preferred, 1 / self->speed);
+    self->waypoint_distance = witsi_horizontal_distance(witsi_mover_waypoint(mover), self->body->position);
+    self->distance_left = move->remaining - (move->partial ? 0 : witsi_reach_distance(move, self->body));
+    if (mover->desc.max_acceleration > 0) {
+        self->speed = witsi_min(self->speed, witsi_braking_speed(self));
+        preferred = witsi_vec2_scale(self->heading, self->speed);
+    }
+    state->trail_count = 0;
+    witsi_note_goal(self);
+    if (mover->desc.avoidance) {
+        witsi_find_neighbours(self);
+    }
+    state->way = way_ahead(self);
+    witsi_vec2 move_heading = self->heading;
+    witsi_settle(self);
+    witsi_vec2 heading = self->heading;
+    witsi_course course = {.direction = heading};
+    if (!state->settled) {
+        witsi_keep_right(self);
+        course = witsi_choose_course(self);
+    }
+    self->heading = heading;
+    if (state->wait_time > 0) {
+        state->wait_time -= self->dt;
+        course.speed = 0;
+    }
+    bool is_bent =
+        course.speed != self->speed || course.direction.x != move_heading.x || course.direction.z != move_heading.z;
+    witsi_vec2 wish = is_bent ? witsi_vec2_scale(course.direction, course.speed) : preferred;
+    bool backs_off = witsi_backs_off(self, &course, &wish);
+    bool gives_way = witsi_give_way(self, &wish) || backs_off;
+    if (!backs_off) {
+        witsi_claim_way(self, &course, gives_way);
+    }
+
+    witsi_vec2 velocity = finish_velocity(self, wish, is_bent || gives_way, move->deflected);
+    if (move->deflected && self->navigation) {
+        repair_path(self);
+    }
+    move->deflected = move->deflected || fabsf(witsi_vec2_cross(move_heading, velocity)) > 1e-4f * self->speed ||
+                      witsi_vec2_dot(self->heading, velocity) < 0;
+    move->velocity = (wits_vec3){velocity.x, 0, velocity.z};
+    state->velocity = velocity;
+    state->steps_aside = false;
+    if (gives_way && witsi_vec2_dot(velocity, heading) < -SLOWEST_SHUFFLE * self->speed) {
+        state->wait_time = SECONDS_TO_STAY_BACK;
+    }
+    float stuck_before = move->stuck_time;
+    track_headway(self, velocity);
+    if (state->has_probed && floorf(move->stuck_time) > floorf(stuck_before)) {
+        witsi_forget_ground(self);
+    }
+    if (waits_its_turn(self, &course, gives_way)) {
+        move->sample_count = 0;
+    }
+    uint32_t result;
+    return state->settled && witsi_settled_result(self, &result) ? TURN_ENDS_MOVE + result : TURN_IS_DONE;
+}
+
+// An idle mover makes way, parts from those that it overlaps, returns to its place, or coasts to a stop.
+static uint32_t steer_idler(witsi_avoider* self)
+{
+    witsi_avoidance* state = self->state;
+    witsi_move* move = &self->mover->move;
+    if (state->ticket != WITSI_NO_TICKET || !state->steps_aside) {
+        state->ticket = WITSI_NO_TICKET;
+        state->squeeze_time = 0;
+        state->swerving = false; // A move that has ended stops at once.
+    }
+    state->way = (witsi_vec2){0, 0};
+    state->crowd = (witsi_crowd){0};
+    state->rounding_time = state->wait_time = state->gridlock_time = state->backoff_time = 0;
+    state->bearing = 0;
+    self->waypoint_distance = FLT_MAX;
+    self->top_speed = witsi_min(self->top_speed, WITSI_MIN_LOOKAHEAD / (2 * self->dt)); // It looks no further.
+    witsi_aim_at_place(self);
+    if (self->mover->desc.avoidance) {
+        witsi_find_neighbours(self);
+    }
+    witsi_vec2 wish = {0, 0};
+    if (self->speed > 0) {
+        witsi_course course = witsi_choose_course(self);
+        wish = witsi_vec2_scale(course.direction, course.speed);
+    }
+    bool gives_way = witsi_give_way(self, &wish);
+    if (gives_way) {
+        state->calm_time = state->pressing_time = 0;
+        if (move->request == 0 && !witsi_vec2_is_zero(wish)) {
+            witsi_extend_trail(self);
+        }
+    } else if (state->trail_count > 0) {
+        state->calm_time += self->dt;
+    }
+    state->swerving = state->swerving || self->speed > 0;
+    state->velocity = finish_velocity(self, wish, gives_way, true);
+    state->steps_aside = !witsi_vec2_is_zero(state->velocity);
+    move->deflected = move->deflected || (move->request != 0 && state->steps_aside);
+    bool overlaps = self->neighbour_count > 0 && self->neighbours[0].distance < 0.9f * self->neighbours[0].radii;
+    return state->steps_aside || state->trail_count > 0 || state->lane.length > 0 || overlaps ? TURN_STAYS_AWAKE
+                                                                                              : TURN_IS_DONE;
+}
+
+// A mover that is locked, paused or carried drops what it was doing, but still stands at its goal if it did.
+static void hold_still(witsi_avoidance* state, bool was_moved)
+{
+    *state = (witsi_avoidance){.goal = state->goal,
+                               .goal_entity = state->goal_entity,
+                               .has_goal = state->has_goal && !was_moved,
+                               .settled = state->settled && !was_moved};
+}
+
+static uint32_t take_avoidance_turn(const witsi_movement* movement, const witsi_obstacle* obstacle, uint32_t worker)
+{
+    const wits_navigation* navigation = &movement->base->navigation;
+    uint32_t entity_index = witsi_entity_index(obstacle->id);
+    witsi_mover* mover = witsi_mover_at(movement, entity_index);
+    const witsi_move* move = &mover->move;
+    witsi_avoidance* state = &mover->avoidance;
+    witsi_avoider self;
+    memset(&self, 0, offsetof(witsi_avoider, neighbours));
+    self.movement = movement;
+    self.obstacle = obstacle;
+    self.mover = mover;
+    self.state = state;
+    self.body = witsi_body_at(movement->entities, entity_index);
+    self.worker = worker;
+    self.dt = (float)movement->base->progress.dt;
+    self.position = witsi_vec2_xz(obstacle->position);
+    self.top_speed = witsi_top_speed(mover);
+    self.free_radius = FLT_MAX;
+    bool knows_ground = navigation->walls || navigation->rays || navigation->project || navigation->find_paths;
+    if (knows_ground &&
+        (move->request == 0 || (move->desc.use_pathfinding && !move->interim && !witsi_mover_at_link(mover)))) {
+        self.navigation = navigation;
+    }
+
+    uint8_t kind = witsi_mover_activity(movement, entity_index);
+    witsi_vec2 miss = witsi_vec2_sub(witsi_vec2_mul_add(state->position, state->velocity, self.dt), self.position);
+    float jump = JUMP_DISTANCE + self.top_speed * self.dt;
+    bool has_jumped = witsi_vec2_dot(miss, miss) > jump * jump;
+    uint32_t outcome = TURN_IS_DONE;
+    if (kind == WITSI_OBSTACLE_FIXED || has_jumped) {
+        hold_still(state, has_jumped || !witsi_vec2_is_zero(obstacle->velocity));
+    }
+    if (kind != WITSI_OBSTACLE_FIXED) {
+        self.is_walker = kind == WITSI_OBSTACLE_WALKER;
+        outcome = self.is_walker ? steer_walker(&self) : steer_idler(&self);
+    }
+    state->position = self.position;
+    return outcome;
+}
+
+// Leaves each obstacle's outcome in `job_entities`.
 static void avoidance_job(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
     const witsi_movement* movement = context;
+    const witsi_obstacle* obstacles = movement->obstacles.items;
     for (uint32_t i = begin; i < end; i++) {
-        if (movement->obstacles.items[i].avoids) {
-            avoid_neighbours(movement, &movement->obstacles.items[i], worker);
+        if (end - i > AVOIDER_PREFETCH_DISTANCE && obstacles[i + AVOIDER_PREFETCH_DISTANCE].is_due) {
+            witsi_avoidance_prefetch(movement, witsi_entity_index(obstacles[i + AVOIDER_PREFETCH_DISTANCE].id));
+        }
+        movement->job_entities.items[i] =
+            obstacles[i].is_due ? take_avoidance_turn(movement, &obstacles[i], worker) : TURN_IS_DONE;
+    }
+}
+
+// Ending a move calls the host, which may end or replace the moves of those that come later. A new move is not yet
+// under way.
+static void act_on_outcomes(witsi_movement* movement)
+{
+    for (uint32_t i = 0; i < movement->obstacles.count; i++) {
+        uint32_t outcome = movement->job_entities.items[i];
+        if (outcome == TURN_IS_DONE) {
+            continue;
+        }
+        uint32_t entity_index = witsi_entity_index(movement->obstacles.items[i].id);
+        const witsi_mover* mover = witsi_mover_at(movement, entity_index);
+        if (outcome == TURN_STAYS_AWAKE) {
+            witsi_avoidance_wake(movement, entity_index);
+            if (mover->avoidance.steps_aside) {
+                witsi_entity_set_put(movement->entities, movement->needs_steering, entity_index, true);
+            }
+        } else if (mover->move.under_way && witsi_body_at(movement->entities, entity_index)->alive) {
+            witsi_move_end(movement, entity_index, outcome - TURN_ENDS_MOVE, WITS_REASON_NONE);
         }
     }
 }
 
 void witsi_avoidance_update(witsi_movement* movement)
 {
-    if (movement->avoider_count == 0 || (float)movement->base->progress.dt <= 0 ||
-        !witsi_avoidance_grid_build(movement)) {
+    witsi_entities* entities = movement->entities;
+    if ((float)movement->base->progress.dt <= 0) {
         return;
     }
-    const wits_navigation* navigation = &movement->base->navigation;
-    bool parallel = movement->avoider_count >= MIN_PARALLEL_AVOIDERS && (navigation->thread_safe || !navigation->walls);
-    witsi_run_job(movement->base, parallel, avoidance_job, movement, movement->obstacles.count);
+    bool is_still = movement->with_active_move->count + movement->awake->count + entities->moved->count == 0;
+    bool has_work = !is_still && movement->with_avoidance->count > 0 && witsi_avoidance_grid_build(movement);
+    if (has_work) {
+        const wits_navigation* navigation = &movement->base->navigation;
+        bool asks_host = navigation->walls || navigation->rays || navigation->project || navigation->find_paths;
+        bool parallel = movement->obstacles.count >= MIN_PARALLEL_AVOIDERS && (navigation->thread_safe || !asks_host);
+        witsi_run_job(movement->base, parallel, avoidance_job, movement, movement->obstacles.count);
+    }
+    witsi_entity_set_clear(entities, entities->moved);
+    witsi_entity_set_clear(entities, movement->awake);
+    if (has_work) {
+        act_on_outcomes(movement);
+    }
 }

@@ -3,7 +3,9 @@
 #include "movement/avoidance.h"
 
 // Edges are asked for this much further than they are needed, so that one answer lasts for many steps.
-#define WALL_MARGIN 1.5f
+#define WALL_MARGIN 2.0f
+// They are needed for certain only this far. Beyond it they serve to plan a course, and one may be missing.
+#define WALL_RANGE 0.75f
 // Where edges are so dense that one answer covers little, it is still reused over this distance.
 #define MIN_WALL_REUSE 0.15f
 // A body this far outside an edge has only been pushed over it. One further out is on other ground.
@@ -90,12 +92,27 @@ static bool rounds_corner(const witsi_walls* walls, wits_vec3 position, const ne
     return false;
 }
 
-bool witsi_walls_block(const witsi_avoider* self, witsi_vec2 step, float range, float tolerance,
-                       witsi_half_plane* limit)
+bool witsi_wall_crosses(const wits_wall* wall, wits_vec3 position, witsi_vec2 step)
 {
+    near_wall seen = wall_seen_from(wall, position);
+    float approach = -witsi_vec2_dot(seen.normal, step), room = witsi_max(seen.clearance, 0);
+    if (approach <= room + WITSI_WALL_TOLERANCE) {
+        return false;
+    }
+    float along = place_along_wall(&seen, witsi_vec2_scale(step, room / approach));
+    return along >= -CORNER_SIZE && along <= seen.length + CORNER_SIZE;
+}
+
+bool witsi_walls_block(const witsi_avoider* self, witsi_vec2 step, float tolerance, witsi_half_plane* limit)
+{
+    if (!self->navigation) {
+        return false;
+    }
     const witsi_walls* walls = &self->mover->walls;
     wits_vec3 position = self->body->position;
-    refresh_walls(self, range);
+    if (self->navigation->walls) {
+        refresh_walls(self, witsi_max(WALL_RANGE, self->top_speed * self->dt));
+    }
     // The fraction of the displacement at which it first crosses an edge. Above 1 is no crossing.
     float first = 2;
     for (uint32_t i = 0; i < walls->count; i++) {

@@ -33,6 +33,8 @@ static bool open_movement(wits_world* world, witsi_state* state)
     movement->task_queues = witsi_entities_add_table(entities, sizeof(witsi_task_queue));
     movement->with_mover = witsi_entities_add_set(entities);
     movement->with_active_move = witsi_entities_add_set(entities);
+    movement->with_avoidance = witsi_entities_add_set(entities);
+    movement->awake = witsi_entities_add_set(entities);
     movement->needs_steering = witsi_entities_add_set(entities);
     movement->with_tasks = witsi_entities_add_set(entities);
     movement->needs_tick = witsi_entities_add_set(entities);
@@ -48,6 +50,7 @@ static void free_movement_records(witsi_movement* movement, uint32_t entity_inde
     witsi_memory* memory = &movement->base->memory;
     WITSI_FREE(memory, witsi_mover_at(movement, entity_index)->path);
     WITSI_FREE(memory, witsi_mover_at(movement, entity_index)->samples);
+    WITSI_FREE(memory, witsi_mover_at(movement, entity_index)->layer_names);
     WITSI_FREE(memory, witsi_focus_stack_at(movement, entity_index)->entries);
     witsi_task_queue_free(movement, entity_index);
 }

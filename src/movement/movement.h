@@ -3,17 +3,8 @@
 #include "base/debug_draw.h"
 #include "base/owed.h"
 #include "blackboard/blackboards.h"
+#include "movement/avoidance_state.h"
 #include "wits/ai_tasks.h"
-
-// One mover as avoidance sees it. It is a copy, so jobs can read it while others change the movers' velocities.
-typedef struct witsi_obstacle {
-    wits_entity id; // The mover's entity.
-    wits_vec3 position;
-    float velocity_x, velocity_z; // Over the step before.
-    float heading_x, heading_z;
-    float radius, height;
-    bool avoids; // It is avoiding in this step, so a neighbour need only do half.
-} witsi_obstacle;
 
 typedef struct witsi_movement {
     witsi_base* base;
@@ -24,6 +15,8 @@ typedef struct witsi_movement {
     witsi_table *movers, *focus_stacks, *task_queues;
     witsi_entity_set* with_mover;       // Agents that have a mover.
     witsi_entity_set* with_active_move; // Those with a move that is not paused.
+    witsi_entity_set* with_avoidance;   // Those whose mover avoids others or limits its acceleration.
+    witsi_entity_set* awake;            // Those that have a turn in the next avoidance pass even without a move.
     witsi_entity_set* needs_steering;   // Those that the next step lists steering for.
     witsi_entity_set* with_tasks;       // Those with an AI task, a lock or a queue to schedule.
     witsi_entity_set* needs_tick;       // Those whose task queue needs work in the next step.
@@ -41,12 +34,16 @@ typedef struct witsi_movement {
     WITSI_ARRAY(wits_trip) trips;
     WITSI_ARRAY(wits_path) paths;
     WITSI_ARRAY(uint32_t) trip_movers; // The entity index of each trip's mover.
-    uint32_t avoider_count;
-    float max_radius; // The largest radius of any mover.
+    float max_radius;                  // The largest radius of any mover or character.
     witsi_grid grid;
     WITSI_ARRAY(witsi_obstacle) obstacles; // Each point of the grid is tagged with an index into this.
     WITSI_ARRAY(uint32_t) job_entities;    // The entity indices that a pass's jobs work on.
 } witsi_movement;
+
+static inline void witsi_avoidance_wake(witsi_movement* movement, uint32_t entity_index)
+{
+    witsi_entity_set_put(movement->entities, movement->awake, entity_index, true);
+}
 
 // Ends the AI tasks, move and holds that the token owns. Zero stands for all that the agent's brain owns.
 void witsi_movement_release(witsi_movement* movement, uint32_t entity_index, uint64_t token);

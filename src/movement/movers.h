@@ -57,7 +57,6 @@ typedef struct witsi_move {
     wits_vec3 previous; // The agent's position at the update before.
     wits_vec3 heading;  // The horizontal unit vector to the waypoint, or zero.
     wits_vec3 velocity;
-    wits_vec3 last_velocity;  // The previous step's velocity, for avoidance. Not saved.
     float remaining;          // The length of path that is left, for avoidance. Not saved.
     float length_after;       // The length of the path beyond waypoint `next`.
     uint32_t next;            // The waypoint that it steers at.
@@ -121,8 +120,10 @@ typedef struct witsi_mover {
     bool in_queue;         // It keeps its place in the path queue from one move to the next.
     bool warned;           // The warning that it is off the navmesh has been given.
     bool refuses_requests; // New requests fail while a move is being replaced. Not saved.
+    witsi_avoidance avoidance;
     witsi_walls walls;
     witsi_crossing crossing;
+    WITSI_ARRAY(wits_name) layer_names; // What the two lists in `desc` point into.
 } witsi_mover;
 
 static inline witsi_mover* witsi_mover_at(const witsi_movement* movement, uint32_t entity_index)
@@ -148,6 +149,12 @@ static inline uint32_t witsi_mover_state(const witsi_move* move)
         return WITS_MOVER_IDLE;
     }
     return move->paused ? WITS_MOVER_PAUSED : move->under_way ? WITS_MOVER_MOVING : WITS_MOVER_WAITING;
+}
+
+// Whether the avoidance pass has anything to do for the mover.
+static inline bool witsi_mover_is_steered(const witsi_mover* mover)
+{
+    return mover->desc.avoidance || mover->desc.max_acceleration > 0;
 }
 
 static inline bool witsi_move_tracks(const witsi_move* move)
@@ -183,6 +190,9 @@ static inline float witsi_horizontal_distance(wits_vec3 a, wits_vec3 b)
 // Gives the agent a mover, or changes its options. `desc` has been checked.
 wits_result witsi_mover_assign(witsi_movement* movement, uint32_t entity_index, const wits_mover_desc* desc);
 bool witsi_mover_reserve(witsi_movement* movement, witsi_mover* mover, const wits_mover_desc* desc);
+// Stores the options, with a copy of their lists. False, having changed nothing, if memory runs out.
+bool witsi_mover_take_options(witsi_movement* movement, witsi_mover* mover, const wits_mover_desc* desc);
+void witsi_avoidance_archive(witsi_archive* archive, witsi_mover* mover);
 void witsi_mover_unassign(witsi_movement* movement, uint32_t entity_index, uint32_t reason);
 
 // Replaces the current move. `desc` has been checked. The new move belongs to the move task `task`, or else to the

@@ -36,11 +36,18 @@ wits_result witsi_mover_assign(witsi_movement* movement, uint32_t entity_index, 
         !WITSI_RESERVE(&movement->base->memory, witsi_focus_stack_at(movement, entity_index)->entries, 1)) {
         return witsi_no_memory(movement->base);
     }
-    if (desc->block_samples != mover->desc.block_samples) {
+    int32_t block_samples = mover->desc.block_samples;
+    if (!witsi_mover_take_options(movement, mover, desc)) {
+        return witsi_no_memory(movement->base);
+    }
+    if (desc->block_samples != block_samples) {
         mover->move.sample_count = 0;
     }
-    mover->desc = *desc;
-    mover->desc.struct_size = sizeof *desc;
+    if (!witsi_mover_is_steered(mover)) {
+        mover->avoidance = (witsi_avoidance){0};
+    }
+    witsi_avoidance_wake(movement, entity_index);
+    witsi_entity_set_put(movement->entities, movement->with_avoidance, entity_index, witsi_mover_is_steered(mover));
     witsi_entity_set_put(movement->entities, movement->with_mover, entity_index, true);
     return WITS_OK;
 }
@@ -66,7 +73,9 @@ void witsi_mover_unassign(witsi_movement* movement, uint32_t entity_index, uint3
     witsi_path_leave_queue(movement, entity_index);
     WITSI_FREE(&movement->base->memory, mover->path);
     WITSI_FREE(&movement->base->memory, mover->samples);
+    WITSI_FREE(&movement->base->memory, mover->layer_names);
     *mover = (witsi_mover){0};
+    witsi_entity_set_put(movement->entities, movement->with_avoidance, entity_index, false);
     witsi_entity_set_put(movement->entities, movement->with_mover, entity_index, false);
     witsi_task_queue_end_batch(movement, entity_index);
 }
@@ -254,6 +263,7 @@ void witsi_move_end(witsi_movement* movement, uint32_t entity_index, uint32_t re
     mover->last_result = (uint8_t)result;
     mover->last_reason = (uint8_t)reason;
     mover->reached_goal = result == WITS_MOVE_SUCCESS;
+    witsi_avoidance_wake(movement, entity_index);
     witsi_entity_set_put(movement->entities, movement->with_active_move, entity_index, false);
 
     witsi_task_queue_begin_batch(movement, entity_index);
@@ -297,6 +307,10 @@ static void resume_move(witsi_movement* movement, uint32_t entity_index)
 void witsi_move_pause(witsi_movement* movement, uint32_t entity_index, uint32_t why, bool paused)
 {
     witsi_move* move = &witsi_mover_at(movement, entity_index)->move;
+    witsi_avoidance_wake(movement, entity_index);
+    if (paused && (move->request != 0 || why == WITSI_PAUSED_BY_LOCK)) {
+        witsi_mover_at(movement, entity_index)->avoidance.steps_aside = false;
+    }
     if (move->request == 0) {
         return;
     }

@@ -36,11 +36,19 @@ static const wits_option mover_options[] = {
      .help = "It repaths when a tracked goal has moved this far."},
     {MOVER_AMOUNT(repath_interval, SECONDS), .initial = 0.25, .unit = "s", .help = "The least time between repaths."},
     {MOVER_AMOUNT(path_timeout, SECONDS), .initial = 5, .unit = "s", .help = "How long a pending path may take."},
-    {MOVER_OPTION(avoidance, BOOL), .initial = 1, .help = "Steer round other movers."},
+    {MOVER_OPTION(avoidance, BOOL), .initial = 1,
+     .help = "Keep clear of other movers and characters, and step aside for walkers."},
     {MOVER_OPTION(avoidance_horizon, FLOAT), .initial = 1, .min = 0.1, .max = 10, .unit = "s",
      .help = "How far avoidance looks ahead."},
     {MOVER_AMOUNT(avoidance_patience, SECONDS), .initial = 2, .unit = "s",
-     .help = "How long it is held up before it squeezes past others. Zero is never."},
+     .help = "How long it is held up before it brushes past one in its way. Zero is never."},
+    {MOVER_AMOUNT(max_acceleration, FLOAT), .unit = "m/s^2",
+     .help = "How fast its velocity changes. Zero is no limit."},
+    {MOVER_OPTION(avoidance_priority, INT), .min = -1000000, .max = 1000000,
+     .help = "Of two that meet, the lower makes way."},
+    {MOVER_OPTION(avoidance_layers, NAMES),
+     .help = "The layers that it is on. Without any it is on the layer default."},
+    {MOVER_OPTION(avoids, NAMES), .help = "The layers that it avoids. Left out, it avoids them all."},
     {WITS_OPTION(file_mover, project_extent, ELEMENT), .unit = "m",
      .help = "project_horizontal and project_vertical together, as in [0.5, 2.5]."},
 };
@@ -199,6 +207,12 @@ void witsi_mover_read(wits_reader* reader, const wits_element* element, wits_mov
     witsi_read_table(reader, element, &file_mover_table, &written, NULL);
     if (written.project_extent) {
         read_project_extent(reader, written.project_extent, &written.desc);
+    }
+    // An empty list in a desc stands for every layer, but one that is written out can only mean none.
+    const wits_element* avoids =
+        element && element->kind == WITS_ELEMENT_MAP ? wits_element_find(element, "avoids") : NULL;
+    if (avoids && avoids->kind == WITS_ELEMENT_LIST && avoids->count == 0) {
+        written.desc.avoidance = false;
     }
     written.desc.struct_size = sizeof written.desc;
     *desc = written.desc;

@@ -297,7 +297,6 @@ static void follow_path(witsi_movement* movement, uint32_t entity_index, const w
         move->heading = witsi_normalize(witsi_horizontal(witsi_sub(move->goal, body->position)));
     }
     move->under_way = !move->resting;
-    movement->avoider_count += mover->desc.avoidance;
 }
 
 // Returns false if the goal has died, which ends the move, or if the host is still carrying the body over a link.
@@ -327,7 +326,6 @@ static void update_move(witsi_movement* movement, uint32_t entity_index)
     }
     wits_vec3 position = body->position, previous = move->teleported ? position : move->previous;
     move->previous = position;
-    move->last_velocity = move->velocity;
     if ((witsi_move_tracks(move) || move->awaits_landing) &&
         !check_goal_and_landing(movement, entity_index, move, previous)) {
         return;
@@ -359,7 +357,6 @@ static void prefetch_next_move(const witsi_movement* movement, uint32_t* rank)
 
 void witsi_moves_update(witsi_movement* movement)
 {
-    movement->avoider_count = 0;
     movement->chase_searches = movement->shortcut_searches = 0;
     movement->updating = true;
     uint32_t ahead = 0;

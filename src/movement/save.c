@@ -41,14 +41,8 @@ static void archive_path(witsi_archive* archive, witsi_mover* mover)
     }
 }
 
-static void archive_surroundings(witsi_archive* archive, witsi_mover* mover)
+static void archive_walls(witsi_archive* archive, witsi_walls* walls)
 {
-    uint32_t ring_size = (uint32_t)mover->desc.block_samples;
-    witsi_archive_choice(archive, &mover->move.sample_count, ring_size > 0 ? 2 * ring_size : 1);
-    for (uint32_t i = 0; i < ring_size && i < mover->move.sample_count; i++) {
-        archive_finite(archive, &mover->samples.items[i]);
-    }
-    witsi_walls* walls = &mover->walls;
     witsi_archive_float(archive, &walls->range);
     if (walls->range > 0) {
         archive_finite(archive, &walls->centre);
@@ -58,6 +52,16 @@ static void archive_surroundings(witsi_archive* archive, witsi_mover* mover)
             archive_finite(archive, &walls->items[i].to);
         }
     }
+}
+
+static void archive_surroundings(witsi_archive* archive, witsi_mover* mover)
+{
+    uint32_t ring_size = (uint32_t)mover->desc.block_samples;
+    witsi_archive_choice(archive, &mover->move.sample_count, ring_size > 0 ? 2 * ring_size : 1);
+    for (uint32_t i = 0; i < ring_size && i < mover->move.sample_count; i++) {
+        archive_finite(archive, &mover->samples.items[i]);
+    }
+    archive_walls(archive, &mover->walls);
 }
 
 static void archive_pursuit(witsi_archive* archive, witsi_pursuit* pursuit)
@@ -168,6 +172,17 @@ static void archive_mover(witsi_movement* movement, witsi_archive* archive, uint
     if (mover->move.request != 0) {
         archive_move(archive, mover);
         witsi_entity_set_put(movement->entities, movement->with_active_move, entity_index, mover->move.paused == 0);
+    }
+    witsi_entity_set_put(movement->entities, movement->with_avoidance, entity_index, witsi_mover_is_steered(mover));
+    if (archive->version >= 2) {
+        witsi_avoidance_archive(archive, mover);
+        if (mover->move.request == 0) {
+            archive_walls(archive, &mover->walls);
+        }
+    } else {
+        witsi_avoidance_wake(movement, entity_index);
+        mover->avoidance.velocity = (witsi_vec2){mover->move.velocity.x, mover->move.velocity.z};
+        mover->avoidance.position = (witsi_vec2){mover->move.previous.x, mover->move.previous.z};
     }
 }
 
@@ -366,6 +381,10 @@ void witsi_movement_archive(wits_world* world, witsi_archive* archive)
         archive_mover(movement, archive, entity_index);
     }
     archive_path_queue(movement, archive);
+    if (archive->version >= 2) {
+        witsi_archive_entity_set(archive, movement->entities, movement->awake);
+        witsi_archive_entity_set(archive, movement->entities, movement->entities->moved);
+    }
 
     witsi_archive_entity_set(archive, movement->entities, movement->needs_steering);
     WITSI_EACH (movement->entities, movement->needs_steering, entity_index) {

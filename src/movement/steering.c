@@ -48,6 +48,17 @@ static wits_steering standing_still(const witsi_body* body)
     return (wits_steering){.agent = body->id, .desired_facing = body->forward, .aim_direction = body->forward};
 }
 
+// One that steps aside with no move under way is `moving` too, so a host can rely on no other state having a velocity.
+static void set_motion(wits_steering* steering, const witsi_mover* mover)
+{
+    steering->state = witsi_mover_state(&mover->move);
+    steering->desired_velocity = mover->move.velocity;
+    if (mover->avoidance.steps_aside) {
+        steering->state = WITS_MOVER_MOVING;
+        steering->desired_velocity = (wits_vec3){mover->avoidance.velocity.x, 0, mover->avoidance.velocity.z};
+    }
+}
+
 // The body turns towards the focus in effect at the mover's turn rate. A scan moves only the look direction, and gives
 // way to a gameplay focus.
 static wits_steering compute_steering(witsi_movement* movement, uint32_t entity_index, turn_limit* limit)
@@ -57,8 +68,7 @@ static wits_steering compute_steering(witsi_movement* movement, uint32_t entity_
     const witsi_mover* mover = witsi_mover_at(movement, entity_index);
     witsi_focus_stack* stack = witsi_focus_stack_at(movement, entity_index);
     wits_steering steering = standing_still(body);
-    steering.state = witsi_mover_state(&mover->move);
-    steering.desired_velocity = mover->move.velocity;
+    set_motion(&steering, mover);
 
     wits_vec3 offset;
     uint32_t priority = witsi_focus_in_effect(movement, entity_index, &offset);
@@ -165,8 +175,6 @@ wits_steering witsi_steering_of(const witsi_movement* movement, wits_entity agen
                                  ? listed[(*cursor)++]
                                  : standing_still(witsi_body_at(movement->entities, witsi_entity_index(agent)));
     // The move may have been paused, ended or replaced since the step.
-    const witsi_move* move = &witsi_mover_at(movement, witsi_entity_index(agent))->move;
-    steering.state = witsi_mover_state(move);
-    steering.desired_velocity = move->velocity;
+    set_motion(&steering, witsi_mover_at(movement, witsi_entity_index(agent)));
     return steering;
 }

@@ -12,6 +12,10 @@ static void validate_mover(const witsi_movement* movement, uint32_t entity_index
     bool is_active = move->request != 0 && move->paused == 0;
     WITSI_ASSERT(witsi_is_mover(mover) == witsi_entity_set_has(entities, movement->with_mover, entity_index));
     WITSI_ASSERT(is_active == witsi_entity_set_has(entities, movement->with_active_move, entity_index));
+    WITSI_ASSERT(witsi_mover_is_steered(mover) ==
+                 witsi_entity_set_has(entities, movement->with_avoidance, entity_index));
+    WITSI_ASSERT(mover->layer_names.count == mover->desc.avoidance_layers.count + mover->desc.avoids.count);
+    WITSI_ASSERT(mover->avoidance.trail_count <= WITSI_MAX_TRAIL);
     WITSI_ASSERT(!mover->refuses_requests);
     if (move->request == 0) {
         WITSI_ASSERT(mover->path.count == 0 && witsi_is_zero(move->velocity));

@@ -105,6 +105,11 @@ wits_result wits_entity_set(wits_world* world, wits_entity entity, const wits_en
         desc.tags.count != before.tags.count ||
         (desc.tags.count > 0 && memcmp(desc.tags.items, before.tags.items, desc.tags.count * sizeof(wits_name)) != 0);
     WITSI_TRY(witsi_body_assign(world->state.entities, body, &desc));
+    if (!witsi_is_zero(witsi_sub(desc.position, before.position)) || desc.radius != before.radius ||
+        desc.height != before.height || desc.is_character != before.is_character ||
+        (desc.visibility > 0) != (before.visibility > 0)) {
+        witsi_entity_set_put_rank(world->state.entities->moved, body->rank, true);
+    }
     witsi_entity_announce_change(world, entity, before, tags_changed);
     if (body->group != before.group) {
         witsi_board_join_group(world->state.blackboards, witsi_entity_index(entity));

@@ -82,6 +82,7 @@ wits_entity add_mover(rig* r, wits_vec3 position)
 {
     wits_entity agent = add_character(r, position);
     assert_ok(r, wits_mover_configure(r->world, agent, NULL));
+    SET_MOVER(r, agent, avoidance, false);
     return agent;
 }
 

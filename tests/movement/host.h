@@ -35,6 +35,7 @@ typedef struct script {
 script* use_script(rig* r);
 void add_corner(script* nav, wits_vec3 corner, uint32_t link);
 
+// A mover that avoids nobody, so that a test sees path following alone.
 wits_entity add_mover(rig* r, wits_vec3 position);
 wits_mover_desc mover_options(rig* r, wits_entity agent);
 

@@ -1,5 +1,5 @@
 // Crowds on real navmeshes. The bodies slide along no edge, so it is wits that keeps them on the ground.
-#include "movement/host.h"
+#include "movement/crowd_host.h"
 
 #include "wits/adapters/level.h"
 #include "wits/adapters/recast.h"
@@ -191,6 +191,96 @@ static void a_crowd_is_the_same_on_two_threads_and_across_a_save(void** state)
     wits_navmesh_destroy(navmesh);
 }
 
+// Plays a scene and checks what must hold in all of them. The caller destroys the game.
+static scene_game* play_scene(const crowd_scene* scene, wits_navmesh* navmesh, uint32_t backend, float rate)
+{
+    scene_game* game = scene_game_create(scene, navmesh, backend);
+    scene_game_play(game, 1 / rate);
+    const scene_figures* figures = &game->figures;
+    print_message("%s at %.0f Hz on backend %u: %u arrivals, %u reversals, deepest %.2f, %.3f m off, still at %.1f s\n",
+                  scene->name, rate, backend, figures->arrivals, figures->reversals, figures->deepest,
+                  game->furthest_off, figures->last_walk);
+    assert_true(figures->deepest <= 0.3f);
+    assert_true(figures->arrivals >= scene->count - (scene->crowd_radius > 0 ? 1 + scene->count / 20 : 0));
+    assert_true(figures->reversals <= 4 * scene->count);
+    // Probes can miss a corner that a short step cuts. The navmesh keeps twice this far from any wall.
+    assert_true(game->furthest_off <= (backend == ALL_CALLBACKS ? MOST_OFF : 0.2f));
+    assert_int_equal(game->ends[WITS_MOVE_BLOCKED] + game->ends[WITS_MOVE_INVALID], 0);
+    return game;
+}
+
+// N51, N53, N57, N59
+static void hard_scenes_are_played_without_overlap_or_deadlock_at_any_step_rate(void** state)
+{
+    (void)state;
+    static crowd_scene scene;
+    const float rates[] = {10, 60, 240};
+    for (uint32_t which = 0; which < SCENE_COUNT; which++) {
+        scene_make(&scene, which, 0);
+        wits_navmesh* navmesh = scene_navmesh(&scene);
+        for (uint32_t i = 0; i < WITS_COUNT(rates) && rates[i] * (float)scene.count <= 12000; i++) {
+            scene_make(&scene, which, 100 + i);
+            scene_game* game = play_scene(&scene, navmesh, ALL_CALLBACKS, rates[i]);
+            if (!scene.has_player) {
+                assert_int_equal(game->ends[WITS_MOVE_SUCCESS], scene.count);
+                assert_true(game->figures.last_walk < scene.seconds - 1);
+            }
+            scene_game_destroy(game);
+        }
+        wits_navmesh_destroy(navmesh);
+    }
+}
+
+// N57, N63
+static void two_groups_pass_a_door_or_a_passage_on_any_backend(void** state)
+{
+    (void)state;
+    static crowd_scene scene;
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        uint64_t random = seed;
+        scene_make(&scene, SCENE_DOOR, seed);
+        scene.count = 0;
+        scene.box_count = 1;
+        scene_divide(&scene, seed % 2 ? 0.5f : 5, 1.9f + 0.6f * scene_random(&random));
+        scene_swap_blocks(&scene, 2, 6, &random);
+        wits_navmesh* navmesh = scene_navmesh(&scene);
+        for (uint32_t backend = 0; backend < BACKEND_COUNT; backend++) {
+            scene_game_destroy(play_scene(&scene, navmesh, backend, seed % 3 ? 30 : 10));
+        }
+        wits_navmesh_destroy(navmesh);
+    }
+}
+
+// N64, X10
+static void giving_way_is_the_same_on_two_threads_and_across_a_save(void** state)
+{
+    (void)state;
+    static crowd_scene scene;
+    wits_pool* pool;
+    assert_int_equal(wits_pool_create(2, &pool, NULL), WITS_OK);
+    for (uint32_t i = 0; i < 2; i++) {
+        uint64_t seed = 7;
+        scene_make(&scene, i == 0 ? SCENE_DOOR : SCENE_MOB, seed);
+        scene_swap_blocks(&scene, 4, 14, &seed);
+        wits_navmesh* navmesh = scene_navmesh(&scene);
+        scene_game* one = scene_game_create(&scene, navmesh, i == 0 ? PATHS_ONLY : ALL_CALLBACKS);
+        scene_game* two = scene_game_create(&scene, navmesh, i == 0 ? PATHS_ONLY : ALL_CALLBACKS);
+        assert_ok(two->r, wits_set_jobs(two->r->world, wits_pool_jobs(pool)));
+        for (int step = 1; step <= 200; step++) {
+            scene_game_step(one, 0.1f);
+            scene_game_step(two, 0.1f);
+            if (step % 7 == 0) {
+                save_and_restore(two->r, two->r);
+            }
+        }
+        assert_memory_equal(one->positions, two->positions, sizeof one->positions);
+        scene_game_destroy(one);
+        scene_game_destroy(two);
+        wits_navmesh_destroy(navmesh);
+    }
+    wits_pool_destroy(pool);
+}
+
 // N15
 static void a_door_that_shuts_stops_only_those_who_would_pass_it(void** state)
 {
@@ -215,6 +305,9 @@ int main(void)
         RIG_TEST(fifty_agents_swap_sides_through_one_door),
         RIG_TEST(one_that_stands_on_the_corner_of_a_wall_is_walked_round),
         RIG_TEST(a_crowd_is_the_same_on_two_threads_and_across_a_save),
+        cmocka_unit_test(hard_scenes_are_played_without_overlap_or_deadlock_at_any_step_rate),
+        cmocka_unit_test(two_groups_pass_a_door_or_a_passage_on_any_backend),
+        cmocka_unit_test(giving_way_is_the_same_on_two_threads_and_across_a_save),
         RIG_TEST(a_door_that_shuts_stops_only_those_who_would_pass_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -160,12 +160,12 @@ static void each_kind_of_wrong_expectation_says_what_happened_instead(void** sta
     };
     for (uint32_t i = 0; i < WITS_COUNT(cases); i++) {
         sandbox_text text = {0}, failures = {0};
-        sandbox_text_format(
-            &text,
-            "trees: {t: {root: {sequence: [{log: one}, {wait: 1}, {log: two}, {wait: 99}]}}}\n"
-            "agents: {x: {tree: t}}\nscene:\n  seconds: 2\n  dt: 0.1\n  entities: [{name: a, agent: x}, {name: b}]\n"
-            "  timeline: [{at: 1, destroy: b}]\n  expect: [{logs: [one, two]}, %s]",
-            cases[i][0]);
+        sandbox_text_format(&text,
+                            "trees: {t: {root: {sequence: [{log: one}, {wait: 1}, {log: two}, {wait: 99}]}}}\n"
+                            "agents: {x: {tree: t}}\nscene:\n  seconds: 2\n  dt: 0.1\n  entities: [{name: a, agent: "
+                            "x}, {name: b, radius: 0}]\n"
+                            "  timeline: [{at: 1, destroy: b}]\n  expect: [{logs: [one, two]}, %s]",
+                            cases[i][0]);
         play* p = play_text(text.bytes);
         play_until(p, 2);
         assert_int_equal(sandbox_judge(p->box, &failures), 1);

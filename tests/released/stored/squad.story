@@ -70,14 +70,14 @@
 237 ada query_finished cover success
 237 ada message_delivered query_finished
 238 cy service_called run_query tick
-239 dee move_finished success
-239 dee ai_task_finished move_task success
+238 dee move_finished success
+238 dee ai_task_finished move_task success
+239 dee message_delivered move_finished
+239 dee message_delivered ai_task_finished
+239 dee task_finished run success
+239 dee task_started wait
 240 cy query_finished cover success
 240 cy message_delivered query_finished
-240 dee message_delivered move_finished
-240 dee message_delivered ai_task_finished
-240 dee task_finished run success
-240 dee task_started wait
 ada ends with a focus
 ben ends with a focus
 cy ends with a focus

@@ -1,0 +1,269 @@
+// Crowded goals. Only a few bodies fit within reach of one point, so arrival spreads outwards: a walker that comes up
+// against those who have arrived settles beside them, and counts as arrived for the next. While the crowd is lopsided,
+// a walker goes round it first, which also spreads attackers round their target.
+#include "movement/avoidance.h"
+
+// Those who went to one entity share a goal until it has moved this far.
+#define ENTITY_GOAL_DRIFT 1.5f
+// No crowd settles round a goal that moves faster than this.
+#define RESTING_SPEED 0.3f
+// The share of the ground that the bodies of a settled crowd cover.
+#define CROWD_DENSITY 0.62f
+// Gaps, as fractions of the combined radii: at which a walker settles, and at which it moves up again.
+#define SETTLING_GAP 0.25f
+#define UNSETTLING_GAP 0.6f
+#define SECONDS_TO_SETTLE 0.2f
+// One that is hemmed in settles wherever it stands, after this long.
+#define SECONDS_TO_SETTLE_ANYWHERE 2.5f
+// A crowd is lopsided when its centre is this fraction of its radius from the goal.
+#define LOPSIDED 0.15f
+// The thin side begins at the angle from the crowd's centre that has this cosine.
+#define THIN_SIDE_COSINE (-0.5f)
+// A walker is at the rim within this many of its radii of it, and goes round at that distance.
+#define RIM_WIDTH 2.0f
+// A walker goes round a crowd for this long, plus the time that it takes to walk its rim, or half
+// of it if it is after an entity.
+#define SECONDS_TO_GO_ROUND 1.0f
+#define SURVEY_MARGIN 0.5f
+#define SECONDS_BETWEEN_SURVEYS 0.25f
+// How long one that is going to an entity waits for a place within reach.
+#define SECONDS_TO_WAIT_FOR_PLACE 2.0f
+
+static bool is_same_goal(const witsi_avoider* self, wits_vec3 goal, wits_entity entity)
+{
+    const witsi_avoidance* state = self->state;
+    bool same_entity = entity.id != 0 && entity.id == state->goal_entity.id;
+    float tolerance = same_entity ? ENTITY_GOAL_DRIFT : self->obstacle->radius;
+    return witsi_distance_squared(goal, state->goal) <= tolerance * tolerance;
+}
+
+bool witsi_shares_goal(const witsi_avoider* self, const witsi_obstacle* other)
+{
+    return is_same_goal(self, other->goal, other->goal_entity);
+}
+
+void witsi_note_goal(witsi_avoider* self)
+{
+    const witsi_mover* mover = self->mover;
+    witsi_avoidance* state = self->state;
+    wits_vec3 goal = witsi_move_destination(mover);
+    if (!is_same_goal(self, goal, mover->move.desc.entity)) {
+        state->settled = false;
+        state->rounding_time = 0;
+        state->crowd = (witsi_crowd){0};
+    }
+    self->goal_is_moving = witsi_horizontal_distance(goal, state->goal) > RESTING_SPEED * self->dt;
+    state->goal = goal;
+    state->goal_entity = mover->move.desc.follow ? (wits_entity){0} : mover->move.desc.entity;
+    // A place in a formation is nobody else's goal, and a way back to walkable ground does not lead to one.
+    state->has_goal = !mover->move.desc.follow && !mover->move.interim;
+}
+
+// Whether the body stands on the goal itself, so that touching it is as near as the walker can come.
+static bool covers_goal(const witsi_avoider* self, const witsi_neighbour* other)
+{
+    float reach = witsi_reach_distance(&self->mover->move, self->body);
+    return witsi_horizontal_distance(other->obstacle->position, self->state->goal) + reach < other->radii * 1.02f;
+}
+
+static bool stays_on_goal(const witsi_avoider* self, const witsi_neighbour* other)
+{
+    const witsi_obstacle* obstacle = other->obstacle;
+    bool stays = other->kind == WITSI_OBSTACLE_FIXED ||
+                 (other->kind == WITSI_OBSTACLE_IDLE && obstacle->priority > self->obstacle->priority);
+    return stays && witsi_vec2_is_zero(obstacle->velocity) && covers_goal(self, other);
+}
+
+// Those who share a walker's goal, and are no further from it than the walker.
+typedef struct crowd_survey {
+    double area;      // The sum of their squared radii.
+    double length;    // The sum of the widths of those who have arrived.
+    double moment[2]; // The sum of their offsets from the goal.
+    uint32_t count;
+} crowd_survey;
+
+// Rounds to a multiple of 1/1024. Sums of those are exact, and so do not depend on the order of the grid.
+static double summable(float value)
+{
+    return floor((double)value * 1024) / 1024;
+}
+
+static crowd_survey survey_crowd(const witsi_avoider* self, float radius)
+{
+    const witsi_grid* grid = &self->movement->grid;
+    wits_vec3 goal = self->state->goal;
+    crowd_survey crowd = {0};
+    witsi_grid_window window = witsi_grid_window_around(grid, goal, radius);
+    for (uint32_t row = window.row; row < window.row_end; row++) {
+        uint32_t end = witsi_grid_run_end(grid, &window, row);
+        for (uint32_t i = witsi_grid_run_begin(grid, &window, row); i < end; i++) {
+            const witsi_obstacle* other = &self->movement->obstacles.items[grid->tags.items[i]];
+            float x = grid->x.items[i] - goal.x, z = grid->z.items[i] - goal.z;
+            bool is_member = other->id.id == self->state->goal_entity.id ||
+                             (other->has_goal && other != self->obstacle && witsi_shares_goal(self, other));
+            if (is_member && x * x + z * z < radius * radius) {
+                crowd.count++;
+                crowd.area += summable(other->radius * other->radius);
+                crowd.length += other->at_goal ? summable(2 * other->radius) : 0;
+                crowd.moment[0] += summable(x);
+                crowd.moment[1] += summable(z);
+            }
+        }
+    }
+    return crowd;
+}
+
+// A survey costs as much as the crowd is large, so each walker makes one only now and then, at times of its own.
+static void measure_crowd(const witsi_avoider* self)
+{
+    witsi_avoidance* state = self->state;
+    if (state->crowd.radius == 0) {
+        state->crowd = (witsi_crowd){.radius = FLT_MIN};
+        state->survey_time = SECONDS_BETWEEN_SURVEYS * (float)(wits_entity_serial(self->obstacle->id) % 16) / 16;
+    }
+    state->survey_time -= self->dt;
+    if (state->survey_time > 0) {
+        return;
+    }
+    state->survey_time = SECONDS_BETWEEN_SURVEYS;
+    float remaining = self->mover->move.remaining;
+    crowd_survey crowd = {0};
+    if (remaining < WITSI_LARGEST_CROWD) {
+        float distance = witsi_vec2_distance(self->position, witsi_vec2_xz(state->goal));
+        crowd = survey_crowd(self, witsi_min(distance, remaining) + SURVEY_MARGIN);
+    }
+    state->crowd = (witsi_crowd){0};
+    if (crowd.length > 0) {
+        state->crowd =
+            (witsi_crowd){sqrtf((float)crowd.area / CROWD_DENSITY),
+                          (float)crowd.length,
+                          {(float)crowd.moment[0] / (float)crowd.count, (float)crowd.moment[1] / (float)crowd.count}};
+    }
+}
+
+// A walker that cannot see the crowd yet learns of it from one ahead, so that it does not hem that one in.
+static bool hears_of_crowd(const witsi_avoider* self)
+{
+    for (const witsi_neighbour* other = self->neighbours; other < self->neighbours + self->planned_count; other++) {
+        if (other->obstacle->knows_crowd && witsi_vec2_dot(other->toward, self->heading) > 0.3f &&
+            witsi_shares_goal(self, other->obstacle)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Turns the heading round the crowd, unless the walker is at the rim of a round one or on the thin side of a lopsided
+// one. Returns whether it did.
+static bool go_round_crowd(witsi_avoider* self)
+{
+    witsi_avoidance* state = self->state;
+    const witsi_move* move = &self->mover->move;
+    witsi_vec2 outward = witsi_vec2_sub(self->position, witsi_vec2_xz(state->goal));
+    float distance = witsi_vec2_length(outward), radius = self->obstacle->radius;
+    float lopsided = witsi_vec2_length(state->crowd.centre);
+    float rim = (state->goal_entity.id != 0 ? 3.14f : 6.28f) * state->crowd.radius;
+    float allowance = SECONDS_TO_GO_ROUND + rim / self->speed;
+    if (state->rounding_time > allowance || move->next + 1 < self->mover->path.count ||
+        distance <= state->crowd.radius + RIM_WIDTH * radius || lopsided < LOPSIDED * state->crowd.radius ||
+        witsi_vec2_dot(state->crowd.centre, outward) < THIN_SIDE_COSINE * lopsided * distance) {
+        return false;
+    }
+    // It heads for the tangent of the crowd's rim, on the side that it is on.
+    float sine = witsi_min((state->crowd.radius + RIM_WIDTH * radius) / distance, 1);
+    witsi_vec2 across = witsi_vec2_left(self->heading);
+    float side = witsi_vec2_dot(across, witsi_vec2_mul_add(state->velocity, state->crowd.centre, -1 / lopsided)) < 0
+                     ? -1.0f
+                     : 1.0f;
+    self->heading = witsi_vec2_mul_add(witsi_vec2_scale(self->heading, sqrtf(1 - sine * sine)), across, side * sine);
+    witsi_half_plane wall;
+    bool is_hindered = witsi_walls_block(self, witsi_vec2_scale(self->heading, radius), WITSI_WALL_TOLERANCE, &wall);
+    state->rounding_time += is_hindered ? allowance : self->dt;
+    return true;
+}
+
+// Further out it would be the end of a tail.
+static bool is_near_rim(const witsi_avoider* self)
+{
+    float distance = witsi_vec2_distance(self->position, witsi_vec2_xz(self->state->goal));
+    return distance <= 1.1f * self->state->crowd.radius + RIM_WIDTH * self->obstacle->radius;
+}
+
+// Whether someone who stays at the goal stands ahead of the walker, within that fraction of their radii.
+static bool touches_crowd(const witsi_avoider* self, float gap, float cosine)
+{
+    for (const witsi_neighbour* other = self->neighbours; other < self->neighbours + self->planned_count; other++) {
+        if (other->in_crowd && other->distance < other->radii * (1 + gap) &&
+            witsi_vec2_dot(other->toward, self->heading) > cosine) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void witsi_settle(witsi_avoider* self)
+{
+    witsi_avoidance* state = self->state;
+    if (!state->has_goal) {
+        state->settled = false;
+        return;
+    }
+    bool meets_crowd = false, goes_round = false;
+    for (uint32_t i = 0; i < self->planned_count; i++) {
+        witsi_neighbour* other = &self->neighbours[i];
+        const witsi_obstacle* obstacle = other->obstacle;
+        other->is_goal = obstacle->id.id == state->goal_entity.id &&
+                         witsi_horizontal_distance(obstacle->position, state->goal) < other->radii;
+        if (self->distance_left < WITSI_MIN_LOOKAHEAD + other->radii &&
+            (other->is_goal ? covers_goal(self, other) : stays_on_goal(self, other))) {
+            other->in_crowd = self->joins_crowd = true;
+        } else if (obstacle->at_goal && !self->goal_is_moving && !other->is_goal && witsi_shares_goal(self, obstacle)) {
+            other->in_crowd = true;
+            meets_crowd = meets_crowd || other->distance < 2 * other->radii;
+        }
+    }
+    if (state->settled && touches_crowd(self, UNSETTLING_GAP, 0.3f)) {
+        return;
+    }
+    if (self->goal_is_moving) {
+        state->crowd = (witsi_crowd){0};
+        state->rounding_time = 0;
+    } else if (meets_crowd || state->crowd.radius > 0 || hears_of_crowd(self)) {
+        measure_crowd(self);
+        // If they would not reach this far even in single file, they are what is left of an earlier crowd.
+        self->through_crowd = self->distance_left > 1.5f * state->crowd.length + WITSI_MIN_LOOKAHEAD;
+        bool is_measured = state->crowd.length > 0;
+        self->through_crowd = self->through_crowd && (is_measured || state->crowd.radius == 0);
+        goes_round = is_measured && !self->joins_crowd && go_round_crowd(self);
+        self->joins_crowd = self->joins_crowd || (is_measured && !goes_round && meets_crowd && is_near_rim(self));
+    }
+    for (uint32_t i = 0; self->through_crowd && i < self->planned_count; i++) {
+        self->neighbours[i].in_crowd = false;
+    }
+    float stuck_time = self->mover->move.stuck_time;
+    state->settled =
+        (self->joins_crowd && stuck_time > SECONDS_TO_SETTLE && touches_crowd(self, SETTLING_GAP, 0.4f)) ||
+        (!goes_round && stuck_time > SECONDS_TO_SETTLE_ANYWHERE && touches_crowd(self, UNSETTLING_GAP, -1));
+}
+
+static bool touches_goal_entity(const witsi_avoider* self)
+{
+    for (const witsi_neighbour* other = self->neighbours; other < self->neighbours + self->planned_count; other++) {
+        if (other->is_goal && other->in_crowd && other->distance < other->radii * (1 + SETTLING_GAP)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// To join the crowd at a point is to arrive. One that is kept from an entity has not, and must not act as if in reach.
+bool witsi_settled_result(const witsi_avoider* self, uint32_t* result)
+{
+    const witsi_move* move = &self->mover->move;
+    if (move->keeps_up) {
+        return false;
+    }
+    bool arrives = !move->partial && (move->desc.entity.id == 0 || touches_goal_entity(self));
+    *result = arrives || move->desc.accept_partial_end ? WITS_MOVE_SUCCESS : WITS_MOVE_PARTIAL;
+    return arrives || move->partial || move->stuck_time > SECONDS_TO_WAIT_FOR_PLACE;
+}

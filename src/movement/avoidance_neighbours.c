@@ -1,0 +1,145 @@
+// Finds the bodies that a mover has to mind, in order of the gap between them and it.
+#include "movement/avoidance.h"
+
+#include "base/hash.h"
+
+typedef struct near_body {
+    float gap;
+    uint32_t obstacle;
+} near_body;
+
+typedef struct near_bodies {
+    uint32_t count;
+    float step_reach; // The gap that two movers can close in one step.
+    float limit;      // No wider gap can get into the list.
+    near_body items[WITSI_MAX_NEIGHBOURS + 1];
+} near_bodies;
+
+// Ties go to the earlier entity, so that the order does not depend on the grid's cells.
+static bool is_nearer(near_body a, near_body b)
+{
+    return a.gap < b.gap || (a.gap == b.gap && a.obstacle < b.obstacle);
+}
+
+// An insertion sort into a short list. The last entry drops out if it is neither planned for nor within a step.
+static void note_near_body(near_bodies* near, near_body body)
+{
+    uint32_t at = near->count++;
+    for (; at > 0 && is_nearer(body, near->items[at - 1]); at--) {
+        near->items[at] = near->items[at - 1];
+    }
+    near->items[at] = body;
+    if (near->count < WITSI_PLANNED_NEIGHBOURS) {
+        return;
+    }
+    if (near->count > WITSI_MAX_NEIGHBOURS ||
+        (near->count > WITSI_PLANNED_NEIGHBOURS && near->items[near->count - 1].gap > near->step_reach)) {
+        near->count--;
+    }
+    near->limit = near->items[near->count - 1].gap;
+    if (near->count < WITSI_MAX_NEIGHBOURS) {
+        near->limit = witsi_max(near->limit, near->step_reach);
+    }
+}
+
+static bool names_include(wits_names names, wits_name name)
+{
+    for (uint32_t i = 0; i < names.count; i++) {
+        if (names.items[i] == name) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Whether one body avoids any layer of another. Jobs may read the movers' options, since none changes them.
+static bool avoids_layer_of(const witsi_movement* movement, const witsi_obstacle* one, const witsi_obstacle* other)
+{
+    if (!one->has_layers) {
+        return true;
+    }
+    wits_names avoids = witsi_mover_at(movement, witsi_entity_index(one->id))->desc.avoids;
+    wits_names layers = witsi_mover_at(movement, witsi_entity_index(other->id))->desc.avoidance_layers;
+    for (uint32_t i = 0; i < layers.count; i++) {
+        if (names_include(avoids, layers.items[i])) {
+            return true;
+        }
+    }
+    return avoids.count == 0 || (layers.count == 0 && names_include(avoids, wits_name_of("default")));
+}
+
+// Nobody on another floor is in the way.
+static bool could_collide(const witsi_avoider* self, const witsi_obstacle* other, float rise)
+{
+    float floor_height = witsi_max(rise > 0 ? self->obstacle->height : other->height, self->mover->desc.reach_height);
+    return fabsf(rise) < floor_height && other != self->obstacle && other->radius + self->obstacle->radius > 0 &&
+           avoids_layer_of(self->movement, self->obstacle, other);
+}
+
+// Scans the grid's cells in range. Once the list is full, the search shrinks to its furthest entry.
+static void find_near_bodies(const witsi_avoider* self, near_bodies* near)
+{
+    const witsi_movement* movement = self->movement;
+    const witsi_grid* grid = &movement->grid;
+    wits_vec3 at = self->obstacle->position;
+    // A little is added, so that rounding loses no body that is exactly at the limit.
+    float radii = (self->obstacle->radius + movement->max_radius) * 1.001f, range = near->limit + radii;
+    witsi_grid_window window = witsi_grid_window_around(grid, at, range);
+    for (uint32_t row = window.row; row < window.row_end; row++) {
+        uint32_t end = witsi_grid_run_end(grid, &window, row);
+        for (uint32_t i = witsi_grid_run_begin(grid, &window, row); i < end; i++) {
+            float x = grid->x.items[i] - at.x, z = grid->z.items[i] - at.z, square = x * x + z * z;
+            if (!(square <= range * range)) {
+                continue;
+            }
+            const witsi_obstacle* other = &movement->obstacles.items[grid->tags.items[i]];
+            float gap = sqrtf(square) - (self->obstacle->radius + other->radius);
+            if (gap <= near->limit && could_collide(self, other, grid->y.items[i] - at.y)) {
+                note_near_body(near, (near_body){gap, grid->tags.items[i]});
+                range = near->limit + radii;
+            }
+        }
+    }
+}
+
+// Bodies on one spot have no direction between them, so each is taken to lean its own way.
+static witsi_vec2 lean_of(wits_entity entity)
+{
+    float degrees = 360 * witsi_unit_float(wits_entity_serial(entity) * WITSI_GOLDEN_GAMMA);
+    return (witsi_vec2){witsi_sin_degrees(degrees), witsi_cos_degrees(degrees)};
+}
+
+static witsi_neighbour neighbour_of(const witsi_avoider* self, const witsi_obstacle* other)
+{
+    witsi_vec2 offset = witsi_vec2_sub(witsi_vec2_xz(other->position), self->position);
+    witsi_neighbour neighbour = {.obstacle = other,
+                                 .distance = witsi_vec2_length(offset),
+                                 .radii = self->obstacle->radius + other->radius,
+                                 .kind = other->kind};
+    if (neighbour.distance > 1e-6f) {
+        neighbour.toward = witsi_vec2_scale(offset, 1 / neighbour.distance);
+    } else {
+        neighbour.toward = witsi_vec2_normalize(witsi_vec2_sub(lean_of(other->id), lean_of(self->obstacle->id)));
+    }
+    if (!avoids_layer_of(self->movement, other, self->obstacle)) {
+        neighbour.kind = WITSI_OBSTACLE_FIXED;
+    }
+    bool squeezes = self->state->squeeze_time > 0;
+    neighbour.contact = squeezes ? neighbour.radii * WITSI_SQUEEZE : neighbour.radii;
+    return neighbour;
+}
+
+void witsi_find_neighbours(witsi_avoider* self)
+{
+    near_bodies near;
+    near.count = 0;
+    near.step_reach = 2 * self->top_speed * self->dt;
+    near.limit = self->is_walker ? witsi_lookahead(self->mover, self->dt) : WITSI_MIN_LOOKAHEAD;
+    find_near_bodies(self, &near);
+    self->neighbour_count = near.count;
+    self->planned_count = near.count < WITSI_PLANNED_NEIGHBOURS ? near.count : WITSI_PLANNED_NEIGHBOURS;
+    self->free_radius = near.count == WITSI_MAX_NEIGHBOURS ? near.limit : FLT_MAX;
+    for (uint32_t i = 0; i < near.count; i++) {
+        self->neighbours[i] = neighbour_of(self, &self->movement->obstacles.items[near.items[i].obstacle]);
+    }
+}
