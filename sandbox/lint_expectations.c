@@ -10,7 +10,7 @@ static const char* const outcomes[] = {
     "goal_lost", "owner_ended", "no_path",   "timeout",  "search_limit", "none"};
 
 // These hold a name that the files must give.
-static const char* const naming_fields[] = {"key", "node", "behavior", "query", "tree", "in"};
+static const char* const naming_fields[] = {"key", "node", "behavior", "query", "tree", "in", "state", "from", "to"};
 
 // The cast serves as a set of words.
 static void gather_words(const wits_element* element, cast* words)
@@ -40,7 +40,7 @@ static bool is_misspelt(const reading* r, const expectation* e, const wits_eleme
     if (strcmp(field->key, "sense") == 0) {
         return !wits_type_find(r->world, WITS_SORT_SENSE, field->text);
     }
-    if (!is_among(field->key, naming_fields, WITS_COUNT(naming_fields))) {
+    if (field->kind != WITS_ELEMENT_SCALAR || !is_among(field->key, naming_fields, WITS_COUNT(naming_fields))) {
         return false;
     }
     if (words->members.count == 0) {

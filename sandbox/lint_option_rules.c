@@ -19,7 +19,6 @@ const option_rule option_rules[] = {
     {"service", "clear_on_fail", "@type=run_query key=-", "it only matters with a `key`"},
 
     // Tasks.
-    {"task", "interruptible", "@in=tree", "it only matters on a utility behavior's action"},
     {"task", "ignore_restart_self", "@in=behavior", "it only matters in a tree"},
     {"task", "clear_on_fail", "@type=run_query key=-", "it only matters with a `key`"},
     {"task", "allow_partial_path|accept_partial_end|project_goal|require_navigable_end|nav_filter",

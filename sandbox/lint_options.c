@@ -279,6 +279,10 @@ static void check_node(reading* r, const wits_element* node)
             check_items(r, entry->first, WITS_SORT_DECORATOR, "tree");
         } else if (strcmp(entry->key, "services") == 0) {
             check_items(r, entry->first, WITS_SORT_SERVICE, "tree");
+        } else if (strcmp(entry->key, "enter") == 0 && entry->kind == WITS_ELEMENT_LIST) {
+            for (const wits_element* child = entry->first; child; child = child->next) {
+                check_node(r, child);
+            }
         } else if (wits_type_find(r->world, WITS_SORT_COMPOSITE, entry->key)) {
             check_table(r, node, "composite", "tree");
             for (const wits_element* child = entry->first; child; child = child->next) {

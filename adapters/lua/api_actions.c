@@ -1,5 +1,6 @@
 // The functions of `wits` for timers, messages, movement, queries and the debug overlay.
 #include "script.h"
+#include "wits/tree.h"
 
 #include <math.h>
 
@@ -137,6 +138,22 @@ static int move_state(lua_State* L)
     return 2;
 }
 
+// Returns the agent's states, the outermost first.
+static int current_state(lua_State* L)
+{
+    wits_world* world = witsi_lua_world(L);
+    wits_entity agent = witsi_lua_agent(L, 1);
+    uint32_t count = 0;
+    for (wits_name state; (state = wits_current_state(world, agent, count)) != 0; count++) {
+        luaL_checkstack(L, 1, "too many states");
+        lua_pushstring(L, wits_name_text(world, state));
+    }
+    if (count == 0) {
+        lua_pushnil(L);
+    }
+    return count > 0 ? (int)count : 1;
+}
+
 static int path_exists(lua_State* L)
 {
     wits_vec3 from = witsi_lua_check_vector(L, 1), to = witsi_lua_check_vector(L, 2);
@@ -232,6 +249,7 @@ void witsi_lua_add_actions(lua_State* L)
         {"stop_move", stop_move, ACTS},
         {"is_at", is_at, WITSI_LUA_IN_CALLBACK},
         {"move_state", move_state, WITSI_LUA_IN_CALLBACK},
+        {"current_state", current_state, WITSI_LUA_IN_CALLBACK},
         {"path_exists", path_exists, WITSI_LUA_IN_CALLBACK},
         {"set_focus", set_focus, ACTS},
         {"clear_focus", clear_focus, ACTS},

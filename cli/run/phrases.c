@@ -15,7 +15,7 @@ uint64_t told_kinds(void)
            KIND(KEY_CHANGED) | KIND(MESSAGE_DELIVERED) | KIND(NODE_ENTERED) | KIND(NODE_ABORTED) | KIND(TASK_STARTED) |
            KIND(TASK_FINISHED) | KIND(TREE_FINISHED) | KIND(BEHAVIOR_STARTED) | KIND(BEHAVIOR_ENDED) |
            KIND(QUERY_FINISHED) | KIND(MOVE_STARTED) | KIND(MOVE_FINISHED) | KIND(LINK_REACHED) | KIND(LOG) |
-           KIND(DEBUG_TEXT);
+           KIND(DEBUG_TEXT) | KIND(STATE_ENTERED) | KIND(TRANSITION_TAKEN);
 }
 
 bool is_glimpse_of_friend(sandbox* box, const wits_event* event)
@@ -106,24 +106,32 @@ static void tell_node(const teller* t)
     const wits_event* event = t->event;
     wits_tree_element node = {0};
     wits_tree_element_at(t->world, event->definition, event->index, &node);
-    bool is_named = node.label != node.type;
+    wits_tree_element parent = {0};
+    wits_tree_element_at(t->world, event->definition, node.parent, &parent);
+    if (node.type == wits_name_of("state")) {
+        return;
+    }
+    // A state's node bears the name of the state, which has had its own line.
+    bool is_of_state = parent.type == wits_name_of("state") && parent.end == node.end;
+    const char* name = is_of_state ? wits_name_text(t->world, node.type) : t->name;
+    bool is_named = node.label != node.type && !is_of_state;
     // Moves, queries, keys and logs have lines of their own.
     static const char* const told_otherwise[] = {"move_to", "run_query", "set_key", "clear_key", "log"};
     bool is_plain = false;
     for (uint32_t i = 0; i < WITS_COUNT(told_otherwise); i++) {
-        is_plain |= strcmp(t->name, told_otherwise[i]) == 0;
+        is_plain |= strcmp(name, told_otherwise[i]) == 0;
     }
     if (is_named &&
         event->kind == (node.sort == WITS_SORT_COMPOSITE ? WITS_EVENT_NODE_ENTERED : WITS_EVENT_TASK_STARTED)) {
-        sandbox_text_format(t->out, "begins \"%s\"", t->name);
+        sandbox_text_format(t->out, "begins \"%s\"", name);
     } else if (t->brief) {
         return;
     } else if (event->kind == WITS_EVENT_NODE_ABORTED) {
-        sandbox_text_format(t->out, is_named ? "breaks off \"%s\"" : "breaks off %s", t->name);
+        sandbox_text_format(t->out, is_named ? "breaks off \"%s\"" : "breaks off %s", name);
     } else if (event->kind == WITS_EVENT_TASK_STARTED && !is_plain) {
-        sandbox_text_format(t->out, strcmp(t->name, "wait") ? "runs %s" : "%ss", t->name);
+        sandbox_text_format(t->out, strcmp(name, "wait") ? "runs %s" : "%ss", name);
     } else if (event->kind == WITS_EVENT_TASK_FINISHED && event->code != WITS_SUCCESS && event->code != WITS_ABORTED) {
-        sandbox_text_format(t->out, "fails at %s", t->name);
+        sandbox_text_format(t->out, "fails at %s", name);
     }
 }
 
@@ -192,6 +200,9 @@ static void tell_detail(const teller* t)
             sandbox_text_format(t->out, "finds nothing with the query %s", t->name);
         }
         break;
+    case WITS_EVENT_TRANSITION_TAKEN:
+        sandbox_text_format(t->out, "leaves \"%s\" (%s)", t->detail, event->text);
+        break;
     case WITS_EVENT_DEBUG_TEXT:
         sandbox_text_format(t->out, "shows \"%s\"", event->text);
         break;
@@ -238,6 +249,9 @@ void tell_event(sandbox* box, const wits_event* event, bool brief, sandbox_text*
     case WITS_EVENT_TASK_STARTED:
     case WITS_EVENT_TASK_FINISHED:
         tell_node(&t);
+        break;
+    case WITS_EVENT_STATE_ENTERED:
+        sandbox_text_format(out, "enters \"%s\"", t.name);
         break;
     case WITS_EVENT_BEHAVIOR_STARTED:
         sandbox_text_format(out, "begins \"%s\"%s%s", t.name, *t.other ? " with " : "", t.other);

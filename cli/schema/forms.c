@@ -68,6 +68,8 @@ static const struct {
     {"key", {NULL}, false},
     {"tree", {NULL}, true},
     {"node", {NULL}, true},
+    {"state", {NULL}, true},
+    {"transition", {NULL}, true},
     {"query", {NULL}, true},
     {"archetype", {NULL}, true},
     {"behavior", {NULL}, true},

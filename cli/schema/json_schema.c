@@ -326,6 +326,15 @@ static void put_names(const writer* w, const form* f)
     }
 }
 
+static bool has_option(const form* f, const char* name)
+{
+    uint32_t i = 0;
+    while (i < f->count && strcmp(f->options[i].name, name) != 0) {
+        i++;
+    }
+    return i < f->count;
+}
+
 // Beside each type stand only the node's options, and a composite's own.
 static void put_companions(const writer* w, const form* node, uint32_t sort)
 {
@@ -335,26 +344,52 @@ static void put_companions(const writer* w, const form* node, uint32_t sort)
         put(w, "'propertyNames':{'enum':[");
         json_text(w->out, NULL, f.title);
         put_names(w, node);
-        if (sort == WITS_SORT_COMPOSITE) {
-            put_names(w, &f);
+        for (uint32_t k = 0; sort == WITS_SORT_COMPOSITE && k < f.count; k++) {
+            if (!has_option(node, f.options[k].name)) {
+                json_text(w->out, NULL, f.options[k].name);
+            }
         }
         sandbox_text_add(w->out, "]}}");
     }
 }
 
-static void put_node(const writer* w, const form* node)
+// The options of all composites that `node` does not have, each once.
+static void gather_composite_options(const writer* w, const form* node, form* all)
 {
-    form f, widest = {.count = 0};
-    put(w, "'type':['object','string'],'properties':{");
+    form f;
+    *all = (form){.name = "composite."};
+    for (uint32_t i = 0; form_of_type(w->world, WITS_SORT_COMPOSITE, i, &f); i++) {
+        for (const wits_option* option = f.options; option < f.options + f.count; option++) {
+            if (!has_option(node, option->name) && !has_option(all, option->name)) {
+                all->options[all->count++] = *option;
+            }
+        }
+    }
+}
+
+// A state is a node with a name and a few more options.
+static void put_node(const writer* w, const form* own)
+{
+    form f, beside, whole = *own;
+    const form* node = &whole;
+    if (strcmp(own->name, "state") == 0) {
+        const wits_type_desc* table = wits_type_find(w->world, WITS_SORT_TABLE, "node");
+        memcpy(whole.options + whole.count, table->options, table->option_count * sizeof *table->options);
+        whole.count += table->option_count;
+        put(w, "'type':'object','required':['name']");
+    } else {
+        put(w, "'type':['object','string']");
+    }
+    put(w, "'properties':{");
     put_options(w, node);
     for (uint32_t i = 0; form_of_type(w->world, WITS_SORT_COMPOSITE, i, &f); i++) {
         json_open(w->out, f.title, '{');
         json_text(w->out, "description", f.help);
-        put(w, "'type':'array','items':@node");
+        put(w, strcmp(f.title, "states") == 0 ? "'type':'array','items':@state" : "'type':'array','items':@node");
         put(w, strcmp(f.title, "simple_parallel") == 0 ? "'minItems':2,'maxItems':2}" : "'minItems':1}");
-        widest = f.count > widest.count ? f : widest;
     }
-    put_options(w, &widest);
+    gather_composite_options(w, node, &beside);
+    put_options(w, &beside);
     put_types(w, WITS_SORT_TASK);
     json_close(w->out, '}');
     json_bool(w->out, "additionalProperties", w->is_open);
@@ -364,7 +399,7 @@ static void put_node(const writer* w, const form* node)
     json_close(w->out, '}');
     put(w, "'if':{'type':'string'},'then':@task,'else':{'not':{'propertyNames':{'enum':[");
     put_names(w, node);
-    put_names(w, &widest);
+    put_names(w, &beside);
     sandbox_text_add(w->out, "]}}}");
 }
 
@@ -461,7 +496,10 @@ static void define_all(const writer* w)
     form f;
     for (uint32_t i = 0; form_of_part(w->world, i, &f); i++) {
         define(w, f.name);
-        (strcmp(f.name, "node") == 0 ? put_node : put_form)(w, &f);
+        (strcmp(f.name, "node") == 0 || strcmp(f.name, "state") == 0 ? put_node : put_form)(w, &f);
+        if (strcmp(f.name, "transition") == 0) {
+            put(w, "'oneOf':[{'required':['state']},{'required':['exit']}]");
+        }
         if (strcmp(f.name, "file") == 0) {
             put(w, "'patternProperties':{'^x-':true}");
         }

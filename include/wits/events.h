@@ -40,8 +40,12 @@ enum {
     WITS_EVENT_LOG,              ///< text.
     WITS_EVENT_DEBUG_TEXT,       ///< text, index: the slot, code: the colour.
     // A target has begun or ceased to match a tracker, and no other event of that step says why.
-    WITS_EVENT_TRACKER_CHANGED, ///< other, name: its `key`, flags: success if it matches, number: its `min_awareness`
-                                ///< if awareness decided.
+    WITS_EVENT_TRACKER_CHANGED,  ///< other, name: its `key`, flags: success if it matches, number: its `min_awareness`
+                                 ///< if awareness decided.
+    WITS_EVENT_STATE_ENTERED,    ///< name: the state, definition, index.
+    WITS_EVENT_STATE_EXITED,     ///< name: the state, definition, index.
+    WITS_EVENT_TRANSITION_TAKEN, ///< name: the state that it leads to, or zero for an exit, detail: the state that it
+                                 ///< leaves, definition, index, text: what held, such as "health 50 < 60".
     WITS_EVENT_KIND_COUNT
 };
 

@@ -18,6 +18,11 @@
      WITS_EVENT_BIT(WITS_EVENT_TASK_STARTED) | WITS_EVENT_BIT(WITS_EVENT_TASK_FINISHED) |                              \
      WITS_EVENT_BIT(WITS_EVENT_TREE_FINISHED) | WITS_EVENT_BIT(WITS_EVENT_KEY_CHANGED))
 
+/// The events that `states` adds to those.
+#define WITS_STATE_EVENTS                                                                                              \
+    (WITS_EVENT_BIT(WITS_EVENT_STATE_ENTERED) | WITS_EVENT_BIT(WITS_EVENT_STATE_EXITED) |                              \
+     WITS_EVENT_BIT(WITS_EVENT_TRANSITION_TAKEN))
+
 /// Chooses the tree that the agent's `run_tree_dynamic` nodes with that tag run. Zero goes back to their default.
 /// The agent's blackboard must fit the tree. The choice outlasts the brain.
 WITS_API wits_result wits_set_dynamic_tree(wits_world* world, wits_entity agent, wits_name tag, wits_name tree);
@@ -33,6 +38,10 @@ WITS_API wits_result wits_tag_cooldown_set(wits_world* world, wits_entity agent,
 /// The seconds until the tag's cooldown is due, or zero.
 WITS_API double wits_tag_cooldown_left(const wits_world* world, wits_entity agent, wits_name tag);
 
+/// The name of a state that the agent is in, or zero past the last. Position 0 is the outermost, and those of nested or
+/// parallel `states` follow in execution order.
+WITS_API wits_name wits_current_state(const wits_world* world, wits_entity agent, uint32_t position);
+
 /// In place of an execution index: no element.
 #define WITS_NO_ELEMENT 0xffffffffu
 
@@ -40,6 +49,8 @@ WITS_API double wits_tag_cooldown_left(const wits_world* world, wits_entity agen
 enum { WITS_ABORTS_NONE, WITS_ABORTS_SELF, WITS_ABORTS_LOWER_PRIORITY, WITS_ABORTS_BOTH };
 
 /// A composite, task, decorator or service. The root of a `run_tree`'s tree stands in that node's place.
+/// A state is a composite of the type `state`, whose children are its `enter` nodes and then its own node. A transition
+/// is a decorator of the type `transition` that follows its state or its `states`.
 typedef struct wits_tree_element {
     uint32_t sort;   ///< WITS_SORT_COMPOSITE, _TASK, _DECORATOR or _SERVICE.
     uint32_t parent; ///< A node's composite, a decorator's or service's node, or an operand's `expression`.
@@ -91,7 +102,7 @@ WITS_API uint32_t wits_tree_activities(const wits_world* world, wits_entity agen
 typedef struct wits_tree_abort {
     wits_name tree;
     uint32_t node;  ///< The outermost node that it ended.
-    uint32_t asker; ///< A decorator, a `simple_parallel` whose main task ended, or a reassigned `run_tree_dynamic`.
+    uint32_t asker; ///< A decorator, a transition, a parallel that has its result, or a reassigned `run_tree_dynamic`.
     uint64_t event; ///< Its node_aborted event.
     double time;
 } wits_tree_abort;

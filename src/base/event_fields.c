@@ -78,6 +78,11 @@ static const event_layout event_layouts[WITS_EVENT_KIND_COUNT] = {
     [WITS_EVENT_DEBUG_TEXT] = {"debug_text", {{"text", FROM_TEXT}, {"slot", FROM_INDEX}}},
     [WITS_EVENT_TRACKER_CHANGED] = {"tracker_changed", {{"target", FROM_OTHER}, {"key", FROM_NAME},
         {"matches", FROM_SUCCESS}, {"min_awareness", FROM_NUMBER}}},
+    [WITS_EVENT_STATE_ENTERED] = {"state_entered", {{"state", FROM_NAME}, {"in", FROM_DEFINITION},
+        {"index", FROM_INDEX}}},
+    [WITS_EVENT_STATE_EXITED] = {"state_exited", {{"state", FROM_NAME}, {"in", FROM_DEFINITION}, {"index", FROM_INDEX}}},
+    [WITS_EVENT_TRANSITION_TAKEN] = {"transition_taken", {{"from", FROM_DETAIL}, {"to", FROM_NAME},
+        {"because", FROM_TEXT}, {"in", FROM_DEFINITION}, {"index", FROM_INDEX}}},
 };
 // clang-format on
 

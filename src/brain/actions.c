@@ -6,7 +6,7 @@
 
 static const wits_option task_options[] = {
     {WITS_OPTION(witsi_task_options, interruptible, BOOL), .flags = WITS_OPTION_FIXED, .initial = 1,
-     .help = "As a utility brain's action: whether behaviors are scored while it runs."},
+     .help = "If false, a tree's aborts and transitions wait while it runs, and a utility brain scores nothing."},
     {WITS_OPTION(witsi_task_options, ignore_restart_self, BOOL), .flags = WITS_OPTION_FIXED,
      .help = "In a tree: an abort whose search would arrive at this task again leaves it running."},
 };

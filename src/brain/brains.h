@@ -50,6 +50,9 @@ typedef struct witsi_brain_class {
 typedef struct witsi_nesting_hooks {
     // Before each turn of the brain, so that whatever woke it reaches the nested definition too.
     void (*before_turn)(witsi_brain* brain);
+    void (*on_message)(witsi_brain* brain, const wits_message* message);
+    // Whether the nested definition is inside something that is not interruptible.
+    bool (*is_held)(witsi_brain* brain);
     // Finds the nested definition's running action with that token.
     bool (*find_action)(witsi_brain* brain, uint64_t token, witsi_action_context* context);
     bool (*action_at)(witsi_brain* brain, uint32_t index, witsi_action_context* context);

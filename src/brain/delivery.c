@@ -121,6 +121,9 @@ static void deliver_message(witsi_brain* brain, const witsi_queued_message* queu
         write_inbox_keys(brain, message);
     }
     call_message_observers(brain, message, newest);
+    if (brain->has_nested) {
+        brain->brains->nesting->on_message(brain, message);
+    }
     if (brain->type->on_message && !(brain->requests & WITSI_REQUEST_STOP)) {
         brain->type->on_message(brain, message);
     }

@@ -5,6 +5,10 @@
 uint64_t witsi_tree_emit_event(const witsi_tree_turn* turn, const witsi_tree_instance* instance, uint32_t kind,
                                uint32_t index, wits_name detail, uint32_t code)
 {
+    // A state's node bears its name, so the state's own entry stands for both.
+    if (kind == WITS_EVENT_NODE_ENTERED && (instance->elements[index].traits & WITSI_TRAIT_STATE_NODE)) {
+        return witsi_skip_event(turn->base);
+    }
     const witsi_tree_element* elements = instance->elements;
     bool is_entry = kind == WITS_EVENT_NODE_ENTERED;
     bool by_decorator = (kind == WITS_EVENT_NODE_REJECTED || kind == WITS_EVENT_NODE_ABORTED) &&
@@ -132,7 +136,7 @@ static void activate_decorators(witsi_tree_turn* turn, witsi_tree_instance* inst
 static void start_search_of_services(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node)
 {
     const witsi_tree_element* elements = instance->elements;
-    for (uint32_t i = node + 1; i < elements[node].children; i++) {
+    for (uint32_t i = node + 1; i < elements[node].children && elements[i].kind == WITSI_SERVICE; i++) {
         const witsi_tree_element* service = &elements[i];
         witsi_item_bind(turn->runner.brain, service->item, witsi_instance_at(instance, service->state));
         call_service(turn, instance, i, ((const wits_service_callbacks*)service->callbacks)->search_start,
@@ -151,6 +155,9 @@ void witsi_node_activate(witsi_tree_turn* turn, witsi_tree_instance* instance, u
     }
     if (entered->traits & WITSI_TRAIT_HOOKED) {
         activate_decorators(turn, instance, node);
+    }
+    if (entered->kind == WITSI_STATE) {
+        witsi_state_activate(turn, instance, node);
     }
     start_search_of_services(turn, instance, node);
 }
@@ -205,7 +212,9 @@ void witsi_node_deactivate(witsi_tree_turn* turn, witsi_tree_instance* instance,
         }
     }
     marks[node] = 0;
-    if (left->kind < WITSI_TASK && is_decorator_scope(instance, left)) {
+    if (left->kind == WITSI_STATES || left->kind == WITSI_STATE) {
+        witsi_state_deactivate(turn, instance, node);
+    } else if (left->kind < WITSI_TASK && is_decorator_scope(instance, left)) {
         witsi_observers_end(instance, left->children, left->end);
     }
 }

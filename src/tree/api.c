@@ -2,6 +2,7 @@
 #include "wits/tree.h"
 
 #include "tree/agents.h"
+#include "tree/states.h"
 
 static wits_result register_attachment(wits_world* world, uint32_t sort, const wits_type_desc* type,
                                        const void* callbacks, uint32_t size)
@@ -89,6 +90,12 @@ double wits_tag_cooldown_left(const wits_world* world, wits_entity agent, wits_n
     return brain ? witsi_cooldown_left(brain, tag) : 0;
 }
 
+wits_name wits_current_state(const wits_world* world, wits_entity agent, uint32_t position)
+{
+    witsi_brain* brain = brain_of_any_class(world, agent);
+    return brain ? witsi_current_state(witsi_runner_of(brain).top, position) : 0;
+}
+
 bool wits_tree_element_at(const wits_world* world, wits_name tree, uint32_t index, wits_tree_element* element)
 {
     const witsi_tree* found = witsi_tree_find(&world->base, tree);
@@ -99,7 +106,9 @@ bool wits_tree_element_at(const wits_world* world, wits_name tree, uint32_t inde
     const witsi_tree_debug_info* info = &found->debug_info[index];
     uint32_t parent = witsi_is_node(at) || at->kind == WITSI_OPERAND ? at->parent : at->node;
     *element = (wits_tree_element){
-        .sort = at->item->type->sort,
+        .sort = at->kind == WITSI_STATE        ? WITS_SORT_COMPOSITE
+                : at->kind == WITSI_TRANSITION ? WITS_SORT_DECORATOR
+                                               : at->item->type->sort,
         .parent = parent == WITSI_NOWHERE ? WITS_NO_ELEMENT : parent,
         .end = at->end,
         .aborts = at->aborts,

@@ -1,5 +1,6 @@
 // The tree class of brain: a tree as an agent's whole brain. The brain's state is the tree's instance.
 #include "tree/agents.h"
+#include "tree/states.h"
 #include "tree/turn.h"
 
 witsi_runner witsi_runner_of(witsi_brain* brain)
@@ -69,12 +70,10 @@ static bool find_tree_action(witsi_brain* brain, uint64_t token, witsi_action_co
 static bool tree_action_at(witsi_brain* brain, uint32_t index, witsi_action_context* context)
 {
     witsi_runner runner = witsi_runner_of(brain);
-    for (witsi_tree_instance* instance = runner.top; instance; instance = witsi_inner_instance(instance)) {
-        for (witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
-            if (witsi_path_has_task(path) && index-- == 0) {
-                *context = witsi_path_action_context(&runner, instance, path);
-                return true;
-            }
+    for (witsi_tree_cursor at = witsi_first_path(runner.top); at.instance; at = witsi_next_path(at)) {
+        if (witsi_path_has_task(at.path) && index-- == 0) {
+            *context = witsi_path_action_context(&runner, at.instance, at.path);
+            return true;
         }
     }
     return false;
@@ -103,7 +102,7 @@ static void attachment_restored(const witsi_runner* runner, witsi_tree_instance*
 void witsi_tree_restored(witsi_brain* brain)
 {
     witsi_runner runner = witsi_runner_of(brain);
-    for (witsi_tree_instance* instance = runner.top; instance; instance = witsi_inner_instance(instance)) {
+    for (witsi_tree_instance* instance = runner.top; instance; instance = witsi_next_instance(instance)) {
         for (uint32_t i = 0; i < instance->tree->count; i++) {
             attachment_restored(&runner, instance, i);
         }
@@ -117,13 +116,25 @@ void witsi_tree_restored(witsi_brain* brain)
 static bool runs_outdated_subtree(witsi_brain* brain)
 {
     for (const witsi_tree_instance* instance = witsi_runner_of(brain).top; instance;
-         instance = witsi_inner_instance(instance)) {
+         instance = witsi_next_instance(instance)) {
         const witsi_tree* current = witsi_tree_find(brain->base, instance->tree->name);
         if (!current || current->fingerprint != instance->tree->fingerprint) {
             return true;
         }
     }
     return false;
+}
+
+static void tree_hears(witsi_brain* brain, const wits_message* message)
+{
+    witsi_runner runner = witsi_runner_of(brain);
+    witsi_transitions_hear(&runner, message->type);
+}
+
+static bool tree_is_held(witsi_brain* brain)
+{
+    const witsi_tree_instance* top = witsi_runner_of(brain).top;
+    return top && witsi_node_is_held(top, top->tree->root);
 }
 
 static void discard_tree(witsi_brain* brain)
@@ -142,6 +153,7 @@ const witsi_brain_class witsi_tree_brain = {
     .begin = begin_tree,
     .turn = witsi_tree_brain_turn,
     .end = end_tree,
+    .on_message = tree_hears,
     .find_action = find_tree_action,
     .action_at = tree_action_at,
     .restored = witsi_tree_restored,
@@ -152,6 +164,8 @@ const witsi_brain_class witsi_tree_brain = {
 
 const witsi_nesting_hooks witsi_tree_nesting = {
     .before_turn = witsi_action_subtree_wake,
+    .on_message = tree_hears,
+    .is_held = tree_is_held,
     .find_action = find_tree_action,
     .action_at = tree_action_at,
     .is_outdated = runs_outdated_subtree,

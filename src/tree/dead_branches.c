@@ -2,8 +2,6 @@
 // as a host's node or a bound option, is taken to allow both results, so a warning is never a guess.
 #include "tree/source.h"
 
-enum { CAN_SUCCEED = 1, CAN_FAIL = 2, CAN_DO_EITHER = 3 };
-
 static bool is_fixed_use_of(const wits_item* item, const char* names)
 {
     return item->binding_count == 0 && witsi_choice_index(names, item->type->desc.name) >= 0;
@@ -26,23 +24,24 @@ static uint32_t named_result(const wits_item* item)
 {
     const wits_option* option = option_of_item(item, "result");
     if (!option || option->type != WITS_OPTION_CHOICE) {
-        return CAN_DO_EITHER;
+        return WITSI_CAN_DO_EITHER;
     }
-    return own_option(item, "result") == witsi_choice_index(option->choices, "success") ? CAN_SUCCEED : CAN_FAIL;
+    return own_option(item, "result") == witsi_choice_index(option->choices, "success") ? WITSI_CAN_SUCCEED
+                                                                                        : WITSI_CAN_FAIL;
 }
 
 static uint32_t results_of_task(const wits_item* item)
 {
     if (witsi_choice_index("wait|log", item->type->desc.name) >= 0) {
-        return CAN_SUCCEED;
+        return WITSI_CAN_SUCCEED;
     }
-    return is_fixed_use_of(item, "finish_with_result") ? named_result(item) : CAN_DO_EITHER;
+    return is_fixed_use_of(item, "finish_with_result") ? named_result(item) : WITSI_CAN_DO_EITHER;
 }
 
 static uint32_t results_after_hook(const wits_item* item, uint32_t results)
 {
     if (is_fixed_use_of(item, "force_success")) {
-        return results ? CAN_SUCCEED : 0;
+        return results ? WITSI_CAN_SUCCEED : 0;
     }
     if (is_fixed_use_of(item, "loop_until")) {
         return results & named_result(item);
@@ -52,10 +51,10 @@ static uint32_t results_after_hook(const wits_item* item, uint32_t results)
         if (!endless) {
             return results;
         }
-        return own_option(item, "stop_on_failure") != 0 ? results & CAN_FAIL : 0;
+        return own_option(item, "stop_on_failure") != 0 ? results & WITSI_CAN_FAIL : 0;
     }
     const wits_decorator_callbacks* callbacks = item->type->callbacks;
-    return results && (callbacks->result || item->type->declared) ? CAN_DO_EITHER : results;
+    return results && (callbacks->result || item->type->declared) ? WITSI_CAN_DO_EITHER : results;
 }
 
 // Whether the decorator can reject or abort its node.
@@ -71,15 +70,13 @@ static const char* node_title(const wits_reader* reader, const witsi_source_node
     return node->name ? witsi_text(reader->base, node->name) : node->item->type->desc.name;
 }
 
-static uint32_t results_of_node(wits_reader* reader, const witsi_source_node* node, bool warn);
-
 // A child that never gives the result on which its composite goes on makes its later siblings dead.
 static uint32_t results_of_children(wits_reader* reader, const witsi_source_node* node, bool warn)
 {
-    uint32_t goes_on = node->kind == WITSI_SELECTOR ? CAN_FAIL : CAN_SUCCEED;
+    uint32_t goes_on = node->kind == WITSI_SELECTOR ? WITSI_CAN_FAIL : WITSI_CAN_SUCCEED;
     uint32_t results = 0;
     for (const witsi_source_node* child = node->first; child; child = child->next) {
-        uint32_t own = results_of_node(reader, child, warn);
+        uint32_t own = witsi_results_of_node(reader, child, warn);
         if (!child->next) {
             return results | own;
         }
@@ -88,9 +85,9 @@ static uint32_t results_of_children(wits_reader* reader, const witsi_source_node
             if (warn) {
                 witsi_read_warning(reader, child->next->place, "%s can never run, because %s before it never %s",
                                    node_title(reader, child->next), node_title(reader, child),
-                                   own == 0              ? "ends"
-                                   : goes_on == CAN_FAIL ? "fails"
-                                                         : "succeeds");
+                                   own == 0                    ? "ends"
+                                   : goes_on == WITSI_CAN_FAIL ? "fails"
+                                                               : "succeeds");
             }
             break;
         }
@@ -98,15 +95,35 @@ static uint32_t results_of_children(wits_reader* reader, const witsi_source_node
     return results;
 }
 
+// For composites in which no child comes before another. `alone` is the results with which one child ends it.
+static uint32_t results_of_peers(wits_reader* reader, const witsi_source_node* node, uint32_t alone, bool warn)
+{
+    uint32_t some = 0, all = WITSI_CAN_DO_EITHER;
+    for (const witsi_source_node* child = node->first; child; child = child->next) {
+        uint32_t own = witsi_results_of_node(reader, child, warn);
+        some |= own;
+        all &= own;
+    }
+    return (some & alone) | all;
+}
+
 // The results that the node can have by running to its end, after its decorators' result hooks.
 static uint32_t results_of_passes(wits_reader* reader, const witsi_source_node* node, bool warn)
 {
-    uint32_t results = CAN_DO_EITHER;
+    uint32_t results = WITSI_CAN_DO_EITHER;
     if (node->subtree) {
         results = results_of_passes(reader, witsi_included_root(node), false); // It had its own warnings.
+    } else if (node->kind == WITSI_SIMPLE_PARALLEL) {
+        results = witsi_results_of_node(reader, node->first, warn);
+        witsi_results_of_node(reader, node->first->next, warn);
     } else if (node->kind == WITSI_PARALLEL) {
-        results = results_of_node(reader, node->first, warn);
-        results_of_node(reader, node->first->next, warn);
+        bool any = ((const witsi_composite_options*)node->item->options)->until == WITSI_UNTIL_ANY;
+        results = results_of_peers(reader, node, any ? WITSI_CAN_DO_EITHER : WITSI_CAN_FAIL, warn);
+    } else if (node->kind == WITSI_RANDOM_SELECTOR || node->kind == WITSI_RANDOM_SEQUENCE) {
+        results = results_of_peers(reader, node,
+                                   node->kind == WITSI_RANDOM_SELECTOR ? WITSI_CAN_SUCCEED : WITSI_CAN_FAIL, warn);
+    } else if (node->kind == WITSI_STATES) {
+        results = witsi_results_of_states(reader, node, warn);
     } else if (node->kind == WITSI_TASK) {
         results = results_of_task(node->item);
     } else if (node->first) {
@@ -118,7 +135,7 @@ static uint32_t results_of_passes(wits_reader* reader, const witsi_source_node* 
     return results;
 }
 
-static uint32_t results_of_node(wits_reader* reader, const witsi_source_node* node, bool warn)
+uint32_t witsi_results_of_node(wits_reader* reader, const witsi_source_node* node, bool warn)
 {
     uint32_t results = results_of_passes(reader, node, warn);
     bool cut_short = false, excused = false;
@@ -130,12 +147,12 @@ static uint32_t results_of_node(wits_reader* reader, const witsi_source_node* no
         }
     }
     if (cut_short) {
-        results |= excused ? CAN_SUCCEED : CAN_FAIL;
+        results |= excused ? WITSI_CAN_SUCCEED : WITSI_CAN_FAIL;
     }
     return results;
 }
 
 void witsi_tree_find_dead_branches(wits_reader* reader, const witsi_source_node* root)
 {
-    results_of_node(reader, root, true);
+    witsi_results_of_node(reader, root, true);
 }

@@ -1,11 +1,11 @@
 // Looking at an agent's tree from outside: the list of activities, and the `tree` debug category.
 #include "base/values.h"
 #include "tree/agents.h"
+#include "tree/states.h"
 
 static const witsi_active_path* path_running_node(const witsi_tree_instance* instance, uint32_t index)
 {
-    uint32_t position = instance->elements[index].path;
-    const witsi_active_path* path = position < instance->open_paths ? &instance->paths[position] : NULL;
+    const witsi_active_path* path = witsi_path_of(instance, &instance->elements[index]);
     return path && path->node == index && path->phase == WITSI_SEARCH_RUN ? path : NULL;
 }
 
@@ -42,7 +42,7 @@ static wits_tree_activity activity_of(const witsi_tree_instance* instance, uint3
 uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activity* activities, uint32_t capacity)
 {
     uint32_t count = 0;
-    for (const witsi_tree_instance* instance = runner->top; instance; instance = witsi_inner_instance(instance)) {
+    for (const witsi_tree_instance* instance = runner->top; instance; instance = witsi_next_instance(instance)) {
         double now = witsi_brain_time(runner->brain), paused = runner->brain->base->progress.now - now;
         for (uint32_t i = 0; i < instance->tree->count; i++) {
             wits_tree_activity activity = activity_of(instance, i);
@@ -61,7 +61,8 @@ uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activi
 static void describe_node(const witsi_runner* runner, witsi_tree_instance* instance, const wits_tree_activity* activity,
                           char* text, size_t size)
 {
-    witsi_format(text, size, "%.2f s", witsi_brain_time(runner->brain) - activity->since);
+    witsi_format(text, size, "%s%.2f s", instance->elements[activity->index].kind == WITSI_STATE ? "state, " : "",
+                 witsi_brain_time(runner->brain) - activity->since);
     witsi_active_path* path = (witsi_active_path*)path_running_node(instance, activity->index);
     if (path && witsi_path_has_task(path)) {
         char state[160];
@@ -111,11 +112,17 @@ static void draw_tree_instance(const witsi_runner* runner, witsi_tree_instance* 
             if (activity.flags & WITS_ACTIVITY_TIMED) {
                 witsi_append(text, sizeof text, ", next tick in %.2f s", left);
             }
+        } else if (tree->elements[i].kind == WITSI_TRANSITION) {
+            witsi_transition_describe(runner->brain, instance, i, text, sizeof text);
+            color = WITS_YELLOW;
         } else {
             describe_decorator(base, tree, &activity, left, text, sizeof text);
             color = WITS_YELLOW;
         }
-        uint32_t depth = tree->elements[tree->elements[i].node].times_index - tree->elements[i].path;
+        uint32_t depth = 0;
+        for (uint32_t node = tree->elements[i].node; node != tree->root; node = tree->elements[node].parent) {
+            depth++;
+        }
         witsi_draw_text(draw, color, "%*s[%u] %s: %s", depth < 24 ? 2 * (int)depth + 2 : 50, "", i,
                         witsi_text(base, tree->debug_info[i].label), text);
     }
@@ -145,7 +152,7 @@ void witsi_tree_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw
     if (!runner.top) {
         witsi_draw_text(draw, WITS_WHITE, "tree %s: not running", witsi_text(brain->base, brain->name));
     }
-    for (witsi_tree_instance* instance = runner.top; instance; instance = witsi_inner_instance(instance)) {
+    for (witsi_tree_instance* instance = runner.top; instance; instance = witsi_next_instance(instance)) {
         draw_tree_instance(&runner, instance, draw);
     }
     const witsi_tree_agent* agent = witsi_tree_agent_of(brain);

@@ -17,6 +17,19 @@ void witsi_instance_prepare(witsi_tree_instance* instance, const witsi_tree* tre
     }
 }
 
+witsi_tree_instance* witsi_find_next_instance(const witsi_tree_instance* instance)
+{
+    for (uint32_t from = 0; instance; from = instance->outer_path + 1u, instance = instance->outer) {
+        for (uint32_t i = from; i < instance->open_paths; i++) {
+            witsi_tree_instance* inner = witsi_inner_instance(instance, &instance->paths[i]);
+            if (inner) {
+                return inner;
+            }
+        }
+    }
+    return NULL;
+}
+
 witsi_hook_fn* witsi_life_cycle_hook(const witsi_tree_element* element, bool init)
 {
     if (element->kind == WITSI_TASK) {
@@ -91,6 +104,7 @@ witsi_tree_instance* witsi_dynamic_subtree_create(witsi_memory* memory, witsi_tr
     witsi_tree_instance* inner = witsi_allocate(memory, tree->instance_size);
     if (inner) {
         witsi_instance_prepare(inner, tree, instance);
+        inner->outer_path = dynamic->path;
     }
     *witsi_dynamic_subtree_of(instance, dynamic) = inner;
     return inner;
@@ -124,12 +138,10 @@ void witsi_instance_watch(const witsi_tree_instance* instance, witsi_key_set* ke
 
 bool witsi_runner_find_action(const witsi_runner* runner, uint64_t token, witsi_action_context* context)
 {
-    for (witsi_tree_instance* instance = runner->top; instance; instance = witsi_inner_instance(instance)) {
-        for (witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
-            if (witsi_path_has_task(path) && witsi_action_owner(&path->action) == token) {
-                *context = witsi_path_action_context(runner, instance, path);
-                return true;
-            }
+    for (witsi_tree_cursor at = witsi_first_path(runner->top); at.instance; at = witsi_next_path(at)) {
+        if (witsi_path_has_task(at.path) && witsi_action_owner(&at.path->action) == token) {
+            *context = witsi_path_action_context(runner, at.instance, at.path);
+            return true;
         }
     }
     return false;

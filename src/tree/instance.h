@@ -1,30 +1,31 @@
 // An instance: one agent's state in one tree. It is a single block of memory whose layout the tree gives: this header,
 // the active paths, the nodes' times, a byte of marks for each element, and then each element's own state.
 //
-// An active path is a chain of active nodes, stored as its deepest one. Path 0 starts at the root, and each
-// simple_parallel whose background is running opens one more, so the open paths are in index order. Only the last can
-// end in a dynamic subtree, which has an instance of its own.
+// An active path is a chain of active nodes, stored as its deepest one. Path 0 starts at the root. Each branch of a
+// parallel, and the background of a simple_parallel, has one more, at a position that the layout fixes: after the path
+// of that composite, and in index order. Any path can end in a dynamic subtree, which has an instance of its own.
 #pragma once
 #include "brain/actions.h"
 #include "tree/tree.h"
 
 enum {
     // How far the search has come with a path's node. A pass is one try of a node; a loop makes several.
-    WITSI_SEARCH_ENTER, // Its node is not yet entered.
-    WITSI_SEARCH_PASS,  // Its node is active, and has yet to descend or start.
-    WITSI_SEARCH_RUN,   // Its task or dynamic subtree has started.
-    WITSI_SEARCH_JOIN,  // Its node is a simple_parallel whose main task has ended, and the background has not.
-    // The search never stops in these two.
-    WITSI_SEARCH_ENDED, // Its node has a result, and is still active.
-    WITSI_SEARCH_LEFT,  // Its node was left or rejected, and the parent has yet to get the result.
+    WITSI_SEARCH_ENTER,  // Its node is not yet entered.
+    WITSI_SEARCH_PASS,   // Its node is active, and has yet to descend or start.
+    WITSI_SEARCH_RUN,    // Its task or dynamic subtree has started.
+    WITSI_SEARCH_JOIN,   // Its node waits for its branches. The path has a result once that is decided.
+    WITSI_SEARCH_ENDED,  // Its node has a result, and is still active. The search never stops here.
+    WITSI_SEARCH_LEFT,   // Its node was left or rejected, and the parent has yet to get the result.
+    WITSI_SEARCH_CLOSED, // The path is not in use, though a later one is.
 };
 
 // A path's `abort_kind`: what the search does once the aborted node is left.
 enum {
-    WITSI_ABORT_NONE,       // No abort is under way.
-    WITSI_ABORT_THEN_FAIL,  // The parent goes on as after a failure.
-    WITSI_ABORT_THEN_ENTER, // The search enters `destination`.
-    WITSI_ABORT_THEN_CLOSE, // The path closes, since something outside it is ending.
+    WITSI_ABORT_NONE,        // No abort is under way.
+    WITSI_ABORT_THEN_FAIL,   // The parent goes on as after a failure.
+    WITSI_ABORT_THEN_ENTER,  // The search enters `destination`.
+    WITSI_ABORT_THEN_CLOSE,  // The path closes, since something outside it is ending.
+    WITSI_ABORT_THEN_FOLLOW, // The search follows the transition that asked.
 };
 
 typedef struct witsi_active_path {
@@ -54,7 +55,7 @@ enum {
     WITSI_MARK_ACTIVE = 1 << 0,    // A node.
     WITSI_MARK_RELEVANT = 1 << 1,  // A service.
     WITSI_MARK_OBSERVING = 1 << 2, // For `self` if its node is active, else for `lower_priority`.
-    WITSI_MARK_TRUE = 1 << 3,      // The recorded result.
+    WITSI_MARK_TRUE = 1 << 3,      // The recorded result. A transition has it while it is held back.
     WITSI_MARK_STALE = 1 << 4,     // Its poll or timer has come, and it has yet to be asked again.
     WITSI_MARK_EXPIRED = 1 << 5,   // Its tick or timer asked to abort its node.
 };
@@ -71,7 +72,8 @@ typedef struct witsi_tree_instance {
     wits_name abort_tree;
     double abort_time;
     uint16_t abort_node, abort_requester;
-    uint16_t open_paths; // Zero before its pass and after it.
+    uint16_t open_paths; // The position after the last open one. Zero before its pass and after it.
+    uint16_t outer_path; // The position of its dynamic node's.
     uint8_t nesting;
     bool is_outer;  // Its tree has a dynamic node.
     uint8_t result; // Once it has closed.
@@ -110,25 +112,91 @@ static inline witsi_tree_instance** witsi_dynamic_subtree_of(const witsi_tree_in
     return witsi_instance_at(instance, dynamic->extra);
 }
 
-static inline witsi_active_path* witsi_last_path(witsi_tree_instance* instance)
+// A random composite's order: each child's place in it, from 1, or zero if it is not drawn yet.
+static inline uint16_t* witsi_ranks_of(const witsi_tree_instance* instance, const witsi_tree_element* composite)
 {
-    WITSI_ASSERT(instance->open_paths > 0);
-    return &instance->paths[instance->open_paths - 1];
+    WITSI_ASSERT(witsi_is_random(composite));
+    return witsi_instance_at(instance, composite->extra);
 }
 
-// The dynamic subtree that is running, or null.
-static inline witsi_tree_instance* witsi_inner_instance(const witsi_tree_instance* instance)
+static inline bool witsi_path_is_open(const witsi_tree_instance* instance, uint32_t position)
 {
-    if (!WITSI_UNLIKELY(instance->is_outer) || instance->open_paths == 0) {
+    return position < instance->open_paths && instance->paths[position].phase != WITSI_SEARCH_CLOSED;
+}
+
+// The open path that the element lies on, or null.
+static inline witsi_active_path* witsi_path_of(const witsi_tree_instance* instance, const witsi_tree_element* element)
+{
+    return witsi_path_is_open(instance, element->path) ? (witsi_active_path*)&instance->paths[element->path] : NULL;
+}
+
+// The path's own node, or its parent if that node is not active.
+static inline uint32_t witsi_deepest_active(const witsi_tree_instance* instance, const witsi_active_path* path)
+{
+    bool is_outside = path->phase == WITSI_SEARCH_ENTER || path->phase == WITSI_SEARCH_LEFT;
+    return is_outside ? instance->elements[path->node].parent : path->node;
+}
+
+// The dynamic subtree that is running at the end of the path, or null.
+static inline witsi_tree_instance* witsi_inner_instance(const witsi_tree_instance* instance,
+                                                        const witsi_active_path* path)
+{
+    if (!WITSI_UNLIKELY(instance->is_outer)) {
         return NULL;
     }
-    const witsi_active_path* path = &instance->paths[instance->open_paths - 1];
     const witsi_tree_element* node = &instance->elements[path->node];
     witsi_tree_instance* inner = path->phase == WITSI_SEARCH_RUN && node->kind == WITSI_DYNAMIC
                                      ? *witsi_dynamic_subtree_of(instance, node)
                                      : NULL;
     return inner && inner->open_paths > 0 ? inner : NULL;
 }
+
+// A path of an instance. It is null if `instance` is.
+typedef struct witsi_tree_cursor {
+    witsi_tree_instance* instance;
+    witsi_active_path* path;
+} witsi_tree_cursor;
+
+static inline witsi_tree_cursor witsi_first_path(witsi_tree_instance* top)
+{
+    return top && top->open_paths > 0 ? (witsi_tree_cursor){top, top->paths} : (witsi_tree_cursor){0};
+}
+
+// Walks the paths in execution order, with those of each dynamic subtree in its place. Some may be closed.
+static inline witsi_tree_cursor witsi_next_path(witsi_tree_cursor at)
+{
+    witsi_tree_instance* inner = witsi_inner_instance(at.instance, at.path);
+    if (inner) {
+        return (witsi_tree_cursor){inner, inner->paths};
+    }
+    while (++at.path >= at.instance->paths + at.instance->open_paths) {
+        if (!at.instance->outer) {
+            return (witsi_tree_cursor){0};
+        }
+        at = (witsi_tree_cursor){at.instance->outer, at.instance->outer->paths + at.instance->outer_path};
+    }
+    return at;
+}
+
+witsi_tree_instance* witsi_find_next_instance(const witsi_tree_instance* instance);
+
+// Walks the running instances: each, and then the dynamic subtrees in it.
+static inline witsi_tree_instance* witsi_next_instance(const witsi_tree_instance* instance)
+{
+    return WITSI_UNLIKELY(instance->is_outer || instance->outer) ? witsi_find_next_instance(instance) : NULL;
+}
+
+// The child of `ancestor` that is the node or has it under it.
+static inline uint32_t witsi_child_towards(const witsi_tree_element* elements, uint32_t ancestor, uint32_t node)
+{
+    while (elements[node].parent != ancestor) {
+        node = elements[node].parent;
+    }
+    return node;
+}
+
+// Whether a node at or under this one is holding aborts back, in a dynamic subtree too.
+bool witsi_node_is_held(const witsi_tree_instance* instance, uint32_t node);
 
 static inline bool witsi_path_has_task(const witsi_active_path* path)
 {
@@ -206,6 +274,6 @@ bool witsi_runner_find_action(const witsi_runner* runner, uint64_t token, witsi_
 // Visits a prepared instance. When reading, returns false if a running dynamic subtree has changed or is gone.
 bool witsi_instance_archive(witsi_archive* archive, witsi_tree_instance* instance, const witsi_schema* schema);
 
-// Whether an open path, or the marks of a decorator or service, are in a state that running the tree can lead to.
+// Whether a path, or the marks of a decorator or service, are in a state that running the tree can lead to.
 bool witsi_active_path_is_possible(const witsi_tree_instance* instance, uint32_t position);
 bool witsi_mark_is_possible(const witsi_tree_instance* instance, uint32_t index);

@@ -1,12 +1,12 @@
 // The states that an instance can be in. A restore refuses any other, and debug builds check them after each step.
-#include "tree/instance.h"
+#include "tree/turn.h"
 
 static bool is_node_on_path(const witsi_tree* tree, uint32_t index, uint32_t path)
 {
     return index < tree->count && witsi_is_node(&tree->elements[index]) && tree->elements[index].path == path;
 }
 
-// The aborted node is on the path. A node to be entered next is that node, or a sibling to its left.
+// The aborted node is on the path. A node to be entered next is that node, or a sibling before it.
 static bool abort_is_possible(const witsi_tree_instance* instance, uint32_t position)
 {
     const witsi_tree* tree = instance->tree;
@@ -19,41 +19,76 @@ static bool abort_is_possible(const witsi_tree_instance* instance, uint32_t posi
     }
     const witsi_tree_element* aborted = &tree->elements[path->aborted];
     if (path->abort_kind == WITSI_ABORT_THEN_ENTER) {
-        return is_node_on_path(tree, path->destination, position) && path->destination <= path->aborted &&
-               tree->elements[path->destination].parent == aborted->parent;
+        if (!is_node_on_path(tree, path->destination, position) ||
+            tree->elements[path->destination].parent != aborted->parent) {
+            return false;
+        }
+        uint32_t kind = aborted->parent != WITSI_NOWHERE ? tree->elements[aborted->parent].kind : WITSI_SELECTOR;
+        return path->destination == path->aborted || kind == WITSI_RANDOM_SELECTOR ||
+               (kind == WITSI_SELECTOR && path->destination < path->aborted);
     }
-    return path->abort_kind == WITSI_ABORT_THEN_FAIL ||
+    if (path->abort_kind == WITSI_ABORT_THEN_FOLLOW) {
+        const witsi_tree_element* transition = &tree->elements[path->requester];
+        return aborted->kind == WITSI_STATE && path->destination == path->requester &&
+               transition->kind == WITSI_TRANSITION &&
+               (transition->node == path->aborted || transition->node == aborted->parent);
+    }
+    return (path->abort_kind == WITSI_ABORT_THEN_FAIL && aborted->kind != WITSI_STATE) ||
            (path->abort_kind == WITSI_ABORT_THEN_CLOSE && path->aborted == aborted->path_root);
 }
 
-// Whether the next path, if there is one, is the background of this path's simple_parallel.
-static bool background_fits(const witsi_tree_instance* instance, uint32_t position)
+// A branch is open only while the path of its composite waits for it, or runs its main task. An abort there closes it.
+static bool has_owner(const witsi_tree_instance* instance, uint32_t position)
 {
-    const witsi_tree* tree = instance->tree;
+    const witsi_tree_element* elements = instance->elements;
     const witsi_active_path* path = &instance->paths[position];
-    if (position + 1 == instance->open_paths) {
-        return path->phase != WITSI_SEARCH_JOIN || path->abort_kind != WITSI_ABORT_NONE;
+    if (position == 0) {
+        return true;
     }
-    const witsi_tree_element* node = &tree->elements[path->node];
-    if (!is_node_on_path(tree, path[1].node, position + 1)) {
+    uint32_t composite = elements[elements[path->node].path_root].parent;
+    const witsi_active_path* owner = witsi_path_of(instance, &elements[composite]);
+    if (!owner || (owner->abort_kind != WITSI_ABORT_NONE && owner->aborted <= composite &&
+                   path->abort_kind != WITSI_ABORT_THEN_CLOSE)) {
         return false;
     }
-    uint32_t parallel = tree->elements[tree->elements[path[1].node].path_root].parent;
-    return path->phase == WITSI_SEARCH_JOIN ? path->node == parallel : node->parent == parallel;
+    if (owner->phase == WITSI_SEARCH_JOIN) {
+        return owner->node == composite;
+    }
+    return (elements[owner->node].traits & WITSI_TRAIT_MAIN) && elements[owner->node].parent == composite;
 }
 
-// A path has an action if and only if it has started a task.
+static bool phase_is_possible(const witsi_tree_instance* instance, const witsi_active_path* path)
+{
+    uint32_t kind = instance->elements[path->node].kind;
+    switch (path->phase) {
+    case WITSI_SEARCH_ENTER:
+    case WITSI_SEARCH_PASS:
+        return true;
+    case WITSI_SEARCH_RUN:
+        return kind >= WITSI_TASK;
+    case WITSI_SEARCH_JOIN:
+        return (kind == WITSI_PARALLEL || (kind == WITSI_SIMPLE_PARALLEL && path->result != WITS_RUNNING)) &&
+               (path->abort_kind != WITSI_ABORT_NONE || witsi_path_has_inside(instance, path, path->node));
+    default:
+        return path->phase == WITSI_SEARCH_LEFT && kind != WITSI_STATE && path->result != WITS_RUNNING;
+    }
+}
+
+// A path has an action if and only if it has started a task. Those before it have been found possible.
 bool witsi_active_path_is_possible(const witsi_tree_instance* instance, uint32_t position)
 {
     const witsi_active_path* path = &instance->paths[position];
-    if (!is_node_on_path(instance->tree, path->node, position) || path->phase > WITSI_SEARCH_JOIN ||
-        path->result > WITS_FAILURE) {
+    if (path->phase == WITSI_SEARCH_CLOSED) {
+        return position > 0 && position + 1 < instance->open_paths && path->node == 0 && !witsi_path_has_task(path) &&
+               path->abort_kind == WITSI_ABORT_NONE && !path->deferred;
+    }
+    if (!is_node_on_path(instance->tree, path->node, position) || path->result > WITS_FAILURE ||
+        path->requester >= instance->tree->count) {
         return false;
     }
-    uint32_t kind = instance->elements[path->node].kind;
-    bool running = path->phase == WITSI_SEARCH_RUN;
-    return (!running || kind >= WITSI_TASK) && witsi_path_has_task(path) == (running && kind == WITSI_TASK) &&
-           abort_is_possible(instance, position) && background_fits(instance, position);
+    bool runs_task = path->phase == WITSI_SEARCH_RUN && instance->elements[path->node].kind == WITSI_TASK;
+    return witsi_path_has_task(path) == runs_task && abort_is_possible(instance, position) &&
+           phase_is_possible(instance, path) && has_owner(instance, position);
 }
 
 // A service is relevant only under an active node. A decorator observes for `self` while its node is active, and for
@@ -67,8 +102,9 @@ bool witsi_mark_is_possible(const witsi_tree_instance* instance, uint32_t index)
     if (element->kind == WITSI_SERVICE) {
         allowed = active ? WITSI_MARK_RELEVANT : 0;
     } else {
+        bool may_observe = witsi_path_of(instance, element) != NULL;
         allowed = active && element->clock ? WITSI_MARK_EXPIRED : 0;
-        if ((element->aborts & (active ? WITS_ABORTS_SELF : WITS_ABORTS_LOWER_PRIORITY)) && instance->open_paths > 0) {
+        if ((element->aborts & (active ? WITS_ABORTS_SELF : WITS_ABORTS_LOWER_PRIORITY)) && may_observe) {
             allowed |= WITSI_MARK_OBSERVING | WITSI_MARK_TRUE | WITSI_MARK_STALE;
         }
     }

@@ -1,7 +1,7 @@
 // Laying a tree out: its elements in execution order, and where each keeps its state in an instance.
 #include "blackboard/expression.h"
-#include "tree/instance.h"
 #include "tree/source.h"
+#include "tree/states.h"
 
 #define MAX_INSTANCE_SIZE (16u << 20)
 
@@ -137,6 +137,41 @@ static void add_decorator(layout* out, const witsi_source_node* source, uint32_t
     store_keys(out, decorator, &keys);
 }
 
+// One that names a `result` is asked only when there is one, and so does not observe.
+static void add_transition(layout* out, const witsi_source_node* source, const wits_item* item)
+{
+    static const wits_decorator_callbacks no_callbacks = {.struct_size = sizeof no_callbacks};
+    const witsi_transition_options* options = item->options;
+    uint32_t index = out->count;
+    witsi_tree_element* transition = add_element(out, WITSI_TRANSITION, item, source);
+    transition->callbacks = &no_callbacks;
+    transition->parent = (uint16_t)index;
+    transition->aborts = options->results ? WITS_ABORTS_NONE : WITS_ABORTS_SELF;
+    transition->observes = WITS_OBSERVES_KEYS | (options->is_timed ? WITS_OBSERVES_TIMER : 0) |
+                           (options->condition && options->condition->polls ? WITS_OBSERVES_POLLING : 0);
+    key_gathering keys = {0};
+    for (uint32_t i = 0; options->condition && i < options->condition->keys.count; i++) {
+        gather_key(out, &keys, options->condition->keys.items[i], true);
+    }
+    store_keys(out, transition, &keys);
+}
+
+// Gives the transitions of `owner`, which is the composite or one of its states, the indices of their states.
+static void aim_transitions(layout* out, const witsi_tree_element* states, uint32_t owner)
+{
+    witsi_tree_element* elements = out->elements;
+    for (uint32_t i = owner + 1; i < elements[owner].children; i++) {
+        if (elements[i].kind == WITSI_TRANSITION) {
+            wits_name name = ((const witsi_transition_options*)elements[i].item->options)->state;
+            uint32_t state = states->children;
+            while (state < states->end && out->debug_info[state].label != name) {
+                state = elements[state].end;
+            }
+            elements[i].target = state < states->end ? (uint16_t)state : WITSI_NOWHERE;
+        }
+    }
+}
+
 // Whether the decorator can abort its node by a tick or a timer, as a time limit does.
 static bool can_expire(const witsi_tree_element* element)
 {
@@ -150,14 +185,17 @@ static bool needs_clock(const witsi_tree_element* element)
     return can_expire(element) || (element->kind != WITSI_EXPRESSION && (element->observes & WITS_OBSERVES_TIMER));
 }
 
-static uint8_t traits_from_decorators(const layout* out, uint32_t first, uint32_t node)
+static uint16_t traits_from_decorators(const layout* out, uint32_t first, uint32_t node)
 {
-    uint8_t traits = 0;
+    uint16_t traits = 0;
     for (uint32_t i = first; i < node; i++) {
         const witsi_tree_element* element = &out->elements[i];
         const wits_decorator_callbacks* callbacks = element->callbacks;
         if (callbacks->activate || callbacks->deactivate || callbacks->result || needs_clock(element)) {
             traits |= WITSI_TRAIT_HOOKED;
+        }
+        if (callbacks->condition == witsi_chance_holds) {
+            traits |= WITSI_TRAIT_CHANCY;
         }
         if (callbacks->excuses) {
             traits |= WITSI_TRAIT_EXCUSED;
@@ -166,7 +204,7 @@ static uint8_t traits_from_decorators(const layout* out, uint32_t first, uint32_
     return traits;
 }
 
-// Adds the node itself and its services, and returns the source that has its children.
+// Adds the node itself, its services and its transitions, and returns the source that has its children.
 static const witsi_source_node* add_node_proper(layout* out, const witsi_source_node* source)
 {
     const witsi_source_node* inner = source;
@@ -187,20 +225,57 @@ static const witsi_source_node* add_node_proper(layout* out, const witsi_source_
             add_element(out, WITSI_SERVICE, layer->services.items[i], layer);
         }
     }
+    for (const witsi_source_transition* transition = inner->transitions; transition; transition = transition->next) {
+        add_transition(out, inner, transition->item);
+    }
     return inner;
 }
 
 // Whether entering and leaving the node only change marks: it has no service, hook or decorator scope.
 static bool has_no_callbacks(const witsi_tree_element* node, uint32_t index)
 {
+    if (node->kind > WITSI_SIMPLE_PARALLEL && node->kind < WITSI_TASK) {
+        return false;
+    }
     bool may_be_scope =
         node->kind < WITSI_TASK &&
         (node->item->binding_count > 0 || ((const witsi_composite_options*)node->item->options)->decorator_scope);
     return !may_be_scope && !(node->traits & WITSI_TRAIT_HOOKED) && node->children == index + 1;
 }
 
-// Appends the node's decorators, the node, its services, and then its children in the same way.
-static void add_node(layout* out, const witsi_source_node* source, uint32_t parent)
+static uint16_t traits_of_holding(const witsi_source_node* source, const witsi_tree_element* node)
+{
+    uint16_t traits = 0;
+    if (node->kind >= WITSI_TASK && !((const witsi_task_options*)node->item->shared)->interruptible) {
+        traits = WITSI_TRAIT_HOLDS_RUNNING | WITSI_TRAIT_YIELDS;
+    }
+    for (const witsi_source_node* layer = source; layer; layer = witsi_included_root(layer)) {
+        traits |= layer->holds ? WITSI_TRAIT_HOLDS_ACTIVE | WITSI_TRAIT_YIELDS : 0;
+    }
+    return traits;
+}
+
+// A node's path and times, or the first that are free after those of some nodes.
+typedef struct node_room {
+    uint16_t path, times;
+} node_room;
+
+static void place_under_parent(layout* out, const witsi_source_node* source, witsi_tree_element* node)
+{
+    const witsi_tree_element* parent = &out->elements[node->parent];
+    if (node->path == parent->path) {
+        node->path_root = parent->path_root;
+        node->traits |= parent->kind > WITSI_SEQUENCE ? WITSI_TRAIT_STEERED : 0;
+        node->traits |= parent->kind == WITSI_SIMPLE_PARALLEL ? WITSI_TRAIT_MAIN : 0;
+    }
+    if (parent->kind == WITSI_STATE && !source->next) {
+        node->traits |= WITSI_TRAIT_STATE_NODE;
+    }
+}
+
+// Appends the node's decorators, the node, its attachments, and then its children in the same way. Children that run
+// together get paths and times of their own, and others share them.
+static node_room add_node(layout* out, const witsi_source_node* source, uint32_t parent, node_room room)
 {
     uint32_t first = out->count;
     for (const witsi_source_node* layer = source; layer; layer = witsi_included_root(layer)) {
@@ -214,30 +289,36 @@ static void add_node(layout* out, const witsi_source_node* source, uint32_t pare
     node->parent = (uint16_t)parent;
     node->first = (uint16_t)first;
     node->children = (uint16_t)out->count;
-    node->traits = traits_from_decorators(out, first, index);
+    node->traits = traits_from_decorators(out, first, index) | traits_of_holding(source, node);
     node->traits |= has_no_callbacks(node, index) ? WITSI_TRAIT_NO_CALLBACKS : 0;
     node->path_root = (uint16_t)index;
+    node->times_index = room.times;
+    node->weight = source->weight;
+    for (uint32_t i = first; i < out->count; i++) {
+        out->elements[i].node = (uint16_t)index;
+        out->elements[i].path = room.path;
+    }
     if (parent == WITSI_NOWHERE) {
         out->tree->root = (uint16_t)index;
     } else {
-        const witsi_tree_element* composite = &out->elements[parent];
-        bool is_main = composite->kind == WITSI_PARALLEL && first == composite->children;
-        bool is_background = composite->kind == WITSI_PARALLEL && !is_main;
-        node->traits |= is_main ? WITSI_TRAIT_MAIN : 0;
-        node->path = (uint16_t)(composite->path + is_background);
-        node->times_index = (uint16_t)(composite->times_index + 1 + is_background);
-        node->path_root = is_background ? node->path_root : composite->path_root;
+        place_under_parent(out, source, node);
     }
-    out->tree->max_paths = node->path >= out->tree->max_paths ? (uint16_t)(node->path + 1) : out->tree->max_paths;
-    out->times_count = node->times_index >= out->times_count ? node->times_index + 1u : out->times_count;
-    for (uint32_t i = first; i < out->count; i++) {
-        out->elements[i].node = (uint16_t)index;
-        out->elements[i].path = node->path;
-    }
+    node_room shared = {room.path, (uint16_t)(room.times + 1)}, after = {(uint16_t)(room.path + 1), shared.times};
     for (const witsi_source_node* child = inner->first; child; child = child->next) {
-        add_node(out, child, index);
+        bool is_branch = node->kind == WITSI_PARALLEL || (node->kind == WITSI_SIMPLE_PARALLEL && child != inner->first);
+        node_room used = add_node(out, child, index, is_branch ? after : shared);
+        after.path = used.path > after.path ? used.path : after.path;
+        after.times = used.times > after.times ? used.times : after.times;
     }
     node->end = (uint16_t)out->count;
+    node->path_end = after.path;
+    if (node->kind == WITSI_STATES) {
+        aim_transitions(out, node, index);
+        for (uint32_t state = node->children; state < node->end; state = out->elements[state].end) {
+            aim_transitions(out, node, state);
+        }
+    }
+    return after;
 }
 
 static bool is_decorating(const witsi_tree_element* element)
@@ -247,7 +328,8 @@ static bool is_decorating(const witsi_tree_element* element)
 
 static bool is_observer(const witsi_tree_element* element)
 {
-    return element->aborts != WITS_ABORTS_NONE || (is_decorating(element) && can_expire(element));
+    return element->aborts != WITS_ABORTS_NONE || element->kind == WITSI_DYNAMIC ||
+           (is_decorating(element) && can_expire(element));
 }
 
 static bool is_timed(const witsi_tree_element* element)
@@ -263,6 +345,16 @@ static bool is_service(const witsi_tree_element* element)
 static bool is_dynamic(const witsi_tree_element* element)
 {
     return element->kind == WITSI_DYNAMIC;
+}
+
+static bool is_holder(const witsi_tree_element* element)
+{
+    return (element->traits & (WITSI_TRAIT_HOLDS_ACTIVE | WITSI_TRAIT_HOLDS_RUNNING)) || is_dynamic(element);
+}
+
+static bool is_listener(const witsi_tree_element* element)
+{
+    return element->kind == WITSI_TRANSITION && ((const witsi_transition_options*)element->item->options)->message;
 }
 
 static witsi_index_list list_elements(layout* out, bool (*belongs)(const witsi_tree_element*))
@@ -299,7 +391,12 @@ static bool assign_instance_offsets(layout* out)
         witsi_tree_element* element = &out->elements[i];
         if (element->aborts != WITS_ABORTS_NONE || element->kind == WITSI_DYNAMIC) {
             element->extra = reserve_instance_bytes(&size, sizeof(uint64_t));
+        } else if (witsi_is_random(element)) {
+            element->extra =
+                reserve_instance_bytes(&size, witsi_child_count(out->elements, element) * sizeof(uint16_t));
         }
+        tree->is_irregular = tree->is_irregular || is_holder(element) ||
+                             (element->kind > WITSI_SIMPLE_PARALLEL && element->kind < WITSI_TASK);
         if (is_service(element) ? ((const wits_service_callbacks*)element->callbacks)->tick != NULL
                                 : is_decorating(element) && needs_clock(element)) {
             element->clock = reserve_instance_bytes(&size, sizeof(witsi_clock));
@@ -330,7 +427,9 @@ bool witsi_tree_lay_out(wits_reader* reader, witsi_tree* tree)
     if (!out.elements || !out.debug_info) {
         return false;
     }
-    add_node(&out, tree->source, WITSI_NOWHERE);
+    node_room used = add_node(&out, tree->source, WITSI_NOWHERE, (node_room){0});
+    tree->max_paths = used.path;
+    out.times_count = used.times;
     WITSI_ASSERT(out.count <= tree->source->size);
     tree->elements = out.elements;
     tree->debug_info = out.debug_info;
@@ -340,5 +439,7 @@ bool witsi_tree_lay_out(wits_reader* reader, witsi_tree* tree)
     tree->timed = list_elements(&out, is_timed);
     tree->services = list_elements(&out, is_service);
     tree->dynamics = list_elements(&out, is_dynamic);
+    tree->holders = list_elements(&out, is_holder);
+    tree->listeners = list_elements(&out, is_listener);
     return fits && !out.failed;
 }

@@ -104,6 +104,7 @@ static const void* compile_tree(wits_reader* reader, const witsi_definition* def
                          .source = root,
                          .single_run = options.run_mode != 0,
                          .max_task_starts = options.max_task_starts};
+    witsi_warn_of_idle_weight(reader, root);
     witsi_tree_find_dead_branches(reader, root);
     return witsi_tree_lay_out(reader, tree) && note_unfit_reason(reader, tree, use->declared != NULL) ? tree : NULL;
 }

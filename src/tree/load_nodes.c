@@ -1,6 +1,7 @@
 // Reading a tree's nodes. A faulty node is still read to its end, so that one load reports every problem.
 #include "brain/actions.h"
 #include "tree/source.h"
+#include "tree/states.h"
 
 // A node's map, sorted by what each key is.
 typedef struct node_parts {
@@ -14,10 +15,24 @@ static bool table_lists(const wits_type_desc* table, const char* key)
     return witsi_option_index(table->options, table->option_count, key) >= 0;
 }
 
+// A game's own task hides a composite of its name.
 static const witsi_type* node_type_named(const witsi_base* base, const char* name)
 {
     const witsi_type* composite = witsi_types_find(&base->types, WITS_SORT_COMPOSITE, wits_name_of(name));
-    return composite ? composite : witsi_types_find(&base->types, WITS_SORT_TASK, wits_name_of(name));
+    const witsi_type* task = witsi_types_find(&base->types, WITS_SORT_TASK, wits_name_of(name));
+    return composite && (!task || task->stock) ? composite : task;
+}
+
+// A composite that has the option, or null.
+static const witsi_type* composite_listing(const witsi_base* base, const char* key)
+{
+    const witsi_type_list* composites = &base->types.sorts[WITS_SORT_COMPOSITE];
+    for (uint32_t i = 0; i < composites->count; i++) {
+        if (table_lists(&composites->items[i]->desc, key)) {
+            return composites->items[i];
+        }
+    }
+    return NULL;
 }
 
 static void offer_options(witsi_suggestion* suggestion, const wits_type_desc* table)
@@ -48,18 +63,24 @@ static void report_unknown_type(wits_reader* reader, const char* name, wits_plac
 }
 
 // Reports a key beside the type that is neither the node's nor a composite's own.
-static void report_stray_key(wits_reader* reader, const witsi_type* type, const wits_element* entry)
+static void report_stray_key(wits_reader* reader, const witsi_type* type, const wits_element* entry, bool in_state)
 {
     if (type->sort == WITS_SORT_TASK &&
         (table_lists(&type->desc, entry->key) || table_lists(&witsi_task_table, entry->key))) {
         witsi_read_error(reader, entry->key_place, "\"%s\" goes among the task's options: %s: {%s: ...}", entry->key,
                          type->desc.name, entry->key);
+    } else if (table_lists(&witsi_state_table, entry->key)) {
+        witsi_read_error(reader, entry->key_place,
+                         "\"%s\" belongs to a state, and this node is not directly under states", entry->key);
     } else if (node_type_named(reader->base, entry->key)) {
         witsi_read_error(reader, entry->key_place, "a node has one type, but this one has both %s and %s",
                          type->desc.name, entry->key);
     } else {
         witsi_suggestion suggestion = {.wrong = entry->key};
         offer_options(&suggestion, &witsi_node_table);
+        if (in_state) {
+            offer_options(&suggestion, &witsi_state_table);
+        }
         if (type->sort == WITS_SORT_COMPOSITE) {
             offer_options(&suggestion, &type->desc);
         }
@@ -67,7 +88,8 @@ static void report_stray_key(wits_reader* reader, const witsi_type* type, const 
     }
 }
 
-// The type is the one key of the map that is not an option of nodes or composites.
+// The type is the one key of the map that is not an option of nodes, states or composites. Failing that, it is a
+// game's task that has such an option's name.
 static bool find_node_type(wits_reader* reader, const wits_element* element, node_parts* parts)
 {
     if (element->kind == WITS_ELEMENT_SCALAR) {
@@ -77,11 +99,13 @@ static bool find_node_type(wits_reader* reader, const wits_element* element, nod
         }
         return parts->type != NULL;
     }
-    const wits_element* unknown = NULL;
-    const witsi_type* parallel = node_type_named(reader->base, "simple_parallel");
+    const wits_element *unknown = NULL, *namesake = NULL;
     for (const wits_element* entry = element->kind == WITS_ELEMENT_MAP ? element->first : NULL; entry;
          entry = entry->next) {
-        if (table_lists(&witsi_node_table, entry->key) || table_lists(&parallel->desc, entry->key)) {
+        if (table_lists(&witsi_node_table, entry->key) || table_lists(&witsi_state_table, entry->key) ||
+            composite_listing(reader->base, entry->key)) {
+            bool is_type = !table_lists(&witsi_node_table, entry->key) && node_type_named(reader->base, entry->key);
+            namesake = is_type ? entry : namesake;
             continue;
         }
         *parts = (node_parts){node_type_named(reader->base, entry->key), entry, entry->key_place};
@@ -89,6 +113,10 @@ static bool find_node_type(wits_reader* reader, const wits_element* element, nod
             return true;
         }
         unknown = unknown ? unknown : entry;
+    }
+    if (namesake) {
+        *parts = (node_parts){node_type_named(reader->base, namesake->key), namesake, namesake->key_place};
+        return true;
     }
     if (unknown) {
         report_unknown_type(reader, unknown->key, unknown->key_place);
@@ -116,13 +144,16 @@ uint32_t witsi_decorator_aborts(const wits_item* item)
 }
 
 // Only a selector has lower priorities to abort, and a simple_parallel's children may not abort at all.
-static void check_abort_modes(wits_reader* reader, const witsi_source_node* child, uint32_t composite)
+static void check_abort_modes(wits_reader* reader, const witsi_source_node* child, const witsi_source_node* parent)
 {
-    uint32_t allowed = composite == WITSI_SELECTOR   ? WITS_ABORTS_BOTH
-                       : composite == WITSI_SEQUENCE ? WITS_ABORTS_SELF
-                                                     : WITS_ABORTS_NONE;
-    const char* rule = composite == WITSI_SEQUENCE ? "a child of a sequence may use only aborts: none or self"
-                                                   : "a direct child of a simple_parallel may use only aborts: none";
+    uint32_t allowed = parent->kind == WITSI_SELECTOR || parent->kind == WITSI_RANDOM_SELECTOR ? WITS_ABORTS_BOTH
+                       : parent->kind == WITSI_SIMPLE_PARALLEL                                 ? WITS_ABORTS_NONE
+                                                                                               : WITS_ABORTS_SELF;
+    char rule[96] = "a direct child of a simple_parallel may use only aborts: none";
+    if (allowed == WITS_ABORTS_SELF) {
+        witsi_format(rule, sizeof rule, "a %s of a %s may use only aborts: none or self",
+                     parent->kind == WITSI_STATE ? "node" : "child", parent->item->type->desc.name);
+    }
     for (const witsi_source_node* layer = child; layer; layer = witsi_included_root(layer)) {
         for (uint32_t i = 0; i < layer->decorators.count; i++) {
             const wits_item* item = layer->decorators.items[i];
@@ -143,12 +174,31 @@ static void check_abort_modes(wits_reader* reader, const witsi_source_node* chil
     }
 }
 
-// Counts what a child or a subtree adds. The size stops just past the limit, so that it cannot overflow.
-static void add_to_size(witsi_source_node* node, uint32_t size, uint32_t depth)
+// The size stops just past the limit, so that it cannot overflow.
+void witsi_source_grow(witsi_source_node* node, uint32_t size, uint32_t depth)
 {
     node->size = size > WITS_MAX_TREE_ELEMENTS || node->size > WITS_MAX_TREE_ELEMENTS ? WITS_MAX_TREE_ELEMENTS + 1
                                                                                       : node->size + size;
     node->depth = depth + 1 > node->depth ? depth + 1 : node->depth;
+}
+
+void witsi_warn_of_idle_weight(wits_reader* reader, const witsi_source_node* node)
+{
+    if (node->weight != 1) {
+        witsi_read_warning(reader, node->place,
+                           "\"weight\" has no effect here: it counts only under a random_selector or random_sequence");
+    }
+}
+
+void witsi_source_add_child(wits_reader* reader, witsi_source_node* node, witsi_source_node* last,
+                            witsi_source_node* child)
+{
+    check_abort_modes(reader, child, node);
+    if (node->kind != WITSI_RANDOM_SELECTOR && node->kind != WITSI_RANDOM_SEQUENCE) {
+        witsi_warn_of_idle_weight(reader, child);
+    }
+    witsi_source_grow(node, child->size, child->depth);
+    *(last ? &last->next : &node->first) = child;
 }
 
 static bool read_children(witsi_tree_reading* reading, witsi_source_node* node, const node_parts* parts)
@@ -161,38 +211,43 @@ static bool read_children(witsi_tree_reading* reading, witsi_source_node* node, 
         return false;
     }
     bool sound = true;
-    if (node->kind == WITSI_PARALLEL && list->count != 2) {
+    if (node->kind == WITSI_SIMPLE_PARALLEL && list->count != 2) {
         witsi_read_error(reader, parts->type_place,
                          "a simple_parallel has exactly two children, a main task and a background, not %u",
                          list->count);
         sound = false;
     }
-    const witsi_source_node** link = &node->first;
+    witsi_source_node* last = NULL;
     for (const wits_element* element = list->first; element; element = element->next) {
         witsi_source_node* child = witsi_read_tree_node(reading, element);
         if (!child) {
             sound = false;
             continue;
         }
-        if (node->kind == WITSI_PARALLEL && element == list->first && (child->kind != WITSI_TASK || child->subtree)) {
+        if (node->kind == WITSI_SIMPLE_PARALLEL && element == list->first &&
+            (child->kind != WITSI_TASK || child->subtree)) {
             witsi_read_error(reader, child->place, "the main task of a simple_parallel cannot be a %s",
                              child->kind < WITSI_TASK ? "composite" : "subtree");
         }
-        check_abort_modes(reader, child, node->kind);
-        add_to_size(node, child->size, child->depth);
-        *link = child;
-        link = &child->next;
+        if (node->item) {
+            witsi_source_add_child(reader, node, last, child);
+            last = child;
+        }
     }
     return sound;
 }
 
 static bool read_composite(witsi_tree_reading* reading, witsi_source_node* node, const wits_element* element,
-                           const node_parts* parts)
+                           const node_parts* parts, const wits_element* outer_states)
 {
     wits_reader* reader = reading->reader;
-    node->kind = (uint32_t)witsi_choice_index("selector|sequence|simple_parallel", parts->type->desc.name);
+    node->kind = (uint32_t)witsi_choice_index(
+        "selector|sequence|simple_parallel|random_selector|random_sequence|parallel|states", parts->type->desc.name);
     node->item =
         witsi_read_item_of(reader, parts->type, entries_of(reader, element, &parts->type->desc), parts->type_place);
+    if (node->kind == WITSI_STATES) {
+        return witsi_read_states(reading, node, element, outer_states) && node->item;
+    }
     return read_children(reading, node, parts) && node->item;
 }
 
@@ -218,29 +273,32 @@ static bool read_task(witsi_tree_reading* reading, witsi_source_node* node, cons
         if (!node->subtree) {
             return false;
         }
-        add_to_size(node, node->subtree->source->size - 1, node->subtree->source->depth);
+        node->holds = node->holds || !((const witsi_task_options*)node->item->shared)->interruptible;
+        witsi_source_grow(node, node->subtree->source->size - 1, node->subtree->source->depth);
     }
     return node->item != NULL;
 }
 
-// Reads the name, icon, decorators and services.
+// Reads what any node may have beside its type.
 static bool read_attachments(wits_reader* reader, witsi_source_node* node, const wits_element* element)
 {
-    witsi_node_options options = {0};
+    witsi_node_options options = {.weight = 1, .interruptible = true};
     const wits_element* entries = entries_of(reader, element, &witsi_node_table);
     bool sound = !entries || witsi_read_table(reader, entries, &witsi_node_table, &options, NULL);
     node->name = options.name;
     node->icon = options.icon;
+    node->weight = options.weight;
+    node->holds = !options.interruptible;
     node->decorators = options.decorators;
     node->services = options.services;
-    add_to_size(node, options.decorators.count + options.services.count, 0);
+    witsi_source_grow(node, options.decorators.count + options.services.count, 0);
 
     const witsi_term** expressions = wits_reader_allocate(reader, options.decorators.count * sizeof(void*));
     for (uint32_t i = 0; expressions && i < options.decorators.count; i++) {
         if (witsi_is_expression(options.decorators.items[i])) {
             expressions[i] = witsi_read_expression(reader, options.decorators.items[i]);
             sound = sound && expressions[i];
-            add_to_size(node, expressions[i] ? expressions[i]->operand_count : 0, 0);
+            witsi_source_grow(node, expressions[i] ? expressions[i]->operand_count : 0, 0);
         }
     }
     node->expressions = expressions;
@@ -252,7 +310,8 @@ static void report_too_deep(wits_reader* reader, wits_place place)
     witsi_read_error(reader, place, "with its subtrees, the tree is more than %d nodes deep", WITS_MAX_TREE_DEPTH);
 }
 
-witsi_source_node* witsi_read_tree_node(witsi_tree_reading* reading, const wits_element* element)
+witsi_source_node* witsi_read_node_of_state(witsi_tree_reading* reading, const wits_element* element,
+                                            const wits_element* states)
 {
     wits_reader* reader = reading->reader;
     if (reading->depth >= WITS_MAX_TREE_DEPTH) {
@@ -263,7 +322,8 @@ witsi_source_node* witsi_read_tree_node(witsi_tree_reading* reading, const wits_
     if (!node) {
         return NULL;
     }
-    *node = (witsi_source_node){.size = 1, .depth = 1, .written_in = reading->name, .place = element->place};
+    *node =
+        (witsi_source_node){.size = 1, .depth = 1, .weight = 1, .written_in = reading->name, .place = element->place};
     bool sound = element->kind != WITS_ELEMENT_MAP || read_attachments(reader, node, element);
     node_parts parts;
     if (!find_node_type(reader, element, &parts)) {
@@ -272,13 +332,15 @@ witsi_source_node* witsi_read_tree_node(witsi_tree_reading* reading, const wits_
     bool composite = parts.type->sort == WITS_SORT_COMPOSITE;
     for (const wits_element* entry = element->first; entry; entry = entry->next) {
         if (entry != parts.body && !table_lists(&witsi_node_table, entry->key) &&
-            !(composite && table_lists(&parts.type->desc, entry->key))) {
-            report_stray_key(reader, parts.type, entry);
+            !(composite && table_lists(&parts.type->desc, entry->key)) &&
+            !(states && table_lists(&witsi_state_table, entry->key))) {
+            report_stray_key(reader, parts.type, entry, states != NULL);
         }
     }
 
     reading->depth++;
-    sound = (composite ? read_composite(reading, node, element, &parts) : read_task(reading, node, &parts)) && sound;
+    sound = (composite ? read_composite(reading, node, element, &parts, states) : read_task(reading, node, &parts)) &&
+            sound;
     reading->depth--;
     if (sound && node->depth > WITS_MAX_TREE_DEPTH) {
         report_too_deep(reader, element->place);
@@ -290,4 +352,9 @@ witsi_source_node* witsi_read_tree_node(witsi_tree_reading* reading, const wits_
         return NULL;
     }
     return sound ? node : NULL;
+}
+
+witsi_source_node* witsi_read_tree_node(witsi_tree_reading* reading, const wits_element* element)
+{
+    return witsi_read_node_of_state(reading, element, NULL);
 }

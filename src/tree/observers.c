@@ -59,7 +59,8 @@ bool witsi_condition_call(const witsi_tree_turn* turn, const witsi_tree_instance
                : evaluate_decorator(turn, instance, decorator);
 }
 
-// The first task or dynamic node that a search from `node` would reach if only conditions counted, or WITSI_NOWHERE.
+// The first task or dynamic node that a search from `node` would reach if only conditions counted. It is
+// WITSI_NOWHERE if there is none, or if more than conditions would decide.
 static uint32_t predict_search(const witsi_tree_turn* turn, const witsi_tree_instance* instance, uint32_t node)
 {
     const witsi_tree* tree = instance->tree;
@@ -69,13 +70,16 @@ static uint32_t predict_search(const witsi_tree_turn* turn, const witsi_tree_ins
             if (at->kind >= WITSI_TASK) {
                 return node;
             }
+            if (at->kind > WITSI_SIMPLE_PARALLEL) {
+                return WITSI_NOWHERE;
+            }
             node = witsi_node_from(tree, at->children, at->end);
             continue;
         }
         // The node would be rejected: climb until some composite would go on to its next child.
         bool succeeded = false;
         for (uint32_t next = WITSI_NOWHERE; next == WITSI_NOWHERE; at = &tree->elements[at->parent]) {
-            if (at->node == at->path_root) {
+            if (at->node == at->path_root || tree->elements[at->parent].kind > WITSI_SIMPLE_PARALLEL) {
                 return WITSI_NOWHERE;
             }
             const witsi_tree_element* parent = &tree->elements[at->parent];
@@ -92,9 +96,8 @@ WITSI_NOINLINE static bool would_restart_same_task(const witsi_tree_turn* turn, 
                                                    uint32_t destination)
 {
     witsi_tree_cursor leaf = at;
-    while (leaf.path == witsi_last_path(leaf.instance) && witsi_inner_instance(leaf.instance)) {
-        leaf.instance = witsi_inner_instance(leaf.instance);
-        leaf.path = leaf.instance->paths;
+    for (witsi_tree_instance* inner; (inner = witsi_inner_instance(leaf.instance, leaf.path)) != NULL;) {
+        leaf = witsi_first_path(inner);
     }
     if (leaf.path->action.phase != WITSI_ACTION_RUNNING ||
         !witsi_ignores_restart(&leaf.instance->elements[leaf.path->node])) {
@@ -104,8 +107,7 @@ WITSI_NOINLINE static bool would_restart_same_task(const witsi_tree_turn* turn, 
         if (at.instance == leaf.instance) {
             return true;
         }
-        at.instance = witsi_inner_instance(at.instance);
-        at.path = at.instance->paths;
+        at = witsi_first_path(witsi_inner_instance(at.instance, at.path));
         destination = at.instance->tree->root;
     }
     return false;
@@ -116,36 +118,65 @@ typedef struct abort_request {
     uint64_t cause;
 } abort_request;
 
-// For a lower-priority observer that has become true: finds the selector that its node shares with the running branch,
-// and asks to abort that branch. It asks for nothing if another condition would stop the search from reaching its node.
-static void request_lower_priority_abort(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t index,
-                                         abort_request* request)
+// The branch that holds the inactive node `own`, if its composite is a selector that has gone on from it to the path's
+// node. Otherwise WITSI_NOWHERE.
+WITSI_ALWAYS_INLINE static inline uint32_t branch_passed_over(witsi_tree_cursor at, uint32_t own)
 {
     const witsi_tree_element* elements = at.instance->elements;
-    const uint8_t* marks = at.instance->marks;
-    uint32_t own = elements[index].node, branch = own;
-    while (branch != elements[branch].path_root && !(marks[elements[branch].parent] & WITSI_MARK_ACTIVE)) {
+    uint32_t branch = own;
+    while (branch != elements[branch].path_root && !(at.instance->marks[elements[branch].parent] & WITSI_MARK_ACTIVE)) {
         branch = elements[branch].parent;
     }
+    if (branch == elements[branch].path_root) {
+        return WITSI_NOWHERE;
+    }
     uint32_t shared = elements[branch].parent;
-    if (branch == elements[branch].path_root || elements[shared].kind != WITSI_SELECTOR || at.path->node <= branch) {
+    if (!WITSI_UNLIKELY(elements[shared].kind != WITSI_SELECTOR)) {
+        return at.path->node > branch ? branch : WITSI_NOWHERE;
+    }
+    bool is_passed = elements[shared].kind == WITSI_RANDOM_SELECTOR && at.path->node != shared &&
+                     witsi_random_rank(at.instance, branch) <
+                         witsi_random_rank(at.instance, witsi_child_towards(elements, shared, at.path->node));
+    return is_passed ? branch : WITSI_NOWHERE;
+}
+
+// For a lower-priority observer that has become true: finds the selector that its node shares with the running branch,
+// and asks to abort that branch. It asks for nothing if another condition would stop the search from reaching its node.
+WITSI_ALWAYS_INLINE static inline void request_lower_priority_abort(const witsi_tree_turn* turn, witsi_tree_cursor at,
+                                                                    uint32_t index, abort_request* request)
+{
+    const witsi_tree_element* elements = at.instance->elements;
+    uint32_t own = elements[index].node, branch = branch_passed_over(at, own);
+    if (branch == WITSI_NOWHERE) {
         return;
     }
+    uint32_t shared = elements[branch].parent;
     for (uint32_t node = own; node != shared; node = elements[node].parent) {
         if (witsi_failing_decorator(turn, at.instance, node, index) != WITSI_NOWHERE) {
+            witsi_chances_forget(at.instance, node);
             return;
         }
     }
-    uint32_t aborted = at.path->node;
-    while (elements[aborted].parent != shared) {
-        aborted = elements[aborted].parent;
-    }
+    uint32_t aborted = witsi_child_towards(elements, shared, at.path->node);
     *request = (abort_request){WITSI_ABORT_THEN_ENTER, aborted, branch, request->cause};
 }
 
+// Whether what the observer would abort is not interruptible now. It is then left as it is, to be asked afterwards.
+WITSI_NOINLINE static bool is_held_back(witsi_tree_cursor at, uint32_t index)
+{
+    const witsi_tree_element* elements = at.instance->elements;
+    uint32_t own = elements[index].node;
+    if (at.instance->marks[own] & WITSI_MARK_ACTIVE) {
+        return witsi_node_is_held(at.instance, own);
+    }
+    uint32_t branch = branch_passed_over(at, own);
+    return branch != WITSI_NOWHERE &&
+           witsi_node_is_held(at.instance, witsi_child_towards(elements, elements[branch].parent, at.path->node));
+}
+
 // Evaluates a decorator again if its inputs may have changed, and fills in the abort that it then wants, if any.
-static void reevaluate_observer(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t index,
-                                abort_request* request)
+WITSI_ALWAYS_INLINE static inline void reevaluate_observer(const witsi_tree_turn* turn, witsi_tree_cursor at,
+                                                           uint32_t index, abort_request* request)
 {
     const witsi_tree_element* decorator = &at.instance->elements[index];
     const uint8_t* marks = at.instance->marks;
@@ -193,52 +224,98 @@ static inline witsi_tree_cursor grant_abort(witsi_tree_turn* turn, witsi_tree_cu
     return at;
 }
 
-// During a latent abort, only a request of higher priority counts. The other observers are checked when it is over.
-static bool may_request_abort(const witsi_active_path* path, uint32_t requester)
+// Priority is the order of indices, but among the children of a random composite it is the order drawn.
+bool witsi_may_replace_abort(const witsi_tree_instance* instance, const witsi_active_path* path, uint32_t requester)
 {
-    return path->abort_kind == WITSI_ABORT_NONE ||
-           (path->abort_kind != WITSI_ABORT_THEN_CLOSE && requester < path->requester);
+    if (path->abort_kind == WITSI_ABORT_THEN_CLOSE) {
+        return false;
+    }
+    const witsi_tree_element* elements = instance->elements;
+    uint32_t own = elements[requester].node, other = elements[path->requester].node, shared = own;
+    while (!witsi_node_contains(instance->tree, shared, other)) {
+        shared = elements[shared].parent;
+    }
+    if (shared == own || shared == other || !witsi_is_random(&elements[shared])) {
+        return requester < path->requester;
+    }
+    return witsi_random_rank(instance, witsi_child_towards(elements, shared, own)) <
+           witsi_random_rank(instance, witsi_child_towards(elements, shared, other));
 }
 
-witsi_tree_cursor witsi_observers_check(witsi_tree_turn* turn)
+static witsi_tree_cursor check_inner_observers(witsi_tree_turn* turn, witsi_tree_instance* instance);
+
+// A dynamic node restarts when another tree has been assigned to it. Otherwise its subtree's observers are next.
+WITSI_NOINLINE static witsi_tree_cursor check_dynamic_node(witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t index)
 {
-    turn->observers_checked = true;
-    turn->observers_deferred = false;
-    for (witsi_tree_instance *instance = turn->runner.top, *inner; instance && instance->open_paths > 0;
-         instance = inner) {
-        const witsi_tree* tree = instance->tree;
-        const uint8_t* marks = instance->marks;
-        witsi_tree_cursor last = {instance, witsi_last_path(instance)};
-        // Nothing observes to the right of execution.
-        const witsi_index_list observers = tree->observers;
-        uint32_t leaf = last.path->node;
-        for (uint32_t i = 0; i < observers.count && observers.items[i] < leaf; i++) {
-            uint32_t index = observers.items[i];
-            if (marks[index] == 0) {
-                continue;
+    witsi_tree_instance* inner = witsi_inner_instance(at.instance, at.path);
+    if (!inner) {
+        return (witsi_tree_cursor){0};
+    }
+    if (!witsi_may_request_abort(at, index)) {
+        turn->observers_deferred = true;
+    } else if (witsi_chosen_subtree(turn->runner.brain, &at.instance->elements[index]) != inner->tree->name &&
+               !witsi_node_is_held(at.instance, index)) {
+        return grant_abort(turn, at, index, (abort_request){WITSI_ABORT_THEN_ENTER, index, index, 0});
+    }
+    return check_inner_observers(turn, inner);
+}
+
+WITSI_ALWAYS_INLINE static inline witsi_tree_cursor check_observers_of(witsi_tree_turn* turn,
+                                                                       witsi_tree_instance* instance)
+{
+    const witsi_tree* tree = instance->tree;
+    const uint8_t* marks = instance->marks;
+    const witsi_index_list observers = tree->observers;
+    // As a rule, nothing observes to the right of execution.
+    uint32_t limit = WITSI_UNLIKELY(tree->is_irregular) ? tree->count : instance->paths[instance->open_paths - 1].node;
+    for (uint32_t i = 0; i < observers.count && observers.items[i] < limit; i++) {
+        uint32_t index = observers.items[i];
+        if (marks[index] == 0) {
+            continue;
+        }
+        const witsi_tree_element* observer = &tree->elements[index];
+        witsi_tree_cursor at = {instance, &instance->paths[observer->path]};
+        if (WITSI_UNLIKELY(observer->kind == WITSI_TRANSITION)) {
+            if (witsi_transition_check(turn, at, index)) {
+                return at;
             }
-            witsi_tree_cursor at = {instance, &instance->paths[tree->elements[index].path]};
-            if (WITSI_UNLIKELY(at.path > last.path) || WITSI_UNLIKELY(!may_request_abort(at.path, index))) {
-                turn->observers_deferred = true;
-                continue;
+        } else if (WITSI_UNLIKELY(observer->kind == WITSI_DYNAMIC)) {
+            at = check_dynamic_node(turn, at, index);
+            if (at.instance) {
+                return at;
             }
+        } else if (WITSI_UNLIKELY(observer->path >= instance->open_paths) || !witsi_may_request_abort(at, index)) {
+            turn->observers_deferred = true;
+        } else if (!WITSI_UNLIKELY(tree->holders.count > 0) || !is_held_back(at, index)) {
             abort_request request = {.abort_kind = WITSI_ABORT_NONE};
             reevaluate_observer(turn, at, index, &request);
             if (request.abort_kind != WITSI_ABORT_NONE) {
                 // The observers that were not reached end when the search goes back, but may outlast a node that fails.
-                turn->observers_checked =
-                    request.abort_kind == WITSI_ABORT_THEN_ENTER ||
-                    ((i + 1 == observers.count || observers.items[i + 1] >= leaf) && !witsi_inner_instance(instance));
+                turn->observers_checked = request.abort_kind == WITSI_ABORT_THEN_ENTER || i + 1 == observers.count ||
+                                          observers.items[i + 1] >= limit;
                 return grant_abort(turn, at, index, request);
             }
         }
-        // A dynamic node restarts when another tree has been assigned to it.
-        inner = witsi_inner_instance(instance);
-        turn->observers_deferred |= inner && !may_request_abort(last.path, leaf);
-        if (inner && may_request_abort(last.path, leaf) &&
-            witsi_chosen_subtree(turn->runner.brain, &tree->elements[leaf]) != inner->tree->name) {
-            return grant_abort(turn, last, leaf, (abort_request){WITSI_ABORT_THEN_ENTER, leaf, leaf, 0});
-        }
     }
     return (witsi_tree_cursor){0};
+}
+
+WITSI_NOINLINE static witsi_tree_cursor check_inner_observers(witsi_tree_turn* turn, witsi_tree_instance* instance)
+{
+    return check_observers_of(turn, instance);
+}
+
+witsi_tree_cursor witsi_observers_check(witsi_tree_turn* turn)
+{
+    witsi_tree_instance* top = turn->runner.top;
+    turn->observers_checked = true;
+    turn->observers_deferred = false;
+    if (top->open_paths == 0) {
+        return (witsi_tree_cursor){0};
+    }
+    witsi_tree_cursor at = check_observers_of(turn, top);
+    if (WITSI_UNLIKELY(top->tree->is_irregular) && at.instance) {
+        turn->observers_checked = false;
+    }
+    return at;
 }

@@ -42,7 +42,7 @@ static bool archive_active_paths(witsi_archive* archive, witsi_tree_instance* in
     for (uint32_t i = 0; i < count; i++) {
         const witsi_active_path* path = &instance->paths[i];
         const witsi_tree_element* leaf = &tree->elements[path->node];
-        uint32_t node = path->phase == WITSI_SEARCH_ENTER ? leaf->parent : path->node;
+        uint32_t node = witsi_path_is_open(instance, i) ? witsi_deepest_active(instance, path) : WITSI_NOWHERE;
         for (; node != WITSI_NOWHERE && node >= leaf->path_root; node = tree->elements[node].parent) {
             instance->marks[node] = WITSI_MARK_ACTIVE;
             witsi_archive_double(archive, &witsi_node_times_of(instance, &tree->elements[node])->since);
@@ -74,6 +74,17 @@ static void archive_attachment(witsi_archive* archive, witsi_tree_instance* inst
     }
 }
 
+static void archive_drawn_order(witsi_archive* archive, witsi_tree_instance* instance,
+                                const witsi_tree_element* composite)
+{
+    uint16_t* ranks = witsi_ranks_of(instance, composite);
+    uint32_t count = witsi_child_count(instance->elements, composite);
+    for (uint32_t i = 0; i < count; i++) {
+        witsi_archive_u16(archive, &ranks[i]);
+        witsi_archive_check(archive, ranks[i] <= count, "a random composite's order");
+    }
+}
+
 static void archive_subtree_state(witsi_archive* archive, void* context)
 {
     subtree_visit* visit = context;
@@ -86,8 +97,8 @@ static bool archive_subtree(witsi_archive* archive, witsi_tree_instance* instanc
 {
     const witsi_tree_element* dynamic = &instance->elements[index];
     subtree_visit visit = {*witsi_dynamic_subtree_of(instance, dynamic), schema, true};
-    bool going = instance->open_paths > 0 && witsi_last_path(instance)->node == index &&
-                 witsi_last_path(instance)->phase == WITSI_SEARCH_RUN;
+    const witsi_active_path* path = witsi_path_of(instance, dynamic);
+    bool going = path && path->node == index && path->phase == WITSI_SEARCH_RUN;
     bool present = visit.instance != NULL;
     witsi_archive_bool(archive, &present);
     if (!present) {
@@ -127,6 +138,8 @@ bool witsi_instance_archive(witsi_archive* archive, witsi_tree_instance* instanc
         const witsi_tree_element* element = &tree->elements[i];
         if (element->kind == WITSI_DYNAMIC) {
             current = archive_subtree(archive, instance, i, schema) && current;
+        } else if (witsi_is_random(element)) {
+            archive_drawn_order(archive, instance, element);
         } else if (!witsi_is_node(element)) {
             archive_attachment(archive, instance, i);
         }

@@ -4,33 +4,17 @@
 // can stop anywhere to go on in a later step. Each function that returns a bool says whether the search goes on.
 #include "tree/turn.h"
 
-static const witsi_tree_element* node_of(witsi_tree_cursor at)
-{
-    return &at.instance->elements[at.path->node];
-}
-
-static bool has_background(const witsi_tree_instance* instance, const witsi_active_path* path)
-{
-    return path + 1 < instance->paths + instance->open_paths;
-}
-
-static void move_search_to(witsi_active_path* path, uint32_t node, uint32_t phase)
-{
-    path->node = (uint16_t)node;
-    path->phase = (uint8_t)phase;
-}
-
 // For a node that was rejected or aborted itself.
 static void leave_as_failed(witsi_tree_cursor at, uint32_t node)
 {
-    move_search_to(at.path, node, WITSI_SEARCH_LEFT);
-    at.path->result = node_of(at)->traits & WITSI_TRAIT_EXCUSED ? WITS_SUCCESS : WITS_FAILURE;
+    witsi_search_move(at.path, node, WITSI_SEARCH_LEFT);
+    at.path->result = witsi_node_at(at)->traits & WITSI_TRAIT_EXCUSED ? WITS_SUCCESS : WITS_FAILURE;
 }
 
 // A node makes one pass in a step at most, so that repeating cannot hang it.
-WITSI_NOINLINE static bool repeat_node(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t phase)
+WITSI_NOINLINE bool witsi_node_repeat(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t phase)
 {
-    const witsi_tree_element* node = node_of(at);
+    const witsi_tree_element* node = witsi_node_at(at);
     witsi_observers_end(at.instance, phase == WITSI_SEARCH_ENTER ? node->first : node->children, node->end);
     at.path->phase = (uint8_t)phase;
     at.path->deferred = witsi_node_times_of(at.instance, node)->pass_step == turn->base->progress.step;
@@ -82,12 +66,10 @@ static void start_task(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     witsi_action_context context = witsi_path_action_context(&turn->runner, at.instance, at.path);
     witsi_action_start(turn->runner.brain, &context);
-    const witsi_tree_element* task = node_of(at);
+    const witsi_tree_element* task = witsi_node_at(at);
     if ((task->traits & WITSI_TRAIT_MAIN) && at.path->action.phase == WITSI_ACTION_RUNNING &&
-        !has_background(at.instance, at.path)) {
-        WITSI_ASSERT(at.instance->open_paths < at.instance->tree->max_paths);
-        at.instance->paths[at.instance->open_paths++] = (witsi_active_path){
-            .node = at.instance->elements[task->end].node, .phase = WITSI_SEARCH_ENTER, .cause = at.path->action.cause};
+        !witsi_path_is_open(at.instance, task->path + 1u)) {
+        witsi_branch_open(at.instance, at.instance->elements[task->end].node, at.path->action.cause);
     }
 }
 
@@ -105,10 +87,29 @@ static bool start_subtree(witsi_tree_turn* turn, witsi_tree_cursor* at)
     return true;
 }
 
+// For the composites that do not simply begin with their first child.
+WITSI_NOINLINE static bool begin_steered_pass(witsi_tree_turn* turn, witsi_tree_cursor at)
+{
+    const witsi_tree_element* node = witsi_node_at(at);
+    uint32_t child = at.instance->elements[node->children].node;
+    if (node->kind == WITSI_PARALLEL) {
+        witsi_branches_fork(at);
+        return false;
+    }
+    if (node->kind == WITSI_STATE) {
+        return witsi_state_go_on(turn, at, child);
+    }
+    if (witsi_is_random(node)) {
+        child = witsi_random_next(turn, at.instance, at.path->node, WITSI_NOWHERE);
+    }
+    witsi_search_move(at.path, child, WITSI_SEARCH_ENTER);
+    return true;
+}
+
 // Descends into a composite, or starts a task. The search stops there, so that observers see what the task wrote.
 static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
-    const witsi_tree_element* node = node_of(*at);
+    const witsi_tree_element* node = witsi_node_at(*at);
     if (node->kind >= WITSI_TASK) {
         if (WITSI_UNLIKELY(!may_start_task(turn, *at))) {
             return false;
@@ -122,7 +123,10 @@ static bool begin_pass(witsi_tree_turn* turn, witsi_tree_cursor* at)
     }
     witsi_node_times_of(at->instance, node)->pass_step = turn->base->progress.step;
     if (node->kind < WITSI_TASK) {
-        move_search_to(at->path, at->instance->elements[node->children].node, WITSI_SEARCH_ENTER);
+        if (node->kind > WITSI_SIMPLE_PARALLEL) {
+            return begin_steered_pass(turn, *at);
+        }
+        witsi_search_move(at->path, at->instance->elements[node->children].node, WITSI_SEARCH_ENTER);
         return true;
     }
     turn->starts_left--;
@@ -162,6 +166,9 @@ static void reject_node(witsi_tree_turn* turn, witsi_tree_instance* instance, ui
         base->cause = search_cause;
     } else {
         witsi_skip_event(base);
+    }
+    if (WITSI_UNLIKELY(instance->elements[node].traits & WITSI_TRAIT_CHANCY)) {
+        witsi_chances_forget(instance, node);
     }
     begin_observing(turn, instance, node, failing_decorator);
 }
@@ -213,7 +220,7 @@ static bool enter_nodes(witsi_tree_turn* turn, witsi_tree_cursor at)
             }
             node = elements[next->end].node;
         }
-        move_search_to(at.path, node, WITSI_SEARCH_ENTER);
+        witsi_search_move(at.path, node, WITSI_SEARCH_ENTER);
     }
 }
 
@@ -236,17 +243,19 @@ static bool end_pass(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
     uint32_t node = at.path->node;
     wits_status result = at.path->result;
-    if (node_of(at)->traits & WITSI_TRAIT_HOOKED) {
+    uint32_t traits = witsi_node_at(at)->traits;
+    if (traits & WITSI_TRAIT_HOOKED) {
         result = witsi_node_apply_result_hooks(turn, at.instance, node, result);
         if (result == WITS_RUNNING) {
-            return repeat_node(turn, at, WITSI_SEARCH_PASS);
+            bool goes_on = witsi_node_repeat(turn, at, WITSI_SEARCH_PASS);
+            return traits & WITSI_TRAIT_YIELDS ? witsi_search_yield(turn) : goes_on;
         }
     }
     leave_node(turn, at.instance, node, result);
     begin_observing(turn, at.instance, node, WITSI_NOWHERE);
     at.path->phase = WITSI_SEARCH_LEFT;
     at.path->result = (uint8_t)result;
-    return true;
+    return !WITSI_UNLIKELY(traits & WITSI_TRAIT_YIELDS) || witsi_search_yield(turn);
 }
 
 static bool runs_inside_itself(const witsi_tree_instance* instance)
@@ -258,32 +267,31 @@ static bool runs_inside_itself(const witsi_tree_instance* instance)
     return outer != NULL;
 }
 
-// Closes the last path of an instance, whose nodes are all left, and moves to the path that waits for it: that of the
-// simple_parallel, or that of the dynamic node in the outer instance.
-static bool close_active_path(witsi_tree_turn* turn, witsi_tree_cursor* at, wits_status result)
+// The path that waits is that of the parallel, or that of the dynamic node in the outer instance.
+bool witsi_path_close(witsi_tree_turn* turn, witsi_tree_cursor* at, wits_status result)
 {
-    WITSI_ASSERT(at->path == witsi_last_path(at->instance) && !witsi_path_has_task(at->path));
+    WITSI_ASSERT(!witsi_path_has_task(at->path));
     witsi_tree_instance* instance = at->instance;
-    const witsi_tree_element* top = &instance->elements[node_of(*at)->path_root];
+    const witsi_tree_element* top = &instance->elements[witsi_node_at(*at)->path_root];
     uint64_t cause = at->path->cause;
     witsi_observers_end(instance, top->first, top->end);
-    *at->path = (witsi_active_path){0};
-    if (--instance->open_paths > 0) {
-        at->path--;
-        if (at->path->phase == WITSI_SEARCH_JOIN && at->path->abort_kind == WITSI_ABORT_NONE) {
-            at->path->phase = WITSI_SEARCH_ENDED;
-        }
+    *at->path = (witsi_active_path){.phase = WITSI_SEARCH_CLOSED};
+    while (instance->open_paths > 0 && !witsi_path_is_open(instance, instance->open_paths - 1u)) {
+        instance->open_paths--;
+    }
+    if (top->parent != WITSI_NOWHERE) {
+        at->path = &instance->paths[instance->elements[top->parent].path];
         return true;
     }
     instance->result = (uint8_t)result;
     if (!instance->outer) {
         return false;
     }
-    *at = (witsi_tree_cursor){instance->outer, witsi_last_path(instance->outer)};
+    *at = (witsi_tree_cursor){instance->outer, instance->outer->paths + instance->outer_path};
     turn->base->cause = cause;
     // The instances of a recursive tree are freed, since kept ones would multiply at each level.
     if (runs_inside_itself(instance)) {
-        witsi_dynamic_subtree_drop(turn, at->instance, node_of(*at));
+        witsi_dynamic_subtree_drop(turn, at->instance, witsi_node_at(*at));
     }
     finish_task(turn, *at, result);
     return true;
@@ -295,10 +303,10 @@ static bool end_root(witsi_tree_turn* turn, witsi_tree_cursor* at)
     witsi_base* base = turn->base;
     wits_status result = at->path->result;
     if (at->instance->outer) {
-        return close_active_path(turn, at, result);
+        return witsi_path_close(turn, at, result);
     }
     bool repeats = !turn->runner.is_action && !at->instance->tree->single_run;
-    bool goes_on = repeats ? repeat_node(turn, *at, WITSI_SEARCH_ENTER) : close_active_path(turn, at, result);
+    bool goes_on = repeats ? witsi_node_repeat(turn, *at, WITSI_SEARCH_ENTER) : witsi_path_close(turn, at, result);
     if (!repeats && !turn->runner.is_action) {
         witsi_brain_stop(turn->runner.brain, wits_name_of("tree_finished"));
     }
@@ -313,27 +321,25 @@ static bool end_root(witsi_tree_turn* turn, witsi_tree_cursor* at)
     return goes_on;
 }
 
-// A simple_parallel ends with its main task. Its background is aborted, or for `delayed` finishes its pass.
-static bool end_main_task(witsi_tree_turn* turn, witsi_tree_cursor* at)
+// As pass_result_up, for the child of any other composite.
+WITSI_NOINLINE static bool steer_result(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_active_path* path = at->path;
-    uint32_t parallel = node_of(*at)->parent;
-    if (!has_background(at->instance, path)) {
-        move_search_to(path, parallel, WITSI_SEARCH_ENDED);
+    uint32_t parent = witsi_node_at(*at)->parent, kind = at->instance->elements[parent].kind;
+    if (kind == WITSI_SIMPLE_PARALLEL) {
+        witsi_search_move(path, parent, WITSI_SEARCH_JOIN); // It has the result of its main task.
         return true;
     }
-    move_search_to(path, parallel, WITSI_SEARCH_JOIN);
-    const witsi_composite_options* options = node_of(*at)->item->options;
-    at->path++;
-    uint32_t background = node_of(*at)->path_root;
-    if (at->path->phase == WITSI_SEARCH_ENTER && at->path->node == background) {
-        return close_active_path(turn, at, WITS_ABORTED); // It is between passes.
+    if (kind == WITSI_STATE) {
+        return witsi_state_child_end(turn, *at);
     }
-    if (options->finish_mode == WITSI_FINISH_DELAYED) {
-        return false;
+    bool goes_on = (path->result == WITS_SUCCESS) == (kind == WITSI_RANDOM_SEQUENCE);
+    uint32_t next = goes_on ? witsi_random_next(turn, at->instance, parent, path->node) : WITSI_NOWHERE;
+    if (next != WITSI_NOWHERE) {
+        witsi_search_move(path, next, WITSI_SEARCH_ENTER);
+    } else {
+        witsi_search_move(path, parent, WITSI_SEARCH_ENDED);
     }
-    witsi_path_request_abort(*at, background, WITSI_ABORT_THEN_CLOSE,
-                             witsi_emit_abort(turn, at->instance, background, parallel, path->cause));
     return true;
 }
 
@@ -341,51 +347,20 @@ static bool end_main_task(witsi_tree_turn* turn, witsi_tree_cursor* at)
 static bool pass_result_up(witsi_tree_turn* turn, witsi_tree_cursor* at)
 {
     witsi_active_path* path = at->path;
-    const witsi_tree_element* node = node_of(*at);
+    const witsi_tree_element* node = witsi_node_at(*at);
     if (WITSI_UNLIKELY(path->node == node->path_root)) {
-        if (node->path == 0) {
-            return end_root(turn, at);
-        }
-        // A background repeats until its main task has ended.
-        if (path[-1].phase == WITSI_SEARCH_JOIN) {
-            return close_active_path(turn, at, path->result);
-        }
-        return repeat_node(turn, *at, WITSI_SEARCH_ENTER);
+        return node->path == 0 ? end_root(turn, at) : witsi_branch_end(turn, at);
     }
-    if (WITSI_UNLIKELY(node->traits & WITSI_TRAIT_MAIN)) {
-        return end_main_task(turn, at);
+    if (WITSI_UNLIKELY(node->traits & WITSI_TRAIT_STEERED)) {
+        return steer_result(turn, at);
     }
     const witsi_tree_element* parent = &at->instance->elements[node->parent];
     if (node->end < parent->end && (path->result == WITS_SUCCESS) == (parent->kind == WITSI_SEQUENCE)) {
-        move_search_to(path, at->instance->elements[node->end].node, WITSI_SEARCH_ENTER);
+        witsi_search_move(path, at->instance->elements[node->end].node, WITSI_SEARCH_ENTER);
     } else {
-        move_search_to(path, node->parent, WITSI_SEARCH_ENDED);
+        witsi_search_move(path, node->parent, WITSI_SEARCH_ENDED);
     }
     return true;
-}
-
-// What must be left before the path's own abort can go on: a background, or a dynamic subtree. Null if there is none.
-static witsi_tree_cursor inside_of_aborted(const witsi_tree_instance* instance, const witsi_active_path* path)
-{
-    if (WITSI_UNLIKELY(has_background(instance, path))) {
-        bool only_main = instance->elements[path->aborted].traits & WITSI_TRAIT_MAIN;
-        return (witsi_tree_cursor){only_main ? NULL : (witsi_tree_instance*)instance, (witsi_active_path*)path + 1};
-    }
-    witsi_tree_instance* inner = witsi_inner_instance(instance);
-    return (witsi_tree_cursor){inner, inner ? inner->paths : NULL};
-}
-
-void witsi_path_request_abort(witsi_tree_cursor at, uint32_t aborted, uint32_t abort_kind, uint64_t cause)
-{
-    while (at.instance) {
-        at.path->aborted = (uint16_t)aborted;
-        at.path->abort_kind = (uint8_t)abort_kind;
-        at.path->cause = cause;
-        at.path->deferred = false;
-        at = inside_of_aborted(at.instance, at.path);
-        aborted = at.instance ? node_of(at)->path_root : 0;
-        abort_kind = WITSI_ABORT_THEN_CLOSE;
-    }
 }
 
 // Ends the path's task or dynamic node, if it has one. False if the task asks for time.
@@ -404,47 +379,69 @@ WITSI_NOINLINE static bool abort_task(witsi_tree_turn* turn, witsi_tree_cursor a
     return true;
 }
 
-// Leaves the aborted node and all under it, innermost first, and then does what the abort was for.
-static bool unwind_abort(witsi_tree_turn* turn, witsi_tree_cursor* at)
+// Ends the path's task, and leaves its nodes up to the aborted one. False if the task asks for time.
+WITSI_ALWAYS_INLINE static inline bool leave_aborted(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
-    WITSI_ASSERT(witsi_node_contains(at->instance->tree, at->path->aborted, at->path->node));
-    witsi_tree_instance* instance = at->instance;
-    witsi_active_path* path = at->path;
-    witsi_tree_cursor inside = inside_of_aborted(instance, path);
-    if (WITSI_UNLIKELY(inside.instance)) {
-        *at = inside;
-        return true;
-    }
-    if (witsi_action_abort_fast(turn->base, &path->action, node_of(*at)->callbacks)) {
+    WITSI_ASSERT(witsi_node_contains(at.instance->tree, at.path->aborted, at.path->node));
+    witsi_active_path* path = at.path;
+    uint32_t node = path->node;
+    if (witsi_action_abort_fast(turn->base, &path->action, witsi_node_at(at)->callbacks)) {
         end_task(turn, path, WITS_ABORTED);
-    } else if (!abort_task(turn, *at)) {
+    } else if (abort_task(turn, at)) {
+        node = witsi_deepest_active(at.instance, path);
+    } else {
         return false;
     }
     turn->base->cause = path->cause;
-
-    const witsi_tree_element* elements = instance->elements;
-    uint32_t aborted = path->aborted, abort_kind = path->abort_kind, destination = path->destination;
-    uint32_t node = path->phase == WITSI_SEARCH_ENTER ? elements[path->node].parent : path->node;
-    for (; node != WITSI_NOWHERE && node >= aborted; node = elements[node].parent) {
-        leave_node(turn, instance, node, WITS_ABORTED);
+    uint32_t aborted = path->aborted, abort_kind = path->abort_kind;
+    for (; node != WITSI_NOWHERE && node >= aborted; node = at.instance->elements[node].parent) {
+        leave_node(turn, at.instance, node, WITS_ABORTED);
         if (abort_kind == WITSI_ABORT_THEN_FAIL) {
-            begin_observing(turn, instance, node, WITSI_NOWHERE);
+            begin_observing(turn, at.instance, node, WITSI_NOWHERE);
         }
     }
+    return true;
+}
+
+void witsi_path_unwind(witsi_tree_turn* turn, witsi_tree_cursor at)
+{
+    turn->base->cause = at.path->cause;
+    if (leave_aborted(turn, at)) {
+        witsi_path_close(turn, &at, WITS_ABORTED);
+    }
+}
+
+// Leaves the aborted node and all under it, innermost first, and then does what the abort was for.
+static bool unwind_abort(witsi_tree_turn* turn, witsi_tree_cursor* at)
+{
+    if (WITSI_UNLIKELY(at->instance->open_paths > 1 || turn->runner.top->is_outer) && !witsi_inside_unwind(turn, at)) {
+        return false;
+    }
+    if (!leave_aborted(turn, *at)) {
+        return false;
+    }
+    witsi_active_path* path = at->path;
+    const witsi_tree_element* elements = at->instance->elements;
+    uint32_t aborted = path->aborted, abort_kind = path->abort_kind, destination = path->destination;
     path->abort_kind = WITSI_ABORT_NONE;
     path->aborted = path->destination = path->requester = 0;
-    if (WITSI_UNLIKELY(abort_kind == WITSI_ABORT_THEN_CLOSE)) {
-        return close_active_path(turn, at, WITS_ABORTED);
+    if (abort_kind == WITSI_ABORT_THEN_ENTER) {
+        if (WITSI_UNLIKELY(elements[aborted].traits & WITSI_TRAIT_STEERED) && destination != aborted) {
+            witsi_random_rewind(at->instance, destination);
+        } else {
+            witsi_observers_end(at->instance, elements[destination].first, elements[aborted].end);
+        }
+        witsi_search_move(path, destination, WITSI_SEARCH_ENTER);
+        return true;
     }
     if (abort_kind == WITSI_ABORT_THEN_FAIL) {
         // Observers inside the aborted node outlast it, and their check may have been deferred.
         turn->observers_checked &= !turn->observers_deferred;
         leave_as_failed(*at, aborted);
-    } else {
-        witsi_observers_end(instance, elements[destination].first, elements[aborted].end);
-        move_search_to(path, destination, WITSI_SEARCH_ENTER);
+        return true;
     }
-    return true;
+    return abort_kind == WITSI_ABORT_THEN_CLOSE ? witsi_path_close(turn, at, WITS_ABORTED)
+                                                : witsi_transition_follow(turn, *at, destination);
 }
 
 // Does what the path's phase calls for. One phase leads into the next, so a call may go through several.
@@ -467,13 +464,20 @@ static bool advance_search(witsi_tree_turn* turn, witsi_tree_cursor* at)
     if (path->phase == WITSI_SEARCH_ENDED) {
         return end_pass(turn, *at);
     }
-    return path->phase == WITSI_SEARCH_LEFT && pass_result_up(turn, at);
+    if (path->phase == WITSI_SEARCH_LEFT) {
+        return pass_result_up(turn, at);
+    }
+    return path->phase == WITSI_SEARCH_JOIN && witsi_branches_join(turn, *at);
 }
 
 bool witsi_path_is_ready(const witsi_tree_instance* instance, const witsi_active_path* path)
 {
     if (path->abort_kind != WITSI_ABORT_NONE) {
-        return path->action.phase != WITSI_ACTION_ABORTING && !inside_of_aborted(instance, path).instance;
+        return path->action.phase != WITSI_ACTION_ABORTING && !witsi_path_has_inside(instance, path, path->aborted);
+    }
+    if (WITSI_UNLIKELY(path->phase >= WITSI_SEARCH_JOIN)) {
+        return path->phase == WITSI_SEARCH_JOIN ? witsi_join_is_ready(instance, path)
+                                                : path->phase == WITSI_SEARCH_LEFT;
     }
     return path->phase <= WITSI_SEARCH_PASS ? !path->deferred : path->action.phase == WITSI_ACTION_DONE;
 }

@@ -12,6 +12,11 @@ typedef struct witsi_term {
     const struct witsi_term *first, *next;
 } witsi_term;
 
+typedef struct witsi_source_transition {
+    const wits_item* item;
+    const struct witsi_source_transition* next;
+} witsi_source_transition;
+
 typedef struct witsi_source_node {
     uint32_t kind;
     uint32_t size;  // Its elements and all those under it.
@@ -23,6 +28,9 @@ typedef struct witsi_source_node {
     const witsi_term* const* expressions; // Beside each decorator, and null for a plain one.
     const struct witsi_source_node *first, *next;
     const witsi_tree* subtree; // A run_tree's.
+    const witsi_source_transition* transitions;
+    float weight;
+    bool holds; // It has `interruptible: false`.
 } witsi_source_node;
 
 // The root that stands in a run_tree node's place, or null. Its decorators and services follow that node's own.
@@ -41,6 +49,8 @@ typedef struct witsi_tree_options {
 typedef struct witsi_node_options {
     wits_name name, icon;
     wits_items decorators, services;
+    float weight;
+    wits_bool interruptible;
 } witsi_node_options;
 
 typedef struct witsi_expression_options {
@@ -62,7 +72,27 @@ typedef struct witsi_tree_reading {
 witsi_source_node* witsi_read_tree_node(witsi_tree_reading* reading, const wits_element* element);
 const witsi_tree* witsi_read_subtree(witsi_tree_reading* reading, wits_name name, const wits_element* params,
                                      wits_place place);
+// The node of a state, which may have a state's keys beside its own. `states` is the list that the state is in.
+witsi_source_node* witsi_read_node_of_state(witsi_tree_reading* reading, const wits_element* element,
+                                            const wits_element* states);
 witsi_term* witsi_read_expression(wits_reader* reader, const wits_item* item);
+
+// Gives a composite one more child, after `last` (null for the first), and checks that it may stand there.
+void witsi_source_add_child(wits_reader* reader, witsi_source_node* node, witsi_source_node* last,
+                            witsi_source_node* child);
+void witsi_warn_of_idle_weight(wits_reader* reader, const witsi_source_node* node);
+// Counts the elements and the depth that a child, a subtree or an attachment adds.
+void witsi_source_grow(witsi_source_node* node, uint32_t size, uint32_t depth);
+
+// Reads the states and transitions of a `states` whose item has been read. `outer_states` is null unless the node is
+// that of a state in that list, with which it then shares its `to`.
+bool witsi_read_states(witsi_tree_reading* reading, witsi_source_node* node, const wits_element* element,
+                       const wits_element* outer_states);
+
+// Each gives the results that a node can have. With `warn`, it warns of what can never happen inside it.
+enum { WITSI_CAN_SUCCEED = 1, WITSI_CAN_FAIL = 2, WITSI_CAN_DO_EITHER = 3 };
+uint32_t witsi_results_of_states(wits_reader* reader, const witsi_source_node* states, bool warn);
+uint32_t witsi_results_of_node(wits_reader* reader, const witsi_source_node* node, bool warn);
 
 static inline bool witsi_is_expression(const wits_item* item)
 {

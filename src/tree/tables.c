@@ -1,5 +1,6 @@
 // The types and tables that give a tree its structure.
 #include "tree/source.h"
+#include "tree/states.h"
 
 static const wits_option tree_options[] = {
     {WITS_OPTION(witsi_tree_options, root, ELEMENT), .flags = WITS_OPTION_REQUIRED, .help = "The first node."},
@@ -27,6 +28,10 @@ static const wits_option node_options[] = {
      .help = "Conditions, loops and limits."},
     {WITS_OPTION(witsi_node_options, services, ITEMS), .accepts = WITS_SORT_SERVICE,
      .help = "Work done at intervals while a task at or under it runs."},
+    {WITS_OPTION(witsi_node_options, weight, FLOAT), .flags = WITS_OPTION_NOT_NEGATIVE, .initial = 1,
+     .help = "Under a random composite: how likely it is to come next. Zero comes last."},
+    {WITS_OPTION(witsi_node_options, interruptible, BOOL), .initial = 1,
+     .help = "If false, aborts and transitions that would end it wait until it has ended."},
 };
 
 const wits_type_desc witsi_node_table = {
@@ -55,6 +60,15 @@ static const wits_option shared_service_options[] = {
      .help = "Also ticks when the search enters its node, before any child's decorators are asked."},
     {WITS_OPTION(witsi_service_options, restart_timer_on_activation, BOOL),
      .help = "Starts a new delay at each activation."},
+};
+
+static const wits_option parallel_options[] = {
+    {WITS_OPTION(witsi_composite_options, until, CHOICE), .flags = WITS_OPTION_FIXED, .choices = "all|any",
+     .help = "With all it fails at the first failure and succeeds once all have. With any the first to end decides."},
+};
+
+static const wits_option states_options[] = {
+    {WITS_OPTION(witsi_composite_options, to, ELEMENT), .help = "A list of transitions from any of its states."},
 };
 
 // Only simple_parallel has the last.
@@ -96,19 +110,41 @@ static void refuse_dynamic_action(wits_reader* reader, const wits_item* item, vo
                       "run_tree_dynamic works only in a tree; use run_tree with a tree that has it");
 }
 
-#define COMPOSITE_OPTIONS(count)                                                                                       \
-    .options = composite_options, .option_count = (count), .options_size = sizeof(witsi_composite_options)
+#define COMPOSITE_OPTIONS(table, count)                                                                                \
+    .options = (table), .option_count = (count), .options_size = sizeof(witsi_composite_options)
 
 static const struct {
     uint32_t sort;
     wits_type_desc desc;
 } structural_types[] = {
     {WITS_SORT_COMPOSITE,
-     {.name = "selector", .help = "Tries its children in order until one succeeds.", COMPOSITE_OPTIONS(1)}},
+     {.name = "selector",
+      .help = "Tries its children in order until one succeeds.",
+      COMPOSITE_OPTIONS(composite_options, 1)}},
     {WITS_SORT_COMPOSITE,
-     {.name = "sequence", .help = "Runs its children in order until one fails.", COMPOSITE_OPTIONS(1)}},
+     {.name = "sequence",
+      .help = "Runs its children in order until one fails.",
+      COMPOSITE_OPTIONS(composite_options, 1)}},
     {WITS_SORT_COMPOSITE,
-     {.name = "simple_parallel", .help = "Runs a main task, and repeats a branch meanwhile.", COMPOSITE_OPTIONS(2)}},
+     {.name = "simple_parallel",
+      .help = "Runs a main task, and repeats a branch meanwhile.",
+      COMPOSITE_OPTIONS(composite_options, 2)}},
+    {WITS_SORT_COMPOSITE,
+     {.name = "random_selector",
+      .help = "Tries its children in an order drawn by weight until one succeeds.",
+      COMPOSITE_OPTIONS(composite_options, 1)}},
+    {WITS_SORT_COMPOSITE,
+     {.name = "random_sequence",
+      .help = "Runs its children in an order drawn by weight until one fails.",
+      COMPOSITE_OPTIONS(composite_options, 1)}},
+    {WITS_SORT_COMPOSITE,
+     {.name = "parallel",
+      .help = "Runs all its children at once, and aborts the rest when it has its result.",
+      COMPOSITE_OPTIONS(parallel_options, 1)}},
+    {WITS_SORT_COMPOSITE,
+     {.name = "states",
+      .help = "A state machine: runs one of its states at a time, starting with the first.",
+      COMPOSITE_OPTIONS(states_options, 1)}},
     {WITS_SORT_TABLE,
      {.name = "decorator",
       .help = "What every decorator takes.",
@@ -135,6 +171,8 @@ wits_result witsi_trees_install(wits_world* world)
         desc.struct_size = sizeof desc;
         WITSI_TRY(witsi_types_add(base, structural_types[i].sort, &desc, NULL, 0));
     }
+    WITSI_TRY(witsi_install_chance(base));
+    WITSI_TRY(witsi_install_states(base));
 
     wits_type_desc expression = {
         .struct_size = sizeof expression,

@@ -1,7 +1,8 @@
 // A compiled tree: one flat array of elements in execution order, shared by every agent that runs it.
 //
-// An element is a node (a composite or a task), a decorator or a service. A node's decorators come just before it, and
-// its services and then its children after it, so a lower index means a higher priority:
+// An element is a node (a composite or a task), a decorator, a service or a transition. A node's decorators come just
+// before it, and its services, its transitions and then its children after it, so a lower index means a higher
+// priority:
 //
 //   [first] decorators  [node] the node, its services  [children] all that is under it  [end]
 //
@@ -17,24 +18,37 @@
 #define WITSI_FAILS 0xffffu
 
 enum {
-    // The order matters: composites are below WITSI_TASK, and nodes go up to WITSI_DYNAMIC.
+    // The order matters: composites are below WITSI_TASK, and nodes go up to WITSI_DYNAMIC. Up to
+    // WITSI_SIMPLE_PARALLEL, a pass simply begins with the first child.
     WITSI_SELECTOR,
     WITSI_SEQUENCE,
+    WITSI_SIMPLE_PARALLEL,
+    WITSI_RANDOM_SELECTOR,
+    WITSI_RANDOM_SEQUENCE,
     WITSI_PARALLEL,
+    WITSI_STATES,
+    WITSI_STATE, // A child of `states`. Its own children are its `enter` nodes, and last its node.
     WITSI_TASK,
     WITSI_DYNAMIC, // run_tree_dynamic.
     WITSI_DECORATOR,
     WITSI_EXPRESSION, // A decorator whose operands follow it.
     WITSI_OPERAND,
     WITSI_SERVICE,
+    WITSI_TRANSITION, // It observes, and has a timer, as a decorator does.
 };
 
 enum {
     WITSI_TRAIT_MAIN = 1 << 0,    // The main task of a simple_parallel.
     WITSI_TRAIT_EXCUSED = 1 << 1, // A node that counts as a success when it is rejected or aborts itself.
     WITSI_TRAIT_HOOKED = 1 << 2,  // A node with a decorator that has `activate`, `deactivate`, `result` or a timer.
-    WITSI_TRAIT_NO_CALLBACKS = 1 << 3, // A node whose entering and leaving only change marks.
-    WITSI_TRAIT_ON_VALUE = 1 << 4,     // A decorator with `notify: on_value_change`.
+    WITSI_TRAIT_NO_CALLBACKS = 1 << 3,  // A node whose entering and leaving only change marks.
+    WITSI_TRAIT_ON_VALUE = 1 << 4,      // A decorator with `notify: on_value_change`.
+    WITSI_TRAIT_STEERED = 1 << 5,       // A node whose parent is not a plain selector or sequence.
+    WITSI_TRAIT_CHANCY = 1 << 6,        // A node with a `chance`.
+    WITSI_TRAIT_HOLDS_ACTIVE = 1 << 7,  // A node with `interruptible: false`.
+    WITSI_TRAIT_HOLDS_RUNNING = 1 << 8, // A task with that among its options.
+    WITSI_TRAIT_YIELDS = 1 << 9,      // A hold ends with its pass, so observers are checked before the search goes on.
+    WITSI_TRAIT_STATE_NODE = 1 << 10, // The last child of a state.
 };
 
 typedef struct witsi_tree_element {
@@ -46,19 +60,25 @@ typedef struct witsi_tree_element {
 
     // Offsets into an instance (instance.h). The last two are zero for an element that has no need of them.
     uint32_t state; // The item's.
-    uint32_t extra; // For witsi_last_check or witsi_dynamic_subtree_of.
+    uint32_t extra; // For witsi_last_check, witsi_dynamic_subtree_of or witsi_ranks_of.
     uint32_t clock;
 
-    uint16_t node;            // Itself, or the node that carries it.
-    uint16_t parent;          // A node's composite, or an operand's expression.
-    uint16_t first;           // A node's first decorator, or the node.
-    uint16_t children;        // The first index after a node's services.
-    uint16_t end;             // The first index after all that is under it.
-    uint16_t path;            // Its active path: the number of parallel backgrounds that it lies in.
-    uint16_t path_root;       // The root of the innermost of those, or of the tree.
-    uint16_t times_index;     // Its witsi_node_times. Nodes that are never active together share one.
-    uint16_t next_operand[2]; // An operand's next, when it is false and when it is true.
-    uint8_t kind, traits;
+    uint16_t node;     // Itself, or the node that carries it.
+    uint16_t parent;   // A node's composite, or an operand's expression.
+    uint16_t first;    // A node's first decorator, or the node.
+    uint16_t children; // The first index after a node's services.
+    uint16_t end;      // The first index after all that is under it.
+    uint16_t path;     // Its active path. Those of its branches follow it, up to `path_end`.
+    uint16_t path_end;
+    uint16_t path_root;   // The root of the innermost branch or background that it lies in, or of the tree.
+    uint16_t times_index; // Its witsi_node_times. Nodes that are never active together share one.
+    union {
+        uint16_t next_operand[2]; // An operand's next, when it is false and when it is true.
+        uint16_t target;          // The state that a transition leads to, or WITSI_NOWHERE for an exit.
+        float weight;             // A node's.
+    };
+    uint16_t traits;
+    uint8_t kind;
     uint8_t aborts;   // WITS_ABORTS_*, which are also bits.
     uint8_t observes; // WITS_OBSERVES_*.
 } witsi_tree_element;
@@ -79,14 +99,17 @@ typedef struct witsi_tree {
     uint32_t count;
     uint16_t root;
     uint16_t max_paths;
-    witsi_index_list observers; // The decorators that can abort.
+    witsi_index_list observers; // What can abort: decorators, transitions and dynamic nodes.
     witsi_index_list timed;     // The elements that have a clock.
     witsi_index_list services;
     witsi_index_list dynamics;
+    witsi_index_list holders;             // The nodes that can hold an abort back.
+    witsi_index_list listeners;           // The transitions with a `message`.
     uint32_t times, marks, instance_size; // Two offsets into an instance, and its size.
     uint8_t observes;                     // The WITS_OBSERVES_* of all its observers.
     bool has_life_cycle_hooks;            // An element has `init` or `cleanup`.
     bool may_ignore_restart;              // A task has `ignore_restart_self`, or one in a dynamic subtree might.
+    bool is_irregular; // Observers may lie to the right of execution, or outlast an abort that they lost to.
     bool single_run;
     int32_t max_task_starts; // Zero leaves it to the world.
 
@@ -104,10 +127,24 @@ static inline bool witsi_is_node(const witsi_tree_element* element)
     return element->kind <= WITSI_DYNAMIC;
 }
 
+static inline bool witsi_is_random(const witsi_tree_element* element)
+{
+    return element->kind == WITSI_RANDOM_SELECTOR || element->kind == WITSI_RANDOM_SEQUENCE;
+}
+
 // The node that starts at `index`, if that is before `end`: a first child, or a next sibling.
 static inline uint32_t witsi_node_from(const witsi_tree* tree, uint32_t index, uint32_t end)
 {
     return index < end ? tree->elements[index].node : WITSI_NOWHERE;
+}
+
+static inline uint32_t witsi_child_count(const witsi_tree_element* elements, const witsi_tree_element* composite)
+{
+    uint32_t count = 0;
+    for (uint32_t i = composite->children; i < composite->end; i = elements[elements[i].node].end) {
+        count++;
+    }
+    return count;
 }
 
 // Whether `inner` is that node or lies under it.
@@ -119,11 +156,13 @@ static inline bool witsi_node_contains(const witsi_tree* tree, uint32_t node, ui
 // The options that the tree itself acts on.
 
 enum { WITSI_FINISH_IMMEDIATE, WITSI_FINISH_DELAYED };
+enum { WITSI_UNTIL_ALL, WITSI_UNTIL_ANY };
 enum { WITSI_NOTIFY_RESULT, WITSI_NOTIFY_VALUE };
 
 typedef struct witsi_composite_options {
     wits_bool decorator_scope;
-    uint32_t finish_mode;
+    uint32_t finish_mode, until;
+    const wits_element* to;
 } witsi_composite_options;
 
 typedef struct witsi_decorator_options {
@@ -145,6 +184,9 @@ typedef struct witsi_subtree_options {
 typedef struct witsi_dynamic_options {
     wits_name tag, default_tree;
 } witsi_dynamic_options;
+
+bool witsi_chance_holds(const wits_call* call);
+wits_result witsi_install_chance(witsi_base* base);
 
 // Registers the composites, `expression`, `run_tree_dynamic` and the tables.
 wits_result witsi_trees_install(wits_world* world);

@@ -30,14 +30,11 @@ static void begin_turn(witsi_tree_turn* turn)
 
 static witsi_tree_cursor first_ready_path(const witsi_tree_turn* turn)
 {
-    for (witsi_tree_instance* instance = turn->runner.top; instance; instance = witsi_inner_instance(instance)) {
-        for (witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
-            if (witsi_path_is_ready(instance, path)) {
-                return (witsi_tree_cursor){instance, path};
-            }
-        }
+    witsi_tree_cursor at = witsi_first_path(turn->runner.top);
+    while (at.instance && !witsi_path_is_ready(at.instance, at.path)) {
+        at = witsi_next_path(at);
     }
-    return (witsi_tree_cursor){0};
+    return at;
 }
 
 static bool only_runs_a_task(const witsi_tree_instance* instance)
@@ -98,13 +95,12 @@ static inline void advance_task(witsi_tree_turn* turn, witsi_tree_instance* inst
 WITSI_NOINLINE static void advance_tasks(witsi_tree_turn* turn, bool thinks)
 {
     witsi_brain* brain = turn->runner.brain;
-    for (witsi_tree_instance* instance = turn->runner.top; instance; instance = witsi_inner_instance(instance)) {
-        for (witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
-            if (witsi_action_in_progress(&path->action) &&
-                ((path->action.ticks && thinks) || witsi_is_due(brain->now, witsi_action_deadline(&path->action))) &&
-                !witsi_brain_halted(brain)) {
-                advance_task(turn, instance, path, thinks);
-            }
+    for (witsi_tree_cursor at = witsi_first_path(turn->runner.top); at.instance; at = witsi_next_path(at)) {
+        const witsi_action* action = &at.path->action;
+        if (witsi_action_in_progress(action) &&
+            ((action->ticks && thinks) || witsi_is_due(brain->now, witsi_action_deadline(action))) &&
+            !witsi_brain_halted(brain)) {
+            advance_task(turn, at.instance, at.path, thinks);
         }
     }
 }
@@ -167,7 +163,7 @@ WITSI_NOINLINE static witsi_wakeup plan_any_wakeup(const witsi_tree_turn* turn)
 {
     const witsi_brain* brain = turn->runner.brain;
     witsi_wakeup wakeup = {.deadline = turn->aborts_left == 0 || witsi_brain_halted(brain) ? brain->now : WITSI_NEVER};
-    for (const witsi_tree_instance* instance = turn->runner.top; instance; instance = witsi_inner_instance(instance)) {
+    for (const witsi_tree_instance* instance = turn->runner.top; instance; instance = witsi_next_instance(instance)) {
         for (const witsi_active_path* path = instance->paths; path < instance->paths + instance->open_paths; path++) {
             if (witsi_action_in_progress(&path->action)) {
                 wake_by(&wakeup, witsi_action_deadline(&path->action));
@@ -226,6 +222,7 @@ static void end_turn(const witsi_tree_turn* turn, uint64_t outer_cause)
 // The last stage: deals with what came of advancing the tasks.
 WITSI_NOINLINE static witsi_wakeup settle_and_plan(witsi_tree_turn* turn)
 {
+    turn->tasks_advanced = true;
     return plan_wakeup(turn, settle_tree(turn));
 }
 
@@ -252,7 +249,7 @@ WITSI_ALWAYS_INLINE static inline witsi_wakeup take_tree_turn(witsi_tree_turn* t
     } else {
         begin_turn(turn);
         bool thinks = witsi_brain_thinks(brain);
-        for (witsi_tree_instance* instance = top; instance; instance = witsi_inner_instance(instance)) {
+        for (witsi_tree_instance* instance = top; instance; instance = witsi_next_instance(instance)) {
             begin_turn_of_instance(turn, instance, thinks);
         }
         bool has_one_task = settle_tree(turn);

@@ -11,6 +11,7 @@ typedef struct witsi_tree_turn {
     bool observers_checked;  // Observers need no check unless something has woken the brain since.
     bool observers_deferred; // The latest check passed over an observer, because of a latent abort.
     bool stopping;           // No abort may wait.
+    bool tasks_advanced;     // They have had their timers and ticks.
     bool only_advanced;      // The turn took the fast path, and its task is still running.
 } witsi_tree_turn;
 
@@ -19,12 +20,6 @@ static inline int32_t witsi_tree_max_starts(const witsi_runner* runner)
     int32_t own = runner->top->tree->max_task_starts;
     return own > 0 ? own : runner->brain->base->settings.max_task_starts;
 }
-
-// Where the search is.
-typedef struct witsi_tree_cursor {
-    witsi_tree_instance* instance;
-    witsi_active_path* path;
-} witsi_tree_cursor;
 
 // When a tree next needs a turn, as witsi_brain_sleep takes it.
 typedef struct witsi_wakeup {
@@ -49,8 +44,86 @@ witsi_wakeup witsi_runner_abort(const witsi_runner* runner, bool may_wait);
 bool witsi_path_is_ready(const witsi_tree_instance* instance, const witsi_active_path* path);
 // Goes on until a task has started, or there is something to wait for.
 void witsi_tree_search(witsi_tree_turn* turn, witsi_tree_cursor at);
+// Carries out the abort of a path that is to close and has nothing inside. It stays open if its task asks for time.
+void witsi_path_unwind(witsi_tree_turn* turn, witsi_tree_cursor at);
+// Closes a path whose nodes are all left, and moves to the one that waits for it. False if there is none.
+bool witsi_path_close(witsi_tree_turn* turn, witsi_tree_cursor* at, wits_status result);
+// Has the path's node make another pass, from `phase`. False if that must wait for the next step.
+bool witsi_node_repeat(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t phase);
+
+static inline const witsi_tree_element* witsi_node_at(witsi_tree_cursor at)
+{
+    return &at.instance->elements[at.path->node];
+}
+
+static inline void witsi_search_move(witsi_active_path* path, uint32_t node, uint32_t phase)
+{
+    path->node = (uint16_t)node;
+    path->phase = (uint8_t)phase;
+}
+
+// Stops the search, so that observers are checked before it goes on.
+static inline bool witsi_search_yield(witsi_tree_turn* turn)
+{
+    turn->observers_checked = false;
+    return false;
+}
+
+// branches.c
+
+// Opens the path of a branch or a background, whose root is `node`.
+void witsi_branch_open(witsi_tree_instance* instance, uint32_t node, uint64_t cause);
+// Opens all the branches of the parallel at the cursor.
+void witsi_branches_fork(witsi_tree_cursor at);
+// The steps of the search for a branch or a background that has ended, and for a path that waits for its branches.
+bool witsi_branch_end(witsi_tree_turn* turn, witsi_tree_cursor* at);
+bool witsi_branches_join(witsi_tree_turn* turn, witsi_tree_cursor at);
+// Whether the path waits for a branch that it should abort now.
+bool witsi_join_is_ready(const witsi_tree_instance* instance, const witsi_active_path* path);
+
+// Whether a branch or a dynamic subtree is open under `node`, which is on the path.
+bool witsi_path_has_inside(const witsi_tree_instance* instance, const witsi_active_path* path, uint32_t node);
+// Has everything that is open inside the path's aborted node close.
+void witsi_inside_request_close(witsi_tree_cursor at);
+// Moves to the path where the abort under way began, and closes all that it can inside. False if any is left.
+bool witsi_inside_unwind(witsi_tree_turn* turn, witsi_tree_cursor* at);
+
 // Notes an abort on the path, and on all that runs inside the aborted node. witsi_tree_search carries it out.
-void witsi_path_request_abort(witsi_tree_cursor at, uint32_t aborted, uint32_t abort_kind, uint64_t cause);
+static inline void witsi_path_request_abort(witsi_tree_cursor at, uint32_t aborted, uint32_t abort_kind, uint64_t cause)
+{
+    at.path->aborted = (uint16_t)aborted;
+    at.path->abort_kind = (uint8_t)abort_kind;
+    at.path->cause = cause;
+    at.path->deferred = false;
+    if (WITSI_UNLIKELY(at.instance->open_paths > 1 || at.instance->is_outer)) {
+        witsi_inside_request_close(at);
+    }
+}
+
+// random.c
+
+// The child of a random composite that follows `child`, drawn if need be, or WITSI_NOWHERE. With no child, a new order
+// begins.
+uint32_t witsi_random_next(const witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t composite,
+                           uint32_t child);
+// The child's place in its random composite's order.
+uint32_t witsi_random_rank(const witsi_tree_instance* instance, uint32_t child);
+// Ends all observing in that child of a random composite, and in those drawn after it.
+void witsi_random_rewind(witsi_tree_instance* instance, uint32_t child);
+// Has each `chance` of a node that they kept the search out of draw anew.
+void witsi_chances_forget(const witsi_tree_instance* instance, uint32_t node);
+
+// states.c
+
+// When a state, or the composite itself, has been marked active and when it is left.
+void witsi_state_activate(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t state);
+void witsi_state_deactivate(witsi_tree_turn* turn, witsi_tree_instance* instance, uint32_t node);
+// The steps of the search for a state that begins, a child of one that has ended, and a transition whose state is left.
+bool witsi_state_go_on(witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t child);
+bool witsi_state_child_end(witsi_tree_turn* turn, witsi_tree_cursor at);
+bool witsi_transition_follow(const witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t transition);
+// Checks a transition that observes, and notes the abort of its state if it is taken.
+bool witsi_transition_check(witsi_tree_turn* turn, witsi_tree_cursor at, uint32_t index);
 
 // dynamic_subtree.c
 
@@ -161,6 +234,15 @@ static inline void witsi_observer_record(const witsi_tree_turn* turn, witsi_tree
 static inline void witsi_observers_end(witsi_tree_instance* instance, uint32_t first, uint32_t end)
 {
     memset(instance->marks + first, 0, end - first);
+}
+
+// During a latent abort, only a request of higher priority counts. The other observers are checked when it is over.
+bool witsi_may_replace_abort(const witsi_tree_instance* instance, const witsi_active_path* path, uint32_t requester);
+
+static inline bool witsi_may_request_abort(witsi_tree_cursor at, uint32_t requester)
+{
+    return !WITSI_UNLIKELY(at.path->abort_kind != WITSI_ABORT_NONE) ||
+           witsi_may_replace_abort(at.instance, at.path, requester);
 }
 
 // Evaluates the observers whose inputs have changed, and notes the winning abort. Returns its path, or a null cursor.

@@ -12,7 +12,7 @@ static void validate_active_nodes(const witsi_tree_instance* instance)
         WITSI_ASSERT(witsi_active_path_is_possible(instance, i));
         const witsi_active_path* path = &instance->paths[i];
         const witsi_tree_element* leaf = &elements[path->node];
-        uint32_t node = path->phase == WITSI_SEARCH_ENTER ? leaf->parent : path->node;
+        uint32_t node = witsi_path_is_open(instance, i) ? witsi_deepest_active(instance, path) : WITSI_NOWHERE;
         for (; node != WITSI_NOWHERE && node >= leaf->path_root; node = elements[node].parent) {
             WITSI_ASSERT(instance->marks[node] == WITSI_MARK_ACTIVE);
             on_paths++;
@@ -36,7 +36,8 @@ static void validate_tree_instance(const witsi_tree_instance* instance, const wi
         const witsi_tree_instance* inner =
             element->kind == WITSI_DYNAMIC ? *witsi_dynamic_subtree_of(instance, element) : NULL;
         if (inner) {
-            WITSI_ASSERT(inner->open_paths == 0 || inner == witsi_inner_instance(instance));
+            const witsi_active_path* path = witsi_path_of(instance, element);
+            WITSI_ASSERT(inner->open_paths == 0 || (path && inner == witsi_inner_instance(instance, path)));
             validate_tree_instance(inner, instance);
         }
     }

@@ -117,11 +117,12 @@ static void note_key_triggers(witsi_brain* brain)
     }
 }
 
-// Not while the behavior is ending, nor while it or its action is not interruptible.
-static bool may_rethink(const witsi_brain* brain)
+// Not while the behavior is ending, nor while it, its action or a node of its action's tree is not interruptible.
+static bool may_rethink(witsi_brain* brain)
 {
     const witsi_utility_state* state = brain->state;
-    if (state->ending != WITSI_END_COMPLETED || !witsi_running_behavior(brain)->options.interruptible) {
+    if (state->ending != WITSI_END_COMPLETED || !witsi_running_behavior(brain)->options.interruptible ||
+        (brain->has_nested && brain->brains->nesting->is_held(brain))) {
         return false;
     }
     return !witsi_running_behavior(brain)->has_protected_action || state->action.phase == WITSI_ACTION_IDLE ||

@@ -179,6 +179,11 @@ static void note_tree_finished(void* user, wits_world* world, const wits_event* 
     append(&((stage*)user)->journal, "tree_finished %s\n", wits_name_text(world, event->detail));
 }
 
+static void note_state(void* user, wits_world* world, const wits_event* event)
+{
+    append(&((stage*)user)->journal, "%s %s\n", wits_event_kind_name(event->kind), wits_name_text(world, event->name));
+}
+
 rig* stage_open(stage* s)
 {
     rig* r = rig_create(NULL);
@@ -206,6 +211,8 @@ rig* stage_open(stage* s)
     type.name = "helper";
     assert_ok(r, wits_register_service(r->world, &type, &helper));
     assert_ok(r, wits_set_handler(r->world, WITS_EVENT_TREE_FINISHED, note_tree_finished, s));
+    assert_ok(r, wits_set_handler(r->world, WITS_EVENT_STATE_ENTERED, note_state, s));
+    assert_ok(r, wits_set_handler(r->world, WITS_EVENT_STATE_EXITED, note_state, s));
     load(r, s->tree->yaml.bytes);
     return r;
 }

@@ -1,39 +1,46 @@
-#include "model.h"
+#include "model_parts.h"
 
 #include <string.h>
 
-enum { NOTHING, ENTRY, PASS };
-enum { IDLE, RUNNING, ABORTING, DONE };
-enum { NO_ABORT, THEN_FAIL, THEN_ENTER, THEN_JOIN };
-
-typedef const plan_node* node;
-
-static void try_to_enter(model* m, node n);
 static void begin_pass(model* m, node n);
-static void end_pass(model* m, node n, wits_status result);
 
-static model_node* state(model* m, node n)
+static float draw(model* m)
 {
-    return &m->nodes[n - m->tree->nodes];
+    assert_true(m->numbers_left-- > 0);
+    return *m->numbers++;
 }
 
-static bool holds(node outer, node inner)
+static bool is_random(node n)
 {
-    return outer->id <= inner->id && inner->id <= outer->last_id;
+    return n->kind == RANDOM_SELECTOR || n->kind == RANDOM_SEQUENCE;
 }
 
-static bool is_background(node n)
+// The child with that place in a random composite's order, drawn if need be.
+static node child_ranked(model* m, node n, int rank)
 {
-    return n->parent && n->parent->kind == PARALLEL && n == n->parent->children[1];
+    double total = 0;
+    for (int i = 0; i < n->child_count; i++) {
+        if (state(m, n->children[i])->rank == rank) {
+            return n->children[i];
+        }
+        total += state(m, n->children[i])->rank == 0 ? n->children[i]->weight : 0;
+    }
+    double point = total > 0 ? total * draw(m) : -1;
+    for (int i = 0; i < n->child_count; i++) {
+        if (state(m, n->children[i])->rank == 0 && (point -= n->children[i]->weight) < 0) {
+            state(m, n->children[i])->rank = rank;
+            return n->children[i];
+        }
+    }
+    return NULL;
 }
 
-// The background or root whose passes the node is part of.
-static node strand_of(node n)
+static bool comes_before(model* m, node child, node sibling)
 {
-    return !n->parent || is_background(n) || n->parent->kind == DYNAMIC ? n : strand_of(n->parent);
+    return is_random(child->parent) ? state(m, child)->rank < state(m, sibling)->rank : child->id < sibling->id;
 }
 
-static node next_sibling(node n)
+node next_sibling(node n)
 {
     for (int i = 0; i + 1 < n->parent->child_count; i++) {
         if (n->parent->children[i] == n) {
@@ -43,18 +50,18 @@ static node next_sibling(node n)
     return NULL;
 }
 
-static node active_child(model* m, node n)
+bool is_held(model* m, node outer)
 {
-    for (int i = 0; i < n->child_count; i++) {
-        if (state(m, n->children[i])->active) {
-            return n->children[i];
+    EACH_NODE(m, n)
+    {
+        if (holds(outer, n) && state(m, n)->active &&
+            ((n->holds && !(n->kind == STATE && is_between_runs(m, n))) ||
+             (n->holds_running && state(m, n)->phase != IDLE))) {
+            return true;
         }
     }
-    return NULL;
+    return false;
 }
-
-// NOLINTNEXTLINE(bugprone-macro-parentheses): `n` is declared here
-#define EACH_NODE(m, n) for (node n = (m)->tree->nodes; n < (m)->tree->nodes + (m)->tree->node_count; n++)
 
 void model_write(model* m, plan_write write)
 {
@@ -75,6 +82,12 @@ void model_write(model* m, plan_write write)
 static bool condition(model* m, node n, int i)
 {
     const plan_decorator* d = &n->decorators[i];
+    if (d->kind == CHANCE) {
+        model_decorator* chance = &state(m, n)->decorators[i];
+        chance->number = chance->is_drawn ? chance->number : draw(m);
+        chance->is_drawn = true;
+        return chance->number < (float)(d->amount / 5.0);
+    }
     bool result = d->kind == KEY_TEST       ? m->keys[d->key] != 0
                   : d->kind == FLAG_TEST    ? m->flags[d->flag]
                   : d->kind == EITHER_TEST  ? m->flags[d->flag] || m->keys[d->key] == 0
@@ -93,6 +106,13 @@ static bool all_pass(model* m, node n)
     return all;
 }
 
+static void forget_draws(model* m, node n)
+{
+    for (int i = 0; i < n->decorator_count; i++) {
+        state(m, n)->decorators[i].is_drawn = false;
+    }
+}
+
 static wits_status result_of_failing(node n)
 {
     for (int i = 0; i < n->decorator_count; i++) {
@@ -108,7 +128,7 @@ static void observe(model* m, node n, uint32_t mode)
     for (int i = 0; i < n->decorator_count; i++) {
         model_decorator* d = &state(m, n)->decorators[i];
         d->observing = (n->decorators[i].aborts & mode) != 0;
-        d->recorded = condition(m, n, i);
+        d->recorded = d->observing && condition(m, n, i);
         d->key_changed = d->expired = false;
     }
 }
@@ -147,7 +167,7 @@ static void activate_services(model* m, node n)
     }
 }
 
-static void leave(model* m, node n, wits_status result)
+void leave(model* m, node n, wits_status result)
 {
     model_node* s = state(m, n);
     for (int i = n->service_count - 1; i >= 0; i--) {
@@ -167,25 +187,34 @@ static void leave(model* m, node n, wits_status result)
             m->cooldowns[d->tag] = m->now + d->amount;
         }
     }
+    forget_draws(m, n);
+    for (int i = 0; i < n->transition_count; i++) {
+        s->transitions[i].is_kept_back = false;
+    }
+    if (n->kind == STATE) {
+        append(&m->journal, "state_exited n%d\n", n->id);
+    }
     s->active = s->joining = false;
     s->waits_for = NOTHING;
     observe(m, n, WITS_ABORTS_LOWER_PRIORITY);
-    if ((n->kind < DYNAMIC && n->scope) || strand_of(n) == n) {
+    if (n->scope || n->kind == STATE || strand_of(n) == n) {
         stop_observing(m, n->id + 1, n->last_id);
     }
 }
 
-static void wait_for_next_step(model* m, node n, int what)
+// Whether a hold ends with a pass of the node, so that the observers are asked before anything else happens.
+static bool ends_hold(node n)
 {
-    state(m, n)->waits_for = what;
-    state(m, n)->wait_step = m->step;
+    return n->holds || n->holds_running;
 }
 
-static void repeat(model* m, node n, int what)
+void repeat(model* m, node n, int what)
 {
     stop_observing(m, n->id + 1, n->last_id);
     if (state(m, n)->pass_step == m->step) {
         wait_for_next_step(m, n, what);
+    } else if (what == PASS && ends_hold(n)) {
+        wait_for_observers(m, n, what);
     } else {
         (what == ENTRY ? try_to_enter : begin_pass)(m, n);
     }
@@ -197,22 +226,35 @@ static void finish_task(model* m, node n)
     append(&m->journal, "finished %d %s\n", n->id, wits_status_name(state(m, n)->result));
 }
 
-// The task that an abort of the node has to end first.
-static node first_to_abort(model* m, node n)
+// Whether an abort of the node, which has had to wait, can get any further.
+static bool can_unwind(model* m, node n)
 {
-    node child = n->kind == PARALLEL && state(m, n->children[1])->active ? n->children[1] : active_child(m, n);
-    return child ? first_to_abort(m, child) : n;
+    bool has_child = false;
+    for (int i = n->child_count - 1; i >= 0 && !(has_child && n->kind != PARALLEL); i--) {
+        if (state(m, n->children[i])->active) {
+            has_child = true;
+            if (can_unwind(m, n->children[i])) {
+                return true;
+            }
+        }
+    }
+    return !has_child && state(m, n)->phase != ABORTING;
 }
 
 // Returns false while a latent abort keeps the node active.
 static bool abort_node(model* m, node n)
 {
     model_node* s = state(m, n);
-    for (int i = n->child_count - 1; i >= 0; i--) {
-        state(m, n->children[i])->waits_for = NOTHING;
-        if (state(m, n->children[i])->active && !abort_node(m, n->children[i])) {
-            return false;
-        }
+    s->waits_for = NOTHING;
+    if (!s->active) {
+        return true;
+    }
+    bool are_left = true;
+    for (int i = n->child_count - 1; i >= 0 && (are_left || n->kind == PARALLEL); i--) {
+        are_left = abort_node(m, n->children[i]) && are_left;
+    }
+    if (!are_left) {
+        return false;
     }
     if (s->phase == RUNNING) {
         append(&m->journal, "abort %d\n", n->id);
@@ -234,22 +276,35 @@ static bool abort_node(model* m, node n)
 
 static void pass_up(model* m, node n, wits_status result);
 
+static void join(model* m, node parallel);
+
 static void carry_out_abort(model* m, node victim)
 {
     if (!abort_node(m, victim)) {
         return;
     }
-    int then = state(m, victim)->then;
-    state(m, victim)->then = NO_ABORT;
+    model_node* s = state(m, victim);
+    int then = s->then;
+    s->then = NO_ABORT;
     if (then == THEN_ENTER) {
-        stop_observing(m, state(m, victim)->destination->id, victim->last_id);
-        try_to_enter(m, state(m, victim)->destination);
+        for (int i = 0; s->destination != victim && i < victim->parent->child_count; i++) {
+            node sibling = victim->parent->children[i];
+            if (!comes_before(m, sibling, s->destination)) {
+                stop_observing(m, sibling->id, sibling->last_id);
+            }
+        }
+        stop_observing(m, victim->id, victim->last_id);
+        try_to_enter(m, s->destination);
+    } else if (then == THEN_FOLLOW) {
+        follow_transition(m, s->destination, s->asker);
+    } else if (then == THEN_JOIN) {
+        join(m, victim->parent);
     } else {
         pass_up(m, victim, result_of_failing(victim));
     }
 }
 
-static void start_abort(model* m, node victim, int then, node destination, int asker)
+static void note_abort(model* m, node victim, int then, node destination, int asker)
 {
     EACH_NODE(m, n)
     {
@@ -258,21 +313,43 @@ static void start_abort(model* m, node victim, int then, node destination, int a
     state(m, victim)->then = then;
     state(m, victim)->destination = destination;
     state(m, victim)->asker = asker;
+}
+
+void start_abort(model* m, node victim, int then, node destination, int asker)
+{
+    note_abort(m, victim, then, destination, asker);
     carry_out_abort(m, victim);
 }
 
-static void end_main_task(model* m, node parallel, wits_status result)
+static bool is_due_to_end(model* m, node branch)
 {
-    node background = parallel->children[1];
-    if (!state(m, background)->active) {
-        state(m, background)->waits_for = NOTHING;
-        end_pass(m, parallel, result);
-        return;
+    const model_node *s = state(m, branch), *parallel = state(m, branch->parent);
+    return parallel->joining && parallel->result != WITS_RUNNING && is_going(m, branch) && s->then != THEN_JOIN &&
+           (!s->active || (!branch->parent->delayed && !is_held(m, branch)));
+}
+
+bool has_branch_to_end(model* m, node parallel)
+{
+    bool any = false;
+    for (int i = 0; i < parallel->child_count; i++) {
+        any = any || is_due_to_end(m, parallel->children[i]);
     }
-    state(m, parallel)->joining = true;
-    state(m, parallel)->result = result;
-    if (!parallel->delayed) {
-        start_abort(m, background, THEN_JOIN, NULL, parallel->id);
+    return any;
+}
+
+static void join(model* m, node parallel)
+{
+    for (int i = parallel->child_count - 1; i >= 0; i--) {
+        node branch = parallel->children[i];
+        if (is_due_to_end(m, branch)) {
+            note_abort(m, branch, THEN_JOIN, NULL, parallel->id);
+            state(m, branch)->then = abort_node(m, branch) ? NO_ABORT : THEN_JOIN;
+        }
+    }
+    model_node* s = state(m, parallel);
+    if (!current_child(m, parallel)) {
+        s->joining = false;
+        end_pass(m, parallel, s->result == WITS_RUNNING ? WITS_SUCCESS : s->result);
     }
 }
 
@@ -282,15 +359,21 @@ static void pass_up(model* m, node n, wits_status result)
     if (!parent) {
         append(&m->journal, "tree_finished %s\n", wits_status_name(result));
         repeat(m, n, ENTRY);
-    } else if (is_background(n)) {
-        if (state(m, parent)->joining) {
-            state(m, parent)->joining = false;
-            end_pass(m, parent, state(m, parent)->result);
-        } else {
-            repeat(m, n, ENTRY);
-        }
-    } else if (parent->kind == PARALLEL) {
-        end_main_task(m, parent, result);
+    } else if (is_background(n) && !state(m, parent)->joining) {
+        repeat(m, n, ENTRY);
+    } else if (parent->kind == SIMPLE_PARALLEL || parent->kind == PARALLEL) {
+        model_node* s = state(m, parent);
+        bool decides = parent->kind == PARALLEL
+                           ? s->result == WITS_RUNNING && (parent->until_any || result == WITS_FAILURE)
+                           : !is_background(n);
+        s->result = decides ? result : s->result;
+        s->joining = true;
+        join(m, parent);
+    } else if (parent->kind == STATE) {
+        end_child_of_state(m, n, result);
+    } else if (parent->kind == (result == WITS_SUCCESS ? RANDOM_SEQUENCE : RANDOM_SELECTOR) &&
+               state(m, n)->rank < parent->child_count) {
+        try_to_enter(m, child_ranked(m, parent, state(m, n)->rank + 1));
     } else if (parent->kind == (result == WITS_SUCCESS ? SEQUENCE : SELECTOR) && next_sibling(n)) {
         try_to_enter(m, next_sibling(n));
     } else {
@@ -298,7 +381,7 @@ static void pass_up(model* m, node n, wits_status result)
     }
 }
 
-static void end_pass(model* m, node n, wits_status result)
+void end_pass(model* m, node n, wits_status result)
 {
     for (int i = n->decorator_count - 1; i >= 0; i--) {
         const plan_decorator* d = &n->decorators[i];
@@ -312,7 +395,12 @@ static void end_pass(model* m, node n, wits_status result)
         result = d->kind == FORCE_SUCCESS ? WITS_SUCCESS : result;
     }
     leave(m, n, result);
-    pass_up(m, n, result);
+    if (ends_hold(n)) {
+        state(m, n)->result = result;
+        wait_for_observers(m, n, RESULT);
+    } else {
+        pass_up(m, n, result);
+    }
 }
 
 static void start_subtree(model* m, node n)
@@ -339,10 +427,9 @@ static void start_task(model* m, node n)
     s->result = n->fails ? WITS_FAILURE : WITS_SUCCESS;
     s->countdown = n->steps;
     s->start_step = m->step;
-    node background = n->parent && n->parent->kind == PARALLEL ? n->parent->children[1] : n;
-    if (s->phase == RUNNING && background != n && !state(m, background)->active && !state(m, background)->waits_for) {
-        state(m, background)->waits_for = ENTRY;
-        state(m, background)->wait_step = 0;
+    node background = n->parent && n->parent->kind == SIMPLE_PARALLEL ? n->parent->children[1] : n;
+    if (s->phase == RUNNING && background != n && !is_going(m, background)) {
+        wait_for_observers(m, background, ENTRY);
     }
 }
 
@@ -357,18 +444,32 @@ static void begin_pass(model* m, node n)
         activate_services(m, n);
     }
     state(m, n)->pass_step = m->step;
-    if (n->kind < DYNAMIC) {
+    if (is_random(n)) {
+        for (int i = 0; i < n->child_count; i++) {
+            state(m, n->children[i])->rank = 0;
+        }
+        try_to_enter(m, child_ranked(m, n, 1));
+    } else if (n->kind == PARALLEL) {
+        state(m, n)->joining = true;
+        state(m, n)->result = WITS_RUNNING;
+        for (int i = 0; i < n->child_count; i++) {
+            wait_for_observers(m, n->children[i], ENTRY);
+        }
+    } else if (n->kind == STATE) {
+        go_on_in_state(m, n->children[0]);
+    } else if (n->kind < DYNAMIC) {
         try_to_enter(m, n->children[0]);
     } else {
         (n->kind == DYNAMIC ? start_subtree : start_task)(m, n);
     }
 }
 
-static void try_to_enter(model* m, node n)
+void try_to_enter(model* m, node n)
 {
     model_node* s = state(m, n);
     s->pass_step = m->step;
     if (!all_pass(m, n)) {
+        forget_draws(m, n);
         observe(m, n, WITS_ABORTS_LOWER_PRIORITY);
         pass_up(m, n, result_of_failing(n));
         return;
@@ -383,6 +484,9 @@ static void try_to_enter(model* m, node n)
             append(&m->journal, "activate %d\n", n->decorators[i].id);
         }
     }
+    if (n->kind == STATE) {
+        enter_state(m, n);
+    }
     for (int i = 0; i < n->service_count; i++) {
         append(&m->journal, "search_start %d\n", n->services[i].id);
         if (n->services[i].tick_on_search_start) {
@@ -396,7 +500,7 @@ static node rehearse_entry(model* m, node n);
 
 static node rehearse_result(model* m, node n, wits_status result)
 {
-    if (strand_of(n) == n) {
+    if (strand_of(n) == n || n->parent->kind > SIMPLE_PARALLEL) {
         return NULL;
     }
     result = result == WITS_SUCCESS ? result : result_of_failing(n);
@@ -410,14 +514,20 @@ static node rehearse_entry(model* m, node n)
     if (!all_pass(m, n)) {
         return rehearse_result(m, n, WITS_FAILURE);
     }
-    node next = n->kind == DYNAMIC ? active_child(m, n) : n->children[0];
+    if (n->kind > SIMPLE_PARALLEL && n->kind < DYNAMIC) {
+        return NULL;
+    }
+    node next = n->kind == DYNAMIC ? current_child(m, n) : n->children[0];
     return next ? rehearse_entry(m, next) : n;
 }
 
 static bool restarts_in_vain(model* m, node destination)
 {
-    node task = rehearse_entry(m, destination);
-    if (!task || !task->ignores_restart || state(m, task)->phase != RUNNING) {
+    node task = end_of_strand(m, strand_of(destination));
+    while (task->kind == DYNAMIC && current_child(m, task)) {
+        task = end_of_strand(m, current_child(m, task));
+    }
+    if (!task->ignores_restart || state(m, task)->phase != RUNNING) {
         return false;
     }
     for (node n = task; n; n = n->parent) {
@@ -425,33 +535,76 @@ static bool restarts_in_vain(model* m, node destination)
             return false;
         }
     }
-    return true;
+    return rehearse_entry(m, destination) == task;
 }
 
-static bool outranked_by_latent_abort(model* m, node own, int id)
+// The node that an element belongs to.
+static node node_of_id(model* m, int id)
+{
+    node found = m->tree->nodes;
+    EACH_NODE(m, n)
+    {
+        found = n->id - n->decorator_count <= id ? n : found;
+    }
+    return found;
+}
+
+static bool outranks(model* m, int id, int other_id)
+{
+    node other = node_of_id(m, other_id);
+    for (node n = node_of_id(m, id); !holds(n, other); n = n->parent) {
+        for (int i = 0; i < n->parent->child_count; i++) {
+            if (holds(n->parent->children[i], other)) {
+                return comes_before(m, n, n->parent->children[i]);
+            }
+        }
+    }
+    return id < other_id;
+}
+
+bool outranked_by_latent_abort(model* m, node own, int id)
 {
     EACH_NODE(m, victim)
     {
-        if (state(m, victim)->then != NO_ABORT && id >= state(m, victim)->asker &&
-            (holds(victim, own) || strand_of(victim) == strand_of(own))) {
+        const model_node* s = state(m, victim);
+        if (s->then != NO_ABORT &&
+            (strand_of(victim) == strand_of(own) ? s->then == THEN_JOIN || !outranks(m, id, s->asker)
+                                                 : holds(victim, own))) {
             return true;
         }
     }
     return false;
 }
 
+static node branch_of(model* m, node n)
+{
+    return state(m, n->parent)->active ? n : branch_of(m, n->parent);
+}
+
+// What an observer on that node would abort.
+static node victim_of(model* m, node n)
+{
+    if (state(m, n)->active) {
+        return n;
+    }
+    node branch = branch_of(m, n), running = current_child(m, branch->parent);
+    bool selects = branch->parent->kind == SELECTOR || branch->parent->kind == RANDOM_SELECTOR;
+    return selects && running && comes_before(m, branch, running) ? running : NULL;
+}
+
 static bool displace(model* m, node n, int asker)
 {
-    node branch = n;
-    bool passes = all_pass(m, n);
-    while (!state(m, branch->parent)->active) {
-        branch = branch->parent;
-        passes = passes && all_pass(m, branch);
+    node branch = branch_of(m, n), victim = victim_of(m, n);
+    for (node on_way = n; victim && on_way != branch->parent; on_way = on_way->parent) {
+        if (!all_pass(m, on_way)) {
+            forget_draws(m, on_way);
+            return false;
+        }
     }
-    if (branch->parent->kind != SELECTOR || !passes || restarts_in_vain(m, branch)) {
+    if (!victim || restarts_in_vain(m, branch)) {
         return false;
     }
-    start_abort(m, active_child(m, branch->parent), THEN_ENTER, branch, asker);
+    start_abort(m, victim, THEN_ENTER, branch, asker);
     return true;
 }
 
@@ -459,7 +612,8 @@ static bool consult(model* m, node n, int i)
 {
     const plan_decorator* d = &n->decorators[i];
     model_decorator* s = &state(m, n)->decorators[i];
-    if ((!s->observing && !s->expired) || outranked_by_latent_abort(m, n, d->id)) {
+    if ((!s->observing && !s->expired) || outranked_by_latent_abort(m, n, d->id) ||
+        (victim_of(m, n) && is_held(m, victim_of(m, n)))) {
         return false;
     }
     bool now_true = !s->expired && condition(m, n, i), was_true = s->recorded;
@@ -485,9 +639,12 @@ static bool apply_winning_abort(model* m)
                 return true;
             }
         }
-        node running = n->kind == DYNAMIC ? active_child(m, n) : NULL;
+        if (consult_transitions(m, n)) {
+            return true;
+        }
+        node running = n->kind == DYNAMIC ? current_child(m, n) : NULL;
         if (running && running != n->children[m->assigned[n - m->tree->nodes]] &&
-            !outranked_by_latent_abort(m, n, n->id)) {
+            !outranked_by_latent_abort(m, n, n->id) && !is_held(m, n)) {
             start_abort(m, n, THEN_ENTER, n, n->id);
             return true;
         }
@@ -500,14 +657,20 @@ static bool go_on(model* m, node n)
 {
     model_node* s = state(m, n);
     if (s->then != NO_ABORT) {
-        if (state(m, first_to_abort(m, n))->phase == ABORTING) {
+        if (!can_unwind(m, n)) {
             return false;
         }
         carry_out_abort(m, n);
     } else if (s->waits_for != NOTHING && s->wait_step != m->step) {
         int what = s->waits_for;
         s->waits_for = NOTHING;
-        (what == ENTRY ? try_to_enter : begin_pass)(m, n);
+        if (what == RESULT) {
+            pass_up(m, n, s->result);
+        } else {
+            (what == ENTRY ? try_to_enter : begin_pass)(m, n);
+        }
+    } else if (has_branch_to_end(m, n)) {
+        join(m, n);
     } else if (s->phase == DONE) {
         finish_task(m, n);
         end_pass(m, n, s->result);
@@ -546,6 +709,23 @@ static void tick_services_and_limits(model* m, node n)
     }
 }
 
+// A dynamic subtree comes after all of the tree around it.
+static void tick_tree(model* m, node root)
+{
+    EACH_NODE(m, n)
+    {
+        if (tree_of(n) == root) {
+            tick_services_and_limits(m, n);
+        }
+    }
+    EACH_NODE(m, n)
+    {
+        if (n->kind == DYNAMIC && tree_of(n) == root && current_child(m, n)) {
+            tick_tree(m, current_child(m, n));
+        }
+    }
+}
+
 static void tick_task(model* m, node n)
 {
     model_node* s = state(m, n);
@@ -579,16 +759,18 @@ void model_step(model* m)
             state(m, n)->result = WITS_SUCCESS;
         }
     }
-    m->messages = 0;
-    EACH_NODE(m, n)
-    {
-        tick_services_and_limits(m, n);
+    if (m->messages > 0) {
+        hear_message(m);
     }
+    m->messages = 0;
+    m->has_ticked = false;
+    tick_tree(m, m->tree->nodes);
     settle(m);
     EACH_NODE(m, n)
     {
         tick_task(m, n);
     }
+    m->has_ticked = true;
     settle(m);
 }
 

@@ -62,36 +62,79 @@ static void generate_task(plan* tree, plan_node* task)
     task->linger = task->steps > 0 && one_in(tree, 3) ? 1 + pick(tree, PLAN_ABORT_TIMEOUT + 2) : 0;
     task->fails = one_in(tree, 3);
     task->ignores_restart = one_in(tree, 3);
+    task->holds_running = !tree->is_plain && one_in(tree, 8);
     task->write = maybe_write(tree, 5);
+}
+
+static void generate_transitions(plan* tree, plan_node* node, int count, int states)
+{
+    for (; node->transition_count < count; node->transition_count++) {
+        plan_transition* t = &node->transitions[node->transition_count];
+        t->id = tree->next_id++;
+        t->target = one_in(tree, 5) ? -1 : pick(tree, states);
+        t->fails = one_in(tree, 2);
+        t->test = maybe_write(tree, 2);
+        t->on_message = one_in(tree, 4);
+        t->results = one_in(tree, 3) ? 1 + pick(tree, 3) : 0;
+        bool is_bare = t->test.key < 0 && !t->on_message && !t->results;
+        t->after = one_in(tree, 8) != is_bare ? pick(tree, 7) : -1;
+    }
+}
+
+static int pick_kind(plan* tree, const plan_node* parent, int depth)
+{
+    static const int composites[] = {SELECTOR,        SELECTOR,        SELECTOR, SEQUENCE,        SEQUENCE,
+                                     SIMPLE_PARALLEL, SIMPLE_PARALLEL, DYNAMIC,  RANDOM_SELECTOR, RANDOM_SELECTOR,
+                                     RANDOM_SEQUENCE, PARALLEL,        PARALLEL, PARALLEL,        STATES,
+                                     STATES,          STATES,          DYNAMIC};
+    if (parent && parent->kind == STATES) {
+        return STATE;
+    }
+    bool is_main = parent && parent->kind == SIMPLE_PARALLEL && parent->child_count == 0;
+    bool is_leaf = is_main || depth > 4 || tree->node_count > PLAN_MAX_NODES / 4 || (parent && one_in(tree, 6 - depth));
+    return is_leaf ? SLEEPER + pick(tree, 2) : composites[pick(tree, tree->is_plain ? 8 : WITS_COUNT(composites))];
 }
 
 static plan_node* generate_node(plan* tree, plan_node* parent, int depth)
 {
     plan_node* node = &tree->nodes[tree->node_count++];
     node->parent = parent;
-    bool is_main = parent && parent->kind == PARALLEL && parent->child_count == 0;
-    bool is_leaf = is_main || depth > 4 || tree->node_count > PLAN_MAX_NODES / 3 || (parent && one_in(tree, 6 - depth));
-    static const int composites[] = {SELECTOR, SELECTOR, SELECTOR, SEQUENCE, SEQUENCE, PARALLEL, PARALLEL, DYNAMIC};
-    node->kind = is_leaf ? SLEEPER + pick(tree, 2) : composites[pick(tree, WITS_COUNT(composites))];
-
+    node->kind = pick_kind(tree, parent, depth);
     int above = parent ? parent->kind : SEQUENCE;
-    uint32_t allowed = above == SELECTOR ? WITS_ABORTS_BOTH : above == PARALLEL ? WITS_ABORTS_NONE : WITS_ABORTS_SELF;
-    node->decorator_count = one_in(tree, parent ? 4 : 2) ? 0 : one_in(tree, 2) ? 1 : pick(tree, PLAN_MAX_PARTS + 1);
+    uint32_t allowed = above == SELECTOR || above == RANDOM_SELECTOR ? WITS_ABORTS_BOTH
+                       : above == SIMPLE_PARALLEL                    ? WITS_ABORTS_NONE
+                                                                     : WITS_ABORTS_SELF;
+    // What is written on a state's node is the state's, but for its decorators.
+    bool is_of_state = above == STATE && parent->child_count + 1 == parent->planned_children;
+    node->weight = above == RANDOM_SELECTOR || above == RANDOM_SEQUENCE ? pick(tree, 4) : 1;
+    node->holds = is_of_state ? parent->holds : !tree->is_plain && parent && one_in(tree, 14);
+    node->decorator_count = node->kind == STATE || one_in(tree, parent && above != STATE ? 4 : 2) ? 0
+                            : one_in(tree, 2)                                                     ? 1
+                                              : pick(tree, PLAN_MAX_PARTS + 1);
     for (int i = 0; i < node->decorator_count; i++) {
         generate_decorator(tree, &node->decorators[i], allowed);
     }
     node->id = tree->next_id++;
-    node->service_count = one_in(tree, 4) ? 1 + pick(tree, 2) : 0;
+    node->service_count = !is_of_state && one_in(tree, 4) ? 1 + pick(tree, 2) : 0;
     for (int i = 0; i < node->service_count; i++) {
         generate_service(tree, &node->services[i]);
     }
-    if (is_leaf) {
+    if (node->kind >= SLEEPER) {
         generate_task(tree, node);
     } else {
-        node->scope = one_in(tree, 4);
-        node->delayed = one_in(tree, 2);
-        for (int count = node->kind <= SEQUENCE ? 2 + pick(tree, 2) : 2; node->child_count < count;) {
-            plan_node* child = generate_node(tree, node, depth + 1);
+        node->scope = node->kind <= RANDOM_SEQUENCE && one_in(tree, 4);
+        node->delayed = node->kind == SIMPLE_PARALLEL && one_in(tree, 2);
+        node->until_any = one_in(tree, 2);
+        node->planned_children = node->kind == SIMPLE_PARALLEL || node->kind == DYNAMIC ? 2
+                                 : node->kind == STATE ? 1 + one_in(tree, 3) + one_in(tree, 5)
+                                                       : 2 + pick(tree, 2);
+        if (node->kind == STATES) {
+            generate_transitions(tree, node, pick(tree, 3), node->planned_children);
+        } else if (node->kind == STATE) {
+            generate_transitions(tree, node, 1 + pick(tree, PLAN_MAX_PARTS), parent->planned_children);
+        }
+        while (node->child_count < node->planned_children) {
+            plan_node* child = generate_node(tree, node, depth + (node->kind != STATES));
             node->children[node->child_count++] = child;
         }
     }
@@ -133,6 +176,9 @@ static void write_decorator(buffer* text, const plan_decorator* d)
     case LOOP_UNTIL:
         append(text, "{loop_until: {result: success");
         break;
+    case CHANCE:
+        append(text, "{chance: %g}, ", d->amount / 5.0);
+        return;
     case FORCE_SUCCESS:
         append(text, "force_success, ");
         return;
@@ -143,15 +189,42 @@ static void write_decorator(buffer* text, const plan_decorator* d)
            d->on_value ? "on_value_change" : "on_result_change");
 }
 
-static void write_attachments(buffer* text, const plan_node* node, int first_decorator, int decorator_end,
-                              bool services)
+static void write_transitions(buffer* text, const plan_node* node, const plan_node* states)
 {
-    append(text, "{decorators: [");
+    static const char* const results[] = {"", "result: success, ", "result: failure, ", "result: any, "};
+    append(text, "to: [");
+    for (const plan_transition* t = node->transitions; t < node->transitions + node->transition_count; t++) {
+        append(text, "{%s%s", results[t->results], t->on_message ? "message: go, " : "");
+        if (t->test.key >= 0) {
+            append(text, "if: k%d == %d, ", t->test.key, t->test.value);
+        }
+        if (t->after >= 0) {
+            append(text, "after: %g, ", t->after * PLAN_DT);
+        }
+        if (t->target >= 0) {
+            append(text, "state: n%d}, ", states->children[t->target]->id);
+        } else {
+            append(text, "exit: %s}, ", t->fails ? "failure" : "success");
+        }
+    }
+    append(text, "], ");
+}
+
+static void write_decorators(buffer* text, const plan_node* node, int first_decorator, int decorator_end)
+{
+    append(text, "decorators: [");
     for (int i = first_decorator; i < decorator_end; i++) {
         write_decorator(text, &node->decorators[i]);
     }
-    append(text, "], services: [");
-    for (int i = 0; services && i < node->service_count; i++) {
+    append(text, "], ");
+}
+
+static void write_services_and_hold(buffer* text, const plan_node* node)
+{
+    bool is_of_state = node->parent && node->parent->kind == STATE && node->last_id == node->parent->last_id;
+    append(text, "%s%s", node->holds && !is_of_state ? "interruptible: false, " : "",
+           node->service_count > 0 ? "services: [" : "");
+    for (int i = 0; i < node->service_count; i++) {
         const plan_service* s = &node->services[i];
         append(text,
                "{helper: {id: %d, key: %d, value: %d, interval: %g, random_deviation: 0, tick_on_search_start: %s, "
@@ -159,7 +232,7 @@ static void write_attachments(buffer* text, const plan_node* node, int first_dec
                s->id, s->write.key, s->write.value, s->interval * PLAN_DT, truth(s->tick_on_search_start),
                truth(s->restart_timer));
     }
-    append(text, "], ");
+    append(text, "%s", node->service_count > 0 ? "], " : "");
 }
 
 static void write_node(plan* tree, buffer* text, const plan_node* node, int first_decorator);
@@ -168,46 +241,69 @@ static void write_tree(plan* tree, const char* prefix, const plan_node* root, in
 {
     buffer text = {0};
     append(&text, root->parent || prefix[0] != 'm' ? "  %s%d: " : "  %s: ", prefix, root->id);
-    append(&text, "{schema: s, root: ");
+    append(&text, "{schema: s, root: {");
     write_node(tree, &text, root, first_decorator);
-    append(&text, "}\n");
+    append(&text, "}}\n");
     buffer_write(&tree->yaml, text.bytes, text.size);
     buffer_free(&text);
 }
 
-// Some composites go into a tree of their own, with their decorators split between the run_tree and that root.
+// Some composites go into a tree of their own, with their decorators split between the run_tree and that root. A
+// state's `states` always does, which keeps their transitions apart.
 static void write_child(plan* tree, buffer* text, const plan_node* node)
 {
-    if (node->kind < DYNAMIC && one_in(tree, 4)) {
+    if (node->kind == STATE) {
+        append(text, "name: n%d, enter: [", node->id);
+        for (int i = 0; i + 1 < node->child_count; i++) {
+            append(text, "{");
+            write_child(tree, text, node->children[i]);
+            append(text, "}, ");
+        }
+        append(text, "], ");
+        write_services_and_hold(text, node);
+        write_transitions(text, node, node->parent);
+        write_child(tree, text, node->children[node->child_count - 1]);
+    } else if (node->kind < DYNAMIC && (one_in(tree, 4) || (node->kind == STATES && node->parent->kind == STATE))) {
         int split = pick(tree, node->decorator_count + 1);
-        write_attachments(text, node, 0, split, false);
-        append(text, "run_tree: s%d}", node->id);
+        write_decorators(text, node, 0, split);
+        append(text, "run_tree: s%d", node->id);
         write_tree(tree, "s", node, split);
     } else {
         write_node(tree, text, node, 0);
     }
 }
 
+// Writes the entries of the node's map.
 static void write_node(plan* tree, buffer* text, const plan_node* node, int first_decorator)
 {
-    static const char* const types[] = {"selector", "sequence", "simple_parallel", "", "sleeper", "ticker"};
-    write_attachments(text, node, first_decorator, node->decorator_count, true);
+    static const char* const types[] = {
+        "selector", "sequence", "simple_parallel", "random_selector", "random_sequence", "parallel", "states",
+        "",         "",         "sleeper",         "ticker"};
+    write_decorators(text, node, first_decorator, node->decorator_count);
+    write_services_and_hold(text, node);
     if (node->kind >= SLEEPER) {
-        append(text, "%s: {id: %d, key: %d, value: %d, steps: %d, linger: %d, fails: %s, ignore_restart_self: %s}}",
+        append(text,
+               "%s: {id: %d, key: %d, value: %d, steps: %d, linger: %d, fails: %s, ignore_restart_self: %s, "
+               "interruptible: %s}",
                types[node->kind], node->id, node->write.key, node->write.value, node->steps, node->linger,
-               truth(node->fails), truth(node->ignores_restart));
+               truth(node->fails), truth(node->ignores_restart), truth(!node->holds_running));
     } else if (node->kind == DYNAMIC) {
-        append(text, "run_tree_dynamic: {tag: t%d, default_tree: d%d}}", node->id, node->children[0]->id);
+        append(text, "run_tree_dynamic: {tag: t%d, default_tree: d%d}", node->id, node->children[0]->id);
         write_tree(tree, "d", node->children[0], 0);
         write_tree(tree, "d", node->children[1], 0);
     } else {
-        append(text, "decorator_scope: %s, %s%s: [", truth(node->scope),
-               node->kind == PARALLEL && node->delayed ? "finish_mode: delayed, " : "", types[node->kind]);
-        for (int i = 0; i < node->child_count; i++) {
-            write_child(tree, text, node->children[i]);
-            append(text, ", ");
+        if (node->kind == STATES) {
+            write_transitions(text, node, node);
         }
-        append(text, "]}");
+        append(text, "%s%s%s%s: [", node->scope ? "decorator_scope: true, " : "",
+               node->delayed ? "finish_mode: delayed, " : "",
+               node->kind == PARALLEL && node->until_any ? "until: any, " : "", types[node->kind]);
+        for (int i = 0; i < node->child_count; i++) {
+            append(text, "{weight: %d, ", node->children[i]->weight);
+            write_child(tree, text, node->children[i]);
+            append(text, "}, ");
+        }
+        append(text, "]");
     }
 }
 
@@ -215,6 +311,7 @@ void plan_generate(plan* tree, uint64_t seed)
 {
     memset(tree, 0, sizeof *tree);
     tree->seed = seed;
+    tree->is_plain = seed % 3 == 0;
     append(&tree->yaml, "world: {max_task_starts: %d, abort_timeout: %g}\n", PLAN_MAX_STARTS,
            PLAN_ABORT_TIMEOUT * PLAN_DT);
     append(&tree->yaml, "schemas: {s: {keys: {k0: int, k1: int, k2: int}}}\nagents: {a: {tree: main}}\ntrees:\n");

@@ -10,11 +10,35 @@
 #define PLAN_TAGS 2
 #define PLAN_MAX_STARTS 5
 #define PLAN_ABORT_TIMEOUT 4
-#define PLAN_MAX_NODES 96
+#define PLAN_MAX_NODES 128
 #define PLAN_MAX_PARTS 3
 
-enum { SELECTOR, SEQUENCE, PARALLEL, DYNAMIC, SLEEPER, TICKER };
-enum { KEY_TEST, FLAG_TEST, EITHER_TEST, COOLDOWN, TAG_COOLDOWN, TIME_LIMIT, LOOP, LOOP_UNTIL, FORCE_SUCCESS, WITNESS };
+enum {
+    SELECTOR,
+    SEQUENCE,
+    SIMPLE_PARALLEL,
+    RANDOM_SELECTOR,
+    RANDOM_SEQUENCE,
+    PARALLEL,
+    STATES,
+    STATE,
+    DYNAMIC,
+    SLEEPER,
+    TICKER
+};
+enum {
+    KEY_TEST,
+    FLAG_TEST,
+    EITHER_TEST,
+    COOLDOWN,
+    TAG_COOLDOWN,
+    TIME_LIMIT,
+    LOOP,
+    LOOP_UNTIL,
+    FORCE_SUCCESS,
+    CHANCE,
+    WITNESS
+};
 
 // A write that a callback makes. A key of -1 is none.
 typedef struct plan_write {
@@ -24,7 +48,7 @@ typedef struct plan_write {
 typedef struct plan_decorator {
     int id, kind;
     int key, flag, tag; // What it tests.
-    int amount;         // Steps or passes.
+    int amount;         // Steps, passes or fifths.
     uint32_t aborts;
     bool invert, on_value;
     plan_write write; // A witness's, when it deactivates.
@@ -36,16 +60,30 @@ typedef struct plan_service {
     plan_write write; // On each tick.
 } plan_service;
 
-// Ids rise in execution order. A dynamic node's children are the trees that may be assigned to it.
+typedef struct plan_transition {
+    int id;
+    int target;      // A state's place among its siblings, or -1 for an exit.
+    bool fails;      // The exit's result.
+    plan_write test; // The value that a key must have.
+    bool on_message;
+    int results; // A bit for success and one for failure.
+    int after;   // Steps, or -1.
+} plan_transition;
+
+// Ids rise in execution order. A dynamic node's children are the trees that may be assigned to it, and a state's are
+// its `enter` nodes and then its own node.
 typedef struct plan_node {
     int id, last_id, kind;
     struct plan_node *parent, *children[PLAN_MAX_PARTS];
     plan_decorator decorators[PLAN_MAX_PARTS];
     plan_service services[PLAN_MAX_PARTS];
-    int child_count, decorator_count, service_count;
-    bool scope, delayed;
-    int steps;  // A task's length. Zero ends at once, and -1 waits for a message.
-    int linger; // The length of its latent abort.
+    plan_transition transitions[PLAN_MAX_PARTS];
+    int child_count, decorator_count, service_count, transition_count;
+    int planned_children, weight;
+    bool scope, delayed, until_any;
+    bool holds, holds_running; // `interruptible: false` on the node, and among a task's options.
+    int steps;                 // A task's length. Zero ends at once, and -1 waits for a message.
+    int linger;                // The length of its latent abort.
     bool fails, ignores_restart;
     plan_write write; // When it starts.
 } plan_node;
@@ -54,6 +92,7 @@ typedef struct plan {
     plan_node nodes[PLAN_MAX_NODES];
     int node_count, next_id;
     uint64_t seed;
+    bool is_plain; // It has only selectors, sequences, simple_parallels and subtrees, and nothing holds aborts back.
     buffer yaml;
 } plan;
 

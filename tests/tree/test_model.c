@@ -24,6 +24,31 @@ static uint64_t seed_count(uint64_t usual)
     return asked ? strtoull(asked, NULL, 10) : usual;
 }
 
+static float stream[1 << 15];
+
+static wits_status copy_stream(const wits_call* call)
+{
+    for (uint32_t i = 0; i < WITS_COUNT(stream); i++) {
+        stream[i] = wits_call_random(call);
+    }
+    return WITS_RUNNING;
+}
+
+// The first agent of every new world draws the same numbers, so the model can be given them.
+static int learn_stream(void** state)
+{
+    (void)state;
+    rig* r = rig_create(NULL);
+    wits_type_desc type = {.struct_size = sizeof type, .name = "copy_stream"};
+    wits_task_callbacks callbacks = {.struct_size = sizeof callbacks, .start = copy_stream};
+    assert_ok(r, wits_register_task(r->world, &type, &callbacks));
+    load(r, "trees: {t: {root: copy_stream}}\nagents: {a: {tree: t}}");
+    spawn(r, "a", (wits_vec3){0});
+    step_by(r, PLAN_DT);
+    rig_destroy(r);
+    return 0;
+}
+
 static trial* trial_open(uint64_t seed)
 {
     trial* t = calloc(1, sizeof *t);
@@ -38,6 +63,8 @@ static trial* trial_open(uint64_t seed)
         wits_events_subscribe(t->rig->world, WITS_EVENT_BIT(WITS_EVENT_MESSAGE_DELIVERED));
     }
     t->model.started = true;
+    t->model.numbers = stream;
+    t->model.numbers_left = WITS_COUNT(stream);
     append(&t->stage.journal, "\n");
     append(&t->model.journal, "\n");
     return t;
@@ -54,10 +81,21 @@ static void send_go(trial* t)
 
 static void assert_nothing_is_left(trial* t)
 {
+    assert_int_equal(wits_current_state(t->rig->world, t->agent, 0), 0);
     assert_int_equal(t->stage.open_count, 0);
     assert_int_equal(t->stage.blocks, 0);
     assert_int_equal(wits_tree_activities(t->rig->world, t->agent, NULL, 0), 0);
     assert_true(wits_tag_cooldown_left(t->rig->world, t->agent, wits_name_of("c0")) == 0);
+}
+
+static void trial_free(trial* t)
+{
+    rig_destroy(t->rig);
+    assert_int_equal(t->stage.open_count, 0);
+    buffer_free(&t->tree.yaml);
+    buffer_free(&t->stage.journal);
+    buffer_free(&t->model.journal);
+    free(t);
 }
 
 static void trial_close(trial* t)
@@ -73,12 +111,7 @@ static void trial_close(trial* t)
     step_by(t->rig, PLAN_DT);
     assert_int_equal(last_event(t->rig, WITS_EVENT_MESSAGE_DELIVERED)->index, 0);
 
-    rig_destroy(t->rig);
-    assert_int_equal(t->stage.open_count, 0);
-    buffer_free(&t->tree.yaml);
-    buffer_free(&t->stage.journal);
-    buffer_free(&t->model.journal);
-    free(t);
+    trial_free(t);
 }
 
 static void reassign_a_subtree(trial* t)
@@ -143,12 +176,12 @@ static void disturb(trial* t)
     }
 }
 
-// B12 to B39, B43, B45 to B50, B58 to B60, M12, M13, X10
+// B12 to B39, B43, B45 to B50, B58 to B60, B71 to B80, S2 to S10, M12, M13, X10
 static void random_trees_do_what_the_rules_say(void** state)
 {
     (void)state;
     size_t lines = 0;
-    for (uint64_t seed = 2001; seed <= 2000 + seed_count(300); seed++) {
+    for (uint64_t seed = 2001; seed <= 2000 + seed_count(900); seed++) {
         trial* t = trial_open(seed);
         for (int step = 1; step <= STEPS_PER_TREE; step++) {
             size_t agreed = t->model.journal.size;
@@ -168,14 +201,14 @@ static void random_trees_do_what_the_rules_say(void** state)
         }
         trial_close(t);
     }
-    assert_true(lines > 5 * seed_count(300)); // The trees do get aborted.
+    assert_true(lines > 5 * seed_count(900)); // The trees do get aborted.
 }
 
 // The actors check the pairing and the nesting. B14, B24, B36, M12
 static void callbacks_that_stop_pause_and_restart_their_brain_break_no_pairing(void** state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= seed_count(150); seed++) {
+    for (uint64_t seed = 1; seed <= seed_count(300); seed++) {
         trial* t = trial_open(seed + 1000000);
         t->stage.mischief_odds = 25;
         t->stage.mischief_seed = seed;
@@ -191,11 +224,34 @@ static void callbacks_that_stop_pause_and_restart_their_brain_break_no_pairing(v
     }
 }
 
+// The reloaded tree is another one, so its brain starts again. B24, S12
+static void a_death_or_a_reload_at_any_moment_finishes_every_task_that_started(void** state)
+{
+    (void)state;
+    for (uint64_t seed = 1; seed <= seed_count(150); seed++) {
+        trial* t = trial_open(seed + 3000000);
+        for (uint32_t steps = random_below(&t->seed, 30); steps > 0; steps--) {
+            disturb(t);
+            step_by(t->rig, PLAN_DT);
+        }
+        if (seed % 2) {
+            assert_ok(t->rig, wits_entity_destroy(t->rig->world, t->agent));
+            step_by(t->rig, PLAN_DT);
+        } else {
+            reload(t->rig, "schemas: {s: {keys: {k0: int, k1: int, k2: int}}}\nagents: {a: {tree: main}}\n"
+                           "trees: {main: {schema: s, root: {wait: 9}}}");
+        }
+        assert_int_equal(t->stage.open_count, 0);
+        assert_int_equal(t->stage.blocks, 0);
+        trial_free(t);
+    }
+}
+
 // A twin that is restored from its own save before every step stays the same to the bit. X10, X12
 static void a_tree_that_is_restored_at_every_step_has_the_hash_of_one_that_is_not(void** state)
 {
     (void)state;
-    for (uint64_t seed = 1; seed <= seed_count(40); seed++) {
+    for (uint64_t seed = 1; seed <= seed_count(80); seed++) {
         trial *steady = trial_open(seed + 2000000), *restored = trial_open(seed + 2000000);
         steady->stage.mischief_odds = restored->stage.mischief_odds = 60;
         for (int step = 1; step <= STEPS_PER_TREE; step++) {
@@ -217,7 +273,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_trees_do_what_the_rules_say),
         cmocka_unit_test(callbacks_that_stop_pause_and_restart_their_brain_break_no_pairing),
+        cmocka_unit_test(a_death_or_a_reload_at_any_moment_finishes_every_task_that_started),
         cmocka_unit_test(a_tree_that_is_restored_at_every_step_has_the_hash_of_one_that_is_not),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, learn_stream, NULL);
 }
