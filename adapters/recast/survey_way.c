@@ -252,6 +252,31 @@ static void begin_at(way_search* search, wits_vec3 to)
     }
 }
 
+// Returns where the search met the start's ground. If it ran out of tiles first, that is the ground nearest the start.
+static way_node spread(way_search* search)
+{
+    way_node nearest = {WITSI_NONE, 0};
+    float least = FLT_MAX;
+    while (search->open.count > 0 && !search->survey->failed) {
+        open_node current = take_cheapest(search);
+        if (current.cost > search->states[current.node.slot][current.node.span].cost) {
+            continue;
+        }
+        if (ends_search(search, current.node)) {
+            return current.node;
+        }
+        const witsi_span* span = span_of(search, current.node);
+        wits_vec3 at = witsi_field_to_world(&search->survey->fields[current.node.slot], centre_of(span), span->y);
+        float distance = hypotf(hypotf(at.x - search->from.x, at.z - search->from.z), at.y - search->from.y);
+        if (span->state == WITSI_SPAN_KEPT && distance < least) {
+            nearest = current.node;
+            least = distance;
+        }
+        expand(search, current);
+    }
+    return search->survey->field_count == WITSI_SURVEY_TILES ? nearest : (way_node){WITSI_NONE, 0};
+}
+
 wits_result wits_survey_way(wits_survey* survey, wits_vec3 from, wits_vec3 to, wits_finding* finding, wits_error* error)
 {
     if (!survey || !finding) {
@@ -271,16 +296,9 @@ wits_result wits_survey_way(wits_survey* survey, wits_vec3 from, wits_vec3 to, w
     survey->failed = false;
     witsi_survey_drop_fields(survey);
     begin_at(&search, to);
-    while (search.open.count > 0 && !survey->failed) {
-        open_node current = take_cheapest(&search);
-        if (current.cost > search.states[current.node.slot][current.node.span].cost) {
-            continue;
-        }
-        if (ends_search(&search, current.node)) {
-            *finding = first_barrier(&search, current.node);
-            break;
-        }
-        expand(&search, current);
+    way_node end = spread(&search);
+    if (end.slot != WITSI_NONE) {
+        *finding = first_barrier(&search, end);
     }
     for (uint32_t i = 0; i < WITSI_SURVEY_TILES; i++) {
         free(search.states[i]);

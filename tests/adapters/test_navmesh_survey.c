@@ -102,11 +102,29 @@ static void the_barrier_in_a_doorway_is_found_and_not_the_wall_beside_it(void** 
     }
 }
 
+// L23
+static void a_barrier_is_named_though_the_start_is_beyond_the_search(void** state)
+{
+    (void)state;
+    shapes level = {0};
+    add_floor(&level, BOX(1, 0, 1, 700, 0, 3));
+    add_block(&level, BOX(5, 1.2f, 0, 6, 4, 4));
+    add_block(&level, BOX(690, 1.2f, 0, 691, 4, 4));
+    surveyed s;
+    begin_survey(&s, &level, NULL);
+    wits_finding finding;
+    assert_done(wits_survey_way(s.survey, POINT(695, 0, 2), POINT(3, 0, 2), &finding, &latest_error));
+    assert_int_equal(finding.verdict, WITS_GROUND_TOO_LOW);
+    assert_near(finding.position.x, 6, 0.2);
+    end_survey(&s, &level);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_kind_of_place_is_named),
         cmocka_unit_test(the_barrier_in_a_doorway_is_found_and_not_the_wall_beside_it),
+        cmocka_unit_test(a_barrier_is_named_though_the_start_is_beyond_the_search),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
