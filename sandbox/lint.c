@@ -44,6 +44,24 @@ static bool is_stranded(const reading* r, const wits_element* position)
     return path.status == WITS_PATH_NONE;
 }
 
+// A level that is inside out cannot always be told from its shape, but a body that stands on its floor gives it away.
+static const char* winding_hint(const reading* r, const wits_element* position)
+{
+    wits_vec3 point = {0};
+    wits_survey* survey = NULL;
+    wits_finding finding = {0};
+    if ((!position || wits_element_vector(position, &point)) &&
+        wits_survey_create(r->stage->ground.navmesh, stage_walker(r->stage), &survey, NULL) == WITS_OK) {
+        wits_survey_place(survey, point, 0.3f, 0.3f, &finding, NULL);
+    }
+    wits_survey_destroy(survey);
+    if (finding.verdict == WITS_GROUND_FACES_DOWN) {
+        return ": the floor there faces down, as it does if the level's handedness was flipped";
+    }
+    return finding.verdict == WITS_GROUND_SOLID ? ": it is inside a solid, or in a room whose faces point outwards"
+                                                : "";
+}
+
 static void lint_route(reading* r, const wits_element* route)
 {
     const wits_element* points = route && route->kind == WITS_ELEMENT_MAP ? wits_element_find(route, "points") : route;
@@ -61,8 +79,9 @@ static void lint_entity(reading* r, const wits_element* entity)
     const wits_element* name = wits_element_find(entity, "name");
     const wits_element* position = wits_element_find(entity, "position");
     if (agent && agent_can_move(r->world, wits_name_of(agent->text)) && is_stranded(r, position)) {
-        reading_warning(r, (position ? position : entity)->place, "\"%s\" is placed off the navmesh, so it cannot walk",
-                        (name ? name : agent)->text);
+        reading_warning(r, (position ? position : entity)->place,
+                        "\"%s\" is placed off the navmesh, so it cannot walk%s", (name ? name : agent)->text,
+                        winding_hint(r, position));
     }
     lint_route(r, wits_element_find(entity, "route"));
 }
