@@ -1,6 +1,7 @@
 // Warns of the mistakes in a scene that would otherwise fail silently.
 #include "sandbox/box.h"
 #include "sandbox/lint_options.h"
+#include "wits/adapters/survey.h"
 #include "wits/perception.h"
 
 #include <stdlib.h>
