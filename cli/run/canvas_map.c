@@ -196,10 +196,11 @@ static void draw_fixtures(canvas* c)
         if (!reaches_floor(c, &obstacle->box)) {
             continue;
         }
-        pixel low = project(c, obstacle->box.min), high = project(c, obstacle->box.max);
-        PUT(c, "<rect x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\" stroke=\"" DOOR "\" %s/>\n", low.x, low.y,
-            high.x - low.x, high.y - low.y,
+        wits_vec3 corners[WITS_MAX_PRISM_POINTS];
+        PUT(c, "<path stroke=\"" DOOR "\" %s d=\"",
             obstacle->open ? "fill=\"none\" stroke-dasharray=\"3 2\"" : "fill=\"" DOOR "\"");
+        put_points(c, corners, sandbox_obstacle_outline(obstacle, corners));
+        PUT(c, "Z\"/>\n");
         c->shows |= SHOWS_DOOR;
     }
     uint32_t count;

@@ -69,12 +69,26 @@ static void a_placement_that_cannot_be_made_is_refused(void** state)
     }
 }
 
+// L15
+static void an_agent_on_a_floor_that_faces_down_is_told_so(void** state)
+{
+    (void)state;
+    write_text("hall.obj",
+               "v 0 0 0\nv 9 0 0\nv 9 0 9\nv 0 0 9\nv 0 5 0\nv 9 5 0\nv 9 5 9\nv 0 5 9\nf 1 2 3 4\nf 8 7 6 5\n");
+    write_text(
+        "hall.yaml",
+        "agents: {a: {mover: {}}}\nscene: {level: {file: hall.obj}, entities: [{agent: a, position: [4, 0, 4]}]}");
+    wits(0, "check hall.yaml");
+    assert_contains(contents("err"), "the floor there faces down");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(probe_says_why_a_place_or_a_way_is_closed),
         cmocka_unit_test(a_picture_shows_one_floor_or_one_stretch_of_time),
         cmocka_unit_test(a_placement_that_cannot_be_made_is_refused),
+        cmocka_unit_test(an_agent_on_a_floor_that_faces_down_is_told_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,1 +1,0 @@
-scene: {boxes: [{min: [0, -1, 0], max: [6, 0, 6]}], entities: [{name: a, count: 2, position: anywhere, spacing: [1, 0, 0]}]}
