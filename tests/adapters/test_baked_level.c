@@ -50,7 +50,7 @@ static void the_heist_scene_has_the_same_events_on_its_baked_level(void** state)
                              "  obstacles: [{name: vault_door, min: [7, 0, 9], max: [8, 3, 12]}]\n");
     play *built = play_open((sandbox_desc){.path = HEIST_SCENE}, NULL),
          *baked = play_open((sandbox_desc){.path = "heist.yaml"}, NULL);
-    assert_string_equal(sandbox_text_get(&baked->warnings), "");
+    assert_string_equal(sandbox_text_get(&baked->problems), "");
     assert_int_equal(sandbox_mesh(baked->box)->triangle_count, sandbox_mesh(built->box)->triangle_count);
     play_until(built, 40);
     play_until(baked, 40);
@@ -122,7 +122,7 @@ static void a_scene_says_what_a_baked_level_cannot_take(void** state)
         snprintf(text, sizeof text, "scene: {%s}", cases[i][0]);
         write_text("faulty.yaml", text);
         play* p = play_open((sandbox_desc){.path = "faulty.yaml"}, NULL);
-        assert_contains(sandbox_text_get(p->box ? &p->warnings : &p->problems), cases[i][1]);
+        assert_contains(sandbox_text_get(&p->problems), cases[i][1]);
         play_close(p);
     }
 }
