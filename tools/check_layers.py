@@ -14,7 +14,7 @@ ROWS = [
     ["src/entity"],
     ["src/blackboard"],
     ["src/perception"],
-    ["src/query", "src/movement"],
+    ["src/query", "src/movement", "src/slots"],
     ["src/brain"],
     ["src/tree", "src/utility"],
     ["src/nodes"],

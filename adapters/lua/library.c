@@ -225,6 +225,8 @@ void witsi_lua_open_library(lua_State* L)
     witsi_lua_add_blackboard(L);
     witsi_lua_add_perception(L);
     witsi_lua_add_actions(L);
+    witsi_lua_add_level(L);
+    witsi_lua_add_slots(L);
     refuse_other_fields(L, refuse_function);
     lua_setfield(L, -2, "wits");
     refuse_other_fields(L, refuse_global);

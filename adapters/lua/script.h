@@ -240,6 +240,8 @@ void witsi_lua_add_declarations(lua_State* L);
 void witsi_lua_add_blackboard(lua_State* L);
 void witsi_lua_add_perception(lua_State* L);
 void witsi_lua_add_actions(lua_State* L);
+void witsi_lua_add_level(lua_State* L);
+void witsi_lua_add_slots(lua_State* L);
 
 // The entity at that index, or for nil the callback's own agent.
 wits_entity witsi_lua_agent(lua_State* L, int index);

@@ -15,7 +15,8 @@ uint64_t told_kinds(void)
            KIND(KEY_CHANGED) | KIND(MESSAGE_DELIVERED) | KIND(NODE_ENTERED) | KIND(NODE_ABORTED) | KIND(TASK_STARTED) |
            KIND(TASK_FINISHED) | KIND(TREE_FINISHED) | KIND(BEHAVIOR_STARTED) | KIND(BEHAVIOR_ENDED) |
            KIND(QUERY_FINISHED) | KIND(MOVE_STARTED) | KIND(MOVE_FINISHED) | KIND(LINK_REACHED) | KIND(LOG) |
-           KIND(DEBUG_TEXT) | KIND(STATE_ENTERED) | KIND(TRANSITION_TAKEN);
+           KIND(DEBUG_TEXT) | KIND(SLOT_TAKEN) | KIND(SLOT_QUEUED) | KIND(SLOT_RELEASED) | KIND(SLOT_REFUSED) |
+           KIND(STATE_ENTERED) | KIND(TRANSITION_TAKEN);
 }
 
 bool is_glimpse_of_friend(sandbox* box, const wits_event* event)
@@ -160,13 +161,32 @@ static void tell_move(const teller* t)
 
 static void tell_message(const teller* t)
 {
-    static const char* const built_in[] = {"move_finished", "query_finished", "ai_task_finished"};
+    static const char* const built_in[] = {"move_finished", "query_finished", "ai_task_finished", "slot_changed"};
     for (uint32_t i = 0; i < WITS_COUNT(built_in); i++) {
         if (strcmp(t->name, built_in[i]) == 0) {
             return;
         }
     }
     sandbox_text_format(t->out, "gets the message \"%s\"%s%s", t->name, *t->other ? " from " : "", t->other);
+}
+
+static void tell_slot(const teller* t)
+{
+    const wits_event* event = t->event;
+    if (event->kind == WITS_EVENT_SLOT_TAKEN) {
+        sandbox_text_format(t->out, "takes the %s slot of %s", t->name, t->other);
+    } else if (t->brief) {
+        return;
+    } else if (event->kind == WITS_EVENT_SLOT_QUEUED) {
+        sandbox_text_format(t->out, "is number %u in the queue at %s", event->index, t->other);
+    } else if (event->kind == WITS_EVENT_SLOT_REFUSED) {
+        sandbox_text_format(t->out, "gets no slot: %s", event->text);
+    } else if (event->index > 0) {
+        sandbox_text_format(t->out, "leaves the queue at %s", t->other);
+    } else {
+        sandbox_text_format(t->out, "%s the %s slot of %s", strcmp(t->detail, "released") ? "loses" : "frees", t->name,
+                            t->other);
+    }
 }
 
 // What only the full story tells.
@@ -240,6 +260,12 @@ void tell_event(sandbox* box, const wits_event* event, bool brief, sandbox_text*
             sandbox_text_format(
                 out, event->kind == WITS_EVENT_TARGET_NOTICED ? "is now sure of %s" : "calms down about %s", t.other);
         }
+        break;
+    case WITS_EVENT_SLOT_TAKEN:
+    case WITS_EVENT_SLOT_QUEUED:
+    case WITS_EVENT_SLOT_RELEASED:
+    case WITS_EVENT_SLOT_REFUSED:
+        tell_slot(&t);
         break;
     case WITS_EVENT_MESSAGE_DELIVERED:
         tell_message(&t);

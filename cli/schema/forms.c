@@ -77,6 +77,8 @@ static const struct {
     {"tracker", {NULL}, false},
     {"mover", {NULL}, false},
     {"inbox", {NULL}, false},
+    {"slot", {NULL}, false},
+    {"queue", {NULL}, false},
 };
 
 // An earlier table's option hides a later one of the same name.

@@ -135,3 +135,15 @@ typedef struct wits_navigation {
 WITS_API wits_result wits_set_jobs(wits_world* world, const wits_jobs* jobs);
 WITS_API wits_result wits_set_physics(wits_world* world, const wits_physics* physics);
 WITS_API wits_result wits_set_navigation(wits_world* world, const wits_navigation* navigation);
+
+/// Asks the physics backend where a ray first touches something. With only `occluded`, a hit lies at the ray's end.
+/// Here and below, `hit->position` is the end, or the point, if nothing is hit.
+WITS_API wits_result wits_cast_ray(wits_world* world, const wits_ray* ray, wits_hit* hit);
+
+/// Asks the navigation backend where a straight walk by a body of the agent's size leaves walkable ground.
+WITS_API wits_result wits_cast_navigation_ray(wits_world* world, wits_entity agent, wits_vec3 from, wits_vec3 to,
+                                              wits_hit* hit);
+
+/// Asks it for the nearest point where that body can stand, within those metres. A hit is one that was found.
+WITS_API wits_result wits_project_point(wits_world* world, wits_entity agent, wits_vec3 point, float sideways,
+                                        float vertical, wits_hit* hit);

@@ -46,6 +46,11 @@ enum {
     WITS_EVENT_STATE_EXITED,     ///< name: the state, definition, index.
     WITS_EVENT_TRANSITION_TAKEN, ///< name: the state that it leads to, or zero for an exit, detail: the state that it
                                  ///< leaves, definition, index, text: what held, such as "health 50 < 60".
+    // In the events of a slot, `other` is its owner, `name` its name and `request` the reservation.
+    WITS_EVENT_SLOT_TAKEN,
+    WITS_EVENT_SLOT_QUEUED,   ///< index: its place, from 1. It comes again each time that a queue moves up.
+    WITS_EVENT_SLOT_RELEASED, ///< detail: the reason, index: its place if it was still waiting.
+    WITS_EVENT_SLOT_REFUSED,  ///< text: why `use_slot` found none.
     WITS_EVENT_KIND_COUNT
 };
 

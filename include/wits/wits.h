@@ -14,6 +14,7 @@
 #include "wits/recording.h"
 #include "wits/save.h"
 #include "wits/sight.h"
+#include "wits/slots.h"
 #include "wits/tree.h"
 #include "wits/why.h"
 #include "wits/world.h"

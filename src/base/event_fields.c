@@ -83,6 +83,11 @@ static const event_layout event_layouts[WITS_EVENT_KIND_COUNT] = {
     [WITS_EVENT_STATE_EXITED] = {"state_exited", {{"state", FROM_NAME}, {"in", FROM_DEFINITION}, {"index", FROM_INDEX}}},
     [WITS_EVENT_TRANSITION_TAKEN] = {"transition_taken", {{"from", FROM_DETAIL}, {"to", FROM_NAME},
         {"because", FROM_TEXT}, {"in", FROM_DEFINITION}, {"index", FROM_INDEX}}},
+    [WITS_EVENT_SLOT_TAKEN] = {"slot_taken", {{"slot", FROM_NAME}, {"owner", FROM_OTHER}}},
+    [WITS_EVENT_SLOT_QUEUED] = {"slot_queued", {{"slot", FROM_NAME}, {"owner", FROM_OTHER}, {"place", FROM_INDEX}}},
+    [WITS_EVENT_SLOT_RELEASED] = {"slot_released", {{"slot", FROM_NAME}, {"owner", FROM_OTHER},
+        {"reason", FROM_DETAIL}, {"place", FROM_INDEX}}},
+    [WITS_EVENT_SLOT_REFUSED] = {"slot_refused", {{"slot", FROM_NAME}, {"owner", FROM_OTHER}, {"text", FROM_TEXT}}},
 };
 // clang-format on
 

@@ -69,3 +69,21 @@ static inline uint64_t witsi_next_token(witsi_base* base, wits_name task)
     return (uint64_t)WITSI_TOKEN_MARK << 56 | witsi_timeline_bits(base) | stamp |
            witsi_token_count(++base->progress.last_token);
 }
+
+// An owner token says who began a move, a task or a hold, so that it ends when its owner does. The host's token is
+// zero, and brains count theirs up from 1. An AI task's token is its request id with bit 62 set.
+static inline uint64_t witsi_ai_task_token(wits_request task)
+{
+    return task | (uint64_t)1 << 62;
+}
+
+static inline bool witsi_is_brain_token(uint64_t token)
+{
+    return token != 0 && token >> 62 != 1;
+}
+
+// Whether releasing one token ends what `owner` owns. Releasing zero ends all that the brain owns.
+static inline bool witsi_token_covers(uint64_t released, uint64_t owner)
+{
+    return released != 0 ? owner == released : witsi_is_brain_token(owner);
+}

@@ -15,6 +15,7 @@ typedef struct witsi_state {
     struct witsi_perception* perception;
     struct witsi_queries* queries;
     struct witsi_movement* movement;
+    struct witsi_slots* slots;
     struct witsi_brains* brains;
     struct witsi_trees* trees;
     struct witsi_utility* utility;
@@ -23,7 +24,7 @@ typedef struct witsi_state {
 
 // The options of an agent's definition that features read for themselves. Each is null when it is not given.
 typedef struct witsi_agent_source {
-    const wits_element *senses, *trackers, *mover, *keys;
+    const wits_element *senses, *trackers, *mover, *keys, *slots;
     bool has_brain;
     const struct witsi_schema* schema; // Null when the agent has no blackboard.
     struct witsi_follower** followers; // Gets its items whose options follow keys.
@@ -77,7 +78,7 @@ typedef struct witsi_feature {
     void (*debug)(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 } witsi_feature;
 
-#define WITSI_FEATURE_COUNT 10u
+#define WITSI_FEATURE_COUNT 11u
 
 struct wits_world {
     witsi_base base;

@@ -9,6 +9,9 @@ witsi_entities* witsi_entities_open(witsi_base* base)
     if (entities) {
         entities->base = base;
         entities->bodies = witsi_entities_add_table(entities, sizeof(witsi_body));
+        entities->slot_owners = witsi_entities_add_set(entities);
+        entities->moved_slot_owners = witsi_entities_add_set(entities);
+        entities->in_slots = witsi_entities_add_set(entities);
         entities->everyone = witsi_entities_add_set(entities);
         entities->destroyed = witsi_entities_add_set(entities);
         entities->moved = witsi_entities_add_set(entities);

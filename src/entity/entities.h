@@ -50,6 +50,11 @@ typedef struct witsi_entities {
     witsi_entity_set* destroyed; // Destroyed, but not yet removed.
     witsi_entity_set* moved;     // Made, moved or changed since the last avoidance pass, which clears and saves it.
 
+    // What slots share with the host's transforms and with avoidance. None of it is saved.
+    witsi_entity_set* slot_owners;
+    witsi_entity_set* moved_slot_owners; // Those whose transform was set since slots last looked.
+    witsi_entity_set* in_slots;          // Agents that stand in a slot or a queue, and so make way for nobody.
+
     // The grid of positions behind witsi_entities_near. Whoever moves an entity marks it stale, and the next search
     // builds it again.
     bool grid_stale;
@@ -219,6 +224,13 @@ static inline void witsi_body_place(witsi_entities* entities, witsi_body* body, 
         witsi_entity_set_put_rank(entities->moved, body->rank, true);
     }
     body->position = position;
+}
+
+static inline void witsi_note_slot_owner_moved(witsi_entities* entities, const witsi_body* body)
+{
+    if (WITSI_UNLIKELY(witsi_entity_set_has_rank(entities->slot_owners, body->rank))) {
+        witsi_entity_set_put_rank(entities->moved_slot_owners, body->rank, true);
+    }
 }
 
 // The index of the first member whose rank is at least `*rank`, which then moves past it. WITSI_NO_INDEX at the end.

@@ -124,7 +124,8 @@ uint8_t witsi_mover_activity(const witsi_movement* movement, uint32_t entity_ind
         witsi_vec2_length(witsi_vec2_xz(body->velocity)) > witsi_vec2_length(mover->avoidance.velocity) + CARRIED_SPEED;
     bool is_taken =
         witsi_entity_set_has_rank(movement->with_tasks, body->rank) && is_movement_taken(movement, entity_index);
-    return is_carried || is_taken ? WITSI_OBSTACLE_FIXED : WITSI_OBSTACLE_IDLE;
+    bool is_in_slot = witsi_entity_set_has_rank(entities->in_slots, body->rank);
+    return is_carried || is_taken || is_in_slot ? WITSI_OBSTACLE_FIXED : WITSI_OBSTACLE_IDLE;
 }
 
 // A fixed body that moves outranks everyone, since it will not stop.

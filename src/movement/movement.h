@@ -1,6 +1,7 @@
 // The state of the movement feature, and its hooks. feature.c gives the order of the passes in a step.
 #pragma once
 #include "base/debug_draw.h"
+#include "base/ids.h"
 #include "base/owed.h"
 #include "blackboard/blackboards.h"
 #include "movement/avoidance_state.h"
@@ -61,24 +62,6 @@ void witsi_movement_announce_restore(witsi_movement* movement);
 void witsi_movement_list_owed(const witsi_movement* movement, const witsi_owed_visitor* visitor);
 void witsi_movement_validate(const wits_world* world);
 void witsi_movement_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
-
-// An owner token says who began a move, a task or a hold, so that it ends when its owner does. The host's token is
-// zero, and brains count theirs up from 1. An AI task's token is its request id with bit 62 set.
-static inline uint64_t witsi_ai_task_token(wits_request task)
-{
-    return task | (uint64_t)1 << 62;
-}
-
-static inline bool witsi_is_brain_token(uint64_t token)
-{
-    return token != 0 && token >> 62 != 1;
-}
-
-// Whether releasing one token ends what `owner` owns. Releasing zero ends all that the brain owns.
-static inline bool witsi_token_covers(uint64_t released, uint64_t owner)
-{
-    return released != 0 ? owner == released : witsi_is_brain_token(owner);
-}
 
 extern const witsi_feature witsi_movement_feature;
 

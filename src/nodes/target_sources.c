@@ -1,5 +1,6 @@
 // The stock target sources, which list the entities that a utility behavior is scored against.
 #include "nodes/nodes.h"
+#include "slots/slots.h"
 #include "wits/perception.h"
 #include "wits/utility.h"
 
@@ -7,7 +8,7 @@
 
 // Each source uses some of these.
 typedef struct source_options {
-    wits_name key;
+    wits_name key, slot;
     int32_t sense;
     uint32_t attitude;
     float radius;
@@ -24,9 +25,10 @@ static const wits_option key_source_options[] = {
      .help = "The key that holds the target."},
 };
 static const wits_option nearby_source_options[] = {
-    {WITS_OPTION(source_options, radius, FLOAT), .flags = WITS_OPTION_REQUIRED | WITS_OPTION_NOT_NEGATIVE, .unit = "m",
-     .help = "How far from the agent they may be."},
+    {WITS_OPTION(source_options, radius, FLOAT), .flags = WITS_OPTION_NOT_NEGATIVE, .initial = 30, .unit = "m",
+     .help = "How far from the agent they may be. It is required without `slot`."},
     {WITS_OPTION(source_options, live, BOOL), .help = "Use true positions, even with `use_known_positions`."},
+    {WITS_OPTION(source_options, slot, NAME), .help = "Only those with such a slot free, or held by the agent."},
 };
 
 // Lists target records into the caller's buffer, and then narrows each to its entity in place. A record is larger than
@@ -66,10 +68,42 @@ static uint32_t list_key_target(const wits_call* call, wits_entity* targets, uin
     return 1;
 }
 
+// The slots that the agent holds or queues for count too, or taking one would end the behavior that wanted it.
+static uint32_t list_slot_owners(const wits_call* call, wits_entity* targets, uint32_t capacity)
+{
+    const source_options* options = call->options;
+    witsi_slots* slots = call->world->state.slots;
+    const witsi_slot_record* own = witsi_slot_record_of(slots, call->agent);
+    wits_vec3 position = witsi_body_at(slots->entities, witsi_entity_index(call->agent))->position;
+    witsi_slots_search(slots,
+                       &(witsi_slot_search){
+                           .name = options->slot, .point = position, .radius = options->radius, .except = call->agent});
+    uint32_t count = slots->found.count;
+    for (uint32_t i = 0; i < count && i < capacity; i++) {
+        targets[i] = witsi_slot_found(slots, i, &(uint32_t){0})->body->id;
+    }
+    for (uint32_t i = 0; own && i < own->reservations.count; i++) {
+        const witsi_reservation* reservation = own->reservations.items[i];
+        if (reservation->name == options->slot && reservation->slot != WITS_NO_SLOT && count++ < capacity) {
+            targets[count - 1] = reservation->owner;
+        }
+    }
+    return count;
+}
+
+static void check_nearby_source(wits_reader* reader, const wits_item* item, void* options)
+{
+    if (!wits_item_given(item, "radius") && !wits_item_given(item, "slot")) {
+        wits_reader_error(reader, item->place, "nearby needs \"radius\" or \"slot\"");
+    }
+    witsi_read_slot_name(reader, ((const source_options*)options)->slot, item->place);
+}
+
 static uint32_t list_nearby_targets(const wits_call* call, wits_entity* targets, uint32_t capacity)
 {
     const source_options* options = call->options;
-    return wits_call_nearby(call, options->radius, options->live, targets, capacity);
+    return options->slot ? list_slot_owners(call, targets, capacity)
+                         : wits_call_nearby(call, options->radius, options->live, targets, capacity);
 }
 
 #define SOURCE_OPTIONS(table) WITS_OPTIONS(source_options, table)
@@ -85,7 +119,8 @@ static const struct {
     {{.name = "key", .help = "The entity in a key.", SOURCE_OPTIONS(key_source_options)}, list_key_target},
     {{.name = "nearby",
       .help = "The other entities within a radius, sensed or not.",
-      SOURCE_OPTIONS(nearby_source_options)},
+      SOURCE_OPTIONS(nearby_source_options),
+      .check = check_nearby_source},
      list_nearby_targets},
 };
 

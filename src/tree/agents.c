@@ -20,8 +20,7 @@ void witsi_trees_remove(witsi_trees* trees, uint32_t entity_index)
     witsi_memory* memory = memory_of_trees(trees);
     witsi_tree_agent** agent = witsi_record(trees->agents, entity_index);
     if (*agent) {
-        witsi_action_subtree_discard(memory, &(*agent)->subtree);
-        WITSI_FREE(memory, (*agent)->subtree.block);
+        witsi_action_subtrees_free(memory, *agent);
         WITSI_FREE(memory, (*agent)->cooldowns);
         WITSI_FREE(memory, (*agent)->assignments);
         witsi_release(memory, *agent, sizeof **agent);

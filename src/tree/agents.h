@@ -1,5 +1,5 @@
-// What trees keep for an agent beside its instance: tag cooldowns, the trees assigned to dynamic nodes, and the tree
-// that a utility action runs (an action subtree).
+// What trees keep for an agent beside its instance: tag cooldowns, the trees assigned to dynamic nodes, and the trees
+// that its tasks run (action subtrees).
 #pragma once
 #include "tree/instance.h"
 
@@ -12,13 +12,12 @@ typedef struct witsi_assignment {
     wits_name tag, tree;
 } witsi_assignment;
 
-// A tree that runs as the action of another kind of brain. That brain runs one action at a time.
+// A tree that runs inside a task: a utility brain's `run_tree`, or any brain's `use_slot`.
 typedef struct witsi_action_subtree {
     uint64_t token;     // The action's, or zero while none runs.
     uint64_t turn_step; // The step of its latest turn.
     wits_entity target;
     wits_name behavior;
-    witsi_key_set brain_keys;    // What the brain itself watches.
     WITSI_ARRAY(uint64_t) block; // The instance. The memory is kept for the next one.
 } witsi_action_subtree;
 
@@ -26,8 +25,10 @@ typedef struct witsi_action_subtree {
 typedef struct witsi_tree_agent {
     WITSI_ARRAY(witsi_cooldown) cooldowns;
     WITSI_ARRAY(witsi_assignment) assignments;
-    witsi_action_subtree subtree;
-    bool outdated; // A restore found that a dynamic subtree in progress has changed.
+    WITSI_ARRAY(witsi_action_subtree*) subtrees; // Those that run, outer before inner, and then spare ones.
+    uint32_t running_subtrees;
+    witsi_key_set brain_keys; // What a brain that is no tree watches itself, while any runs.
+    bool outdated;            // A restore found that a dynamic subtree in progress has changed.
 } witsi_tree_agent;
 
 typedef struct witsi_trees {
@@ -74,28 +75,41 @@ double witsi_cooldown_left(const witsi_brain* brain, wits_name tag);
 // The earliest deadline that is not yet due, or WITSI_NEVER.
 double witsi_next_cooldown(const witsi_brain* brain);
 
-// The tree that the brain is running, as its own or as an action. `top` is null if there is none.
-witsi_runner witsi_runner_of(witsi_brain* brain);
+// The trees that the brain is running: its own if it has one, and then its actions'. `top` is null past the last.
+witsi_runner witsi_runner_at(witsi_brain* brain, uint32_t position);
+
+static inline witsi_runner witsi_runner_of(witsi_brain* brain)
+{
+    return witsi_runner_at(brain, 0);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `runner` is declared here
+#define WITSI_EACH_RUNNER(brain, runner)                                                                               \
+    for (witsi_runner runner = witsi_runner_of(brain); runner.top; runner = witsi_runner_after(&runner))
+// NOLINTEND(bugprone-macro-parentheses)
+witsi_runner witsi_runner_after(const witsi_runner* runner);
+witsi_runner witsi_runner_of_subtree(witsi_brain* brain, const witsi_action_subtree* subtree);
+
 // Has the blackboard wake the brain for the keys that the runner's trees watch now.
 void witsi_runner_watch(const witsi_runner* runner);
 
-// The four callbacks of the action `run_tree`.
+// The callbacks of a task that runs a tree. The last three do nothing in one that has not started it.
 wits_status witsi_action_subtree_start(const wits_call* call, const witsi_tree* tree);
 wits_status witsi_action_subtree_turn(const wits_call* call);
 wits_status witsi_action_subtree_abort(const wits_call* call);
 void witsi_action_subtree_finish(const wits_call* call);
 wits_status witsi_action_subtree_restored(const wits_call* call);
 
-// Calls the `restored` of all that runs in the brain's tree, be that its own or an action's.
-void witsi_tree_restored(witsi_brain* brain);
+// Calls the `restored` of all that runs in the tree.
+void witsi_runner_restored(const witsi_runner* runner);
 
-// Makes the action's timer due, so that its tree has a turn within the one that the brain is about to have.
+// Makes each action's timer due, so that its tree has a turn within the one that the brain is about to have.
 void witsi_action_subtree_wake(witsi_brain* brain);
-// Prepares a fresh instance of the tree for the action with that token. False if memory runs out.
-bool witsi_action_subtree_open(witsi_brain* brain, witsi_action_subtree* subtree, const witsi_tree* tree,
-                               uint64_t token);
-// Forgets the tree, with no callback.
-void witsi_action_subtree_discard(witsi_memory* memory, witsi_action_subtree* subtree);
+// Prepares a fresh instance of the tree for the action with that token. Null if memory runs out.
+witsi_action_subtree* witsi_action_subtree_open(witsi_brain* brain, witsi_tree_agent* agent, const witsi_tree* tree,
+                                                uint64_t token);
+// Frees them all, with no callback.
+void witsi_action_subtrees_free(witsi_memory* memory, witsi_tree_agent* agent);
 
 // The `tree` category.
 void witsi_tree_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);

@@ -39,13 +39,15 @@ static wits_tree_activity activity_of(const witsi_tree_instance* instance, uint3
     return activity;
 }
 
-uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activity* activities, uint32_t capacity)
+// Adds to the `count` that are listed already. A tree that runs inside a task counts as nested in those before it.
+static uint32_t list_activities_of_runner(const witsi_runner* runner, uint32_t nesting, wits_tree_activity* activities,
+                                          uint32_t capacity, uint32_t count)
 {
-    uint32_t count = 0;
     for (const witsi_tree_instance* instance = runner->top; instance; instance = witsi_next_instance(instance)) {
         double now = witsi_brain_time(runner->brain), paused = runner->brain->base->progress.now - now;
         for (uint32_t i = 0; i < instance->tree->count; i++) {
             wits_tree_activity activity = activity_of(instance, i);
+            activity.nesting += nesting;
             activity.since += activity.flags & WITS_ACTIVITY_ACTIVE ? paused : 0;
             if (activity.flags & WITS_ACTIVITY_TIMED) {
                 activity.due = (activity.due > now ? activity.due : now) + paused;
@@ -54,6 +56,15 @@ uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activi
                 activities[count - 1] = activity;
             }
         }
+    }
+    return count;
+}
+
+uint32_t witsi_tree_list_activities(const witsi_runner* runner, wits_tree_activity* activities, uint32_t capacity)
+{
+    uint32_t count = 0, nesting = 0;
+    for (witsi_runner each = *runner; each.top; each = witsi_runner_after(&each)) {
+        count = list_activities_of_runner(&each, nesting++, activities, capacity, count);
     }
     return count;
 }
@@ -152,8 +163,10 @@ void witsi_tree_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw
     if (!runner.top) {
         witsi_draw_text(draw, WITS_WHITE, "tree %s: not running", witsi_text(brain->base, brain->name));
     }
-    for (witsi_tree_instance* instance = runner.top; instance; instance = witsi_next_instance(instance)) {
-        draw_tree_instance(&runner, instance, draw);
+    WITSI_EACH_RUNNER (brain, each) {
+        for (witsi_tree_instance* instance = each.top; instance; instance = witsi_next_instance(instance)) {
+            draw_tree_instance(&each, instance, draw);
+        }
     }
     const witsi_tree_agent* agent = witsi_tree_agent_of(brain);
     for (uint32_t i = 0; agent && i < agent->cooldowns.count; i++) {

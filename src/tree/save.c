@@ -173,12 +173,13 @@ void witsi_tree_brain_archive(witsi_brain* brain, witsi_archive* archive)
 typedef struct action_subtree_visit {
     witsi_brain* brain;
     witsi_tree_agent* agent;
+    witsi_action_subtree* subtree;
 } action_subtree_visit;
 
 static void archive_action_subtree_state(witsi_archive* archive, void* context)
 {
     const action_subtree_visit* visit = context;
-    witsi_action_subtree* subtree = &visit->agent->subtree;
+    witsi_action_subtree* subtree = visit->subtree;
     witsi_archive_u64(archive, &subtree->turn_step);
     witsi_archive_entity(archive, &subtree->target);
     witsi_archive_u64(archive, &subtree->behavior);
@@ -186,51 +187,61 @@ static void archive_action_subtree_state(witsi_archive* archive, void* context)
         visit->agent->outdated = true;
     }
     if (archive->reading) {
-        witsi_runner runner = witsi_runner_of(visit->brain);
+        witsi_runner runner = witsi_runner_of_subtree(visit->brain, subtree);
         witsi_runner_watch(&runner);
     }
-}
-
-// Whether the brain came through a restore with that action still going.
-static bool still_runs_action(witsi_brain* brain, uint64_t token)
-{
-    witsi_action_context context;
-    return brain->type && brain->type != &witsi_tree_brain && brain->begun && brain->type->find_action &&
-           brain->type->find_action(brain, token, &context) && context.callbacks->timer == witsi_action_subtree_turn;
 }
 
 // The tree that a restored action runs: as compiled with its parameters if it gives any, and otherwise `declared`.
 static const witsi_tree* tree_of_action(witsi_brain* brain, uint64_t token, const witsi_tree* declared)
 {
     witsi_action_context context;
-    if (!brain->type->find_action(brain, token, &context) || context.item->type->name != wits_name_of("run_tree")) {
+    if (!witsi_brain_find_action(brain, token, &context) || context.item->type->name != wits_name_of("run_tree")) {
         return declared;
     }
     const witsi_tree* applied = ((const witsi_subtree_options*)context.item->options)->with_params;
     return applied && applied->name == declared->name ? applied : declared;
 }
 
-static void archive_action_subtree(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent)
+// Whether the brain came through a restore with that action still going, and without a tree for it so far.
+static bool still_runs_action(witsi_brain* brain, const witsi_tree_agent* agent, uint64_t token)
 {
-    witsi_action_subtree* subtree = &agent->subtree;
-    uint64_t token = subtree->token;
+    witsi_action_context context;
+    for (uint32_t i = 0; i < agent->running_subtrees; i++) {
+        if (agent->subtrees.items[i]->token == token) {
+            return false;
+        }
+    }
+    return brain->type && brain->begun && witsi_brain_find_action(brain, token, &context) &&
+           context.callbacks->abort == witsi_action_subtree_abort;
+}
+
+// A null `subtree` ends the list when writing. Returns false at its end.
+static bool archive_action_subtree(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent,
+                                   witsi_action_subtree* subtree)
+{
+    uint64_t token = subtree ? subtree->token : 0;
     witsi_archive_u64(archive, &token);
     if (token == 0) {
-        return;
+        return false;
     }
-    wits_name name = archive->reading ? 0 : ((const witsi_tree_instance*)subtree->block.items)->tree->name;
+    wits_name name = !subtree ? 0 : ((const witsi_tree_instance*)subtree->block.items)->tree->name;
     const witsi_definition* definition = witsi_library_find(&archive->base->library, WITS_SECTION_TREES, name);
     bool kept = witsi_archive_definition(archive, WITS_SECTION_TREES, &definition, &name);
     if (archive->reading) {
         const witsi_tree* tree = kept ? definition->compiled : NULL;
-        kept = tree && still_runs_action(brain, token) && witsi_schema_descends(brain->board->schema, tree->schema);
-        if (kept && !witsi_action_subtree_open(brain, subtree, tree_of_action(brain, token, tree), token)) {
+        bool is_wanted = still_runs_action(brain, agent, token) && agent->running_subtrees < WITS_MAX_DYNAMIC_NESTING;
+        kept = tree && is_wanted && witsi_schema_descends(brain->board->schema, tree->schema);
+        agent->outdated = agent->outdated || (is_wanted && !kept);
+        subtree = kept ? witsi_action_subtree_open(brain, agent, tree_of_action(brain, token, tree), token) : NULL;
+        if (kept && !subtree) {
             witsi_archive_require(archive, witsi_no_memory(archive->base));
-            return;
+            return false;
         }
     }
-    witsi_archive_block(archive, kept || !archive->reading ? archive_action_subtree_state : NULL,
-                        &(action_subtree_visit){brain, agent});
+    witsi_archive_block(archive, subtree ? archive_action_subtree_state : NULL,
+                        &(action_subtree_visit){brain, agent, subtree});
+    return witsi_archive_ok(archive);
 }
 
 static void archive_tree_agent(witsi_archive* archive, witsi_brain* brain, witsi_tree_agent* agent)
@@ -245,12 +256,18 @@ static void archive_tree_agent(witsi_archive* archive, witsi_brain* brain, witsi
         witsi_archive_u64(archive, &agent->assignments.items[i].tag);
         witsi_archive_u64(archive, &agent->assignments.items[i].tree);
     }
-    archive_action_subtree(archive, brain, agent);
+    // Version 1 holds one at most, and nothing after it.
+    for (uint32_t i = 0; archive->version >= 2 || i == 0; i++) {
+        bool is_written = !archive->reading && i < agent->running_subtrees;
+        if (!archive_action_subtree(archive, brain, agent, is_written ? agent->subtrees.items[i] : NULL)) {
+            break;
+        }
+    }
 }
 
 static bool holds_anything(const witsi_tree_agent* agent)
 {
-    return agent->cooldowns.count > 0 || agent->assignments.count > 0 || agent->subtree.token != 0;
+    return agent->cooldowns.count > 0 || agent->assignments.count > 0 || agent->running_subtrees > 0;
 }
 
 // Records that hold nothing are left out, so that the hash does not depend on what an agent once needed.

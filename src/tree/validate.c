@@ -67,12 +67,12 @@ void witsi_trees_validate(const wits_world* world)
         const witsi_tree_agent* agent = witsi_tree_agent_at(trees, entity_index);
         WITSI_ASSERT((agent != NULL) == witsi_entity_set_has(entities, trees->members, entity_index));
         WITSI_ASSERT(!agent || !agent->outdated);
-        if (agent && agent->subtree.token != 0) {
+        for (uint32_t i = 0; agent && i < agent->running_subtrees; i++) {
             witsi_action_context context;
-            WITSI_ASSERT(brain->has_nested && witsi_brain_find_action(brain, agent->subtree.token, &context));
+            WITSI_ASSERT(brain->has_nested &&
+                         witsi_brain_find_action(brain, agent->subtrees.items[i]->token, &context));
         }
-        witsi_runner runner = witsi_runner_of(brain);
-        if (runner.top) {
+        WITSI_EACH_RUNNER (brain, runner) {
             validate_runner(&runner);
         }
     }

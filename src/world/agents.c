@@ -10,7 +10,7 @@ typedef struct agent_options {
     wits_name brains[WITSI_BRAIN_CLASS_COUNT];
     wits_name schema, parent;
     wits_bool auto_start;
-    const wits_element *senses, *trackers, *mover, *inbox, *keys;
+    const wits_element *senses, *trackers, *mover, *inbox, *keys, *slots;
 } agent_options;
 
 #define BRAIN_OPTION(option_name, class_index, option_type)                                                            \
@@ -31,6 +31,7 @@ static const wits_option agent_option_list[] = {
     {WITS_OPTION(agent_options, mover, ELEMENT), .help = "How it moves. An agent with a brain has a default mover."},
     {WITS_OPTION(agent_options, inbox, ELEMENT), .help = "The keys that messages write."},
     {WITS_OPTION(agent_options, keys, ELEMENT), .help = "The values that its keys start with; `here` is its position."},
+    {WITS_OPTION(agent_options, slots, ELEMENT), .help = "The places and rights that it offers to other agents."},
     {WITS_OPTION(agent_options, parent, REFERENCE), .accepts = WITS_SECTION_AGENTS,
      .help = "An agent whose options it has too. Maps merge key by key, and lists replace."},
 };
@@ -210,7 +211,7 @@ static const void* compile_agent(wits_reader* reader, const witsi_definition* de
     witsi_reader_use_schema(reader, agent->schema || !knows_keys ? agent->schema : witsi_empty_schema());
     reader->fingerprint = witsi_mix(reader->fingerprint, agent->schema ? agent->schema->name : 0);
     agent->inbox = witsi_inbox_read(reader, options.inbox);
-    witsi_agent_source source = {options.senses,    options.trackers, options.mover,     options.keys,
+    witsi_agent_source source = {options.senses,    options.trackers, options.mover,     options.keys, options.slots,
                                  agent->brain != 0, agent->schema,    &agent->followers, forms[2]};
     read_feature_configs(reader, (witsi_definition*)definition, &source, agent);
     return agent;

@@ -6,6 +6,7 @@
 #include "nodes/nodes.h"
 #include "perception/perception.h"
 #include "query/queries.h"
+#include "slots/slots.h"
 #include "tree/agents.h"
 #include "utility/utility.h"
 #include "world/loading.h"
@@ -13,8 +14,8 @@
 
 const witsi_feature* const witsi_features[WITSI_FEATURE_COUNT] = {
     &witsi_entity_feature,   &witsi_blackboard_feature, &witsi_perception_feature, &witsi_query_feature,
-    &witsi_movement_feature, &witsi_brain_feature,      &witsi_tree_feature,       &witsi_utility_feature,
-    &witsi_nodes_feature,    &witsi_debug_text_feature};
+    &witsi_movement_feature, &witsi_slots_feature,      &witsi_brain_feature,      &witsi_tree_feature,
+    &witsi_utility_feature,  &witsi_nodes_feature,      &witsi_debug_text_feature};
 
 #define SETTING(field, type) WITS_OPTION(wits_settings, field, type)
 #define NOT_NEGATIVE .flags = WITS_OPTION_NOT_NEGATIVE
@@ -263,7 +264,8 @@ wits_result wits_step(wits_world* world, double dt)
     witsi_world_remove_destroyed(world);
     advance_time(&base->progress, dt + 0.0);
     static const witsi_feature* const phases[] = {&witsi_blackboard_feature, &witsi_perception_feature,
-                                                  &witsi_query_feature, &witsi_brain_feature, &witsi_movement_feature};
+                                                  &witsi_query_feature,      &witsi_brain_feature,
+                                                  &witsi_slots_feature,      &witsi_movement_feature};
     for (uint32_t i = 0; i < sizeof phases / sizeof(const witsi_feature*) && !base->memory.failed; i++) {
         if (phases[i]->step) {
             phases[i]->step(world);

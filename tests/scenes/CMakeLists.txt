@@ -3,6 +3,6 @@ if(NOT TARGET wits_command)
     return()
 endif()
 
-foreach(topic files movement perception query tree utility)
+foreach(topic files movement perception query slots tree utility)
     add_test(NAME scenes_${topic} COMMAND wits_command test ${CMAKE_CURRENT_SOURCE_DIR}/${topic} --seeds 3 --no-cache)
 endforeach()
