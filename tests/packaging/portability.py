@@ -3,6 +3,7 @@
 Each gives the golden hash, restores the others' saves, and plays the heist on one baked level with one hash.
 """
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Dict, List
 
@@ -80,10 +81,15 @@ class Portability(Outside):
             "webassembly": (["clang", "--target=wasm32-wasi", "-Wl,-z,stack-size=1048576"], [*RUN_WASI, "heist.wasm"]),
         }
         hashes = {"this build": self.call(BUILD / "tests/adapters/heist_host", *files).strip()}
-        for name, (compiler, host) in hosts.items():
+
+        def play(name: str) -> None:
+            compiler, host = hosts[name]
             self.call(*compiler, *HEIST, "wits.c", "-lm", "-o", host[-1])
             hashes[name] = self.call(*host, *files).strip()
             print(f"{name}: the heist on its baked level gives {hashes[name]}", flush=True)
+
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(play, hosts))
         self.assertEqual(len(set(hashes.values())), 1, hashes)
 
 
