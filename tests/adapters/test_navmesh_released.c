@@ -99,6 +99,30 @@ static void a_released_navmesh_needs_no_build_and_gives_the_same_paths(void** st
     free(baked);
 }
 
+// L29
+static void the_volumes_built_into_a_released_navmesh_can_still_be_taken_away(void** state)
+{
+    (void)state;
+    size_t size = 0;
+    char* baked = read_stored(STORED "yard.nav", &size);
+    wits_navmesh* navmesh;
+    assert_done(create_yard(baked, size, &(uint32_t){0}, &navmesh));
+    const wits_vec3 west = {-2, 0, -4}, east = {2, 0, -4};
+    assert_true(walk_between(navmesh, WALKER, west, east).hit);
+    buffer current = saved_navmesh(navmesh);
+    for (int format = 1; format <= 2; format++) {
+        assert_done(wits_navmesh_update(navmesh, NULL, NULL, &latest_error));
+        assert_false(walk_between(navmesh, WALKER, west, east).hit);
+        assert_int_equal(path_between(navmesh, WALKER, POINT(-8, 0, 4), POINT(8, 0, -8)).status, WITS_PATH_COMPLETE);
+        wits_navmesh_destroy(navmesh);
+        assert_done(create_yard(current.bytes, current.size, &(uint32_t){0}, &navmesh));
+        assert_true(walk_between(navmesh, WALKER, west, east).hit);
+    }
+    wits_navmesh_destroy(navmesh);
+    buffer_free(&current);
+    free(baked);
+}
+
 static void a_navmesh_of_another_version_is_refused_as_such(void** state)
 {
     (void)state;
@@ -141,6 +165,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_released_navmesh_needs_no_build_and_gives_the_same_paths),
+        cmocka_unit_test(the_volumes_built_into_a_released_navmesh_can_still_be_taken_away),
         cmocka_unit_test(a_navmesh_of_another_version_is_refused_as_such),
         cmocka_unit_test(a_released_navmesh_opens_though_its_gltf_now_has_back_faces),
     };

@@ -13,8 +13,8 @@ MINGW, ARM64 = "x86_64-w64-mingw32-gcc", "aarch64-linux-gnu-gcc"
 PLAIN_TOWN = ["-std=c11", "-ffp-contract=off", f"-I{ROOT}/include", f"-I{TESTS}", *TOWN_SOURCES]
 # Compiled with the one-file core. Only the x86 kernels need flags of their own, and they are left out.
 HEIST = ["-std=c11", "-O2", "-ffp-contract=off", "-fopenmp-simd", f"-I{ROOT}/include", f"-I{TESTS}",
-         *(TESTS / name for name in ("adapters/host/main.c", "adapters/heist.c", "golden/files.c")),
-         *(path for path in sorted((ROOT / "adapters/runtime").rglob("*.c")) if not path.stem.endswith("_avx2"))]
+         *(str(TESTS / name) for name in ("adapters/host/main.c", "adapters/heist.c", "golden/files.c")),
+         *(str(path) for path in sorted((ROOT / "adapters/runtime").rglob("*.c")) if not path.stem.endswith("_avx2"))]
 RUN_WASI = ["node", "--no-warnings", str(Path(__file__).with_name("run_wasi.mjs"))]
 
 
