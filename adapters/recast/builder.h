@@ -3,6 +3,9 @@
 #include "tile_grid.h"
 #include "wits/adapters/recast.h"
 
+// Raise this when the same mesh and configs would give other tiles, so that no cache serves the old ones.
+#define WITSI_BUILDER_REVISION 1
+
 // Writes a config for each of the desc's sizes, of which there is at least one, sorted by radius and then height.
 wits_result witsi_pick_configs(const wits_mesh* mesh, const wits_navmesh_desc* desc, witsi_tile_config* configs,
                                wits_error* error);

@@ -63,7 +63,8 @@ wits_result witsi_load_tiles(witsi_nav_level* level, const wits_navmesh_desc* de
 
 static bool cache_path(char path[MAX_CACHE_PATH], const witsi_nav_level* level, const char* folder, const char* ending)
 {
-    int length = snprintf(path, MAX_CACHE_PATH, "%s/%016llx.%s", folder, (unsigned long long)level->tiles.key, ending);
+    unsigned long long name = witsi_digest_word(level->tiles.key, WITSI_BUILDER_REVISION);
+    int length = snprintf(path, MAX_CACHE_PATH, "%s/%016llx.%s", folder, name, ending);
     return length > 0 && length < MAX_CACHE_PATH;
 }
 
