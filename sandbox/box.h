@@ -37,8 +37,10 @@ typedef struct expectation {
     int64_t at_least, at_most;
     const wits_element* place;
     double within;
-    bool keeps_away; // The entity must end at least that far from the place.
-    double apart;    // Above zero for the expectation of that name.
+    bool keeps_away;               // The entity must end at least that far from the place.
+    double apart;                  // Above zero for the expectation of that name.
+    const wits_element* over_time; // Its `always`, `never`, `eventually` or `running`.
+    wits_expression* condition;    // Of the first three. It owns this.
     tally tally;
 } expectation;
 
@@ -192,10 +194,19 @@ void finish_animations(sandbox* box);
 
 void read_expectations(reading* r, scene* scene, const wits_element* list);
 void reset_expectations(scene* scene);
+void free_expectations(scene* scene);
 uint64_t expected_kinds(const scene* scene);
 void tally_events(sandbox* box, const wits_event* events, uint32_t count);
 // As wits_event_get_field, led by `agent`, `step` and `time`.
 bool get_event_field(const wits_world* world, const wits_event* event, uint32_t index, wits_event_field* field);
+
+// over_time.c
+
+void read_condition(reading* r, expectation* e, const wits_element* agent);
+void check_running_name(reading* r, const wits_element* name);
+// After each step.
+wits_result tally_over_time(sandbox* box);
+void judge_over_time(const expectation* e, sandbox_text* out);
 
 // spacing.c
 

@@ -1,5 +1,6 @@
 // Reads a scene's `expect`.
 #include "sandbox/box.h"
+#include "wits/expressions.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -133,6 +134,33 @@ static void read_apart(reading* r, expectation* e, const wits_element* apart)
     }
 }
 
+static const wits_element* find_over_time(const wits_element* item)
+{
+    static const char* const forms[] = {"always", "never", "eventually", "running"};
+    const wits_element* found = NULL;
+    for (uint32_t i = 0; i < WITS_COUNT(forms) && !found; i++) {
+        found = wits_element_find(item, forms[i]);
+    }
+    return found;
+}
+
+static void read_over_time(reading* r, expectation* e)
+{
+    e->over_time = find_over_time(e->element);
+    bool counts_agents = strcmp(e->over_time->key, "running") == 0;
+    const char* const keys[] = {e->over_time->key, counts_agents ? "at_most" : "agent", "between"};
+    check_keys(r, e->element, keys, WITS_COUNT(keys));
+    const wits_element* other = wits_element_find(e->element, keys[1]);
+    if (!counts_agents) {
+        read_condition(r, e, other);
+    } else if (other) {
+        read_count(r, other, &e->at_most);
+        check_running_name(r, e->over_time);
+    } else {
+        reading_error(r, e->element->place, "\"running\" needs \"at_most\"");
+    }
+}
+
 static void read_between(reading* r, expectation* e)
 {
     const wits_element* between = wits_element_find(e->element, "between");
@@ -160,11 +188,16 @@ void read_expectations(reading* r, scene* s, const wits_element* list)
             read_ending(r, &e, ending);
         } else if (wits_element_find(item, "apart")) {
             read_apart(r, &e, wits_element_find(item, "apart"));
+        } else if (find_over_time(item)) {
+            read_over_time(r, &e);
         } else {
             reading_error(r, item->place,
-                          "an expectation needs \"event\", \"logs\", \"apart\", \"ends_near\" or \"ends_away_from\"");
+                          "an expectation needs \"event\", \"logs\", \"always\", \"never\", \"eventually\", "
+                          "\"running\", \"apart\", \"ends_near\" or \"ends_away_from\"");
         }
-        reading_memory(r, item, SANDBOX_PUSH(s->expectations, e));
+        if (!reading_memory(r, item, SANDBOX_PUSH(s->expectations, e))) {
+            wits_expression_destroy(e.condition);
+        }
     }
 }
 
@@ -176,6 +209,15 @@ void reset_expectations(scene* s)
         sandbox_text_free(&t->misses);
         *t = (tally){0};
     }
+}
+
+void free_expectations(scene* s)
+{
+    reset_expectations(s);
+    for (uint32_t i = 0; i < s->expectations.count; i++) {
+        wits_expression_destroy(s->expectations.items[i].condition);
+    }
+    free(s->expectations.items);
 }
 
 uint64_t expected_kinds(const scene* s)

@@ -207,6 +207,8 @@ uint32_t sandbox_judge(sandbox* box, sandbox_text* failures)
             judge_logs(e, &instead);
         } else if (e->kind < WITS_EVENT_KIND_COUNT) {
             judge_count(e, &instead);
+        } else if (e->over_time) {
+            judge_over_time(e, &instead);
         } else if (e->apart > 0) {
             judge_spacing(e, &instead);
         } else {

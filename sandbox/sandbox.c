@@ -365,5 +365,6 @@ wits_result sandbox_step(sandbox* box)
     }
     result = move_bodies(box);
     result = result == WITS_OK ? advance_walks(box) : result;
+    result = result == WITS_OK && box->desc.judge ? tally_over_time(box) : result;
     return result == WITS_OK && box->desc.judge ? tally_spacing(box) : result;
 }

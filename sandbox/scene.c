@@ -92,8 +92,7 @@ void scene_read(scene* s, wits_world* world, bool has_definitions, bool skip_lev
 
 void scene_free(scene* s)
 {
-    reset_expectations(s);
-    free(s->expectations.items);
+    free_expectations(s);
     free(s->timeline.items);
     stage_free(&s->stage);
     cast_free(&s->rehearsal);

@@ -1,5 +1,8 @@
-// The functions of `wits` for keys, entities and vectors.
+// The functions of `wits` for keys, expressions, entities and vectors.
 #include "script.h"
+#include "wits/expressions.h"
+
+#include <string.h>
 
 wits_entity witsi_lua_agent(lua_State* L, int index)
 {
@@ -157,6 +160,77 @@ static int direction(lua_State* L)
     return 1;
 }
 
+#define EXPRESSIONS "wits.expressions"
+#define CACHED_EXPRESSIONS 64
+
+// A script gives an expression as its text, and the latest few stay compiled.
+typedef struct expression_cache {
+    wits_expression* items[CACHED_EXPRESSIONS]; // By the hash of their text.
+} expression_cache;
+
+static int free_expression_cache(lua_State* L)
+{
+    expression_cache* cache = lua_touserdata(L, 1);
+    for (uint32_t i = 0; i < CACHED_EXPRESSIONS; i++) {
+        wits_expression_destroy(cache->items[i]);
+        cache->items[i] = NULL;
+    }
+    return 0;
+}
+
+// The charge is the same whether or not it was cached, so that a restored world spends its budget alike.
+static const wits_expression* check_expression(lua_State* L)
+{
+    size_t length;
+    const char* text = luaL_checklstring(L, 1, &length);
+    witsi_lua_charge(L, 10 + (double)length);
+    lua_getfield(L, LUA_REGISTRYINDEX, EXPRESSIONS);
+    expression_cache* cache = lua_touserdata(L, -1);
+    lua_pop(L, 1);
+    wits_expression** entry = &cache->items[wits_name_of(text) % CACHED_EXPRESSIONS];
+    if (!*entry || strcmp(wits_expression_text(*entry), text) != 0) {
+        wits_expression_destroy(*entry);
+        witsi_lua_check(
+            L, wits_expression_create(witsi_lua_world(L), 0, text, &witsi_script_of(L)->lua->allocator, entry));
+    }
+    return *entry;
+}
+
+static int evaluate_expression(lua_State* L)
+{
+    const wits_expression* expression = check_expression(L);
+    wits_value value;
+    witsi_lua_check(L, wits_expression_evaluate(witsi_lua_world(L), expression, witsi_lua_agent(L, 2), &value));
+    witsi_lua_push_value(L, value);
+    return 1;
+}
+
+static int expression_holds(lua_State* L)
+{
+    const wits_expression* expression = check_expression(L);
+    lua_pushboolean(L, wits_expression_holds(witsi_lua_world(L), expression, witsi_lua_agent(L, 2)));
+    return 1;
+}
+
+static int explain_expression(lua_State* L)
+{
+    const wits_expression* expression = check_expression(L);
+    char text[400];
+    wits_expression_explain(witsi_lua_world(L), expression, witsi_lua_agent(L, 2), text, sizeof text);
+    lua_pushstring(L, text);
+    return 1;
+}
+
+static void open_expression_cache(lua_State* L)
+{
+    memset(lua_newuserdatauv(L, sizeof(expression_cache), 0), 0, sizeof(expression_cache));
+    lua_createtable(L, 0, 1);
+    lua_pushcfunction(L, free_expression_cache);
+    lua_setfield(L, -2, "__gc");
+    lua_setmetatable(L, -2);
+    lua_setfield(L, LUA_REGISTRYINDEX, EXPRESSIONS);
+}
+
 void witsi_lua_add_blackboard(lua_State* L)
 {
     static const witsi_lua_function functions[] = {
@@ -164,6 +238,9 @@ void witsi_lua_add_blackboard(lua_State* L)
         {"set_key", set_key, WITSI_LUA_WRITES},
         {"clear_key", clear_key, WITSI_LUA_WRITES},
         {"is_key_set", is_key_set, WITSI_LUA_IN_CALLBACK},
+        {"evaluate", evaluate_expression, WITSI_LUA_IN_CALLBACK},
+        {"holds", expression_holds, WITSI_LUA_IN_CALLBACK},
+        {"explain", explain_expression, WITSI_LUA_IN_CALLBACK},
         {"key_position", key_position, WITSI_LUA_IN_CALLBACK},
         {"locate", locate, WITSI_LUA_IN_CALLBACK},
         {"entities_near", entities_near, WITSI_LUA_IN_CALLBACK},
@@ -172,5 +249,6 @@ void witsi_lua_add_blackboard(lua_State* L)
         {"vector", make_vector, 0},
         {"direction", direction, 0},
     };
+    open_expression_cache(L);
     witsi_lua_add_functions(L, functions, WITS_COUNT(functions));
 }

@@ -39,10 +39,14 @@ static const wits_option expectation_options[] = {
     UNREAD("event", "Counts the events of this kind whose fields equal those given, numbers within 0.01."),
     AMOUNT("count", INT, "If given, there are exactly this many."),
     AMOUNT("at_least", INT, "If given, there are at least this many. With no count of any kind, at least one."),
-    AMOUNT("at_most", INT, "If given, there are at most this many."),
+    AMOUNT("at_most", INT, "If given, there are at most this many events, or agents in `running`."),
     UNREAD("between", "Only what happens from the first of these times to the second."),
     UNREAD("logs", "The texts of all log events, in order."),
-    UNREAD("agent", "Only this agent's events or logs."),
+    UNREAD("agent", "Only this agent's events or logs, or the agent whose keys an expression reads."),
+    {"always", WITS_OPTION_EXPRESSION, .help = "It is true after every step."},
+    {"never", WITS_OPTION_EXPRESSION, .help = "It is true after no step."},
+    {"eventually", WITS_OPTION_EXPRESSION, .help = "It is true after some step."},
+    UNREAD("running", "No more than `at_most` agents are ever inside a node, tree or behavior of this name at once."),
     UNREAD("entity", "Whose last position `ends_near` or `ends_away_from` is about."),
     {"apart", WITS_OPTION_FLOAT, .flags = WITS_OPTION_POSITIVE, .initial = 0.7, .unit = "m",
      .help = "No two movers on one floor come nearer than this."},
@@ -57,28 +61,14 @@ static const struct {
     const char *name, *also[2];
     bool is_map;
 } parts[] = {
-    {"world", {NULL}, true},
-    {"sense_settings", {NULL}, false},
-    {"attitude", {NULL}, false},
-    {"declaration", {NULL}, false},
-    {"declared_option", {NULL}, false},
-    {"stand_in", {NULL}, false},
-    {"route_point", {NULL}, false},
-    {"schema", {NULL}, true},
-    {"key", {NULL}, false},
-    {"tree", {NULL}, true},
-    {"node", {NULL}, true},
-    {"state", {NULL}, true},
-    {"transition", {NULL}, true},
-    {"query", {NULL}, true},
-    {"archetype", {NULL}, true},
-    {"behavior", {NULL}, true},
-    {"agent", {"entity", "listener"}, true},
-    {"tracker", {NULL}, false},
-    {"mover", {NULL}, false},
-    {"inbox", {NULL}, false},
-    {"slot", {NULL}, false},
-    {"queue", {NULL}, false},
+    {"world", {NULL}, true},        {"sense_settings", {NULL}, false},  {"attitude", {NULL}, false},
+    {"declaration", {NULL}, false}, {"declared_option", {NULL}, false}, {"stand_in", {NULL}, false},
+    {"route_point", {NULL}, false}, {"schema", {NULL}, true},           {"key", {NULL}, false},
+    {"tree", {NULL}, true},         {"tree_parameter", {NULL}, false},  {"node", {NULL}, true},
+    {"state", {NULL}, true},        {"transition", {NULL}, true},       {"query", {NULL}, true},
+    {"archetype", {NULL}, true},    {"behavior", {NULL}, true},         {"agent", {"entity", "listener"}, true},
+    {"tracker", {NULL}, false},     {"mover", {NULL}, false},           {"inbox", {NULL}, false},
+    {"slot", {NULL}, false},        {"queue", {NULL}, false},
 };
 
 // An earlier table's option hides a later one of the same name.
@@ -111,8 +101,10 @@ static void begin(form* f, const char* family, const char* title, const char* he
     f->title = title;
     f->help = help;
     f->page = page;
-    f->binds = f->is_map = f->changes = false;
+    f->binds = strcmp(title, "mover") == 0;
+    f->is_map = f->changes = false;
     f->count = f->own_count = 0;
+    f->sort = WITS_SORT_TABLE;
 }
 
 bool form_of_type(const wits_world* world, uint32_t sort, uint32_t index, form* f)
@@ -122,7 +114,8 @@ bool form_of_type(const wits_world* world, uint32_t sort, uint32_t index, form* 
         return false;
     }
     begin(f, wits_sort_name(sort), type->name, type->help, wits_sort_name(sort));
-    f->binds = sort != WITS_SORT_SENSE || index == WITS_SENSE_SIGHT;
+    f->binds = true;
+    f->sort = sort;
     add_options(f, type->options, type->option_count);
     add_table(f, world, wits_sort_name(sort));
     f->own_count = type->option_count;
@@ -189,7 +182,9 @@ bool form_of_command(const wits_world* world, uint32_t index, form* f)
 
 void form_of_expectation(form* f)
 {
-    begin(f, "", "expectation", "Each has one of `event`, `logs`, `apart`, `ends_near` and `ends_away_from`.",
+    begin(f, "", "expectation",
+          "Each has one of `event`, `logs`, `always`, `never`, `eventually`, `running`, `apart`, `ends_near` and "
+          "`ends_away_from`.",
           "expectations");
     add_options(f, expectation_options, WITS_COUNT(expectation_options));
 }
@@ -279,7 +274,7 @@ range option_range(const wits_option* option)
 
 bool option_binds(const form* f, const wits_option* option)
 {
-    return f->binds && option->type <= WITS_OPTION_SECONDS && !(option->flags & WITS_OPTION_FIXED);
+    return f->binds && wits_option_can_bind(f->sort, option);
 }
 
 bool event_field_at(uint32_t kind, uint32_t index, wits_event_field* field)

@@ -10,7 +10,8 @@ typedef struct form {
     const char* title;
     const char* help;
     const char* page; // Of the reference.
-    bool binds;       // Its numbers may be `$name`.
+    uint32_t sort;    // Of its type.
+    bool binds;       // Its options may be `$name`, as far as that sort allows.
     bool is_map;      // No bare value stands for its first option.
     bool changes;     // What it leaves out stays as it was.
     uint32_t count;

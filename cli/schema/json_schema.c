@@ -75,7 +75,7 @@ static void define(const writer* w, const char* name)
     sandbox_text_add(w->out, ":{");
 }
 
-static void put_number_type(const writer* w, const form* f, const wits_option* option)
+static void put_number_type(const writer* w, const wits_option* option)
 {
     bool is_whole = option->type == WITS_OPTION_INT || option->type == WITS_OPTION_TEAM;
     json_open(w->out, "type", '[');
@@ -83,9 +83,9 @@ static void put_number_type(const writer* w, const form* f, const wits_option* o
     if (!(option->flags & WITS_OPTION_REQUIRED)) {
         json_text(w->out, NULL, "null");
     }
-    if (option->type == WITS_OPTION_TEAM || option_binds(f, option)) {
+    if (option->type == WITS_OPTION_TEAM) {
         put(w, "'string']");
-        json_text(w->out, "pattern", option->type == WITS_OPTION_TEAM ? "^none$" : "^[$].");
+        json_text(w->out, "pattern", "^none$");
     } else {
         json_close(w->out, ']');
     }
@@ -151,19 +151,19 @@ static void put_shape(const writer* w, shape held)
     }
 }
 
-static void put_type(const writer* w, const form* f, const wits_option* option)
+static void put_constant_type(const writer* w, const form* f, const wits_option* option)
 {
     switch (option->type) {
     case WITS_OPTION_BOOL:
         // YAML 1.2 reads these words as texts.
         put(w, "'type':['boolean','string']");
-        json_text(w->out, "pattern", option_binds(f, option) ? "^([$].+|yes|no|on|off)$" : "^(yes|no|on|off)$");
+        json_text(w->out, "pattern", "^(yes|no|on|off)$");
         break;
     case WITS_OPTION_INT:
     case WITS_OPTION_FLOAT:
     case WITS_OPTION_SECONDS:
     case WITS_OPTION_TEAM:
-        put_number_type(w, f, option);
+        put_number_type(w, option);
         break;
     case WITS_OPTION_CHOICE:
         put_choices(w, option, false);
@@ -190,8 +190,39 @@ static void put_type(const writer* w, const form* f, const wits_option* option)
     case WITS_OPTION_ELEMENT:
         put_shape(w, shape_of(f, option));
         break;
+    case WITS_OPTION_EXPRESSION:
+        put(w, "'type':['string','number','boolean']");
+        break;
     default:
         put_same_as(w, "text");
+    }
+}
+
+static bool is_in_tree(const form* f)
+{
+    static const char* const families[] = {"task.", "decorator.", "service.", "composite."};
+    bool found = false;
+    for (uint32_t i = 0; i < WITS_COUNT(families); i++) {
+        found |= strncmp(f->name, families[i], strlen(families[i])) == 0;
+    }
+    return found;
+}
+
+static bool is_text_option(const wits_option* option)
+{
+    return option->type == WITS_OPTION_NAME || option->type == WITS_OPTION_KEY || option->type == WITS_OPTION_REFERENCE;
+}
+
+static void put_type(const writer* w, const form* f, const wits_option* option)
+{
+    // A tree's constant parameter suits even an option that cannot be bound.
+    bool takes_dollar = option_binds(f, option) || (is_in_tree(f) && option->type < WITS_OPTION_REFERENCE);
+    if (takes_dollar && !is_text_option(option)) {
+        put(w, "'if':{'type':'string','pattern':'^[$].'},'else':{");
+        put_constant_type(w, f, option);
+        json_close(w->out, '}');
+    } else {
+        put_constant_type(w, f, option);
     }
 }
 
@@ -469,12 +500,17 @@ static void define_expectation(const writer* w)
 {
     define(w, "expectation");
     put(w, "'type':'object','anyOf':[{'required':['event']},{'required':['logs']},{'required':['ends_near']},"
+           "{'required':['always']},{'required':['never']},{'required':['eventually']},{'required':['running']},"
            "{'required':['apart']},{'required':['ends_away_from']}],'properties':{");
     form f;
     form_of_expectation(&f);
     put_options(w, &f);
     json_close(w->out, '}');
     put(w, "'dependencies':{'logs':{'propertyNames':{'enum':['logs','agent','between']}},"
+           "'always':{'required':['agent'],'propertyNames':{'enum':['always','agent','between']}},"
+           "'never':{'required':['agent'],'propertyNames':{'enum':['never','agent','between']}},"
+           "'eventually':{'required':['agent'],'propertyNames':{'enum':['eventually','agent','between']}},"
+           "'running':{'required':['at_most'],'propertyNames':{'enum':['running','at_most','between']}},"
            "'apart':{'propertyNames':{'enum':['apart','between']}},"
            "'ends_near':{'required':['entity'],'propertyNames':{'enum':['ends_near','entity','within']}},"
            "'ends_away_from':{'required':['entity'],'propertyNames':{'enum':['ends_away_from','entity','by']}}}");

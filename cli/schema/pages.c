@@ -94,7 +94,7 @@ static void add_type(sandbox_text* out, const form* f, const wits_option* option
             add_cell(out, choice, true);
             sandbox_text_add(out, "`");
         }
-    } else if (option->type >= WITS_OPTION_ITEM) {
+    } else if (option->type >= WITS_OPTION_ITEM && option->type <= WITS_OPTION_ELEMENT) {
         shape held = shape_of(f, option);
         sandbox_text_add(out, held.holds == HOLDS_LIST ? "list of " : held.holds == HOLDS_MAP ? "map of " : "");
         add_held(out, held.of ? held.of : "value");
@@ -137,8 +137,8 @@ static void add_options(sandbox_text* out, const form* f, uint32_t first, uint32
         add_cell(out, option->name, true);
         sandbox_text_add(out, "` | ");
         add_type(out, f, option);
-        bool is_fixed = f->binds && (option->flags & WITS_OPTION_FIXED) && strcmp(f->page, "sense") != 0;
-        sandbox_text_add(out, is_fixed && option->type <= WITS_OPTION_SECONDS ? ", fixed" : "");
+        bool is_fixed = f->binds && (option->flags & WITS_OPTION_FIXED);
+        sandbox_text_add(out, is_fixed ? ", fixed" : "");
         sandbox_text_add(out, " | ");
         add_default(out, f, option);
         sandbox_text_add(out, " | ");
@@ -243,8 +243,9 @@ bool write_reference(const wits_world* world, const char* folder)
         &index, "# Reference\n\nEvery option that a file can give. `wits schema --pages` writes these pages from the "
                 "tables that the loader reads.\n\n"
                 "- A bare value stands for the first option (`wait: 2`), and a bare name for all the defaults.\n"
-                "- In an item of a tree or a behavior, a number or a bool may be `$key`; in a query, `$parameter`. One "
-                "that is marked fixed may not.\n"
+                "- In an item of a tree or a behavior, in a mover and in a sense, an option may be `$key` or "
+                "[`$(expression)`](../expressions.md); in a query, a number or a bool may be `$parameter`. One that is "
+                "marked fixed may not.\n"
                 "- `names`, `senses` and \"any of\" take one word or a list. A vector is `[x, y, z]`.\n\n"
                 "| Page | Holds |\n|---|---|\n");
     bool ok = true;

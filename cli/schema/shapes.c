@@ -35,6 +35,9 @@ static const struct {
     {"query", "generator", {HOLDS_ONE, "generator"}},
     {"query", "tests", {HOLDS_LIST, "test"}},
     {"query", "options", {HOLDS_LIST, "query_option"}},
+    {"tree", "params", {HOLDS_MAP, "tree_param"}},
+    {"task.run_tree", "params", {HOLDS_MAP, "value"}},
+    {"tree_parameter", "default", {HOLDS_ONE, "value"}},
     {"query", "params", {HOLDS_MAP, "parameter"}},
     {"task.run_query", "params", {HOLDS_MAP, "text"}},
     {"service.run_query", "params", {HOLDS_MAP, "text"}},
@@ -76,6 +79,7 @@ static const struct {
     {"expectation", "between", {HOLDS_ONE, "times"}},
     {"expectation", "logs", {HOLDS_LIST, "text"}},
     {"expectation", "agent", {HOLDS_ONE, "member"}},
+    {"expectation", "running", {HOLDS_ONE, "text"}},
     {"expectation", "entity", {HOLDS_ONE, "text"}},
     {"expectation", "ends_near", {HOLDS_ONE, "place"}},
     {"expectation", "ends_away_from", {HOLDS_ONE, "place"}},
@@ -87,8 +91,9 @@ static const struct {
     const char* option;
     shape shape;
 } scene_shapes[] = {
-    {"position", {HOLDS_ONE, "position"}}, {"route", {HOLDS_ONE, "scene.route"}},    {"keys", {HOLDS_MAP, "value"}},
-    {"value", {HOLDS_ONE, "value"}},       {"sight_points", {HOLDS_LIST, "vector"}}, {"payload", {HOLDS_ONE, "value"}},
+    {"spacing", {HOLDS_ONE, "vector"}}, {"position", {HOLDS_ONE, "position"}}, {"route", {HOLDS_ONE, "scene.route"}},
+    {"keys", {HOLDS_MAP, "value"}},     {"value", {HOLDS_ONE, "value"}},       {"sight_points", {HOLDS_LIST, "vector"}},
+    {"payload", {HOLDS_ONE, "value"}},
 };
 
 static bool starts_with(const char* text, const char* start)
@@ -153,6 +158,8 @@ static const piece pieces[] = {
     {"parameter", "parameter",
      "'anyOf':[{'type':['number','boolean']},{'enum':['float','int','bool']},{'type':'object','properties':{'type':"
      "{'enum':['float','int','bool']},'default':{'type':['number','boolean']}}," CLOSED "}]"},
+    {"tree_param", "[parameter](files.md#tree_parameter), or its default",
+     "'if':{'type':'object'},'then':@tree_parameter,'else':@value"},
     {"query_option", "`{generator, tests}`",
      "'type':'object','properties':{'generator':@generator,'tests':{'type':['array','null'],'items':@test}},"
      "'required':['generator']," CLOSED},

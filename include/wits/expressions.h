@@ -8,10 +8,10 @@
 #define WITS_MAX_EXPRESSION_TERMS 256
 
 /// Compiles a text, which is checked against the keys of `schema`, or of every loaded schema if that is zero. The
-/// result serves any agent of any world, and outlasts reloads. Its memory comes from this world's allocator.
+/// result serves any agent of any world, and outlasts reloads. Its memory comes from `allocator`, which may be null.
 /// On failure wits_last_error gives the cause and its column.
 WITS_API wits_result wits_expression_create(wits_world* world, wits_name schema, const char* text,
-                                            wits_expression** expression);
+                                            const wits_allocator* allocator, wits_expression** expression);
 WITS_API void wits_expression_destroy(wits_expression* expression);
 
 /// The same for an element of a document. `accepts` is the WITS_TYPE_BITs that the value may have, or zero for any.
@@ -29,6 +29,9 @@ WITS_API bool wits_expression_holds(wits_world* world, const wits_expression* ex
 /// Writes the parts that decide it, each with what it read, such as "health 50 < 60".
 WITS_API void wits_expression_explain(const wits_world* world, const wits_expression* expression, wits_entity agent,
                                       char* text, uint32_t size);
+
+/// The names of the keys that it reads, the agent's own first, and then zero.
+WITS_API wits_name wits_expression_key(const wits_expression* expression, uint32_t index);
 
 /// The text that it was compiled from.
 WITS_API const char* wits_expression_text(const wits_expression* expression);

@@ -38,18 +38,19 @@ static wits_result refuse_expression(witsi_base* base, wits_document* document, 
                       problem->place.column, text);
 }
 
-wits_result wits_expression_create(wits_world* world, wits_name schema, const char* text, wits_expression** expression)
+wits_result wits_expression_create(wits_world* world, wits_name schema, const char* text,
+                                   const wits_allocator* allocator, wits_expression** expression)
 {
     witsi_base* base = &world->base;
     *expression = NULL;
-    wits_document* document = wits_document_create(&base->memory.allocator);
+    wits_document* document = wits_document_create(allocator);
     if (!document) {
         return witsi_no_memory(base);
     }
     witsi_arena arena = {0};
     wits_reader reader;
     witsi_memory memory;
-    witsi_memory_init(&memory, &base->memory.allocator);
+    witsi_memory_init(&memory, allocator);
     witsi_reader_init(&reader, base, document, &arena);
     reader.memory = &memory;
     wits_element element = {.kind = WITS_ELEMENT_SCALAR, .text = text ? text : "", .key = "", .place = {NULL, 1, 1}};
@@ -128,6 +129,15 @@ void wits_expression_explain(const wits_world* world, const wits_expression* exp
     } else if (size > 0) {
         witsi_format(text, size, "the agent is missing");
     }
+}
+
+wits_name wits_expression_key(const wits_expression* expression, uint32_t index)
+{
+    if (index < expression->keys.count) {
+        return expression->keys.items[index];
+    }
+    index -= expression->keys.count;
+    return index < expression->other_keys.count ? expression->other_keys.items[index] : 0;
 }
 
 const char* wits_expression_text(const wits_expression* expression)

@@ -40,7 +40,7 @@ static pair two_agents(void** state)
 static wits_expression* compile(pair p, const char* text)
 {
     wits_expression* expression;
-    assert_ok(p.r, wits_expression_create(p.r->world, wits_name_of("s"), text, &expression));
+    assert_ok(p.r, wits_expression_create(p.r->world, wits_name_of("s"), text, NULL, &expression));
     return expression;
 }
 
@@ -201,13 +201,13 @@ static void nesting_and_length_are_limited(void** state)
     memset(text, '-', WITS_MAX_EXPRESSION_DEPTH + 1);
     text[WITS_MAX_EXPRESSION_DEPTH + 1] = '1';
     assert_int_equal(value_of(p, text + 1).integer, 1);
-    assert_int_equal(wits_expression_create(p.r->world, 0, text, &expression), WITS_ERROR_INVALID);
+    assert_int_equal(wits_expression_create(p.r->world, 0, text, NULL, &expression), WITS_ERROR_INVALID);
     assert_contains(wits_last_error(p.r->world), "may nest at most 32 deep, at column 33");
     for (uint32_t i = 0; i < WITS_MAX_EXPRESSION_TERMS + 1; i++) {
         text[i] = i % 2 ? '+' : '1';
     }
     assert_int_equal(value_of(p, text + 2).integer, WITS_MAX_EXPRESSION_TERMS / 2);
-    assert_int_equal(wits_expression_create(p.r->world, 0, text, &expression), WITS_ERROR_INVALID);
+    assert_int_equal(wits_expression_create(p.r->world, 0, text, NULL, &expression), WITS_ERROR_INVALID);
     assert_contains(wits_last_error(p.r->world), "at most 256 values and operators");
 }
 
@@ -238,7 +238,7 @@ static void a_hosts_expression_serves_any_agent_and_outlasts_a_reload(void** sta
 {
     pair p = two_agents(state);
     wits_expression* expression;
-    assert_ok(p.r, wits_expression_create(p.r->world, 0, "health < 20 and mood >= 'wary'", &expression));
+    assert_ok(p.r, wits_expression_create(p.r->world, 0, "health < 20 and mood >= 'wary'", NULL, &expression));
     assert_false(wits_expression_holds(p.r->world, expression, p.agent));
     assert_true(wits_expression_holds(p.r->world, expression, p.target));
     assert_ok(p.r, reload(p.r, "schemas: {s: {keys: {mood: {type: enum, values: [wary]}, health: float}}}"));

@@ -13,7 +13,7 @@ target_link_libraries(fuzz_targets PUBLIC test_adapters_helpers test_robust_help
 add_executable(test_fuzz seeded.c)
 wits_configure(test_fuzz)
 target_link_libraries(test_fuzz PRIVATE fuzz_targets)
-foreach(name definitions baked saves recordings navmesh level grid csv studio)
+foreach(name definitions baked saves recordings navmesh level grid csv studio expressions)
     add_test(NAME fuzz_${name} COMMAND test_fuzz ${name})
     set_tests_properties(fuzz_${name} PROPERTIES TIMEOUT 600)
 endforeach()

@@ -8,9 +8,9 @@ enum { SEAL_HEAD = 12, SEAL_TAIL = 8 };
 
 const fuzz_target* fuzz_target_at(uint32_t index)
 {
-    static const fuzz_target* const targets[] = {&fuzz_definitions, &fuzz_baked,   &fuzz_saves,
-                                                 &fuzz_recordings,  &fuzz_navmesh, &fuzz_level,
-                                                 &fuzz_grid,        &fuzz_csv,     &fuzz_studio};
+    static const fuzz_target* const targets[] = {&fuzz_definitions, &fuzz_baked,      &fuzz_saves, &fuzz_recordings,
+                                                 &fuzz_navmesh,     &fuzz_level,      &fuzz_grid,  &fuzz_csv,
+                                                 &fuzz_studio,      &fuzz_expressions};
     return index < WITS_COUNT(targets) ? targets[index] : NULL;
 }
 

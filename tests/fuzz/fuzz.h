@@ -19,7 +19,7 @@ typedef struct fuzz_target {
 } fuzz_target;
 
 extern const fuzz_target fuzz_definitions, fuzz_baked, fuzz_saves, fuzz_recordings, fuzz_navmesh, fuzz_level, fuzz_grid,
-    fuzz_csv, fuzz_studio;
+    fuzz_csv, fuzz_studio, fuzz_expressions;
 
 // Each in turn, then null.
 const fuzz_target* fuzz_target_at(uint32_t index);

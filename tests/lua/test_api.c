@@ -39,6 +39,24 @@ static void each_type_of_option_arrives(void** state)
                    "0 false x 0.5 mood angry sight (1, 2, 3) 255 p+q ho nil ;");
 }
 
+// E10, E19
+static void a_script_evaluates_expressions_and_takes_bound_options(void** state)
+{
+    (void)state;
+    scripted* s = scripted_open(
+        "wits.task('t', {options = {{name = 'w', type = 'string'}}, start = function(call)\n"
+        "  print(call.options.w, wits.evaluate('count / 2'), wits.holds('count > 9'), wits.explain('count > 9'))\n"
+        "  print(select(2, pcall(wits.holds, 'count >')))\n"
+        "  return 'success'\n"
+        "end})",
+        AGENT_WITH("t: $mood"));
+    set_key(s->r, spawn(s->r, "a", ORIGIN), "count", wits_int_value(7));
+    steps(s->r, 1);
+    assert_contains(logs(s->r), "calm 3.5 false count 7 <= 9");
+    assert_contains(logs(s->r), "expected a value, but the expression ends, at column 8");
+    scripted_destroy(s);
+}
+
 // B1
 static void each_type_of_key_is_read_and_written(void** state)
 {
@@ -293,6 +311,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_type_of_option_arrives),
+        cmocka_unit_test(a_script_evaluates_expressions_and_takes_bound_options),
         cmocka_unit_test(each_type_of_key_is_read_and_written),
         cmocka_unit_test(vectors_and_entities_have_their_fields),
         cmocka_unit_test(callbacks_come_in_the_order_of_the_contract),

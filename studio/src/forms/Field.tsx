@@ -39,12 +39,27 @@ function choicesOf(context: FormContext, { type, choices, accepts }: Option): st
   }
 }
 
+const NUMBER_KEYS = ['int', 'float'];
+const NAMED_KEYS = ['enum', 'string', 'name', 'kind'];
+
+/** The types of key that each type of option can be bound to. The others take a name. */
+const BINDS_TO: Record<string, string[] | undefined> = {
+  bool: ['bool'],
+  int: NUMBER_KEYS,
+  float: NUMBER_KEYS,
+  seconds: NUMBER_KEYS,
+  team: NUMBER_KEYS,
+  vector: ['vector'],
+  entity: ['entity'],
+  value: [],
+};
+
 /** The keys that the option may name, or be bound to. */
 function suggestionsOf(context: FormContext, { type, accepts, bindable }: Option): string[] {
   if (type === 'key') {
     return keysOf(context, accepts);
   }
-  return bindable ? keysOf(context, type === 'bool' ? ['bool'] : ['int', 'float']).map((key) => `$${key}`) : [];
+  return bindable ? keysOf(context, BINDS_TO[type] ?? NAMED_KEYS).map((key) => `$${key}`) : [];
 }
 
 function placeholderOf({ initial, required }: Option): string {
@@ -74,13 +89,18 @@ function textOf(value: Value | undefined, { type }: Option): string {
   if (type === 'names' && Array.isArray(value)) {
     return asList(value).map(asText).join(', ');
   }
-  const isPlain = typeof value === 'string' && (TEXT_TYPES.includes(type) || parseTyped(value) === value);
+  const isPlain =
+    typeof value === 'string' &&
+    (TEXT_TYPES.includes(type) || type === 'expression' || value.startsWith('$') || parseTyped(value) === value);
   return value === undefined ? '' : isPlain ? value : flowText(value);
 }
 
 function valueOf(text: string, { type }: Option): Value | undefined {
   if (text.trim() === '') {
     return undefined;
+  }
+  if (type === 'expression' || /^\$[(A-Za-z_]/.test(text)) {
+    return text;
   }
   if (type === 'names' || (type === 'vector' && !text.includes('['))) {
     const pieces = text.split(/[\s,]+/).filter(Boolean);
@@ -94,7 +114,7 @@ function Control(props: FieldProps & { id: string }) {
   const context = useForms();
   const choices = choicesOf(context, option);
   const suggestions = suggestionsOf(context, option);
-  if (choices && (option.type === 'flags' || option.type === 'senses')) {
+  if (choices && (option.type === 'flags' || option.type === 'senses') && !asText(value).startsWith('$')) {
     return <Toggles {...props} choices={choices} />;
   }
   if (choices) {
