@@ -220,7 +220,7 @@ static uint32_t steer_walker(witsi_avoider* self)
         move->sample_count = 0;
     }
     uint32_t result;
-    return state->settled && witsi_settled_result(self, &result) ? TURN_ENDS_MOVE + result : TURN_IS_DONE;
+    return state->settled && witsi_end_settled_move(self, &result) ? TURN_ENDS_MOVE + result : TURN_IS_DONE;
 }
 
 // An idle mover makes way, parts from those that it overlaps, returns to its place, or coasts to a stop.

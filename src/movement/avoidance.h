@@ -224,7 +224,7 @@ bool witsi_shares_goal(const witsi_avoider* self, const witsi_obstacle* other);
 // Marks the neighbours that crowd the walker's goal, and decides whether it has settled among them.
 void witsi_settle(witsi_avoider* self);
 // Whether a settled walker's move is over, and with what result.
-bool witsi_settled_result(const witsi_avoider* self, uint32_t* result);
+bool witsi_end_settled_move(const witsi_avoider* self, uint32_t* result);
 
 // Turns a walker's heading to the right while a crowd comes the other way.
 void witsi_keep_right(witsi_avoider* self);

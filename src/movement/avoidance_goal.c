@@ -24,6 +24,8 @@
 // A walker goes round a crowd for this long, plus the time that it takes to walk its rim, or half
 // of it if it is after an entity.
 #define SECONDS_TO_GO_ROUND 1.0f
+// A settled mover that is sent to the same point within this long, or up to twice it, is there already.
+#define SECONDS_TO_TRUST 1.0
 #define SURVEY_MARGIN 0.5f
 #define SECONDS_BETWEEN_SURVEYS 0.25f
 // How long one that is going to an entity waits for a place within reach.
@@ -257,13 +259,28 @@ static bool touches_goal_entity(const witsi_avoider* self)
 }
 
 // To join the crowd at a point is to arrive. One that is kept from an entity has not, and must not act as if in reach.
-bool witsi_settled_result(const witsi_avoider* self, uint32_t* result)
+bool witsi_end_settled_move(const witsi_avoider* self, uint32_t* result)
 {
     const witsi_move* move = &self->mover->move;
     if (move->keeps_up) {
         return false;
     }
     bool arrives = !move->partial && (move->desc.entity.id == 0 || touches_goal_entity(self));
+    if (arrives) {
+        // The times differ, so that a crowd does not ask for paths all at once.
+        double stagger = (double)(wits_entity_serial(self->obstacle->id) % 64) / 64;
+        self->state->settled_until = self->movement->base->progress.now + SECONDS_TO_TRUST * (1 + stagger);
+    }
     *result = arrives || move->desc.accept_partial_end ? WITS_MOVE_SUCCESS : WITS_MOVE_PARTIAL;
     return arrives || move->partial || move->stuck_time > SECONDS_TO_WAIT_FOR_PLACE;
+}
+
+// A tree that loops would otherwise have a standing crowd search for paths in every step.
+bool witsi_is_settled_at(const witsi_movement* movement, uint32_t entity_index, const witsi_move* plan)
+{
+    const witsi_avoidance* state = &witsi_mover_at(movement, entity_index)->avoidance;
+    const witsi_body* body = witsi_body_at(movement->entities, entity_index);
+    return state->settled && movement->base->progress.now < state->settled_until && plan->desc.entity.id == 0 &&
+           witsi_distance(plan->goal, state->goal) <= body->radius / 2 &&
+           witsi_vec2_distance(witsi_vec2_xz(body->position), state->position) <= body->radius;
 }

@@ -12,6 +12,7 @@
 
 // An idle mover that goes this much faster than it was asked to is being carried by the host.
 #define CARRIED_SPEED 0.5f
+#define SNAP_DISTANCE 0.02f
 // The lane of a body that avoids nobody covers this much of its travel, up to the distance that movers look.
 #define FIXED_LANE_SECONDS 0.7f
 
@@ -119,9 +120,11 @@ uint8_t witsi_mover_activity(const witsi_movement* movement, uint32_t entity_ind
     }
     const witsi_entities* entities = movement->entities;
     const witsi_body* body = witsi_body_at(entities, entity_index);
-    bool is_carried =
-        witsi_entity_set_has_rank(entities->moved, body->rank) &&
-        witsi_vec2_length(witsi_vec2_xz(body->velocity)) > witsi_vec2_length(mover->avoidance.velocity) + CARRIED_SPEED;
+    // Over a short step, a host that snaps a walking body to the ground reports a large speed for it.
+    float snap = mover->avoidance.steps_aside ? SNAP_DISTANCE / (float)movement->base->progress.dt : 0;
+    bool is_carried = witsi_entity_set_has_rank(entities->moved, body->rank) &&
+                      witsi_vec2_length(witsi_vec2_xz(body->velocity)) >
+                          witsi_vec2_length(mover->avoidance.velocity) + CARRIED_SPEED + snap;
     bool is_taken =
         witsi_entity_set_has_rank(movement->with_tasks, body->rank) && is_movement_taken(movement, entity_index);
     bool is_in_slot = witsi_entity_set_has_rank(entities->in_slots, body->rank);

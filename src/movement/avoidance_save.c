@@ -77,6 +77,7 @@ void witsi_avoidance_archive(witsi_archive* archive, witsi_mover* mover)
     witsi_archive_float(archive, &state->calm_time);
     witsi_archive_float(archive, &state->pressing_time);
     witsi_archive_float(archive, &state->squeeze_time);
+    witsi_archive_double(archive, &state->settled_until);
     witsi_archive_float(archive, &state->wait_time);
     witsi_archive_float(archive, &state->gridlock_time);
     witsi_archive_float(archive, &state->backoff_time);

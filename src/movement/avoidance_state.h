@@ -47,14 +47,15 @@ typedef struct witsi_avoidance {
     bool has_probed;  // `probes` are in use.
     uint8_t side;     // WITSI_SIDE_*: where it is going round something.
     uint8_t trail_count;
-    float calm_time;     // Seconds since it last had to do with right of way.
-    float pressing_time; // Seconds without headway against someone who should make way, or never will.
-    float squeeze_time;  // Seconds for which it goes on squeezing.
-    float wait_time;     // Seconds for which it stays where it has backed away to.
-    float gridlock_time; // Seconds since any walker in its crowd got anywhere.
-    float backoff_time;  // Seconds for which it goes on backing out of a gridlock.
-    float rounding_time; // Seconds spent going round the crowd at its goal.
-    float survey_time;   // Seconds until it looks at that crowd again.
+    float calm_time;      // Seconds since it last had to do with right of way.
+    float pressing_time;  // Seconds without headway against someone who should make way, or never will.
+    float squeeze_time;   // Seconds for which it goes on squeezing.
+    float wait_time;      // Seconds for which it stays where it has backed away to.
+    float gridlock_time;  // Seconds since any walker in its crowd got anywhere.
+    float backoff_time;   // Seconds for which it goes on backing out of a gridlock.
+    float rounding_time;  // Seconds spent going round the crowd at its goal.
+    float survey_time;    // Seconds until it looks at that crowd again.
+    double settled_until; // Until then it is taken to be settled without a look at the crowd.
     witsi_crowd crowd;
     uint64_t ticket;       // Its place in the order of right of way, taken when it was held up.
     witsi_vec2 ticket_way; // The way of the walker who took that ticket first.

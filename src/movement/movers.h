@@ -192,6 +192,8 @@ wits_result witsi_mover_assign(witsi_movement* movement, uint32_t entity_index, 
 bool witsi_mover_reserve(witsi_movement* movement, witsi_mover* mover, const wits_mover_desc* desc);
 // Stores the options, with a copy of their lists. False, having changed nothing, if memory runs out.
 bool witsi_mover_take_options(witsi_movement* movement, witsi_mover* mover, const wits_mover_desc* desc);
+// Whether the mover has just settled in the crowd at the point that `plan` leads to.
+bool witsi_is_settled_at(const witsi_movement* movement, uint32_t entity_index, const witsi_move* plan);
 void witsi_avoidance_archive(witsi_archive* archive, witsi_mover* mover);
 void witsi_mover_unassign(witsi_movement* movement, uint32_t entity_index, uint32_t reason);
 

@@ -208,7 +208,8 @@ static wits_move_answer replace_move(witsi_movement* movement, uint32_t entity_i
     }
     witsi_mover_view self = witsi_view_mover(movement, entity_index, plan);
     self.can_start_move = true;
-    if (!plan->desc.follow && !witsi_is_crossing(&self) && witsi_is_at_goal(&self, plan, mover->desc.reach_height)) {
+    if (witsi_is_settled_at(movement, entity_index, plan) ||
+        (!plan->desc.follow && !witsi_is_crossing(&self) && witsi_is_at_goal(&self, plan, mover->desc.reach_height))) {
         mover->reached_goal = true;
         return (wits_move_answer){WITS_REQUEST_ALREADY_AT_GOAL, WITS_REASON_NONE, 0};
     }

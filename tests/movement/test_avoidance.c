@@ -373,6 +373,32 @@ static void attackers_from_one_side_surround_their_target(void** state)
     }
 }
 
+// N59, N62
+static void a_settled_crowd_that_is_sent_again_and_again_stands_still(void** state)
+{
+    rig* r = *state;
+    script* nav = use_script(r);
+    wits_entity agents[30];
+    for (uint32_t i = 0; i < WITS_COUNT(agents); i++) {
+        uint32_t rank = i / 5;
+        agents[i] = send_avoider(r, AT(-8 - (float)rank, 0, (float)(i % 5) - 2), AT(0, 0, 0));
+    }
+    assert_int_equal(run_until_idle(r, agents, WITS_COUNT(agents), DT).arrivals, WITS_COUNT(agents));
+    float walked = 0;
+    for (int step = 0; step < 600; step++) {
+        nav->searches = step == 300 ? 0 : nav->searches;
+        for (uint32_t i = 0; i < WITS_COUNT(agents); i++) {
+            walked += step >= 300 ? gap_between(steering_of(r, agents[i]).desired_velocity, AT(0, 0, 0)) : 0;
+            if (move_of(r, agents[i]).state == WITS_MOVER_IDLE) {
+                ask_move(r, agents[i], to_point(AT(0, 0, 0)));
+            }
+        }
+        play_for(r, DT, DT);
+    }
+    assert_near(walked, 0, 0);
+    assert_in_range(nav->searches, 1, 10 * WITS_COUNT(agents));
+}
+
 // N52, N62
 static void idle_movers_in_a_heap_part_and_then_cost_nothing(void** state)
 {
@@ -466,6 +492,7 @@ int main(void)
         RIG_TEST(patience_runs_out_in_a_gap_that_is_nearly_wide_enough),
         RIG_TEST(an_idle_mover_dodges_a_player_ahead_but_can_be_crept_up_on),
         RIG_TEST(the_lower_priority_makes_way),
+        RIG_TEST(a_settled_crowd_that_is_sent_again_and_again_stands_still),
         RIG_TEST(a_mover_avoids_only_the_layers_that_it_names),
         cmocka_unit_test(acceleration_is_limited_from_the_start_round_a_corner_to_the_stop),
         RIG_TEST(a_goal_is_reached_whoever_stands_on_it),
