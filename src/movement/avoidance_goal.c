@@ -14,7 +14,7 @@
 #define UNSETTLING_GAP 0.6f
 #define SECONDS_TO_SETTLE 0.2f
 // One that is hemmed in settles wherever it stands, after this long.
-#define SECONDS_TO_SETTLE_ANYWHERE 2.5f
+#define SECONDS_TO_SETTLE_ANYWHERE 3.5f
 // A crowd is lopsided when its centre is this fraction of its radius from the goal.
 #define LOPSIDED 0.15f
 // The thin side begins at the angle from the crowd's centre that has this cosine.
@@ -188,7 +188,7 @@ static bool go_round_crowd(witsi_avoider* self)
 static bool is_near_rim(const witsi_avoider* self)
 {
     float distance = witsi_vec2_distance(self->position, witsi_vec2_xz(self->state->goal));
-    return distance <= 1.1f * self->state->crowd.radius + RIM_WIDTH * self->obstacle->radius;
+    return distance <= self->state->crowd.radius + RIM_WIDTH * self->obstacle->radius;
 }
 
 // Whether someone who stays at the goal stands ahead of the walker, within that fraction of their radii.
