@@ -1,3 +1,7 @@
+if(TARGET test_adapters_level_memory)
+    target_link_options(test_adapters_level_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+endif()
+
 if(NOT TARGET wits_command)
     return()
 endif()
