@@ -84,7 +84,9 @@ class Portability(Outside):
 
         def play(name: str) -> None:
             compiler, host = hosts[name]
-            self.call(*compiler, *HEIST, "wits.c", "-lm", "-o", host[-1])
+            # The town covers the optimised core, which is slow to compile.
+            self.call(*compiler, "-w", "-c", "wits.c", "-o", f"{name}.o")
+            self.call(*compiler, *HEIST, f"{name}.o", "-lm", "-o", host[-1])
             hashes[name] = self.call(*host, *files).strip()
             print(f"{name}: the heist on its baked level gives {hashes[name]}", flush=True)
 
