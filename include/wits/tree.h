@@ -60,7 +60,7 @@ typedef struct wits_tree_element {
     wits_name label; ///< A node's `name`, or else its type, as in events.
     wits_name icon;
     wits_name written_in; ///< The tree whose text holds it.
-    wits_name subtree;    ///< The tree that a `run_tree` put here, or zero.
+    wits_name subtree;    ///< The tree that a `run_tree` put here, the state that a transition leads to, or zero.
     wits_place place;
     const wits_item* item; ///< Its type and options. Valid until the next reload.
 } wits_tree_element;
@@ -82,6 +82,7 @@ enum {
     WITS_ACTIVITY_TRUE = 1 << 4,      ///< That decorator's last result.
     WITS_ACTIVITY_RELEVANT = 1 << 5,  ///< A service that is activated.
     WITS_ACTIVITY_TIMED = 1 << 6,     ///< `due` is set.
+    WITS_ACTIVITY_HOLDING = 1 << 7,   ///< A node that is not interruptible now.
 };
 
 /// An element that is doing something. Times are the world's, and move on by the length of each pause.

@@ -17,7 +17,7 @@ static wits_tree_activity activity_of(const witsi_tree_instance* instance, uint3
     wits_tree_activity activity = {.tree = instance->tree->name, .index = index, .nesting = instance->nesting};
     double due = WITSI_NEVER;
     if (mark & WITSI_MARK_ACTIVE) {
-        activity.flags = WITS_ACTIVITY_ACTIVE;
+        activity.flags = WITS_ACTIVITY_ACTIVE | (witsi_node_holds(instance, element) ? WITS_ACTIVITY_HOLDING : 0);
         activity.since = witsi_node_times_of(instance, element)->since;
         const witsi_active_path* path = path_running_node(instance, index);
         uint32_t phase = path ? path->action.phase : WITSI_ACTION_DONE;
@@ -74,6 +74,7 @@ static void describe_node(const witsi_runner* runner, witsi_tree_instance* insta
 {
     witsi_format(text, size, "%s%.2f s", instance->elements[activity->index].kind == WITSI_STATE ? "state, " : "",
                  witsi_brain_time(runner->brain) - activity->since);
+    witsi_append(text, size, "%s", activity->flags & WITS_ACTIVITY_HOLDING ? ", not interruptible" : "");
     witsi_active_path* path = (witsi_active_path*)path_running_node(instance, activity->index);
     if (path && witsi_path_has_task(path)) {
         char state[160];

@@ -195,7 +195,9 @@ static inline uint32_t witsi_child_towards(const witsi_tree_element* elements, u
     return node;
 }
 
-// Whether a node at or under this one is holding aborts back, in a dynamic subtree too.
+// Whether an active node holds aborts back now.
+bool witsi_node_holds(const witsi_tree_instance* instance, const witsi_tree_element* node);
+// Whether any at or under this one does, in a dynamic subtree too.
 bool witsi_node_is_held(const witsi_tree_instance* instance, uint32_t node);
 
 static inline bool witsi_path_has_task(const witsi_active_path* path)

@@ -144,6 +144,7 @@ static void add_transition(layout* out, const witsi_source_node* source, const w
     const witsi_transition_options* options = item->options;
     uint32_t index = out->count;
     witsi_tree_element* transition = add_element(out, WITSI_TRANSITION, item, source);
+    out->debug_info[index].subtree = options->state;
     transition->callbacks = &no_callbacks;
     transition->parent = (uint16_t)index;
     transition->aborts = options->results ? WITS_ABORTS_NONE : WITS_ABORTS_SELF;

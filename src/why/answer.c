@@ -130,16 +130,32 @@ witsi_phrase witsi_node_path(const witsi_answer* answer, wits_name tree, uint32_
 {
     const wits_recorded_element* node = witsi_recorded_element(answer, tree, index);
     witsi_phrase path, longer;
-    witsi_format(path.text, sizeof path.text, "%s",
-                 witsi_answer_text(answer, node && !label ? node->element.label : label));
+    const wits_recorded_element* elements = node ? node - index : NULL;
+    label = node && witsi_is_node_of_state(elements, index) ? node->element.type : node && !label ? node->element.label : label;
+    witsi_format(path.text, sizeof path.text, "%s", witsi_answer_text(answer, label));
     while (node && (node = witsi_recorded_element(answer, tree, node->element.parent))) {
-        wits_name name = node->element.label != node->element.type ? node->element.label : node->element.subtree;
+        bool is_named = node->element.label != node->element.type && !witsi_is_node_of_state(elements, (uint32_t)(node - elements));
+        wits_name name = is_named ? node->element.label : node->element.subtree;
         if (name && strlen(witsi_answer_text(answer, name)) + strlen(path.text) + sizeof " > " < sizeof path.text) {
             witsi_format(longer.text, sizeof longer.text, "%s > %s", witsi_answer_text(answer, name), path.text);
             path = longer;
         }
     }
     return path;
+}
+
+witsi_phrase witsi_event_words(witsi_answer* answer, const witsi_timed_event* timed)
+{
+    witsi_phrase words = {""};
+    const wits_event* events = NULL;
+    uint32_t count = 0;
+    answer_check(answer, wits_recording_agent_events(answer->recording, timed->frame, answer->agent, &events, &count));
+    for (uint32_t i = 0; events && i < count; i++) {
+        if (events[i].id == timed->event.id && events[i].text) {
+            witsi_format(words.text, sizeof words.text, "%s", events[i].text);
+        }
+    }
+    return words;
 }
 
 bool witsi_search_back(witsi_answer* answer, witsi_event_match_fn* matches, void* context, witsi_timed_event* found)

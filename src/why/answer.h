@@ -59,6 +59,16 @@ witsi_phrase witsi_node_path(const witsi_answer* answer, wits_name tree, uint32_
 // Null if there is none.
 const wits_recorded_element* witsi_recorded_element(const witsi_answer* answer, wits_name tree, uint32_t index);
 
+// Whether the element is a state's own node, which bears the state's name. The tree has it.
+static inline bool witsi_is_node_of_state(const wits_recorded_element* elements, uint32_t index)
+{
+    const wits_tree_element* node = &elements[index].element;
+    return node->parent < index && elements[node->parent].element.type == wits_name_of("state") &&
+           elements[node->parent].element.end == node->end;
+}
+// The text of one of the agent's events, or nothing.
+witsi_phrase witsi_event_words(witsi_answer* answer, const witsi_timed_event* timed);
+
 // Offers the agent's events from the answer's frame backwards, until `matches` returns true for one.
 typedef bool witsi_event_match_fn(const witsi_timed_event* timed, void* context);
 bool witsi_search_back(witsi_answer* answer, witsi_event_match_fn* matches, void* context, witsi_timed_event* found);

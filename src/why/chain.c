@@ -20,7 +20,7 @@ static bool ends_chain(const wits_event* event)
 static bool only_relays_cause(const wits_event* event)
 {
     return event->kind == WITS_EVENT_ACTION_STARTED || event->kind == WITS_EVENT_ACTION_ENDED ||
-           event->kind == WITS_EVENT_PERCEPTION_UPDATED || event->kind == WITS_EVENT_NODE_ENTERED ||
+           event->kind == WITS_EVENT_PERCEPTION_UPDATED || event->kind == WITS_EVENT_NODE_ENTERED || event->kind == WITS_EVENT_STATE_ENTERED ||
            (event->kind == WITS_EVENT_TASK_FINISHED && event->code == WITS_ABORTED);
 }
 
@@ -71,6 +71,16 @@ static void say_abort(witsi_answer* answer, const witsi_timed_event* timed, bool
         witsi_say(answer, " ");
     }
     witsi_say(answer, "aborted %s%s", owner_of(answer, event).text, aborted_path(answer, timed).text);
+}
+
+static void say_transition(witsi_answer* answer, const witsi_timed_event* timed, bool is_first)
+{
+    const wits_event* event = &timed->event;
+    witsi_phrase words = witsi_event_words(answer, timed);
+    witsi_say(answer, is_first ? "%s left %s" : "made %s leave %s", witsi_entity_phrase(answer, event->agent).text,
+              witsi_answer_text(answer, event->detail));
+    witsi_say(answer, "%s%s", event->name ? " for " : "", event->name ? witsi_answer_text(answer, event->name) : "");
+    witsi_say(answer, words.text[0] ? " (%s)" : "%s", words.text);
 }
 
 static void say_key_change(witsi_answer* answer, const wits_event* event, const wits_event* before)
@@ -145,6 +155,12 @@ static void say_clause(witsi_answer* answer, const witsi_timed_event* timed, con
         break;
     case WITS_EVENT_NODE_ABORTED:
         say_abort(answer, timed, !before);
+        break;
+    case WITS_EVENT_TRANSITION_TAKEN:
+        say_transition(answer, timed, !before);
+        break;
+    case WITS_EVENT_STATE_EXITED:
+        witsi_say(answer, "%s%s %s %s", before ? "made " : "", who.text, before ? "leave" : "left", name);
         break;
     case WITS_EVENT_MESSAGE_DELIVERED:
         witsi_say(answer, before ? "sent %s the message \"%s\"" : "%s got the message \"%s\"", who.text, name);
