@@ -238,6 +238,13 @@ static inline void leave_node(witsi_tree_turn* turn, witsi_tree_instance* instan
     }
 }
 
+// A hold has ended. Observers get their say before the search goes on, and so does a utility brain, in its next turn.
+WITSI_NOINLINE static bool end_hold(witsi_tree_turn* turn, witsi_active_path* path)
+{
+    path->deferred = path->deferred || turn->runner.is_action;
+    return witsi_search_yield(turn);
+}
+
 // The node has a result. Its decorators may change that or have it repeat; otherwise it is left.
 static bool end_pass(witsi_tree_turn* turn, witsi_tree_cursor at)
 {
@@ -248,14 +255,14 @@ static bool end_pass(witsi_tree_turn* turn, witsi_tree_cursor at)
         result = witsi_node_apply_result_hooks(turn, at.instance, node, result);
         if (result == WITS_RUNNING) {
             bool goes_on = witsi_node_repeat(turn, at, WITSI_SEARCH_PASS);
-            return traits & WITSI_TRAIT_YIELDS ? witsi_search_yield(turn) : goes_on;
+            return traits & WITSI_TRAIT_YIELDS ? end_hold(turn, at.path) : goes_on;
         }
     }
     leave_node(turn, at.instance, node, result);
     begin_observing(turn, at.instance, node, WITSI_NOWHERE);
     at.path->phase = WITSI_SEARCH_LEFT;
     at.path->result = (uint8_t)result;
-    return !WITSI_UNLIKELY(traits & WITSI_TRAIT_YIELDS) || witsi_search_yield(turn);
+    return !WITSI_UNLIKELY(traits & WITSI_TRAIT_YIELDS) || end_hold(turn, at.path);
 }
 
 static bool runs_inside_itself(const witsi_tree_instance* instance)
@@ -477,7 +484,7 @@ bool witsi_path_is_ready(const witsi_tree_instance* instance, const witsi_active
     }
     if (WITSI_UNLIKELY(path->phase >= WITSI_SEARCH_JOIN)) {
         return path->phase == WITSI_SEARCH_JOIN ? witsi_join_is_ready(instance, path)
-                                                : path->phase == WITSI_SEARCH_LEFT;
+                                                : path->phase == WITSI_SEARCH_LEFT && !path->deferred;
     }
     return path->phase <= WITSI_SEARCH_PASS ? !path->deferred : path->action.phase == WITSI_ACTION_DONE;
 }

@@ -169,7 +169,6 @@ bool witsi_search_back(witsi_answer* answer, witsi_event_match_fn* matches, void
         }
         for (uint32_t i = count; i-- > 0;) {
             *found = (witsi_timed_event){events[i], frame};
-            found->event.text = NULL;
             if (matches(found, context)) {
                 return true;
             }

@@ -20,7 +20,7 @@ typedef struct witsi_phrase {
     char text[200];
 } witsi_phrase;
 
-// An event and its frame. The event has no text.
+// An event and its frame. Only witsi_search_back gives one whose text lasts.
 typedef struct witsi_timed_event {
     wits_event event;
     uint32_t frame;

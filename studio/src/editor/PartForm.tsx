@@ -1,6 +1,6 @@
 import { Field } from '../forms/Field';
 import { ItemForm, OptionsForm } from '../forms/Form';
-import { optionsOfItem, plainOption } from '../forms/tables';
+import { optionsOfItem, optionsOfRecord, plainOption } from '../forms/tables';
 import { allNodes } from '../tree/model';
 import { Section } from '../ui/parts';
 import { asText, startsWith, valueAt } from '../yaml/value';
@@ -9,8 +9,8 @@ import { problemsOf, useSelection } from './selection';
 import { movePartTo, withNodeField, withType } from './treeEdits';
 
 const NAME = plainOption('name', { type: 'name', help: 'What events and debug views call this node.' });
-/** What the graph edits, and what only a utility brain's actions have. */
-const NOT_IN_FORM = ['name', 'decorators', 'services', 'interruptible'];
+/** What the graph edits, or what has a field of its own. */
+const NOT_IN_FORM = ['name', 'decorators', 'services', 'enter', 'to', 'weight', 'interruptible'];
 
 /** The form of the selected node, decorator or service. */
 export function PartForm({ opened }: { opened: OpenDefinition }) {
@@ -30,6 +30,21 @@ export function PartForm({ opened }: { opened: OpenDefinition }) {
   const problem = problemsOf(root, outside).get(part.id);
   const unplaced = [...part.path, 'unplaced'];
 
+  const isDrawn = String(part.path.at(-2)).startsWith('random_');
+  const nodeOptions = optionsOfRecord(catalogue, 'node').filter(({ name }) =>
+    valueAt(slot.value, [name]) !== undefined
+      ? name === 'weight' || name === 'interruptible'
+      : (name === 'weight' && isDrawn) ||
+        (name === 'interruptible' && (part.sort === 'composite' || node.stateIndex !== undefined)),
+  );
+
+  if (part.sort === 'transition') {
+    return (
+      <Section key={part.id} title={part.sort}>
+        <OptionsForm {...slot} options={optionsOfRecord(catalogue, 'transition')} bare={false} unfolded />
+      </Section>
+    );
+  }
   return (
     <Section key={part.id} title={part.sort}>
       {problem !== undefined && <p className="problem">{problem}</p>}
@@ -48,6 +63,16 @@ export function PartForm({ opened }: { opened: OpenDefinition }) {
           onChange={(name) => slot.onChange(withNodeField(slot.value, 'name', name))}
         />
       )}
+      {isNode &&
+        nodeOptions.map((option) => (
+          <Field
+            key={option.name}
+            option={option}
+            path={[...part.path, option.name]}
+            value={valueAt(slot.value, [option.name])}
+            onChange={(value) => slot.onChange(withNodeField(slot.value, option.name, value))}
+          />
+        ))}
       {part.sort === 'composite' ? (
         <OptionsForm
           {...slot}
@@ -58,13 +83,7 @@ export function PartForm({ opened }: { opened: OpenDefinition }) {
           unfolded
         />
       ) : (
-        <ItemForm
-          {...slot}
-          path={typeof slot.value === 'string' ? unplaced : slot.path}
-          sort={part.sort}
-          hidden={part.sort === 'task' ? ['interruptible'] : []}
-          unfolded
-        />
+        <ItemForm {...slot} path={typeof slot.value === 'string' ? unplaced : slot.path} sort={part.sort} unfolded />
       )}
       {targets.length > 0 && (
         <select

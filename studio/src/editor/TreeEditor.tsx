@@ -8,7 +8,7 @@ import { EmptyState, IconButton } from '../ui/parts';
 import { Picker } from '../ui/Picker';
 import { slotAt, type OpenDefinition } from './files';
 import { problemsOf, useSelection } from './selection';
-import { addNode, attach, moveNode, removePart, shiftPart } from './treeEdits';
+import { addNode, attach, moveNode, newNode, removePart, shiftPart } from './treeEdits';
 
 export function TreeEditor({ opened }: { opened: OpenDefinition }) {
   const { catalogue, problems } = opened.context;
@@ -17,7 +17,8 @@ export function TreeEditor({ opened }: { opened: OpenDefinition }) {
   const remove = () => apply(movable && removePart(opened.root, movable));
   const shift = (by: 1 | -1) => apply(movable && shiftPart(opened.root, movable, by));
   const parts = allNodes(root).flatMap(partsOf);
-  const pickNext = (by: number) => view.set({ picked: parts.at(((part?.index ?? -1) + by) % parts.length)?.path });
+  const pickNext = (by: number) =>
+    view.set({ picked: parts.at(((part ? parts.indexOf(part) : -1) + by) % parts.length)?.path });
   useShortcuts({
     Delete: remove,
     Backspace: remove,
@@ -39,6 +40,8 @@ export function TreeEditor({ opened }: { opened: OpenDefinition }) {
   const messages = problemsOf(root, problems);
   const marks = parts.map(({ id }): [string, Mark] => [id, { picked: id === part?.id, problem: messages.get(id) }]);
   const near = node ?? root;
+  const machine = near.stateIndex === undefined ? near : allNodes(root).find(({ children }) => children.includes(near));
+  const firstState = machine?.children.find(({ stateIndex }) => stateIndex !== undefined)?.label ?? '';
   const nodeTypes = [...(catalogue.composite ?? []), ...(catalogue.task ?? [])];
   return (
     <>
@@ -56,6 +59,19 @@ export function TreeEditor({ opened }: { opened: OpenDefinition }) {
           choices={catalogue.service ?? []}
           onPick={(type) => apply(attach(opened.root, near, 'services', type))}
         />
+        {near.stateIndex !== undefined && (
+          <Picker
+            label="Add enter node"
+            text="Enter"
+            choices={nodeTypes}
+            onPick={(type) => apply(attach(opened.root, near, 'enter', newNode(type)))}
+          />
+        )}
+        {(near.stateIndex !== undefined || near.type === 'states') && (
+          <button onClick={() => apply(attach(opened.root, near, 'to', { state: firstState, result: 'any' }))}>
+            Add transition
+          </button>
+        )}
         <span className="spacer" />
         <IconButton icon={ArrowUp} label="Move up" keys="Alt+↑" disabled={!movable} onClick={() => shift(-1)} />
         <IconButton icon={ArrowDown} label="Move down" keys="Alt+↓" disabled={!movable} onClick={() => shift(1)} />

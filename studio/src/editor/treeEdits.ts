@@ -12,13 +12,13 @@ export interface TreeEdit {
 }
 
 /** The fields that lead a node, in the order in which people write them. */
-const LEADING = ['name', 'decorators', 'services'];
+const LEADING = ['name', 'weight', 'interruptible', 'decorators', 'services', 'enter', 'to'];
 
 function spelledOut(node: Value | undefined): ValueMap {
   return isMap(node) ? node : { [typeOf(node)]: {} };
 }
 
-/** A node with its `name`, `decorators` or `services` set. A new one goes before the node's type. */
+/** A node with one of those fields set. A new one goes before the node's type. */
 export function withNodeField(node: Value | undefined, field: string, value: Value | undefined): ValueMap {
   const entries = entriesOf(spelledOut(node));
   const present = entries.findIndex(([name]) => name === field);
@@ -39,16 +39,24 @@ export function withType(item: Value | undefined, type: string): Value {
 
 function placeOf({ target, where }: Drop): { list: Path; index: number } {
   if (where === 'inside') {
-    return { list: [...target.path, target.type], index: target.children.length };
+    return {
+      list: [...target.path, target.type],
+      index: target.children.filter(({ path }) => path.at(-2) === target.type).length,
+    };
   }
   return { list: target.path.slice(0, -1), index: Number(target.path.at(-1)) + (where === 'after' ? 1 : 0) };
+}
+
+export function newNode(type: string): Value {
+  return COMPOSITES.includes(type) ? { [type]: [] } : type;
 }
 
 /** Adds a node as the last child of a composite, or after a task. */
 export function addNode(near: TreeNode, type: string): TreeEdit {
   const { list, index } = placeOf({ target: near, where: near.sort === 'composite' ? 'inside' : 'after' });
+  const node = newNode(type);
   return {
-    edit: insertValue(list, index, COMPOSITES.includes(type) ? { [type]: [] } : type),
+    edit: insertValue(list, index, list.at(-1) === 'states' ? withNodeField(node, 'name', `state_${index + 1}`) : node),
     picked: [...list, index],
   };
 }
@@ -58,7 +66,7 @@ export function moveNode(node: Part, drop: Drop): TreeEdit {
   return { edit: moveValue(node.path, list, index), picked: afterRemoval([...list, index], node.path) };
 }
 
-/** Adds a decorator or a service to the end of a node's list. */
+/** Adds a decorator, a service, a transition or an `enter` node to the end of a node's list. */
 export function attach(file: Value, node: TreeNode, list: string, item: Value): TreeEdit {
   const items = asList(valueAt(file, [...node.path, list]));
   const edit = setValue(node.path, withNodeField(valueAt(file, node.path), list, [...items, item]));
@@ -68,7 +76,8 @@ export function attach(file: Value, node: TreeNode, list: string, item: Value): 
 /** Removes a part. The last decorator or service takes its list along. */
 export function removePart(file: Value, { path, sort }: Part): TreeEdit {
   const list = path.slice(0, -1);
-  const isLast = (sort === 'decorator' || sort === 'service') && asList(valueAt(file, list)).length === 1;
+  const isLast =
+    ((sort !== 'task' && sort !== 'composite') || list.at(-1) === 'enter') && asList(valueAt(file, list)).length === 1;
   return { edit: setValue(isLast ? list : path, undefined), picked: path.slice(0, -2) };
 }
 
@@ -77,7 +86,7 @@ export function movePartTo(file: Value, part: Part, target: TreeNode): TreeEdit 
   if (part.sort === 'task' || part.sort === 'composite') {
     return moveNode(part, { target, where: 'inside' });
   }
-  const attached = attach(file, target, `${part.sort}s`, valueAt(file, part.path) ?? null);
+  const attached = attach(file, target, String(part.path.at(-2)), valueAt(file, part.path) ?? null);
   return { edit: inOrder(attached.edit, removePart(file, part).edit), picked: attached.picked };
 }
 

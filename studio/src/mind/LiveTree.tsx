@@ -13,12 +13,17 @@ const STATES = ['aborting', 'running', 'active', 'relevant'] as const;
 /** A larger tree would be too small to read, so its idle branches are folded. */
 const MAX_UNFOLDED = 20;
 
-function markOf({ index }: Part, activities: Activity[], abort: Abort | undefined): Mark {
-  const flags = activities.find((activity) => activity.index === index)?.flags ?? 0;
+/** A state is drawn as one with its node, so its card stands for both. */
+function standsFor({ index, stateIndex }: Part & { stateIndex?: number }, element: number | undefined): boolean {
+  return element !== undefined && (element === index || element === stateIndex);
+}
+
+function markOf(part: Part, activities: Activity[], abort: Abort | undefined): Mark {
+  const flags = activities.findLast((activity) => standsFor(part, activity.index))?.flags ?? 0;
   return {
     state: STATES.find((state) => flags & ACTIVITY[state]),
     observed: flags & ACTIVITY.observing ? (flags & ACTIVITY.true) !== 0 : undefined,
-    abort: abort?.asker === index ? 'asked' : abort?.node === index ? 'ended' : undefined,
+    abort: abort?.asker === part.index ? 'asked' : standsFor(part, abort?.node) ? 'ended' : undefined,
   };
 }
 
@@ -61,7 +66,7 @@ export function LiveTree({ agent, mind, trees }: { agent: Entity; mind: Mind; tr
     );
   }, [liveState, root, list, agent.id, agent.name, tree, folds, unfolded]);
 
-  const ended = abort && allNodes(root).find(({ index }) => index === abort.node);
+  const ended = abort && allNodes(root).find((node) => standsFor(node, abort.node));
   const asker = abort && allNodes(root).find((node) => partsOf(node).some(({ index }) => index === abort.asker));
   return (
     <>

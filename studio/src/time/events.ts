@@ -13,7 +13,7 @@ export function styleOf({ kind }: AgentEvent): { lane: (typeof LANES)[number]; c
   if (kind === 'key_changed' || kind === 'message_delivered') {
     return { lane: 'Keys', color: kind === 'key_changed' ? YELLOW : PURPLE };
   }
-  if (/^(node|task|tree|behavior|brain|action)_/.test(kind)) {
+  if (/^(node|task|tree|behavior|brain|action|state|transition)_/.test(kind)) {
     return { lane: 'Brain', color: kind === 'node_aborted' ? VERMILION : SKY };
   }
   return { lane: 'Actions', color: kind === 'log' ? GREY : BLUE };
@@ -30,6 +30,8 @@ export function describeEvent({ kind, fields }: AgentEvent): string {
       return `${field('key')} = ${field('value')}`;
     case 'node_aborted':
       return `${field('node')} aborted${fields.decorator ? ` by ${field('decorator')}` : ''}`;
+    case 'transition_taken':
+      return `${field('from')} to ${fields.to ? field('to') : 'an exit'}: ${field('because')}`;
     case 'task_started':
       return `${field('node')} started`;
     case 'task_finished':

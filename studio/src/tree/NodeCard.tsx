@@ -1,5 +1,17 @@
 import { Handle, Position, type Node, type NodeProps } from '@xyflow/react';
-import { ArrowDownWideNarrow, CircleAlert, Columns2, Diamond, Play, RefreshCw, Split, Zap } from 'lucide-react';
+import {
+  ArrowDownWideNarrow,
+  ArrowRight,
+  CircleAlert,
+  Columns2,
+  Diamond,
+  Dices,
+  Play,
+  RefreshCw,
+  Split,
+  Workflow,
+  Zap,
+} from 'lucide-react';
 import { createContext, useContext } from 'react';
 import type { Drop } from './layout';
 import { partsOf, type Part, type TreeNode } from './model';
@@ -30,8 +42,11 @@ export type CardNode = Node<{ node: TreeNode }, 'card'>;
 const COMPOSITE_ICONS = new Map([
   ['selector', Split],
   ['sequence', ArrowDownWideNarrow],
+  ['random_selector', Dices],
+  ['random_sequence', Dices],
+  ['states', Workflow],
 ]);
-const SORT_ICONS = { composite: Columns2, task: Play, decorator: Diamond, service: RefreshCw };
+const SORT_ICONS = { composite: Columns2, task: Play, decorator: Diamond, service: RefreshCw, transition: ArrowRight };
 
 function Row({ part, node }: { part: Part; node: TreeNode }) {
   const { marks, onPick, onBreakpoint } = useContext(Cards);

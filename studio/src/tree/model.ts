@@ -3,15 +3,23 @@ import { flowText } from '../yaml/emit';
 import { asList, asMap, asText, entriesOf, isMap, pathId, valueAt } from '../yaml/value';
 import type { Path, Value, ValueMap } from '../yaml/value';
 
-export const COMPOSITES = ['selector', 'sequence', 'simple_parallel'];
+export const COMPOSITES = [
+  'selector',
+  'sequence',
+  'simple_parallel',
+  'random_selector',
+  'random_sequence',
+  'parallel',
+  'states',
+];
 /** What a node may hold beside its type. */
-const NODE_FIELDS = ['name', 'icon', 'decorators', 'services'];
+const NODE_FIELDS = ['name', 'icon', 'decorators', 'services', 'weight', 'interruptible', 'to', 'enter'];
 /** A file may describe a tree far too large to draw, through subtrees that each use the next one twice. */
 const MAX_ELEMENTS = 16384;
 
-export type PartSort = 'composite' | 'task' | 'decorator' | 'service';
+export type PartSort = 'composite' | 'task' | 'decorator' | 'service' | 'transition';
 
-/** A node, or one of its decorators or services. */
+/** A node, or one of its decorators, services or transitions. */
 export interface Part {
   id: string;
   path: Path;
@@ -28,7 +36,11 @@ export interface TreeNode extends Part {
   label: string;
   decorators: Part[];
   services: Part[];
+  transitions: Part[];
+  /** A state's `enter` nodes come first. */
   children: TreeNode[];
+  /** For a state, which is drawn as one with its node: its own execution index (S1). */
+  stateIndex?: number;
   /** How many nodes under it are folded away. */
   folded?: number;
 }
@@ -37,7 +49,7 @@ export interface TreeNode extends Part {
 export function typeOf(value: Value | undefined): string {
   const keys = Object.keys(asMap(value));
   const key = keys.find((name) => COMPOSITES.includes(name)) ?? keys.find((name) => !NODE_FIELDS.includes(name));
-  return key ?? asText(value);
+  return key ?? (keys.includes('enter') ? 'enter' : asText(value));
 }
 
 export function summaryOf(item: Value | undefined): string {
@@ -77,27 +89,72 @@ function layersOf(walk: Walk, value: Value | undefined, path: Path, inside: Set<
   return layers;
 }
 
-function readNode(walk: Walk, written: Value | undefined, writtenPath: Path, around: Set<string>): TreeNode {
+function stateNames(list: Value | undefined): string[] {
+  return asList(list).map((state) => asText(valueAt(state, ['name'])));
+}
+
+function transitionSummary(transition: Value | undefined): string {
+  const words = entriesOf(asMap(transition)).map(([name, value]) => {
+    const text = typeof value === 'string' ? value : flowText(value);
+    return name === 'state' ? text : `${name} ${text}`;
+  });
+  return words.join(' · ');
+}
+
+/** `siblings` are the names of the states that the node is one of, if it is a state. */
+function readNode(
+  walk: Walk,
+  written: Value | undefined,
+  writtenPath: Path,
+  around: Set<string>,
+  siblings?: string[],
+): TreeNode {
   const inside = new Set(around);
   const layers = layersOf(walk, written, writtenPath, inside);
   const { value, path } = layers.at(-1) ?? { value: written, path: writtenPath };
   const part = (sort: PartSort, item: Value | undefined, at: Path): Part => {
-    return { id: pathId(at), path: at, sort, type: typeOf(item), summary: summaryOf(item), index: walk.count++ };
+    const [type, summary] = sort === 'transition' ? ['to', transitionSummary(item)] : [typeOf(item), summaryOf(item)];
+    return { id: pathId(at), path: at, sort, type, summary, index: walk.count++ };
   };
-  const attached = (sort: PartSort, list: string) =>
-    layers.flatMap((layer) =>
-      asList(valueAt(layer.value, [list])).map((item, index) => part(sort, item, [...layer.path, list, index])),
+  const attached = (sort: PartSort, list: string, from: typeof layers, keeps: (item: Value) => boolean = () => true) =>
+    from.flatMap((layer) =>
+      asList(valueAt(layer.value, [list])).flatMap((item, index) =>
+        keeps(item) ? [part(sort, item, [...layer.path, list, index])] : [],
+      ),
     );
+  const nodesIn = (list: Value | undefined, at: Path, outer: Set<string>, names?: string[]) =>
+    walk.count < MAX_ELEMENTS
+      ? asList(list).map((child, index) => readNode(walk, child, [...at, index], outer, names))
+      : [];
 
   const type = typeOf(value);
   const isComposite = COMPOSITES.includes(type);
-  const decorators = attached('decorator', 'decorators');
+  const names = type === 'states' ? stateNames(valueAt(value, [type])) : undefined;
+  // A state that is itself `states` shares its `to` with that composite (S13).
+  const isShared = siblings !== undefined && layers.length === 1;
+  const leadsInwards = (item: Value) => {
+    const target = asText(valueAt(item, ['state']));
+    return isShared && (names ?? []).includes(target) && !siblings.includes(target);
+  };
+
+  const ofState = siblings ? layers.slice(0, 1) : [];
+  const stateIndex = siblings && { stateIndex: walk.count++ };
+  const services = attached('service', 'services', ofState);
+  const transitions = attached('transition', 'to', ofState, (item) => !leadsInwards(item));
+  const entering = siblings ? nodesIn(valueAt(written, ['enter']), [...writtenPath, 'enter'], around) : [];
+
+  const decorators = attached('decorator', 'decorators', layers);
   const own = part(isComposite ? 'composite' : 'task', isComposite ? type : value, path);
-  const services = attached('service', 'services');
-  const below = isComposite && walk.count < MAX_ELEMENTS ? asList(valueAt(value, [type])) : [];
-  const children = below.map((child, index) => readNode(walk, child, [...path, type, index], inside));
+  services.push(...attached('service', 'services', layers.slice(ofState.length)));
+  if (names) {
+    transitions.push(...attached('transition', 'to', layers.slice(-1), (item) => !isShared || leadsInwards(item)));
+  }
+  const children = [
+    ...entering.map((node) => ({ ...node, label: `enter: ${node.label}` })),
+    ...(isComposite ? nodesIn(valueAt(value, [type]), [...path, type], inside, names) : []),
+  ];
   const label = layers.map((layer) => asText(valueAt(layer.value, ['name']))).find(Boolean) ?? type;
-  return { ...own, label, decorators, services, children };
+  return { ...own, ...stateIndex, label, decorators, services, transitions, children };
 }
 
 function readTree(file: Value | undefined, name: string, definitions: ValueMap | undefined): TreeNode | undefined {
@@ -130,5 +187,5 @@ export function foldedTree(root: TreeNode, isOpen: (node: TreeNode) => boolean):
 }
 
 export function partsOf(node: TreeNode): Part[] {
-  return [...node.decorators, node, ...node.services];
+  return [...node.decorators, node, ...node.services, ...node.transitions];
 }

@@ -1,7 +1,15 @@
 // Writes new values in the style of hand-written wits files: structure in blocks, options on one line.
 import { entriesOf, isMap, type Path, type Value } from './value';
 
-const NODE_LISTS = ['selector', 'sequence', 'simple_parallel'];
+const NODE_LISTS = [
+  'selector',
+  'sequence',
+  'simple_parallel',
+  'random_selector',
+  'random_sequence',
+  'parallel',
+  'states',
+];
 const BLOCK_MAPS = ['keys', 'root', 'senses', 'generator'];
 const ITEM_LISTS = ['decorators', 'services', 'tests', 'considerations', 'actions', 'behaviors'];
 const RECORD_LISTS = ['trackers', 'inbox', 'entities', 'timeline', 'expect', 'boxes', 'options'];

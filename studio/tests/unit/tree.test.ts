@@ -80,3 +80,39 @@ test('a composite keeps its children through a change of type, and a task drops 
   assert.deepEqual(withType({ name: 'a', sequence: ['b'] }, 'selector'), { name: 'a', selector: ['b'] });
   assert.equal(withType({ wait: 1 }, 'log'), 'log');
 });
+
+const STATES = `trees:
+  main:
+    root:
+      to: [{state: b, if: hurt}]
+      states:
+        - name: a
+          services: [scan]
+          enter: [log: hi]
+          decorators: [loop]
+          to: [{state: d, after: 1}, {state: b, result: any}]
+          states: [{name: c, wait: 1}, {name: d, wait: 2}]
+        - {name: b, weight: 2, interruptible: false, wait: 1}
+`;
+
+test('states, their transitions and their enter nodes have the indices of the runtime (S1, S13)', () => {
+  const nodes = allNodes(runningTree(parse(STATES) as ValueMap, 'main'));
+  assert.deepEqual(
+    nodes.map((one) => [one.label, one.stateIndex, ...partsOf(one).map(({ type, index }) => `${type} ${index}`)]),
+    [
+      ['states', undefined, 'states 0', 'to 1'],
+      ['a', 2, 'loop 6', 'states 7', 'scan 3', 'to 4', 'to 8'],
+      ['enter: log', undefined, 'log 5'],
+      ['c', 9, 'wait 10'],
+      ['d', 11, 'wait 12'],
+      ['b', 13, 'wait 14'],
+    ],
+  );
+});
+
+test('editing states keeps all else that they have', () => {
+  const value = parse(STATES) as ValueMap;
+  const a = allNodes(writtenTree(value, 'main'))[1] as TreeNode;
+  assert.equal(addNode(a, 'wait').edit(STATES), STATES.replace('wait: 2}]', 'wait: 2}, {name: state_3, wait: {}}]'));
+  assert.equal(removePart(value, a.transitions[1] as Part).edit(STATES), STATES.replace('{state: d, after: 1}, ', ''));
+});
