@@ -170,7 +170,8 @@ static void explain_transition(const witsi_tree_turn* turn, witsi_tree_cursor at
         witsi_append(text, size, "%sthe message %s came", joint(text), witsi_text(turn->base, options->message));
     }
     if (options->results) {
-        witsi_append(text, size, "%s%s %s", joint(text), witsi_text(turn->base, at.instance->tree->debug_info[at.path->node].label),
+        witsi_append(text, size, "%s%s %s", joint(text),
+                     witsi_text(turn->base, at.instance->tree->debug_info[at.path->node].label),
                      at.path->result == WITS_SUCCESS ? "succeeded" : "failed");
     }
     if (options->is_timed) {

@@ -3,7 +3,8 @@
 
 static bool is_composite_action(const witsi_types* types, const wits_element* action)
 {
-    for (const wits_element* entry = action->kind == WITS_ELEMENT_MAP ? action->first : NULL; entry; entry = entry->next) {
+    for (const wits_element* entry = action->kind == WITS_ELEMENT_MAP ? action->first : NULL; entry;
+         entry = entry->next) {
         wits_name name = wits_name_of(entry->key);
         if (witsi_types_find(types, WITS_SORT_COMPOSITE, name) && !witsi_types_find(types, WITS_SORT_TASK, name)) {
             return true;
@@ -21,13 +22,19 @@ static wits_element* keep_element(wits_reader* reader, wits_element element, con
 
 static wits_element word_like(const wits_element* action, const char* text)
 {
-    return (wits_element){.kind = WITS_ELEMENT_SCALAR, .quoted = true, .text = text, .place = action->place, .key_place = action->place};
+    return (wits_element){
+        .kind = WITS_ELEMENT_SCALAR, .quoted = true, .text = text, .place = action->place, .key_place = action->place};
 }
 
 static wits_element map_like(const wits_element* action, const wits_element* first)
 {
     uint32_t count = first ? 1 + (first->next != NULL) : 0;
-    return (wits_element){.kind = WITS_ELEMENT_MAP, .text = "", .place = action->place, .key_place = action->place, .first = first, .count = count};
+    return (wits_element){.kind = WITS_ELEMENT_MAP,
+                          .text = "",
+                          .place = action->place,
+                          .key_place = action->place,
+                          .first = first,
+                          .count = count};
 }
 
 // Adds the tree, and returns the action that runs it.
@@ -41,12 +48,13 @@ static wits_element lift_action(wits_reader* reader, const witsi_archetype* arch
     }
     wits_name name = witsi_intern(base, title), schema_name = archetype->schema->name;
     if (witsi_library_find(&base->library, WITS_SECTION_TREES, name)) {
-        witsi_read_error(reader, action->place, "this action would be the tree \"%s\", which is defined already", title);
+        witsi_read_error(reader, action->place, "this action would be the tree \"%s\", which is defined already",
+                         title);
     } else {
         const wits_element* schema =
             schema_name ? keep_element(reader, word_like(action, witsi_text(base, schema_name)), "schema", NULL) : NULL;
-        const wits_element* tree =
-            keep_element(reader, map_like(action, keep_element(reader, *action, "root", schema)), witsi_text(base, name), NULL);
+        const wits_element* tree = keep_element(reader, map_like(action, keep_element(reader, *action, "root", schema)),
+                                                witsi_text(base, name), NULL);
         witsi_definition* definition = tree ? wits_reader_allocate(reader, sizeof *definition) : NULL;
         if (definition) {
             *definition = (witsi_definition){.name = name, .section = WITS_SECTION_TREES, .element = tree};
@@ -92,8 +100,8 @@ const wits_element* witsi_lift_composites(wits_reader* reader, const witsi_arche
     const wits_element** link = copy ? &copy->first : NULL;
     const char* title = named ? named->text : witsi_text(reader->base, name);
     for (const wits_element* entry = behavior->first; entry && link; entry = entry->next) {
-        wits_element* kept =
-            keep_element(reader, entry == actions ? lift_actions(reader, archetype, actions, title) : *entry, entry->key, NULL);
+        wits_element* kept = keep_element(
+            reader, entry == actions ? lift_actions(reader, archetype, actions, title) : *entry, entry->key, NULL);
         *link = kept;
         link = kept ? &kept->next : NULL;
     }

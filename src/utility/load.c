@@ -1,7 +1,7 @@
 // Compiling the sections `archetypes` and `behaviors`.
 #include "base/hash.h"
-#include "utility/estimates.h"
 #include "utility/composite_actions.h"
+#include "utility/estimates.h"
 
 // The place of one of a map's values, or else of the map.
 static wits_place place_of_option(const wits_element* map, const char* option)
@@ -139,7 +139,8 @@ static void compile_behavior(wits_reader* reader, const witsi_archetype* archety
         options->name = name;
         return;
     }
-    witsi_read_table(reader, witsi_lift_composites(reader, archetype, element, name), &witsi_behavior_table, options, NULL);
+    witsi_read_table(reader, witsi_lift_composites(reader, archetype, element, name), &witsi_behavior_table, options,
+                     NULL);
     options->name = options->name ? options->name : name;
     if (!wits_element_find(element, "combine")) {
         options->combine = archetype->options.combine;

@@ -131,10 +131,13 @@ witsi_phrase witsi_node_path(const witsi_answer* answer, wits_name tree, uint32_
     const wits_recorded_element* node = witsi_recorded_element(answer, tree, index);
     witsi_phrase path, longer;
     const wits_recorded_element* elements = node ? node - index : NULL;
-    label = node && witsi_is_node_of_state(elements, index) ? node->element.type : node && !label ? node->element.label : label;
+    label = node && witsi_is_node_of_state(elements, index) ? node->element.type
+            : node && !label                                ? node->element.label
+                                                            : label;
     witsi_format(path.text, sizeof path.text, "%s", witsi_answer_text(answer, label));
     while (node && (node = witsi_recorded_element(answer, tree, node->element.parent))) {
-        bool is_named = node->element.label != node->element.type && !witsi_is_node_of_state(elements, (uint32_t)(node - elements));
+        bool is_named =
+            node->element.label != node->element.type && !witsi_is_node_of_state(elements, (uint32_t)(node - elements));
         wits_name name = is_named ? node->element.label : node->element.subtree;
         if (name && strlen(witsi_answer_text(answer, name)) + strlen(path.text) + sizeof " > " < sizeof path.text) {
             witsi_format(longer.text, sizeof longer.text, "%s > %s", witsi_answer_text(answer, name), path.text);

@@ -20,7 +20,8 @@ static bool ends_chain(const wits_event* event)
 static bool only_relays_cause(const wits_event* event)
 {
     return event->kind == WITS_EVENT_ACTION_STARTED || event->kind == WITS_EVENT_ACTION_ENDED ||
-           event->kind == WITS_EVENT_PERCEPTION_UPDATED || event->kind == WITS_EVENT_NODE_ENTERED || event->kind == WITS_EVENT_STATE_ENTERED ||
+           event->kind == WITS_EVENT_PERCEPTION_UPDATED || event->kind == WITS_EVENT_NODE_ENTERED ||
+           event->kind == WITS_EVENT_STATE_ENTERED ||
            (event->kind == WITS_EVENT_TASK_FINISHED && event->code == WITS_ABORTED);
 }
 

@@ -9,9 +9,10 @@ static bool transition_behind(const witsi_tree_view* tree, const witsi_timed_eve
 {
     const wits_event* event = &taken->event;
     return effect->event.cause != 0 &&
-           wits_recording_event(tree->answer->recording, effect->event.cause, &taken->event, &taken->frame) == WITS_OK &&
-           event->kind == WITS_EVENT_TRANSITION_TAKEN && event->definition == tree->name && event->index < tree->count &&
-           event->name == witsi_element_in(tree, state)->label;
+           wits_recording_event(tree->answer->recording, effect->event.cause, &taken->event, &taken->frame) ==
+               WITS_OK &&
+           event->kind == WITS_EVENT_TRANSITION_TAKEN && event->definition == tree->name &&
+           event->index < tree->count && event->name == witsi_element_in(tree, state)->label;
 }
 
 uint32_t witsi_end_with_state_entry(const witsi_tree_view* tree, uint32_t state)
@@ -32,7 +33,8 @@ uint32_t witsi_end_with_state_entry(const witsi_tree_view* tree, uint32_t state)
         }
     } else {
         witsi_say(answer, " because %s is the first state, and no transition has been taken since %.2f s",
-                  witsi_answer_text(answer, witsi_element_in(tree, state)->label), witsi_frame_time(answer, entry.frame));
+                  witsi_answer_text(answer, witsi_element_in(tree, state)->label),
+                  witsi_frame_time(answer, entry.frame));
     }
     witsi_say_end(answer, entry.frame);
     return entry.frame;
@@ -68,8 +70,8 @@ static void say_needs(const witsi_tree_view* tree, const wits_tree_element* tran
         const wits_element* option = wits_element_find(written, wordings[i][0]);
         if (option) {
             bool is_any = strcmp(wordings[i][0], "result") == 0 && strcmp(option->text, "any") == 0;
-            witsi_say(answer, " %s %s%s%s", said++ ? "and" : "needs", wordings[i][1], is_any ? "any result" : option->text,
-                      wordings[i][2]);
+            witsi_say(answer, " %s %s%s%s", said++ ? "and" : "needs", wordings[i][1],
+                      is_any ? "any result" : option->text, wordings[i][2]);
         }
     }
     if (said == 0) {
@@ -109,8 +111,8 @@ static void tell_ways_to(const witsi_tree_view* tree, uint32_t wanted, uint32_t 
         witsi_tell_holders(tree, current);
         return;
     }
-    witsi_say(answer, "No transition leads from %s to %s", witsi_answer_text(answer, witsi_element_in(tree, current)->label),
-              name);
+    witsi_say(answer, "No transition leads from %s to %s",
+              witsi_answer_text(answer, witsi_element_in(tree, current)->label), name);
     for (uint32_t i = composite, last = wanted; i < end && told < 8; i++) {
         uint32_t from = witsi_element_in(tree, i)->parent;
         if (is_transition_to(tree, i, wanted) && from != last && from != wanted) {

@@ -11,7 +11,8 @@ static witsi_tree_view view_tree(witsi_answer* answer, const witsi_running_work*
 
 static bool is_tree_node(const witsi_tree_view* tree, uint32_t index)
 {
-    return witsi_element_in(tree, index)->sort == WITS_SORT_TASK || witsi_element_in(tree, index)->sort == WITS_SORT_COMPOSITE;
+    return witsi_element_in(tree, index)->sort == WITS_SORT_TASK ||
+           witsi_element_in(tree, index)->sort == WITS_SORT_COMPOSITE;
 }
 
 // Elements are in depth-first order, so a node's descendants are the indices up to its `end`.
@@ -40,7 +41,8 @@ static uint32_t task_running_under(const witsi_tree_view* tree, uint32_t node)
 // The child of `ancestor` that is the node or has it under it. For no ancestor, the root.
 static uint32_t child_towards(const witsi_tree_view* tree, uint32_t ancestor, uint32_t node)
 {
-    while (witsi_element_in(tree, node)->parent != ancestor && witsi_element_in(tree, node)->parent != WITS_NO_ELEMENT) {
+    while (witsi_element_in(tree, node)->parent != ancestor &&
+           witsi_element_in(tree, node)->parent != WITS_NO_ELEMENT) {
         node = witsi_element_in(tree, node)->parent;
     }
     return node;
@@ -71,7 +73,8 @@ static bool is_about_node(const witsi_timed_event* timed, void* context)
 }
 
 // The latest event of those kinds since the brain started.
-bool witsi_latest_about(const witsi_tree_view* tree, uint32_t node, bool and_under, uint64_t kinds, witsi_timed_event* found)
+bool witsi_latest_about(const witsi_tree_view* tree, uint32_t node, bool and_under, uint64_t kinds,
+                        witsi_timed_event* found)
 {
     node_search search = {tree, node, and_under, kinds};
     if (!witsi_search_back(tree->answer, is_about_node, &search, found)) {
@@ -218,8 +221,8 @@ void witsi_tell_holders(const witsi_tree_view* tree, uint32_t under)
     bool is_watched = witsi_answer_mind(tree->answer, &mind);
     for (uint32_t i = 0; is_watched && i < mind.activity_count; i++) {
         const wits_tree_activity* activity = &mind.activities[i];
-        if ((activity->flags & WITS_ACTIVITY_HOLDING) && activity->tree == tree->name && activity->index < tree->count &&
-            node_covers(tree, under, activity->index)) {
+        if ((activity->flags & WITS_ACTIVITY_HOLDING) && activity->tree == tree->name &&
+            activity->index < tree->count && node_covers(tree, under, activity->index)) {
             witsi_say(tree->answer, "Any change has to wait for ");
             witsi_say_node(tree, activity->index);
             witsi_say(tree->answer, ", which is not interruptible");
@@ -234,7 +237,8 @@ static bool has_been_drawn(const witsi_tree_view* tree, uint32_t child)
 {
     uint64_t tries = WITS_EVENT_BIT(WITS_EVENT_NODE_ENTERED) | WITS_EVENT_BIT(WITS_EVENT_NODE_REJECTED);
     uint32_t composite = witsi_element_in(tree, child)->parent;
-    composite = witsi_is_node_of_state(tree->elements, composite) ? witsi_element_in(tree, composite)->parent : composite;
+    composite =
+        witsi_is_node_of_state(tree->elements, composite) ? witsi_element_in(tree, composite)->parent : composite;
     witsi_timed_event tried, entry;
     return witsi_latest_about(tree, child, false, tries, &tried) &&
            (!witsi_latest_about(tree, composite, false, tries, &entry) || entry.event.id < tried.event.id);
@@ -315,8 +319,9 @@ static void tell_not_running(const witsi_tree_view* tree, uint32_t node)
     if (waits) {
         witsi_say(answer, " because ");
         witsi_say_node(tree, running);
-        witsi_say(answer, is_drawn_at_random(tree, fork) ? " was drawn at random before it, and is running" : is_selector(tree, fork) ? " has a higher priority, and is running"
-                                                  : " comes before it, and has not finished");
+        witsi_say(answer, is_drawn_at_random(tree, fork) ? " was drawn at random before it, and is running"
+                          : is_selector(tree, fork)      ? " has a higher priority, and is running"
+                                                         : " comes before it, and has not finished");
     }
     if (waits || fork == node) {
         witsi_say_end(answer, answer->frame);

@@ -66,8 +66,8 @@ static void chance_draws_once_for_each_visit(void** state)
 static void an_abort_that_gets_past_a_chance_is_not_rejected_on_arrival(void** state)
 {
     rig* r = *state;
-    wits_entity g =
-        grow(r, "{selector: [{decorators: [{blackboard: {key: a, aborts: both}}, chance: 0.5], job: h}, job: l]}", NULL);
+    wits_entity g = grow(
+        r, "{selector: [{decorators: [{blackboard: {key: a, aborts: both}}, chance: 0.5], job: h}, job: l]}", NULL);
     for (uint32_t i = 0; i < 400; i++) {
         set_flag(r, g, "a", i % 2);
         steps(r, 1);
@@ -80,7 +80,8 @@ static void an_abort_that_gets_past_a_chance_is_not_rejected_on_arrival(void** s
 static void until_all_succeeds_with_the_last_branch_and_fails_with_the_first(void** state)
 {
     rig* r = *state;
-    grow(r, "{selector: [{sequence: [{parallel: [{sequence: [job: a, log: then]}, job: b]}, log: won]}, job: l]}", NULL);
+    grow(r, "{selector: [{sequence: [{parallel: [{sequence: [job: a, log: then]}, job: b]}, log: won]}, job: l]}",
+         NULL);
     assert_told(r, 1, "a.start b.start");
     wits_finish_task(r->world, job_token('a'), WITS_SUCCESS);
     assert_told(r, 1, "a.success then");

@@ -37,7 +37,8 @@ static void a_transition_needs_all_that_it_names(void** state)
 {
     rig* r = *state;
     wits_entity g = grow(
-        r, "{states: [{name: s, wait: 99, to: [{state: t, if: n > 2, message: m, after: 1}]}, {name: t, wait: 99}]}", NULL);
+        r, "{states: [{name: s, wait: 99, to: [{state: t, if: n > 2, message: m, after: 1}]}, {name: t, wait: 99}]}",
+        NULL);
     set_key(r, g, "n", wits_int_value(3));
     send(r, g, "m");
     steps(r, 15);
@@ -61,11 +62,12 @@ static void a_transition_needs_all_that_it_names(void** state)
 static void the_composites_own_come_first_and_the_old_state_is_wholly_left(void** state)
 {
     rig* r = *state;
-    wits_entity g = grow(r,
-                         "{selector: [{to: [{state: dead, if: b}], states: [{name: s, sequence: [job: {name: s, latent: "
-                         "true}], to: [{state: t, if: a}]}, {name: t, sequence: [job: t]}, {name: dead, sequence: [job: "
-                         "d], to: [{exit: failure, result: success}]}]}, job: z]}",
-                         NULL);
+    wits_entity g =
+        grow(r,
+             "{selector: [{to: [{state: dead, if: b}], states: [{name: s, sequence: [job: {name: s, latent: "
+             "true}], to: [{state: t, if: a}]}, {name: t, sequence: [job: t]}, {name: dead, sequence: [job: "
+             "d], to: [{exit: failure, result: success}]}]}, job: z]}",
+             NULL);
     assert_told(r, 1, "s.start");
     set_flag(r, g, "a", true);
     assert_told(r, 1, "s.abort");
@@ -81,10 +83,11 @@ static void the_composites_own_come_first_and_the_old_state_is_wholly_left(void*
 static void enter_may_reset_what_a_transition_reads_and_a_state_that_is_passed_starts_nothing(void** state)
 {
     rig* r = *state;
-    wits_entity g = grow(r,
-                         "{states: [{name: s, job: s, to: [{state: t, if: a}]}, {name: t, enter: [log: in, clear_key: a], "
-                         "sequence: [job: t], to: [{state: s, if: a}]}]}",
-                         NULL);
+    wits_entity g =
+        grow(r,
+             "{states: [{name: s, job: s, to: [{state: t, if: a}]}, {name: t, enter: [log: in, clear_key: a], "
+             "sequence: [job: t], to: [{state: s, if: a}]}]}",
+             NULL);
     set_flag(r, g, "a", true);
     assert_told(r, 3, "in t.start");
 }
@@ -106,10 +109,11 @@ static void a_result_that_is_listed_first_wins_a_tie(void** state)
 static void a_message_waits_for_a_task_that_is_not_interruptible_and_for_a_restore(void** state)
 {
     rig* r = *state;
-    wits_entity g = grow(r,
-                         "{states: [{name: s, sequence: [job: {name: s, interruptible: false}, job: n], to: [{state: t, "
-                         "message: m}]}, {name: t, sequence: [job: t]}]}",
-                         NULL);
+    wits_entity g =
+        grow(r,
+             "{states: [{name: s, sequence: [job: {name: s, interruptible: false}, job: n], to: [{state: t, "
+             "message: m}]}, {name: t, sequence: [job: t]}]}",
+             NULL);
     steps(r, 1);
     send(r, g, "m");
     assert_told(r, 5, "");
@@ -124,10 +128,11 @@ static void a_message_waits_for_a_task_that_is_not_interruptible_and_for_a_resto
 static void one_message_makes_one_transition(void** state)
 {
     rig* r = *state;
-    wits_entity g = grow(r,
-                         "{states: [{name: s, wait: 9, to: [{state: t, message: m}]}, {name: t, wait: 9, to: [{state: s, "
-                         "message: m}]}]}",
-                         NULL);
+    wits_entity g =
+        grow(r,
+             "{states: [{name: s, wait: 9, to: [{state: t, message: m}]}, {name: t, wait: 9, to: [{state: s, "
+             "message: m}]}]}",
+             NULL);
     send(r, g, "m");
     steps(r, 4);
     assert_int_equal(count_events(r, WITS_EVENT_TRANSITION_TAKEN), 1);
@@ -138,7 +143,8 @@ static void a_loop_of_transitions_makes_one_round_in_a_step(void** state)
 {
     rig* r = *state;
     grow(r,
-         "{states: [{name: s, enter: [log: s], wait: 1, to: [state: t]}, {name: t, enter: [log: t], wait: 1, to: [state: "
+         "{states: [{name: s, enter: [log: s], wait: 1, to: [state: t]}, {name: t, enter: [log: t], wait: 1, to: "
+         "[state: "
          "s]}]}",
          NULL);
     assert_told(r, 2, "s t s t");
@@ -159,10 +165,11 @@ static void a_waiting_state_gives_its_brain_no_turn(void** state)
     wits_type_desc type = {.struct_size = sizeof type, .name = "counter", .user = &turns};
     wits_decorator_callbacks callbacks = {sizeof callbacks, WITS_OBSERVES_COOLDOWNS, .condition = count_turn};
     assert_ok(r, wits_register_decorator(r->world, &type, &callbacks));
-    wits_entity g = grow(r,
-                         "{decorators: [counter: {aborts: self}], states: [{name: s, wait: 99, to: [{state: s, if: x > y}, "
-                         "{state: s, message: m}, {state: s, after: 50}]}]}",
-                         NULL);
+    wits_entity g =
+        grow(r,
+             "{decorators: [counter: {aborts: self}], states: [{name: s, wait: 99, to: [{state: s, if: x > y}, "
+             "{state: s, message: m}, {state: s, after: 50}]}]}",
+             NULL);
     steps(r, 1);
     turns = 0;
     set_key(r, g, "n", wits_int_value(1));
@@ -186,13 +193,15 @@ static void states_nest_and_outlast_a_reload_that_leaves_them_alone(void** state
     assert_string_equal(state_of(r, g, 1), "one");
     set_flag(r, g, "a", true);
     steps(r, 6);
-    assert_ok(r, reload(r, SCHEMA "agents: {g: {tree: t}}\ntrees: {u: {root: wait}, t: {schema: s, root: " NESTED "}}"));
+    assert_ok(r,
+              reload(r, SCHEMA "agents: {g: {tree: t}}\ntrees: {u: {root: wait}, t: {schema: s, root: " NESTED "}}"));
     assert_string_equal(state_of(r, g, 0), "out");
     assert_string_equal(state_of(r, g, 1), "two");
     steps(r, 5);
     assert_string_equal(state_of(r, g, 0), "end");
     assert_string_equal(state_of(r, g, 1), "none");
-    assert_ok(r, reload(r, SCHEMA "agents: {g: {tree: t}}\ntrees: {t: {schema: s, root: {states: [{name: v, wait: 9}]}}}"));
+    assert_ok(
+        r, reload(r, SCHEMA "agents: {g: {tree: t}}\ntrees: {t: {schema: s, root: {states: [{name: v, wait: 9}]}}}"));
     steps(r, 1);
     assert_string_equal(state_of(r, g, 0), "v");
 }
@@ -201,11 +210,12 @@ static void states_nest_and_outlast_a_reload_that_leaves_them_alone(void** state
 static void states_are_a_utility_action_and_get_its_messages(void** state)
 {
     rig* r = *state;
-    load(r, SCHEMA "agents: {g: {archetype: m}}\n"
-                   "behaviors: {unused: {actions: [{states: [{name: s, wait: $x}]}]}, work: {considerations: [constant: "
-                   "1], actions: [{to: [{exit: success, if: a}], states: [{name: s, wait: 99, to: [{state: t, message: "
-                   "m}]}, {name: t, wait: 99}]}, {log: done}, wait]}}\n"
-                   "archetypes: {m: {schema: s, behaviors: [work]}}");
+    load(r,
+         SCHEMA "agents: {g: {archetype: m}}\n"
+                "behaviors: {unused: {actions: [{states: [{name: s, wait: $x}]}]}, work: {considerations: [constant: "
+                "1], actions: [{to: [{exit: success, if: a}], states: [{name: s, wait: 99, to: [{state: t, message: "
+                "m}]}, {name: t, wait: 99}]}, {log: done}, wait]}}\n"
+                "archetypes: {m: {schema: s, behaviors: [work]}}");
     wits_entity g = spawn(r, "g", (wits_vec3){0});
     steps(r, 3);
     send(r, g, "m");
@@ -222,7 +232,8 @@ static void mistakes_are_refused_or_warned_of_with_their_place(void** state)
 {
     rig* r = *state;
     static const char* const refused[][2] = {
-        {"{states: [{name: calm, wait: 1, to: [state: clam]}]}", "test.yaml:4:68: unknown state \"clam\"; did you mean \"calm\""},
+        {"{states: [{name: calm, wait: 1, to: [state: clam]}]}",
+         "test.yaml:4:68: unknown state \"clam\"; did you mean \"calm\""},
         {"{states: [wait: 1]}", "a state needs a name"},
         {"{states: [{name: s, wait: 1}, {name: s, wait: 1}]}", "there is already a state \"s\""},
         {"{states: [{name: s, wait: 1, to: [after: 1]}]}", "either a \"state\" or an \"exit\""},
