@@ -7,8 +7,6 @@
 enum { FEWEST_FOR_JOBS = 256 };
 
 #define FURTHEST_FROM_GROUND 6.0f
-// Far from the origin, a stride much shorter than this can be lost in rounding at a corner of the navmesh.
-#define SURE_STRIDE 0.05f
 
 wits_walker walker_of(sandbox* box, wits_entity entity)
 {
@@ -64,9 +62,6 @@ wits_vec3 slide_body(const stage* s, uint32_t worker, wits_walker walker, wits_v
     float stride = length_across(from, to), way = length_across(from, end);
     if (way > stride + 0.02f) { // A body that an obstacle has landed on walks out of it, and does not jump.
         end = part_way(from, end, stride / way);
-    } else if (stride < SURE_STRIDE && way < stride / 2 &&
-               wits_navmesh_move(navmesh, walker, from, part_way(from, to, SURE_STRIDE / stride), &end)) {
-        end = part_way(from, end, stride / SURE_STRIDE);
     }
     return settle_body(s, walker, end);
 }
