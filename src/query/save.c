@@ -29,7 +29,8 @@ static void archive_contexts(witsi_archive* archive, witsi_search* search)
         witsi_archive_require(archive, witsi_no_memory(archive->base));
         return;
     }
-    for (uint32_t i = 0; archive->version >= 2 && i < search->spots.count; i++) {
+    // A world that ran out of memory may have the spots but not these, and is still walked to discard its memory.
+    for (uint32_t i = 0; archive->version >= 2 && i < search->spots.count && i < search->grounded.count; i++) {
         witsi_archive_bool(archive, &search->grounded.items[i]);
     }
     WITSI_ARCHIVE_ARRAY(archive, search->contexts);
