@@ -90,6 +90,8 @@ typedef struct wits_decorator_callbacks {
     uint32_t reserved;
     /// In wits_restore, if its node was active when it was saved.
     void (*restored)(const wits_call* call);
+    /// Writes why the condition is as it is, for the text of its node's events and so for `why`. Only reads.
+    void (*explain)(const wits_call* call, char* text, uint32_t size);
 } wits_decorator_callbacks;
 
 typedef struct wits_service_callbacks {

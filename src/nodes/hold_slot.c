@@ -85,6 +85,20 @@ static bool is_slot_available(const wits_call* call)
     return available;
 }
 
+static void explain_hold_slot(const wits_call* call, char* text, uint32_t size)
+{
+    const witsi_slots* slots = call->world->state.slots;
+    const hold_options* options = call->options;
+    wits_entity owner = owner_in_key(call);
+    if (owner.id == 0) {
+        witsi_format(text, size, "%s is not set", witsi_text(slots->base, options->key));
+    } else if (witsi_slot_available(slots, call->agent, owner, options->slot) != WITS_NO_SLOT) {
+        witsi_format(text, size, "%s had a free %s slot", witsi_entity_label(slots->entities, owner).text, witsi_text(slots->base, options->slot));
+    } else {
+        witsi_slots_describe(slots, owner, options->slot, text, size);
+    }
+}
+
 wits_result witsi_install_hold_slot(wits_world* world)
 {
     // A change to a slot wakes the brain, as one to a tag cooldown does, and both are looked at in each of its turns.
@@ -97,6 +111,6 @@ wits_result witsi_install_hold_slot(wits_world* world)
         {.observes = WITS_OBSERVES_KEYS | WITS_OBSERVES_COOLDOWNS,
          .condition = is_slot_available,
          .activate = take_held_slot,
-         .deactivate = release_held_slot}};
+         .deactivate = release_held_slot, .explain = explain_hold_slot}};
     return witsi_install_decorators(world, &hold_slot, 1);
 }

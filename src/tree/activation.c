@@ -15,7 +15,7 @@ uint64_t witsi_tree_emit_event(const witsi_tree_turn* turn, const witsi_tree_ins
                         code < instance->tree->count && elements[code].item->type->sort == WITS_SORT_DECORATOR;
     char values[256];
     if ((is_entry || by_decorator) &&
-        witsi_conditions_explain(turn->runner.brain, elements, is_entry ? elements[index].first : code,
+        witsi_conditions_explain(&turn->runner, instance, is_entry ? elements[index].first : code,
                                  is_entry ? index : elements[code].end, values, sizeof values)) {
         return witsi_emit(turn->base, &(wits_event){.kind = kind,
                                                     .agent = turn->runner.brain->body->id,

@@ -135,8 +135,9 @@ void witsi_dynamic_subtree_drop(witsi_tree_turn* turn, witsi_tree_instance* inst
 
 // explain.c
 
-// Explains each `if` among the decorators and operands from `first` up to `end`. False if there is none.
-bool witsi_conditions_explain(const witsi_brain* brain, const witsi_tree_element* elements, uint32_t first,
+// Explains the decorators and operands from `first` up to `end`: each `if`, and each that can explain itself.
+// False if there is none.
+bool witsi_conditions_explain(const witsi_runner* runner, const witsi_tree_instance* instance, uint32_t first,
                               uint32_t end, char* text, size_t size);
 
 // activation.c

@@ -378,11 +378,38 @@ static wits_result task_antic(zoo* z, wits_world* w, wits_entity e)
     }
 }
 
+static wits_result slot_antic(zoo* z, wits_world* w, wits_entity e)
+{
+    DESC(slot_desc, slot);
+    PICK_OPTIONS("queue", desc);
+    desc.name = pick_name(z, "red|blue");
+    desc.tree = pick(z, 2) ? pick_name(z, "serve|idle") : 0;
+    desc.count = (int32_t)pick_choice(z, 3);
+    desc.offset = pick(z, 2) ? pick_point(z) : desc.offset;
+    desc.queue = pick(z, 2);
+    wits_reservation info = {0};
+    switch (pick(z, 8)) {
+    case 0:
+        return CALL(wits_slot_add(w, e, &desc));
+    case 1:
+        return CALL(wits_slot_set(w, e, pick_choice(z, 2), &desc));
+    case 2:
+        return CALL(wits_slots_remove(w, e, desc.name));
+    case 3:
+    case 4:
+        wits_reservation_get(w, e, 0, &info, sizeof info);
+        CALL(wits_slot_release(w, e, pick(z, 4) ? info.request : pick_request(z)));
+        return WITS_OK;
+    default:
+        return CALL(wits_slot_reserve(w, e, pick_entity(z), desc.name, desc.queue, &info.request));
+    }
+}
+
 static wits_result antic_on(zoo* z, wits_entity agent)
 {
     static wits_result (*const topics[])(zoo*, wits_world*, wits_entity) = {
         entity_antic, key_antic,   brain_antic, message_antic, listener_antic,
-        report_antic, query_antic, move_antic,  focus_antic,   task_antic};
+        report_antic, query_antic, move_antic,  focus_antic,   task_antic, slot_antic};
     return topics[pick(z, WITS_COUNT(topics))](z, z->world, agent);
 }
 

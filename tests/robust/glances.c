@@ -70,6 +70,9 @@ static void glance_at_work(zoo* z, wits_world* w, wits_entity e)
     wits_focus_direction(w, e, &focus, &(wits_vec3){0});
     wits_is_locked(w, e, pick_name(z, "movement|red"));
     wits_query_pending(w, pick_request(z));
+    wits_slot_get(w, e, pick_choice(z, 2), &(wits_slot_desc){0}, sizeof(wits_slot_desc));
+    wits_slot_holders(w, e, pick_name(z, "red|blue"), &(wits_entity){0}, 1);
+    wits_slot_waiters(w, e, pick_name(z, "red|blue"), &(wits_entity){0}, 1);
     wits_claim_get(w, e, &(wits_vec3){0}, &(float){0});
     assert_non_null(wits_ai_task_state_name(wits_ai_task_state(w, e, pick_request(z))));
     const wits_captured_run* run = wits_query_captured(w, e, pick_choice(z, 2));
@@ -96,6 +99,10 @@ void zoo_inspect(zoo* z, wits_entity agent)
     pick_options(z, WITS_SORT_TABLE, "move", &move, sizeof move);
     zoo_glance(z, agent);
     wits_reach_test(w, agent, &move);
+    wits_slots_find(w, wits_name_of("red"), move.point, pick_number(z, 0, 40), &(wits_entity){0}, 1, &(uint32_t){0});
+    wits_cast_ray(w, &(wits_ray){.to = pick_point(z)}, &(wits_hit){0});
+    wits_cast_navigation_ray(w, agent, pick_point(z), move.point, &(wits_hit){0});
+    wits_project_point(w, agent, move.point, pick_number(z, 0, 3), 1, &(wits_hit){0});
     wits_path_exists(w, agent, pick_point(z), move.point, 0, move.live);
     wits_explain_sight(w, agent, pick_entity(z), &(wits_sight_explanation){0});
     wits_utility_evaluate(w, agent, &(wits_evaluation){0});

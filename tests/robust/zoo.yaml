@@ -67,6 +67,12 @@ trees:
         - set_tag_cooldown: {tag: shout, duration: 0.35}
         - hoard
   idle: {schema: base, root: {sequence: [{wait: {time: $need, random_deviation: 0.1}}, {log: idle}]}}
+  serve:
+    schema: base
+    root:
+      selector:
+        - {decorators: [{whim: {aborts: both}}], use_slot: {slot: red, time: 0.1}}
+        - {sequence: [{wait: 0.35}, act]}
   guard:
     schema: full
     root:
@@ -85,6 +91,8 @@ trees:
                 - send_message: {to_key: target, type: ping, payload_key: ammo}
                 - {decorators: [{keep_in_cone: {observed: target, aborts: self}}], rotate_to_face: target}
                 - act
+        - decorators: [{hold_slot: {slot: red, key: other, aborts: both}}, {time_limit: 0.3}, {cooldown: 0.7}]
+          use_slot: {slot: red, key: other, time: 0.1}
         - name: alarmed
           decorators:
             - expression: {aborts: both, or: [{blackboard: alarm}, {and: [{blackboard: flag}, {not: whim}]}]}
@@ -98,6 +106,7 @@ trees:
         - name: chores
           decorators: [{whim: {aborts: both}}, {loop: 2}]
           sequence:
+            - {decorators: [force_success, {time_limit: 0.9}], use_slot: {slot: blue, owner_key: other}}
             - run_tree_dynamic: {tag: job, default_tree: errand}
             - {decorators: [force_success], run_ai_task: chore}
             - play_sound: ping
@@ -149,6 +158,12 @@ archetypes:
         cooldown: 0.5
         considerations: [{key: {name: need, curve: logistic}}, {hunch: {curve: {power: 2}}}]
         actions: [{run_query: {query: spot, key: goal}}, {move_to: goal}]
+      - name: shop
+        targets: {nearby: {slot: blue}}
+        target_key: other
+        cooldown: 0.5
+        considerations: [hunch]
+        actions: [{use_slot: {slot: blue, key: other}}]
       - name: work
         targets: anyone
         considerations: [{time_since_run: {input_max: 1}}, {perceived_count: {input_max: 20, invert: true}}]
@@ -159,6 +174,7 @@ agents:
     team: 1
     group: watch
     tree: guard
+    slots: [{name: red, count: 2}]
     share_senses: [sight]
     source_of: [trail, smell]
     sight_points: [[0, 1, 0], [0, 1.6, 0]]
@@ -187,5 +203,7 @@ agents:
     team: 3
     kind: npc.villager
     archetype: villager
+    slots: [{name: red, offset: [0, 0, 1]}]
     senses: {sight: {half_angle: 180, detect: any}, hearing: {}}
-  robot: {team: 2, brain: wilful, schema: base}
+  robot: {team: 2, brain: wilful, schema: base,
+          slots: [{name: blue, offset: [0.35, 0, 1], tree: serve, queue: {max_length: 3}}]}

@@ -1,4 +1,4 @@
-# R9, R10, R11: a queue is served in order, bends at a wall, and moves up.
+# R7, R9, R10, R11: a queue is served in order, bends at a wall, and moves up.
 schemas: {person: {keys: {stall: entity, home: vector}}}
 trees:
   pay: {schema: person, root: {sequence: [{rotate_to_face: stall}, {name: paying, wait: 4}]}}
