@@ -145,7 +145,7 @@ bool agent_can_move(const wits_world* world, wits_name agent);
 // In a rehearsal, the agent of an entity that names one wrongly. Its keys go unchecked.
 #define UNKNOWN_AGENT ((wits_name)1)
 
-#define SET_ROW_COUNT 7
+#define SET_ROW_COUNT 8
 extern const wits_option set_rows[SET_ROW_COUNT];
 void command_set(reading* r, const wits_element* element, const sandbox_table* table);
 

@@ -2,13 +2,14 @@
 #include "sandbox/box.h"
 #include "sandbox/placement.h"
 #include "wits/sight.h"
+#include "wits/slots.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 // What the sandbox adds to the world's table "entity".
 typedef struct body_options {
-    const wits_element *name, *agent, *position, *route, *keys, *sight_points, *reachable_from, *spacing;
+    const wits_element *name, *agent, *position, *route, *keys, *slots, *sight_points, *reachable_from, *spacing;
     float yaw;
     int32_t count;
     uint32_t sources;
@@ -20,6 +21,7 @@ typedef struct body_options {
     {WITS_OPTION(body_options, yaw, FLOAT), .unit = "deg", .help = "Its facing: 0 is +Z and 90 is +X"},                \
     {WITS_OPTION(body_options, route, ELEMENT), .help = "Points that the sandbox walks it through"},                   \
     {WITS_OPTION(body_options, keys, ELEMENT), .help = "Values for its blackboard; `here` is its position"},           \
+    {WITS_OPTION(body_options, slots, ELEMENT), .help = "Its slots, in place of any that it has"},                     \
     {WITS_OPTION(body_options, sources, SENSES), .help = "Senses that it is registered as a source for"},              \
     {WITS_OPTION(body_options, sight_points, ELEMENT), .help = "Offsets that sight traces to, in place of its centre"}
 // clang-format on
@@ -211,6 +213,18 @@ static void read_sight_points(reading* r, const wits_element* list, wits_entity 
     }
 }
 
+static void read_entity_slots(reading* r, const wits_element* list, wits_entity entity)
+{
+    uint32_t count;
+    const wits_slot_desc* slots = wits_read_slots(r->reader, list, &count);
+    if (list && reading_acts(r)) {
+        reading_call(r, list, wits_slots_remove(r->world, entity, 0));
+    }
+    for (uint32_t i = 0; i < count && reading_acts(r); i++) {
+        reading_call(r, list, wits_slot_add(r->world, entity, &slots[i]));
+    }
+}
+
 // Gives an entity that exists all else that its options ask for.
 static void dress(reading* r, const wits_element* element, const body_options* options, const cast_member* member)
 {
@@ -219,6 +233,7 @@ static void dress(reading* r, const wits_element* element, const body_options* o
         read_route(r, route, member->entity, position_of(r, member));
     }
     read_sight_points(r, options->sight_points, member->entity);
+    read_entity_slots(r, options->slots, member->entity);
     for (int32_t sense = 0; options->sources && sense < WITS_MAX_SENSES && reading_acts(r); sense++) {
         if (options->sources & WITS_SENSE_BIT(sense)) {
             reading_call(r, element, wits_register_source(r->world, member->entity, sense));

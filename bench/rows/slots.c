@@ -1,7 +1,7 @@
 // Finding a free slot costs the slots nearby, and waiting for one costs nothing, however many there are.
+#include "wits/slots.h"
 #include "bench.h"
 #include "wits/definitions.h"
-#include "wits/slots.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -61,7 +61,9 @@ static market open_market(uint32_t stalls, uint32_t users)
         wits_entity stall = spawn_at(m.world, "stall", at);
         m.first = i == 0 ? stall : m.first;
         for (uint32_t k = 0; k < 2 * users; k++) {
-            wits_entity user = spawn_at(m.world, k < users ? "shopper" : "minion", (wits_vec3){at.x + (k < users ? 0.0f : 3.0f), 0, at.z - 1 - (float)(k % users)});
+            wits_entity user =
+                spawn_at(m.world, k < users ? "shopper" : "minion",
+                         (wits_vec3){at.x + (k < users ? 0.0f : 3.0f), 0, at.z - 1 - (float)(k % users)});
             bench_check(m.world, wits_key_set(m.world, user, wits_name_of("target"), wits_entity_value(stall)));
         }
     }
@@ -90,7 +92,8 @@ static void wait_in_market(market* m)
     for (uint32_t i = 0; i < WAITING_STEPS; i++) {
         bench_check(m->world, wits_step(m->world, 1.0 / 60));
     }
-    m->found = wits_slot_waiters(m->world, m->first, wits_name_of("buy"), NULL, 0) + wits_slot_waiters(m->world, m->first, wits_name_of("attack"), NULL, 0);
+    m->found = wits_slot_waiters(m->world, m->first, wits_name_of("buy"), NULL, 0) +
+               wits_slot_waiters(m->world, m->first, wits_name_of("attack"), NULL, 0);
 }
 
 static void many_search(void* markets)
@@ -130,7 +133,8 @@ static void compare_markets(uint32_t stalls, uint32_t users, bench_duel duel, ui
     bench_alternate(&duel, result);
     result->ours *= 1000.0 / units;
     result->baseline *= 1000.0 / units;
-    snprintf(result->note, sizeof result->note, "%u owners against %u, each with %u users", 10 * stalls, stalls, 2 * users);
+    snprintf(result->note, sizeof result->note, "%u owners against %u, each with %u users", 10 * stalls, stalls,
+             2 * users);
     wits_world_destroy(markets.many.world);
     wits_world_destroy(markets.few.world);
 }
@@ -148,7 +152,8 @@ BENCH_ROW(slot_waiting)
 {
     result->unit = "us per step";
     if (!options->variant) {
-        compare_markets(100, USERS_PER_OWNER, (bench_duel){.ours = many_wait, .baseline = few_wait}, WAITING_STEPS, result);
+        compare_markets(100, USERS_PER_OWNER, (bench_duel){.ours = many_wait, .baseline = few_wait}, WAITING_STEPS,
+                        result);
     }
     return !options->variant;
 }

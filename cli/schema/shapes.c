@@ -53,6 +53,8 @@ static const struct {
     {"agent", "trackers", {HOLDS_LIST, "tracker"}},
     {"agent", "mover", {HOLDS_ONE, "any_mover"}},
     {"agent", "keys", {HOLDS_MAP, "value"}},
+    {"agent", "slots", {HOLDS_LIST, "slot"}},
+    {"slot", "queue", {HOLDS_ONE, "any_queue"}},
     {"agent", "inbox", {HOLDS_LIST, "inbox"}},
     {"agent", "sight_points", {HOLDS_LIST, "vector"}},
     {"mover", "project_extent", {HOLDS_ONE, "extent"}},
@@ -93,6 +95,7 @@ static const struct {
 } scene_shapes[] = {
     {"spacing", {HOLDS_ONE, "vector"}}, {"position", {HOLDS_ONE, "position"}}, {"route", {HOLDS_ONE, "scene.route"}},
     {"keys", {HOLDS_MAP, "value"}},     {"value", {HOLDS_ONE, "value"}},       {"sight_points", {HOLDS_LIST, "vector"}},
+    {"slots", {HOLDS_LIST, "slot"}},
     {"payload", {HOLDS_ONE, "value"}},
 };
 
@@ -171,6 +174,7 @@ static const piece pieces[] = {
      "'if':{'type':'array'},'then':{'minItems':1,'maxItems':1,'items':@condition},'else':@condition"},
     {"any_behavior", "[behavior](files.md#behavior) or its name", "'if':{'type':'string'},'else':@behavior"},
     {"any_mover", "[mover](files.md#mover), or `false` for none", "'if':{'type':'boolean'},'else':@mover"},
+    {"any_queue", "[queue](files.md#queue), or `true`", "'if':{'type':'boolean'},'else':@queue"},
     {"stimulus", "map", NULL},
     {"event", "[event](expectations.md#events)", NULL},
     {"senses", "map or list of [senses](senses.md)", NULL},

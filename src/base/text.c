@@ -231,3 +231,15 @@ void witsi_append(char* text, size_t size, const char* format, ...)
     size_t used = size > 0 ? strlen(text) : 0;
     WITSI_FORMAT_REST(text + used, size - used, format);
 }
+
+void witsi_append_ordinal(char* text, size_t size, uint32_t place)
+{
+    static const char* const words[] = {"first", "second",  "third",  "fourth", "fifth",
+                                        "sixth", "seventh", "eighth", "ninth"};
+    static const char* const endings[] = {"th", "st", "nd", "rd"};
+    if (place >= 1 && place <= sizeof words / sizeof *words) {
+        witsi_append(text, size, "%s", words[place - 1]);
+    } else {
+        witsi_append(text, size, "%u%s", place, endings[place % 10 < 4 && place / 10 % 10 != 1 ? place % 10 : 0]);
+    }
+}

@@ -39,6 +39,9 @@ int32_t witsi_choice_index(const char* choices, const char* word);
 bool witsi_choice_word(const char* choices, uint32_t index, char* word, size_t size);
 uint32_t witsi_choice_count(const char* choices);
 
+// Such as "third" and "21st".
+void witsi_append_ordinal(char* text, size_t size, uint32_t place);
+
 // Finds the valid name nearest to a wrong one: set `wrong`, offer each valid name, and describe the outcome.
 typedef struct witsi_suggestion {
     const char* wrong;

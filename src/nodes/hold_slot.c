@@ -93,7 +93,8 @@ static void explain_hold_slot(const wits_call* call, char* text, uint32_t size)
     if (owner.id == 0) {
         witsi_format(text, size, "%s is not set", witsi_text(slots->base, options->key));
     } else if (witsi_slot_available(slots, call->agent, owner, options->slot) != WITS_NO_SLOT) {
-        witsi_format(text, size, "%s had a free %s slot", witsi_entity_label(slots->entities, owner).text, witsi_text(slots->base, options->slot));
+        witsi_format(text, size, "%s had a free %s slot", witsi_entity_label(slots->entities, owner).text,
+                     witsi_text(slots->base, options->slot));
     } else {
         witsi_slots_describe(slots, owner, options->slot, text, size);
     }
@@ -111,6 +112,7 @@ wits_result witsi_install_hold_slot(wits_world* world)
         {.observes = WITS_OBSERVES_KEYS | WITS_OBSERVES_COOLDOWNS,
          .condition = is_slot_available,
          .activate = take_held_slot,
-         .deactivate = release_held_slot, .explain = explain_hold_slot}};
+         .deactivate = release_held_slot,
+         .explain = explain_hold_slot}};
     return witsi_install_decorators(world, &hold_slot, 1);
 }

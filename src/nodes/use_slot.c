@@ -202,9 +202,15 @@ static bool choose_slot(const wits_call* call, witsi_reservation* wanted)
 {
     const use_options* options = call->options;
     witsi_slots* slots = call->world->state.slots;
-    wanted->slot = witsi_slot_held_by(slots, call->agent, wanted->owner, options->slot);
-    if (wanted->slot != WITS_NO_SLOT) {
-        return true;
+    const witsi_slot_record* own = witsi_slot_record_of(slots, call->agent);
+    for (uint32_t i = 0; own && i < own->reservations.count; i++) {
+        const witsi_reservation* held = own->reservations.items[i];
+        if (held->state == WITSI_RESERVATION_HELD && held->name == options->slot &&
+            witsi_body_of(slots->entities, held->owner) && (!options->key || held->owner.id == wanted->owner.id)) {
+            wanted->owner = held->owner;
+            wanted->slot = held->slot;
+            return true;
+        }
     }
     witsi_slots_search(slots, &(witsi_slot_search){.name = options->slot,
                                                    .point = body_of_user(call)->position,

@@ -3,18 +3,6 @@
 
 #define MOST_HOLDERS_NAMED 4u
 
-static void append_ordinal(char* text, size_t size, uint32_t place)
-{
-    static const char* const words[] = {"first", "second",  "third",  "fourth", "fifth",
-                                        "sixth", "seventh", "eighth", "ninth"};
-    static const char* const endings[] = {"th", "st", "nd", "rd"};
-    if (place <= WITS_COUNT(words)) {
-        witsi_append(text, size, "%s", words[place - 1]);
-    } else {
-        witsi_append(text, size, "%u%s", place, endings[place % 10 < 4 && place / 10 % 10 != 1 ? place % 10 : 0]);
-    }
-}
-
 void witsi_reservation_describe(const witsi_slots* slots, const witsi_reservation* reservation, char* text, size_t size)
 {
     const char* name = witsi_text(slots->base, reservation->name);
@@ -25,7 +13,7 @@ void witsi_reservation_describe(const witsi_slots* slots, const witsi_reservatio
         witsi_append(text, size, "holds %s at %s", name, owner.text);
         return;
     }
-    append_ordinal(text, size, place);
+    witsi_append_ordinal(text, size, place);
     if (reservation->walks) {
         witsi_append(text, size, " in the queue at %s", owner.text);
     } else {

@@ -41,8 +41,11 @@ wits_result witsi_slot_append(witsi_slots* slots, uint32_t entity_index, const w
         return witsi_no_memory(slots->base);
     }
     *slot = (witsi_slot){.desc = *desc, .authored = authored};
+    if (owner->slots.count == 1) {
+        witsi_slot_places_reset(slots, owner); // Its moves were not followed until now.
+    }
     witsi_slot_index_update(slots, owner);
-    witsi_slots_hand_out(slots, owner);
+    witsi_slots_hand_out(slots, owner, owner->slots.count - 1);
     return WITS_OK;
 }
 
@@ -70,7 +73,7 @@ void witsi_slot_change(witsi_slots* slots, witsi_slot_record* owner, uint32_t in
         witsi_reservation_end(slots, claim, "slot_removed");
     }
     witsi_slot_places_reset(slots, owner);
-    witsi_slots_hand_out(slots, owner);
+    witsi_slots_hand_out(slots, owner, index);
 }
 
 void witsi_slot_erase(witsi_slots* slots, witsi_slot_record* owner, uint32_t index)

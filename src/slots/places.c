@@ -151,7 +151,7 @@ void witsi_slot_places_follow(witsi_slots* slots)
         witsi_slot_record* owner = witsi_slot_record_at(slots, entity_index);
         const witsi_body* body = owner->body;
         witsi_entity_set_put(slots->entities, slots->displaced, entity_index, false);
-        if (owner->claims.count > 0 &&
+        if (owner->claims.count > 0 && owner->slots.count > 0 &&
             (witsi_distance(body->position, owner->anchor.position) > OWNER_DRIFT ||
              witsi_dot(flat_forward(body->forward), flat_forward(owner->anchor.forward)) < OWNER_TURN_COSINE ||
              witsi_distance(body->velocity, owner->anchor.velocity) > OWNER_SPEED_CHANGE ||

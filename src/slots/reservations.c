@@ -198,7 +198,8 @@ static void rouse_watchers(witsi_slots* slots, const witsi_slot_record* owner, w
 }
 
 // The slot's own queue comes before that of another slot of its name.
-static witsi_reservation* longest_waiter(const witsi_slots* slots, const witsi_slot_record* owner, uint32_t index)
+static witsi_reservation* longest_waiter(const witsi_slots* slots, const witsi_slot_record* owner, uint32_t index,
+                                         bool from_any_queue)
 {
     witsi_reservation* from_other_queue = NULL;
     for (uint32_t i = 0; i < owner->claims.count; i++) {
@@ -212,7 +213,7 @@ static witsi_reservation* longest_waiter(const witsi_slots* slots, const witsi_s
         }
         from_other_queue = from_other_queue ? from_other_queue : claim;
     }
-    return from_other_queue;
+    return from_any_queue ? from_other_queue : NULL;
 }
 
 static void hand_slot_to(witsi_slots* slots, witsi_slot_record* owner, uint32_t index, witsi_reservation* waiter)
@@ -237,13 +238,13 @@ static void hand_slot_to(witsi_slots* slots, witsi_slot_record* owner, uint32_t 
     base->cause = outer_cause;
 }
 
-void witsi_slots_hand_out(witsi_slots* slots, witsi_slot_record* owner)
+void witsi_slots_hand_out(witsi_slots* slots, witsi_slot_record* owner, uint32_t freed)
 {
     witsi_slots_recount(slots, owner, owner->body->alive);
     for (uint32_t i = 0; i < owner->slots.count; i++) {
         witsi_slot* slot = &owner->slots.items[i];
         for (witsi_reservation* waiter; owner->body->alive && slot->taken < (uint32_t)slot->desc.count &&
-                                        (waiter = longest_waiter(slots, owner, i)) != NULL;) {
+                                        (waiter = longest_waiter(slots, owner, i, i == freed)) != NULL;) {
             hand_slot_to(slots, owner, i, waiter);
         }
         // The next to come finds the ground afresh, since the level may change meanwhile.
@@ -251,7 +252,7 @@ void witsi_slots_hand_out(witsi_slots* slots, witsi_slot_record* owner)
     }
 }
 
-uint32_t witsi_slot_held_by(const witsi_slots* slots, wits_entity agent, wits_entity owner, wits_name name)
+static uint32_t slot_held_by(const witsi_slots* slots, wits_entity agent, wits_entity owner, wits_name name)
 {
     const witsi_reservation* held = reservation_on(slots, agent, owner, name, takes_room);
     return held ? held->slot : WITS_NO_SLOT;
@@ -264,7 +265,7 @@ uint32_t witsi_slot_available(const witsi_slots* slots, wits_entity agent, wits_
     if (!record || !body) {
         return WITS_NO_SLOT;
     }
-    uint32_t nearest = witsi_slot_held_by(slots, agent, owner, name);
+    uint32_t nearest = slot_held_by(slots, agent, owner, name);
     if (nearest != WITS_NO_SLOT) {
         return nearest;
     }
@@ -301,7 +302,7 @@ witsi_reservation* witsi_slot_reserve(witsi_slots* slots, witsi_reservation want
     if (!shares_with_earlier(slots, reservation)) {
         emit_slot_event(slots, WITS_EVENT_SLOT_TAKEN, reservation, NULL);
     }
-    witsi_slots_hand_out(slots, owner);
+    witsi_slots_hand_out(slots, owner, WITS_NO_SLOT);
     rouse_watchers(slots, owner, wanted.name);
     return reservation;
 }
@@ -319,10 +320,11 @@ void witsi_reservation_end(witsi_slots* slots, witsi_reservation* reservation, c
         base->cause = emit_slot_event(slots, WITS_EVENT_SLOT_RELEASED, &ended, reason ? reason : "released");
     }
     if (reason) {
-        ended.state = WITSI_RESERVATION_QUEUED; // Its message is of a failure.
-        witsi_reservation_notify(slots, &ended);
+        witsi_reservation lost = ended;
+        lost.state = WITSI_RESERVATION_QUEUED; // Its message is of a failure.
+        witsi_reservation_notify(slots, &lost);
     }
-    witsi_slots_hand_out(slots, owner);
+    witsi_slots_hand_out(slots, owner, takes_room(&ended) ? ended.slot : WITS_NO_SLOT);
     base->cause = outer_cause;
 }
 
@@ -332,7 +334,7 @@ void witsi_slot_observe(witsi_slots* slots, wits_entity agent, wits_entity owner
     if (observer) {
         observer->seen = observer->state == WITSI_RESERVATION_OFFERED;
     } else if (witsi_body_of(slots->entities, owner) && witsi_body_of(slots->entities, agent) &&
-               witsi_slot_held_by(slots, agent, owner, name) == WITS_NO_SLOT) {
+               slot_held_by(slots, agent, owner, name) == WITS_NO_SLOT) {
         begin_reservation(
             slots, (witsi_reservation){.agent = agent,
                                        .owner = owner,
@@ -352,7 +354,7 @@ void witsi_slot_stop_observing(witsi_slots* slots, wits_entity agent, wits_entit
     }
 }
 
-// Returns whether an offer still stands.
+// Returns whether an offer still stands. One that passes on has woken its brain, and so stands until the next step.
 static bool lapse_offers_of(witsi_slots* slots, witsi_slot_record* owner)
 {
     for (uint32_t i = owner->claims.count; i-- > 0;) {
@@ -362,15 +364,16 @@ static bool lapse_offers_of(witsi_slots* slots, witsi_slot_record* owner)
         if (claim->state != WITSI_RESERVATION_OFFERED || has_turn_coming) {
             continue;
         }
+        uint32_t freed = claim->slot;
         if (claim->seen) {
             claim->state = WITSI_RESERVATION_WATCHING;
             claim->slot = WITS_NO_SLOT;
             claim->seen = false;
         } else {
-            forget_reservation(slots, claim); // Its brain no longer observes.
+            forget_reservation(slots, claim); // Its brain no longer observes, or is paused.
         }
+        witsi_slots_hand_out(slots, owner, freed);
     }
-    witsi_slots_hand_out(slots, owner);
     for (uint32_t i = 0; i < owner->claims.count; i++) {
         if (owner->claims.items[i]->state == WITSI_RESERVATION_OFFERED) {
             return true;

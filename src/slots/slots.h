@@ -112,16 +112,15 @@ witsi_reservation* witsi_reservation_add(witsi_slots* slots, const witsi_reserva
 // Works out each slot's `taken` and `queued`, and each claim's place. With `tells`, those who moved up hear of it.
 void witsi_slots_recount(witsi_slots* slots, witsi_slot_record* owner, bool tells);
 
-// The slot of that name which the agent holds or has on offer there, or WITS_NO_SLOT.
-uint32_t witsi_slot_held_by(const witsi_slots* slots, wits_entity agent, wits_entity owner, wits_name name);
-// That one, or else the free one that is nearest to the agent, or else WITS_NO_SLOT.
+// The slot of that name which the agent holds or has on offer there, or else the nearest free one, or WITS_NO_SLOT.
 uint32_t witsi_slot_available(const witsi_slots* slots, wits_entity agent, wits_entity owner, wits_name name);
 // Makes a reservation that is HELD, of an available slot, or QUEUED. Null if memory runs out.
 witsi_reservation* witsi_slot_reserve(witsi_slots* slots, witsi_reservation wanted);
 // Ends it, and passes its slot on. A `reason` says that its agent did not ask for that, and has to be told.
 void witsi_reservation_end(witsi_slots* slots, witsi_reservation* reservation, const char* reason);
-// Gives each slot with room to those who have waited longest.
-void witsi_slots_hand_out(witsi_slots* slots, witsi_slot_record* owner);
+// Gives each slot with room to those who have waited longest. Only the one that was just `freed`, if any, takes from
+// another slot's queue: one that has stood free may be one that they could not reach.
+void witsi_slots_hand_out(witsi_slots* slots, witsi_slot_record* owner, uint32_t freed);
 void witsi_reservation_notify(witsi_slots* slots, const witsi_reservation* reservation);
 // Zero if it holds its slot, and from 1 if it waits.
 uint32_t witsi_reservation_place(const witsi_slots* slots, const witsi_reservation* reservation);

@@ -38,7 +38,8 @@ static void walk_to_wall(void* user, uint32_t worker, const wits_trip* trips, ui
     *hits = (wits_hit){.hit = trips->to.x > 4, .position = {3.5f, 0, 0}};
 }
 
-static void project_to_ground(void* user, uint32_t worker, const wits_projection* points, uint32_t count, wits_hit* hits)
+static void project_to_ground(void* user, uint32_t worker, const wits_projection* points, uint32_t count,
+                              wits_hit* hits)
 {
     (void)user, (void)worker, (void)count;
     *hits = (wits_hit){.hit = points->point.x - points->sideways <= 4, .position = {4, 0, points->point.z}};
@@ -74,7 +75,7 @@ static void they_count_against_the_budget(void** state)
                                    TASK("wits.project({0, 0, 0}, {horizontal = 5000})")};
     for (uint32_t i = 0; i < WITS_COUNT(scripts); i++) {
         scripted* s = run_in_level(scripts[i]);
-        assert_contains(warnings_of(s), "instructions");
+        assert_contains(warnings_of(s), "has run for too long");
         scripted_destroy(s);
     }
 }

@@ -408,8 +408,8 @@ static wits_result slot_antic(zoo* z, wits_world* w, wits_entity e)
 static wits_result antic_on(zoo* z, wits_entity agent)
 {
     static wits_result (*const topics[])(zoo*, wits_world*, wits_entity) = {
-        entity_antic, key_antic,   brain_antic, message_antic, listener_antic,
-        report_antic, query_antic, move_antic,  focus_antic,   task_antic, slot_antic};
+        entity_antic, key_antic,  brain_antic, message_antic, listener_antic, report_antic,
+        query_antic,  move_antic, focus_antic, task_antic,    slot_antic};
     return topics[pick(z, WITS_COUNT(topics))](z, z->world, agent);
 }
 

@@ -160,6 +160,23 @@ static void a_hold_follows_its_key_or_aborts(void** state)
     assert_int_equal(holder(r, other, "attack"), minion.id);
 }
 
+// R2, R6
+static void one_queue_feeds_two_slots_and_nobody_queues_behind_itself(void** state)
+{
+    rig* r = *state;
+    load(r, "trees: {shop: {run_mode: single_run, root: {use_slot: {slot: buy, time: 1}}}}\n"
+            "agents: {shopper: {tree: shop}, stall: {slots: [{name: buy, queue: true}, {name: buy}]}}");
+    wits_entity stall = spawn(r, "stall", ORIGIN), booked = spawn(r, "shopper", ORIGIN);
+    wits_request booking = reserve(r, booked, stall, "buy", false);
+    spawn(r, "shopper", ORIGIN);
+    wits_entity last = spawn(r, "shopper", ORIGIN);
+    steps(r, 12);
+    wits_reservation info;
+    assert_int_equal(count_events(r, WITS_EVENT_SLOT_QUEUED), 1);
+    assert_true(wits_reservation_get(r->world, booked, booking, &info, sizeof info) && info.index == 0);
+    assert_true(wits_reservation_get(r->world, last, 0, &info, sizeof info) && info.index == 1 && info.place == 0);
+}
+
 // R9, R15
 static void a_slots_tree_observes_and_is_saved(void** state)
 {
@@ -227,7 +244,7 @@ static void faulty_slots_are_refused_and_unknown_ones_warned_of(void** state)
     rig* r = *state;
     assert_contains(refusal(r, "agents: {a: {slots: [{offset: [0, 0, 1]}]}}"), "name");
     assert_contains(refusal(r, "agents: {a: {slots: [{name: s, queue: {spaceing: 1}}]}}"), "did you mean \"spacing\"");
-    assert_contains(refusal(r, "agents: {a: {slots: [{name: s, tree: none}]}}"), "none");
+    assert_contains(refusal(r, "agents: {a: {slots: [{name: s, tree: missing}]}}"), "missing");
     assert_ok(r, reload(r, FIGHT("1", "{name: atack}")));
     assert_contains(r->text.bytes, "unknown slot \"attack\"; did you mean \"atack\"?");
     wits_slot_desc desc = slot_of(r, "sit", -1);
@@ -308,7 +325,8 @@ static void no_slot_stays_held_whatever_happens(void** state)
         for (uint32_t round = 0; round < 150; round++) {
             for (uint32_t i = 0; i < WITS_COUNT(all); i++) {
                 static const char* const kinds[] = {"player", "stall", "minion", "shopper"};
-                all[i] = wits_entity_alive(r->world, all[i]) ? all[i] : spawn(r, kinds[(i < 4 ? 0 : 2) + i % 2], ORIGIN);
+                all[i] =
+                    wits_entity_alive(r->world, all[i]) ? all[i] : spawn(r, kinds[(i < 4 ? 0 : 2) + i % 2], ORIGIN);
             }
             uint32_t who = random_below(&seed, AGENTS);
             wits_entity agent = agents[who];
@@ -369,6 +387,7 @@ int main(void)
         RIG_TEST(the_longest_waiter_is_woken_and_no_other),
         RIG_TEST(an_offer_passes_those_who_do_not_want_it),
         RIG_TEST(a_hold_follows_its_key_or_aborts),
+        RIG_TEST(one_queue_feeds_two_slots_and_nobody_queues_behind_itself),
         RIG_TEST(a_slots_tree_observes_and_is_saved),
         RIG_TEST(a_changed_tree_restarts_its_user_under_a_restore),
         RIG_TEST(a_reload_changes_only_what_was_edited),
