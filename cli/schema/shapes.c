@@ -95,8 +95,7 @@ static const struct {
 } scene_shapes[] = {
     {"spacing", {HOLDS_ONE, "vector"}}, {"position", {HOLDS_ONE, "position"}}, {"route", {HOLDS_ONE, "scene.route"}},
     {"keys", {HOLDS_MAP, "value"}},     {"value", {HOLDS_ONE, "value"}},       {"sight_points", {HOLDS_LIST, "vector"}},
-    {"slots", {HOLDS_LIST, "slot"}},
-    {"payload", {HOLDS_ONE, "value"}},
+    {"slots", {HOLDS_LIST, "slot"}},    {"payload", {HOLDS_ONE, "value"}},
 };
 
 static bool starts_with(const char* text, const char* start)

@@ -16,6 +16,8 @@
 #define SLOT_LEAD_SECONDS 0.5f
 #define SLOT_LEAD_DISTANCE 0.5f
 #define SLOWEST_OWNER 0.2f
+// It never arrives at such a goal, so it begins to use the slot once it keeps up this closely.
+#define KEEPING_UP 0.4f
 
 typedef struct use_options {
     wits_name slot, key, owner_key;
@@ -155,6 +157,9 @@ static wits_status walk_to_spot(const wits_call* call, witsi_reservation* reserv
         return WITS_FAILURE;
     }
     const witsi_slot_record* owner = witsi_reservation_owner(slots, reservation);
+    bool keeps_up = witsi_length(owner->body->velocity) > SLOWEST_OWNER &&
+                    reservation->state == WITSI_RESERVATION_HELD &&
+                    witsi_distance(body_of_user(call)->position, move.point) <= KEEPING_UP;
     float pace = pace_to_spot(call, owner, reservation, &move.point);
     bool has_turned = witsi_dot(facing, memory->facing) < 0.99f;
     memory->facing = facing;
@@ -186,7 +191,11 @@ static wits_status walk_to_spot(const wits_call* call, witsi_reservation* reserv
     } else if (answer.state == WITS_AI_TASK_FINISHED) {
         status = answer.outcome == WITS_AI_TASK_SUCCESS ? WITS_SUCCESS : WITS_FAILURE;
     }
-    return status == WITS_RUNNING ? status : end_walk_to_spot(call, status == WITS_SUCCESS);
+    if (status != WITS_RUNNING) {
+        return end_walk_to_spot(call, status == WITS_SUCCESS);
+    }
+    reservation = reservation_of_use(call);
+    return keeps_up && reservation && !is_using(memory) ? end_turn_to_slot(call, reservation) : WITS_RUNNING;
 }
 
 static bool can_reach_slot(const wits_call* call, const witsi_slot_record* owner, uint32_t index)

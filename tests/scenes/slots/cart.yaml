@@ -1,8 +1,9 @@
 # R11: a queue follows a cart that rolls away, and forms again where it stops.
 trees:
-  shop: {root: {sequence: [{use_slot: {slot: buy, time: 100}}]}}
+  pay: {root: {sequence: [{log: paying}, {wait: 100}]}}
+  shop: {root: {sequence: [{use_slot: buy}]}}
 agents:
-  cart: {slots: [{name: buy, offset: [0, 0, -1.2], queue: true}]}
+  cart: {slots: [{name: buy, offset: [0, 0, -1.2], tree: pay, queue: true}]}
   person: {tree: shop}
 scene:
   seconds: 20
@@ -13,4 +14,5 @@ scene:
   expect:
     - {entity: p_1, ends_near: [6.8, 0, 6], within: 0.35}
     - {entity: p_3, ends_near: [4.8, 0, 6], within: 0.35}
+    - {event: log, between: [0, 4], count: 1}
     - {event: slot_released, count: 0}

@@ -27,6 +27,7 @@ scene:
     - {name: e, agent: minion, position: [0, 0, -5], keys: {target: player}}
     - {name: f, agent: minion, position: [-4.3, 0, 2.5], keys: {target: player}}
   expect:
+    - {running: strike, at_most: 3}
     - {event: task_finished, agent: a, node: strike, result: success, at_least: 3}
     - {event: task_finished, agent: f, node: strike, result: success, at_least: 3}
     - {event: task_finished, node: strike, result: failure, count: 0}
