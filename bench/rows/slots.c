@@ -1,6 +1,7 @@
 // Finding a free slot costs the slots nearby, and waiting for one costs nothing, however many there are.
 #include "wits/slots.h"
 #include "bench.h"
+#include "wits/blackboard.h"
 #include "wits/definitions.h"
 
 #include <math.h>

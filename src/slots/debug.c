@@ -21,17 +21,21 @@ void witsi_reservation_describe(const witsi_slots* slots, const witsi_reservatio
     }
 }
 
-static void append_holders(const witsi_slots* slots, wits_entity owner, wits_name name, char* text, size_t size)
+static void append_holders(const witsi_slots* slots, wits_entity owner, wits_name name, uint32_t total, char* text,
+                           size_t size)
 {
     wits_entity holders[MOST_HOLDERS_NAMED];
     uint32_t count = wits_slot_holders(slots->base->world, owner, name, holders, MOST_HOLDERS_NAMED);
-    witsi_append(text, size, "%s", count > 0 ? "held by " : "kept for one who has waited longer");
+    witsi_append(text, size, "%s", count > 0 ? "held by " : "");
     for (uint32_t i = 0; i < count && i < MOST_HOLDERS_NAMED; i++) {
         const char* joint = i + 1 == count ? " and " : ", ";
         witsi_append(text, size, "%s%s", i == 0 ? "" : joint, witsi_entity_label(slots->entities, holders[i]).text);
     }
     if (count > MOST_HOLDERS_NAMED) {
         witsi_append(text, size, " and %u more", count - MOST_HOLDERS_NAMED);
+    }
+    if (count < total) {
+        witsi_append(text, size, "%skept for those who have waited longer", count > 0 ? ", or " : "");
     }
 }
 
@@ -57,7 +61,7 @@ void witsi_slots_describe(const witsi_slots* slots, wits_entity owner, wits_name
     } else {
         witsi_format(text, size, total == 1 ? "the %s slot of %s is " : "both %s slots of %s are ", slot, label.text);
     }
-    append_holders(slots, owner, name, text, size);
+    append_holders(slots, owner, name, total, text, size);
 }
 
 static void draw_slot(const witsi_slots* slots, const witsi_slot_record* owner, uint32_t index, witsi_debug_draw* draw)

@@ -102,6 +102,10 @@ void witsi_tell_behavior(witsi_answer* answer, const witsi_running_work* work);
 bool witsi_tell_behavior_not_running(witsi_answer* answer, const witsi_running_work* work, wits_name archetype,
                                      const char* name);
 
+// Tells of the slot that the agent holds, queues for, lost or was refused, if that was the last that it had to do with
+// one.
+void witsi_tell_slot(witsi_answer* answer);
+
 // Tells of the agent's latest query, if it ended in `since_frame` or later, and returns whether it did.
 bool witsi_tell_query(witsi_answer* answer, uint32_t since_frame);
 

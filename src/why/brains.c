@@ -138,6 +138,7 @@ void witsi_tell_running(witsi_answer* answer)
             witsi_tell_task(answer, &work, &work.tasks[i]);
         }
     }
+    witsi_tell_slot(answer);
 }
 
 static bool is_brain_start(const witsi_timed_event* timed, void* context)

@@ -194,6 +194,14 @@ static void say_clause(witsi_answer* answer, const witsi_timed_event* timed, con
     case WITS_EVENT_MOVE_FINISHED:
         witsi_say(answer, "%smove ended (%s)", owner.text[0] ? owner.text : "its ", detail);
         break;
+    case WITS_EVENT_SLOT_TAKEN:
+        witsi_say(answer, before ? "gave %s the %s slot of %s" : "%s got the %s slot of %s", who.text, name,
+                  witsi_entity_phrase(answer, event->other).text);
+        break;
+    case WITS_EVENT_SLOT_RELEASED:
+        witsi_say(answer, before ? "made %s give up the %s slot of %s" : "%s gave up the %s slot of %s", who.text, name,
+                  witsi_entity_phrase(answer, event->other).text);
+        break;
     case WITS_EVENT_ENTITY_REMOVED:
         witsi_say(answer, "%s was removed", who.text);
         break;

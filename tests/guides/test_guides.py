@@ -77,6 +77,21 @@ class Guides(unittest.TestCase):
             self.assertIn("count_enemies", in_c)
             self.assertEqual(self.shell(f"build/wits {verb} scripted.yaml"), in_c)
 
+    def test_the_scenes_about_slots_pass_and_explain_themselves(self) -> None:
+        """R12"""
+        scenes = re.findall(r"^```yaml\n(.*?)^```$", page("slots.md"), re.MULTILINE | re.DOTALL)
+        for name, scene in zip(("bench", "queue", "tokens"), scenes):
+            self.write(f"{name}.yaml", scene)
+        self.assertIn("3 passed", self.shell("build/wits test bench.yaml queue.yaml tokens.yaml"))
+        story = self.shell("build/wits run queue.yaml --record queue.witsrec")
+        self.assertIn("is number 3 in the queue at stall", story)
+        self.assertIn("frees the buy slot of stall", story)
+        self.assertIn("third in the queue at stall",
+                      self.shell("build/wits why queue.witsrec shopper_4 --at 0.5"))
+        self.shell("build/wits run tokens.yaml --record tokens.witsrec")
+        self.assertIn("both attack slots of player are held by minion_1 and minion_2",
+                      self.shell("build/wits why tokens.witsrec minion_3 --at 0.5"))
+
     def test_the_moth_finds_its_lamp(self) -> None:
         self.write("moth.lua", code("lua.md", "lua"))
         self.write("moth.yaml", code("lua.md", "yaml"))

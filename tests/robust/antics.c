@@ -398,8 +398,7 @@ static wits_result slot_antic(zoo* z, wits_world* w, wits_entity e)
     case 3:
     case 4:
         wits_reservation_get(w, e, 0, &info, sizeof info);
-        CALL(wits_slot_release(w, e, pick(z, 4) ? info.request : pick_request(z)));
-        return WITS_OK;
+        return CALL((wits_slot_release(w, e, pick(z, 4) ? info.request : pick_request(z)), WITS_OK));
     default:
         return CALL(wits_slot_reserve(w, e, pick_entity(z), desc.name, desc.queue, &info.request));
     }
