@@ -1,18 +1,56 @@
 // M2: each example's definitions give a plain host the events that they give in a scene. The host makes its own world
-// and entities with the library's defaults. It borrows only what any game has: a level, and where its bodies are.
+// and entities with the library's defaults. It borrows only what any game has: a level, animations, and where its
+// bodies are.
 #include "guard/guard.h"
+#include "wits/adapters/lua.h"
 #include "wits/adapters/yaml.h"
+#include "wits/effects.h"
 #include "wits/movement.h"
 #include "wits/senses.h"
 
 #include <string.h>
 
+#define MOST_ENTITIES 300
+
+typedef struct clip {
+    wits_token token;
+    double ends_at;
+} clip;
+
 typedef struct game {
     rig* r;
     wits_reader* reader;
-    wits_entity entities[64];
-    uint32_t entity_count, compared;
+    wits_entity entities[MOST_ENTITIES];
+    const wits_element* made_from[MOST_ENTITIES];
+    const wits_element* animations;
+    clip clips[MOST_ENTITIES];
+    uint32_t entity_count, clip_count, compared;
 } game;
+
+static bool play_clip(void* user, wits_entity agent, wits_name name, bool looping, wits_token token)
+{
+    (void)agent;
+    (void)looping;
+    game* g = user;
+    double seconds;
+    assert_true(wits_element_number(wits_element_find(g->animations, wits_name_text(g->r->world, name)), &seconds));
+    assert_true(g->clip_count < WITS_COUNT(g->clips));
+    g->clips[g->clip_count++] = (clip){token, wits_now(g->r->world) + seconds};
+    return true;
+}
+
+static void finish_clips(game* g, double by)
+{
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < g->clip_count; i++) {
+        if (g->clips[i].ends_at <= by + 1e-4) {
+            wits_finish_task(g->r->world, g->clips[i].token, WITS_SUCCESS);
+        } else {
+            g->clips[kept++] = g->clips[i];
+        }
+    }
+    g->clip_count = kept;
+}
 
 static wits_entity entity_called(const game* g, const char* name)
 {
@@ -33,30 +71,40 @@ static void spawn_like(game* g, const wits_element* entity)
     struct scene_options {
         const wits_element *agent, *route, *keys, *sources;
         float yaw;
-    } own = {0};
-    const wits_option own_options[] = {{WITS_OPTION(struct scene_options, agent, ELEMENT)},
-                                       {WITS_OPTION(struct scene_options, route, ELEMENT)},
-                                       {WITS_OPTION(struct scene_options, keys, ELEMENT)},
-                                       {WITS_OPTION(struct scene_options, sources, ELEMENT)},
-                                       {WITS_OPTION(struct scene_options, yaw, FLOAT)}};
+        int32_t count;
+        wits_vec3 spacing;
+    } own = {.count = 1};
+    const wits_option own_options[] = {
+        {WITS_OPTION(struct scene_options, agent, ELEMENT)}, {WITS_OPTION(struct scene_options, route, ELEMENT)},
+        {WITS_OPTION(struct scene_options, keys, ELEMENT)},  {WITS_OPTION(struct scene_options, sources, ELEMENT)},
+        {WITS_OPTION(struct scene_options, yaw, FLOAT)},     {WITS_OPTION(struct scene_options, count, INT)},
+        {WITS_OPTION(struct scene_options, spacing, VECTOR)}};
     const wits_type_desc* table = wits_type_find(world, WITS_SORT_TABLE, "entity");
     wits_form forms[] = {{own_options, WITS_COUNT(own_options), .values = &own},
                          {table->options, table->option_count, .values = &desc}};
     assert_true(wits_read_options(g->reader, entity, "entity", forms, 2));
     desc.forward = wits_yaw_direction(own.yaw);
-    wits_entity* made = &g->entities[g->entity_count++];
-    if (own.agent) {
-        assert_ok(g->r, wits_spawn(world, wits_name_of(own.agent->text), &desc, made));
-    } else {
-        desc.is_character = true;
-        assert_ok(g->r, wits_entity_create(world, &desc, made));
+    if (!desc.name && own.agent) {
+        desc.name = named(g->r, own.agent->text);
+    }
+    wits_vec3 first = desc.position;
+    for (int32_t i = 0; i < own.count; i++) {
+        assert_true(g->entity_count < MOST_ENTITIES);
+        g->made_from[g->entity_count] = entity;
+        wits_entity* made = &g->entities[g->entity_count++];
+        desc.position = (wits_vec3){first.x + (float)i * own.spacing.x, first.y, first.z + (float)i * own.spacing.z};
+        if (own.agent) {
+            assert_ok(g->r, wits_spawn(world, wits_name_of(own.agent->text), &desc, made));
+        } else {
+            desc.is_character = true;
+            assert_ok(g->r, wits_entity_create(world, &desc, made));
+        }
     }
 }
 
-static void give_keys_and_sources(game* g, const wits_element* entity)
+static void give_keys_and_sources(game* g, wits_entity made, const wits_element* entity)
 {
     wits_world* world = g->r->world;
-    wits_entity made = entity_called(g, wits_element_find(entity, "name")->text);
     const wits_element *sources = wits_element_find(entity, "sources"), *keys = wits_element_find(entity, "keys");
     if (sources) {
         assert_ok(g->r, wits_register_source(world, made, wits_sense_find(world, sources->text)));
@@ -92,6 +140,7 @@ static void step_alongside(void* user, sandbox* box, const wits_event* expected,
 {
     game* g = user;
     wits_world* world = g->r->world;
+    finish_clips(g, wits_now(world) + sandbox_dt(box));
     for (uint32_t i = 0; sandbox_played(box, i); i++) {
         play_like(g, sandbox_played(box, i));
     }
@@ -133,7 +182,13 @@ static void run_alongside(const char* path, double seconds)
     wits_document* document = wits_document_create(NULL);
     assert_int_equal(wits_yaml_read_file(document, path), WITS_OK);
     assert_ok(g.r, wits_plugin_register(world));
-    assert_ok(g.r, wits_load(world, document));
+    wits_lua_desc lua_desc;
+    wits_lua_defaults(&lua_desc, sizeof lua_desc);
+    wits_lua* lua;
+    assert_ok(g.r, wits_lua_create(world, &lua_desc, &lua, NULL));
+    assert_ok(g.r, wits_lua_load(lua, document));
+    assert_ok(g.r,
+              wits_set_effects(world, &(wits_effects){sizeof(wits_effects), .play_animation = play_clip, .user = &g}));
     assert_ok(g.r, wits_set_physics(world, wits_collider_physics(sandbox_collider(scene->box))));
     assert_ok(g.r, wits_set_navigation(world, wits_navmesh_navigation(sandbox_navmesh(scene->box))));
 
@@ -144,9 +199,11 @@ static void run_alongside(const char* path, double seconds)
         for (const wits_element* entity = entities ? entities->first : NULL; entity; entity = entity->next) {
             spawn_like(&g, entity);
         }
-        for (const wits_element* entity = entities ? entities->first : NULL; entity; entity = entity->next) {
-            give_keys_and_sources(&g, entity);
-        }
+        const wits_element* animations = wits_element_find(wits_element_find(root, "scene"), "animations");
+        g.animations = animations ? animations : g.animations;
+    }
+    for (uint32_t i = 0; i < g.entity_count; i++) {
+        give_keys_and_sources(&g, g.entities[i], g.made_from[i]);
     }
     wits_events_subscribe(world, WITS_ALL_EVENTS);
     assert_int_equal(sandbox_add_sink(scene->box, WITS_ALL_EVENTS, step_alongside, &g), WITS_OK);
@@ -155,6 +212,7 @@ static void run_alongside(const char* path, double seconds)
     wits_reader_destroy(g.reader);
     wits_document_destroy(document);
     rig_destroy(g.r);
+    wits_lua_destroy(lua);
     play_close(scene);
 }
 
@@ -164,7 +222,8 @@ static void each_example_gives_a_game_the_events_of_its_scene(void** state)
     run_alongside(PROJECT_FOLDER "/examples/guard/castle.yaml", 16);
     run_alongside(PROJECT_FOLDER "/examples/heist/heist.yaml", 75);
     run_alongside(PROJECT_FOLDER "/examples/squad/squad.yaml", 30);
-    run_alongside(PROJECT_FOLDER "/examples/village/village.yaml", 120);
+    run_alongside(PROJECT_FOLDER "/examples/boss/boss.yaml", 75);
+    run_alongside(PROJECT_FOLDER "/examples/town/town.yaml", 90);
 }
 
 int main(void)

@@ -32,9 +32,10 @@ static void each_write_in_the_examples_has_a_cause(void** state)
 {
     (void)state;
     static const char* const patterns[] = {
-        PROJECT_FOLDER "/examples/heist/heist.yaml",     PROJECT_FOLDER "/examples/heist/scenes/*.yaml",
-        PROJECT_FOLDER "/examples/village/village.yaml", PROJECT_FOLDER "/examples/squad/squad.yaml",
-        PROJECT_FOLDER "/examples/guard/castle*.yaml",   PROJECT_FOLDER "/examples/play/play.yaml"};
+        PROJECT_FOLDER "/examples/heist/heist.yaml",   PROJECT_FOLDER "/examples/heist/scenes/*.yaml",
+        PROJECT_FOLDER "/examples/town/scenes/*.yaml", PROJECT_FOLDER "/examples/boss/boss.yaml",
+        PROJECT_FOLDER "/examples/squad/squad.yaml",   PROJECT_FOLDER "/examples/guard/castle*.yaml",
+        PROJECT_FOLDER "/examples/play/play.yaml"};
     tally t = {0};
     for (uint32_t i = 0; i < WITS_COUNT(patterns); i++) {
         glob_t found;

@@ -1,4 +1,4 @@
-// Whole scenes in the sandbox: an hour of examples/village, judged from its events, and the reference scenario.
+// Whole scenes in the sandbox: an hour of village.yaml, judged from its events, and the reference scenario.
 #include "support/scenes.h"
 #include "wits/utility.h"
 
@@ -72,7 +72,7 @@ static void keep_diaries(void* user, sandbox* box, const wits_event* events, uin
 static void the_village_runs_for_an_hour_with_nobody_stuck_or_dithering(void** state)
 {
     (void)state;
-    play* p = open_scene(PROJECT_FOLDER "/examples/village/village.yaml");
+    play* p = open_scene(PROJECT_FOLDER "/tests/utility/village.yaml");
     diary diaries[VILLAGERS] = {0};
     assert_int_equal(sandbox_add_sink(p->box, BEHAVIOR_EVENTS, keep_diaries, diaries), WITS_OK);
     play_and_judge(p);

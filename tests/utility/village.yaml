@@ -1,6 +1,4 @@
-# Villagers who work, eat, rest and run from a wolf, on a utility brain. docs/utility.md explains the options.
-#
-#   wits run examples/village/village.yaml --svg village.svg
+# Villagers who work, eat, rest and run from a wolf, on a utility brain. test_scenes.c runs them for an hour.
 wits: 1
 
 schemas:
