@@ -77,17 +77,8 @@ bool witsi_latest_about(const witsi_tree_view* tree, uint32_t node, bool and_und
                         witsi_timed_event* found)
 {
     node_search search = {tree, node, and_under, kinds};
-    if (!witsi_search_back(tree->answer, is_about_node, &search, found)) {
-        return false;
-    }
-    // The search leaves the text out. This one lasts until another agent's events are read, so use it at once.
-    const wits_event* events = NULL;
-    uint32_t count = 0;
-    wits_recording_agent_events(tree->answer->recording, found->frame, tree->answer->agent, &events, &count);
-    for (uint32_t i = 0; events && i < count; i++) {
-        found->event.text = events[i].id == found->event.id ? events[i].text : found->event.text;
-    }
-    return found->event.kind != WITS_EVENT_BRAIN_STARTED;
+    return witsi_search_back(tree->answer, is_about_node, &search, found) &&
+           found->event.kind != WITS_EVENT_BRAIN_STARTED;
 }
 
 // Adds the present values of the keys that a condition reads, if the agent was watched.

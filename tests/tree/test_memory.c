@@ -51,12 +51,21 @@ static const char busy_world[] =
            "default_tree: u}}]}]}}\n"
            "  u: {root: {simple_parallel: [{job: {name: j, latent: true}}, {wait: 0.1, decorators: [time_limit]}]}}\n";
 
-// X12
-static void a_save_with_a_good_checksum_and_bad_tree_state_does_no_harm(void** state)
+// Branches with a gap between them, a drawn order, a hold, and a transition in a latent abort.
+static const char branching_world[] = SCHEMA
+    "agents: {g: {tree: t}, v: {tree: t}}\n"
+    "trees:\n"
+    "  t: {schema: s, root: {parallel: [log: x, {to: [{state: q, message: m}], states: [{name: p, to: [{state: q, "
+    "if: a}, {exit: success, after: 3}], parallel: [job: {name: j, latent: true}, run_tree_dynamic: {tag: x, "
+    "default_tree: u}]}, {name: q, enter: [log: y], wait: 1, to: [{state: p, result: any}]}]}, "
+    "{random_selector: [{decorators: [{blackboard: {key: a, aborts: both}}, chance: 0.9], wait: 1}, "
+    "{weight: 0, wait: {time: 1, interruptible: false}}]}]}}\n"
+    "  u: {root: {random_sequence: [wait: 1, wait: 2]}}\n";
+
+static void damage_each_byte_of_a_save(rig* r, const char* yaml)
 {
-    rig* r = *state;
     register_story_types(r);
-    load(r, busy_world);
+    load(r, yaml);
     wits_entity agents[] = {spawn(r, "g", (wits_vec3){0}), spawn(r, "v", (wits_vec3){0})};
     steps(r, 2);
     set_flag(r, agents[0], "a", true);
@@ -85,6 +94,18 @@ static void a_save_with_a_good_checksum_and_bad_tree_state_does_no_harm(void** s
     }
     assert_in_range(refused, 1, 3 * body - 1);
     buffer_free(&save);
+}
+
+// X12
+static void a_save_with_a_good_checksum_and_bad_tree_state_does_no_harm(void** state)
+{
+    damage_each_byte_of_a_save(*state, busy_world);
+}
+
+// X12, S12
+static void nor_does_one_with_bad_branches_or_states(void** state)
+{
+    damage_each_byte_of_a_save(*state, branching_world);
 }
 
 typedef struct scarce_memory {
@@ -155,6 +176,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(the_tree_of_29_nodes_takes_at_most_512_bytes_for_each_agent),
         RIG_TEST(a_save_with_a_good_checksum_and_bad_tree_state_does_no_harm),
+        RIG_TEST(nor_does_one_with_bad_branches_or_states),
         cmocka_unit_test(any_allocation_may_fail_and_nothing_leaks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,17 +1,9 @@
 // A tree as written in a file, read into nodes. The live view and the editor draw the same model.
-import { flowText } from '../yaml/emit';
+import { COMPOSITES, flowText } from '../yaml/emit';
 import { asList, asMap, asText, entriesOf, isMap, pathId, valueAt } from '../yaml/value';
 import type { Path, Value, ValueMap } from '../yaml/value';
 
-export const COMPOSITES = [
-  'selector',
-  'sequence',
-  'simple_parallel',
-  'random_selector',
-  'random_sequence',
-  'parallel',
-  'states',
-];
+export { COMPOSITES };
 /** What a node may hold beside its type. */
 const NODE_FIELDS = ['name', 'icon', 'decorators', 'services', 'weight', 'interruptible', 'to', 'enter'];
 /** A file may describe a tree far too large to draw, through subtrees that each use the next one twice. */

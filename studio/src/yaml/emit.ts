@@ -1,7 +1,7 @@
 // Writes new values in the style of hand-written wits files: structure in blocks, options on one line.
 import { entriesOf, isMap, type Path, type Value } from './value';
 
-const NODE_LISTS = [
+export const COMPOSITES = [
   'selector',
   'sequence',
   'simple_parallel',
@@ -42,9 +42,9 @@ export function prefersBlock(value: Value, path: Path): boolean {
     return false;
   }
   if (Array.isArray(value)) {
-    return [...NODE_LISTS, ...ITEM_LISTS, ...RECORD_LISTS].includes(key);
+    return [...COMPOSITES, ...ITEM_LISTS, ...RECORD_LISTS].includes(key);
   }
-  const isItem = [...NODE_LISTS, ...ITEM_LISTS].includes(String(path.at(-2)));
+  const isItem = [...COMPOSITES, ...ITEM_LISTS].includes(String(path.at(-2)));
   return (
     path.length <= 2 ||
     isItem ||
