@@ -93,6 +93,8 @@ MISTAKES = [
     (child("{wait: 1, decorators: [chance: 0.5]}"), "0.5", "5"),
     (tree("{states: [{name: a, wait: 1, enter: [log: hi]}]}"), "name: a, ", ""),
     (tree("{states: [{name: a, wait: 1, enter: [log: hi]}]}"), "states", "sequence"),
+    (tree("{states: [{name: a, wait: 1, to: [{state: a, after: 2}]}]}"), "after", "later"),
+    (tree("{to: [{exit: success, after: 2}], states: [{name: a, wait: 1}]}"), "exit: success, ", ""),
     (tree("{sequence: [wait: 1]}"), "wait: 1", ""),
     ("queries: {q: {generator: {grid: {half_size: 5}}, tests: [distance: {purpose: score}]}}", "score", "rank"),
     ("queries: {q: {generator: {circle: {around: querier}}}}", "querier", "me"),
