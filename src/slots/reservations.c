@@ -8,7 +8,7 @@ static bool takes_room(const witsi_reservation* reservation)
     return reservation->state == WITSI_RESERVATION_HELD || reservation->state == WITSI_RESERVATION_OFFERED;
 }
 
-static bool waits_its_turn(const witsi_reservation* reservation)
+static bool waits_for_slot(const witsi_reservation* reservation)
 {
     return reservation->state == WITSI_RESERVATION_QUEUED || reservation->state == WITSI_RESERVATION_WAITING;
 }
@@ -177,7 +177,7 @@ uint32_t witsi_reservation_place(const witsi_slots* slots, const witsi_reservati
     const witsi_slot_record* owner = witsi_reservation_owner(slots, reservation);
     uint32_t place = 1;
     for (uint32_t i = 0; owner->claims.items[i] != reservation; i++) {
-        place += owner->claims.items[i]->name == reservation->name && waits_its_turn(owner->claims.items[i]);
+        place += owner->claims.items[i]->name == reservation->name && waits_for_slot(owner->claims.items[i]);
     }
     return place;
 }
@@ -204,7 +204,7 @@ static witsi_reservation* longest_waiter(const witsi_slots* slots, const witsi_s
     witsi_reservation* from_other_queue = NULL;
     for (uint32_t i = 0; i < owner->claims.count; i++) {
         witsi_reservation* claim = owner->claims.items[i];
-        if (claim->name != owner->slots.items[index].desc.name || !waits_its_turn(claim) ||
+        if (claim->name != owner->slots.items[index].desc.name || !waits_for_slot(claim) ||
             !witsi_body_of(slots->entities, claim->agent)) {
             continue;
         }
