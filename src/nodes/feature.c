@@ -10,7 +10,8 @@ static wits_result install_nodes(wits_world* world)
         witsi_install_key_conditions,   witsi_install_place_conditions, witsi_install_cooldowns,
         witsi_install_loops_and_limits, witsi_install_run_tree,         witsi_install_considerations,
         witsi_install_target_sources,   witsi_install_change_key,       witsi_install_hold_slot,
-        witsi_install_use_slot,         witsi_install_stand_ins};
+        witsi_install_use_slot,         witsi_install_free_slot,        witsi_install_perceives,
+        witsi_install_stand_ins};
     for (uint32_t i = 0; i < WITS_COUNT(installers); i++) {
         WITSI_TRY(installers[i](world));
     }

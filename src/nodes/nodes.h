@@ -24,6 +24,8 @@ wits_result witsi_install_target_sources(wits_world* world);
 wits_result witsi_install_change_key(wits_world* world);
 wits_result witsi_install_hold_slot(wits_world* world);
 wits_result witsi_install_use_slot(wits_world* world);
+wits_result witsi_install_free_slot(wits_world* world);
+wits_result witsi_install_perceives(wits_world* world);
 
 // The `declare` section, which registers a stand-in for each type that it names.
 wits_result witsi_install_stand_ins(wits_world* world);
