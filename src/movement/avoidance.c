@@ -139,6 +139,18 @@ static bool waits_its_turn(const witsi_avoider* self, const witsi_course* course
                                     stuck_time < WITSI_LONGEST_QUEUEING);
 }
 
+// One that has backed away stays back only while another walker is held up near it, or has yet to pass.
+static bool has_walker_to_wait_for(const witsi_avoider* self)
+{
+    for (const witsi_neighbour* other = self->neighbours; other < self->neighbours + self->planned_count; other++) {
+        if (other->kind == WITSI_OBSTACLE_WALKER &&
+            (other->obstacle->is_held_up || witsi_vec2_dot(other->obstacle->velocity, other->toward) <= 0)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // The heading alone does not tell who goes the same way: both sides of a door may be heading along its wall.
 static witsi_vec2 way_ahead(const witsi_avoider* self)
 {
@@ -186,6 +198,9 @@ static uint32_t steer_walker(witsi_avoider* self)
         course = witsi_choose_course(self);
     }
     self->heading = heading;
+    if (state->wait_time > 0 && !has_walker_to_wait_for(self)) {
+        state->wait_time = 0;
+    }
     if (state->wait_time > 0) {
         state->wait_time -= self->dt;
         course.speed = 0;

@@ -145,6 +145,18 @@ static void set_fixed_velocity(witsi_obstacle* obstacle, wits_vec3 velocity)
     }
 }
 
+// A body that drops cannot steer, so it fills the whole height of its fall: those below clear its way in time, and
+// those above do not drop on its head.
+static void span_the_drop(witsi_obstacle* obstacle, const witsi_mover* mover)
+{
+    const wits_waypoint* ends = mover->move.on_link ? mover->move.segment : mover->crossing.ends;
+    if (ends[0].link == WITS_LINK_DROP || ends[0].link == WITS_LINK_JUMP) {
+        float top = witsi_max(obstacle->position.y, ends[0].position.y) + obstacle->height;
+        obstacle->position.y = witsi_min(obstacle->position.y, ends[1].position.y);
+        obstacle->height = top - obstacle->position.y;
+    }
+}
+
 static bool stands_at_goal(const witsi_mover* mover, const witsi_body* body)
 {
     const witsi_move* move = &mover->move;
@@ -173,6 +185,9 @@ static void fill_obstacle(const witsi_movement* movement, uint32_t entity_index,
     const witsi_mover* mover = witsi_mover_at(movement, entity_index);
     const witsi_avoidance* state = &mover->avoidance;
     uint8_t activity = witsi_mover_activity(movement, entity_index);
+    if (mover->move.on_link || mover->crossing.is_carried) {
+        span_the_drop(obstacle, mover);
+    }
     obstacle->priority = mover->desc.avoidance_priority;
     obstacle->has_layers = mover->desc.avoids.count > 0;
     obstacle->goal = state->goal;
