@@ -4,7 +4,7 @@ trees:
   pass: {run_mode: single_run, schema: passer, root: {sequence: [{wait: 3.6}, {move_to: goal}]}}
 schemas: {passer: {keys: {goal: vector}}, sitter: {keys: {seat: {type: vector, initial: [-5, 0, 0.5]}}}}
 agents:
-  passer: {tree: pass, keys: {goal: [-5, 0, 5]}}
+  passer: {tree: pass, mover: {avoidance_priority: 100}, keys: {goal: [-5, 0, 5]}}
   bench: {slots: [{name: sit, offset: [-0.5, 0, 1], yaw: 180}, {name: sit, offset: [0.5, 0, 1], yaw: 180}]}
   person: {tree: rest, mover: {max_speed: 2}}
 scene:
