@@ -44,7 +44,7 @@ typedef struct wits_obstacle {
     uint32_t id;              ///< The caller's own, below WITS_MAX_BLOCKERS. Where areas overlap, the higher id holds.
     uint32_t channels;        ///< The rays that it blocks, as in wits_blocker.
     wits_bool blocks_walking; ///< Walkers keep their radius from it.
-    wits_bool open;           ///< It has no effect for now.
+    wits_bool open;           ///< While it is open, it has no effect.
     wits_name area;           ///< The type of the ground inside it, or zero to leave that as it is.
     wits_name name;           ///< For wits_instance_find_obstacle. May be zero.
     wits_entity entity;       ///< Hits report it, and rays can ignore it. May be zero.
