@@ -11,9 +11,11 @@
         uint32_t count, capacity;                                                                                      \
     }
 
+#define SANDBOX_ITEM_SIZE(list) sizeof(*(list).items) // NOLINT(bugprone-sizeof-expression): items may be pointers
+
 /// Makes room for `total` items, and returns false if memory runs out.
 #define SANDBOX_RESERVE(list, total)                                                                                   \
-    ((total) <= (list).capacity || sandbox_grow(&(list).items, &(list).capacity, (total), sizeof *(list).items))
+    ((total) <= (list).capacity || sandbox_grow(&(list).items, &(list).capacity, (total), SANDBOX_ITEM_SIZE(list)))
 
 /// Appends an item, and returns false if memory runs out.
 #define SANDBOX_PUSH(list, item)                                                                                       \

@@ -35,16 +35,19 @@ static inline bool witsi_list_grow(void* items_pointer, uint32_t* capacity, uint
     return true;
 }
 
+#define WITSI_LIST_ITEM_SIZE(list) sizeof(*(list).items) // NOLINT(bugprone-sizeof-expression): items may be pointers
+
 // Makes room for `more` items, and evaluates to whether that worked.
 #define WITSI_LIST_RESERVE(list, more)                                                                                 \
     ((uint64_t)(list).count + (more) <= (list).capacity ||                                                             \
-     witsi_list_grow(&(list).items, &(list).capacity, (uint64_t)(list).count + (more), sizeof *(list).items))
+     witsi_list_grow(&(list).items, &(list).capacity, (uint64_t)(list).count + (more), WITSI_LIST_ITEM_SIZE(list)))
 
 #define WITSI_LIST_ADD(list, item) (WITSI_LIST_RESERVE(list, 1) && ((list).items[(list).count++] = (item), true))
 
 // Makes room for `total` items in all.
 #define WITSI_LIST_HOLD(list, total)                                                                                   \
-    ((total) <= (list).capacity || witsi_list_grow(&(list).items, &(list).capacity, (total), sizeof *(list).items))
+    ((total) <= (list).capacity ||                                                                                     \
+     witsi_list_grow(&(list).items, &(list).capacity, (total), WITSI_LIST_ITEM_SIZE(list)))
 
 #define WITSI_SWAP(type, a, b)                                                                                         \
     do {                                                                                                               \

@@ -113,9 +113,12 @@ static uint32_t flatten(witsi_bvh* tree, const wits_mesh* mesh, const build_head
 
 static bool copy_built_nodes(witsi_bvh* tree, const wits_mesh* mesh, const build_header* root)
 {
+    if (!root) {
+        return false;
+    }
     size_t nodes = 0, leaves = 0;
     build_node above = {{1, false}, {root}};
-    if (root && root->is_leaf) {
+    if (root->is_leaf) {
         root = &above.header; // A traversal starts at a node.
     }
     if (!count_built_nodes(root, &nodes, &leaves) || !witsi_bvh_reserve(tree, nodes, leaves)) {

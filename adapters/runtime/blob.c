@@ -76,22 +76,6 @@ wits_result witsi_blob_finish(witsi_blob_writer* writer, wits_write_fn* write, v
     return result;
 }
 
-bool witsi_blob_expect(witsi_blob_reader* reader, bool holds)
-{
-    if (!holds && reader->result == WITS_OK) {
-        reader->result = WITS_ERROR_BAD_DATA;
-    }
-    return holds && reader->result == WITS_OK;
-}
-
-bool witsi_blob_allocated(witsi_blob_reader* reader, bool allocated)
-{
-    if (!allocated && reader->result == WITS_OK) {
-        reader->result = WITS_ERROR_NO_MEMORY;
-    }
-    return allocated && reader->result == WITS_OK;
-}
-
 void witsi_blob_get(witsi_blob_reader* reader, void* bytes, size_t size)
 {
     memset(bytes, 0, size);
@@ -198,15 +182,4 @@ wits_result witsi_blob_open(const witsi_blob_kind* kind, const void* bytes, uint
         }
     }
     return witsi_blob_close(&rest, kind, error);
-}
-
-wits_result witsi_blob_close(witsi_blob_reader* chunk, const witsi_blob_kind* kind, wits_error* error)
-{
-    if (witsi_blob_expect(chunk, chunk->left == 0)) {
-        return WITS_OK;
-    }
-    if (chunk->result == WITS_ERROR_NO_MEMORY) {
-        return WITSI_OUT_OF_MEMORY(error);
-    }
-    return WITSI_REFUSE(error, BAD_DATA, "the %s is damaged", kind->name);
 }

@@ -51,9 +51,23 @@ witsi_blob_reader witsi_blob_chunk(witsi_blob_reader file, const char* tag);
 void witsi_blob_move_to(witsi_blob_reader* chunk, witsi_blob_reader file, const char* tag);
 
 // Returns `holds`, and marks the file as damaged if it is false. Also false after any earlier fault.
-bool witsi_blob_expect(witsi_blob_reader* reader, bool holds);
+static inline bool witsi_blob_expect(witsi_blob_reader* reader, bool holds)
+{
+    if (!holds && reader->result == WITS_OK) {
+        reader->result = WITS_ERROR_BAD_DATA;
+    }
+    return holds && reader->result == WITS_OK;
+}
+
 // The same, for whether an allocation worked.
-bool witsi_blob_allocated(witsi_blob_reader* reader, bool allocated);
+static inline bool witsi_blob_allocated(witsi_blob_reader* reader, bool allocated)
+{
+    if (!allocated && reader->result == WITS_OK) {
+        reader->result = WITS_ERROR_NO_MEMORY;
+    }
+    return allocated && reader->result == WITS_OK;
+}
+
 void witsi_blob_get(witsi_blob_reader* reader, void* bytes, size_t size);
 #define WITSI_BLOB_GET(reader, value) witsi_blob_get(reader, &(value), sizeof(value))
 // Reads a count of items, which take at least `size` bytes each, and checks that they can be there.
@@ -61,4 +75,13 @@ uint32_t witsi_blob_get_count(witsi_blob_reader* reader, size_t size);
 // Returns a copy to free, or null with a count of zero after a fault.
 void* witsi_blob_get_array(witsi_blob_reader* reader, uint32_t* count, size_t size);
 // Checks that all of a chunk was read, and puts its fault, if any, into words.
-wits_result witsi_blob_close(witsi_blob_reader* chunk, const witsi_blob_kind* kind, wits_error* error);
+static inline wits_result witsi_blob_close(witsi_blob_reader* chunk, const witsi_blob_kind* kind, wits_error* error)
+{
+    if (witsi_blob_expect(chunk, chunk->left == 0)) {
+        return WITS_OK;
+    }
+    if (chunk->result == WITS_ERROR_NO_MEMORY) {
+        return WITSI_OUT_OF_MEMORY(error);
+    }
+    return WITSI_REFUSE(error, BAD_DATA, "the %s is damaged", kind->name);
+}

@@ -64,7 +64,7 @@ wits_result wits_instance_host_bytes(const wits_instance* instance, const void* 
 static wits_result find_pieces(const wits_instance* instance, witsi_blob_reader names, wits_find_piece_fn* find_piece,
                                void* user, witsi_piece_list* pieces, wits_error* error)
 {
-    pieces->items = witsi_calloc((size_t)(names.left / sizeof(wits_name)), sizeof(wits_piece*));
+    *pieces = (witsi_piece_list){witsi_calloc((size_t)(names.left / sizeof(wits_name)), sizeof(wits_piece*)), 0};
     witsi_blob_allocated(&names, pieces->items != NULL);
     while (names.result == WITS_OK && names.left >= sizeof(wits_name)) {
         wits_name name;

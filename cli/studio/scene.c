@@ -23,7 +23,7 @@ static void drop_latest_texts(studio_scene* scene)
 static bool add_texts(studio_scene* scene)
 {
     studio_texts* texts = calloc(1, sizeof *texts);
-    if (!texts || !SANDBOX_PUSH(scene->versions, texts)) { // NOLINT(bugprone-sizeof-expression): a list of pointers
+    if (!texts || !SANDBOX_PUSH(scene->versions, texts)) {
         free(texts);
         return false;
     }

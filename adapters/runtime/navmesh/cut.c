@@ -105,6 +105,7 @@ static bool add_built_polygons(cutting* c)
         for (uint32_t k = 0; k < count; k++) {
             uint32_t neighbour = polygon->neighbours[k];
             bool on_border = neighbour != WITSI_NO_CORNER && neighbour & WITSI_ON_BORDER;
+            // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): room for every polygon's edges was made above.
             c->edges.items[c->edges.count++] =
                 (half_edge){witsi_tile_corner(c->built, c->config, polygon->corners[k]), first + (k + 1) % count, i,
                             on_border ? WITSI_BORDER_SIDE + (neighbour & 3) : WITSI_NONE};
