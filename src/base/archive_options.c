@@ -66,11 +66,13 @@ static void match_options(witsi_cached_table* cached, const witsi_saved_option* 
 static witsi_cached_table* cache_table(witsi_archive* archive, const wits_type_desc* table, uint64_t key)
 {
     witsi_cached_table *cached = archive->tables, *last = cached + WITS_COUNT(archive->tables) - 1;
-    while (cached != last && cached->table && (cached->table != table || cached->key != key)) {
-        cached++;
-    }
-    if (cached->table == table && cached->key == key) {
-        return cached;
+    for (; cached->table; cached++) {
+        if (cached->table == table && cached->key == key) {
+            return cached;
+        }
+        if (cached == last) {
+            break;
+        }
     }
     *cached = (witsi_cached_table){.table = table, .key = key, .present = UINT64_MAX};
     find_spans(cached);

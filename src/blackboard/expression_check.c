@@ -161,13 +161,16 @@ static const witsi_expr* any_schema_member(witsi_expression_compiler* compiler, 
         const witsi_schema* schema = schemas->items[i]->compiled;
         uint32_t index = schema ? witsi_schema_key(schema, name) : WITSI_NO_KEY;
         any_faulty |= !schema;
-        const witsi_symbol* key = index != WITSI_NO_KEY ? &schema->keys.symbols[index] : NULL;
-        if (key && !found) {
+        if (index == WITSI_NO_KEY) {
+            continue;
+        }
+        const witsi_symbol* key = &schema->keys.symbols[index];
+        if (!found) {
             found = key;
             type = key->type;
-        } else if (key && witsi_type_family(key->type) == witsi_type_family(type)) {
+        } else if (witsi_type_family(key->type) == witsi_type_family(type)) {
             type = key->type == WITS_TYPE_FLOAT ? WITS_TYPE_FLOAT : type;
-        } else if (key && !own) {
+        } else if (!own) {
             return witsi_expression_fail(compiler, at, "\"%s\" is %s in the schema \"%s\", but %s in \"%s\"", word,
                                          describe_types(WITS_TYPE_BIT(type)), witsi_text(reader->base, found->declarer),
                                          describe_types(WITS_TYPE_BIT(key->type)),

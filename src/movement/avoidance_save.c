@@ -15,10 +15,11 @@ bool witsi_mover_take_options(witsi_movement* movement, witsi_mover* mover, cons
     witsi_memory* memory = &movement->base->memory;
     wits_names layers = desc->avoidance_layers, avoids = desc->avoids;
     WITSI_ARRAY(wits_name) names = {0};
-    if (!WITSI_RESERVE(memory, names, (size_t)layers.count + avoids.count)) {
+    size_t count = (size_t)layers.count + avoids.count;
+    if (!WITSI_RESERVE(memory, names, count)) {
         return false;
     }
-    for (uint32_t i = 0; i < layers.count + avoids.count; i++) {
+    for (size_t i = 0; i < count; i++) {
         names.items[names.count++] = i < layers.count ? layers.items[i] : avoids.items[i - layers.count];
     }
     WITSI_FREE(memory, mover->layer_names);
