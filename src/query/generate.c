@@ -179,7 +179,7 @@ static void run_generator(witsi_query_frame* frame, const witsi_generator* gener
             }
         }
         uint32_t set_aside = 0;
-        if (frame->thins) {
+        if (frame->thins && *centres_left > 1) {
             set_aside = frame->room - (uint32_t)((frame->room + *centres_left - 1) / *centres_left);
             --*centres_left;
         }
