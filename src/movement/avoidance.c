@@ -143,7 +143,7 @@ static bool waits_its_turn(const witsi_avoider* self, const witsi_course* course
 static bool has_walker_to_wait_for(const witsi_avoider* self)
 {
     for (const witsi_neighbour* other = self->neighbours; other < self->neighbours + self->planned_count; other++) {
-        if (other->kind == WITSI_OBSTACLE_WALKER &&
+        if (other->kind == WITSI_OBSTACLE_WALKER && other->distance < 3 * other->radii &&
             (other->obstacle->is_held_up || witsi_vec2_dot(other->obstacle->velocity, other->toward) <= 0)) {
             return true;
         }

@@ -272,11 +272,13 @@ witsi_course witsi_choose_course(const witsi_avoider* self)
         self->state->side = WITSI_SIDE_NONE;
         return best.course;
     }
-    // There is nothing to gain by going round one that stands where the mover is going.
+    // There is nothing to gain by going round one that stands where the mover is going. The heading does not
+    // tell where that is, since keeping right bends it.
+    witsi_vec2 way = self->is_walker ? self->state->way : self->heading;
     witsi_vec2 centre = witsi_vec2_scale(blocker->toward, blocker->distance);
     float end = self->is_walker ? self->mover->move.remaining : self->distance_left;
     if (blocker->kind != WITSI_OBSTACLE_WALKER && !blocker->in_crowd &&
-        witsi_vec2_distance(centre, witsi_vec2_scale(self->heading, end)) + end - self->distance_left <
+        witsi_vec2_distance(centre, witsi_vec2_scale(way, end)) + end - self->distance_left <
             blocker->contact * (1 + WITSI_PASSING_MARGIN)) {
         return best.course;
     }

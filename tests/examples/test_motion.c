@@ -36,7 +36,7 @@ static void nobody_is_held_up_in_the_boss_fight(void** state)
 static void the_town_flows_for_a_day(void** state)
 {
     (void)state;
-    assert_near(seconds_held_up(PROJECT_FOLDER "/examples/town/town.yaml", 0), 0, 40);
+    assert_near(seconds_held_up(PROJECT_FOLDER "/examples/town/town.yaml", 0), 0, 15);
 }
 
 int main(void)
