@@ -2,7 +2,7 @@
 scripts: [damage.lua]
 
 schemas:
-  fighter: {keys: {health: {type: float, initial: 100}, target: entity}}
+  fighter: {keys: {health: {type: float, initial: 100}, speed: float, target: entity}}
 
 trees:
   # Close in, wind up and strike. The wind-up always plays out, and misses a target that has got away.
@@ -19,5 +19,7 @@ trees:
             - play_animation: $animation
             - decorators: [{if: "distance(self, target) < reach"}, force_success]
               hurt: $damage
+  # With no speed, a body does not step aside for the living.
   die:
-    root: {sequence: [{play_animation: fall}, {wait: 1000}]}
+    schema: fighter
+    root: {sequence: [{clear_key: speed}, {play_animation: fall}, {wait: 1000}]}

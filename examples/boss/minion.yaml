@@ -22,7 +22,10 @@ trees:
           to: [{state: fight, message: rise}]
 
         - name: fight
-          enter: [{wait: {time: 1, random_deviation: 1}}, {play_animation: rise}]
+          enter:
+            - wait: {time: 1, random_deviation: 1}
+            - play_animation: rise
+            - set_key: {key: speed, value: 3.5}
           services: [{default_focus: target}]
           selector:
             # The player has two `attack` slots, and whoever has waited longest gets the next.
@@ -45,4 +48,4 @@ trees:
         - {name: dead, run_tree: die}
 
 agents:
-  minion: {team: 2, tree: minion, radius: 0.35, mover: {max_speed: 3.5}}
+  minion: {team: 2, tree: minion, radius: 0.35, mover: {max_speed: $speed}}

@@ -2,7 +2,7 @@
 include: [fighter.yaml]
 
 schemas:
-  ogre: {parent: fighter, keys: {throne: vector, speed: {type: float, initial: 2.5}}}
+  ogre: {parent: fighter, keys: {throne: vector}}
 
 trees:
   ogre:
@@ -45,5 +45,5 @@ agents:
     tree: ogre
     radius: 0.9
     height: 3
-    keys: {throne: here}
+    keys: {throne: here, speed: 2.5}
     mover: {max_speed: $speed, turn_rate: 180, max_acceleration: 8, avoidance_priority: 2}

@@ -21,9 +21,9 @@ trees:
 
 queries:
   in_the_square:
-    generator: {donut: {around: {key: square}, inner_radius: 4, outer_radius: 18, rings: 8, spacing: 2}}
+    generator: {donut: {around: {key: square}, inner_radius: 4, outer_radius: 19, rings: 8, spacing: 2}}
     tests:
-      - distance: {weight: -3, clamp_min: 8, purpose: score}
+      - distance: {weight: -2, clamp_min: 15, purpose: score}
       - random: {purpose: score}
 
 archetypes:
@@ -31,12 +31,12 @@ archetypes:
     schema: person
     combine: product    # any one zero rules a behavior out
     selection: best
-    commitment: 1       # people finish what they have begun
+    commitment: 1       # a rival must score double, so people finish what they have begun
     behaviors:
       # A higher priority beats any score. Each sleeps on for a while, so that they do not all rise as one.
       - name: sleep
         priority: 1
-        considerations: [{expression: (hour - rises) % 24 >= 15}]
+        considerations: [{expression: {label: bedtime, value: (hour - rises) % 24 >= 15}}]
         actions:
           - move_to: home
           - set_key: {key: tiredness, value: 0}
@@ -45,10 +45,11 @@ archetypes:
       # Its weight is the level that a need must pass.
       - name: work
         weight: 0.6
+        cooldown: 15      # a break between jobs, in which someone else gets the place
         targets: {nearby: {slot: work, radius: 60}}
         target_key: place
         considerations:
-          - expression: {value: hour >= rises and hour < rises + 9, entry_only: true}
+          - expression: {label: working hours, value: hour >= rises and hour < rises + 9, entry_only: true}
           - distance: {input_max: 300, invert: true}
         actions:
           - use_slot: {slot: work, key: place}
@@ -61,7 +62,7 @@ archetypes:
         targets: {nearby: {kind: stall, radius: 80}}
         target_key: place
         considerations:
-          - expression: {value: hour >= 8 and hour < 20, entry_only: true}
+          - expression: {label: market hours, value: hour >= 8 and hour < 20, entry_only: true}
           - key: {name: hunger, curve: {logistic: {midpoint: 0.6}}, entry_only: true}
           - distance: {input_max: 300, invert: true}
         actions:
@@ -80,16 +81,21 @@ archetypes:
           - set_key: {key: tiredness, value: 0}
 
       - name: stroll
+        min_run_time: 10  # so that a place coming free does not turn it round on the spot
         considerations: [{constant: 0.25}]
         actions:
           - run_query: {query: in_the_square, key: spot, claim_radius: 1}
           - move_to: {key: spot, acceptance_radius: 1, speed_scale: 0.7}
-          - wait: {time: 8, random_deviation: 5}
-          - change_key: {key: hunger, by: 0.03, max: 1}
-          - change_key: {key: tiredness, by: 0.03, max: 1}
+          - wait: {time: 15, random_deviation: 10}
+          - change_key: {key: hunger, by: 0.05, max: 1}
+          - change_key: {key: tiredness, by: 0.05, max: 1}
 
 agents:
   clock: {tree: clock, mover: false, is_character: false}
-  person: {archetype: person, radius: 0.3, mover: {max_speed: 1.6}, keys: {home: here, rises: 7}}
+  person:
+    archetype: person
+    radius: 0.25
+    keys: {home: here, rises: 7}
+    mover: {max_speed: 1.6, avoidance_horizon: 2.5}  # in a square, people see each other coming
   early_riser: {parent: person, mover: {max_speed: 1.8}, keys: {rises: 6, hunger: 0.3}}
   late_riser: {parent: person, mover: {max_speed: 1.4}, keys: {rises: 9}}

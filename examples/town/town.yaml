@@ -29,7 +29,7 @@ scene:
     - {name: tom, agent: watchman, position: [-16, 0, -34], keys: {leader: sergeant, post: [-0.8, 0, -3]}}
     - {name: wat, agent: watchman, position: [-16, 0, -36], keys: {leader: sergeant, post: [0.8, 0, -3]}}
   expect:
-    - {apart: 0.42}
+    - {apart: 0.4}
     - {event: slot_taken, slot: work, at_least: 300}
     - {event: slot_taken, slot: sit, at_least: 100}
     - {event: slot_taken, slot: buy, at_least: 100}

@@ -17,6 +17,4 @@ scene:
     - {entity: ada, ends_near: [7, 0, -11], within: 3.9}
     - {entity: ben, ends_near: [7, 0, -11], within: 3.9}
     - {entity: cy, ends_near: [7, 0, -11], within: 3.9}
-    - {entity: ada, ends_away_from: ben, by: 1.2}
-    - {entity: ben, ends_away_from: cy, by: 1.2}
-    - {entity: cy, ends_away_from: ada, by: 1.2}
+    - {apart: 1.2, between: [9.9, 10]}

@@ -11,4 +11,4 @@ scene:
     - {event: slot_taken, between: [0, 15], count: 2}
     - {event: behavior_started, agent: person_3, behavior: stroll, between: [0, 1]}
     - {event: slot_taken, agent: person_3, between: [15, 45]}
-    - {apart: 0.5}
+    - {apart: 0.45}

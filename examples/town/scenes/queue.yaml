@@ -11,4 +11,4 @@ scene:
     - {event: slot_queued, place: 3}
     - {running: pay, at_most: 1}
     - {event: behavior_ended, behavior: eat, outcome: completed, count: 6}
-    - {apart: 0.5}
+    - {apart: 0.45}
