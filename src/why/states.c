@@ -26,7 +26,7 @@ uint32_t witsi_end_with_state_entry(const witsi_tree_view* tree, uint32_t state)
         witsi_say(answer, " because %s at %.2f s, so it left %s", witsi_event_words(answer, &taken).text,
                   witsi_frame_time(answer, taken.frame), witsi_answer_text(answer, taken.event.detail));
         witsi_say_place(answer, witsi_element_in(tree, taken.event.index)->place);
-        if (taken.event.cause != 0) {
+        if (witsi_cause_is_recorded(answer, &taken.event)) {
             witsi_say_end(answer, taken.frame);
             witsi_say(answer, "That is because ");
             witsi_say_chain(answer, taken.event.cause);

@@ -268,11 +268,18 @@ void witsi_tell_task(witsi_answer* answer, const witsi_running_work* work, const
     witsi_tell_query(answer, first_frame);
 }
 
+bool witsi_cause_is_recorded(const witsi_answer* answer, const wits_event* event)
+{
+    witsi_timed_event cause;
+    return event->cause != 0 &&
+           wits_recording_event(answer->recording, event->cause, &cause.event, &cause.frame) == WITS_OK;
+}
+
 // What follows from a rejection: where the key's value came from, and whether the tree will look again.
 static void tell_after_rejection(const witsi_tree_view* tree, const witsi_timed_event* rejection, bool could_preempt)
 {
     witsi_answer* answer = tree->answer;
-    if (rejection->event.cause != 0) {
+    if (witsi_cause_is_recorded(answer, &rejection->event)) {
         witsi_say(answer, "That is because ");
         witsi_say_chain(answer, rejection->event.cause);
         witsi_say_end(answer, rejection->frame);

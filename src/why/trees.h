@@ -24,6 +24,9 @@ static inline bool witsi_is_of_type(const witsi_tree_view* tree, uint32_t index,
 
 // trees.c
 
+// A key that was set before the recording began explains nothing.
+bool witsi_cause_is_recorded(const witsi_answer* answer, const wits_event* event);
+
 void witsi_say_node(const witsi_tree_view* tree, uint32_t node);
 void witsi_say_key_values(const witsi_tree_view* tree, wits_names keys);
 bool witsi_latest_about(const witsi_tree_view* tree, uint32_t node, bool and_under, uint64_t kinds,

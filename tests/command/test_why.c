@@ -107,6 +107,22 @@ static void a_branch_that_is_not_running_says_what_keeps_it_out(void** state)
 }
 
 // X16
+static void a_key_from_before_the_recording_is_given_as_no_cause(void** state)
+{
+    (void)state;
+    record("near", "schemas: {s: {keys: {foe: entity}}}\n"
+                   "trees: {t: {schema: s, root: {states: [\n"
+                   "  {name: calm, wait: 99, to: [{state: wary, if: 'distance(self, foe) < 5'}]},\n"
+                   "  {name: wary, selector: [{name: hit, decorators: [if: 'distance(self, foe) < 1'], wait: 1},\n"
+                   "                          {wait: 99}]}]}}}\n"
+                   "agents: {g: {tree: t}}\n"
+                   "scene: {seconds: 1, entities: [{name: p, position: [3, 0, 0]}, {agent: g, keys: {foe: p}}]}\n");
+    assert_contains(why("near.rec g"), "distance(self, foe) 3 < 5");
+    assert_null(strstr(why("near.rec g"), "not recorded"));
+    assert_null(strstr(why("near.rec g --not hit"), "not recorded"));
+}
+
+// X16
 static void a_utility_choice_gives_its_scores(void** state)
 {
     (void)state;
@@ -372,6 +388,7 @@ int main(void)
         cmocka_unit_test(a_task_is_traced_back_to_its_stimulus),
         cmocka_unit_test(what_a_tracker_writes_later_is_traced_back_to_what_it_sensed),
         cmocka_unit_test(a_branch_that_is_not_running_says_what_keeps_it_out),
+        cmocka_unit_test(a_key_from_before_the_recording_is_given_as_no_cause),
         cmocka_unit_test(a_utility_choice_gives_its_scores),
         cmocka_unit_test(a_query_explains_its_winner),
         cmocka_unit_test(each_outcome_of_sight_has_its_sentence),
