@@ -15,7 +15,8 @@ scene:
   expect:
     - {event: transition_taken, from: duel, to: summon, count: 1}
     - {event: transition_taken, from: summon, to: frenzy, count: 1}
-    - {event: state_entered, state: dead, count: 7}
+    - {event: state_entered, state: dead, agent: ogre}
+    - {event: transition_taken, from: flee, to: buried, count: 6}
     - {running: take_turn, at_most: 2}
     - {agent: player, always: health > 0}
     - {agent: companion, always: "distance(self, leader) < 12"}

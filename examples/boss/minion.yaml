@@ -2,7 +2,7 @@
 include: [fighter.yaml]
 
 schemas:
-  minion: {parent: fighter, keys: {spot: vector}}
+  minion: {parent: fighter, keys: {grave: vector, spot: vector}}
 
 queries:
   ring:
@@ -15,9 +15,10 @@ trees:
   minion:
     schema: minion
     root:
-      to: [{state: dead, if: health <= 0}, {state: dead, message: master_fell}]
+      to: [{state: dead, if: health <= 0}]
       states:
         - name: buried
+          enter: [{clear_key: speed}]
           wait: 1000
           to: [{state: fight, message: rise}]
 
@@ -44,8 +45,13 @@ trees:
                 - run_query: {query: ring, key: spot, claim_radius: 1.5, keep_margin: 0.3}
                 - move_to: {key: spot, allow_strafe: true}
                 - wait: 0.5
+          to: [{state: flee, message: master_fell}]
+
+        - name: flee
+          move_to: grave
+          to: [{state: buried, result: any}]
 
         - {name: dead, run_tree: die}
 
 agents:
-  minion: {team: 2, tree: minion, radius: 0.35, mover: {max_speed: $speed}}
+  minion: {team: 2, tree: minion, radius: 0.35, keys: {grave: here}, mover: {max_speed: $speed}}

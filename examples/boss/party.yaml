@@ -45,5 +45,6 @@ agents:
   player:
     team: 1
     tree: player
+    keys: {health: 150}
     mover: {max_speed: 3.5, avoidance_priority: 1}
     slots: [{name: attack, count: 2}]

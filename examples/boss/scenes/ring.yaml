@@ -14,7 +14,7 @@ scene:
     - {event: slot_taken, agent: minion_3, at_least: 2}
     - {event: slot_taken, agent: minion_6, at_least: 2}
     - {agent: minion_1, always: "distance(self, target) < 5", between: [8, 20]}
-    - {agent: player, eventually: health < 90}
+    - {agent: player, eventually: health < 140}
     - {apart: 0.6}
 
 agents:
