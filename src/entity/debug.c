@@ -40,7 +40,7 @@ static void close_debug_texts(witsi_state* state)
     }
 }
 
-static void remove_debug_texts(wits_world* world, uint32_t entity_index)
+void witsi_debug_texts_remove(wits_world* world, uint32_t entity_index)
 {
     free_debug_texts(world->state.debug_texts, entity_index);
 }
@@ -74,7 +74,6 @@ const witsi_feature witsi_debug_text_feature = {
     .name = "debug",
     .open = open_debug_texts,
     .close = close_debug_texts,
-    .remove = remove_debug_texts,
     .debug_category = WITS_DEBUG_AGENT,
     .debug = draw_debug_texts,
 };

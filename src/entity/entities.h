@@ -80,6 +80,8 @@ witsi_alarms* witsi_entities_add_alarms(witsi_entities* entities);
 extern const witsi_feature witsi_entity_feature, witsi_debug_text_feature;
 extern const wits_type_desc witsi_entity_table;
 
+void witsi_debug_texts_remove(wits_world* world, uint32_t entity_index);
+
 // The first line of the `agent` debug category.
 void witsi_entity_debug(wits_world* world, uint32_t entity_index, witsi_debug_draw* draw);
 

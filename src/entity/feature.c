@@ -27,8 +27,10 @@ static wits_result install_entities(wits_world* world)
     return witsi_types_add_table(&world->base, &witsi_entity_table);
 }
 
-static void remove_mailbox(wits_world* world, uint32_t entity_index)
+// This is the last feature to let go, so no callback can add a debug text after it.
+static void remove_from_entities(wits_world* world, uint32_t entity_index)
 {
+    witsi_debug_texts_remove(world, entity_index);
     witsi_mailboxes_remove(world->state.mailboxes, entity_index);
 }
 
@@ -39,7 +41,7 @@ const witsi_feature witsi_entity_feature = {
     .close = close_entities,
     .save_version = 2,
     .archive = witsi_entities_archive,
-    .remove = remove_mailbox,
+    .remove = remove_from_entities,
     .validate = WITSI_VALIDATOR(witsi_entities_validate),
     .debug_category = WITS_DEBUG_AGENT,
     .debug = witsi_entity_debug,

@@ -159,6 +159,27 @@ static void destroying_the_world_ends_each_task_and_starts_none(void** state)
     expect_diary("b:cancelled a:cancelled");
 }
 
+static void label_the_agent(const wits_ai_call* call, uint32_t outcome)
+{
+    (void)outcome;
+    *(wits_result*)call->user = wits_debug_text(call->world, call->agent, 0, "gone", 0, 1);
+}
+
+// N24. The rig fails the test if the text is never freed.
+static void a_task_that_ends_with_its_agent_may_still_write_a_debug_text(void** state)
+{
+    rig* r = *state;
+    wits_result written = WITS_ERROR_INVALID;
+    wits_type_desc type = {sizeof type, .name = "label", .user = &written};
+    assert_ok(r,
+              wits_register_ai_task(r->world, &type,
+                                    &(wits_ai_task_callbacks){sizeof(wits_ai_task_callbacks), .end = label_the_agent}));
+    wits_entity agent = add_character(r, AT(0, 0, 0));
+    assert_ok(r, wits_ai_task_start(r->world, agent, wits_name_of("label"), NULL, NULL, NULL));
+    assert_ok(r, wits_entity_destroy(r->world, agent));
+    assert_int_equal(written, WITS_OK);
+}
+
 // N25
 static void overlap_places_a_task_among_its_equals(void** state)
 {
@@ -437,6 +458,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         RIG_TEST(tasks_that_lose_a_resource_pause_before_any_gains_it),
         cmocka_unit_test(destroying_the_world_ends_each_task_and_starts_none),
+        RIG_TEST(a_task_that_ends_with_its_agent_may_still_write_a_debug_text),
         RIG_TEST(overlap_places_a_task_among_its_equals),
         RIG_TEST(a_change_from_a_callback_takes_another_walk),
         RIG_TEST(tasks_that_keep_starting_each_other_cannot_hang_a_step),
