@@ -51,6 +51,11 @@ static float collision_cost(const witsi_avoider* self, const witsi_neighbour* ot
         return COST_OF_OUTRANKED;
     }
     if (witsi_goes_same_way(self, other->obstacle)) {
+        // A queue at a crowded goal never moves up, and would stay there as a tail.
+        if (self->state->crowd.length > 0 && self->mover->move.next + 1 == self->mover->path.count &&
+            witsi_shares_goal(self, other->obstacle)) {
+            return COST_OF_FIXED;
+        }
         // One that keeps a formation does not overtake.
         return self->mover->move.desc.follow ? COST_OF_OUTRANKED : COST_OF_QUEUEING;
     }

@@ -1,6 +1,6 @@
 // Crowded goals. Only a few bodies fit within reach of one point, so arrival spreads outwards: a walker that comes up
-// against those who have arrived settles beside them, and counts as arrived for the next. While the crowd is lopsided,
-// a walker goes round it first, which also spreads attackers round their target.
+// against those who have arrived settles beside them, and counts as arrived for the next. A walker first goes round to
+// where the crowd is thinnest, which keeps it round, and also spreads attackers round their target.
 #include "movement/avoidance.h"
 
 // Those who went to one entity share a goal until it has moved this far.
@@ -15,12 +15,18 @@
 #define SECONDS_TO_SETTLE 0.2f
 // One that is hemmed in settles wherever it stands, after this long.
 #define SECONDS_TO_SETTLE_ANYWHERE 3.5f
-// A crowd is lopsided when its centre is this fraction of its radius from the goal.
-#define LOPSIDED 0.15f
-// The thin side begins at the angle from the crowd's centre that has this cosine.
-#define THIN_SIDE_COSINE (-0.5f)
+// The ground round a goal is surveyed in this many sectors.
+#define SECTORS 16u
+// A walker goes a metre round the crowd to end this much nearer the goal, and sets off only to gain this many radii.
+#define COST_OF_GOING_ROUND 0.08f
+#define LEAST_GAIN 1.0f
+// What turning back costs, in its radii.
+#define COST_OF_TURNING_BACK 2.0f
 // A walker is at the rim within this many of its radii of it, and goes round at that distance.
 #define RIM_WIDTH 2.0f
+// It grows less choosy: each second of going round adds this many radii to the rim, and to the gain that it wants.
+#define RIM_WIDENING 0.2f
+#define GAIN_RAISING 0.3f
 // A walker goes round a crowd for this long, plus the time that it takes to walk its rim, or half
 // of it if it is after an entity.
 #define SECONDS_TO_GO_ROUND 1.0f
@@ -78,16 +84,37 @@ static bool stays_on_goal(const witsi_avoider* self, const witsi_neighbour* othe
 
 // Those who share a walker's goal, and are no further from it than the walker.
 typedef struct crowd_survey {
-    double area;      // The sum of their squared radii.
-    double length;    // The sum of the widths of those who have arrived.
-    double moment[2]; // The sum of their offsets from the goal.
-    uint32_t count;
+    double areas[SECTORS]; // The sum of their squared radii, in each sector.
+    double length;         // The sum of the widths of those who have arrived.
 } crowd_survey;
 
 // Rounds to a multiple of 1/1024. Sums of those are exact, and so do not depend on the order of the grid.
 static double summable(float value)
 {
     return floor((double)value * 1024) / 1024;
+}
+
+// Sectors are numbered from +X towards +Z, which is to the left for a walker that faces the goal.
+static uint32_t sector_of(witsi_vec2 offset)
+{
+    float x = fabsf(offset.x), z = fabsf(offset.z), tangent = 0.4142f;
+    uint32_t sector = (uint32_t)(z > tangent * x) + (z > x) + (tangent * z > x);
+    sector = offset.x < 0 ? SECTORS / 2 - 1 - sector : sector;
+    return offset.z < 0 ? SECTORS - 1 - sector : sector;
+}
+
+// One that stands on the goal is on no side of it.
+static void count_member(crowd_survey* crowd, const witsi_obstacle* member, witsi_vec2 offset)
+{
+    double area = summable(member->radius * member->radius);
+    if (witsi_vec2_length(offset) > member->radius) {
+        crowd->areas[sector_of(offset)] += area;
+    } else {
+        for (uint32_t i = 0; i < SECTORS; i++) {
+            crowd->areas[i] += area / SECTORS;
+        }
+    }
+    crowd->length += member->at_goal ? summable(2 * member->radius) : 0;
 }
 
 static crowd_survey survey_crowd(const witsi_avoider* self, float radius)
@@ -104,15 +131,40 @@ static crowd_survey survey_crowd(const witsi_avoider* self, float radius)
             bool is_member = other->id.id == self->state->goal_entity.id ||
                              (other->has_goal && other != self->obstacle && witsi_shares_goal(self, other));
             if (is_member && x * x + z * z < radius * radius) {
-                crowd.count++;
-                crowd.area += summable(other->radius * other->radius);
-                crowd.length += other->at_goal ? summable(2 * other->radius) : 0;
-                crowd.moment[0] += summable(x);
-                crowd.moment[1] += summable(z);
+                count_member(&crowd, other, (witsi_vec2){x, z});
             }
         }
     }
     return crowd;
+}
+
+// How far out the crowd would reach in that sector if it were packed. The next sectors count too, to smooth it.
+static float crowd_depth(const crowd_survey* crowd, uint32_t sector)
+{
+    double area = crowd->areas[(sector + SECTORS - 1) % SECTORS] + 2 * crowd->areas[sector % SECTORS] +
+                  crowd->areas[(sector + 1) % SECTORS];
+    return sqrtf((float)area * (SECTORS / 4.0f) / CROWD_DENSITY);
+}
+
+// The side on which the walker had better go round the crowd, to where it is thinner.
+static uint8_t side_to_thinner_crowd(const witsi_avoider* self, const crowd_survey* crowd, float crowd_radius)
+{
+    witsi_vec2 outward = witsi_vec2_sub(self->position, witsi_vec2_xz(self->state->goal));
+    uint32_t own = sector_of(outward);
+    uint8_t present = self->state->crowd.side, best = WITSI_SIDE_NONE;
+    float radius = self->obstacle->radius, sector_cost = COST_OF_GOING_ROUND * crowd_radius * 6.28f / SECTORS;
+    float gain = (present == WITSI_SIDE_NONE ? LEAST_GAIN : 0) + GAIN_RAISING * self->state->rounding_time;
+    float least = crowd_depth(crowd, own) - gain * radius;
+    for (uint32_t i = 1; i <= SECTORS / 2; i++) {
+        for (uint8_t side = WITSI_SIDE_LEFT; side <= WITSI_SIDE_RIGHT; side++) {
+            float cost = crowd_depth(crowd, side == WITSI_SIDE_LEFT ? own + i : own + SECTORS - i) +
+                         sector_cost * (float)i +
+                         (present != WITSI_SIDE_NONE && side != present ? COST_OF_TURNING_BACK * radius : 0);
+            best = cost < least ? side : best;
+            least = witsi_min(least, cost);
+        }
+    }
+    return best;
 }
 
 // A survey costs as much as the crowd is large, so each walker makes one only now and then, at times of its own.
@@ -134,13 +186,16 @@ static void measure_crowd(const witsi_avoider* self)
         float distance = witsi_vec2_distance(self->position, witsi_vec2_xz(state->goal));
         crowd = survey_crowd(self, witsi_min(distance, remaining) + SURVEY_MARGIN);
     }
-    state->crowd = (witsi_crowd){0};
-    if (crowd.length > 0) {
-        state->crowd =
-            (witsi_crowd){sqrtf((float)crowd.area / CROWD_DENSITY),
-                          (float)crowd.length,
-                          {(float)crowd.moment[0] / (float)crowd.count, (float)crowd.moment[1] / (float)crowd.count}};
+    if (crowd.length == 0) {
+        state->crowd = (witsi_crowd){0};
+        return;
     }
+    double area = 0;
+    for (uint32_t i = 0; i < SECTORS; i++) {
+        area += crowd.areas[i];
+    }
+    float radius = sqrtf((float)area / CROWD_DENSITY);
+    state->crowd = (witsi_crowd){radius, (float)crowd.length, side_to_thinner_crowd(self, &crowd, radius)};
 }
 
 // A walker that cannot see the crowd yet learns of it from one ahead, so that it does not hem that one in.
@@ -155,28 +210,23 @@ static bool hears_of_crowd(const witsi_avoider* self)
     return false;
 }
 
-// Turns the heading round the crowd, unless the walker is at the rim of a round one or on the thin side of a lopsided
-// one. Returns whether it did.
+// Turns the heading round the crowd, unless the walker is at its rim or where it is thinnest. Returns whether it did.
 static bool go_round_crowd(witsi_avoider* self)
 {
     witsi_avoidance* state = self->state;
     const witsi_move* move = &self->mover->move;
     witsi_vec2 outward = witsi_vec2_sub(self->position, witsi_vec2_xz(state->goal));
     float distance = witsi_vec2_length(outward), radius = self->obstacle->radius;
-    float lopsided = witsi_vec2_length(state->crowd.centre);
     float rim = (state->goal_entity.id != 0 ? 3.14f : 6.28f) * state->crowd.radius;
     float allowance = SECONDS_TO_GO_ROUND + rim / self->speed;
     if (state->rounding_time > allowance || move->next + 1 < self->mover->path.count ||
-        distance <= state->crowd.radius + RIM_WIDTH * radius || lopsided < LOPSIDED * state->crowd.radius ||
-        witsi_vec2_dot(state->crowd.centre, outward) < THIN_SIDE_COSINE * lopsided * distance) {
+        distance <= state->crowd.radius + RIM_WIDTH * radius || state->crowd.side == WITSI_SIDE_NONE) {
         return false;
     }
-    // It heads for the tangent of the crowd's rim, on the side that it is on.
+    // It heads for the tangent of the crowd's rim.
     float sine = witsi_min((state->crowd.radius + RIM_WIDTH * radius) / distance, 1);
     witsi_vec2 across = witsi_vec2_left(self->heading);
-    float side = witsi_vec2_dot(across, witsi_vec2_mul_add(state->velocity, state->crowd.centre, -1 / lopsided)) < 0
-                     ? -1.0f
-                     : 1.0f;
+    float side = state->crowd.side == WITSI_SIDE_LEFT ? 1.0f : -1.0f;
     self->heading = witsi_vec2_mul_add(witsi_vec2_scale(self->heading, sqrtf(1 - sine * sine)), across, side * sine);
     witsi_half_plane wall;
     bool is_hindered = witsi_walls_block(self, witsi_vec2_scale(self->heading, radius), WITSI_WALL_TOLERANCE, &wall);
@@ -188,7 +238,8 @@ static bool go_round_crowd(witsi_avoider* self)
 static bool is_near_rim(const witsi_avoider* self)
 {
     float distance = witsi_vec2_distance(self->position, witsi_vec2_xz(self->state->goal));
-    return distance <= self->state->crowd.radius + RIM_WIDTH * self->obstacle->radius;
+    float width = RIM_WIDTH + RIM_WIDENING * self->state->rounding_time;
+    return distance <= self->state->crowd.radius + width * self->obstacle->radius;
 }
 
 // Whether someone who stays at the goal stands ahead of the walker, within that fraction of their radii.

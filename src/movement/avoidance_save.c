@@ -86,7 +86,7 @@ void witsi_avoidance_archive(witsi_archive* archive, witsi_mover* mover)
     witsi_archive_float(archive, &state->rounding_time);
     witsi_archive_float(archive, &state->crowd.radius);
     witsi_archive_float(archive, &state->crowd.length);
-    archive_vec2(archive, &state->crowd.centre);
+    witsi_archive_u8(archive, &state->crowd.side);
     witsi_archive_u64(archive, &state->ticket);
     archive_vec2(archive, &state->ticket_way);
     archive_vec2(archive, &state->way);
@@ -94,7 +94,9 @@ void witsi_avoidance_archive(witsi_archive* archive, witsi_mover* mover)
     archive_lane(archive, &state->lane);
     witsi_archive_u8(archive, &state->side);
     witsi_archive_u8(archive, &state->trail_count);
-    if (!witsi_archive_check(archive, state->side < WITSI_SIDE_COUNT && state->trail_count <= WITSI_MAX_TRAIL,
+    if (!witsi_archive_check(archive,
+                             state->side < WITSI_SIDE_COUNT && state->crowd.side < WITSI_SIDE_COUNT &&
+                                 state->trail_count <= WITSI_MAX_TRAIL,
                              "the state of avoidance")) {
         return;
     }

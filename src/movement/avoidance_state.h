@@ -28,9 +28,9 @@ enum { WITSI_PROBE_COURSE, WITSI_PROBE_STEP, WITSI_PROBE_WAYPOINT, WITSI_PROBE_A
 
 // What a walker knows of the crowd at its goal.
 typedef struct witsi_crowd {
-    float radius;      // That of a round crowd of its size. Zero if the walker has met none.
-    float length;      // That of those who have arrived, in single file. Zero until it is measured.
-    witsi_vec2 centre; // Its centre of mass, relative to the goal.
+    float radius; // That of a round crowd of its size. Zero if the walker has met none.
+    float length; // That of those who have arrived, in single file. Zero until it is measured.
+    uint8_t side; // WITSI_SIDE_*: the way round it to where it is thinner.
 } witsi_crowd;
 
 #define WITSI_MAX_TRAIL 6u

@@ -201,7 +201,7 @@ static scene_game* play_scene(const crowd_scene* scene, wits_navmesh* navmesh, u
                   scene->name, rate, backend, figures->arrivals, figures->reversals, figures->deepest,
                   game->furthest_off, figures->last_walk);
     assert_true(figures->deepest <= 0.3f);
-    assert_true(figures->arrivals >= scene->count - (scene->crowd_radius > 0 ? 1 + scene->count / 20 : 0));
+    assert_int_equal(figures->arrivals, scene->count - scene->has_player);
     assert_true(figures->reversals <= 4 * scene->count);
     // Probes can miss a corner that a short step cuts. The navmesh keeps twice this far from any wall.
     assert_true(game->furthest_off <= (backend == ALL_CALLBACKS ? MOST_OFF : 0.2f));
@@ -229,6 +229,27 @@ static void hard_scenes_are_played_without_overlap_or_deadlock_at_any_step_rate(
         }
         wits_navmesh_destroy(navmesh);
     }
+}
+
+// N59
+static void a_crowd_that_comes_from_one_side_packs_round_its_goal(void** state)
+{
+    (void)state;
+    static crowd_scene scene;
+    scene_make(&scene, SCENE_ONE_GOAL, 0);
+    wits_navmesh* navmesh = scene_navmesh(&scene);
+    for (uint64_t seed = 1; seed <= 3; seed++) {
+        scene_make(&scene, SCENE_ONE_GOAL, seed);
+        scene_game* game = play_scene(&scene, navmesh, ALL_CALLBACKS, 30);
+        // Two hundred fill a disc of 7 m.
+        uint32_t outside = 0;
+        for (uint32_t i = 0; i < scene.count; i++) {
+            outside += scene_distance(game->figures.positions[i], scene.agents[i].goal) > 8;
+        }
+        assert_in_range(outside, 0, 8);
+        scene_game_destroy(game);
+    }
+    wits_navmesh_destroy(navmesh);
 }
 
 // N57, N63
@@ -306,6 +327,7 @@ int main(void)
         RIG_TEST(one_that_stands_on_the_corner_of_a_wall_is_walked_round),
         RIG_TEST(a_crowd_is_the_same_on_two_threads_and_across_a_save),
         cmocka_unit_test(hard_scenes_are_played_without_overlap_or_deadlock_at_any_step_rate),
+        cmocka_unit_test(a_crowd_that_comes_from_one_side_packs_round_its_goal),
         cmocka_unit_test(two_groups_pass_a_door_or_a_passage_on_any_backend),
         cmocka_unit_test(giving_way_is_the_same_on_two_threads_and_across_a_save),
         RIG_TEST(a_door_that_shuts_stops_only_those_who_would_pass_it),
