@@ -1,7 +1,10 @@
 // Building an answer's sentences, putting entities, values and nodes into words, and searching an agent's events.
 #include "why/answer.h"
 
+#include "base/hash.h"
 #include "base/values.h"
+
+#include <string.h>
 
 // Returns whether a read succeeded, and keeps the first failure. Something that was not recorded is no failure.
 static bool answer_check(witsi_answer* answer, wits_result result)
@@ -55,10 +58,25 @@ void witsi_say_place(witsi_answer* answer, wits_place place)
     }
 }
 
+// Branches that run side by side share most of their reasons, and each is worth telling once.
+static bool is_new_sentence(witsi_answer* answer)
+{
+    uint64_t hash = witsi_hash_bytes(0, answer->sentence, strlen(answer->sentence));
+    for (uint32_t i = 0; i < answer->told_count; i++) {
+        if (answer->told[i] == hash) {
+            return false;
+        }
+    }
+    if (answer->told_count < WITS_COUNT(answer->told)) {
+        answer->told[answer->told_count++] = hash;
+    }
+    return true;
+}
+
 void witsi_say_end(witsi_answer* answer, uint32_t frame)
 {
     witsi_say(answer, ".");
-    if (answer->result == WITS_OK) {
+    if (answer->result == WITS_OK && is_new_sentence(answer)) {
         answer->tell(answer->user, &(wits_reason){answer->sentence, wits_recording_frame(answer->recording, frame).step,
                                                   answer->place});
     }

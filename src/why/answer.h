@@ -12,7 +12,9 @@ typedef struct witsi_answer {
     void* user;
     wits_result result; // The recording's first failure.
     char sentence[900];
-    wits_place place; // The first place in a file that the sentence mentions.
+    wits_place place;   // The first place in a file that the sentence mentions.
+    uint64_t told[128]; // The hashes of the first sentences.
+    uint32_t told_count;
 } witsi_answer;
 
 // A few words, returned by value so that several can be arguments of one witsi_say.

@@ -1,6 +1,8 @@
 // wits why names the weights and the limits that shaped a choice.
 #include "command/shell.h"
 
+#include <string.h>
+
 static void record_scene(const char* yaml)
 {
     write_text("scene.yaml", yaml);
@@ -47,6 +49,23 @@ static void forgetting_for_want_of_room_names_max_records(void** state)
     assert_contains(contents("out"), "to stay within max_records");
 }
 
+// X16
+static void parallel_branches_share_their_reasons(void** state)
+{
+    (void)state;
+    record_scene("schemas: {s: {keys: {hurt: bool}}}\n"
+                 "trees: {t: {schema: s, root: {selector: [{name: flee, decorators: [{if: hurt}], wait: 9},\n"
+                 "  {parallel: [{name: arms, wait: 9}, {name: legs, wait: 9}]}]}}}\n"
+                 "agents: {a: {tree: t}}\n"
+                 "scene: {seconds: 1, entities: [{name: g, agent: a, keys: {hurt: false}}]}\n");
+    wits(0, "why scene.rec g");
+    const char* said = contents("out");
+    assert_contains(said, "is running arms");
+    assert_contains(said, "is running legs");
+    assert_contains(said, "passed over flee");
+    assert_null(strstr(strstr(said, "passed over flee") + 1, "passed over flee"));
+}
+
 int main(void)
 {
     enter_scratch_folder("why_limits");
@@ -54,6 +73,7 @@ int main(void)
         cmocka_unit_test(a_behavior_shows_its_weight_and_its_unscored_targets),
         cmocka_unit_test(a_query_shows_the_limits_that_it_reached),
         cmocka_unit_test(forgetting_for_want_of_room_names_max_records),
+        cmocka_unit_test(parallel_branches_share_their_reasons),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
