@@ -11,6 +11,8 @@
 #define SLOWEST_SHUFFLE 0.02f
 // One that has backed away for another stays there this long, so that it does not rock to and fro.
 #define SECONDS_TO_STAY_BACK 0.55f
+// A walker that has to wait for a drop begins to stop this far from it.
+#define LEDGE_DISTANCE 1.0f
 
 // A body that is this far from where its velocity should have taken it was put there by the host.
 #define JUMP_DISTANCE 1.0f
@@ -151,6 +153,27 @@ static bool has_walker_to_wait_for(const witsi_avoider* self)
     return false;
 }
 
+// Nobody can brake in the air, so a walker waits at a ledge while the one before it is still in the way.
+static bool waits_at_ledge(const witsi_avoider* self)
+{
+    const witsi_mover* mover = self->mover;
+    if (self->waypoint_distance > LEDGE_DISTANCE || mover->move.next + 1 >= mover->path.count) {
+        return false;
+    }
+    const wits_waypoint* ends = &mover->path.items[mover->move.next];
+    if (wits_link_kind(ends[0].link) == WITS_LINK_KIND_CUSTOM) {
+        return false;
+    }
+    float length = witsi_horizontal_distance(ends[0].position, ends[1].position);
+    for (const witsi_neighbour* other = self->neighbours; other < self->neighbours + self->planned_count; other++) {
+        if (other->obstacle->is_dropping &&
+            witsi_horizontal_distance(other->obstacle->position, ends[1].position) < length + other->radii) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // The heading alone does not tell who goes the same way: both sides of a door may be heading along its wall.
 static witsi_vec2 way_ahead(const witsi_avoider* self)
 {
@@ -203,6 +226,9 @@ static uint32_t steer_walker(witsi_avoider* self)
     }
     if (state->wait_time > 0) {
         state->wait_time -= self->dt;
+        course.speed = 0;
+    }
+    if (self->planned_count > 0 && waits_at_ledge(self)) {
         course.speed = 0;
     }
     bool is_bent =

@@ -145,15 +145,15 @@ static void set_fixed_velocity(witsi_obstacle* obstacle, wits_vec3 velocity)
     }
 }
 
-// A body that drops cannot steer, so it fills the whole height of its fall: those below clear its way in time, and
-// those above do not drop on its head.
+// A body that drops cannot steer, so it reaches down to where it will land, and those below clear its way in time.
 static void span_the_drop(witsi_obstacle* obstacle, const witsi_mover* mover)
 {
     const wits_waypoint* ends = mover->move.on_link ? mover->move.segment : mover->crossing.ends;
-    if (ends[0].link == WITS_LINK_DROP || ends[0].link == WITS_LINK_JUMP) {
-        float top = witsi_max(obstacle->position.y, ends[0].position.y) + obstacle->height;
-        obstacle->position.y = witsi_min(obstacle->position.y, ends[1].position.y);
-        obstacle->height = top - obstacle->position.y;
+    obstacle->is_dropping = wits_link_kind(ends[0].link) != WITS_LINK_KIND_CUSTOM;
+    float fall = obstacle->position.y - ends[1].position.y;
+    if (obstacle->is_dropping && fall > 0) {
+        obstacle->position.y -= fall;
+        obstacle->height += fall;
     }
 }
 

@@ -89,7 +89,8 @@ typedef struct witsi_obstacle {
     bool at_goal;    // It has arrived at `goal`, or settled near it.
     bool has_goal;   // It is going to `goal`, or stands there.
     bool knows_crowd, is_held_up;
-    bool is_due; // Its mover has a turn in this step.
+    bool is_dropping; // It is crossing a generated drop or jump.
+    bool is_due;      // Its mover has a turn in this step.
     wits_vec3 position, goal;
     wits_entity goal_entity;
     uint64_t ticket;
