@@ -18,7 +18,7 @@ queries:
       - expression: {value: item.health > 0, purpose: filter}
       - trace: {from_context: true, weight: 2, purpose: score}
       - free_slot: {slot: attack, weight: 2, purpose: score}
-      - distance: {weight: -2, clamp_max: 30, purpose: score}
+      - distance: {weight: -3, clamp_max: 25, purpose: score}
       - expression: {value: item.health, weight: -1, clamp_max: 100, purpose: score}
   cover:  # the nearest place that the target cannot see
     generator: {grid: {half_size: 7}}
@@ -41,15 +41,19 @@ queries:
       - trace: {context: {key: target}, purpose: filter}
       - path: {purpose: filter}
       - distance: {weight: -1, clamp_max: 30, purpose: score}
-  somewhere:  # on any storey, and rather ahead than behind
+  somewhere:  # on any storey, and rather high than low, or ahead than behind
     generator: {donut: {inner_radius: 8, outer_radius: 20, spiral: true, project_up: 4, project_down: 4}}
-    tests: [{path: {purpose: filter}}, {dot: {purpose: score}}, {random: {purpose: score}}]
+    tests:
+      - path: {purpose: filter}
+      - distance: {mode: vertical, clamp_min: 0, clamp_max: 3, weight: 0.5, purpose: score}
+      - dot: {purpose: score}
+      - random: {purpose: score}
 
 trees:
   bot:
     schema: bot
     root:
-      services: [{run_query: {query: enemy, key: target, keep_margin: 0.2, clear_on_fail: true}}]
+      services: [{run_query: {query: enemy, key: target, keep_margin: 0.1, clear_on_fail: true}}]
       selector:  # the most urgent first
         - name: knocked_out  # as in paintball, it goes back to its base and starts afresh
           decorators: [{if: {condition: health <= 0, aborts: lower_priority}}]
@@ -148,6 +152,6 @@ agents:
       sight: {sight_radius: 25, half_angle: 70, max_age: 5, detect: hostile}
       hearing: {hearing_range: 30, max_age: 5, detect: hostile}
       damage: {max_age: 5}
-  red: {parent: bot, team: 1}
-  blue: {parent: bot, team: 2}
+  blue: {parent: bot, team: 1}
+  red: {parent: bot, team: 2}
   medkit: {is_character: false, radius: 0, slots: [{name: heal, tree: patch_up}]}

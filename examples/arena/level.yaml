@@ -1,12 +1,12 @@
-# level.yaml: a walled yard with crates, and a deck above its north side. Y is up, and lengths are in metres.
+# level.yaml: a walled yard with crates, and a deck along one side. Y is up, and lengths are in metres.
 scene:
   navmesh: {max_drop: 3}  # so that bots can drop off the deck
   boxes:
     - {min: [-21, -1, -13], max: [21, 0, 13]}  # the ground
-    - {min: [-21, 0, -13], max: [21, 7, -12]}  # the walls
-    - {min: [-21, 0, 12], max: [21, 7, 13]}
-    - {min: [-21, 0, -12], max: [-20, 7, 12]}
-    - {min: [20, 0, -12], max: [21, 7, 12]}
+    - {min: [-21, 0, -13], max: [21, 4, -12]}  # the walls
+    - {min: [-21, 0, 12], max: [21, 4, 13]}
+    - {min: [-21, 0, -12], max: [-20, 4, 12]}
+    - {min: [20, 0, -12], max: [21, 4, 12]}
     - {min: [-15, 0, -4], max: [-14, 4, 4]}    # a screen in front of each base
     - {min: [14, 0, -4], max: [15, 4, 4]}
     - {name: tower, min: [-1.5, 0, -5], max: [1.5, 4, -2]}

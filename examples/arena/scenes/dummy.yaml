@@ -2,4 +2,4 @@
 include: [../bot.yaml]
 
 agents:
-  dummy: {schema: bot, team: 2, keys: {health: 1000}, slots: [{name: attack, count: 2}]}
+  dummy: {schema: bot, team: 1, keys: {health: 1000}, slots: [{name: attack, count: 2}]}
