@@ -78,8 +78,11 @@ static void say_verdict(witsi_answer* answer, const wits_evaluation* evaluation,
         witsi_say(answer, "it was chosen, with %.2f, and it has ended since", candidate->score);
         break;
     case WITS_VERDICT_IN_BAND:
-        witsi_say(answer, "it scored %.2f and could have been picked, but the pick fell on %s", candidate->score,
-                  winner);
+        witsi_say(answer,
+                  rival && rival->score == candidate->score
+                      ? "it scored %.2f, and lost a tie to %s"
+                      : "it scored %.2f and could have been picked, but the pick fell on %s",
+                  candidate->score, winner);
         break;
     case WITS_VERDICT_LOWER_PRIORITY:
         witsi_say(answer, "it scored %.2f, but %s has a higher priority", candidate->score, winner);

@@ -1,4 +1,5 @@
 // Why a query chose its point, or found none.
+#include "base/maths.h"
 #include "why/answer.h"
 
 static uint32_t count_items_with_fate(const wits_captured_option* option, uint32_t fate, uint32_t test)
@@ -74,7 +75,10 @@ static void tell_winner(witsi_answer* answer, const wits_captured_run* run, cons
     uint32_t rival = WITS_QUERY_NONE;
     for (uint32_t i = 0; i < option->item_count; i++) {
         bool is_better = rival == WITS_QUERY_NONE || option->items[i].score > option->items[rival].score;
-        if (i != option->winner && option->items[i].fate == WITS_FATE_SURVIVED && is_better) {
+        // A point that keep_margin holds is an item of its own, beside the generator's at the same place.
+        bool is_winner = option->items[i].entity.id == winner->entity.id &&
+                         witsi_distance(option->items[i].position, winner->position) < 0.001f;
+        if (!is_winner && option->items[i].fate == WITS_FATE_SURVIVED && is_better) {
             rival = i;
         }
     }

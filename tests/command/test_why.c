@@ -381,6 +381,23 @@ static void what_only_the_game_knows_is_passed_on(void** state)
     assert_contains(why("game.rec '#1'"), "its brain stopped at 0.20 s (knocked out)");
 }
 
+// X16
+static void a_tie_is_called_a_tie_and_a_kept_point_is_not_its_own_rival(void** state)
+{
+    (void)state;
+    record("tie", "schemas: {s: {keys: {spot: {type: vector, initial: [0, 0, 2]}}}}\n"
+                  "queries: {q: {generator: {circle: {radius: 2, count: 4}}, tests: [{dot: {purpose: score}}]}}\n"
+                  "archetypes: {u: {schema: s, selection: best, behaviors: [\n"
+                  "  {name: one, considerations: [{constant: 0.5}],\n"
+                  "   actions: [{run_query: {query: q, key: spot, keep_margin: 0.1}}, {wait: 9}]},\n"
+                  "  {name: two, considerations: [{constant: 0.5}], actions: [{wait: 9}]}]}}\n"
+                  "agents: {a: {archetype: u}}\n"
+                  "scene: {seconds: 0.2, dt: 0.1, entities: [{name: g, agent: a}]}\n");
+    assert_contains(why("tie.rec g --at 0.1 --not two"), "it scored 0.50, and lost a tie to one");
+    assert_contains(why("tie.rec g --query"), "it scored highest");
+    assert_null(strstr(contents("out"), "The best of the rest, (0.0, 0.0, 2.0)"));
+}
+
 int main(void)
 {
     enter_scratch_folder("why");
@@ -391,6 +408,7 @@ int main(void)
         cmocka_unit_test(a_key_from_before_the_recording_is_given_as_no_cause),
         cmocka_unit_test(a_utility_choice_gives_its_scores),
         cmocka_unit_test(a_query_explains_its_winner),
+        cmocka_unit_test(a_tie_is_called_a_tie_and_a_kept_point_is_not_its_own_rival),
         cmocka_unit_test(each_outcome_of_sight_has_its_sentence),
         RIG_TEST(a_games_own_recording_explains_waiting_pairs_and_unwatched_agents),
         cmocka_unit_test(a_wrong_question_is_refused),
