@@ -357,17 +357,45 @@ static uint32_t take_avoidance_turn(const witsi_movement* movement, const witsi_
     return outcome;
 }
 
+// What a turn needs only at times, or finds through the mover, which must itself have been prefetched.
+static void prefetch_surroundings(const witsi_movement* movement, const witsi_obstacle* obstacle)
+{
+    const witsi_mover* mover = witsi_mover_at(movement, witsi_entity_index(obstacle->id));
+    if (mover->move.next + 1 < mover->path.count) {
+        witsi_prefetch(&mover->path.items[mover->move.next], 2 * sizeof(wits_waypoint));
+    }
+    witsi_prefetch(&mover->walls, sizeof mover->walls);
+}
+
+typedef struct avoidance_pass {
+    const witsi_movement* movement;
+    const uint32_t* order; // Of the obstacles' turns. Null is entity order.
+} avoidance_pass;
+
+static const witsi_obstacle* obstacle_in_turn(const avoidance_pass* pass, uint32_t turn)
+{
+    return &pass->movement->obstacles.items[pass->order ? pass->order[turn] : turn];
+}
+
 // Leaves each obstacle's outcome in `job_entities`.
 static void avoidance_job(void* context, uint32_t begin, uint32_t end, uint32_t worker)
 {
-    const witsi_movement* movement = context;
-    const witsi_obstacle* obstacles = movement->obstacles.items;
+    const avoidance_pass* pass = context;
+    const witsi_movement* movement = pass->movement;
     for (uint32_t i = begin; i < end; i++) {
-        if (end - i > AVOIDER_PREFETCH_DISTANCE && obstacles[i + AVOIDER_PREFETCH_DISTANCE].is_due) {
-            witsi_avoidance_prefetch(movement, witsi_entity_index(obstacles[i + AVOIDER_PREFETCH_DISTANCE].id));
+        if (end - i > 3 * AVOIDER_PREFETCH_DISTANCE) {
+            witsi_prefetch(obstacle_in_turn(pass, i + 3 * AVOIDER_PREFETCH_DISTANCE), sizeof(witsi_obstacle));
         }
-        movement->job_entities.items[i] =
-            obstacles[i].is_due ? take_avoidance_turn(movement, &obstacles[i], worker) : TURN_IS_DONE;
+        if (end - i > AVOIDER_PREFETCH_DISTANCE && obstacle_in_turn(pass, i + AVOIDER_PREFETCH_DISTANCE)->is_due) {
+            witsi_avoidance_prefetch(movement,
+                                     witsi_entity_index(obstacle_in_turn(pass, i + AVOIDER_PREFETCH_DISTANCE)->id));
+        }
+        if (end - i > 1 && obstacle_in_turn(pass, i + 1)->is_due) {
+            prefetch_surroundings(movement, obstacle_in_turn(pass, i + 1));
+        }
+        const witsi_obstacle* obstacle = obstacle_in_turn(pass, i);
+        movement->job_entities.items[obstacle - movement->obstacles.items] =
+            obstacle->is_due ? take_avoidance_turn(movement, obstacle, worker) : TURN_IS_DONE;
     }
 }
 
@@ -405,7 +433,9 @@ void witsi_avoidance_update(witsi_movement* movement)
         const wits_navigation* navigation = &movement->base->navigation;
         bool asks_host = navigation->walls || navigation->rays || navigation->project || navigation->find_paths;
         bool parallel = movement->obstacles.count >= MIN_PARALLEL_AVOIDERS && (navigation->thread_safe || !asks_host);
-        witsi_run_job(movement->base, parallel, avoidance_job, movement, movement->obstacles.count);
+        // In the grid's order, one mover finds in the cache the neighbours and the ground of the one before.
+        avoidance_pass pass = {movement, parallel ? movement->grid.order.items : NULL};
+        witsi_run_job(movement->base, parallel, avoidance_job, &pass, movement->obstacles.count);
     }
     witsi_entity_set_clear(entities, entities->moved);
     witsi_entity_set_clear(entities, movement->awake);

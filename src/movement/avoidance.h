@@ -174,7 +174,8 @@ static inline float witsi_top_speed(const witsi_mover* mover)
 static inline void witsi_avoidance_prefetch(const witsi_movement* movement, uint32_t entity_index)
 {
     witsi_mover_prefetch(movement, entity_index);
-    witsi_prefetch(&witsi_mover_at(movement, entity_index)->avoidance, offsetof(witsi_avoidance, trail));
+    witsi_prefetch(&witsi_mover_at(movement, entity_index)->crossing.is_carried,
+                   offsetof(witsi_mover, avoidance.trail) - offsetof(witsi_mover, crossing.is_carried));
 }
 
 // Where a move is to end.

@@ -120,9 +120,9 @@ typedef struct witsi_mover {
     bool in_queue;         // It keeps its place in the path queue from one move to the next.
     bool warned;           // The warning that it is off the navmesh has been given.
     bool refuses_requests; // New requests fail while a move is being replaced. Not saved.
+    witsi_crossing crossing;
     witsi_avoidance avoidance;
     witsi_walls walls;
-    witsi_crossing crossing;
     WITSI_ARRAY(wits_name) layer_names; // What the two lists in `desc` point into.
 } witsi_mover;
 

@@ -130,9 +130,8 @@ bool wits_navmesh_move(const wits_navmesh* navmesh, wits_walker walker, wits_vec
         return false;
     }
     witsi_nav_query query = witsi_query_for(navmesh, walker);
-    witsi_nav_location start = witsi_start_location(&query, from);
-    *end = start.poly != WITSI_NONE && witsi_is_valid_query_point(to)
-               ? witsi_move_along_surface(&query, start, to).point
-               : start.point;
+    bool moves = witsi_is_valid_query_point(to);
+    witsi_nav_location start = moves ? witsi_start_location_2d(&query, from) : witsi_start_location(&query, from);
+    *end = start.poly != WITSI_NONE && moves ? witsi_move_along_surface(&query, start, to).point : start.point;
     return start.poly != WITSI_NONE;
 }

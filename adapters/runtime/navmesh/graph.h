@@ -215,8 +215,11 @@ float witsi_poly_height(const witsi_graph* graph, uint32_t poly, wits_vec3 point
 // The polygon's closest point seen from above, with the ground's height there.
 witsi_nav_location witsi_closest_on_poly(const witsi_graph* graph, uint32_t poly, wits_vec3 point);
 witsi_nav_location witsi_nearest_location(const witsi_nav_query* query, wits_vec3 point, witsi_nav_extents extents);
+uint32_t witsi_nearest_poly(const witsi_nav_query* query, wits_vec3 point, witsi_nav_extents extents);
 // Where a walker stands, allowing for one that was pushed against a wall.
 witsi_nav_location witsi_start_location(const witsi_nav_query* query, wits_vec3 point);
+// The same, but cheaper, since its height may be off by a step.
+witsi_nav_location witsi_start_location_2d(const witsi_nav_query* query, wits_vec3 point);
 // The ground that counts as arriving at `point`. It looks less far sideways than witsi_start_location.
 witsi_nav_location witsi_goal_location(const witsi_nav_query* query, wits_vec3 point);
 
@@ -228,6 +231,7 @@ typedef struct witsi_nav_hit {
 
 // Follows a straight line over the navmesh, seen from above, until it reaches `to` or hits a wall.
 witsi_nav_hit witsi_nav_raycast(const witsi_nav_query* query, witsi_nav_location start, wits_vec3 to);
+// The height of `start` is not used.
 witsi_nav_location witsi_move_along_surface(const witsi_nav_query* query, witsi_nav_location start, wits_vec3 to);
 uint32_t witsi_walls_near(const witsi_nav_query* query, const wits_projection* around, wits_wall* walls,
                           uint32_t capacity);

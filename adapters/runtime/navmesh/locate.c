@@ -1,8 +1,11 @@
 // Finds the ground at or near a point.
+#include "../prefetch.h"
 #include "graph.h"
 
 // Enough to find the ground under an eye, or under a body's centre.
 #define MIN_SEARCH_DOWN 2.5f
+// More polygons of a tile, or points of a polygon, would cost more to prefetch than to miss.
+#define MOST_PREFETCHED 48u
 
 float witsi_poly_height(const witsi_graph* graph, uint32_t poly, wits_vec3 point)
 {
@@ -44,7 +47,17 @@ typedef struct location_search {
     witsi_nav_extents extents;
     witsi_nav_location best;
     float score; // The squared distance to `best`. A height difference within one step counts as zero.
+    bool needs_height;
 } location_search;
+
+// Whether the polygon would score zero at whatever height it has under the point.
+static bool is_level_with(const location_search* search, uint32_t poly)
+{
+    const witsi_graph* graph = search->query->graph;
+    float step = witsi_minf(graph->config.climb, graph->config.height / 2);
+    return graph->bounds[poly].max.y - search->point.y <= witsi_minf(step, search->extents.up) &&
+           search->point.y - graph->bounds[poly].min.y <= witsi_minf(step, search->extents.down);
+}
 
 static void try_poly(location_search* search, uint32_t poly)
 {
@@ -60,7 +73,8 @@ static void try_poly(location_search* search, uint32_t poly)
     if (sideways >= search->score || sideways > extents->sideways * extents->sideways) {
         return;
     }
-    point.y = witsi_poly_height(graph, poly, point);
+    bool skips_height = !search->needs_height && is_level_with(search, poly);
+    point.y = skips_height ? search->point.y : witsi_poly_height(graph, poly, point);
     float rise = point.y - search->point.y, beyond = witsi_maxf(fabsf(rise) - graph->config.climb, 0);
     // A small walker may have two floors within a step, such as a shelf and the ground under it. The nearer wins.
     float score = sideways + beyond * beyond + 1e-4f * witsi_maxf(fabsf(rise) - graph->config.height / 2, 0);
@@ -77,16 +91,47 @@ static wits_box search_box(const location_search* search, float sideways)
                       {p.x + sideways, p.y + search->extents.up, p.z + sideways}};
 }
 
+// Among thousands of agents, a search spends most of its time waiting for memory. These two ask at once for what it
+// would read link by link: the first for what leads to a polygon's edges and heights, and the second for those.
+static void prefetch_tile(const witsi_graph* graph, const witsi_graph_tile* tile)
+{
+    uint32_t count = tile->poly_count < MOST_PREFETCHED ? tile->poly_count : MOST_PREFETCHED;
+    if (count > 0) {
+        witsi_prefetch_span(&graph->polys[tile->first_poly], count * sizeof *graph->polys);
+        // Its detail meshes follow its header. A cut tile has fewer than `count`, and a prefetch may overshoot.
+        witsi_prefetch_lines(tile->shape.built, sizeof(witsi_tile) + count * sizeof(witsi_detail_mesh));
+    }
+}
+
+static void prefetch_poly(const witsi_graph* graph, const witsi_graph_tile* tile, uint32_t poly)
+{
+    const witsi_nav_poly* found = &graph->polys[poly];
+    witsi_prefetch_span(&graph->bounds[poly], sizeof(wits_box));
+    witsi_prefetch_span(graph->edges.items + found->first_edge, found->edge_count * sizeof(witsi_nav_edge));
+    witsi_tile_view view = witsi_tile_arrays(tile->shape.built);
+    const witsi_detail_mesh* detail = &view.detail_meshes[found->source];
+    if (detail->point_count <= MOST_PREFETCHED) {
+        witsi_prefetch_span(view.rects + detail->first_triangle, detail->triangle_count * sizeof *view.rects);
+        witsi_prefetch_span(view.triangles + detail->first_triangle, detail->triangle_count * sizeof *view.triangles);
+        witsi_prefetch_span(view.points + detail->first_point, detail->point_count * sizeof *view.points);
+    }
+}
+
 static void try_tile(location_search* search, uint32_t tile_index, const wits_box* box)
 {
     const witsi_graph* graph = search->query->graph;
     float cell = graph->config.cell;
     const witsi_graph_tile* tile = &graph->tiles.items[tile_index];
     float x = tile->x, z = tile->z;
+    prefetch_tile(graph, tile);
     // With the box's min and max swapped, the containment test becomes an overlap test.
     uint32_t wanted = witsi_pack_rect(box->max.x - x, box->max.z - z, box->min.x - x, box->min.z - z, cell);
     for (uint32_t poly = tile->first_poly, end = poly + tile->poly_count; poly < end; poly++) {
-        if (witsi_rect_contains(graph->rects[poly], wanted) && witsi_boxes_touch(&graph->bounds[poly], box)) {
+        if (!witsi_rect_contains(graph->rects[poly], wanted)) {
+            continue;
+        }
+        prefetch_poly(graph, tile, poly);
+        if (witsi_boxes_touch(&graph->bounds[poly], box)) {
             try_poly(search, poly);
             end = search->score > 0 ? end : 0;
         }
@@ -94,11 +139,12 @@ static void try_tile(location_search* search, uint32_t tile_index, const wits_bo
 }
 
 // Looks straight above and below the point first, and then in growing boxes until nothing outside can be closer.
-witsi_nav_location witsi_nearest_location(const witsi_nav_query* query, wits_vec3 point, witsi_nav_extents extents)
+static witsi_nav_location locate(const witsi_nav_query* query, wits_vec3 point, witsi_nav_extents extents,
+                                 bool needs_height)
 {
     const witsi_graph* graph = query->graph;
     const witsi_tile_config* config = &graph->config;
-    location_search search = {query, point, extents, {point, WITSI_NONE}, FLT_MAX};
+    location_search search = {query, point, extents, {point, WITSI_NONE}, FLT_MAX, needs_height};
     if (!witsi_is_valid_query_point(point) || !(extents.sideways >= 0)) {
         return search.best;
     }
@@ -123,21 +169,37 @@ witsi_nav_location witsi_nearest_location(const witsi_nav_query* query, wits_vec
     return search.best;
 }
 
-static witsi_nav_location location_beside(const witsi_nav_query* query, wits_vec3 point, float allowance)
+witsi_nav_location witsi_nearest_location(const witsi_nav_query* query, wits_vec3 point, witsi_nav_extents extents)
+{
+    return locate(query, point, extents, true);
+}
+
+uint32_t witsi_nearest_poly(const witsi_nav_query* query, wits_vec3 point, witsi_nav_extents extents)
+{
+    return locate(query, point, extents, false).poly;
+}
+
+static witsi_nav_location location_beside(const witsi_nav_query* query, wits_vec3 point, float allowance,
+                                          bool needs_height)
 {
     const witsi_tile_config* config = &query->graph->config;
     float to_wall = config->cell * (float)(config->radius_cells + 2);
     witsi_nav_extents extents = {to_wall + allowance, witsi_maxf(config->height * 0.75f, config->climb),
                                  witsi_maxf(config->height, MIN_SEARCH_DOWN), NULL, 0};
-    return witsi_nearest_location(query, point, extents);
+    return locate(query, point, extents, needs_height);
 }
 
 witsi_nav_location witsi_start_location(const witsi_nav_query* query, wits_vec3 point)
 {
-    return location_beside(query, point, query->graph->config.radius);
+    return location_beside(query, point, query->graph->config.radius, true);
+}
+
+witsi_nav_location witsi_start_location_2d(const witsi_nav_query* query, wits_vec3 point)
+{
+    return location_beside(query, point, query->graph->config.radius, false);
 }
 
 witsi_nav_location witsi_goal_location(const witsi_nav_query* query, wits_vec3 point)
 {
-    return location_beside(query, point, 0);
+    return location_beside(query, point, 0, true);
 }

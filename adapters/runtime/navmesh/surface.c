@@ -133,6 +133,7 @@ witsi_nav_location witsi_move_along_surface(const witsi_nav_query* query, witsi_
         return slide_to(query, start, to);
     }
     float length = sqrtf(squared);
+    start.point.y = witsi_poly_height(query->graph, start.poly, start.point);
     witsi_nav_location end = slide_to(query, start, witsi_lerp_point(start.point, to, shortest / length));
     float way = sqrtf(witsi_distance_squared_2d(start.point, end.point));
     float least = witsi_minf(length, shortest / 8); // Rounding would undo less.
@@ -170,7 +171,7 @@ uint32_t witsi_walls_near(const witsi_nav_query* query, const wits_projection* a
     const witsi_graph* graph = query->graph;
     witsi_nav_extents extents = {around->sideways, around->up, around->down, NULL, 0};
     uint32_t polys[MAX_POLYS_AROUND], count = 0;
-    polys[0] = witsi_nearest_location(query, around->point, extents).poly;
+    polys[0] = witsi_nearest_poly(query, around->point, extents);
     for (uint32_t i = 0, found = polys[0] != WITSI_NONE; i < found; i++) {
         const witsi_nav_edge* edges = graph->edges.items + graph->polys[polys[i]].first_edge;
         for (uint32_t k = 0; k < graph->polys[polys[i]].edge_count; k++) {

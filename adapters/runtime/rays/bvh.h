@@ -5,11 +5,11 @@
 // leaves out a triangle that could be touched, so testing its candidates gives the same answer as testing every
 // triangle.
 #pragma once
+#include "../prefetch.h"
 #include "contact.h"
 #include "lanes.h"
 
 #define WITSI_BVH_MAX_DEPTH 64
-#define WITSI_CACHE_LINE 64
 #define WITSI_IS_LEAF 0x80000000u
 
 // Three cache lines. A lane with no child has a half size of minus infinity.

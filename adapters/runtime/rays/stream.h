@@ -45,15 +45,6 @@ typedef struct stream {
     uint32_t trace_count, node_count, leaf_count;
 } stream;
 
-static inline void prefetch(const void* start, size_t size)
-{
-    for (size_t at = 0; at < size; at += WITSI_CACHE_LINE) {
-#if defined(__GNUC__)
-        __builtin_prefetch((const char*)start + at);
-#endif
-    }
-}
-
 static inline void answer_or_queue(stream* s, const wits_ray* ray, uint8_t* blocked)
 {
     static const wits_ray_hint none = {{0}};
@@ -75,7 +66,7 @@ static inline void answer_or_queue(stream* s, const wits_ray* ray, uint8_t* bloc
     t->leaf = t->first_leaf =
         cached_outcome == WITSI_RAY_BLOCKED || cached_outcome == WITSI_RAY_CLEAR ? cache.leaf : UINT32_MAX;
     if (t->first_leaf < s->tree->leaf_count) {
-        prefetch(&s->tree->leaves[t->first_leaf], sizeof(witsi_bvh_leaf));
+        witsi_prefetch_lines(&s->tree->leaves[t->first_leaf], sizeof(witsi_bvh_leaf));
     }
 }
 
@@ -130,10 +121,10 @@ static inline void visit_leaves(stream* s)
     }
     for (uint32_t i = 0; i < count + LEAVES_AHEAD; i++) {
         if (i < count) {
-            prefetch(&s->tree->leaves[wave[i].index], sizeof(witsi_bvh_leaf));
+            witsi_prefetch_lines(&s->tree->leaves[wave[i].index], sizeof(witsi_bvh_leaf));
         }
         if (i < s->node_count) {
-            prefetch(&s->tree->nodes[s->nodes[s->node_count - 1 - i]], sizeof(witsi_bvh_node));
+            witsi_prefetch_lines(&s->tree->nodes[s->nodes[s->node_count - 1 - i]], sizeof(witsi_bvh_node));
         }
         if (i >= LEAVES_AHEAD && s->open[wave[i - LEAVES_AHEAD].trace]) {
             visit_leaf(s, wave[i - LEAVES_AHEAD]);
@@ -154,11 +145,11 @@ static inline void visit_nodes(stream* s)
         count += s->open[s->node_owners[i]];
     }
     for (size_t i = 0; i < count && i < NODES_AHEAD; i++) {
-        prefetch(wave[i], sizeof *nodes);
+        witsi_prefetch_lines(wave[i], sizeof *nodes);
     }
     for (size_t i = 0; i < count; i++) {
         if (i + NODES_AHEAD < count) {
-            prefetch(wave[i + NODES_AHEAD], sizeof *nodes);
+            witsi_prefetch_lines(wave[i + NODES_AHEAD], sizeof *nodes);
         }
         touched[i] = witsi_node_touched(&s->traces[owners[i]].traversal, wave[i]);
     }
