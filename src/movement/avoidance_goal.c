@@ -156,11 +156,11 @@ static uint8_t side_to_thinner_crowd(const witsi_avoider* self, const crowd_surv
     float gain = (present == WITSI_SIDE_NONE ? LEAST_GAIN : 0) + GAIN_RAISING * self->state->rounding_time;
     float least = crowd_depth(crowd, own) - gain * radius;
     for (uint32_t i = 1; i <= SECTORS / 2; i++) {
-        for (uint8_t side = WITSI_SIDE_LEFT; side <= WITSI_SIDE_RIGHT; side++) {
+        for (uint32_t side = WITSI_SIDE_LEFT; side <= WITSI_SIDE_RIGHT; side++) {
             float cost = crowd_depth(crowd, side == WITSI_SIDE_LEFT ? own + i : own + SECTORS - i) +
                          sector_cost * (float)i +
                          (present != WITSI_SIDE_NONE && side != present ? COST_OF_TURNING_BACK * radius : 0);
-            best = cost < least ? side : best;
+            best = cost < least ? (uint8_t)side : best;
             least = witsi_min(least, cost);
         }
     }
