@@ -104,15 +104,23 @@ static void run_escorts(play* p, uint64_t* seed)
     }
 }
 
-// Each batch has the next backend. Returns how many moves did not arrive.
-static uint32_t run_level(const char* path, int rate, uint32_t count)
+static play* open_level(const char* path, int rate, const char* mover_options)
 {
     sandbox_text yaml = {0};
     sandbox_text_format(&yaml,
-                        "agents: {a: {mover: {avoidance: false}}}\n"
+                        "agents: {a: {mover: {%s}}}\n"
                         "scene: {level: \"%s\", dt: %.12f, entities: [{agent: a, count: %d}]}\n",
-                        path, 1.0 / rate, 2 * AT_ONCE);
+                        mover_options, path, 1.0 / rate, 2 * AT_ONCE);
     play* p = play_text(sandbox_text_get(&yaml));
+    sandbox_text_free(&yaml);
+    return p;
+}
+
+// Each batch has the next backend. Returns how many moves did not arrive.
+static uint32_t run_level(const char* path, int rate, uint32_t count)
+{
+    // Traffic may part a follower from its leader for a while, so the escorts have none.
+    play *p = open_level(path, rate, ""), *escorts = open_level(path, rate, "avoidance: false");
     tally t = {0};
     uint64_t seed = (uint64_t)rate;
     assert_int_equal(sandbox_add_sink(p->box, WITS_EVENT_BIT(WITS_EVENT_MOVE_FINISHED), count_results, &t), WITS_OK);
@@ -120,12 +128,13 @@ static uint32_t run_level(const char* path, int rate, uint32_t count)
         limit_backend(p, done / AT_ONCE % BACKEND_COUNT);
         run_moves(p, &t, count - done < AT_ONCE ? count - done : AT_ONCE, false, &seed);
         run_moves(p, &t, count - done < AT_ONCE ? count - done : AT_ONCE, true, &seed);
-        run_escorts(p, &seed);
+        limit_backend(escorts, done / AT_ONCE % BACKEND_COUNT);
+        run_escorts(escorts, &seed);
     }
     print_message("%s at %d steps a second: %u of %u arrived, and %u were blocked\n", path, rate,
                   t.results[WITS_MOVE_SUCCESS], 2 * count, t.results[WITS_MOVE_BLOCKED]);
+    play_close(escorts);
     play_close(p);
-    sandbox_text_free(&yaml);
     return 2 * count - t.results[WITS_MOVE_SUCCESS];
 }
 
