@@ -27,8 +27,7 @@
 // It grows less choosy: each second of going round adds this many radii to the rim, and to the gain that it wants.
 #define RIM_WIDENING 0.2f
 #define GAIN_RAISING 0.3f
-// A walker goes round a crowd for this long, plus the time that it takes to walk its rim, or half
-// of it if it is after an entity.
+// A walker goes round a crowd for this long, plus the time that it takes to walk its rim.
 #define SECONDS_TO_GO_ROUND 1.0f
 // A settled mover that is sent to the same point within this long, or up to twice it, is there already.
 #define SECONDS_TO_TRUST 1.0
@@ -217,7 +216,7 @@ static bool go_round_crowd(witsi_avoider* self)
     const witsi_move* move = &self->mover->move;
     witsi_vec2 outward = witsi_vec2_sub(self->position, witsi_vec2_xz(state->goal));
     float distance = witsi_vec2_length(outward), radius = self->obstacle->radius;
-    float rim = (state->goal_entity.id != 0 ? 3.14f : 6.28f) * state->crowd.radius;
+    float rim = 6.28f * state->crowd.radius;
     float allowance = SECONDS_TO_GO_ROUND + rim / self->speed;
     if (state->rounding_time > allowance || move->next + 1 < self->mover->path.count ||
         distance <= state->crowd.radius + RIM_WIDTH * radius || state->crowd.side == WITSI_SIDE_NONE) {
