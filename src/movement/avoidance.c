@@ -11,6 +11,8 @@
 #define SLOWEST_SHUFFLE 0.02f
 // One that has backed away for another stays there this long, so that it does not rock to and fro.
 #define SECONDS_TO_STAY_BACK 0.55f
+// An idle mover stops asking to be moved once the host has left its body where it is for this long.
+#define SECONDS_TO_BE_IGNORED 0.5f
 // A walker that has to wait for a drop begins to stop this far from it.
 #define LEDGE_DISTANCE 1.0f
 
@@ -264,11 +266,26 @@ static uint32_t steer_walker(witsi_avoider* self)
     return state->settled && witsi_end_settled_move(self, &result) ? TURN_ENDS_MOVE + result : TURN_IS_DONE;
 }
 
+// A mover that is locked, paused or carried drops what it was doing, but still stands at its goal if it did.
+static void hold_still(witsi_avoidance* state, bool was_moved)
+{
+    *state = (witsi_avoidance){.goal = state->goal,
+                               .goal_entity = state->goal_entity,
+                               .has_goal = state->has_goal && !was_moved,
+                               .settled = state->settled && !was_moved};
+}
+
 // An idle mover makes way, parts from those that it overlaps, returns to its place, or coasts to a stop.
 static uint32_t steer_idler(witsi_avoider* self)
 {
     witsi_avoidance* state = self->state;
     witsi_move* move = &self->mover->move;
+    bool is_ignored = state->steps_aside && witsi_vec2_is_zero(witsi_vec2_sub(self->position, state->position));
+    state->ignored_time = is_ignored ? state->ignored_time + self->dt : 0;
+    if (state->ignored_time > SECONDS_TO_BE_IGNORED + self->dt) {
+        hold_still(state, false);
+        return TURN_IS_DONE;
+    }
     if (state->ticket != WITSI_NO_TICKET || !state->steps_aside) {
         state->ticket = WITSI_NO_TICKET;
         state->squeeze_time = 0;
@@ -305,15 +322,6 @@ static uint32_t steer_idler(witsi_avoider* self)
     bool overlaps = self->neighbour_count > 0 && self->neighbours[0].distance < 0.9f * self->neighbours[0].radii;
     return state->steps_aside || state->trail_count > 0 || state->lane.length > 0 || overlaps ? TURN_STAYS_AWAKE
                                                                                               : TURN_IS_DONE;
-}
-
-// A mover that is locked, paused or carried drops what it was doing, but still stands at its goal if it did.
-static void hold_still(witsi_avoidance* state, bool was_moved)
-{
-    *state = (witsi_avoidance){.goal = state->goal,
-                               .goal_entity = state->goal_entity,
-                               .has_goal = state->has_goal && !was_moved,
-                               .settled = state->settled && !was_moved};
 }
 
 static uint32_t take_avoidance_turn(const witsi_movement* movement, const witsi_obstacle* obstacle, uint32_t worker)

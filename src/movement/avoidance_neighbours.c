@@ -1,6 +1,9 @@
 // Finds the bodies that a mover has to mind, in order of the gap between them and it.
 #include "movement/avoidance.h"
 
+// In a heap of bodies on one spot, a mover parts from some of them, or else the heap would cost its square.
+#define MOST_OVERLAPS 128u
+
 #include "base/hash.h"
 
 typedef struct near_body {
@@ -85,6 +88,7 @@ static void find_near_bodies(const witsi_avoider* self, near_bodies* near)
     // A little is added, so that rounding loses no body that is exactly at the limit.
     float radii = (self->obstacle->radius + movement->max_radius) * 1.001f, range = near->limit + radii;
     witsi_grid_window window = witsi_grid_window_around(grid, at, range);
+    uint32_t overlapping = 0;
     for (uint32_t row = window.row; row < window.row_end; row++) {
         uint32_t end = witsi_grid_run_end(grid, &window, row);
         for (uint32_t i = witsi_grid_run_begin(grid, &window, row); i < end; i++) {
@@ -97,6 +101,9 @@ static void find_near_bodies(const witsi_avoider* self, near_bodies* near)
             if (gap <= near->limit && could_collide(self, other, grid->y.items[i] - at.y)) {
                 note_near_body(near, (near_body){gap, grid->tags.items[i]});
                 range = near->limit + radii;
+            }
+            if (gap < 0 && ++overlapping == MOST_OVERLAPS) {
+                return;
             }
         }
     }

@@ -82,6 +82,7 @@ void witsi_avoidance_archive(witsi_archive* archive, witsi_mover* mover)
     witsi_archive_float(archive, &state->wait_time);
     witsi_archive_float(archive, &state->gridlock_time);
     witsi_archive_float(archive, &state->backoff_time);
+    witsi_archive_float(archive, &state->ignored_time);
     witsi_archive_float(archive, &state->survey_time);
     witsi_archive_float(archive, &state->rounding_time);
     witsi_archive_float(archive, &state->crowd.radius);

@@ -54,6 +54,7 @@ typedef struct witsi_avoidance {
     float gridlock_time;  // Seconds since any walker in its crowd got anywhere.
     float backoff_time;   // Seconds for which it goes on backing out of a gridlock.
     float rounding_time;  // Seconds spent going round the crowd at its goal.
+    float ignored_time;   // Seconds for which it has stepped aside without its body moving.
     float survey_time;    // Seconds until it looks at that crowd again.
     double settled_until; // Until then it is taken to be settled without a look at the crowd.
     witsi_crowd crowd;

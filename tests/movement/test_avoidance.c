@@ -427,6 +427,20 @@ static void idle_movers_in_a_heap_part_and_then_cost_nothing(void** state)
 }
 
 // N52
+static void a_heap_whose_bodies_the_host_never_moves_goes_to_sleep(void** state)
+{
+    rig* r = *state;
+    for (uint32_t i = 0; i < 300; i++) {
+        add_avoider(r, AT(0, 0, 0));
+    }
+    steps(r, 3);
+    assert_true(count_steered(r) > 0);
+    steps(r, 7);
+    assert_int_equal(count_steered(r), 0);
+    assert_int_equal(r->world->state.movement->awake->count, 0);
+}
+
+// N52
 static void movers_that_start_on_one_spot_come_apart(void** state)
 {
     rig* r = *state;
@@ -498,6 +512,7 @@ int main(void)
         RIG_TEST(a_goal_is_reached_whoever_stands_on_it),
         cmocka_unit_test(attackers_from_one_side_surround_their_target),
         cmocka_unit_test(idle_movers_in_a_heap_part_and_then_cost_nothing),
+        RIG_TEST(a_heap_whose_bodies_the_host_never_moves_goes_to_sleep),
         RIG_TEST(movers_that_start_on_one_spot_come_apart),
         RIG_TEST(movers_that_are_far_away_change_nothing),
     };
