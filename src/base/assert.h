@@ -13,6 +13,6 @@
 #define WITSI_VALIDATOR(function) function
 #else
 // The condition is not evaluated, but its variables still count as used.
-#define WITSI_ASSERT(condition) ((void)sizeof(!(condition)))
+#define WITSI_ASSERT(condition) (0 ? (void)(condition) : (void)0)
 #define WITSI_VALIDATOR(function) NULL
 #endif
