@@ -12,7 +12,7 @@ typedef struct hold_memory {
     wits_request reservation;
     wits_entity awaited; // Whose slots it last observed, and of which name.
     wits_name awaited_name;
-    bool is_active;
+    uint8_t is_active; // No bool, since a damaged save may hold any byte here.
 } hold_memory;
 
 static const wits_option hold_slot_options[] = {

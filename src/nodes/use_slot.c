@@ -39,7 +39,7 @@ typedef struct use_memory {
     wits_request reservation, move, focus;
     wits_vec3 goal, facing;
     uint32_t phase;
-    bool has_stood; // It has been in the queue, so that it now only shuffles.
+    uint8_t has_stood; // It has been in the queue, so that it now only shuffles.
 } use_memory;
 
 static witsi_reservation* reservation_of_use(const wits_call* call)
